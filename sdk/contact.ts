@@ -1,0 +1,52 @@
+import type { Vec } from "./vec.ts";
+
+/** What players and rockets have in common. */
+export interface BaseContact {
+  /** Players and rockets share one series of ids. An id is never 0 and never reused: each life has its own. */
+  readonly id: number;
+  /** In deathmatch each player has a team of their own. */
+  readonly team: string;
+  /** The centre, in units. */
+  readonly position: Vec;
+  /** In units a second. */
+  readonly velocity: Vec;
+  /** 16 for a player, 0 for a rocket. */
+  readonly radius: number;
+  /** A player spawns with 125. A rocket has 1. */
+  readonly health: number;
+}
+
+export interface PlayerContact extends BaseContact {
+  readonly kind: "player";
+  readonly owner?: undefined;
+}
+
+export interface RocketContact extends BaseContact {
+  readonly kind: "rocket";
+  /** The id of the player who fired it. */
+  readonly owner: number;
+}
+
+/**
+ * A snapshot of a player or a rocket. It does not move on: to follow something, keep its `id` in
+ * `state` and look it up with `world.find`.
+ */
+export type Contact = PlayerContact | RocketContact;
+
+/** A contact found by `rocket.scan`, with where it lies from the rocket. */
+export type Sighting<Found extends Contact = Contact> = Found & {
+  /** From the rocket to the contact's centre. */
+  readonly distance: number;
+  /** The unit vector from the rocket towards the contact. */
+  readonly direction: Vec;
+  /** How far off the rocket's nose it lies, from 0 to π. */
+  readonly angle: number;
+};
+
+/**
+ * What stops a line of sight.
+ * - `"walls"`: walls and the edge of the arena.
+ * - `"bodies"`: those, and every player, allies and the rocket's owner too.
+ * - `"nothing"`: it sees through everything.
+ */
+export type BlockedBy = "walls" | "bodies" | "nothing";

@@ -1,0 +1,28 @@
+/**
+ * `rocketthink/sdk`: everything that a mod imports. Start at {@link defineGuidance}.
+ *
+ * A mod runs in a sandbox with the standard JavaScript built-ins and `console`, and with no `Date`,
+ * timers, files or network. `Math.random` is seeded from the match, so a run can be repeated.
+ */
+export type { BlockedBy, Contact, PlayerContact, RocketContact, Sighting } from "./contact.ts";
+export type { Color, Draw, DrawStyle } from "./draw.ts";
+export type { Airframe, EndContext, Guidance, Hook, HookContext, Outcome } from "./guidance.ts";
+export { defineGuidance } from "./guidance.ts";
+export { clamp, toDegrees, toRadians } from "./numbers.ts";
+export type { BooleanParam, ChoiceParam, NumberParam, Param, Params, ParamValues } from "./params.ts";
+export type { Limits, Rocket, Salvo, ScanOptions } from "./rocket.ts";
+export type { VecLike } from "./vec.ts";
+export { Vec, vec } from "./vec.ts";
+export type { RaycastOptions, RayHit, Rect, World } from "./world.ts";
+
+declare global {
+  /** Writes to the game's console and to the output of `rocketthink run`. */
+  interface Console {
+    log(...values: unknown[]): void;
+    debug(...values: unknown[]): void;
+    info(...values: unknown[]): void;
+    warn(...values: unknown[]): void;
+    error(...values: unknown[]): void;
+  }
+  var console: Console;
+}

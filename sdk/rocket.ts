@@ -1,0 +1,103 @@
+import type { BlockedBy, Contact, PlayerContact, RocketContact, Sighting } from "./contact.ts";
+import type { Vec, VecLike } from "./vec.ts";
+
+/** What `rocket.scan` looks for. Bounds are inclusive and measured from centre to centre. */
+export interface ScanOptions {
+  /** The farthest distance. Default: unlimited. */
+  readonly range?: number | undefined;
+  /** The widest angle off the nose, in radians, up to π. Default: all round. */
+  readonly halfAngle?: number | undefined;
+  /** What hides a contact. Default: `"walls"`. */
+  readonly blockedBy?: BlockedBy | undefined;
+  /** Default: `"player"`. */
+  readonly kind?: Contact["kind"] | undefined;
+  /** The most contacts to return. `limit: 1` is the cheap way to ask for the nearest. */
+  readonly limit?: number | undefined;
+}
+
+/** The rockets that left in one shot. */
+export interface Salvo {
+  /** The same for every rocket of the shot. */
+  readonly id: number;
+  /** Which of them this is, from 0 to `size − 1`. */
+  readonly index: number;
+  readonly size: number;
+}
+
+/** What the match's rules allow. Every command is clamped to these. */
+export interface Limits {
+  /** In units a second squared. The tightest turn has a radius of `speed² / maxAccel`. */
+  readonly maxAccel: number;
+  readonly minSpeed: number;
+  readonly maxSpeed: number;
+}
+
+/**
+ * The rocket whose hook is running. It is a live view, so to remember a rocket keep its `id`.
+ *
+ * `steerAlong`, `steerTo`, `turn`, `accelerate` and `coast` all set one standing command: the last call
+ * wins, and holds until the next. A hook that throws or overruns changes neither command nor lock.
+ */
+export interface Rocket {
+  readonly id: number;
+  /** The id of the player who fired it. */
+  readonly owner: number;
+  readonly team: string;
+  /** Seconds since launch. */
+  readonly age: number;
+  readonly position: Vec;
+  /** In units a second. */
+  readonly velocity: Vec;
+  /** The length of `velocity`. */
+  readonly speed: number;
+  /** The unit vector that the nose points along. */
+  readonly forward: Vec;
+  /** What the last tick achieved, once the command had been clamped. */
+  readonly acceleration: Vec;
+  /** The point under the owner's crosshair now. */
+  readonly aim: Vec;
+  readonly salvo: Salvo;
+  readonly limits: Limits;
+
+  /**
+   * Turns to a heading at constant speed, by at most `maxAccel × dt / speed` radians a tick.
+   * @param direction Of any length but zero.
+   */
+  steerAlong(direction: VecLike): void;
+
+  /** Turns towards a point as `steerAlong` does, aiming at it afresh each tick. */
+  steerTo(point: VecLike): void;
+
+  /**
+   * Turns at constant speed.
+   * @param lateralAccel In units a second squared, positive towards `forward.perp()`.
+   */
+  turn(lateralAccel: number): void;
+
+  /**
+   * Adds `vector × dt` to the velocity each tick, in the world's frame. It is the only command that
+   * changes speed. Its length is clamped to `maxAccel`, and the speed to its range.
+   */
+  accelerate(vector: VecLike): void;
+
+  /** Flies straight. */
+  coast(): void;
+
+  /** Explodes here, in this tick. */
+  detonate(): void;
+
+  /** Marks a target for the HUD, until the next call. It does not steer. Null or undefined clears it. */
+  lock(contact: Pick<Contact, "id"> | null | undefined): void;
+
+  /**
+   * Living enemies, nearest first, with ties in id order.
+   *
+   * @example
+   * const [target] = rocket.scan({ range: 800, halfAngle: toRadians(30), limit: 1 });
+   */
+  scan(options?: ScanOptions & { readonly kind?: "player" | undefined }): Sighting<PlayerContact>[];
+  /** Enemy rockets, nearest first, with ties in id order. */
+  scan(options: ScanOptions & { readonly kind: "rocket" }): Sighting<RocketContact>[];
+  /** Living enemies of one kind, nearest first, with ties in id order. */
+  scan(options?: ScanOptions): Sighting[];
+}
