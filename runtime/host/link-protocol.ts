@@ -1,0 +1,15 @@
+/** What the server tells a page about its mods. The link runs one way, and this file needs no Node. */
+import type { CompiledMod } from "../loader/mod.ts";
+
+export const LINK_PATH = "/mods";
+
+export type ModChange =
+  | { readonly type: "changed"; readonly mod: CompiledMod }
+  /** Saved with the same text, which matters only to a mod in quarantine. */
+  | { readonly type: "touched"; readonly id: string }
+  | { readonly type: "removed"; readonly id: string };
+
+export type LinkMessage =
+  /** Sent first on every connection. */
+  | { readonly type: "all"; readonly mods: readonly CompiledMod[] }
+  | { readonly type: "changes"; readonly changes: readonly ModChange[] };

@@ -1,0 +1,161 @@
+/**
+ * Finds the mods in a folder and reads them. Listing is cheap and reading is not, so a listing carries a
+ * stamp that changes whenever a code file does.
+ */
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { runInNewContext } from "node:vm";
+import { MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../limits.ts";
+import { compileMod, unloadableMod } from "../loader/compile.ts";
+import { MANIFEST_FILE } from "../loader/manifest.ts";
+import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
+import { InputError } from "../loader/problem.ts";
+import { decodeText } from "../loader/text.ts";
+
+export interface ListedFile {
+  /** From the mod's root, with forward slashes. */
+  readonly path: string;
+  readonly location: string;
+  readonly stats: Stats;
+}
+
+export interface ModListing {
+  readonly id: string;
+  /** The mod's folder, or its lone file. */
+  readonly location: string;
+  readonly isLone: boolean;
+  /** All that belongs to it: READMEs and scenarios too. */
+  readonly files: readonly ListedFile[];
+  readonly stamp: string;
+  readonly problem: string | undefined;
+}
+
+/** Bounds the walk of a folder that was never meant to be a mod. */
+const MAX_ENTRIES = 2000;
+/** Some TypeScript takes the parser exponential time. Honest code at the size limit takes under a second. */
+const COMPILE_TIMEOUT_MS = 5000;
+
+/** Dotfiles, packages, and what editors and archivers leave behind. */
+export function isLitter(name: string): boolean {
+  return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|4913)$/i.test(
+    name,
+  );
+}
+
+/** Files come and go while an editor saves, so one that cannot be examined is taken to be gone. */
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function namesIn(folder: string): string[] {
+  return (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isLitter(name)).sort();
+}
+
+function staysInside(link: string, folder: string): boolean {
+  const path = attempt(() => relative(realpathSync(folder), realpathSync(link)));
+  return path !== undefined && path.split(sep)[0] !== ".." && !isAbsolute(path);
+}
+
+function listFiles(root: string): ListedFile[] {
+  const files: ListedFile[] = [];
+  const folders = [""];
+  let entries = 0;
+  for (const folder of folders) {
+    for (const name of namesIn(join(root, folder))) {
+      if (++entries > MAX_ENTRIES) return files;
+      const location = join(root, folder, name);
+      let stats = attempt(() => lstatSync(location));
+      if (stats?.isDirectory()) folders.push(`${folder}${name}/`);
+      else if (stats?.isSymbolicLink() && staysInside(location, root)) stats = attempt(() => statSync(location));
+      const path = folder === "" && name.toLowerCase() === MANIFEST_FILE ? MANIFEST_FILE : folder + name;
+      if (stats?.isFile()) files.push({ path: path.normalize("NFC"), location, stats });
+    }
+  }
+  return files;
+}
+
+function listEntry(folder: string, name: string): Omit<ModListing, "stamp"> | undefined {
+  const location = join(folder, name);
+  const stats = attempt(() => statSync(location));
+  const path = name.normalize("NFC");
+  if (stats?.isDirectory()) {
+    const files = listFiles(location);
+    const has = (file: string): boolean => files.some((listed) => listed.path === file);
+    if (!has(MANIFEST_FILE) && !has("main.ts") && !has("main.js")) return undefined;
+    const problem = has(MANIFEST_FILE)
+      ? undefined
+      : `The folder has no ${MANIFEST_FILE}. The least that it needs is { "api": 1 }.`;
+    return { id: path, location, isLone: false, files, problem };
+  }
+  if (!stats?.isFile() || !/\.[jt]s$/.test(name) || !isCodeFile(name)) return undefined;
+  const lone = { id: path.slice(0, -".ts".length), location, isLone: true };
+  if (staysInside(location, folder)) return { ...lone, files: [{ path, location, stats }], problem: undefined };
+  return {
+    ...lone,
+    files: [],
+    problem: `${name} links to a file outside the mods folder. Link the mod's folder, or copy the file.`,
+  };
+}
+
+/** By id. A folder that does not exist has no mods. */
+export function listMods(folder: string): Map<string, ModListing> {
+  const listings = new Map<string, ModListing>();
+  for (const name of namesIn(folder)) {
+    const entry = listEntry(folder, name);
+    if (!entry) continue;
+    const twin = listings.get(entry.id);
+    const problem = twin
+      ? `Both ${relative(folder, twin.location)} and ${name} have this id. Rename or remove one.`
+      : entry.problem;
+    const code = entry.files.filter(({ path }) => isCodeFile(path));
+    const stamps = code.map(
+      ({ path, stats }) => `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`,
+    );
+    listings.set(entry.id, { ...entry, problem, stamp: [entry.location, problem, ...stamps].join("\n") });
+  }
+  return listings;
+}
+
+function readCode({ files }: ModListing): Record<string, string> {
+  const code = files.filter(({ path }) => isCodeFile(path));
+  // Twice the limit, since UTF-16 takes two bytes a letter. The compiler applies the limit itself.
+  if (code.reduce((sum, { stats }) => sum + stats.size, 0) > 2 * MAX_SOURCE_BYTES || code.length > MAX_SOURCE_FILES) {
+    throw new InputError(`The mod's code is over the limit of ${MAX_SOURCE_BYTES} bytes in ${MAX_SOURCE_FILES} files.`);
+  }
+  return Object.fromEntries(
+    code.map(({ path, location }) => {
+      try {
+        return [path, decodeText(readFileSync(location))];
+      } catch (error) {
+        throw new InputError(`Cannot read ${path}: ${(error as NodeJS.ErrnoException).code ?? error}.`);
+      }
+    }),
+  );
+}
+
+/** Never throws on bad input: the mod carries its problem. */
+export function readMod(listing: ModListing): CompiledMod {
+  const source = { id: listing.id, files: {} };
+  try {
+    if (listing.problem) throw new InputError(listing.problem);
+    source.files = readCode(listing);
+    // The only code that runs in this context is ours. It is the one way in Node to put a time limit on a call.
+    return runInNewContext("compile()", { compile: () => compileMod(source) }, { timeout: COMPILE_TIMEOUT_MS });
+  } catch (error) {
+    if (error instanceof InputError) return unloadableMod(source, error);
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    return unloadableMod(
+      source,
+      new InputError(`Stripping the types took over ${COMPILE_TIMEOUT_MS / 1000} s. Is something nested very deeply?`),
+    );
+  }
+}
+
+/** A mod in a later folder replaces one of the same id in an earlier. */
+export function listModsIn(folders: readonly string[]): Map<string, ModListing> {
+  return new Map(folders.flatMap((folder) => [...listMods(folder)]));
+}

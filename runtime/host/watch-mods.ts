@@ -1,0 +1,138 @@
+/**
+ * Keeps a set of compiled mods in step with some folders.
+ *
+ * Editors save in several steps, and chokidar both drops events and reports litter. So an event is only a
+ * hint to look: once things have been quiet for a moment, the folders are listed and compared with the
+ * last look. One save is then one change, of the final text.
+ */
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { type FSWatcher, watch } from "chokidar";
+import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
+import type { ModChange } from "./link-protocol.ts";
+import { isLitter, listModsIn, type ModListing, readMod } from "./read-mods.ts";
+
+export interface WatchOptions {
+  /** Look on a timer alone, for drives that send no events. */
+  readonly poll?: boolean;
+}
+
+/** Just over the 20 ms between the two writes of a format-on-save. Every reload waits this long. */
+const SETTLE_MS = 25;
+/** An empty or missing file is far more often half of a save than the end of one, so it gets longer. */
+const HALF_SAVED_MS = 200;
+const POLL_MS = 100;
+/** Finds what sends no event, such as a watched folder that was removed and made again. */
+const SAFETY_NET_MS = 500;
+
+interface Known {
+  readonly listing: ModListing;
+  readonly mod: CompiledMod;
+}
+
+function looksHalfSaved(listing: ModListing | undefined, before: ModListing | undefined): boolean {
+  if (!listing || listing.problem) return true;
+  if (before && before.location !== listing.location) return true;
+  const size = (of: ModListing | undefined, path: string): number | undefined =>
+    of?.files.find((file) => file.path === path)?.stats.size;
+  const paths = [...listing.files, ...(before?.files ?? [])].map(({ path }) => path).filter(isCodeFile);
+  return paths.some((path) => !size(listing, path) && size(listing, path) !== size(before, path));
+}
+
+export class ModWatcher {
+  /** Settles once events are being heard. */
+  ready: Promise<void> = Promise.resolve();
+  private readonly folders: readonly string[];
+  private readonly onChange: (changes: ModChange[]) => void;
+  private readonly known = new Map<string, Known>();
+  /** Changes that have been seen but not passed on, and when each was first seen as it now is. */
+  private pending = new Map<string, { stamp: string | undefined; since: number }>();
+  private events: FSWatcher | undefined;
+  private settleTimer: NodeJS.Timeout | undefined;
+  private readonly lookTimer: NodeJS.Timeout;
+
+  /** @param folders A mod in a later one replaces one of the same id in an earlier. */
+  constructor(
+    folders: readonly string[],
+    onChange: (changes: ModChange[]) => void,
+    { poll = false }: WatchOptions = {},
+  ) {
+    this.folders = folders;
+    this.onChange = onChange;
+    for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
+    if (!poll) this.listen();
+    this.lookTimer = setInterval(
+      () => {
+        if (this.settleTimer) return;
+        this.look();
+        // No event announced this, so the watches are stale.
+        if (this.pending.size > 0 && !poll) this.listen();
+      },
+      poll ? POLL_MS : SAFETY_NET_MS,
+    );
+  }
+
+  get mods(): CompiledMod[] {
+    return [...this.known.values()].map(({ mod }) => mod);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.lookTimer);
+    clearTimeout(this.settleTimer);
+    await this.events?.close();
+  }
+
+  private listen(): void {
+    void this.events?.close();
+    const folders = this.folders.filter((folder) => existsSync(folder));
+    const ignored = (path: string): boolean => !folders.includes(path) && isLitter(basename(path));
+    const events = watch(folders, { ignoreInitial: true, atomic: false, ignored, depth: 8 });
+    const hint = (): void => this.lookIn(0);
+    // The timer still finds changes when the system has no watches left to give.
+    events.on("all", hint).on("raw", hint).on("error", hint);
+    this.ready = folders.length === 0 ? Promise.resolve() : new Promise((resolve) => events.once("ready", resolve));
+    this.events = events;
+  }
+
+  private lookIn(milliseconds: number): void {
+    clearTimeout(this.settleTimer);
+    this.settleTimer = setTimeout(() => this.look(), milliseconds);
+  }
+
+  /** Passes on the changes once all of them have stood still for long enough, so that a checkout lands whole. */
+  private look(): void {
+    this.settleTimer = undefined;
+    const now = performance.now();
+    const listings = listModsIn(this.folders);
+    const earlier = this.pending;
+    this.pending = new Map();
+    let wait = 0;
+    for (const id of new Set([...listings.keys(), ...this.known.keys()])) {
+      const listing = listings.get(id);
+      const before = this.known.get(id)?.listing;
+      if (listing?.stamp === before?.stamp) continue;
+      const seen = earlier.get(id);
+      const since = seen && seen.stamp === listing?.stamp ? seen.since : now;
+      this.pending.set(id, { stamp: listing?.stamp, since });
+      wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : SETTLE_MS) - now);
+    }
+    if (wait > 0) {
+      this.lookIn(Math.ceil(wait));
+      return;
+    }
+    const changes = [...this.pending.keys()].map((id) => this.accept(id, listings.get(id)));
+    this.pending.clear();
+    if (changes.length > 0) this.onChange(changes);
+  }
+
+  private accept(id: string, listing: ModListing | undefined): ModChange {
+    if (!listing) {
+      this.known.delete(id);
+      return { type: "removed", id };
+    }
+    const mod = readMod(listing);
+    const isSame = mod.hash === this.known.get(id)?.mod.hash;
+    this.known.set(id, { listing, mod });
+    return isSame ? { type: "touched", id } : { type: "changed", mod };
+  }
+}

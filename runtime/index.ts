@@ -1,0 +1,21 @@
+/**
+ * `rocketthink/runtime`: sandboxed, budgeted, hot-reloaded guidance mods for any 2D game, in Node or a
+ * browser. Everything exported here is kept in every later release.
+ */
+import { ModHost, type Runtime, type RuntimeOptions } from "./mod-host.ts";
+import { loadEngine } from "./sandbox/engine.ts";
+
+export { compileMod } from "./loader/compile.ts";
+export type { CompiledMod, ModSource } from "./loader/mod.ts";
+export type { ParamValues } from "./loader/params.ts";
+export type { Runtime, RuntimeOptions } from "./mod-host.ts";
+export type { Airframe } from "./sandbox/description.ts";
+export type { Fault, LogLine } from "./watchdog/journal.ts";
+export type { ModReport } from "./watchdog/report.ts";
+export { createRocket, steer } from "./world/steering.ts";
+export type { Body, Limits, Outcome, Rect, Rocket, World } from "./world/types.ts";
+
+/** Starts a runtime for one match. Only the first call on a thread has to compile QuickJS. */
+export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
+  return new ModHost(await loadEngine(), options);
+}

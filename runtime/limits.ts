@@ -1,0 +1,65 @@
+/** Every limit that the runtime puts on a mod. `docs/sandbox.md` gives the same values to users. */
+
+const KIB = 1024;
+const MIB = KIB * KIB;
+
+/** The SDK version that mods name in `mod.json`. */
+export const API_VERSION = 1;
+
+export interface BudgetRules {
+  /** What each mod earns every tick. */
+  readonly opsPerTick: number;
+  /** The most that one hook may spend for one rocket. */
+  readonly opsPerCall: number;
+}
+
+export const DEFAULT_BUDGET: BudgetRules = { opsPerTick: 250_000, opsPerCall: 1_000_000 };
+
+/** The meter is a signed 32-bit counter. */
+export const MAX_OPS = 1_000_000_000;
+/** Copying this much takes about as long as a bytecode. It must be a power of two. */
+export const BYTES_PER_OP = 64;
+/** Room for an interrupted call to unwind. A built-in that is still running after this is trapped. */
+export const TRAP_MARGIN_OPS = 150_000;
+/** A balance holds this many ticks' earnings: enough for an uneven load, too little for a long stall. */
+export const SAVINGS_TICKS = 2;
+/** Parsing a mod and running its top level. */
+export const LOAD_OPS = 8_000_000;
+/** Writing state out of the old version, and as much again for reading it into the new. */
+export const CARRY_OPS = 5_000_000;
+/** Reading an error, an airframe or a `state` for display, any of which can run the mod's getters. */
+export const ERRAND_OPS = 200_000;
+/** Collecting or freeing a full heap of the smallest objects fits in this. */
+export const HOUSEKEEPING_OPS = 40_000_000;
+
+/** Housekeeping is paid from ops that a mod has no use for. Only what it owes beyond this comes off its balance. */
+export const HOUSEKEEPING_CREDIT_OPS = 3_000_000;
+
+export const QUARANTINE_OVERRUNS = 3;
+export const QUARANTINE_WINDOW_SECONDS = 10;
+
+/** The least that this build of QuickJS starts in. About 10.5 MiB of it is left for the mod. */
+export const MEMORY_BYTES = 16 * MIB;
+/** More would let a deeply nested JSON text or regex overflow the host's own stack in a browser worker. */
+export const STACK_BYTES = 16 * KIB;
+/** Chromium allows about 124 WebAssembly memories. Sandboxes beyond this many wait as plain bytes. */
+export const MAX_MACHINES = 48;
+
+/** All of a mod's code. It bounds what reading and compiling a mod costs the host. */
+export const MAX_SOURCE_BYTES = 1 * MIB;
+export const MAX_SOURCE_FILES = 200;
+/** A mod's params and presets, written as JSON. */
+export const MAX_DESCRIPTION_LENGTH = 64 * KIB;
+
+export const MAX_MESSAGE_LENGTH = 1000;
+/** A mod may log this many lines at once, and earns them back at the rate below. */
+export const LOG_BURST_LINES = 1000;
+export const LOG_LINES_PER_TICK = 5;
+/** Faults in different places. Further ones are counted together. */
+export const MAX_DISTINCT_FAULTS = 50;
+
+/** A shape costs one point for each pair of numbers in it, and a text 20 more. */
+export const DRAW_POINTS_PER_CALL = 1000;
+export const DRAW_POINTS_PER_MOD = 10_000;
+export const MAX_LABEL_LENGTH = 80;
+export const PLOTS_PER_ROCKET = 8;

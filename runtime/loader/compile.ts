@@ -1,0 +1,93 @@
+/**
+ * Turns a mod's files into plain data that a sandbox can load. Types are stripped and nothing else
+ * changes, so line numbers hold and what a user reads is what runs. No mod code runs here.
+ */
+import { transform } from "sucrase";
+import { API_VERSION, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../limits.ts";
+import { Hash } from "../world/hash.ts";
+import { parseJsonFile } from "./json-file.ts";
+import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
+import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
+import { suggest } from "./near-miss.ts";
+import { InputError } from "./problem.ts";
+
+function stripTypes(file: string, source: string): string {
+  try {
+    return transform(source, { transforms: ["typescript"], disableESTransforms: true }).code;
+  } catch (error) {
+    if (error instanceof RangeError) throw new InputError("The code is nested too deeply.", { file, line: null });
+    if (!(error instanceof Error)) throw error;
+    const [, message = error.message, line] = /^(.*) \((\d+):\d+\)$/s.exec(error.message) ?? [];
+    throw new InputError(`SyntaxError: ${message}`, { file, line: line ? Number(line) : null });
+  }
+}
+
+/** A file that does not compile is a problem only if something imports it. */
+function compileModule(file: string, source: string): Module {
+  try {
+    if (/\.m?ts$/.test(file)) return { code: stripTypes(file, source) };
+    if (!file.endsWith(".json")) return { code: source };
+    return { code: `export default ${parseJsonFile(file, source, JSON.stringify)};` };
+  } catch (error) {
+    if (error instanceof InputError) return { problem: error.toProblem() };
+    throw error;
+  }
+}
+
+function checkSize(files: [string, string][]): void {
+  const size = files.reduce((sum, [, content]) => sum + content.length, 0);
+  if (size > MAX_SOURCE_BYTES) throw new InputError(`The mod's code is over the limit of ${MAX_SOURCE_BYTES} bytes.`);
+  if (files.length > MAX_SOURCE_FILES) throw new InputError(`The mod has over ${MAX_SOURCE_FILES} code files.`);
+}
+
+function findMain(id: string, root: string, manifest: Manifest, modules: CompiledMod["modules"]): string {
+  const wanted = root === "" ? id : (manifest.main ?? "main").replaceAll("\\", "/").replace(/^\.\//, "");
+  const main = findModule(modules, root + wanted);
+  if (main !== undefined) return main;
+  const present = Object.keys(modules).map((path) => path.slice(root.length));
+  const missing = manifest.main ?? "main.ts";
+  const advice =
+    present.length > 1
+      ? ` ${suggest(
+          missing,
+          present.filter((path) => path !== MANIFEST_FILE),
+        )}`
+      : "";
+  throw new InputError(`The main file "${missing}" is missing.${advice}`, { file: root + MANIFEST_FILE, line: null });
+}
+
+/** What can be said of a mod that cannot be read at all. */
+export function unloadableMod(source: ModSource, error: InputError): CompiledMod {
+  const hash = new Hash().text(error.message);
+  for (const [path, content] of Object.entries(source.files)) if (isCodeFile(path)) hash.text(path).text(content);
+  return {
+    source,
+    hash: hash.toString(),
+    manifest: { api: API_VERSION },
+    main: "",
+    modules: {},
+    problem: error.toProblem(),
+  };
+}
+
+/** Never throws on bad input: a mod that cannot be compiled carries its problem, and loading it reports that. */
+export function compileMod(source: ModSource): CompiledMod {
+  const { id } = source;
+  const root = rootOf(source);
+  const files = Object.entries(source.files)
+    .filter(([path]) => isCodeFile(path))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  try {
+    if (id.toLowerCase() === RESERVED_ID) throw new InputError(`The id "${RESERVED_ID}" is reserved. Rename the mod.`);
+    checkSize(files);
+    const manifestText = source.files[MANIFEST_FILE];
+    const manifest =
+      manifestText === undefined ? { api: API_VERSION } : parseManifest(root + MANIFEST_FILE, manifestText);
+    const modules = Object.fromEntries(files.map(([path, text]) => [root + path, compileModule(root + path, text)]));
+    const hash = files.reduce((sum, [path, text]) => sum.text(path).text(text), new Hash()).toString();
+    return { source, hash, manifest, main: findMain(id, root, manifest, modules), modules };
+  } catch (error) {
+    if (error instanceof InputError) return unloadableMod(source, error);
+    throw error;
+  }
+}

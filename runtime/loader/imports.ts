@@ -1,0 +1,41 @@
+/** Decides what an import means. It looks only at a mod's own files in memory, so none can reach the disk. */
+import { type CompiledMod, findModule, locateText, rootOf } from "./mod.ts";
+import { nearMiss } from "./near-miss.ts";
+import { InputError } from "./problem.ts";
+
+export const SDK_MODULE = "rocketthink/sdk";
+
+/** Undefined when the path climbs out of the mod. */
+function joinPath(importer: string, specifier: string): string | undefined {
+  const parts = importer.split("/").slice(0, -1);
+  for (const part of specifier.normalize("NFC").split("/")) {
+    if (part === "..") {
+      if (parts.pop() === undefined) return undefined;
+    } else if (part !== "." && part !== "") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+const withoutEnding = (path: string): string => path.replace(/\.m?[jt]s$/, "");
+
+/** Returns the module's name, or throws an InputError that points at the import. */
+export function resolveImport(mod: CompiledMod, importer: string, specifier: string): string {
+  if (specifier === SDK_MODULE) return specifier;
+  const refuse = (reason: string): never => {
+    const quoted = [`"${specifier}"`, `'${specifier}'`];
+    throw new InputError(`Cannot import "${specifier}": ${reason}`, locateText(mod, importer, ...quoted));
+  };
+  if (!/^\.\.?(\/|$)/.test(specifier)) {
+    const hint = nearMiss(specifier, [SDK_MODULE]) ? ` Did you mean "${SDK_MODULE}"?` : "";
+    return refuse(`a mod can import only "${SDK_MODULE}" and its own files, by paths that start with "./".${hint}`);
+  }
+  const root = rootOf(mod.source);
+  if (root === "") return refuse("a lone file has no others. Move it to a folder with a mod.json.");
+  const path = joinPath(importer.slice(root.length), specifier);
+  if (path === undefined) return refuse("it is outside the mod's folder.");
+  const found = findModule(mod.modules, path === "" ? `${root}index` : root + path);
+  if (found !== undefined) return found;
+  const own = Object.keys(mod.source.files).map(withoutEnding);
+  const near = nearMiss(withoutEnding(path), own);
+  return refuse(`the mod has no such file.${near === undefined ? "" : ` Did you mean "${near}"?`}`);
+}

@@ -1,0 +1,73 @@
+/** A mod as plain data, before and after compiling. It can cross a socket or go in a file as JSON. */
+import type { Manifest } from "./manifest.ts";
+import { codeFrame, type Location, type Problem } from "./problem.ts";
+
+export const RESERVED_ID = "rocketthink";
+export const SCENARIOS_FOLDER = "scenarios";
+
+export interface ModSource {
+  readonly id: string;
+  /** Text by path inside the mod, with forward slashes. A lone mod is the one file `<id>.ts` or `<id>.js`. */
+  readonly files: Readonly<Record<string, string>>;
+}
+
+export type Module = { readonly code: string } | { readonly problem: Problem };
+
+export interface CompiledMod {
+  readonly source: ModSource;
+  /** Changes when the code or `mod.json` does. */
+  readonly hash: string;
+  readonly manifest: Manifest;
+  /** A key of `modules`. */
+  readonly main: string;
+  /** By path from the mods folder, such as `lead/main.ts`, which is also how faults name files. */
+  readonly modules: Readonly<Record<string, Module>>;
+  /** Why it cannot be loaded, where that is known without running it. */
+  readonly problem?: Problem;
+}
+
+export function isCodeFile(path: string): boolean {
+  return /\.(m?[jt]s|json)$/.test(path) && !path.endsWith(".d.ts") && !path.startsWith(`${SCENARIOS_FOLDER}/`);
+}
+
+/** What the paths of a mod's modules start with. */
+export function rootOf({ id, files }: ModSource): string {
+  const [only, ...others] = Object.keys(files);
+  const isLone = others.length === 0 && (only === `${id}.ts` || only === `${id}.js`);
+  return isLone ? "" : `${id}/`;
+}
+
+/** Finds a module as TypeScript would: with its own ending, with `.js` for `.ts`, or with none. */
+export function findModule(modules: CompiledMod["modules"], path: string): string | undefined {
+  const spellings = [
+    path,
+    path.replace(/\.(m?)js$/, ".$1ts"),
+    ...[".ts", ".js", "/index.ts", "/index.js"].map((end) => path + end),
+  ];
+  return spellings.find((spelling) => Object.hasOwn(modules, spelling));
+}
+
+/** The text of a module as its author wrote it. */
+export function sourceOf(mod: CompiledMod, file: string): string | undefined {
+  const root = rootOf(mod.source);
+  const path = file.slice(root.length);
+  return file.startsWith(root) && Object.hasOwn(mod.source.files, path) ? mod.source.files[path] : undefined;
+}
+
+export function frameOf(mod: CompiledMod, { file, line }: Location): string | null {
+  const text = file === null ? undefined : sourceOf(mod, file);
+  return text === undefined || line === null ? null : codeFrame(text, line);
+}
+
+/** Where some text first stands in a module, for complaints that come with no line of their own. */
+export function locateText(mod: CompiledMod, file: string, ...needles: string[]): Location {
+  const lines = sourceOf(mod, file)?.split("\n") ?? [];
+  let found = -1;
+  for (const needle of needles) {
+    const next = lines.findIndex(
+      (text, index) => index >= found && text.includes(needle) && !/^\s*(\/\/|\/?\*)/.test(text),
+    );
+    if (next >= 0) found = next;
+  }
+  return { file, line: found < 0 ? null : found + 1 };
+}

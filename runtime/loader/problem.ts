@@ -1,0 +1,56 @@
+/** A place in a file. Either part is null where it cannot be told. */
+export interface Location {
+  readonly file: string | null;
+  readonly line: number | null;
+}
+
+export const NOWHERE: Location = { file: null, line: null };
+
+/** Something wrong in a user's file. */
+export interface Problem extends Location {
+  readonly message: string;
+}
+
+/** Bad input, as opposed to a bug: its message is for the user, and needs no stack. */
+export class InputError extends Error implements Problem {
+  readonly file: string | null;
+  readonly line: number | null;
+
+  constructor(message: string, { file, line }: Location = NOWHERE) {
+    super(message);
+    this.file = file;
+    this.line = line;
+  }
+
+  /** As plain data, since an Error's message is left out of JSON. */
+  toProblem(): Problem {
+    return { file: this.file, line: this.line, message: this.message };
+  }
+}
+
+export function describeLocation({ file, line }: Location): string {
+  return file === null ? "" : line === null ? file : `${file}:${line}`;
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
+const FRAME_CONTEXT_LINES = 2;
+const FRAME_WIDTH = 160;
+
+/** The lines around `line`, numbered, with that one marked. */
+export function codeFrame(text: string, line: number): string {
+  const lines = text.trimEnd().split("\n");
+  const marked = Math.min(line, lines.length);
+  const first = Math.max(1, marked - FRAME_CONTEXT_LINES);
+  const shown = lines.slice(first - 1, marked + FRAME_CONTEXT_LINES);
+  const digits = String(first + shown.length - 1).length;
+  return shown
+    .map((code, index) => {
+      const number = first + index;
+      const gutter = `${number === marked ? ">" : " "} ${String(number).padStart(digits)} |`;
+      return `${gutter} ${code.slice(0, FRAME_WIDTH).replaceAll("\t", "  ")}`.trimEnd();
+    })
+    .join("\n");
+}

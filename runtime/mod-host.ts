@@ -1,0 +1,180 @@
+/** Hosts any number of mods for one match. It knows bodies and walls, and no rule of any game. */
+import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "./limits.ts";
+import type { CompiledMod } from "./loader/mod.ts";
+import type { ParamValues } from "./loader/params.ts";
+import type { Airframe } from "./sandbox/description.ts";
+import type { Engine } from "./sandbox/engine.ts";
+import type { Scene } from "./sandbox/slots.ts";
+import type { Flight } from "./watchdog/flight.ts";
+import type { LogLine } from "./watchdog/journal.ts";
+import { type ModReport, reportOn } from "./watchdog/report.ts";
+import type { Shape } from "./watchdog/sketchpad.ts";
+import { Supervisor, type SupervisorOptions } from "./watchdog/supervisor.ts";
+import type { Outcome, Rocket, World } from "./world/types.ts";
+
+export interface RuntimeOptions {
+  /** Seeds each mod's `Math.random`. Default: 0. */
+  readonly seed?: number;
+  readonly budget?: Partial<BudgetRules>;
+  /** Receives `console` output, and the runtime's warnings. The text is a mod's, so show it only as text. */
+  readonly onLog?: ((line: LogLine) => void) | undefined;
+}
+
+/**
+ * Each tick: `launch` new rockets, `guide`, then `steer` and move each rocket; `end` those that ended,
+ * and `finish`. Load, unload and tune between ticks. Given the same calls, it does the same on every machine.
+ */
+export interface Runtime {
+  /** Loads a mod, or swaps a new version in under its rockets. If it fails, the last good one flies on. */
+  load(mod: CompiledMod): void;
+  unload(id: string): void;
+  /** Replaces the values that the player has tuned. They outlive reloads. */
+  setParams(id: string, values: ParamValues): void;
+  /** What the mod asks for with these values laid over the tuned ones. */
+  airframe(id: string, params?: ParamValues): Airframe;
+  /** Puts a rocket in a mod's care. If the mod is not running, the rocket flies straight until it is. */
+  launch(id: string, rocket: Rocket, params?: ParamValues): void;
+  /** Runs `launch`, `think` and `tick`, which set each rocket's `command`, `lock` and `detonating`. */
+  guide(world: World): void;
+  end(rocket: Rocket, outcome: Outcome): void;
+  /** Runs the `end` hooks that are due. */
+  finish(world: World): void;
+  /** The standing of each mod, in the order first loaded. */
+  mods(): ModReport[];
+  /** Gives back the sandboxes' memory. */
+  close(): void;
+}
+
+export interface Inspection {
+  readonly state: [name: string, value: string][];
+  readonly shared: [name: string, value: string][];
+}
+
+const NO_PARAMS: ParamValues = {};
+
+export class ModHost implements Runtime {
+  private readonly options: SupervisorOptions;
+  private readonly supervisors = new Map<string, Supervisor>();
+  private readonly flights = new Map<Rocket, { supervisor: Supervisor; flight: Flight }>();
+  private scene: Scene | undefined;
+  private terrain: Pick<World, "walls" | "bounds"> | undefined;
+  private drawing = false;
+
+  constructor(engine: Engine, { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions) {
+    const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
+    if (!(opsPerTick >= 0 && opsPerCall >= 0)) throw new RangeError("opsPerTick and opsPerCall should be 0 or more");
+    const rules = {
+      opsPerTick: Math.min(opsPerTick, Number.MAX_SAFE_INTEGER),
+      opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
+    };
+    this.options = { engine, seed, budget: rules, onLog };
+  }
+
+  private supervisor(id: string): Supervisor {
+    const supervisor = this.supervisors.get(id) ?? new Supervisor(id, this.options);
+    this.supervisors.set(id, supervisor);
+    supervisor.journal.time = this.scene?.world.time ?? 0;
+    return supervisor;
+  }
+
+  load(mod: CompiledMod): void {
+    this.supervisor(mod.source.id).load(mod);
+  }
+
+  unload(id: string): void {
+    this.supervisors.get(id)?.unload();
+  }
+
+  setParams(id: string, values: ParamValues): void {
+    this.supervisor(id).setParams(values);
+  }
+
+  /** Drawing costs ops, so it is part of what a match is: switch it at the same tick to get the same result. */
+  setDrawing(enabled: boolean): void {
+    this.drawing = enabled;
+    if (!enabled) for (const { sketchpad } of this.supervisors.values()) sketchpad.clear();
+  }
+
+  airframe(id: string, params = NO_PARAMS): Airframe {
+    return this.supervisor(id).airframe(params);
+  }
+
+  launch(id: string, rocket: Rocket, params = NO_PARAMS): void {
+    const supervisor = this.supervisor(id);
+    this.flights.set(rocket, { supervisor, flight: supervisor.launch(rocket, params) });
+  }
+
+  private look(world: World): Scene {
+    const { walls, bounds } = world;
+    const isSameTerrain = walls === this.terrain?.walls && bounds === this.terrain.bounds;
+    if (!isSameTerrain) this.terrain = { walls, bounds };
+    const { moment = 0, terrain = 0 } = this.scene ?? {};
+    this.scene = { world, moment: moment + 1, terrain: isSameTerrain ? terrain : terrain + 1, drawing: this.drawing };
+    return this.scene;
+  }
+
+  guide(world: World): void {
+    const scene = this.look(world);
+    for (const supervisor of this.supervisors.values()) {
+      supervisor.journal.time = world.time;
+      supervisor.guide(scene);
+    }
+  }
+
+  end(rocket: Rocket, outcome: Outcome): void {
+    const entry = this.flights.get(rocket);
+    if (!entry) return;
+    this.flights.delete(rocket);
+    entry.flight.outcome = outcome;
+    entry.supervisor.noteEnding();
+  }
+
+  finish(world: World): void {
+    const scene = this.look(world);
+    for (const supervisor of this.supervisors.values()) {
+      supervisor.journal.time = world.time;
+      supervisor.finish(scene);
+    }
+  }
+
+  mod(id: string): ModReport | undefined {
+    const supervisor = this.supervisors.get(id);
+    return supervisor?.latest && reportOn(supervisor, supervisor.latest);
+  }
+
+  mods(): ModReport[] {
+    return [...this.supervisors.keys()].flatMap((id) => this.mod(id) ?? []);
+  }
+
+  /** The version that is flying. */
+  running(id: string): CompiledMod | undefined {
+    return this.supervisors.get(id)?.version?.program.mod;
+  }
+
+  shapesOf(rocket: Rocket): Shape[] {
+    return this.flights.get(rocket)?.supervisor.sketchpad.shapesOf(rocket.id) ?? [];
+  }
+
+  /** The values that its mod plotted in the last tick. */
+  plotsOf(rocket: Rocket): [name: string, value: number][] {
+    return this.flights.get(rocket)?.supervisor.sketchpad.plotsOf(rocket.id) ?? [];
+  }
+
+  opsOf(rocket: Rocket): number {
+    return this.flights.get(rocket)?.flight.ops ?? 0;
+  }
+
+  /** It reads a copy of the sandbox, so looking changes nothing. */
+  inspect(rocket: Rocket): Inspection | undefined {
+    const entry = this.flights.get(rocket);
+    const program = entry?.supervisor.version?.program;
+    const team = program?.shared.get(rocket.team);
+    if (!entry?.flight.state || !program || program.sandbox.death) return undefined;
+    const [state = [], shared = []] = program.inspect(team ? [entry.flight.state, team] : [entry.flight.state]);
+    return { state, shared };
+  }
+
+  close(): void {
+    for (const supervisor of this.supervisors.values()) supervisor.unload();
+  }
+}

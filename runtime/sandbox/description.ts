@@ -1,0 +1,114 @@
+/** Checks what a sandbox says about its mod's definition. */
+import * as v from "valibot";
+import { MAX_DESCRIPTION_LENGTH } from "../limits.ts";
+import { nearMiss } from "../loader/near-miss.ts";
+import {
+  checkParamValues,
+  type ParamSpecs,
+  type ParamValues,
+  paramValueSchema,
+  parseParamSpec,
+} from "../loader/params.ts";
+import type { Location } from "../loader/problem.ts";
+import { anyNumber, FieldError, fields, oneOf, parseFields, recordOf, shouldBe, text } from "../loader/schema.ts";
+import { HOOKS, type HookName } from "./protocol.ts";
+
+export interface Description {
+  /** A library has no default export, and cannot be fired. */
+  readonly isLibrary: boolean;
+  readonly params: ParamSpecs;
+  readonly presets: Readonly<Record<string, ParamValues>>;
+  /** The hooks that it has, and where each begins. */
+  readonly hooks: Readonly<Partial<Record<HookName, Location>>>;
+  readonly warnings: readonly string[];
+}
+
+/** What the mod asked for, with the defaults filled in. A game clamps it to its own rules. */
+export interface Airframe {
+  readonly speed: number;
+  readonly lifetime: number;
+  readonly salvo: number;
+  readonly fuse: number;
+  readonly fuseOn: "player" | "rocket";
+  readonly color?: string | undefined;
+}
+
+export const COLOR_PATTERN = /^#[0-9a-f]{6}$/i;
+
+const airframeSchema = fields({
+  speed: v.optional(anyNumber, 900),
+  lifetime: v.optional(anyNumber, 10),
+  salvo: v.optional(anyNumber, 1),
+  fuse: v.optional(anyNumber, 0),
+  fuseOn: v.optional(oneOf(["player", "rocket"]), "player"),
+  color: v.optional(v.pipe(text, v.regex(COLOR_PATTERN, shouldBe('a colour such as "#ff8800"')))),
+});
+
+export const DEFAULT_AIRFRAME: Airframe = v.parse(airframeSchema, {});
+
+const tuningSchema = fields({
+  airframe: v.optional(airframeSchema, {}),
+  thinkEvery: v.optional(v.pipe(anyNumber, v.minValue(0, shouldBe("0 seconds or more"))), 0),
+});
+
+const reportSchema = fields({
+  exports: v.optional(anyNumber),
+  members: v.optional(recordOf(fields({ type: text, file: v.optional(text), line: v.optional(anyNumber) }))),
+  params: v.optional(recordOf(v.unknown()), {}),
+  presets: v.optional(recordOf(recordOf(paramValueSchema)), {}),
+});
+
+const FUNCTIONS: readonly string[] = [...HOOKS, "state", "shared"];
+const MEMBERS = [...FUNCTIONS, "airframe", "params", "presets", "thinkEvery"];
+
+function parseReport(json: string): unknown {
+  if (json.length > MAX_DESCRIPTION_LENGTH) {
+    throw new FieldError(
+      [],
+      `of params, presets or airframe is over the limit of ${MAX_DESCRIPTION_LENGTH} characters.`,
+    );
+  }
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new FieldError([], "of the default export could not be read.");
+  }
+}
+
+/** Returns a warning, or throws a FieldError for what cannot have been meant. */
+function checkMember(name: string, type: string): string | undefined {
+  if (!MEMBERS.includes(name)) {
+    const meant = nearMiss(name, MEMBERS);
+    if (meant) throw new FieldError([name], `is not a member of a guidance. Did you mean "${meant}"?`);
+    return `"${name}" is not a member of a guidance, and is never called.`;
+  }
+  if (!FUNCTIONS.includes(name) || type === "Function") return undefined;
+  const isHook = name !== "state" && name !== "shared";
+  if (isHook && type === "AsyncFunction")
+    return `"${name}" is async, but there is nothing to wait for: it all runs in the same call.`;
+  if (type.endsWith("Function")) throw new FieldError([name], "should be a plain function, not async or a generator.");
+  throw new FieldError([name], `should be a function${isHook ? "" : ", as in () => ({ target: null })"}.`);
+}
+
+/** @param isOwnFile Whether a file that the sandbox names really is one of the mod's. */
+export function parseDescription(json: string, isOwnFile: (file: string) => boolean): Description {
+  const report = parseFields(reportSchema, parseReport(json));
+  if (report.exports === 0)
+    throw new FieldError([], "exports nothing. A mod ends with: export default defineGuidance({ … });");
+  const members = report.members ?? {};
+  const warnings = Object.entries(members).flatMap(([name, { type }]) => checkMember(name, type) ?? []);
+  const params = Object.fromEntries(
+    Object.entries(report.params).map(([name, spec]) => [name, parseParamSpec(spec, ["params", name])]),
+  );
+  for (const [name, values] of Object.entries(report.presets)) checkParamValues(params, values, ["presets", name]);
+  const hooks: Partial<Record<HookName, Location>> = {};
+  for (const hook of HOOKS) {
+    const { type, file = "", line = null } = members[hook] ?? {};
+    if (type) hooks[hook] = isOwnFile(file) ? { file, line } : { file: null, line: null };
+  }
+  return { isLibrary: report.members === undefined, params, presets: report.presets, hooks, warnings };
+}
+
+export function parseTuning(json: string): { airframe: Airframe; thinkEvery: number } {
+  return parseFields(tuningSchema, parseReport(json));
+}

@@ -1,0 +1,30 @@
+/** Checks what a mod passes to the SDK, so that a mistake is reported at its own line. */
+import type { VecLike } from "../../../sdk/index.ts";
+import { format } from "./format.ts";
+
+/** A bad argument to the SDK. The host reports it as a fault of kind `command`. */
+export class CommandError extends Error {}
+
+export function refuse(method: string, wanted: string, given: unknown): never {
+  throw new CommandError(`${method} needs ${wanted}, but got ${format(given)}.`);
+}
+
+const isFiniteNumber = Number.isFinite;
+
+export function checkPoint(method: string, point: VecLike): void {
+  if (isFiniteNumber(point?.x) && isFiniteNumber(point.y)) return;
+  const isContact = typeof point === "object" && point !== null && "position" in point;
+  if (isContact) throw new CommandError(`${method} needs a point, but got a contact. Pass its position.`);
+  refuse(method, "an { x, y } of finite numbers", point);
+}
+
+export function checkNumber(method: string, value: number): void {
+  if (!isFiniteNumber(value)) refuse(method, "a finite number", value);
+}
+
+/** The index in BLOCKED_BY. */
+export function blockedByCode(method: string, blockedBy: unknown): number {
+  if (blockedBy === undefined || blockedBy === "walls") return 0;
+  if (blockedBy === "bodies") return 1;
+  return blockedBy === "nothing" ? 2 : refuse(method, 'a blockedBy of "walls", "bodies" or "nothing"', blockedBy);
+}

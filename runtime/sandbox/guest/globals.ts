@@ -1,0 +1,27 @@
+/** What the kernel adds to the language, and the one thing that it changes. */
+import { MAX_MESSAGE_LENGTH } from "../../limits.ts";
+import { LOG_LEVELS, Slot } from "../protocol.ts";
+import { format } from "./format.ts";
+import { host, slots } from "./host.ts";
+
+function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => void {
+  const code = LOG_LEVELS.indexOf(level);
+  return (...values) => {
+    let line = "";
+    for (let index = 0; index < values.length && line.length <= MAX_MESSAGE_LENGTH; index++) {
+      const value = values[index];
+      line += (index ? " " : "") + (typeof value === "string" ? value : format(value));
+    }
+    // One more than fits, so that the host knows that it was cut. A NUL would end the text early.
+    host.log(code, line.slice(0, MAX_MESSAGE_LENGTH + 1).replaceAll("\0", "\\0"));
+  };
+}
+
+export function installGlobals(): void {
+  const log = logger("log");
+  Object.assign(globalThis, { console: { log, debug: log, info: log, warn: logger("warn"), error: logger("error") } });
+  Math.random = (): number => {
+    host.random();
+    return slots[Slot.Answer];
+  };
+}

@@ -1,0 +1,202 @@
+/** One version of one mod, loaded in its own sandbox. It runs what it is told to, and keeps no accounts. */
+import { ERRAND_OPS, HOUSEKEEPING_OPS, LOAD_OPS } from "../limits.ts";
+import { type CompiledMod, locateText } from "../loader/mod.ts";
+import { type ParamValues, resolveParams } from "../loader/params.ts";
+import { type Location, NOWHERE, type Problem } from "../loader/problem.ts";
+import { FieldError } from "../loader/schema.ts";
+import { Random } from "../world/hash.ts";
+import type { Outcome, Rocket } from "../world/types.ts";
+import { Bridge, type Output } from "./bridge.ts";
+import { type Airframe, type Description, parseDescription, parseTuning } from "./description.ts";
+import type { Engine, Seat } from "./engine.ts";
+import { HOST_MODULES, ModuleLoader } from "./module-loader.ts";
+import { HOOKS, type HookName, type MemoryName } from "./protocol.ts";
+import { Failure, Sandbox } from "./sandbox.ts";
+import { applyOrders, type Scene, writeCall } from "./slots.ts";
+import type { Handle } from "./vm.ts";
+
+/** One set of param values, and what the mod makes of them. */
+export interface Tuning {
+  readonly params: Handle;
+  readonly airframe: Airframe;
+  readonly thinkEvery: number;
+}
+
+/** A rocket as its mod knows it. */
+export interface Guided {
+  readonly rocket: Rocket;
+  /** 0 until `launch` has made it. */
+  state: Handle;
+  readonly outcome: Outcome | undefined;
+}
+
+export interface HookCall {
+  readonly scene: Scene;
+  readonly tuning: Tuning;
+  readonly elapsed: number;
+  readonly allowance: number;
+  /** What `world.opsLeft` starts from. */
+  readonly share: number;
+}
+
+const SILENCE: Output = { log() {}, shape() {}, plot() {} };
+const NOT_LOADED: Description = { isLibrary: true, params: {}, presets: {}, hooks: {}, warnings: [] };
+
+export class Program {
+  readonly mod: CompiledMod;
+  readonly sandbox: Sandbox;
+  readonly bridge: Bridge;
+  readonly modules: ModuleLoader;
+  /** Each team's `shared`. */
+  readonly shared = new Map<string, Handle>();
+  description = NOT_LOADED;
+  private readonly engine: Engine;
+  private definition: Handle = 0;
+  private readonly hooks: Partial<Record<HookName, Handle>> = {};
+
+  constructor(engine: Engine, mod: CompiledMod, seed: number, output: Output) {
+    this.engine = engine;
+    this.mod = mod;
+    this.modules = new ModuleLoader(mod);
+    this.bridge = new Bridge(this.modules, output, new Random(seed, mod.source.id));
+    this.sandbox = new Sandbox(engine, (seat) => this.bridge.hostFor(seat));
+  }
+
+  /** Runs the mod's top level and reads its definition. Returns its default tuning, or why it cannot fly. */
+  load(): Tuning | Problem {
+    const result = this.sandbox.attempt(LOAD_OPS, (seat) => {
+      try {
+        return this.evaluate(seat);
+      } catch (error) {
+        if (!(error instanceof FieldError)) throw error;
+        return { ...locateText(this.mod, this.mod.main, ...error.path.map(String)), message: error.message };
+      }
+    });
+    const refusal = this.modules.takeProblem();
+    if (refusal || !(result instanceof Failure)) return refusal ?? (result as Tuning | Problem);
+    const missingExport = /^SyntaxError: Could not find export '(.*?)'/.exec(result.message)?.[1];
+    const importers = missingExport ? this.modules.loaded.map((file) => locateText(this.mod, file, missingExport)) : [];
+    const where =
+      importers.find(({ line }) => line !== null) ?? this.locate(result, { file: this.mod.main, line: null });
+    return { ...where, message: result.message };
+  }
+
+  private evaluate(seat: Seat): Tuning | Problem {
+    const { vm, kernel } = seat;
+    const gather = (name: string, files: readonly string[]): Handle | undefined =>
+      vm.evalModule(
+        HOST_MODULES + name,
+        files.map((file, index) => `export * as m${index} from ${JSON.stringify(file)};`).join(""),
+      );
+    const entry = gather("entry", [this.mod.main]);
+    const all = entry && gather("modules", [...this.modules.loaded]);
+    if (!entry || !all)
+      return { file: this.mod.main, line: null, message: "The top level awaits a promise that never settles." };
+
+    const main = vm.get(entry, "m0");
+    this.description = parseDescription(vm.readText(vm.call(kernel.adopt, main)), (file) =>
+      Object.hasOwn(this.mod.modules, file),
+    );
+    vm.call(kernel.registerClasses, all);
+    this.definition = vm.keep(vm.get(main, "default"));
+    for (const hook of HOOKS)
+      if (this.description.hooks[hook]) this.hooks[hook] = vm.keep(vm.get(this.definition, hook));
+    // A mistake in these would fail every rocket, so it should keep the last good version flying.
+    this.withoutChance(() => {
+      for (const name of ["state", "shared"] as const) vm.release(this.createMemory(seat, name));
+    });
+    return this.readTuning(seat, resolveParams(this.description.params));
+  }
+
+  /** Gives `Math.random` a fixed stream for a while, so that a look at `state()` takes nothing from the mod's own. */
+  withoutChance<Result>(work: () => Result): Result {
+    const { random } = this.bridge;
+    this.bridge.random = new Random(0, "");
+    try {
+      return work();
+    } finally {
+      this.bridge.random = random;
+    }
+  }
+
+  private createMemory(seat: Seat, name: MemoryName): Handle {
+    return seat.vm.keep(seat.vm.call(seat.kernel.createMemory, this.bridge.contacts.word(seat, name)));
+  }
+
+  private readTuning({ vm, kernel }: Seat, values: ParamValues): Tuning {
+    const params = vm.call(kernel.parseParams, vm.newText(JSON.stringify(values)));
+    return { ...parseTuning(vm.readText(vm.call(kernel.readTuning, params))), params: vm.keep(params) };
+  }
+
+  tune(values: ParamValues): Tuning | Failure {
+    return this.sandbox.attempt(ERRAND_OPS, (seat) => {
+      try {
+        return this.readTuning(seat, values);
+      } catch (error) {
+        if (error instanceof FieldError) return new Failure("exception", error.message);
+        throw error;
+      }
+    });
+  }
+
+  /** `launch` also makes the rocket's memory, so it is called even for a mod that has no such hook. */
+  callHook(hook: HookName, guided: Guided, call: HookCall): Failure | undefined {
+    const { rocket } = guided;
+    const { scene, allowance } = call;
+    this.bridge.call = { scene, rocket, shareEndsAt: allowance - call.share };
+    const result = this.sandbox.attempt(allowance, (seat) => {
+      writeCall(seat.slots, scene, rocket);
+      const shared = this.shared.get(rocket.team) ?? this.createMemory(seat, "shared");
+      this.shared.set(rocket.team, shared);
+      guided.state ||= this.createMemory(seat, "state");
+      const method = this.hooks[hook];
+      if (method)
+        seat.vm.callAndSettle(method, this.definition, this.context(seat, guided, shared, call, hook === "end"));
+      return seat.slots;
+    });
+    this.bridge.call = undefined;
+    if (result instanceof Failure) return result;
+    if (guided.outcome || applyOrders(result, scene.world, rocket)) return undefined;
+    return new Failure("command", "The command was not one that the SDK can give.");
+  }
+
+  private context(seat: Seat, guided: Guided, shared: Handle, { tuning, elapsed }: HookCall, isEnd: boolean): Handle {
+    const { forge, kernel, vm } = seat;
+    const outcome = isEnd && guided.outcome ? this.bridge.contacts.outcome(seat, guided.outcome) : 0;
+    const context = forge.begin(outcome ? forge.templates.endContext : forge.templates.context);
+    forge.shared(kernel.rocket).shared(kernel.world).shared(guided.state).shared(shared);
+    forge.shared(tuning.params).shared(kernel.draw).number(elapsed);
+    if (outcome) forge.object(outcome);
+    return vm.temporary(forge.toHandle(context));
+  }
+
+  /** Returns the ops that freeing took. */
+  release(handle: Handle): number {
+    this.sandbox.attempt(HOUSEKEEPING_OPS, ({ vm }) => vm.release(handle));
+    return this.sandbox.lastOps;
+  }
+
+  /** The fields of a `state` or `shared` as text. Getters may run, so it reads a copy of the sandbox. */
+  inspect(memories: readonly Handle[]): [name: string, value: string][][] {
+    const bridge = new Bridge(new ModuleLoader(this.mod), SILENCE, new Random(0, ""));
+    const copy = new Sandbox(this.engine, (seat) => bridge.hostFor(seat), this.sandbox.save());
+    const texts = memories.map((memory) =>
+      copy.attempt(ERRAND_OPS, ({ vm, kernel }) => vm.readText(vm.call(kernel.inspect, memory))),
+    );
+    copy.close();
+    return texts.map((text) => {
+      if (text instanceof Failure) return [["(unreadable)", text.message]];
+      return [...text.matchAll(/^([^\t\n]*)\t(.*)$/gm)].map(([, name = "", value = ""]) => [name, value]);
+    });
+  }
+
+  /** The innermost place in the mod's own code that a failure's stack names. */
+  locate({ stack }: Failure, otherwise: Location = NOWHERE): Location {
+    for (const frame of stack.split("\n")) {
+      const [, place = "", line] = /^(.*?):(\d{1,7})(?::\d+)?\)?$/.exec(frame) ?? [];
+      const file = this.modules.loaded.find((name) => place.endsWith(`(${name}`) || place.endsWith(`at ${name}`));
+      if (file !== undefined) return { file, line: Number(line) };
+    }
+    return otherwise;
+  }
+}

@@ -1,0 +1,205 @@
+/**
+ * One QuickJS heap, and the only way to run anything in it: `attempt`, under an allowance of ops.
+ *
+ * An attempt ends in one of three ways. It returns; or it fails, by an exception or by running out of
+ * ops, and the sandbox lives on; or something is thrown through the engine itself, and the sandbox is dead.
+ */
+import {
+  BYTES_PER_OP,
+  ERRAND_OPS,
+  HOUSEKEEPING_OPS,
+  MAX_MESSAGE_LENGTH,
+  STACK_BYTES,
+  TRAP_MARGIN_OPS,
+} from "../limits.ts";
+import { NEVER_COLLECT } from "./boot.ts";
+import type { Borrower, Engine, Seat } from "./engine.ts";
+import { HEAP_BYTES, measureHeap } from "./heap.ts";
+import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "./layout.ts";
+import { type Host, type MemoryImage, OutOfMemory } from "./machine.ts";
+import { type Handle, Thrown } from "./vm.ts";
+
+export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
+
+export class Failure {
+  readonly kind: FailureKind;
+  readonly message: string;
+  /** As QuickJS prints it. It may be empty, and a mod can forge it. */
+  readonly stack: string;
+
+  constructor(kind: FailureKind, message: string, stack = "") {
+    this.kind = kind;
+    this.message = message.slice(0, MAX_MESSAGE_LENGTH);
+    this.stack = stack;
+  }
+}
+
+const MIB = 1024 * 1024;
+/** Collections are at least this much garbage apart while there is room, and at most this close when there is not. */
+const USUAL_GARBAGE_BYTES = 2 * MIB;
+const LEAST_GARBAGE_BYTES = MIB / 4;
+const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
+const MEMORY_MESSAGE = `Out of memory: a mod has ${(HEAP_BYTES / MIB).toFixed(1)} MiB in all.`;
+
+const overrunMessage = (allowance: number): string =>
+  `Stopped after ${String(allowance).replace(/\B(?=(\d{3})+$)/g, ",")} ops. Is there a loop that never ends?`;
+
+export class Sandbox implements Borrower {
+  lastUsed = 0;
+  /** What the last attempt cost, with the reading of its error. */
+  lastOps = 0;
+  /** Why it died, if it has. */
+  death: Failure | undefined;
+  private readonly engine: Engine;
+  private readonly host: (seat: Seat) => Host;
+  private seat: Seat | undefined;
+  private parked: MemoryImage | undefined;
+  private parkedBytes = 0;
+  private collectAtBytes = USUAL_GARBAGE_BYTES;
+  private opsUntilHeapCheck = 0;
+
+  /** @param host Called each time the sandbox moves into a machine. */
+  constructor(engine: Engine, host: (seat: Seat) => Host, image: MemoryImage = engine.boot.image) {
+    this.engine = engine;
+    this.host = host;
+    this.parked = image;
+  }
+
+  private enter(): Seat {
+    this.lastUsed = ++this.engine.clock;
+    if (this.seat) return this.seat;
+    if (!this.parked) throw new Error("This sandbox has been closed");
+    this.seat = this.engine.lend(this, this.parked);
+    this.seat.machine.host = this.host(this.seat);
+    this.parked = undefined;
+    return this.seat;
+  }
+
+  park(): void {
+    const image = this.save();
+    this.parkedBytes = this.usedBytes;
+    this.close();
+    this.parked = image;
+  }
+
+  close(): void {
+    if (this.seat) this.engine.takeBack(this.seat);
+    this.seat = undefined;
+    this.parked = undefined;
+  }
+
+  /** A copy of its memory, in which all its handles hold. */
+  save(): MemoryImage {
+    return this.parked ?? this.enter().machine.save();
+  }
+
+  get usedBytes(): number {
+    return this.seat ? measureHeap(this.seat.machine).usedBytes : this.parkedBytes;
+  }
+
+  attempt<Result>(allowance: number, work: (seat: Seat) => Result): Result | Failure {
+    this.lastOps = 0;
+    if (this.death) return this.death;
+    const seat = this.enter();
+    const { c } = seat.machine;
+    let granted = allowance;
+    const grant = (ops: number): void => {
+      this.lastOps += granted - Math.max(c.getOps(), -TRAP_MARGIN_OPS);
+      granted = ops;
+      c.setOps(ops);
+    };
+    c.setOps(allowance);
+    try {
+      let result: Result | Failure | Thrown = catchThrown(work, seat);
+      const overran = c.getOps() < 0;
+      if (result instanceof Thrown) {
+        grant(ERRAND_OPS);
+        result = readError(seat, result.value);
+      }
+      if (overran)
+        result = new Failure("budget", overrunMessage(allowance), result instanceof Failure ? result.stack : "");
+      grant(HOUSEKEEPING_OPS);
+      seat.vm.releaseTemporaries();
+      grant(0);
+      this.opsUntilHeapCheck -= this.lastOps;
+      return result;
+    } catch (error) {
+      const trapped = c.getOps() < -TRAP_MARGIN_OPS;
+      grant(ERRAND_OPS);
+      this.death = causeOfDeath(error, trapped ? allowance : undefined, this.lastWords(seat));
+      this.close();
+      return this.death;
+    }
+  }
+
+  /** The frames of the call that died are still on the engine's stack, so a new Error can list them. */
+  private lastWords({ vm, kernel }: Seat): string {
+    try {
+      vm.c.free(this.engine.boot.reserve);
+      vm.c.QTS_RuntimeSetMaxStackSize(vm.addresses.runtime, 2 * STACK_BYTES);
+      return vm.readText(vm.call(kernel.readStack));
+    } catch {
+      return "";
+    }
+  }
+
+  /**
+   * Collects cyclic garbage once enough has built up. Call it between attempts; it returns the ops that
+   * it took. Filling memory costs ops, so the heap needs no look until enough have been spent to fill
+   * half of what was free.
+   */
+  tidy(): number {
+    if (this.opsUntilHeapCheck > 0 || this.death) return 0;
+    let usedBytes = 0;
+    this.attempt(HOUSEKEEPING_OPS, ({ machine, vm }) => {
+      const measure = (): void => {
+        const heap = measureHeap(machine);
+        machine.spend(heap.chunks);
+        usedBytes = heap.usedBytes;
+      };
+      usedBytes = machine.heapEnd - HEAP_BASE;
+      if (usedBytes >= this.collectAtBytes) measure();
+      if (usedBytes < this.collectAtBytes) return;
+
+      // No call is exported for it, but a new object starts a collection once the threshold is passed.
+      const threshold = vm.addresses.runtime + GC_THRESHOLD_OFFSET;
+      machine.setWord(threshold, 0);
+      vm.temporary(vm.c.QTS_NewObject(vm.addresses.context));
+      machine.setWord(threshold, NEVER_COLLECT);
+      measure();
+      const room = Math.min((HEAP_BYTES - usedBytes) / 2, Math.max(usedBytes, USUAL_GARBAGE_BYTES));
+      this.collectAtBytes = usedBytes + Math.max(room, LEAST_GARBAGE_BYTES);
+    });
+    this.opsUntilHeapCheck = (HEAP_BYTES - usedBytes) / 2 / BYTES_PER_OP;
+    return this.lastOps;
+  }
+}
+
+function catchThrown<Result>(work: (seat: Seat) => Result, seat: Seat): Result | Thrown {
+  try {
+    return work(seat);
+  } catch (error) {
+    if (error instanceof Thrown) return error;
+    throw error;
+  }
+}
+
+function readError(seat: Seat, error: Handle): Failure {
+  const report = catchThrown(({ vm, kernel }) => vm.readText(vm.call(kernel.readError, error)), seat);
+  if (report instanceof Thrown) return new Failure("exception", "Threw a value that could not be read.");
+  const [kind, stack = "", ...rest] = report.split("\f");
+  const message = rest.join("\f");
+  // JSON.parse and the parser report it as a SyntaxError.
+  if (/^(Internal|Syntax)Error: stack overflow/.test(message)) return new Failure("stack", STACK_MESSAGE, stack);
+  if (message === "InternalError: out of memory") return new Failure("memory", MEMORY_MESSAGE, stack);
+  return new Failure(kind === "command" ? kind : "exception", message, stack);
+}
+
+function causeOfDeath(error: unknown, trappedAllowance: number | undefined, stack: string): Failure {
+  if (error instanceof OutOfMemory) return new Failure("memory", MEMORY_MESSAGE, stack);
+  if (trappedAllowance !== undefined) return new Failure("budget", overrunMessage(trappedAllowance), stack);
+  const isHostStack = /call stack|recursion/i.test(String(error));
+  return isHostStack
+    ? new Failure("stack", STACK_MESSAGE, stack)
+    : new Failure("exception", `The engine crashed (${error}).`, stack);
+}

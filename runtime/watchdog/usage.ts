@@ -1,0 +1,78 @@
+/** What a mod has spent, for showing to people. Nothing in a match depends on it. */
+import type { HookName } from "../sandbox/protocol.ts";
+
+export interface HookUsage {
+  calls: number;
+  ops: number;
+  peak: number;
+}
+
+export interface UsageReport {
+  /** Everything, over every version: loading, reloading and housekeeping too. */
+  readonly ops: number;
+  readonly hooks: Readonly<Partial<Record<HookName, HookUsage>>>;
+  /** The mean over the last half second. */
+  readonly opsPerTick: number;
+  /** The most in one tick since it was loaded. */
+  readonly peakOpsPerTick: number;
+  /** Whether a hook that was due has had to wait in the last half second. */
+  readonly throttled: boolean;
+  readonly throttledTicks: number;
+}
+
+const WINDOW_TICKS = 50;
+
+export class Usage {
+  private ops = 0;
+  private hooks: Partial<Record<HookName, HookUsage>> = {};
+  private readonly window = new Float64Array(WINDOW_TICKS);
+  private tick = 0;
+  private thisTick = 0;
+  private peak = 0;
+  private throttledAt = Number.NEGATIVE_INFINITY;
+  private throttledTicks = 0;
+
+  nextTick(): void {
+    this.window[this.tick++ % WINDOW_TICKS] = this.thisTick;
+    this.thisTick = 0;
+  }
+
+  /** A new version should not be judged by the last one's figures. */
+  restart(): void {
+    this.hooks = {};
+    this.window.fill(0);
+    this.peak = 0;
+    this.throttledAt = Number.NEGATIVE_INFINITY;
+  }
+
+  addOverhead(ops: number): void {
+    this.ops += ops;
+  }
+
+  addCall(hook: HookName, ops: number): void {
+    this.ops += ops;
+    this.thisTick += ops;
+    this.peak = Math.max(this.peak, this.thisTick);
+    this.hooks[hook] ??= { calls: 0, ops: 0, peak: 0 };
+    const usage = this.hooks[hook];
+    usage.calls++;
+    usage.ops += ops;
+    usage.peak = Math.max(usage.peak, ops);
+  }
+
+  markThrottled(): void {
+    if (this.throttledAt !== this.tick) this.throttledTicks++;
+    this.throttledAt = this.tick;
+  }
+
+  report(): UsageReport {
+    return {
+      ops: this.ops,
+      hooks: Object.fromEntries(Object.entries(this.hooks).map(([hook, usage]) => [hook, { ...usage }])),
+      opsPerTick: this.window.reduce((sum, ops) => sum + ops) / WINDOW_TICKS,
+      peakOpsPerTick: this.peak,
+      throttled: this.tick - this.throttledAt < WINDOW_TICKS,
+      throttledTicks: this.throttledTicks,
+    };
+  }
+}

@@ -1,0 +1,39 @@
+/** A loaded program, with the tunings that have been asked of it. */
+import { type ParamValues, resolveParams } from "../loader/params.ts";
+import type { Program, Tuning } from "../sandbox/program.ts";
+import { Failure } from "../sandbox/sandbox.ts";
+
+export class Version {
+  readonly program: Program;
+  readonly defaults: Tuning;
+  private readonly tunings = new Map<string, Tuning>();
+
+  constructor(program: Program, defaults: Tuning) {
+    this.program = program;
+    this.defaults = defaults;
+  }
+
+  /**
+   * Runs the mod's `airframe` the first time that it meets these values.
+   * @param onRun Told of that run, and of its failure, after which the defaults stand in.
+   */
+  tuningFor(layers: ParamValues[], onRun: (failure: Failure | undefined) => void): Tuning {
+    if (layers.every((layer) => Object.keys(layer).length === 0)) return this.defaults;
+    const values = resolveParams(this.program.description.params, ...layers);
+    const key = JSON.stringify(values);
+    const known = this.tunings.get(key);
+    if (known) return known;
+    const result = this.program.tune(values);
+    const tuning = result instanceof Failure ? this.defaults : result;
+    this.tunings.set(key, tuning);
+    onRun(result instanceof Failure ? result : undefined);
+    return tuning;
+  }
+
+  /** Dragging a slider would otherwise fill the sandbox with old values. Returns the ops that it took. */
+  forgetTunings(): number {
+    const own = [...this.tunings.values()].filter((tuning) => tuning !== this.defaults);
+    this.tunings.clear();
+    return own.reduce((ops, { params }) => ops + this.program.release(params), 0);
+  }
+}

@@ -1,0 +1,62 @@
+const bits = new DataView(new ArrayBuffer(8));
+
+function avalanche(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x7feb352d);
+  const twice = Math.imul(once ^ (once >>> 15), 0x846ca68b);
+  return twice ^ (twice >>> 16);
+}
+
+/** A running 64-bit fingerprint, the same on every machine. It detects change; it is not cryptographic. */
+export class Hash {
+  private low = 1;
+  private high = 2;
+
+  word(word: number): this {
+    this.low = avalanche(this.low ^ word) + this.high;
+    this.high = avalanche(this.high + word + 0x9e3779b9) ^ this.low;
+    this.low |= 0;
+    return this;
+  }
+
+  number(value: number): this {
+    bits.setFloat64(0, value);
+    return this.word(bits.getInt32(0)).word(bits.getInt32(4));
+  }
+
+  text(text: string): this {
+    for (let index = 0; index < text.length; index++) this.word(text.charCodeAt(index));
+    return this.word(text.length);
+  }
+
+  toWord(): number {
+    return this.low >>> 0;
+  }
+
+  toString(): string {
+    return [this.high, this.low].map((word) => (word >>> 0).toString(16).padStart(8, "0")).join("");
+  }
+}
+
+/** A seeded stream of random numbers. Streams with different names are independent. */
+export class Random {
+  private counter: number;
+
+  constructor(seed: number, name: string) {
+    this.counter = new Hash().number(seed).text(name).toWord();
+  }
+
+  /** From 0 up to, but never, 1. */
+  next(): number {
+    this.counter = (this.counter + 0x9e3779b9) | 0;
+    return (avalanche(this.counter) >>> 0) / 0x1_0000_0000;
+  }
+
+  between(min: number, max: number): number {
+    return min + (max - min) * this.next();
+  }
+
+  /** Goes on from where another stream stands. */
+  continueFrom(other: Random): void {
+    this.counter = other.counter;
+  }
+}

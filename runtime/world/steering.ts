@@ -1,0 +1,114 @@
+/** Mods ask and the airframe decides: whatever the command, a rocket stays within the limits. */
+import { atan2, clamp, cos, length, sin } from "./math.ts";
+import type { Limits, Point, Rocket } from "./types.ts";
+
+export interface RocketStart {
+  readonly id: number;
+  readonly owner: number;
+  readonly team: string;
+  readonly position: Readonly<Point>;
+  /** In radians. */
+  readonly heading: number;
+  readonly speed: number;
+  /** The owner's crosshair. The rocket keeps this object, so that moving it moves `rocket.aim`. */
+  readonly aim?: Readonly<Point> | undefined;
+  readonly salvo?: Rocket["salvo"];
+}
+
+const DEFAULT_AIM_DISTANCE = 1000;
+
+export function createRocket({ id, owner, team, position, heading, speed, aim, salvo }: RocketStart): Rocket {
+  const forward = { x: cos(heading), y: sin(heading) };
+  const { x, y } = position;
+  return {
+    id,
+    owner,
+    team,
+    x,
+    y,
+    vx: forward.x * speed,
+    vy: forward.y * speed,
+    radius: 0,
+    health: 1,
+    age: 0,
+    speed,
+    forward,
+    acceleration: { x: 0, y: 0 },
+    aim: aim ?? { x: x + forward.x * DEFAULT_AIM_DISTANCE, y: y + forward.y * DEFAULT_AIM_DISTANCE },
+    salvo: salvo ?? { id, index: 0, size: 1 },
+    command: { kind: "coast", x: 0, y: 0 },
+    lock: 0,
+    detonating: false,
+  };
+}
+
+function face(forward: Point, x: number, y: number): void {
+  const size = length(x, y);
+  if (size === 0) return;
+  forward.x = x / size;
+  forward.y = y / size;
+}
+
+function rotate(forward: Point, radians: number): void {
+  const c = cos(radians);
+  const s = sin(radians);
+  face(forward, forward.x * c - forward.y * s, forward.x * s + forward.y * c);
+}
+
+function angleTo(forward: Point, x: number, y: number): number {
+  return atan2(forward.x * y - forward.y * x, forward.x * x + forward.y * y);
+}
+
+function turnTowards(forward: Point, x: number, y: number, maxTurn: number): void {
+  const angle = angleTo(forward, x, y);
+  if (Math.abs(angle) <= maxTurn) face(forward, x, y);
+  else rotate(forward, angle < 0 ? -maxTurn : maxTurn);
+}
+
+/** Changes the rocket's velocity by one tick of its standing command. It does not move the rocket. */
+export function steer(rocket: Rocket, limits: Limits, dt: number): void {
+  const { command, forward } = rocket;
+  const turnPerAccel = dt / Math.max(rocket.speed, 1e-9);
+  switch (command.kind) {
+    case "steerAlong":
+      turnTowards(forward, command.x, command.y, limits.maxAccel * turnPerAccel);
+      break;
+    case "steerTo":
+      turnTowards(forward, command.x - rocket.x, command.y - rocket.y, limits.maxAccel * turnPerAccel);
+      break;
+    case "turn":
+      rotate(forward, clamp(clamp(command.x, -limits.maxAccel, limits.maxAccel) * turnPerAccel, -Math.PI, Math.PI));
+      break;
+    case "accelerate": {
+      const asked = length(command.x, command.y);
+      const scale = asked > limits.maxAccel ? (limits.maxAccel / asked) * dt : dt;
+      const vx = rocket.vx + command.x * scale;
+      const vy = rocket.vy + command.y * scale;
+      face(forward, vx, vy);
+      rocket.speed = clamp(length(vx, vy), limits.minSpeed, limits.maxSpeed);
+      break;
+    }
+  }
+  const vx = forward.x * rocket.speed;
+  const vy = forward.y * rocket.speed;
+  rocket.acceleration.x = (vx - rocket.vx) / dt;
+  rocket.acceleration.y = (vy - rocket.vy) / dt;
+  rocket.vx = vx;
+  rocket.vy = vy;
+}
+
+/** The size of the acceleration that would meet the standing command in one tick, were there no limits. */
+export function commandedAccel({ command, forward, speed, x, y }: Rocket, dt: number): number {
+  switch (command.kind) {
+    case "coast":
+      return 0;
+    case "steerAlong":
+      return (Math.abs(angleTo(forward, command.x, command.y)) * speed) / dt;
+    case "steerTo":
+      return (Math.abs(angleTo(forward, command.x - x, command.y - y)) * speed) / dt;
+    case "turn":
+      return Math.abs(command.x);
+    case "accelerate":
+      return length(command.x, command.y);
+  }
+}

@@ -1,0 +1,78 @@
+/** What a game shows the runtime. All of it is plain data that the game owns and moves. */
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A player or a rocket. */
+export interface Body extends Point {
+  /** A positive 32-bit integer that no other body has had. */
+  readonly id: number;
+  readonly team: string;
+  vx: number;
+  vy: number;
+  readonly radius: number;
+  health: number;
+  /** Only rockets have one: the id of the player who fired. */
+  readonly owner?: number;
+}
+
+/** A rocket's standing command. `x` and `y` are a unit direction, a point or a vector; `turn` uses `x` alone. */
+export interface Command extends Point {
+  kind: "coast" | "steerAlong" | "steerTo" | "turn" | "accelerate";
+}
+
+export interface Rocket extends Body {
+  readonly owner: number;
+  /** Seconds since launch. */
+  age: number;
+  /** Velocity is `forward × speed`. They are kept apart so that a stopped rocket still has a heading. */
+  speed: number;
+  readonly forward: Point;
+  readonly acceleration: Point;
+  readonly aim: Readonly<Point>;
+  readonly salvo: { readonly id: number; readonly index: number; readonly size: number };
+  readonly command: Command;
+  /** The id of the body that the mod has marked, or 0. */
+  lock: number;
+  /** The mod has asked for it to explode. */
+  detonating: boolean;
+}
+
+export interface Limits {
+  readonly maxAccel: number;
+  readonly minSpeed: number;
+  readonly maxSpeed: number;
+}
+
+export interface Terrain {
+  /** Replace the array to change the walls: mods keep a copy until you do. */
+  readonly walls: readonly Rect[];
+  readonly bounds: Rect | null;
+}
+
+export interface World extends Terrain {
+  readonly time: number;
+  readonly dt: number;
+  readonly limits: Limits;
+  /** The living, in id order. */
+  readonly players: readonly Body[];
+  /** Those in flight, in id order. */
+  readonly rockets: readonly Body[];
+}
+
+export const END_REASONS = ["hit", "wall", "detonated", "expired", "shot-down"] as const;
+export type EndReason = (typeof END_REASONS)[number];
+
+export interface Outcome {
+  readonly reason: EndReason;
+  readonly victim: Body | null;
+}
