@@ -1,0 +1,84 @@
+/** Damage, by Quake 3's rules. Bodies are still where the tick began, so a blast looks ahead to its own moment. */
+import { MISS, sweepTerrain } from "../../runtime/world/geometry.ts";
+import { length } from "../../runtime/world/math.ts";
+import type { Body, Point } from "../../runtime/world/types.ts";
+import type { Impact } from "./impacts.ts";
+import { BLAST_RADIUS, DT, KNOCKBACK, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
+import type { ArenaRocket, ArenaView, News, Player } from "./state.ts";
+
+export interface Ending extends Impact {
+  readonly victim: Body | null;
+}
+
+/** A blast exactly on a wall would be hidden from everyone by that wall. */
+const STAND_OFF = 0.01;
+
+function positionAt(body: Body, fraction: number): Point {
+  return { x: body.x + body.vx * DT * fraction, y: body.y + body.vy * DT * fraction };
+}
+
+/** The vector from a blast to a body, if the blast reaches it. */
+function reach(centre: Point, body: Body, fraction: number, view: ArenaView): Point | undefined {
+  const x = body.x + body.vx * DT * fraction - centre.x;
+  const y = body.y + body.vy * DT * fraction - centre.y;
+  const limit = BLAST_RADIUS + body.radius;
+  if (x * x + y * y > limit * limit) return undefined;
+  return sweepTerrain(centre.x, centre.y, x, y, view, 0) === MISS ? { x, y } : undefined;
+}
+
+function shove(player: Player, direction: Point, points: number): void {
+  const scale = (points * KNOCKBACK) / (length(direction.x, direction.y) || 1);
+  player.shove.x += direction.x * scale;
+  player.shove.y += direction.y * scale;
+}
+
+/** Returns the enemy that it hurt most. Teammates are shoved but not hurt. */
+function hurtPlayers(
+  { rocket, fraction, struck }: Impact,
+  centre: Point,
+  view: ArenaView,
+  news: News[],
+): Player | null {
+  let victim: Player | null = null;
+  let worst = 0;
+  for (const player of view.players) {
+    const direction = player === struck ? rocket.forward : reach(centre, player, fraction, view);
+    if (!direction) continue;
+    const fromEdge = player === struck ? 0 : Math.max(0, length(direction.x, direction.y) - player.radius);
+    const points = (SHOT_DAMAGE / rocket.salvo.size) * (1 - fromEdge / BLAST_RADIUS);
+    shove(player, direction, points);
+    const isEnemy = player.team !== rocket.team;
+    if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
+    const damage = isEnemy ? points : player.seat === rocket.seat ? points * SELF_DAMAGE_FACTOR : 0;
+    if (damage <= 0 || player.health <= 0) continue;
+    player.health = Math.max(0, player.health - damage);
+    news.push({ type: "hurt", player, by: rocket, damage });
+    if (player.health === 0) news.push({ type: "killed", player, by: rocket });
+  }
+  return victim;
+}
+
+/** Sets off the tick's blasts in the order that they happen. A rocket that one destroys does not explode. */
+export function resolveImpacts(impacts: Impact[], view: ArenaView, news: News[]): Map<ArenaRocket, Ending> {
+  const endings = new Map<ArenaRocket, Ending>();
+  const ownEnds = new Map(impacts.map(({ rocket, fraction }) => [rocket, fraction]));
+  for (const impact of impacts.sort((a, b) => a.fraction - b.fraction || a.rocket.id - b.rocket.id)) {
+    const { rocket, fraction } = impact;
+    if (endings.has(rocket)) continue;
+    const centre = positionAt(rocket, fraction);
+    if (impact.reason === "wall") {
+      centre.x -= rocket.forward.x * STAND_OFF;
+      centre.y -= rocket.forward.y * STAND_OFF;
+    }
+    let victim: Body | null = hurtPlayers(impact, centre, view, news);
+    for (const other of view.rockets) {
+      if (other.team === rocket.team || !reach(centre, other, fraction, view)) continue;
+      if (endings.has(other) || (ownEnds.get(other) ?? MISS) <= fraction) continue;
+      other.health = 0;
+      endings.set(other, { rocket: other, reason: "shot-down", fraction, victim: null });
+      victim ??= other;
+    }
+    endings.set(rocket, { ...impact, victim });
+  }
+  return endings;
+}

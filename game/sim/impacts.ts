@@ -1,0 +1,55 @@
+/** Finds where in a tick each rocket ends. Everything is swept in relative motion, so nothing tunnels. */
+import { MISS, nearestFraction, sweepCircle, sweepTerrain } from "../../runtime/world/geometry.ts";
+import { length } from "../../runtime/world/math.ts";
+import type { Body, EndReason } from "../../runtime/world/types.ts";
+import { DT, toTicks } from "./rules.ts";
+import type { ArenaRocket, ArenaView, Player } from "./state.ts";
+
+export interface Impact {
+  readonly rocket: ArenaRocket;
+  readonly reason: EndReason;
+  /** How far through the tick, from 0 to 1. */
+  readonly fraction: number;
+  readonly struck?: Player | undefined;
+}
+
+function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
+  const wasClosingOn = rocket.closingOn;
+  rocket.closingOn = 0;
+  let first = MISS;
+  for (const target of targets) {
+    if (target.team === rocket.team) continue;
+    const x = rocket.x - target.x;
+    const y = rocket.y - target.y;
+    const dx = (rocket.vx - target.vx) * DT;
+    const dy = (rocket.vy - target.vy) * DT;
+    const nearest = nearestFraction(x, y, dx, dy);
+    // A turn between two ticks can put the closest approach exactly there.
+    if (nearest <= 0 && target.id !== wasClosingOn) continue;
+    const fraction = Math.max(0, Math.min(nearest, 1));
+    if (length(x + dx * fraction, y + dy * fraction) - target.radius > rocket.airframe.fuse) continue;
+    if (nearest > 1) rocket.closingOn = target.id;
+    else first = Math.min(first, fraction);
+  }
+  return first;
+}
+
+export function findImpact(rocket: ArenaRocket, view: ArenaView): Impact | undefined {
+  if (rocket.detonating) return { rocket, reason: "detonated", fraction: 0 };
+  let reason: EndReason = "wall";
+  let fraction = sweepTerrain(rocket.x, rocket.y, rocket.vx * DT, rocket.vy * DT, view, 0);
+  let struck: Player | undefined;
+  for (const player of view.players) {
+    if (player.seat === rocket.seat) continue;
+    const dx = (rocket.vx - player.vx) * DT;
+    const dy = (rocket.vy - player.vy) * DT;
+    const touch = sweepCircle(rocket.x - player.x, rocket.y - player.y, dx, dy, player.radius);
+    if (touch < fraction) [reason, fraction, struck] = ["hit", touch, player];
+  }
+  const { fuse, fuseOn, lifetime } = rocket.airframe;
+  const fused = fuse > 0 ? fuseFraction(rocket, fuseOn === "rocket" ? view.rockets : view.players) : MISS;
+  if (fused < fraction) return { rocket, reason: "detonated", fraction: fused };
+  if (fraction !== MISS) return { rocket, reason, fraction, struck };
+  const isSpent = view.tick + 1 - rocket.launchTick >= toTicks(lifetime);
+  return isSpent ? { rocket, reason: "expired", fraction: 1 } : undefined;
+}

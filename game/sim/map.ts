@@ -1,0 +1,67 @@
+/** The map format, and the maps that ship. */
+import * as v from "valibot";
+import {
+  FieldError,
+  type FieldPath,
+  fields,
+  formatVersion,
+  listOf,
+  numberFrom,
+  parseFields,
+  shouldBe,
+  text,
+} from "../../runtime/loader/schema.ts";
+import type { Point, Rect, Terrain } from "../../runtime/world/types.ts";
+import courtyard from "./maps/courtyard.json" with { type: "json" };
+import { pushOut } from "./movement.ts";
+import { PLAYER_RADIUS } from "./rules.ts";
+
+export const MAP_FORMAT = 1;
+export const MAX_COORDINATE = 1_000_000;
+export const MAX_WALLS = 2000;
+const MAX_SPAWNS = 64;
+
+export const coordinateSchema = numberFrom(-MAX_COORDINATE, MAX_COORDINATE);
+const sizeSchema = numberFrom(0, 2 * MAX_COORDINATE);
+export const rectSchema = fields({ x: coordinateSchema, y: coordinateSchema, width: sizeSchema, height: sizeSchema });
+
+export function pairOf<Item extends v.GenericSchema>(
+  item: Item,
+): v.StrictTupleSchema<[Item, Item], v.ErrorMessage<v.StrictTupleIssue>> {
+  return v.strictTuple([item, item], (issue) =>
+    issue.expected === "never" ? "is one too many for [x, y]." : shouldBe("[x, y]")(issue),
+  );
+}
+
+export const mapSchema = fields({
+  $schema: v.optional(text),
+  format: formatVersion(MAP_FORMAT),
+  name: v.optional(text),
+  bounds: v.pipe(rectSchema, v.description("The edge of the arena.")),
+  walls: v.optional(listOf(rectSchema, MAX_WALLS), []),
+  spawns: v.pipe(
+    v.optional(listOf(pairOf(coordinateSchema), MAX_SPAWNS), []),
+    v.description("Where players appear, each as [x, y]."),
+  ),
+});
+
+export interface GameMap extends Terrain {
+  readonly bounds: Rect;
+  readonly spawns: readonly Point[];
+}
+
+/** Throws unless a player can stand there. */
+export function checkStandingRoom(position: Point, terrain: Terrain, path: FieldPath): void {
+  if (pushOut({ ...position }, PLAYER_RADIUS, terrain)) {
+    throw new FieldError(path, `is in a wall or outside the bounds. A player has a radius of ${PLAYER_RADIUS}.`);
+  }
+}
+
+export function parseMap(json: unknown): GameMap {
+  const { bounds, walls, spawns } = parseFields(mapSchema, json);
+  const map = { bounds, walls, spawns: spawns.map(([x, y]) => ({ x, y })) };
+  for (const [index, spawn] of map.spawns.entries()) checkStandingRoom(spawn, map, ["spawns", index]);
+  return map;
+}
+
+export const MAPS = { courtyard: parseMap(courtyard) };

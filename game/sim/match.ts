@@ -1,0 +1,216 @@
+/**
+ * The whole game, with no screen and no clock. Every front end calls `step`.
+ *
+ * Nothing here may use `Math.sin`, `Math.hypot`, `**` or `Math.random`: a match must give the same hash in
+ * every JavaScript engine, and those differ between them.
+ */
+import { ModHost } from "../../runtime/mod-host.ts";
+import type { Engine } from "../../runtime/sandbox/engine.ts";
+import type { LogLine } from "../../runtime/watchdog/journal.ts";
+import { Hash, Random } from "../../runtime/world/hash.ts";
+import { atan2, length } from "../../runtime/world/math.ts";
+import { steer } from "../../runtime/world/steering.ts";
+import type { Body, Point, Rect } from "../../runtime/world/types.ts";
+import { resolveImpacts } from "./blasts.ts";
+import { findImpact, type Impact } from "./impacts.ts";
+import { planMove } from "./movement.ts";
+import { createPilot } from "./pilots.ts";
+import {
+  clampAirframe,
+  DT,
+  PLAYER_RADIUS,
+  REFIRE_SECONDS,
+  RESPAWN_SECONDS,
+  type Rules,
+  SPAWN_HEALTH,
+  toSeconds,
+  toTicks,
+} from "./rules.ts";
+import { createSalvo } from "./salvo.ts";
+import { type MatchEvent, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
+import type { ArenaRocket, ArenaView, News, Player, Seat } from "./state.ts";
+
+export class Match implements ArenaView {
+  readonly dt = DT;
+  readonly setup: MatchSetup;
+  readonly limits: Rules;
+  readonly walls: readonly Rect[];
+  readonly bounds: Rect | null;
+  readonly mods: ModHost;
+  readonly seats: readonly Seat[];
+  players: Player[] = [];
+  rockets: ArenaRocket[] = [];
+  /** What happened in the last step. */
+  news: News[] = [];
+  tick = 0;
+  ceasefire = false;
+  private lastId = 0;
+  private readonly history = new Hash();
+  private readonly random: Random;
+
+  constructor(engine: Engine, setup: MatchSetup, onLog?: (line: LogLine) => void) {
+    const { seed, rules } = setup;
+    this.setup = setup;
+    this.limits = rules;
+    this.walls = setup.walls;
+    this.bounds = setup.bounds;
+    this.random = new Random(seed, "/spawns");
+    this.mods = new ModHost(engine, { seed, budget: rules, onLog });
+    this.seats = setup.seats.map((seat, index) => ({
+      index,
+      setup: seat,
+      pilot: createPilot(seat, new Random(seed, `/seat/${index}`)),
+      player: this.spawn(index, seat, seat.position ?? this.pickSpawn()),
+      input: NO_INPUT,
+      triggered: false,
+      aim: { x: 0, y: 0 },
+      readyAt: 0,
+      frags: 0,
+      deaths: 0,
+    }));
+  }
+
+  get time(): number {
+    return toSeconds(this.tick);
+  }
+
+  /** Of every body's position and health at every tick so far. */
+  get hash(): string {
+    return this.history.toString();
+  }
+
+  step(events: readonly MatchEvent[] = []): void {
+    this.news = [];
+    for (const event of events) this.apply(event);
+    for (const seat of this.seats) this.play(seat);
+    this.mods.guide(this);
+    const impacts: Impact[] = [];
+    for (const rocket of this.rockets) steer(rocket, this.limits, DT);
+    for (const rocket of this.rockets) {
+      const impact = findImpact(rocket, this);
+      if (impact) impacts.push(impact);
+    }
+    this.advance(impacts);
+    this.mods.finish(this);
+  }
+
+  /** Events other than shots may also be applied between steps, which comes to the same as giving them to the next. */
+  apply(event: MatchEvent): void {
+    if (event.type === "shot") this.launch(event);
+    else if (event.type === "load") this.mods.load(event.mod);
+    else if (event.type === "unload") this.mods.unload(event.id);
+    else if (event.type === "params") this.mods.setParams(event.id, event.values);
+    else if (event.type === "drawing") this.mods.setDrawing(event.enabled);
+    else if (event.type === "ceasefire") this.ceasefire = event.enabled;
+    else {
+      const seat = this.seat(event.seat);
+      seat.input = event.input;
+      seat.triggered ||= event.input.fire;
+    }
+  }
+
+  close(): void {
+    this.mods.close();
+  }
+
+  seat(index: number): Seat {
+    const seat = this.seats[index];
+    if (!seat) throw new RangeError(`The match has no seat ${index}`);
+    return seat;
+  }
+
+  /** Any of the half of the spawn points that are farthest from everyone. */
+  private pickSpawn(): Point {
+    const room = (spawn: Point): number =>
+      Math.min(Number.MAX_VALUE, ...this.players.map(({ x, y }) => length(x - spawn.x, y - spawn.y)));
+    const ranked = this.setup.spawns.toSorted((a, b) => room(b) - room(a));
+    return ranked[Math.floor((this.random.next() * ranked.length) / 2)] ?? { x: 0, y: 0 };
+  }
+
+  private spawn(
+    seat: number,
+    { team, velocity = { x: 0, y: 0 }, health = SPAWN_HEALTH }: SeatSetup,
+    { x, y }: Point,
+  ): Player {
+    const body = { id: ++this.lastId, team, x, y, vx: velocity.x, vy: velocity.y, radius: PLAYER_RADIUS, health };
+    const player = { ...body, seat, drive: { ...velocity }, shove: { x: 0, y: 0 } };
+    this.players.push(player);
+    return player;
+  }
+
+  private play(seat: Seat): void {
+    const { triggered } = seat;
+    seat.triggered = false;
+    if (seat.player.health <= 0) {
+      if (this.tick < seat.readyAt || this.setup.spawns.length === 0) return;
+      seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
+    }
+    seat.pilot(seat, this);
+    const { player, input, aim } = seat;
+    planMove(player, this);
+    aim.x = input.aimX;
+    aim.y = input.aimY;
+    if (!(triggered || input.fire) || this.tick < seat.readyAt) return;
+    seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
+    this.launch({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
+  }
+
+  private launch(shot: Shot): void {
+    const { mod, params } = shot;
+    const airframe = clampAirframe(this.mods.airframe(mod, params), this.limits);
+    if (this.rockets.length + airframe.salvo > this.limits.maxRockets) {
+      this.news.push({ type: "refused", mod });
+      return;
+    }
+    for (const rocket of createSalvo(shot, this.seat(shot.seat).player, airframe, this.lastId + 1, this.tick)) {
+      this.lastId = rocket.id;
+      this.rockets.push(rocket);
+      this.mods.launch(mod, rocket, params);
+      this.news.push({
+        type: "launched",
+        rocket,
+        from: { x: rocket.x, y: rocket.y },
+        heading: shot.heading,
+        velocity: { x: rocket.vx, y: rocket.vy },
+      });
+    }
+  }
+
+  private move(body: Body, fraction: number): void {
+    body.x += body.vx * DT * fraction;
+    body.y += body.vy * DT * fraction;
+    this.history.word(body.id).number(body.x).number(body.y);
+  }
+
+  private advance(impacts: Impact[]): void {
+    const endings = impacts.length > 0 ? resolveImpacts(impacts, this, this.news) : undefined;
+    for (const player of this.players) {
+      this.move(player, 1);
+      this.history.number(player.health);
+    }
+    for (const rocket of this.rockets) {
+      const fraction = endings?.get(rocket)?.fraction ?? 1;
+      this.move(rocket, fraction);
+      rocket.age = toSeconds(this.tick - rocket.launchTick + fraction);
+    }
+    this.tick++;
+    if (!endings) return;
+
+    for (const { rocket, reason, victim } of endings.values()) {
+      // A copy, since `end` may have to wait for a later tick.
+      const outcome = { reason, victim: victim && { ...victim } };
+      this.mods.end(rocket, outcome);
+      this.news.push({ type: "ended", rocket, outcome });
+    }
+    for (const item of this.news)
+      if (item.type === "killed") this.score(this.seat(item.player.seat), this.seat(item.by.seat));
+    this.rockets = this.rockets.filter((rocket) => !endings.has(rocket));
+    this.players = this.players.filter(({ health }) => health > 0);
+  }
+
+  private score(victim: Seat, killer: Seat): void {
+    killer.frags += killer === victim ? -1 : 1;
+    victim.deaths++;
+    victim.readyAt = this.tick + toTicks(RESPAWN_SECONDS);
+  }
+}

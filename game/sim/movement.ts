@@ -1,0 +1,72 @@
+/** How players move. Velocity is settled before guidance runs, so a mod sees the move that is about to be made. */
+import { clamp, length } from "../../runtime/world/math.ts";
+import type { Point, Rect, Terrain } from "../../runtime/world/types.ts";
+import { DT, RUN_ACCEL, RUN_SPEED, SHOVE_DECAY } from "./rules.ts";
+import type { Player } from "./state.ts";
+
+/** Half a player's radius: with shorter steps than that, no centre can cross into a wall. */
+const LONGEST_STEP = 8;
+/** In a corner, leaving one wall can mean entering another. */
+const PUSH_OUT_PASSES = 2;
+
+/** Moves a vector towards (x, y) by at most `step`. */
+export function approach(vector: Point, x: number, y: number, step: number): void {
+  const gap = length(x - vector.x, y - vector.y);
+  vector.x = gap <= step ? x : vector.x + ((x - vector.x) / gap) * step;
+  vector.y = gap <= step ? y : vector.y + ((y - vector.y) / gap) * step;
+}
+
+export function run(player: Player, moveX: number, moveY: number): void {
+  const scale = RUN_SPEED / Math.max(1, length(moveX, moveY));
+  approach(player.drive, moveX * scale, moveY * scale, RUN_ACCEL * DT);
+}
+
+function pushOutOf(wall: Rect, centre: Point, radius: number): boolean {
+  const dx = centre.x - clamp(centre.x, wall.x, wall.x + wall.width);
+  const dy = centre.y - clamp(centre.y, wall.y, wall.y + wall.height);
+  if (dx * dx + dy * dy >= radius * radius) return false;
+  const gap = length(dx, dy);
+  if (gap > 0) {
+    centre.x += (dx / gap) * (radius - gap);
+    centre.y += (dy / gap) * (radius - gap);
+    return true;
+  }
+  const nearer = (position: number, low: number, high: number): number =>
+    position - low < high - position ? low : high;
+  const x = nearer(centre.x, wall.x - radius, wall.x + wall.width + radius);
+  const y = nearer(centre.y, wall.y - radius, wall.y + wall.height + radius);
+  if (Math.abs(x - centre.x) < Math.abs(y - centre.y)) centre.x = x;
+  else centre.y = y;
+  return true;
+}
+
+/** Returns whether the circle had to move. */
+export function pushOut(centre: Point, radius: number, { walls, bounds }: Terrain): boolean {
+  let moved = false;
+  for (const wall of walls) moved = pushOutOf(wall, centre, radius) || moved;
+  if (!bounds) return moved;
+  const { x, y } = centre;
+  centre.x = clamp(x, bounds.x + radius, bounds.x + bounds.width - radius);
+  centre.y = clamp(y, bounds.y + radius, bounds.y + bounds.height - radius);
+  return moved || centre.x !== x || centre.y !== y;
+}
+
+/** Sets the velocity that takes the player, in one tick, to where walls let them go. */
+export function planMove(player: Player, terrain: Terrain): void {
+  const { drive, shove } = player;
+  player.vx = drive.x + shove.x;
+  player.vy = drive.y + shove.y;
+  approach(shove, 0, 0, SHOVE_DECAY * DT);
+
+  const steps = Math.ceil((length(player.vx, player.vy) * DT) / LONGEST_STEP);
+  const end = { x: player.x, y: player.y };
+  let blocked = false;
+  for (let step = 0; step < steps; step++) {
+    end.x += (player.vx * DT) / steps;
+    end.y += (player.vy * DT) / steps;
+    for (let pass = 0; pass < PUSH_OUT_PASSES && pushOut(end, player.radius, terrain); pass++) blocked = true;
+  }
+  if (!blocked) return;
+  player.vx = (end.x - player.x) / DT;
+  player.vy = (end.y - player.y) / DT;
+}

@@ -1,0 +1,16 @@
+import type { Random } from "../../runtime/world/hash.ts";
+import { createBot } from "./bot.ts";
+import { run } from "./movement.ts";
+import type { SeatSetup } from "./setup.ts";
+import type { Pilot } from "./state.ts";
+
+export function createPilot({ control }: SeatSetup, random: Random): Pilot {
+  switch (control.type) {
+    case "input":
+      return ({ player, input }) => run(player, input.moveX, input.moveY);
+    case "straight":
+      return () => {};
+    case "bot":
+      return createBot(control.mods, random);
+  }
+}

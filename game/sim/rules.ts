@@ -1,0 +1,60 @@
+/** The arena's constants, which are Quake 3's where it has one, and the rules that a match may override. */
+import { type BudgetRules, DEFAULT_BUDGET } from "../../runtime/limits.ts";
+import type { Airframe } from "../../runtime/sandbox/description.ts";
+import { clamp } from "../../runtime/world/math.ts";
+import type { Limits } from "../../runtime/world/types.ts";
+
+/** Ten milliseconds is the UT2004 tutorial's tick, and divides Quake 3's 50 ms think. */
+export const TICKS_PER_SECOND = 100;
+export const DT = 1 / TICKS_PER_SECOND;
+
+export const PLAYER_RADIUS = 16;
+export const SPAWN_HEALTH = 125;
+export const RUN_SPEED = 320;
+/** How fast a player gets up to speed, and how fast a shove wears off. */
+export const RUN_ACCEL = 2600;
+export const SHOVE_DECAY = 900;
+export const REFIRE_SECONDS = 0.8;
+export const RESPAWN_SECONDS = 2;
+
+export const SHOT_DAMAGE = 100;
+export const BLAST_RADIUS = 120;
+export const SELF_DAMAGE_FACTOR = 0.5;
+/** Units a second for each point of damage. */
+export const KNOCKBACK = 5;
+
+export interface Rules extends Limits, BudgetRules {
+  readonly maxLifetime: number;
+  readonly maxSalvo: number;
+  readonly maxFuse: number;
+  readonly maxRockets: number;
+}
+
+export const DEFAULT_RULES: Rules = {
+  maxAccel: 2000,
+  minSpeed: 300,
+  maxSpeed: 1500,
+  maxLifetime: 15,
+  maxSalvo: 8,
+  maxFuse: 120,
+  maxRockets: 2000,
+  ...DEFAULT_BUDGET,
+};
+
+export function toTicks(seconds: number): number {
+  return Math.round(seconds * TICKS_PER_SECOND);
+}
+
+export function toSeconds(ticks: number): number {
+  return ticks / TICKS_PER_SECOND;
+}
+
+export function clampAirframe(airframe: Airframe, rules: Rules): Airframe {
+  return {
+    ...airframe,
+    speed: clamp(airframe.speed, rules.minSpeed, rules.maxSpeed),
+    lifetime: clamp(airframe.lifetime, DT, Math.max(DT, rules.maxLifetime)),
+    salvo: clamp(Math.round(airframe.salvo), 1, rules.maxSalvo),
+    fuse: clamp(airframe.fuse, 0, rules.maxFuse),
+  };
+}

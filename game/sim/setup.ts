@@ -1,0 +1,62 @@
+/** A match is a pure function of its setup and of the events given to each tick. Both are plain JSON. */
+import type { CompiledMod } from "../../runtime/loader/mod.ts";
+import type { ParamValues } from "../../runtime/loader/params.ts";
+import type { Point, Terrain } from "../../runtime/world/types.ts";
+import type { Rules } from "./rules.ts";
+
+export type Control =
+  | { readonly type: "input" }
+  | { readonly type: "straight" }
+  | { readonly type: "bot"; readonly mods: readonly string[] };
+
+export interface SeatSetup {
+  readonly name: string;
+  readonly team: string;
+  readonly control: Control;
+  /** Default: a spawn point. */
+  readonly position?: Readonly<Point> | undefined;
+  readonly velocity?: Readonly<Point> | undefined;
+  readonly health?: number | undefined;
+}
+
+export interface MatchSetup extends Terrain {
+  readonly seed: number;
+  readonly rules: Rules;
+  /** With none, the dead stay dead. */
+  readonly spawns: readonly Readonly<Point>[];
+  readonly seats: readonly SeatSetup[];
+}
+
+/** What a player is doing with the controls. It stands until the next. */
+export interface Input {
+  /** A length over 1 counts as 1. */
+  readonly moveX: number;
+  readonly moveY: number;
+  /** The point under the crosshair. */
+  readonly aimX: number;
+  readonly aimY: number;
+  readonly fire: boolean;
+  readonly mod: string;
+}
+
+export const NO_INPUT: Input = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: false, mod: "" };
+
+export interface Shot {
+  readonly seat: number;
+  readonly mod: string;
+  /** In radians. */
+  readonly heading: number;
+  readonly params?: ParamValues | undefined;
+  /** Default: a point straight ahead. */
+  readonly aim?: Readonly<Point> | undefined;
+}
+
+export type MatchEvent =
+  | { readonly type: "input"; readonly seat: number; readonly input: Input }
+  /** Fired whatever the player's own trigger is doing, as in a scenario. */
+  | ({ readonly type: "shot" } & Shot)
+  | { readonly type: "load"; readonly mod: CompiledMod }
+  | { readonly type: "unload"; readonly id: string }
+  | { readonly type: "params"; readonly id: string; readonly values: ParamValues }
+  | { readonly type: "drawing"; readonly enabled: boolean }
+  | { readonly type: "ceasefire"; readonly enabled: boolean };

@@ -1,0 +1,66 @@
+/** What a match is made of. */
+import type { Airframe } from "../../runtime/sandbox/description.ts";
+import type { Body, Outcome, Point, Rocket, World } from "../../runtime/world/types.ts";
+import type { Input, SeatSetup } from "./setup.ts";
+
+/** A place in the match, which lasts through its player's lives. */
+export interface Seat {
+  readonly index: number;
+  readonly setup: SeatSetup;
+  readonly pilot: Pilot;
+  /** This life, or the last one. */
+  player: Player;
+  input: Input;
+  /** The trigger has been down since the last tick, if only for an instant. */
+  triggered: boolean;
+  /** Follows the input. Rockets hold this very object. */
+  readonly aim: Point;
+  /** The tick at which it can next fire, or when dead, respawn. */
+  readyAt: number;
+  frags: number;
+  deaths: number;
+}
+
+/** One life. */
+export interface Player extends Body {
+  readonly seat: number;
+  /** Velocity is `drive`, the player's own running, plus `shove`, what is left of knockback. */
+  readonly drive: Point;
+  readonly shove: Point;
+}
+
+export interface ArenaRocket extends Rocket {
+  readonly seat: number;
+  readonly mod: string;
+  readonly airframe: Airframe;
+  readonly launchTick: number;
+  /** The enemy within its fuse that it was still closing on at the end of the last tick, or 0. */
+  closingOn: number;
+}
+
+export interface ArenaView extends World {
+  readonly tick: number;
+  readonly players: readonly Player[];
+  readonly rockets: readonly ArenaRocket[];
+  /** Bots hold their fire. */
+  readonly ceasefire: boolean;
+}
+
+/** Runs each tick for a living player, and sets their `drive`. */
+export type Pilot = (seat: Seat, view: ArenaView) => void;
+
+/** What happened in a tick, for whoever is watching. */
+export type News =
+  | {
+      readonly type: "launched";
+      readonly rocket: ArenaRocket;
+      readonly from: Point;
+      readonly heading: number;
+      readonly velocity: Point;
+    }
+  /** The rocket's position and age are those at which it ended. */
+  | { readonly type: "ended"; readonly rocket: ArenaRocket; readonly outcome: Outcome }
+  | { readonly type: "hurt"; readonly player: Player; readonly by: ArenaRocket; readonly damage: number }
+  | { readonly type: "killed"; readonly player: Player; readonly by: ArenaRocket }
+  /** A shot that would have gone over `maxRockets`. */
+  | { readonly type: "refused"; readonly mod: string };
