@@ -1,0 +1,3 @@
+export const EXIT = { fine: 0, failed: 1, badInput: 2 } as const;
+
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];

@@ -1,0 +1,64 @@
+/** The mods that a command can see: the shipped ones, and the user's, which replace any of the same id. */
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import { listModsIn, type ModListing, readMod } from "../../runtime/host/read-mods.ts";
+import type { CompiledMod } from "../../runtime/loader/mod.ts";
+import { suggest } from "../../runtime/loader/near-miss.ts";
+import { InputError } from "../../runtime/loader/problem.ts";
+import { SHIPPED_MODS } from "./package.ts";
+
+export interface ModsOption {
+  readonly mods?: string | undefined;
+}
+
+/** The shorter way to write a path for someone in the current folder. */
+export function displayPath(path: string): string {
+  const fromHere = relative(process.cwd(), path);
+  return fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere || ".";
+}
+
+export class ModsFolder {
+  readonly path: string;
+  /** Lowest precedence first. */
+  readonly folders: readonly string[];
+  readonly listings: ReadonlyMap<string, ModListing>;
+  private readonly compiled = new Map<string, CompiledMod>();
+
+  /** @param mayBeNew Whether a folder that was named but is not there is for the command to make or wait for. */
+  constructor({ mods }: ModsOption, mayBeNew = false) {
+    this.path = resolve(mods ?? "mods");
+    const exists = existsSync(this.path);
+    if (exists && !statSync(this.path).isDirectory())
+      throw new InputError(`The mods folder ${displayPath(this.path)} is a file.`);
+    if (!exists && mods !== undefined && !mayBeNew) throw new InputError(`The mods folder ${mods} does not exist.`);
+    const isShipped = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
+    this.folders = isShipped ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
+    this.listings = listModsIn(this.folders);
+  }
+
+  get ids(): string[] {
+    return [...this.listings.keys()].sort();
+  }
+
+  listing(id: string): ModListing {
+    const listing = this.listings.get(id.normalize("NFC"));
+    if (!listing) throw new InputError(`There is no mod "${id}". ${suggest(id, this.ids)}`);
+    return listing;
+  }
+
+  readonly find = (id: string): CompiledMod => {
+    const mod = this.compiled.get(id) ?? readMod(this.listing(id));
+    this.compiled.set(id, mod);
+    return mod;
+  };
+
+  isShipped(id: string): boolean {
+    return join(this.listing(id).location, "..") === SHIPPED_MODS;
+  }
+
+  /** Where a file that a fault names is on disk, written so that a terminal can link to it. */
+  pathOf(file: string): string {
+    const candidates = this.folders.map((folder) => join(folder, file));
+    return displayPath(candidates.findLast((path) => existsSync(path)) ?? join(this.path, file));
+  }
+}

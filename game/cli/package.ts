@@ -1,0 +1,12 @@
+/** Where the installed package keeps its own files. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** Both `game/cli` and the built `dist/node` are two folders down. */
+export const PACKAGE_ROOT = join(import.meta.dirname, "../..");
+export const SHIPPED_MODS = join(PACKAGE_ROOT, "mods");
+export const CLIENT_FILES = join(PACKAGE_ROOT, "dist/client");
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")) as { version: string }).version;
+}

@@ -1,0 +1,57 @@
+/** A run as a person wants to read it: short, with the figures that tell whether a mod got better. */
+import type { FlightRecord } from "../lab/flight-recorder.ts";
+import type { Run } from "../lab/run.ts";
+import { printFault } from "./faults.ts";
+import type { ModsFolder } from "./mods-folder.ts";
+import { oneLine, print, printTable } from "./terminal.ts";
+
+const MAX_ROCKET_ROWS = 20;
+const MAX_LOG_LINES = 40;
+
+const whole = (value: number): string => Math.round(value).toLocaleString("en");
+
+function printFlights(flights: readonly FlightRecord[]): void {
+  const rows = flights.slice(0, MAX_ROCKET_ROWS).map(({ rocket, end, victim, missDistance }, index) => {
+    const miss = missDistance === null ? "-" : `${missDistance.toFixed(1)} u`;
+    return [String(index + 1), rocket.mod, end, victim ?? "-", `${rocket.age.toFixed(2)} s`, miss];
+  });
+  printTable([">Rocket", "Mod", "End", "Victim", ">Time", ">Miss"], rows);
+  if (flights.length <= MAX_ROCKET_ROWS) return;
+  const counts = new Map<string, number>();
+  for (const { end } of flights) counts.set(end, (counts.get(end) ?? 0) + 1);
+  print(`… ${flights.length} rockets in all: ${[...counts].map(([end, count]) => `${count} ${end}`).join(", ")}.`);
+}
+
+export function printRun({ flights, mods, logs, hash }: Run, folder: ModsFolder): void {
+  for (const { time, mod, level, text } of logs.slice(0, MAX_LOG_LINES)) {
+    print(oneLine(`${time.toFixed(2).padStart(6)} s  ${mod}: ${text}`), level === "log" ? undefined : "yellow");
+  }
+  if (logs.length > MAX_LOG_LINES) print(`… and ${logs.length - MAX_LOG_LINES} more lines, which --json has.`);
+  if (logs.length > 0) print();
+
+  printFlights(flights);
+  const calls = mods.flatMap(({ id, usage }) =>
+    Object.entries(usage.hooks).map(([hook, { calls, ops, peak }]) => [
+      id,
+      hook,
+      whole(calls),
+      whole(ops / calls),
+      whole(peak),
+    ]),
+  );
+  if (calls.length > 0) {
+    print();
+    printTable(["Mod", "Hook", ">Calls", ">Mean ops", ">Peak ops"], calls);
+  }
+  for (const { id, faults, quarantine, usage } of mods) {
+    if (faults.length > 0 || usage.throttledTicks > 0) print();
+    for (const fault of faults) printFault(fault, folder);
+    if (quarantine) print(oneLine(`${id} is quarantined. ${quarantine}`), "red");
+    else if (usage.throttledTicks > 0)
+      print(
+        oneLine(`${id} was throttled in ${usage.throttledTicks} ticks: it wanted more ops than it earns.`),
+        "yellow",
+      );
+  }
+  print(`\nHash ${hash}`, "dim");
+}

@@ -1,0 +1,77 @@
+/** Serves the built page, on loopback, to the local player alone. */
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join, relative, sep } from "node:path";
+import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
+import { isOwnRequest, refuseSocket } from "../../runtime/host/mod-link.ts";
+import { InputError } from "../../runtime/loader/problem.ts";
+
+const LOOPBACK = "127.0.0.1";
+/** Browser settings belong to an origin, so the same few ports are tried before any free one. */
+const NEARBY_PORTS = 10;
+
+const CONTENT_TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".svg": "image/svg+xml",
+  ".json": "application/json",
+};
+
+const HEADERS = {
+  "Cache-Control": "no-cache",
+  "X-Content-Type-Options": "nosniff",
+  // Phaser makes its default textures from data URLs, and Tweakpane adds a style sheet of its own.
+  "Content-Security-Policy":
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+};
+
+/** Every file is read at the start, so no request is ever turned into a path. */
+function readFiles(folder: string): Map<string, Buffer> {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
+  return new Map(paths.map((path) => [`/${relative(folder, path).replaceAll(sep, "/")}`, readFileSync(path)]));
+}
+
+export function createPageServer(folder: string): Server {
+  const files = readFiles(folder);
+  const server = createServer((request, response) => {
+    const reply = (status: number, body: string | Buffer, type = "text/plain; charset=utf-8"): void => {
+      response.writeHead(status, { ...HEADERS, "Content-Type": type }).end(body);
+    };
+    const [route = ""] = (request.url ?? "").split("?");
+    const path = route === "/" ? "/index.html" : route;
+    const file = files.get(path);
+    if (!isOwnRequest(request)) reply(403, "This server answers only its own page, at localhost.");
+    else if (request.method !== "GET" && request.method !== "HEAD") reply(405, "Method not allowed.");
+    else if (file) reply(200, file, CONTENT_TYPES[extname(path)]);
+    else reply(404, "Not found.");
+  });
+  server.on("upgrade", (request, socket) => {
+    if (request.url !== LINK_PATH) refuseSocket(socket, isOwnRequest(request) ? "404 Not Found" : "403 Forbidden");
+  });
+  return server;
+}
+
+function tryPort(server: Server, port: number): Promise<NodeJS.ErrnoException | undefined> {
+  return new Promise((resolve) => {
+    const settle = (error?: NodeJS.ErrnoException): void => {
+      server.off("error", settle).off("listening", settle);
+      resolve(error);
+    };
+    server.on("error", settle).on("listening", settle).listen(port, LOOPBACK);
+  });
+}
+
+/** Returns the port that it got. */
+export async function listen(server: Server, port: number, mayMove: boolean): Promise<number> {
+  const ports = mayMove ? [...Array.from({ length: NEARBY_PORTS }, (_, offset) => port + offset), 0] : [port];
+  let failure: NodeJS.ErrnoException | undefined;
+  for (const candidate of ports) {
+    failure = await tryPort(server, candidate);
+    if (!failure) return (server.address() as AddressInfo).port;
+  }
+  const reason = failure?.code === "EADDRINUSE" ? "is taken" : `cannot be used (${failure?.code})`;
+  throw new InputError(`Port ${port} ${reason}. Choose another, or leave out --port.`);
+}

@@ -1,0 +1,50 @@
+/** What `rocketthink run --json` prints. Programs depend on it: add fields, but never change one. */
+import { type FlightRecord, TRACK_COLUMNS } from "./flight-recorder.ts";
+import type { Run } from "./run.ts";
+
+const RUN_FORMAT = 1;
+
+function rocketJson({ rocket, end, victim, missDistance, track }: FlightRecord): string {
+  const rows = Array.from({ length: track.length / TRACK_COLUMNS }, (_, row) =>
+    track.slice(row * TRACK_COLUMNS, (row + 1) * TRACK_COLUMNS),
+  );
+  return JSON.stringify({
+    mod: rocket.mod,
+    end,
+    victim,
+    time: rocket.age,
+    missDistance,
+    position: [rocket.x, rocket.y],
+    track: rows,
+  });
+}
+
+/** In pieces, since the tracks of a big run are longer than one string can be. */
+export function* runJson({ hash, flights, mods, logs }: Run): Generator<string> {
+  yield `{"format":${RUN_FORMAT},"hash":"${hash}","rockets":[`;
+  for (const [index, flight] of flights.entries()) yield (index ? "," : "") + rocketJson(flight);
+  const rest = {
+    mods: mods.map(({ id, status, usage: { ops, hooks, throttledTicks } }) => ({
+      id,
+      status,
+      ops,
+      hooks,
+      throttledTicks,
+    })),
+    faults: mods
+      .flatMap(({ faults }) => faults)
+      .map(({ mod, kind, hook, time, file, line, message, count }) => ({
+        mod,
+        kind,
+        hook,
+        time,
+        file,
+        line,
+        message,
+        count,
+      }))
+      .sort((a, b) => a.time - b.time),
+    logs,
+  };
+  yield `],${JSON.stringify(rest).slice(1)}`;
+}
