@@ -1,0 +1,172 @@
+/** The player's choices. The keyboard, the HUD and the workbench all act through here, and redraw when it changes. */
+import type { ParamValues } from "../../runtime/loader/params.ts";
+import type { ModReport } from "../../runtime/watchdog/report.ts";
+import { type ReflyResult, ROCKET } from "./messages.ts";
+import { type Settings, SettingsStore } from "./settings.ts";
+import type { SimClient } from "./sim-client.ts";
+
+export const SPEEDS = [0.1, 0.25, 0.5, 1] as const;
+/** As many as there are number keys for. */
+const MODS_PER_PAGE = 9;
+/** In a narrower window, such as one beside an editor, the arena needs all the room. */
+const WORKBENCH_FITS_FROM_PX = 1100;
+
+export type Switch = "drawing" | "ceasefire" | "followShots";
+
+export class Desk {
+  readonly sim: SimClient;
+  speed = 1;
+  isPaused = false;
+  /** A rocket's id, or 0. It stays after the rocket has ended, so that its graphs can be read. */
+  followed = 0;
+  ghosts: ReflyResult | undefined;
+  private readonly store = new SettingsStore();
+  private readonly listeners: (() => void)[] = [];
+  private newestShot = 0;
+
+  constructor(sim: SimClient) {
+    this.sim = sim;
+    sim.on("mods", () => this.changed());
+    sim.on("ghosts", ({ result }) => this.showGhosts(result));
+    sim.on("frame", () => this.noticeShots());
+    sim.on("reloaded", ({ ids: [id, ...others] }) => {
+      if (id !== undefined && others.length === 0 && this.weapons.some((mod) => mod.id === id)) this.select(id);
+    });
+  }
+
+  /** Tells the sim what was remembered, and sets it going. */
+  start(): void {
+    for (const [id, values] of Object.entries(this.settings.params)) this.sim.send({ type: "params", id, values });
+    this.sendSwitches();
+    this.sendSpeed();
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
+    listener();
+  }
+
+  private changed(): void {
+    for (const listener of this.listeners) listener();
+  }
+
+  get settings(): Settings {
+    return this.store.current;
+  }
+
+  private remember(change: (settings: Settings) => Partial<Settings>): void {
+    this.store.update(change);
+    this.changed();
+  }
+
+  get weapons(): ModReport[] {
+    return this.sim.mods.filter(({ isLibrary }) => !isLibrary);
+  }
+
+  get selected(): ModReport | undefined {
+    const { weapons } = this;
+    return weapons.find(({ id }) => id === this.settings.mod) ?? weapons[0];
+  }
+
+  /** The mods that the number keys reach now. */
+  get page(): ModReport[] {
+    const { weapons, selected } = this;
+    const first = selected ? Math.floor(weapons.indexOf(selected) / MODS_PER_PAGE) * MODS_PER_PAGE : 0;
+    return weapons.slice(first, first + MODS_PER_PAGE);
+  }
+
+  select(mod: string): void {
+    this.remember(() => ({ mod }));
+  }
+
+  selectNext(step: 1 | -1): void {
+    const { weapons, selected } = this;
+    const next = selected && weapons.at((weapons.indexOf(selected) + step) % weapons.length);
+    if (next) this.select(next.id);
+  }
+
+  tuned(id: string): ParamValues {
+    const { params } = this.settings;
+    return (Object.hasOwn(params, id) && params[id]) || {};
+  }
+
+  tune(id: string, values: ParamValues): void {
+    this.sim.send({ type: "params", id, values });
+    this.remember(({ params }) => ({ params: { ...params, [id]: values } }));
+  }
+
+  get isWorkbenchOpen(): boolean {
+    return this.settings.workbench ?? window.innerWidth >= WORKBENCH_FITS_FROM_PX;
+  }
+
+  setWorkbenchOpen(workbench: boolean): void {
+    this.remember(() => ({ workbench }));
+  }
+
+  toggle(name: Switch): void {
+    const value = !this.settings[name];
+    this.remember(() => ({ [name]: value }));
+    this.sendSwitches();
+  }
+
+  private sendSwitches(): void {
+    // Plots are drawings, so following a rocket needs them on.
+    this.sim.send({ type: "drawing", enabled: this.settings.drawing || this.followed !== 0 });
+    this.sim.send({ type: "ceasefire", enabled: this.settings.ceasefire });
+  }
+
+  private sendSpeed(): void {
+    this.sim.send({ type: "speed", speed: this.isPaused ? 0 : this.speed });
+    this.changed();
+  }
+
+  setPaused(isPaused: boolean): void {
+    this.isPaused = isPaused;
+    this.sendSpeed();
+  }
+
+  setSpeed(speed: number): void {
+    this.speed = speed;
+    this.setPaused(false);
+  }
+
+  shiftSpeed(step: 1 | -1): void {
+    this.setSpeed(SPEEDS[(SPEEDS as readonly number[]).indexOf(this.speed) + step] ?? this.speed);
+  }
+
+  step(): void {
+    this.setPaused(true);
+    this.sim.send({ type: "step" });
+  }
+
+  follow(id: number): void {
+    this.followed = id;
+    this.sendSwitches();
+    this.sim.send({ type: "follow", id });
+    if (id !== 0) this.setWorkbenchOpen(true);
+    else this.changed();
+  }
+
+  showGhosts(ghosts: ReflyResult | undefined): void {
+    this.ghosts = ghosts;
+    this.changed();
+  }
+
+  private noticeShots(): void {
+    const { frame, arena } = this.sim;
+    const rows = frame?.rockets ?? [];
+    let newest = 0;
+    for (
+      let row = rows.length - ROCKET.length;
+      row >= 0 && (rows[row + ROCKET.id] ?? 0) > this.newestShot;
+      row -= ROCKET.length
+    ) {
+      if (rows[row + ROCKET.seat] === arena?.you) newest ||= rows[row + ROCKET.id] ?? 0;
+    }
+    if (newest === 0) return;
+    this.newestShot = newest;
+    this.sim.prepareRefly();
+    if (this.ghosts) this.showGhosts(undefined);
+    if (this.settings.followShots) this.follow(newest);
+  }
+}

@@ -1,0 +1,60 @@
+/** For each mod in use: how much of its budget it spends, and whether the watchdog has stepped in. */
+import type { ModReport } from "../../../runtime/watchdog/report.ts";
+import type { Desk } from "../desk.ts";
+import { button, element, fill, render, swatch } from "../dom.ts";
+
+const MAX_METERS = 8;
+
+function percent(ops: number, budget: number): string {
+  const share = (100 * ops) / (budget || 1);
+  return `${share > 0 && share < 10 ? share.toFixed(1) : Math.round(share)}%`;
+}
+
+function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number): HTMLElement {
+  const figures = `${percent(usage.opsPerTick, budget)} · peak ${percent(usage.peakOpsPerTick, budget)} · ${(memoryBytes / 2 ** 20).toFixed(1)} MiB`;
+  return element(
+    "div",
+    { className: "budget" },
+    element("span", { className: "name" }, swatch(color), id),
+    element("meter", {
+      max: budget,
+      high: budget * 0.8,
+      optimum: 0,
+      value: usage.opsPerTick,
+      ariaLabel: `Share of ${id}'s budget`,
+    }),
+    element("span", { className: "quiet" }, figures),
+    usage.throttled && element("span", { className: "tag" }, "throttled"),
+  );
+}
+
+export function showBudgetMeters(desk: Desk, panel: HTMLElement): void {
+  const meters = element("div");
+  const quarantines = element("div");
+  fill(panel, meters, quarantines);
+  desk.onChange(() => {
+    const { mods, arena } = desk.sim;
+    const chosen = desk.selected?.id;
+    const inUse = mods.filter(({ id, status, rockets }) => status === "running" && (rockets > 0 || id === chosen));
+    fill(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
+
+    const held = mods
+      .filter(({ status }) => status === "quarantined")
+      .map(({ id, quarantine }) => ({ id, quarantine }));
+    render(quarantines, held, () =>
+      held.slice(0, MAX_METERS).map(({ id, quarantine }) =>
+        element(
+          "div",
+          { className: "quarantine", role: "alert" },
+          element(
+            "p",
+            {},
+            element("strong", {}, `${id} is quarantined. `),
+            `${quarantine} Its rockets fly straight until you save it.`,
+          ),
+          button("Lift quarantine", () => desk.sim.send({ type: "liftQuarantine", id })),
+        ),
+      ),
+    );
+  });
+}

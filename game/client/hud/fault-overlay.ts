@@ -1,0 +1,60 @@
+/** Shows why a save did not load, or what the chosen mod is getting wrong. The match goes on behind it. */
+import { describeLocation } from "../../../runtime/loader/problem.ts";
+import type { Fault } from "../../../runtime/watchdog/journal.ts";
+import type { ModReport } from "../../../runtime/watchdog/report.ts";
+import type { Desk } from "../desk.ts";
+import { button, type Child, element, render } from "../dom.ts";
+
+const keyOf = ({ mod, time, file, line, message }: Fault): string => JSON.stringify([mod, time, file, line, message]);
+
+function heading({ id, status }: ModReport, { hook, kind }: Fault): string {
+  if (hook) return `${id}: ${kind} fault in ${hook}`;
+  if (kind !== "load") return `${id}: ${kind} fault`;
+  return status === "failed"
+    ? `${id} did not load. Its rockets fly straight.`
+    : `${id} did not reload. The last good version is still flying.`;
+}
+
+function codeFrame(frame: string): HTMLElement {
+  return element(
+    "pre",
+    {},
+    ...frame.split("\n").map((line) => element("div", { className: line.startsWith(">") ? "marked" : "" }, line)),
+  );
+}
+
+export function showFaultOverlay(desk: Desk, overlay: HTMLElement): void {
+  let dismissed = new Set<string>();
+  const update = (): void => {
+    const chosen = desk.selected?.id;
+    const all = desk.sim.mods.flatMap((mod) =>
+      mod.faults.filter(({ kind }) => kind === "load" || mod.id === chosen).map((fault) => ({ mod, fault })),
+    );
+    const isLoad = ({ fault }: (typeof all)[number]): number => Number(fault.kind === "load");
+    const waiting = all.filter(({ fault }) => !dismissed.has(keyOf(fault)));
+    const [first] = waiting.sort((a, b) => isLoad(b) - isLoad(a) || (isLoad(a) ? b.fault.time - a.fault.time : 0));
+    overlay.hidden = !first;
+    render(overlay, [first && keyOf(first.fault), waiting.length], (): Child[] => {
+      if (!first) return [];
+      const { mod, fault } = first;
+      const dismiss = (): void => {
+        dismissed = new Set([
+          ...all.map((other) => keyOf(other.fault)).filter((key) => dismissed.has(key)),
+          keyOf(fault),
+        ]);
+        update();
+      };
+      return [
+        element(
+          "header",
+          {},
+          element("strong", {}, heading(mod, fault)),
+          button(waiting.length > 1 ? `Next (${waiting.length - 1})` : "Hide", dismiss),
+        ),
+        element("p", {}, element("code", {}, describeLocation(fault)), ` ${fault.message}`),
+        fault.frame && codeFrame(fault.frame),
+      ];
+    });
+  };
+  desk.onChange(update);
+}

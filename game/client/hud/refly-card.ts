@@ -1,0 +1,40 @@
+import type { Ghost } from "../../lab/refly.ts";
+import type { Desk } from "../desk.ts";
+import { button, element, render } from "../dom.ts";
+
+function verdict({ end, victim, fault }: Ghost): string {
+  const result = victim
+    ? `${end === "hit" ? "Hit" : "Splashed"} ${victim}`
+    : `Missed (${end === "hit" ? "teammate" : end})`;
+  return fault ? `${result}, with a fault` : result;
+}
+
+function cells(ghost: Ghost): string[] {
+  return [
+    verdict(ghost),
+    ghost.missDistance === null ? "-" : `${ghost.missDistance.toFixed(1)} u`,
+    `${ghost.time.toFixed(2)} s`,
+  ];
+}
+
+export function showReflyCard(desk: Desk, card: HTMLElement): void {
+  desk.onChange(() => {
+    const { ghosts } = desk;
+    card.hidden = !ghosts;
+    const rows = ghosts ? (["before", "after"] as const).map((name) => [name, ...cells(ghosts[name])]) : [];
+    render(card, [ghosts?.mod, rows], () => [
+      element(
+        "header",
+        {},
+        element("strong", {}, `Your last ${ghosts?.mod} shot, flown again`),
+        button("Hide", () => desk.showGhosts(undefined)),
+      ),
+      element(
+        "table",
+        {},
+        element("tr", {}, ...["", "Result", "Miss", "Time"].map((text) => element("th", {}, text))),
+        ...rows.map((row) => element("tr", { className: row[0] ?? "" }, ...row.map((text) => element("td", {}, text)))),
+      ),
+    ]);
+  });
+}

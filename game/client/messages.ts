@@ -1,0 +1,117 @@
+/** What the page and its workers say to each other. */
+import type { ParamValues } from "../../runtime/loader/params.ts";
+import type { Inspection } from "../../runtime/mod-host.ts";
+import type { LogLine } from "../../runtime/watchdog/journal.ts";
+import type { ModReport } from "../../runtime/watchdog/report.ts";
+import type { Shape } from "../../runtime/watchdog/sketchpad.ts";
+import type { EndReason, Terrain } from "../../runtime/world/types.ts";
+import type { Contender, Ghost } from "../lab/refly.ts";
+import type { RecordedShot } from "../lab/shot-recorder.ts";
+import type { Input } from "../sim/setup.ts";
+
+export type ToSim =
+  | { readonly type: "start"; readonly link: string; readonly seed: number }
+  | { readonly type: "input"; readonly input: Input }
+  | { readonly type: "params"; readonly id: string; readonly values: ParamValues }
+  | { readonly type: "drawing"; readonly enabled: boolean }
+  | { readonly type: "ceasefire"; readonly enabled: boolean }
+  /** 0 pauses. */
+  | { readonly type: "speed"; readonly speed: number }
+  | { readonly type: "step" }
+  /** A rocket's id, or 0 for none. */
+  | { readonly type: "follow"; readonly id: number }
+  | { readonly type: "liftQuarantine"; readonly id: string };
+
+/** What stays the same for a whole match. */
+export interface Arena extends Terrain {
+  readonly seats: readonly { readonly name: string; readonly team: string }[];
+  /** The seat that this page plays. */
+  readonly you: number | null;
+  readonly maxAccel: number;
+  readonly opsPerTick: number;
+}
+
+export interface SeatFrame {
+  readonly id: number;
+  readonly x: number;
+  readonly y: number;
+  readonly vx: number;
+  readonly vy: number;
+  readonly facing: number;
+  /** 0 while dead. */
+  readonly health: number;
+  /** Seconds until it can fire, or when dead, respawn. */
+  readonly wait: number;
+  readonly frags: number;
+  readonly deaths: number;
+}
+
+/** The columns of `Frame.rockets`. */
+export const ROCKET = { id: 0, x: 1, y: 2, vx: 3, vy: 4, seat: 5, color: 6, lock: 7, length: 8 } as const;
+
+export interface Blast {
+  readonly rocket: number;
+  readonly x: number;
+  readonly y: number;
+  readonly reason: EndReason;
+  readonly color: number;
+}
+
+export interface Drawing {
+  readonly color: number;
+  readonly shapes: readonly Shape[];
+}
+
+/** One tick of the rocket that is being followed. */
+export interface Sample {
+  readonly rocket: number;
+  readonly mod: string;
+  readonly age: number;
+  readonly speed: number;
+  readonly command: string;
+  readonly commanded: number;
+  readonly achieved: number;
+  readonly ops: number;
+  readonly plots: readonly (readonly [name: string, value: number])[];
+}
+
+/** The world after one tick. */
+export interface Frame {
+  readonly tick: number;
+  /** When the tick ran, in milliseconds since 1970. */
+  readonly at: number;
+  /** Ticks that the worker gave up on, in all, because it had fallen too far behind. */
+  readonly droppedTicks: number;
+  readonly seats: readonly SeatFrame[];
+  readonly rockets: Float32Array<ArrayBuffer>;
+  readonly blasts: readonly Blast[];
+  /** Absent when it has not been brought up to date in this tick. */
+  readonly drawings: readonly Drawing[] | undefined;
+  readonly sample: Sample | undefined;
+}
+
+export interface ReflyRequest {
+  readonly shot: RecordedShot;
+  readonly before: Contender;
+  readonly after: Contender;
+}
+
+export interface ReflyResult {
+  readonly mod: string;
+  readonly before: Ghost;
+  readonly after: Ghost;
+}
+
+export type FromSim =
+  | { readonly type: "arena"; readonly arena: Arena }
+  | { readonly type: "frame"; readonly frame: Frame }
+  | { readonly type: "mods"; readonly mods: readonly ModReport[] }
+  /** A save that has been swapped in. */
+  | { readonly type: "reloaded"; readonly ids: readonly string[] }
+  | { readonly type: "logs"; readonly lines: readonly LogLine[] }
+  | { readonly type: "inspection"; readonly inspection: Inspection }
+  | { readonly type: "link"; readonly connected: boolean }
+  | { readonly type: "refly"; readonly request: ReflyRequest };
+
+/** Both workers run the same script, so that it is downloaded once. The name picks the job. */
+export const WORKER_NAMES = { sim: "sim", refly: "refly" } as const;

@@ -1,0 +1,121 @@
+/** Draws the latest frame. The scene holds no game state: it could be thrown away and made again at any time. */
+import Phaser from "phaser";
+import type { Point, Rect } from "../../../runtime/world/types.ts";
+import { DT } from "../../sim/rules.ts";
+import type { Desk } from "../desk.ts";
+import { type Arena, type Drawing, type Frame, ROCKET } from "../messages.ts";
+import { drawPlayers, drawRockets, type View } from "./bodies.ts";
+import type { Camera } from "./camera.ts";
+import { Explosions } from "./explosions.ts";
+import { Labels } from "./labels.ts";
+import { PALETTE, seatColors } from "./palette.ts";
+import { drawDrawings, drawGhosts } from "./sketches.ts";
+import { drawTerrain } from "./terrain.ts";
+import { Trails } from "./trails.ts";
+
+const OPEN_FIELD: Rect = { x: -1000, y: -1000, width: 2000, height: 2000 };
+
+export interface SceneParts {
+  readonly desk: Desk;
+  readonly camera: Camera;
+  readonly surface: HTMLElement;
+  readonly labelCanvas: HTMLCanvasElement;
+  readonly onDrawn: () => void;
+}
+
+class ArenaScene extends Phaser.Scene {
+  private readonly parts: SceneParts;
+  private readonly labels: Labels;
+  private readonly trails = new Trails();
+  private readonly explosions = new Explosions();
+  private drawings: readonly Drawing[] = [];
+  private frameArrivedAt = 0;
+  private terrain!: Phaser.GameObjects.Graphics;
+  private graphics!: Phaser.GameObjects.Graphics;
+  private terrainDrawn: { arena: Arena; zoom: number; colors: number[] } | undefined;
+
+  constructor(parts: SceneParts) {
+    super("arena");
+    this.parts = parts;
+    this.labels = new Labels(parts.labelCanvas, parts.camera);
+    parts.desk.sim.on("frame", ({ frame }) => {
+      this.frameArrivedAt = performance.now();
+      this.trails.record(frame);
+      this.explosions.record(frame);
+      this.drawings = frame.drawings ?? this.drawings;
+    });
+  }
+
+  create(): void {
+    this.terrain = this.add.graphics();
+    this.graphics = this.add.graphics({ lineJoin: "bevel" });
+  }
+
+  /** Phaser has no setting for pixel density, so the canvas is sized in device pixels and the camera makes up for it. */
+  private fitCanvas(): void {
+    const { surface, camera } = this.parts;
+    camera.width = surface.clientWidth || 1;
+    camera.height = surface.clientHeight || 1;
+    const [width, height] = [Math.round(camera.width * devicePixelRatio), Math.round(camera.height * devicePixelRatio)];
+    if (this.scale.width !== width || this.scale.height !== height) this.scale.resize(width, height);
+    this.labels.clear(width, height);
+  }
+
+  private focus({ you }: Arena, { rockets, seats }: Frame, lag: number): Point | undefined {
+    for (let row = 0; row < rockets.length; row += ROCKET.length) {
+      if (rockets[row + ROCKET.id] === this.parts.desk.followed)
+        return { x: rockets[row + ROCKET.x] ?? 0, y: rockets[row + ROCKET.y] ?? 0 };
+    }
+    const seat = you === null ? undefined : seats[you];
+    return seat && { x: seat.x - seat.vx * lag, y: seat.y - seat.vy * lag };
+  }
+
+  override update(): void {
+    const { desk, camera } = this.parts;
+    const { arena, frame } = desk.sim;
+    if (!arena || !frame) return;
+    const sinceFrame = ((performance.now() - this.frameArrivedAt) / 1000) * desk.speed;
+    const lag = desk.isPaused ? 0 : Math.max(0, DT - sinceFrame);
+    const floor = arena.bounds ?? OPEN_FIELD;
+    this.fitCanvas();
+    camera.update(floor, this.focus(arena, frame, lag), this.game.loop.rawDelta);
+    const { zoom, centre } = camera;
+    this.cameras.main.setZoom(zoom * devicePixelRatio).centerOn(centre.x, centre.y);
+    if (this.terrainDrawn?.arena !== arena || this.terrainDrawn.zoom !== zoom) {
+      this.terrainDrawn = { arena, zoom, colors: seatColors(arena) };
+      drawTerrain(this.terrain, arena, floor, zoom);
+    }
+
+    const view: View = {
+      graphics: this.graphics.clear(),
+      labels: this.labels,
+      arena,
+      frame,
+      colors: this.terrainDrawn.colors,
+      zoom,
+      lag,
+    };
+    this.trails.draw(view.graphics, zoom);
+    drawDrawings(view, this.drawings);
+    if (desk.ghosts) drawGhosts(view, desk.ghosts);
+    drawPlayers(view);
+    drawRockets(view, desk.followed);
+    this.explosions.draw(view.graphics, frame.tick - lag / DT);
+    this.parts.onDrawn();
+  }
+}
+
+export function startScene(parts: SceneParts): Phaser.Game {
+  return new Phaser.Game({
+    type: Phaser.AUTO,
+    parent: parts.surface,
+    backgroundColor: PALETTE.outside,
+    scale: { mode: Phaser.Scale.NONE, width: 16, height: 16 },
+    scene: new ArenaScene(parts),
+    banner: false,
+    autoFocus: false,
+    audio: { noAudio: true },
+    // Input is read from the page, so that it reaches the sim at once and not on the next frame.
+    input: { keyboard: false, mouse: false, touch: false },
+  });
+}

@@ -1,0 +1,57 @@
+/** Which part of the world is on the screen. Screen lengths here are CSS pixels. */
+import { clamp } from "../../../runtime/world/math.ts";
+import type { Point, Rect } from "../../../runtime/world/types.ts";
+
+/** Smaller than this, players are hard to make out, so the camera follows in place of shrinking. */
+const LEAST_ZOOM = 0.48;
+const GREATEST_ZOOM = 1.5;
+/** Keeps the HUD clear of the arena's edges. */
+const MARGIN_PX = { side: 16, top: 56, bottom: 64 };
+const FOLLOW_HALF_LIFE_MS = 90;
+
+export class Camera {
+  readonly centre: Point = { x: 0, y: 0 };
+  zoom = 1;
+  width = 1;
+  height = 1;
+  private isPlaced = false;
+
+  /** Shows all of `area` where that is legible, and otherwise the part around `focus`. */
+  update(area: Rect, focus: Point | undefined, elapsedMs: number): void {
+    const { side, top, bottom } = MARGIN_PX;
+    const fit = Math.min((this.width - 2 * side) / area.width, (this.height - top - bottom) / area.height);
+    this.zoom = clamp(fit, focus ? LEAST_ZOOM : 0.001, GREATEST_ZOOM);
+    const along = (
+      wanted: number,
+      start: number,
+      size: number,
+      view: number,
+      before: number,
+      after: number,
+    ): number => {
+      const low = start + (view / 2 - before) / this.zoom;
+      const high = start + size - (view / 2 - after) / this.zoom;
+      return low >= high ? (low + high) / 2 : clamp(wanted, low, high);
+    };
+    const x = along(focus?.x ?? 0, area.x, area.width, this.width, side, side);
+    const y = along(focus?.y ?? 0, area.y, area.height, this.height, top, bottom);
+    const remaining = this.isPlaced ? 0.5 ** (elapsedMs / FOLLOW_HALF_LIFE_MS) : 0;
+    this.centre.x = x + (this.centre.x - x) * remaining;
+    this.centre.y = y + (this.centre.y - y) * remaining;
+    this.isPlaced = true;
+  }
+
+  toWorld({ x, y }: Point): Point {
+    return {
+      x: this.centre.x + (x - this.width / 2) / this.zoom,
+      y: this.centre.y + (y - this.height / 2) / this.zoom,
+    };
+  }
+
+  toScreen({ x, y }: Point): Point {
+    return {
+      x: (x - this.centre.x) * this.zoom + this.width / 2,
+      y: (y - this.centre.y) * this.zoom + this.height / 2,
+    };
+  }
+}

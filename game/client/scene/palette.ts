@@ -1,0 +1,27 @@
+import type { Arena } from "../messages.ts";
+
+export const PALETTE = {
+  outside: 0x070a10,
+  floor: 0x0e1420,
+  grid: 0x172033,
+  wall: 0x27334d,
+  wallEdge: 0x5a6f9c,
+  ink: 0x0a0e16,
+  white: 0xffffff,
+  flame: 0xffe9b0,
+  before: 0x93a1bd,
+  after: 0xffffff,
+} as const;
+
+/** Okabe and Ito's set, which people with any common colour blindness can tell apart. */
+const TEAM_COLORS = [0x56b4e9, 0xe8731a, 0xf0e442, 0xcc79a7, 0x00b386, 0xe6e6e6, 0x3d7fd6, 0xe69f00];
+
+/** By seat. The player's own team always has the first colour. */
+export function seatColors({ seats, you }: Arena): number[] {
+  const teams = [...new Set([seats[you ?? 0], ...seats].map((seat) => seat?.team))];
+  return seats.map(({ team }) => TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] ?? PALETTE.white);
+}
+
+export function cssColor(color: number): string {
+  return `#${color.toString(16).padStart(6, "0")}`;
+}

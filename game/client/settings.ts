@@ -1,0 +1,52 @@
+/** What the page remembers. One bad field falls back to its default, and fields from a later release are kept. */
+import * as v from "valibot";
+import { paramValueSchema } from "../../runtime/loader/params.ts";
+
+export const SETTINGS_KEY = "rocketthink";
+const SETTINGS_FORMAT = 1;
+
+const settingsSchema = v.looseObject({
+  format: v.fallback(v.number(), SETTINGS_FORMAT),
+  mod: v.fallback(v.string(), "quake3"),
+  /** By mod, only the values that the player has tuned. */
+  params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
+  /** Null until the player chooses, and until then the window's width decides. */
+  workbench: v.fallback(v.nullable(v.boolean()), null),
+  drawing: v.fallback(v.boolean(), false),
+  ceasefire: v.fallback(v.boolean(), false),
+  followShots: v.fallback(v.boolean(), false),
+});
+
+export type Settings = v.InferOutput<typeof settingsSchema>;
+
+export function parseSettings(json: string | null): Settings {
+  try {
+    return v.parse(settingsSchema, JSON.parse(json ?? "{}"));
+  } catch {
+    return v.parse(settingsSchema, {});
+  }
+}
+
+/** Where the browser refuses storage, settings last as long as the page. */
+export class SettingsStore {
+  current: Settings = this.read() ?? parseSettings(null);
+
+  private read(): Settings | undefined {
+    try {
+      return parseSettings(localStorage.getItem(SETTINGS_KEY));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The change is also applied to what is stored now, so that two tabs do not undo each other. */
+  update(change: (settings: Settings) => Partial<Settings>): void {
+    this.current = { ...this.current, ...change(this.current) };
+    const stored = this.read();
+    try {
+      if (stored) localStorage.setItem(SETTINGS_KEY, JSON.stringify({ ...stored, ...change(stored) }));
+    } catch {
+      // The storage is full.
+    }
+  }
+}

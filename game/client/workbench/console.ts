@@ -1,0 +1,84 @@
+/** Logs and faults, by mod. Faults stand at the top for as long as they hold; logs scroll by below. */
+import { describeLocation } from "../../../runtime/loader/problem.ts";
+import type { LogLine } from "../../../runtime/watchdog/journal.ts";
+import type { Desk } from "../desk.ts";
+import { button, element, fill, render } from "../dom.ts";
+
+/** For each mod, so that a chatty one cannot push another's lines out. */
+const MAX_LINES = 200;
+const ALL_MODS = "";
+
+interface Entry {
+  readonly line: LogLine;
+  readonly order: number;
+  count: number;
+}
+
+export function showConsole(desk: Desk, section: HTMLElement): void {
+  const entries = new Map<string, Entry[]>();
+  let written = 0;
+  let isStale = false;
+  const faultList = element("div", { className: "faults" });
+  const lineList = element("div", { className: "lines", role: "log" });
+  const filter = element("select", { ariaLabel: "Show which mod" });
+  const isShown = (mod: string): boolean => filter.value === ALL_MODS || filter.value === mod;
+
+  const row = (level: string, time: number, mod: string, text: string, count: number): HTMLElement =>
+    element(
+      "div",
+      { className: level },
+      element("span", { className: "quiet" }, `${time.toFixed(2)} ${mod} `),
+      text,
+      count > 1 && element("span", { className: "tag" }, `×${count}`),
+    );
+
+  const drawLines = (): void => {
+    isStale = false;
+    const wasAtEnd = lineList.scrollHeight - lineList.scrollTop - lineList.clientHeight < 20;
+    const shown = [...entries].flatMap(([mod, list]) => (isShown(mod) ? list : [])).sort((a, b) => a.order - b.order);
+    fill(
+      lineList,
+      ...shown.slice(-MAX_LINES).map(({ line, count }) => row(line.level, line.time, line.mod, line.text, count)),
+    );
+    if (wasAtEnd) lineList.scrollTop = lineList.scrollHeight;
+  };
+  const update = (): void => {
+    const { mods } = desk.sim;
+    const ids = mods.map(({ id }) => id);
+    const chosen = filter.value;
+    render(filter, ids, () => [
+      new Option("All mods", ALL_MODS),
+      ...ids.map((id) => new Option(id, id, false, id === chosen)),
+    ]);
+    const faults = mods.flatMap((mod) => (isShown(mod.id) ? mod.faults : [])).slice(0, MAX_LINES);
+    render(faultList, faults, () =>
+      faults.map((fault) =>
+        row("error", fault.time, fault.mod, `${describeLocation(fault)} ${fault.message}`, fault.count),
+      ),
+    );
+    if (isStale) drawLines();
+  };
+
+  filter.onchange = (): void => {
+    filter.blur();
+    isStale = true;
+    update();
+  };
+  const clear = button("Clear", () => {
+    entries.clear();
+    drawLines();
+  });
+  fill(section, element("h2", {}, "Console", filter, clear), faultList, lineList);
+  // Lines can come a hundred times a second, so they are drawn at the slower pace of the mods' reports.
+  desk.onChange(update);
+  desk.sim.on("logs", ({ lines }) => {
+    isStale = true;
+    for (const line of lines) {
+      const list = entries.get(line.mod) ?? [];
+      entries.set(line.mod, list);
+      const last = list.at(-1);
+      if (last?.line.text === line.text && last.line.level === line.level) last.count++;
+      else if (list.push({ line, order: written++, count: 1 }) > MAX_LINES) list.shift();
+    }
+  });
+}

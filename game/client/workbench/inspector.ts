@@ -1,0 +1,103 @@
+/** The followed rocket: its memory, and graphs of its acceleration, its ops and whatever its mod plots. */
+import type { Inspection } from "../../../runtime/mod-host.ts";
+import type { Desk } from "../desk.ts";
+import { button, element, fill, render } from "../dom.ts";
+import type { Sample } from "../messages.ts";
+import { Graph, shortNumber } from "./graph.ts";
+
+const LONGEST_WINDOW_SECONDS = 15;
+/** A mod's plots are capped, but each reload can bring new names. */
+const MAX_PLOTS = 16;
+const COLORS = { commanded: "#e8a05a", achieved: "#56b4e9", ops: "#b392f0", plot: "#7ee7c0" };
+
+class Inspector {
+  readonly rocket: number;
+  private readonly summary = element("p", { className: "quiet" });
+  private readonly memory = element("table", { className: "memory" });
+  private readonly graphs = element("div");
+  private readonly accel: Graph;
+  private readonly ops = new Graph("Ops", [{ color: COLORS.ops }]);
+  private readonly plots = new Map<string, Graph>();
+  private readonly firstAge: number;
+  private latest: Sample;
+  private hasEnded = false;
+  private isDrawDue = false;
+
+  constructor(desk: Desk, section: HTMLElement, first: Sample) {
+    this.rocket = first.rocket;
+    this.firstAge = first.age;
+    this.latest = first;
+    const series = (["commanded", "achieved"] as const).map((label) => ({ label, color: COLORS[label] }));
+    this.accel = new Graph("Accel", series, 2 * (desk.sim.arena?.maxAccel ?? 0));
+    fill(this.graphs, this.accel.element, this.ops.element);
+    const title = element(
+      "h2",
+      {},
+      `Rocket ${first.rocket} · ${first.mod}`,
+      button("Stop", () => desk.follow(0), { title: "Esc" }),
+    );
+    fill(section, title, this.summary, this.memory, this.graphs);
+  }
+
+  /** With no sample, the rocket has ended. */
+  add(sample: Sample | undefined): void {
+    if (this.hasEnded) return;
+    this.hasEnded = !sample;
+    if (sample) {
+      this.latest = sample;
+      this.accel.add(sample.age, sample.commanded, sample.achieved);
+      this.ops.add(sample.age, sample.ops);
+      for (const [name, value] of sample.plots) this.plot(name)?.add(sample.age, value);
+    }
+    if (!this.isDrawDue) requestAnimationFrame(() => this.draw());
+    this.isDrawDue = true;
+  }
+
+  private plot(name: string): Graph | undefined {
+    if (!this.plots.has(name) && this.plots.size < MAX_PLOTS) {
+      const graph = new Graph(name, [{ color: COLORS.plot }]);
+      this.plots.set(name, graph);
+      this.graphs.append(graph.element);
+    }
+    return this.plots.get(name);
+  }
+
+  private draw(): void {
+    this.isDrawDue = false;
+    const { age, speed, command } = this.latest;
+    this.summary.textContent = `${age.toFixed(2)} s · ${shortNumber(speed)} u/s · ${this.hasEnded ? "ended" : command}`;
+    const from = Math.max(this.firstAge, age - LONGEST_WINDOW_SECONDS);
+    for (const graph of [this.accel, this.ops, ...this.plots.values()]) graph.draw(from, Math.max(age, from + 1));
+  }
+
+  showMemory(inspection: Inspection): void {
+    render(this.memory, inspection, () =>
+      (["state", "shared"] as const).flatMap((owner) =>
+        inspection[owner].map(([name, value]) =>
+          element("tr", {}, element("th", {}, `${owner}.${name}`), element("td", {}, value)),
+        ),
+      ),
+    );
+  }
+}
+
+export function showInspector(desk: Desk, section: HTMLElement): void {
+  let inspector: Inspector | undefined;
+  const showHint = (): void =>
+    fill(
+      section,
+      element("p", { className: "quiet" }, "Right-click a rocket, or pause and click one, to see inside it."),
+    );
+  showHint();
+  desk.onChange(() => {
+    if (!inspector || desk.followed !== 0) return;
+    inspector = undefined;
+    showHint();
+  });
+  desk.sim.on("frame", ({ frame: { sample } }) => {
+    if (sample?.rocket === desk.followed && inspector?.rocket !== sample.rocket)
+      inspector = new Inspector(desk, section, sample);
+    if (inspector?.rocket === desk.followed) inspector.add(sample);
+  });
+  desk.sim.on("inspection", ({ inspection }) => inspector?.showMemory(inspection));
+}

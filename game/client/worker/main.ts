@@ -1,0 +1,24 @@
+import { loadEngine } from "../../../runtime/sandbox/engine.ts";
+import { refly } from "../../lab/refly.ts";
+import { type FromSim, type ReflyRequest, type ReflyResult, type ToSim, WORKER_NAMES } from "../messages.ts";
+import { Director } from "./director.ts";
+
+const engine = loadEngine();
+
+if (self.name === WORKER_NAMES.refly) {
+  self.onmessage = async ({ data: { shot, before, after } }: MessageEvent<ReflyRequest>): Promise<void> => {
+    const mod = after.mod.source.id;
+    self.postMessage({
+      mod,
+      before: refly(await engine, shot, before),
+      after: refly(await engine, shot, after),
+    } satisfies ReflyResult);
+  };
+} else {
+  const post = (message: FromSim, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
+  const director = engine.then((ready) => new Director(ready, post));
+  self.onmessage = async ({ data }: MessageEvent<ToSim>): Promise<void> => (await director).receive(data);
+}
+
+// The page hears of an error, but not of a rejection.
+self.onunhandledrejection = ({ reason }): void => self.reportError(reason);

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { defineConfig } from "vite";
+import { devModsPlugin } from "./game/build/dev-plugin.ts";
+import { noticesPlugin } from "./game/build/notices-plugin.ts";
+import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
+
+const root = import.meta.dirname;
+const sandbox = sandboxPlugin(root);
+
+export default defineConfig({
+  root: join(root, "game/client"),
+  cacheDir: join(root, "node_modules/.vite"),
+  base: "./",
+  plugins: [sandbox, noticesPlugin(root), devModsPlugin(root)],
+  worker: { format: "es", plugins: () => [sandbox, noticesPlugin(root)] },
+  // One set of plugin instances for both builds, so that the notices cover both.
+  builder: { sharedConfigBuild: true },
+  environments: {
+    client: {
+      // Phaser alone is 1.5 MB, and the page can show nothing without it.
+      build: { outDir: join(root, "dist/client"), target: "es2023", emptyOutDir: false, chunkSizeWarningLimit: 2000 },
+    },
+    node: {
+      build: {
+        outDir: join(root, "dist/node"),
+        target: "node20",
+        emptyOutDir: false,
+        rolldownOptions: {
+          input: {
+            cli: join(root, "game/cli/main.ts"),
+            sdk: join(root, "sdk/index.ts"),
+            runtime: join(root, "runtime/index.ts"),
+          },
+          // One flat folder, so that every chunk is the same way from the package's root.
+          output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+        },
+      },
+    },
+  },
+});
