@@ -36,6 +36,12 @@ command("play", "open the game, and reload mods as you save them (the default)")
   .option("--poll", "look for saves on a timer, for drives that send no events")
   .action(lazily(() => import("./play.ts")));
 
+command("new <id>", "make a mod that flies at once")
+  .option("--from <mod>", "start from a copy of this mod")
+  .action(lazily(() => import("./new.ts")));
+
+command("check [mods...]", "type-check, load and briefly fly mods").action(lazily(() => import("./check.ts")));
+
 command("list", "list the mods, and whether each loads")
   .option("--json", "print JSON")
   .action(lazily(() => import("./list.ts")));

@@ -41,7 +41,10 @@ export class ModsFolder {
   }
 
   listing(id: string): ModListing {
-    const listing = this.listings.get(id.normalize("NFC"));
+    // A shell completes paths and not ids, so the path of a mod names it too.
+    const listing =
+      this.listings.get(id.normalize("NFC")) ??
+      [...this.listings.values()].find(({ location }) => location === resolve(id));
     if (!listing) throw new InputError(`There is no mod "${id}". ${suggest(id, this.ids)}`);
     return listing;
   }
@@ -51,6 +54,13 @@ export class ModsFolder {
     this.compiled.set(id, mod);
     return mod;
   };
+
+  /** The mods that were named; or with none, the user's own; or with none of those, the shipped ones. */
+  chosen(names: readonly string[]): string[] {
+    if (names.length > 0) return [...new Set(names.map((name) => this.listing(name).id))];
+    const own = this.ids.filter((id) => !this.isShipped(id));
+    return own.length > 0 ? own : this.ids;
+  }
 
   isShipped(id: string): boolean {
     return join(this.listing(id).location, "..") === SHIPPED_MODS;

@@ -55,3 +55,7 @@ export function printTable(headings: readonly string[], rows: readonly (readonly
     print(cells.join("  ").trimEnd(), index === 0 ? "bold" : undefined);
   }
 }
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -2,6 +2,7 @@
  * Finds the mods in a folder and reads them. Listing is cheap and reading is not, so a listing carries a
  * stamp that changes whenever a code file does.
  */
+
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { runInNewContext } from "node:vm";
@@ -9,6 +10,7 @@ import { MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../limits.ts";
 import { compileMod, unloadableMod } from "../loader/compile.ts";
 import { MANIFEST_FILE } from "../loader/manifest.ts";
 import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
+import { isLitter } from "../loader/names.ts";
 import { InputError } from "../loader/problem.ts";
 import { decodeText } from "../loader/text.ts";
 
@@ -34,13 +36,6 @@ export interface ModListing {
 const MAX_ENTRIES = 2000;
 /** Some TypeScript takes the parser exponential time. Honest code at the size limit takes under a second. */
 const COMPILE_TIMEOUT_MS = 5000;
-
-/** Dotfiles, packages, and what editors and archivers leave behind. */
-export function isLitter(name: string): boolean {
-  return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|4913)$/i.test(
-    name,
-  );
-}
 
 /** Files come and go while an editor saves, so one that cannot be examined is taken to be gone. */
 function attempt<Result>(read: () => Result): Result | undefined {

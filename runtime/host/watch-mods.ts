@@ -9,8 +9,9 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
+import { isLitter } from "../loader/names.ts";
 import type { ModChange } from "./link-protocol.ts";
-import { isLitter, listModsIn, type ModListing, readMod } from "./read-mods.ts";
+import { listModsIn, type ModListing, readMod } from "./read-mods.ts";
 
 export interface WatchOptions {
   /** Look on a timer alone, for drives that send no events. */

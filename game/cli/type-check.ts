@@ -1,0 +1,67 @@
+/** Runs TypeScript over copies of mods' files, so that it sees just what the sandbox would and no config of the user's. */
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { type CompiledMod, rootOf } from "../../runtime/loader/mod.ts";
+import { compilerOptions } from "./editor-setup.ts";
+import { SDK_TYPES } from "./package.ts";
+
+export interface Diagnostic {
+  /** From the mods folder. Null for a complaint about the run as a whole. */
+  readonly file: string | null;
+  readonly line: number;
+  readonly column: number;
+  /** Types are optional in JavaScript, so there a complaint is only a warning. */
+  readonly severity: "error" | "warning";
+  readonly message: string;
+}
+
+/** A stranger's types can be made to take for ever. */
+const TIMEOUT_MS = 60_000;
+/** "… implicitly has an 'any' type", which is just how JavaScript is. */
+const IMPLICIT_ANY = /^TS70\d\d/;
+
+function parseDiagnostics(output: string): Diagnostic[] {
+  return output
+    .split(/\r?\n(?! )/)
+    .filter(Boolean)
+    .flatMap((text): Diagnostic | [] => {
+      const [, file = null, line, column, message = text] = /^(.+?)\((\d+),(\d+)\): error (.*)$/s.exec(text) ?? [];
+      const isJavaScript = file !== null && /\.m?js$/.test(file);
+      if (isJavaScript && IMPLICIT_ANY.test(message)) return [];
+      return {
+        file,
+        line: Number(line),
+        column: Number(column),
+        severity: isJavaScript ? "warning" : "error",
+        message,
+      };
+    });
+}
+
+export function typeCheck(mod: CompiledMod): Diagnostic[] {
+  const folder = mkdtempSync(join(tmpdir(), "rocketthink-check-"));
+  try {
+    for (const [path, text] of Object.entries(mod.source.files)) {
+      const copy = join(folder, rootOf(mod.source) + path);
+      mkdirSync(dirname(copy), { recursive: true });
+      writeFileSync(copy, text);
+    }
+    const options = { ...compilerOptions(SDK_TYPES), checkJs: true, skipLibCheck: true };
+    writeFileSync(
+      join(folder, "tsconfig.json"),
+      JSON.stringify({ compilerOptions: options, files: [`./${mod.main}`, join(SDK_TYPES, "index.d.ts")] }),
+    );
+    const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+    const { stdout, stderr, error } = spawnSync(process.execPath, [tsc, "-p", ".", "--pretty", "false"], {
+      cwd: folder,
+      encoding: "utf8",
+      timeout: TIMEOUT_MS,
+    });
+    return parseDiagnostics(error ? `TypeScript did not finish: ${error.message}` : stdout + stderr);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
