@@ -1,0 +1,145 @@
+import { join } from "node:path";
+import { setTimeout as wait } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { describeInBrowser } from "../support/browser.ts";
+import { startCli } from "../support/cli.ts";
+import { guidance } from "../support/fly.ts";
+import { ROOT, tempFolder, writeFiles } from "../support/folders.ts";
+import { median, now, percentile, printReport } from "./report.ts";
+
+const SAVES = 60;
+const ROCKETS = 50;
+
+/** Its rockets circle for their whole life, and the first to be taken over says which version did it. */
+const version = (number) =>
+  guidance(
+    `airframe: { speed: 300, salvo: 5, lifetime: 15 }, state: () => ({ ticks: 0 }), tick({ rocket, state }) { state.ticks++; rocket.turn(2000); },
+    reloaded() { if (!said) console.log("version ${number}"); said = true; }`,
+    "let said = false;",
+  );
+
+async function playWithRockets(rig, options) {
+  const playing = await rig.play({ "m.ts": version(0) }, options);
+  const { game, page } = playing;
+  await game.select("m");
+  await game.read(({ sim }) => {
+    globalThis.heard = {};
+    sim.on("logs", ({ lines }) =>
+      heard[lines.at(-1).text]?.({ at: sim.frame.at, rockets: sim.frame.rockets.length / 8 }),
+    );
+  });
+  await game.fire(200, 0);
+  await page.mouse.down();
+  return playing;
+}
+
+/** Resolves with when the first tick under the new version ran. */
+async function timeSave({ game, save }, number) {
+  await game.read(
+    (_, text) =>
+      Object.assign(globalThis, { next: new Promise((resolve) => Object.assign(heard, { [text]: resolve })) }) && 0,
+    `version ${number}`,
+  );
+  const start = now();
+  save({ "m.ts": version(number) });
+  const { at, rockets } = await game.read(() => next);
+  return { ms: at - start, rockets };
+}
+
+async function startVite(context) {
+  const module = (number) =>
+    `globalThis.updated?.(performance.timeOrigin + performance.now(), ${number}); import.meta.hot.accept();`;
+  const folder = tempFolder({ "index.html": '<script type="module" src="/line.js"></script>', "line.js": module(0) });
+  const vite = startCli(folder, ["--host", "127.0.0.1", "--port", "0"], join(ROOT, "node_modules/vite/bin/vite.js"));
+  onTestFinished(() => vite.stop());
+  const [, port] = await vite.waitFor(/127\.0\.0\.1:\D*?(\d{4,5})/);
+  const page = await context.newPage();
+  await page.goto(`http://127.0.0.1:${port}/`);
+  await wait(1000);
+  return async (number) => {
+    await page.evaluate(
+      () => Object.assign(globalThis, { next: new Promise((updated) => Object.assign(globalThis, { updated })) }) && 0,
+    );
+    const start = now();
+    writeFiles(folder, { "line.js": module(number) });
+    return (await page.evaluate(() => next)) - start;
+  };
+}
+
+/** The JavaScript heaps of the page and its workers, with their array buffers, after a collection. */
+async function heapMiB(browser) {
+  const root = await browser.newBrowserCDPSession();
+  const { targetInfos } = await root.send("Target.getTargets");
+  let bytes = 0;
+  for (const { targetId } of targetInfos.filter(
+    ({ type, url }) => ["page", "worker"].includes(type) && url.startsWith("http"),
+  )) {
+    const { sessionId } = await root.send("Target.attachToTarget", { targetId });
+    const call = (method) =>
+      new Promise((resolve) => {
+        root.once("Target.receivedMessageFromTarget", ({ message }) => resolve(JSON.parse(message).result));
+        root.send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id: 1, method }) });
+      });
+    await call("HeapProfiler.collectGarbage");
+    const { usedSize, backingStorageSize } = await call("Runtime.getHeapUsage");
+    bytes += usedSize + backingStorageSize;
+  }
+  await root.detach();
+  return (bytes / 2 ** 20).toFixed(1);
+}
+
+describeInBrowser("reloading", (rig) => {
+  test.each([
+    ["drawing held to 2.5 frames a second, which leaves the cores as free as a GPU would", false],
+    ["drawing flat out", true],
+  ])("from the write to the first tick under new code, %s", async (title, fullFrameRate) => {
+    const playing = await playWithRockets(rig, { fullFrameRate });
+    const timeVite = await startVite(playing.context);
+    const times = { Rocketthink: [], Vite: [] };
+    for (let number = 1; times.Rocketthink.length < SAVES; number++) {
+      await playing.game.until(({ sim }, least) => sim.frame.rockets.length / 8 >= least, ROCKETS);
+      const { ms, rockets } = await timeSave(playing, number);
+      if (rockets >= ROCKETS) times.Rocketthink.push(ms);
+      await wait(150);
+      times.Vite.push(await timeVite(number));
+      await wait(150);
+    }
+    const dropped = await playing.game.read(({ sim }) => sim.frame.droppedTicks);
+    const rows = Object.entries(times).map(([name, ms]) => [
+      name,
+      median(ms).toFixed(1),
+      percentile(ms, 0.95).toFixed(1),
+      (median(ms) / median(times.Vite)).toFixed(2),
+    ]);
+    printReport(
+      `${SAVES} saves with ${ROCKETS} or more rockets, ${title}; ${dropped} ticks dropped`,
+      ["", "Median ms", "95th percentile ms", "Ratio to Vite"],
+      rows,
+      rig.browser,
+    );
+    expect(playing.game.errors).toEqual([]);
+  });
+
+  test("1,000 reloads in one tab, a tenth of them broken", async () => {
+    const playing = await playWithRockets(rig);
+    const { game, save } = playing;
+    const rows = [];
+    for (let number = 1; number <= 1000; number++) {
+      await game.until(({ sim }) => sim.frame.rockets.length > 0);
+      if (number % 10 === 5) {
+        save({ "m.ts": `throw new Error("broken ${number}");` });
+        await game.until(({ sim }) => sim.mods.some(({ faults }) => faults.length > 0));
+      } else await timeSave(playing, number);
+      if (number % 200 === 0)
+        rows.push([number, await heapMiB(rig.browser), ((await game.mod("m")).memoryBytes / 2 ** 20).toFixed(2)]);
+    }
+    expect(await game.mod("m")).toMatchObject({ status: "running", faults: [] });
+    expect((await game.logs()).at(-1)).toBe("version 1000");
+    printReport(
+      "Memory over 1,000 reloads",
+      ["Reloads", "Page and workers, MiB", "The mod's heap, MiB"],
+      rows,
+      rig.browser,
+    );
+  });
+});

@@ -1,0 +1,65 @@
+// The package as a user gets it: packed, and unpacked where only its declared dependencies can be found.
+import { execSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { WebSocket } from "ws";
+import { startCli, startServer } from "../../support/cli.ts";
+import { guidance } from "../../support/fly.ts";
+import { ROOT, tempFolder, writeFiles } from "../../support/folders.ts";
+
+let home;
+let installed;
+let manifest;
+
+beforeAll(() => {
+  home = tempFolder({ "package.json": { type: "module" } });
+  installed = join(home, "node_modules/rocketthink");
+  const tarball = execSync(`npm pack --ignore-scripts --silent "${ROOT}"`, { cwd: home, encoding: "utf8" })
+    .trim()
+    .split("\n")
+    .at(-1);
+  execSync(`tar -xzf ${tarball}`, { cwd: home });
+  mkdirSync(dirname(installed));
+  renameSync(join(home, "package"), installed);
+  manifest = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+  for (const name of Object.keys(manifest.dependencies)) {
+    mkdirSync(dirname(join(home, "node_modules", name)), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), join(home, "node_modules", name), "junction");
+  }
+});
+
+test("plays, and reloads mods from the folder that it is run in", async () => {
+  const server = await startServer(home, ["--port", "0"], join(installed, manifest.bin.rocketthink));
+  onTestFinished(() => server.stop());
+  expect(await (await fetch(server.url)).text()).toContain("<title>Rocketthink</title>");
+  expect(await (await fetch(`${server.url}THIRD-PARTY-NOTICES.md`)).text()).toMatch(
+    /Fabrice Bellard.*## phaser.*## tweakpane/s,
+  );
+  const socket = new WebSocket(`ws://127.0.0.1:${server.port}/mods`);
+  expect(JSON.parse((await once(socket, "message"))[0]).mods.map(({ source }) => source.id)).toContain("quake3");
+  writeFiles(home, { "mods/mine.ts": guidance("") });
+  expect(JSON.parse((await once(socket, "message"))[0]).changes).toMatchObject([{ mod: { source: { id: "mine" } } }]);
+  socket.close();
+});
+
+test("the embedding example type-checks against it, and runs", async () => {
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/embedding.md"), "utf8"));
+  const compilerOptions = {
+    strict: true,
+    module: "nodenext",
+    target: "es2023",
+    types: [],
+    lib: ["es2023", "dom"],
+    skipLibCheck: false,
+  };
+  writeFiles(home, {
+    "example.ts": `${example}\nimport { vec } from "rocketthink/sdk";\nvec(1, 2).length();`,
+    "tsconfig.json": { compilerOptions, files: ["example.ts"] },
+  });
+  const tsc = startCli(home, [], join(ROOT, "node_modules/typescript/bin/tsc"));
+  expect([await tsc.exited, tsc.stdout]).toEqual([0, ""]);
+  const run = startCli(home, [], join(home, "example.js"));
+  expect([await run.exited, run.stderr, run.stdout]).toEqual([0, "", expect.stringMatching(/Hit after \d/)]);
+});

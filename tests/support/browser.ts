@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished } from "vitest";
+import { startServer } from "./cli.ts";
+import { tempFolder, writeFiles } from "./folders.ts";
+import { GamePage, launchBrowser, slowFrames } from "./page.ts";
+
+/** A `describe` whose tests share one browser, and are skipped where there is none. */
+export function describeInBrowser(name, define) {
+  describe.skipIf(!inject("browser"))(name, () => {
+    const rig = {
+      /** A small window, since every pixel is drawn in software. */
+      async newContext({ fullFrameRate = false, ...options } = {}) {
+        const context = await rig.browser.newContext({ viewport: { width: 900, height: 600 }, ...options });
+        onTestFinished(() => context.close());
+        if (!fullFrameRate) await slowFrames(context);
+        return context;
+      },
+      /** Starts the real server on a folder of mods, and opens its page with the bots holding fire. */
+      async play(mods = {}, { args, ...contextOptions } = {}) {
+        const home = tempFolder();
+        const folder = writeFiles(join(home, "mods"), mods);
+        const server = await startServer(home, args);
+        onTestFinished(() => server.stop());
+        const context = await rig.newContext(contextOptions);
+        const game = await GamePage.open(context, `${server.url}?seed=1`);
+        await game.page.keyboard.press("KeyH");
+        onTestFinished(() => expect(game.errors).toEqual([]));
+        return { game, page: game.page, server, context, home, folder, save: (files) => writeFiles(folder, files) };
+      },
+    };
+    beforeAll(async () => {
+      rig.browser = await launchBrowser(inject("browser"));
+    });
+    afterAll(() => rig.browser.close());
+    define(rig);
+  });
+}

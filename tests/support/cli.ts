@@ -1,0 +1,47 @@
+// Runs the built command, as a user would.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { ROOT } from "./folders.ts";
+
+export const CLI = join(ROOT, "dist/node/cli.js");
+
+export function startCli(cwd, args, script = CLI) {
+  const child = spawn(process.execPath, [script, ...args], { cwd });
+  const running = { child, stdout: "", stderr: "", exited: once(child, "close").then(([status]) => status) };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      running[stream] += text;
+    });
+  }
+  /** Resolves with the first match in what it prints. */
+  running.waitFor = (pattern, stream = "stdout") =>
+    new Promise((resolve, reject) => {
+      const look = () => {
+        const match = pattern.exec(running[stream]);
+        if (match) resolve(match);
+      };
+      child[stream].on("data", look);
+      running.exited.then(() =>
+        reject(new Error(`It ended without printing ${pattern}:\n${running.stdout}${running.stderr}`)),
+      );
+      look();
+    });
+  running.stop = () => {
+    child.kill();
+    return running.exited;
+  };
+  return running;
+}
+
+export async function cli(cwd, ...args) {
+  const running = startCli(cwd, args);
+  const status = await running.exited;
+  return { status, stdout: running.stdout, stderr: running.stderr };
+}
+
+export async function startServer(cwd, args = ["play", "--port", "0"], script = CLI) {
+  const running = startCli(cwd, [...args, "--no-open"], script);
+  const [url, port] = await running.waitFor(/http:\/\/127\.0\.0\.1:(\d+)\/\S*/);
+  return Object.assign(running, { url, port: Number(port) });
+}

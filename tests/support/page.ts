@@ -1,0 +1,111 @@
+// Drives the real page. Software rendering manages only a few frames a second, so everything waits on conditions.
+import { chromium } from "playwright-core";
+
+export function launchBrowser(executablePath, args = []) {
+  return chromium.launch({
+    executablePath,
+    args: ["--enable-unsafe-swiftshader", "--disable-background-networking", ...args],
+  });
+}
+
+/** Without a GPU, drawing flat out takes every core from the sim, the server and the other tests. */
+export function slowFrames(context) {
+  return context.addInitScript(() => {
+    globalThis.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 400);
+    globalThis.cancelAnimationFrame = clearTimeout;
+  });
+}
+
+export class GamePage {
+  errors = [];
+
+  static async open(context, url) {
+    const game = new GamePage();
+    game.page = await context.newPage();
+    game.page.on("pageerror", (error) => game.errors.push(error.message));
+    game.page.on(
+      "console",
+      (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && game.errors.push(message.text()),
+    );
+    await game.page.goto(url);
+    await game.ready();
+    return game;
+  }
+
+  async ready() {
+    await this.until(({ sim, camera }) => sim.frame && sim.mods.length > 0 && camera.width > 1);
+    await this.read(({ sim }) => {
+      globalThis.logs = [];
+      sim.on("logs", ({ lines }) => logs.push(...lines.map(({ text }) => text)));
+    });
+  }
+
+  /** Calls a function in the page with its debugging handle. */
+  read(fn, argument) {
+    return this.page.evaluate(`(${fn})(globalThis.rocketthinkDebug, ${JSON.stringify(argument)})`);
+  }
+
+  async until(fn, argument, timeout = 60_000) {
+    const deadline = Date.now() + timeout;
+    for (;;) {
+      const result = await this.page.evaluate(
+        `globalThis.rocketthinkDebug && (${fn})(rocketthinkDebug, ${JSON.stringify(argument)})`,
+      );
+      if (result) return result;
+      if (Date.now() > deadline) throw new Error(`Never true: ${fn}\n${this.errors.join("\n")}`);
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+  }
+
+  logs() {
+    return this.read(() => logs);
+  }
+
+  mod(id) {
+    return this.read(({ sim }, wanted) => sim.mods.find((mod) => mod.id === wanted), id);
+  }
+
+  me() {
+    return this.read(({ sim }) => sim.frame.seats[sim.arena.you]);
+  }
+
+  /** The player's rockets in flight. */
+  rockets() {
+    return this.read(({ sim: { frame, arena } }) => {
+      const rows = Array.from({ length: frame.rockets.length / 8 }, (_, row) =>
+        frame.rockets.slice(row * 8, row * 8 + 8),
+      );
+      return rows.filter((row) => row[5] === arena.you).map(([id, x, y, vx, vy]) => ({ id, x, y, vx, vy }));
+    });
+  }
+
+  async pointAt(point) {
+    const { x, y } = await this.read(({ camera }, at) => camera.toScreen(at), point);
+    await this.page.mouse.move(x, y);
+  }
+
+  async select(id) {
+    const index = await this.until(({ desk }, wanted) => desk.page.findIndex((mod) => mod.id === wanted) + 1, id);
+    await this.page.keyboard.press(`Digit${index}`);
+  }
+
+  async pause() {
+    await this.page.keyboard.press("KeyP");
+    await this.step();
+  }
+
+  /** Runs ticks one key press at a time, which keeps a test exact however slow the machine is. */
+  async step(ticks = 1) {
+    const before = await this.read(({ sim }) => sim.frame.tick);
+    for (let tick = 0; tick < ticks; tick++) await this.page.keyboard.press("Period");
+    await this.until(({ sim }, wanted) => sim.frame.tick >= wanted, before + ticks);
+  }
+
+  /** Clicks at an offset from the player. */
+  async fire(dx, dy) {
+    const me = await this.me();
+    await this.pointAt({ x: me.x + dx, y: me.y + dy });
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+  }
+}

@@ -1,0 +1,78 @@
+// Matches that are run in Node and in a browser's worker, from this one file, to compare the two.
+import { Match } from "../../game/sim/match.ts";
+import { DEFAULT_RULES } from "../../game/sim/rules.ts";
+import { skirmish } from "../../game/sim/skirmish.ts";
+import { loadEngine } from "../../runtime/sandbox/engine.ts";
+import { Random } from "../../runtime/world/hash.ts";
+
+const verdicts = (match) =>
+  match.mods
+    .mods()
+    .map(({ id, status, faults, usage }) => ({ id, status, faults, ops: usage.ops, hooks: usage.hooks }));
+
+/** A minute of bots and a button-masher, with reloads and tuning on the way. */
+export async function minuteMatch(mods) {
+  const match = new Match(await loadEngine(), skirmish(7));
+  const random = new Random(7, "player");
+  const pick = () => mods[Math.floor(random.next() * mods.length)];
+  let launched = 0;
+  for (const mod of mods) match.apply({ type: "load", mod });
+  while (match.tick < 6000) {
+    if (match.tick % 40 === 0) {
+      const [moveX, moveY, aimX, aimY] = [
+        random.between(-1, 1),
+        random.between(-1, 1),
+        random.between(0, 1920),
+        random.between(0, 1200),
+      ];
+      match.apply({ type: "input", seat: 0, input: { moveX, moveY, aimX, aimY, fire: true, mod: pick().source.id } });
+    }
+    if (match.tick % 500 === 250) match.apply({ type: "load", mod: pick() });
+    if (match.tick === 3000) match.apply({ type: "params", id: "quake3", values: { blend: 0.4 } });
+    match.step();
+    launched += match.news.filter(({ type }) => type === "launched").length;
+  }
+  const result = {
+    hash: match.hash,
+    launched,
+    deaths: match.seats.reduce((sum, { deaths }) => sum + deaths, 0),
+    mods: verdicts(match),
+  };
+  match.close();
+  return result;
+}
+
+/** Three seconds of quake3, with or without another mod fired the other way. Times the longest tick, loading included. */
+export async function besideQuake3(quake3, other) {
+  const seat = (name, x, y) => ({ name, team: name, position: { x, y }, control: { type: "straight" } });
+  const setup = {
+    seed: 1,
+    rules: DEFAULT_RULES,
+    walls: [],
+    bounds: null,
+    spawns: [],
+    seats: [seat("a", 0, 0), seat("b", 1500, 120)],
+  };
+  const match = new Match(await loadEngine(), setup);
+  const fire = (mod, heading) => [
+    { type: "load", mod },
+    { type: "shot", seat: 0, mod: mod.source.id, heading },
+  ];
+  const track = [];
+  let longestMs = 0;
+  for (const event of fire(quake3, 0)) match.apply(event);
+  while (match.tick < 300) {
+    const start = performance.now();
+    match.step(match.tick === 0 && other ? fire(other, Math.PI) : []);
+    longestMs = Math.max(longestMs, performance.now() - start);
+    track.push(match.rockets[0].x, match.rockets[0].y);
+  }
+  const result = { track, mods: verdicts(match) };
+  match.close();
+  return { result, longestMs };
+}
+
+if (typeof WorkerGlobalScope !== "undefined") {
+  self.onmessage = async ({ data: [name, args] }) =>
+    self.postMessage(await { minuteMatch, besideQuake3 }[name](...args));
+}

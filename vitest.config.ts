@@ -1,0 +1,18 @@
+import { defineConfig } from "vitest/config";
+import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
+
+export default defineConfig(({ mode }) => ({
+  plugins: [sandboxPlugin(import.meta.dirname)],
+  test: {
+    include: [mode === "bench" ? "tests/bench/*.bench.ts" : "tests/**/*.test.ts"],
+    globalSetup: "tests/browser/find-browser.ts",
+    // Generous, because they only catch hangs: no test asserts how long anything takes.
+    testTimeout: mode === "bench" ? 1_800_000 : 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000, interval: 20 }, requireAssertions: true },
+    maxWorkers: mode === "bench" ? 1 : 2,
+    disableConsoleIntercept: mode === "bench",
+    // Files share a worker's modules, so QuickJS is compiled and warmed up once a worker.
+    isolate: false,
+  },
+}));
