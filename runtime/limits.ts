@@ -24,7 +24,7 @@ export const TRAP_MARGIN_OPS = 150_000;
 /** A balance holds this many ticks' earnings: enough for an uneven load, too little for a long stall. */
 export const SAVINGS_TICKS = 2;
 /** Parsing a mod and running its top level. */
-export const LOAD_OPS = 8_000_000;
+export const LOAD_OPS = 6_000_000;
 /** Writing state out of the old version, and as much again for reading it into the new. */
 export const CARRY_OPS = 5_000_000;
 /** Reading an error, an airframe or a `state` for display, any of which can run the mod's getters. */

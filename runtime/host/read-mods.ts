@@ -34,7 +34,7 @@ export interface ModListing {
 
 /** Bounds the walk of a folder that was never meant to be a mod. */
 const MAX_ENTRIES = 2000;
-/** Some TypeScript takes the parser exponential time. Honest code at the size limit takes under a second. */
+/** Some TypeScript takes the parser exponential time. Honest code at the size limit takes about a second. */
 const COMPILE_TIMEOUT_MS = 5000;
 
 /** Files come and go while an editor saves, so one that cannot be examined is taken to be gone. */

@@ -47,7 +47,7 @@ export class ModWatcher {
   private readonly onChange: (changes: ModChange[]) => void;
   private readonly known = new Map<string, Known>();
   /** Changes that have been seen but not passed on, and when each was first seen as it now is. */
-  private pending = new Map<string, { stamp: string | undefined; since: number }>();
+  private pending = new Map<string, { next: Known | undefined; since: number }>();
   private events: FSWatcher | undefined;
   private settleTimer: NodeJS.Timeout | undefined;
   private readonly lookTimer: NodeJS.Timeout;
@@ -97,7 +97,7 @@ export class ModWatcher {
 
   private lookIn(milliseconds: number): void {
     clearTimeout(this.settleTimer);
-    this.settleTimer = setTimeout(() => this.look(), milliseconds);
+    this.settleTimer = setTimeout(() => this.look(), Math.max(0, milliseconds));
   }
 
   /** Passes on the changes once all of them have stood still for long enough, so that a checkout lands whole. */
@@ -113,27 +113,28 @@ export class ModWatcher {
       const before = this.known.get(id)?.listing;
       if (listing?.stamp === before?.stamp) continue;
       const seen = earlier.get(id);
-      const since = seen && seen.stamp === listing?.stamp ? seen.since : now;
-      this.pending.set(id, { stamp: listing?.stamp, since });
+      const isStill = seen && seen.next?.listing.stamp === listing?.stamp;
+      // Compiling now uses time that has to be waited anyway.
+      const { next, since } = isStill ? seen : { next: listing && { listing, mod: readMod(listing) }, since: now };
+      this.pending.set(id, { next, since });
       wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : SETTLE_MS) - now);
     }
     if (wait > 0) {
-      this.lookIn(Math.ceil(wait));
+      this.lookIn(Math.ceil(now + wait - performance.now()));
       return;
     }
-    const changes = [...this.pending.keys()].map((id) => this.accept(id, listings.get(id)));
+    const changes = [...this.pending].map(([id, { next }]) => this.accept(id, next));
     this.pending.clear();
     if (changes.length > 0) this.onChange(changes);
   }
 
-  private accept(id: string, listing: ModListing | undefined): ModChange {
-    if (!listing) {
+  private accept(id: string, next: Known | undefined): ModChange {
+    if (!next) {
       this.known.delete(id);
       return { type: "removed", id };
     }
-    const mod = readMod(listing);
-    const isSame = mod.hash === this.known.get(id)?.mod.hash;
-    this.known.set(id, { listing, mod });
-    return isSame ? { type: "touched", id } : { type: "changed", mod };
+    const isSame = next.mod.hash === this.known.get(id)?.mod.hash;
+    this.known.set(id, next);
+    return isSame ? { type: "touched", id } : { type: "changed", mod: next.mod };
   }
 }

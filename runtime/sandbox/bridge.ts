@@ -48,7 +48,7 @@ export interface Call {
 }
 
 const CROSSING_OPS = 8;
-const QUERY_OPS = 30;
+const QUERY_OPS = 60;
 const OUTPUT_OPS = 150;
 const UNDEFINED: Handle = 0;
 
