@@ -71,14 +71,19 @@ async function heapMiB(browser) {
   const root = await browser.newBrowserCDPSession();
   const { targetInfos } = await root.send("Target.getTargets");
   let bytes = 0;
+  let calls = 0;
   for (const { targetId } of targetInfos.filter(
     ({ type, url }) => ["page", "worker"].includes(type) && url.startsWith("http"),
   )) {
     const { sessionId } = await root.send("Target.attachToTarget", { targetId });
     const call = (method) =>
       new Promise((resolve) => {
-        root.once("Target.receivedMessageFromTarget", ({ message }) => resolve(JSON.parse(message).result));
-        root.send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id: 1, method }) });
+        const id = ++calls;
+        root.on(
+          "Target.receivedMessageFromTarget",
+          ({ message }) => JSON.parse(message).id === id && resolve(JSON.parse(message).result),
+        );
+        root.send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id, method }) });
       });
     await call("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await call("Runtime.getHeapUsage");

@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import * as limits from "../runtime/limits.ts";
+import { cli } from "./support/cli.ts";
+import { enemy, fly } from "./support/fly.ts";
+import { ROOT, tempFolder } from "./support/folders.ts";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+
+const MODS = PAGES.flatMap((page) =>
+  [...read(page).matchAll(/```ts\n(.*?)```/gs)].flatMap(([, code], index) =>
+    /^export default defineGuidance/m.test(code) ? { id: `${page.replace(/\W/g, "-")}-${index}`, code } : [],
+  ),
+);
+
+test("every mod that the docs show passes check", async () => {
+  expect(MODS.length).toBeGreaterThanOrEqual(6);
+  const { stdout } = await cli(
+    tempFolder(Object.fromEntries(MODS.map(({ id, code }) => [`mods/${id}.ts`, code]))),
+    "check",
+  );
+  expect(stdout.trim().split("\n").sort()).toEqual(MODS.map(({ id }) => `${id}: ok`).sort());
+});
+
+test.each(MODS.filter(({ code }) => code.includes("scan(")))("$id hits a crossing target", ({ code }) => {
+  expect(fly(code, { duration: 4, others: [enemy("t", 800, -100, { velocity: [0, 160] })] }).rocket.victim).toBe("t");
+});
+
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
+  const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+  expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+});
+
+test.each([
+  ["From an overrun to a trap", limits.TRAP_MARGIN_OPS],
+  ["Loading", limits.LOAD_OPS],
+  ["Carrying state over a reload", limits.CARRY_OPS],
+  ["Credit for garbage collection", limits.HOUSEKEEPING_CREDIT_OPS],
+  ["Log lines", limits.LOG_BURST_LINES],
+  ["Drawing", limits.DRAW_POINTS_PER_CALL],
+])("the sandbox's page has the real limit for: %s", (name, value) => {
+  expect(read("docs/sandbox.md")).toContain(`| ${name} | ${value.toLocaleString("en")} `);
+});
