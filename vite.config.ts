@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { defineConfig } from "vite";
 import { devModsPlugin } from "./game/build/dev-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
+import { schemasPlugin } from "./game/build/schemas-plugin.ts";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 
 const root = import.meta.dirname;
@@ -11,7 +12,7 @@ export default defineConfig({
   root: join(root, "game/client"),
   cacheDir: join(root, "node_modules/.vite"),
   base: "./",
-  plugins: [sandbox, noticesPlugin(root), devModsPlugin(root)],
+  plugins: [sandbox, noticesPlugin(root), schemasPlugin(root), devModsPlugin(root)],
   worker: { format: "es", plugins: () => [sandbox, noticesPlugin(root)] },
   // One set of plugin instances for both builds, so that the notices cover both.
   builder: { sharedConfigBuild: true },
@@ -28,6 +29,7 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             cli: join(root, "game/cli/main.ts"),
+            "trial-worker": join(root, "game/cli/trial-worker.ts"),
             sdk: join(root, "sdk/index.ts"),
             runtime: join(root, "runtime/index.ts"),
           },

@@ -48,6 +48,9 @@ export const MAX_MACHINES = 48;
 /** All of a mod's code. It bounds what reading and compiling a mod costs the host. */
 export const MAX_SOURCE_BYTES = 1 * MIB;
 export const MAX_SOURCE_FILES = 200;
+/** Some TypeScript takes the parser exponential time. Honest code at the size limit takes about a second. */
+export const COMPILE_TIMEOUT_MS = 5000;
+export const COMPILE_TIMEOUT_MESSAGE = `Stripping the types took over ${COMPILE_TIMEOUT_MS / 1000} s. Is something nested very deeply?`;
 /** A mod's params and presets, written as JSON. */
 export const MAX_DESCRIPTION_LENGTH = 64 * KIB;
 

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SDK_MODULE } from "../../runtime/loader/imports.ts";
-import { SDK_TYPES } from "./package.ts";
+import { SCHEMAS, SDK_TYPES } from "./package.ts";
 
 /** Ours to overwrite. Its name starts with a dot, so it is never taken for a mod. */
 export const SUPPORT_FOLDER = ".rocketthink";
@@ -29,6 +29,7 @@ export function compilerOptions(sdkTypes: string, paths: Record<string, string[]
 /** Returns the path of the `tsconfig.json`, if it had to be made. One that is there is the user's. */
 export function setUpEditor(modsFolder: string): string | undefined {
   cpSync(SDK_TYPES, join(modsFolder, SUPPORT_FOLDER, "sdk"), { recursive: true });
+  cpSync(SCHEMAS, join(modsFolder, SUPPORT_FOLDER), { recursive: true });
   const config = join(modsFolder, "tsconfig.json");
   if (existsSync(config)) return undefined;
   // The catch-all finds a library by its id.

@@ -1,7 +1,7 @@
-import { describeLocation } from "../../runtime/loader/problem.ts";
+import { describeLocation, describeProblem, type InputError } from "../../runtime/loader/problem.ts";
 import type { Fault } from "../../runtime/watchdog/journal.ts";
 import type { ModsFolder } from "./mods-folder.ts";
-import { oneLine, print } from "./terminal.ts";
+import { oneLine, print, printError } from "./terminal.ts";
 
 /** In a compiler's style, which terminals and editors turn into a link. */
 export function printFault(fault: Fault, folder: ModsFolder): void {
@@ -11,4 +11,8 @@ export function printFault(fault: Fault, folder: ModsFolder): void {
   const repeats = fault.count > 1 ? ` (${fault.count} times)` : "";
   print(oneLine(`${where}: ${fault.kind} fault${when}${repeats}: ${fault.message}`), "red");
   if (fault.frame) print(fault.frame);
+}
+
+export function printInputError(error: InputError): void {
+  printError(oneLine(describeProblem(error)));
 }

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 /** Declares the commands. Each is loaded only when it is run, so that none pays for another's imports. */
 import { Command, CommanderError } from "commander";
-import { describeLocation, InputError } from "../../runtime/loader/problem.ts";
+import { InputError } from "../../runtime/loader/problem.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
+import { printInputError } from "./faults.ts";
 import { packageVersion } from "./package.ts";
-import { printError } from "./terminal.ts";
 
 type Action<Args extends unknown[]> = (...args: Args) => Promise<ExitStatus> | ExitStatus;
 
@@ -30,10 +30,15 @@ function command(usage: string, description: string): Command {
     .option("--mods <dir>", "the folder of your mods (default: ./mods)");
 }
 
-command("play", "open the game, and reload mods as you save them (the default)")
-  .option("--port <n>", "the port to serve on")
-  .option("--no-open", "do not open a browser")
-  .option("--poll", "look for saves on a timer, for drives that send no events")
+function serving(usage: string, description: string): Command {
+  return command(usage, description)
+    .option("--port <n>", "the port to serve on")
+    .option("--no-open", "do not open a browser")
+    .option("--poll", "look for saves on a timer, for drives that send no events");
+}
+
+serving("play", "open the game, and reload mods as you save them (the default)")
+  .option("--scenario <scenario>", "open this scenario as a practice range")
   .action(lazily(() => import("./play.ts")));
 
 command("new <id>", "make a mod that flies at once")
@@ -51,7 +56,32 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .option("--preset <name>", "one of that mod's presets")
   .option("--param <name=value>", "one of that mod's params; may be repeated", repeated)
   .option("--json", "print JSON, with each rocket's track")
+  .option("--seed <n>", "in place of the scenario's")
+  .option("--csv <file>", "write the tracks and plotted series")
+  .option("--svg <file>", "draw the paths and accelerations")
+  .option("--replay <file>", "save a replay")
   .action(lazily(() => import("./run.ts")));
+
+command("compare <mods...>", "fly mods through the same seeded trials; write mod:preset for a preset")
+  .option("--scenario <scenario>", "may be repeated (default: all the built-in ones)", repeated)
+  .option("--presets", "also fly each of the mods' presets")
+  .option("--sweep <name=values>", "fly each value of a param: name=a,b,c or name=from:to:count")
+  .option("--param <name=value>", "for each mod that has it; may be repeated", repeated)
+  .option("--trials <n>", "for each scenario (default: 40)")
+  .option("--seed <n>", "of the first trial")
+  .option("--workers <n>", "threads to use (default: one for each core)")
+  .option("--json", "print JSON")
+  .option("--html <file>", "write a report with paths and hit envelopes")
+  .action(lazily(() => import("./compare.ts")));
+
+command("test [mods...]", "check mods against the scenarios in their scenarios/ folders")
+  .option("--watch", "run again on each save")
+  .option("--poll", "look for saves on a timer")
+  .action(lazily(() => import("./test.ts")));
+
+serving("replay <file>", "watch a replay in the game")
+  .option("--verify", "run it again and compare hashes, in place of watching")
+  .action(lazily(() => import("./replay.ts")));
 
 /** `play` is the default, and `--mods` may come before a command's name. A misspelt command stays an error. */
 function withCommandFirst(args: string[]): string[] {
@@ -71,7 +101,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync(withCommandFirst(process.argv.slice(2)), { from: "user" });
 } catch (error) {
-  if (error instanceof InputError) printError([describeLocation(error), error.message].filter(Boolean).join(": "));
+  if (error instanceof InputError) printInputError(error);
   else if (!(error instanceof CommanderError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
 }

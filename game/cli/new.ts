@@ -5,11 +5,12 @@ import { MANIFEST_FILE } from "../../runtime/loader/manifest.ts";
 import { RESERVED_ID } from "../../runtime/loader/mod.ts";
 import { caseKey, isLitter, whyUnportable } from "../../runtime/loader/names.ts";
 import { InputError } from "../../runtime/loader/problem.ts";
-import { setUpEditor } from "./editor-setup.ts";
+import { SUPPORT_FOLDER, setUpEditor } from "./editor-setup.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { withFile } from "./files.ts";
 import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
 import starter from "./starter/main.ts.txt?raw";
+import starterScenario from "./starter/scenario.json?raw";
 import { oneLine, print } from "./terminal.ts";
 
 interface Draft {
@@ -51,9 +52,19 @@ export default function create(id: string, options: ModsOption & { from?: string
   checkId(id, folder);
   const draft =
     options.from === undefined
-      ? { files: { "main.ts": starter }, manifest: { description: "" }, main: "main.ts" }
+      ? {
+          files: { "main.ts": starter, "scenarios/head-on.json": starterScenario },
+          manifest: { description: "" },
+          main: "main.ts",
+        }
       : copyOf(options.from, folder);
-  const manifest = { api: API_VERSION, name: id, ...draft.manifest, version: "0.1.0" };
+  const manifest = {
+    $schema: `../${SUPPORT_FOLDER}/mod.schema.json`,
+    api: API_VERSION,
+    name: id,
+    ...draft.manifest,
+    version: "0.1.0",
+  };
   const root = join(folder.path, id);
   const config = withFile(displayPath(root), () => {
     for (const [path, content] of Object.entries({

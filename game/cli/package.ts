@@ -6,6 +6,7 @@ import { join } from "node:path";
 export const PACKAGE_ROOT = join(import.meta.dirname, "../..");
 export const SHIPPED_MODS = join(PACKAGE_ROOT, "mods");
 export const SDK_TYPES = join(PACKAGE_ROOT, "dist/types/sdk");
+export const SCHEMAS = join(PACKAGE_ROOT, "dist/schemas");
 export const CLIENT_FILES = join(PACKAGE_ROOT, "dist/client");
 
 export function packageVersion(): string {

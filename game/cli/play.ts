@@ -1,49 +1,10 @@
-import { ModLink } from "../../runtime/host/mod-link.ts";
-import { ModWatcher } from "../../runtime/host/watch-mods.ts";
-import { parseWholeNumber } from "./choices.ts";
-import { EXIT, type ExitStatus } from "./exit.ts";
-import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
-import { CLIENT_FILES } from "./package.ts";
-import { ReloadLog } from "./reload-log.ts";
-import { createPageServer, listen } from "./server.ts";
-import { print, printNote } from "./terminal.ts";
+import type { ExitStatus } from "./exit.ts";
+import { findScenario } from "./scenarios.ts";
+import { type ServeOptions, serveGame } from "./serve.ts";
 
-const DEFAULT_PORT = 7625;
-
-interface Options extends ModsOption {
-  readonly port?: string;
-  readonly open: boolean;
-  readonly poll?: boolean;
-}
-
-async function openBrowser(url: string): Promise<void> {
-  const explain = (): void => printNote("Could not open a browser. Open the address above in one.");
-  const { default: open } = await import("open");
-  await open(url).then((browser) => browser.on("error", explain), explain);
-}
-
-/** Returns once the game is being served. The server then keeps the process alive. */
-export default async function play(options: Options): Promise<ExitStatus> {
-  const folder = new ModsFolder(options, true);
-  const wanted = options.port === undefined ? DEFAULT_PORT : parseWholeNumber("--port", options.port, 0, 65_535);
-  const server = createPageServer(CLIENT_FILES);
-  const port = await listen(server, wanted, options.port === undefined);
-
-  const watcher: ModWatcher = new ModWatcher(
-    folder.folders,
-    (changes) => {
-      link.send(changes);
-      log.report(changes);
-    },
-    { poll: options.poll === true },
-  );
-  const link = new ModLink(server, () => watcher.mods);
-  const log = new ReloadLog(folder, watcher.mods);
-
-  const url = `http://127.0.0.1:${port}/`;
-  if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
-  print(`Rocketthink is at ${url}`, "bold");
-  print(`Watching ${displayPath(folder.path)} for saves. Ctrl-C stops.`);
-  if (options.open) await openBrowser(url);
-  return EXIT.fine;
+export default function play(options: ServeOptions): Promise<ExitStatus> {
+  if (options.scenario === undefined) return serveGame(options);
+  // A mistake is better shown here than in the page.
+  findScenario(options.scenario);
+  return serveGame(options, `?range=${encodeURIComponent(options.scenario)}`);
 }

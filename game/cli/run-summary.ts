@@ -11,8 +11,8 @@ const MAX_LOG_LINES = 40;
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
 function printFlights(flights: readonly FlightRecord[]): void {
-  const rows = flights.slice(0, MAX_ROCKET_ROWS).map(({ rocket, end, victim, missDistance }, index) => {
-    const miss = missDistance === null ? "-" : `${missDistance.toFixed(1)} u`;
+  const rows = flights.slice(0, MAX_ROCKET_ROWS).map(({ rocket, end, victim, approach }, index) => {
+    const miss = approach ? `${approach.distance.toFixed(1)} u` : "-";
     return [String(index + 1), rocket.mod, end, victim ?? "-", `${rocket.age.toFixed(2)} s`, miss];
   });
   printTable([">Rocket", "Mod", "End", "Victim", ">Time", ">Miss"], rows);

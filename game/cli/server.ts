@@ -1,11 +1,11 @@
 /** Serves the built page, on loopback, to the local player alone. */
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
 import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
 import { isOwnRequest, refuseSocket } from "../../runtime/host/mod-link.ts";
-import { InputError } from "../../runtime/loader/problem.ts";
+import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
 
 const LOOPBACK = "127.0.0.1";
 /** Browser settings belong to an origin, so the same few ports are tried before any free one. */
@@ -34,17 +34,42 @@ function readFiles(folder: string): Map<string, Buffer> {
   return new Map(paths.map((path) => [`/${relative(folder, path).replaceAll(sep, "/")}`, readFileSync(path)]));
 }
 
-export function createPageServer(folder: string): Server {
+/** By method and name, such as "GET replay". An InputError becomes a 400 with its message. */
+export type Routes = Readonly<
+  Record<
+    string,
+    (request: IncomingMessage, query: URLSearchParams) => Promise<string | Uint8Array> | string | Uint8Array
+  >
+>;
+
+export function createPageServer(folder: string, routes: Routes = {}): Server {
   const files = readFiles(folder);
-  const server = createServer((request, response) => {
-    const reply = (status: number, body: string | Buffer, type = "text/plain; charset=utf-8"): void => {
+  const server = createServer(async (request, response) => {
+    const reply = (status: number, body: string | Uint8Array, type = "text/plain; charset=utf-8"): void => {
       response.writeHead(status, { ...HEADERS, "Content-Type": type }).end(body);
     };
-    const [route = ""] = (request.url ?? "").split("?");
-    const path = route === "/" ? "/index.html" : route;
+    const [address = "", query] = (request.url ?? "").split("?");
+    const path = address === "/" ? "/index.html" : address;
     const file = files.get(path);
-    if (!isOwnRequest(request)) reply(403, "This server answers only its own page, at localhost.");
-    else if (request.method !== "GET" && request.method !== "HEAD") reply(405, "Method not allowed.");
+    const route = routes[`${request.method} ${path.slice(1)}`];
+    const isRead = request.method === "GET" || request.method === "HEAD";
+    // A browser always says who is sending a POST, so one with no Origin is from no page of ours.
+    if (!isOwnRequest(request) || (route && !isRead && !request.headers.origin))
+      reply(403, "This server answers only its own page, at localhost.");
+    else if (route) {
+      try {
+        reply(
+          200,
+          await route(request, new URLSearchParams(query)),
+          CONTENT_TYPES[extname(path)] ?? "application/octet-stream",
+        );
+      } catch (error) {
+        reply(
+          error instanceof InputError ? 400 : 500,
+          error instanceof InputError ? describeProblem(error) : String(error),
+        );
+      }
+    } else if (!isRead) reply(405, "Method not allowed.");
     else if (file) reply(200, file, CONTENT_TYPES[extname(path)]);
     else reply(404, "Not found.");
   });

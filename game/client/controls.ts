@@ -22,6 +22,7 @@ const MOVES: Record<string, readonly [x: number, y: number]> = {
 const ACTIONS: Record<string, (desk: Desk) => void> = {
   KeyP: (desk) => desk.setPaused(!desk.isPaused),
   Period: (desk) => desk.step(),
+  Comma: (desk) => desk.stepBack(),
   BracketLeft: (desk) => desk.shiftSpeed(-1),
   BracketRight: (desk) => desk.shiftSpeed(1),
   KeyG: (desk) => desk.toggle("drawing"),
@@ -74,6 +75,10 @@ export class Controls {
     listen(surface, "mousedown", (event) => this.click(event));
     listen(surface, "contextmenu", (event) => event.preventDefault());
     listen(surface, "wheel", (event) => this.wheel(event));
+    // A new match has heard nothing yet.
+    desk.sim.on("arena", () => {
+      this.sent = "";
+    });
     desk.onChange(() => this.update());
   }
 
@@ -83,7 +88,7 @@ export class Controls {
     const numbered = this.desk.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
     if (MOVES[code]) this.held.add(code);
     else if (numbered) this.desk.select(numbered.id);
-    else if (ACTIONS[code] && (!event.repeat || code === "Period")) ACTIONS[code](this.desk);
+    else if (ACTIONS[code] && (!event.repeat || code === "Period" || code === "Comma")) ACTIONS[code](this.desk);
     else return;
     event.preventDefault();
   }
@@ -93,6 +98,7 @@ export class Controls {
     Object.assign(this.pointer, { x: clientX, y: clientY });
     const canPick = button === 2 || this.desk.isPaused || this.desk.speed < 1;
     const picked = canPick ? this.rocketAtPointer() : 0;
+    if (picked) this.desk.setWorkbenchOpen(true);
     if (picked || button === 2) this.desk.follow(picked);
     else if (button === 0) this.isFiring = true;
   }

@@ -1,11 +1,13 @@
 /** The player's choices. The keyboard, the HUD and the workbench all act through here, and redraw when it changes. */
 import type { ParamValues } from "../../runtime/loader/params.ts";
 import type { ModReport } from "../../runtime/watchdog/report.ts";
-import { type ReflyResult, ROCKET } from "./messages.ts";
+import { type OpenShow, type ReflyResult, ROCKET } from "./messages.ts";
 import { type Settings, SettingsStore } from "./settings.ts";
 import type { SimClient } from "./sim-client.ts";
 
-export const SPEEDS = [0.1, 0.25, 0.5, 1] as const;
+export const SPEEDS: readonly number[] = [0.1, 0.25, 0.5, 1];
+const REPLAY_SPEEDS = [...SPEEDS, 2, 4, 8];
+const NOTICE_MS = { good: 2000, bad: 12_000 };
 /** As many as there are number keys for. */
 const MODS_PER_PAGE = 9;
 /** In a narrower window, such as one beside an editor, the arena needs all the room. */
@@ -20,6 +22,7 @@ export class Desk {
   /** A rocket's id, or 0. It stays after the rocket has ended, so that its graphs can be read. */
   followed = 0;
   ghosts: ReflyResult | undefined;
+  notice: { readonly tone: string; readonly text: string } | undefined;
   private readonly store = new SettingsStore();
   private readonly listeners: (() => void)[] = [];
   private newestShot = 0;
@@ -29,6 +32,10 @@ export class Desk {
     sim.on("mods", () => this.changed());
     sim.on("ghosts", ({ result }) => this.showGhosts(result));
     sim.on("frame", () => this.noticeShots());
+    sim.on("arena", () => {
+      this.newestShot = 0;
+      this.changed();
+    });
     sim.on("reloaded", ({ ids: [id, ...others] }) => {
       if (id !== undefined && others.length === 0 && this.weapons.some((mod) => mod.id === id)) this.select(id);
     });
@@ -131,7 +138,32 @@ export class Desk {
   }
 
   shiftSpeed(step: 1 | -1): void {
-    this.setSpeed(SPEEDS[(SPEEDS as readonly number[]).indexOf(this.speed) + step] ?? this.speed);
+    const speeds = this.sim.arena?.mode.type === "replay" ? REPLAY_SPEEDS : SPEEDS;
+    this.setSpeed(speeds[speeds.indexOf(this.speed) + step] ?? this.speed);
+  }
+
+  /** Only a replay can. */
+  stepBack(): void {
+    if (this.sim.arena?.mode.type !== "replay") return;
+    this.setPaused(true);
+    this.sim.send({ type: "seek", tick: (this.sim.frame?.tick ?? 0) - 1 });
+  }
+
+  open(show: OpenShow): void {
+    this.sim.send(show);
+    this.showGhosts(undefined);
+    this.follow(0);
+    this.setSpeed(Math.min(this.speed, 1));
+  }
+
+  tell(tone: "good" | "bad", text: string): void {
+    const notice = { tone, text };
+    this.notice = notice;
+    this.changed();
+    setTimeout(() => {
+      if (this.notice === notice) this.notice = undefined;
+      this.changed();
+    }, NOTICE_MS[tone]);
   }
 
   step(): void {
@@ -143,8 +175,7 @@ export class Desk {
     this.followed = id;
     this.sendSwitches();
     this.sim.send({ type: "follow", id });
-    if (id !== 0) this.setWorkbenchOpen(true);
-    else this.changed();
+    this.changed();
   }
 
   showGhosts(ghosts: ReflyResult | undefined): void {
@@ -161,11 +192,11 @@ export class Desk {
       row >= 0 && (rows[row + ROCKET.id] ?? 0) > this.newestShot;
       row -= ROCKET.length
     ) {
-      if (rows[row + ROCKET.seat] === arena?.you) newest ||= rows[row + ROCKET.id] ?? 0;
+      if (arena?.mode.type === "range" || rows[row + ROCKET.seat] === arena?.you) newest ||= rows[row + ROCKET.id] ?? 0;
     }
     if (newest === 0) return;
     this.newestShot = newest;
-    this.sim.prepareRefly();
+    if (arena?.mode.type === "match") this.sim.prepareRefly();
     if (this.ghosts) this.showGhosts(undefined);
     if (this.settings.followShots) this.follow(newest);
   }

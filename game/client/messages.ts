@@ -4,13 +4,23 @@ import type { Inspection } from "../../runtime/mod-host.ts";
 import type { LogLine } from "../../runtime/watchdog/journal.ts";
 import type { ModReport } from "../../runtime/watchdog/report.ts";
 import type { Shape } from "../../runtime/watchdog/sketchpad.ts";
-import type { EndReason, Terrain } from "../../runtime/world/types.ts";
+import type { EndReason, Rect, Terrain } from "../../runtime/world/types.ts";
 import type { Contender, Ghost } from "../lab/refly.ts";
+import type { NamedScenario } from "../lab/scenario.ts";
 import type { RecordedShot } from "../lab/shot-recorder.ts";
-import type { Input } from "../sim/setup.ts";
+import type { Input, MatchSetup } from "../sim/setup.ts";
+
+export type OpenShow =
+  | { readonly type: "openRange"; readonly named: NamedScenario }
+  | { readonly type: "openReplay"; readonly name: string; readonly bytes: Uint8Array }
+  | { readonly type: "goHome" };
 
 export type ToSim =
-  | { readonly type: "start"; readonly link: string; readonly seed: number }
+  | { readonly type: "play"; readonly setup: MatchSetup }
+  | { readonly type: "link"; readonly url: string }
+  | OpenShow
+  | { readonly type: "seek"; readonly tick: number }
+  | { readonly type: "saveReplay" }
   | { readonly type: "input"; readonly input: Input }
   | { readonly type: "params"; readonly id: string; readonly values: ParamValues }
   | { readonly type: "drawing"; readonly enabled: boolean }
@@ -22,8 +32,25 @@ export type ToSim =
   | { readonly type: "follow"; readonly id: number }
   | { readonly type: "liftQuarantine"; readonly id: string };
 
-/** What stays the same for a whole match. */
+export type Mode =
+  | { readonly type: "match" }
+  | {
+      readonly type: "range";
+      readonly name: string;
+      readonly seed: number;
+      readonly hits: number;
+      readonly shots: number;
+    }
+  | { readonly type: "replay"; readonly name: string; readonly ticks: number };
+
+/** How long a trail lasts. */
+export const TRAIL_TICKS = 300;
+
+/** What stays the same for a whole match. It is sent again whenever the frames that follow are a fresh start. */
 export interface Arena extends Terrain {
+  readonly mode: Mode;
+  /** What the camera should show: the bounds, or the part of an endless field where things happen. */
+  readonly area: Rect;
   readonly seats: readonly { readonly name: string; readonly team: string }[];
   /** The seat that this page plays. */
   readonly you: number | null;
@@ -110,6 +137,8 @@ export type FromSim =
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
+  | { readonly type: "problem"; readonly message: string }
+  | { readonly type: "replay"; readonly bytes: Uint8Array<ArrayBuffer>; readonly isWhole: boolean }
   | { readonly type: "link"; readonly connected: boolean }
   | { readonly type: "refly"; readonly request: ReflyRequest };
 

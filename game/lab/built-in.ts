@@ -1,5 +1,27 @@
-/** The scenarios that ship, by name. */
-import crossing from "./scenarios/crossing.json" with { type: "json" };
-import headOn from "./scenarios/head-on.json" with { type: "json" };
+/** The scenarios that ship, by name, in the order that `compare` shows them. */
 
-export const BUILT_IN_SCENARIOS: Readonly<Record<string, unknown>> = { "head-on": headOn, crossing };
+import behindCover from "./scenarios/behind-cover.json" with { type: "json" };
+import circling from "./scenarios/circling.json" with { type: "json" };
+import crossing from "./scenarios/crossing.json" with { type: "json" };
+import crowd from "./scenarios/crowd.json" with { type: "json" };
+import duel from "./scenarios/duel.json" with { type: "json" };
+import headOn from "./scenarios/head-on.json" with { type: "json" };
+import intercept from "./scenarios/intercept.json" with { type: "json" };
+import lateDodge from "./scenarios/late-dodge.json" with { type: "json" };
+import offAxis from "./scenarios/off-axis.json" with { type: "json" };
+import tailChase from "./scenarios/tail-chase.json" with { type: "json" };
+import weaving from "./scenarios/weaving.json" with { type: "json" };
+
+export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
+  "head-on": headOn,
+  crossing,
+  "tail-chase": tailChase,
+  weaving,
+  circling,
+  "late-dodge": lateDodge,
+  "off-axis": offAxis,
+  "behind-cover": behindCover,
+  crowd,
+  intercept,
+  duel,
+};

@@ -11,7 +11,7 @@ import { planMove } from "../sim/movement.ts";
 import { clampAirframe, DT, PLAYER_RADIUS, toSeconds } from "../sim/rules.ts";
 import { createSalvo } from "../sim/salvo.ts";
 import type { ArenaRocket, ArenaView, Player } from "../sim/state.ts";
-import { gapInTick } from "./flight-recorder.ts";
+import { type Approach, closerApproach } from "./flight-recorder.ts";
 import { type RecordedShot, ROW } from "./shot-recorder.ts";
 
 export interface Contender {
@@ -26,9 +26,7 @@ export interface Ghost {
   readonly end: EndReason;
   readonly victim: string | null;
   readonly time: number;
-  readonly missDistance: number | null;
-  /** Where the enemy was that it came nearest to. */
-  readonly nearest: Point | null;
+  readonly approach: Approach | null;
   readonly fault: string | null;
 }
 
@@ -104,11 +102,10 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, values }: Conte
   const salvo = createSalvo({ seat, mod: id, heading, aim: puppets.aim }, shot.owner, airframe, firstId, launchTick);
   const flights = salvo.map((rocket) => {
     host.launch(id, rocket);
-    const result = {
-      end: "expired" as EndReason,
-      victim: null as string | null,
-      missDistance: null as number | null,
-      nearest: null as Point | null,
+    const result: { end: EndReason; victim: string | null; approach: Approach | null } = {
+      end: "expired",
+      victim: null,
+      approach: null,
     };
     return { rocket, path: [rocket.x, rocket.y], result };
   });
@@ -140,12 +137,8 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, values }: Conte
     flying = flying.filter(({ rocket, path, result }) => {
       const ending = endings.get(rocket);
       const flown = ending?.fraction ?? 1;
-      for (const body of airframe.fuseOn === "rocket" ? others : players) {
-        const gap =
-          body.team === rocket.team ? Number.POSITIVE_INFINITY : gapInTick(rocket, rocket, flown, { ...body, body });
-        if (gap < (result.missDistance ?? Number.POSITIVE_INFINITY))
-          Object.assign(result, { missDistance: gap, nearest: { x: body.x, y: body.y } });
-      }
+      const targets = (airframe.fuseOn === "rocket" ? others : players).map((body) => ({ body, x: body.x, y: body.y }));
+      result.approach = closerApproach(result.approach, { body: rocket, x: rocket.x, y: rocket.y }, flown, targets);
       rocket.x += rocket.vx * DT * flown;
       rocket.y += rocket.vy * DT * flown;
       rocket.age = toSeconds(tick - launchTick + flown);
@@ -164,6 +157,8 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, values }: Conte
 
   const fault = host.mod(id)?.faults[0]?.message ?? null;
   host.close();
-  const best = flights.reduce((a, b) => ((b.result.missDistance ?? 0) < (a.result.missDistance ?? 0) ? b : a));
+  const best = flights.reduce((a, b) =>
+    (b.result.approach?.distance ?? 0) < (a.result.approach?.distance ?? 0) ? b : a,
+  );
   return { ...best.result, time: best.rocket.age, paths: flights.map(({ path }) => path), fault };
 }

@@ -1,36 +1,49 @@
-/** Flies a scenario to its end. */
+/** Flies a scenario once. */
+import { InputError } from "../../runtime/loader/problem.ts";
 import type { Engine } from "../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../runtime/watchdog/journal.ts";
 import type { ModReport } from "../../runtime/watchdog/report.ts";
 import { Match } from "../sim/match.ts";
-import { toTicks } from "../sim/rules.ts";
+import type { MatchSetup } from "../sim/setup.ts";
 import { type FlightRecord, FlightRecorder } from "./flight-recorder.ts";
 import type { Scenario } from "./scenario.ts";
-import { type Entrant, type FindMod, loadShots, setupOf } from "./stage.ts";
+import { type Entrant, type FindMod, Stage, setupOf } from "./stage.ts";
 
 export interface RunOptions {
   readonly entrant?: Entrant;
+  /** Default: the scenario's. */
+  readonly seed?: number | undefined;
+  /** Keep each rocket's track and each player's path. */
   readonly tracks?: boolean;
+  /** Switch drawing on, which `draw.plot` needs. It costs the mod ops. */
+  readonly drawing?: boolean;
+  /** Stop once the shots under test have ended. */
+  readonly stopEarly?: boolean;
+  /** Given the match before anything happens in it. What it returns is called after each step. */
+  readonly watch?: ((match: Match) => () => void) | undefined;
 }
 
 export interface Run {
+  readonly setup: MatchSetup;
   readonly hash: string;
   readonly flights: readonly FlightRecord[];
+  /** The id of the mod under test, and those of the flights that it was being tested on. */
+  readonly subject: string;
+  readonly underTest: readonly FlightRecord[];
+  /** By seat: x and y in turn, for as long as a rocket was in the air. */
+  readonly paths: readonly (readonly number[])[];
   readonly mods: readonly ModReport[];
   readonly logs: readonly LogLine[];
 }
 
 export const MAX_LOG_LINES_PER_MOD = 10_000;
+/** About 400 MB of numbers. */
+const MAX_TRACK_ROWS = 10_000_000;
+export const TICKS_PER_PATH_POINT = 4;
 
-export function runScenario(
-  engine: Engine,
-  scenario: Scenario,
-  findMod: FindMod,
-  { entrant = {}, tracks = false }: RunOptions = {},
-): Run {
-  const logs: LogLine[] = [];
+function cappedLog(logs: LogLine[]): (line: LogLine) => void {
   const logged = new Map<string, number>();
-  const log = (line: LogLine): void => {
+  return (line) => {
     const count = (logged.get(line.mod) ?? 0) + 1;
     logged.set(line.mod, count);
     if (count <= MAX_LOG_LINES_PER_MOD) logs.push(line);
@@ -42,24 +55,55 @@ export function runScenario(
       });
     }
   };
-  const match = new Match(engine, setupOf(scenario), log);
+}
+
+export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod, options: RunOptions = {}): Run {
+  const { entrant = {}, tracks = false } = options;
+  const logs: LogLine[] = [];
+  const log = cappedLog(logs);
+  const match = new Match(engine, setupOf(scenario, options.seed), log);
   try {
-    const shots = loadShots(match, scenario, entrant, findMod);
-    const recorder = new FlightRecorder(match, tracks);
-    while (match.tick < toTicks(scenario.duration)) {
+    const afterStep = options.watch?.(match);
+    if (options.drawing) match.apply({ type: "drawing", enabled: true });
+    const stage = new Stage(match, scenario, entrant, findMod);
+    const recorder = new FlightRecorder(match, { tracks, goal: scenario.goal });
+    const paths = match.seats.map(({ player }) => [player.x, player.y]);
+    let rows = 0;
+    while (options.stopEarly ? !stage.isDecided : !stage.isOver) {
       const { time } = match;
-      match.step(shots.get(match.tick));
+      stage.step();
       recorder.observe();
-      const refused = match.news.find((item) => item.type === "refused");
-      if (refused)
-        log({
-          mod: refused.mod,
-          time,
-          level: "warn",
-          text: `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`,
-        });
+      afterStep?.();
+      for (const item of match.news) {
+        if (item.type === "refused")
+          log({
+            mod: item.mod,
+            time,
+            level: "warn",
+            text: `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`,
+          });
+      }
+      if (!tracks || (match.rockets.length === 0 && match.news.length === 0)) continue;
+      rows += match.rockets.length + 1;
+      if (rows > MAX_TRACK_ROWS)
+        throw new InputError(
+          `The tracks are over the limit of ${MAX_TRACK_ROWS} rows. Shorten the run, or leave out --json, --csv and --svg.`,
+        );
+      if (match.tick % TICKS_PER_PATH_POINT === 0 || match.rockets.length === 0)
+        for (const { seat, x, y } of match.players) paths[seat]?.push(x, y);
     }
-    return { hash: match.hash, flights: recorder.records, mods: match.mods.mods(), logs };
+    const flights = recorder.records;
+    const underTest = flights.filter(({ rocket }) => stage.underTest.has(rocket));
+    return {
+      setup: match.setup,
+      hash: match.hash,
+      flights,
+      subject: stage.subject,
+      underTest,
+      paths,
+      mods: match.mods.mods(),
+      logs,
+    };
   } finally {
     match.close();
   }

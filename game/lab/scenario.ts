@@ -1,81 +1,41 @@
-/** The scenario format: who stands where, and who fires what. */
-import * as v from "valibot";
-import { MAX_OPS } from "../../runtime/limits.ts";
+/** Reads a scenario: who stands where, and who fires what. The result needs no other file. */
+import type * as v from "valibot";
 import { parseJsonFile } from "../../runtime/loader/json-file.ts";
 import { suggest } from "../../runtime/loader/near-miss.ts";
-import { paramValueSchema } from "../../runtime/loader/params.ts";
-import {
-  FieldError,
-  fields,
-  formatVersion,
-  integerFrom,
-  listOf,
-  numberFrom,
-  oneOf,
-  parseFields,
-  recordOf,
-  text,
-} from "../../runtime/loader/schema.ts";
-import { coordinateSchema, MAPS, MAX_WALLS, pairOf, rectSchema } from "../sim/map.ts";
-import { DEFAULT_RULES, DT, toTicks } from "../sim/rules.ts";
+import { FieldError, parseFields } from "../../runtime/loader/schema.ts";
+import { type GameMap, MAPS } from "../sim/map.ts";
+import { toTicks } from "../sim/rules.ts";
+import { BUILT_IN_SCENARIOS } from "./built-in.ts";
+import { MAX_SHOTS, scenarioSchema, type Varying } from "./scenario-schema.ts";
 
-export const SCENARIO_FORMAT = 1;
-export const MAX_DURATION = 3600;
-const MAX_PLAYERS = 256;
-const MAX_SHOTS = 100_000;
-const MAX_SPEED = 100_000;
+export type Scenario = Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends">;
 
-const rulesSchema = fields({
-  maxAccel: v.optional(numberFrom(0, 1e18), DEFAULT_RULES.maxAccel),
-  minSpeed: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.minSpeed),
-  maxSpeed: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxSpeed),
-  maxLifetime: v.optional(numberFrom(DT, 1e12), DEFAULT_RULES.maxLifetime),
-  maxSalvo: v.optional(integerFrom(1, 1000), DEFAULT_RULES.maxSalvo),
-  maxFuse: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxFuse),
-  maxRockets: v.optional(integerFrom(0, 1e12), DEFAULT_RULES.maxRockets),
-  opsPerTick: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerTick),
-  opsPerCall: v.optional(
-    v.pipe(integerFrom(0, 1e15), v.description(`The meter counts to ${MAX_OPS}, so more is taken as that.`)),
-    DEFAULT_RULES.opsPerCall,
-  ),
-});
+/** Given a path as the scenario writes it. */
+export type ReadMap = (path: string) => GameMap;
 
-const playerSchema = fields({
-  name: text,
-  team: v.optional(text),
-  position: pairOf(coordinateSchema),
-  velocity: v.optional(pairOf(numberFrom(-MAX_SPEED, MAX_SPEED)), [0, 0]),
-  health: v.optional(numberFrom(1, 1e12)),
-});
+function withBase(json: unknown): unknown {
+  const base = typeof json === "object" && json !== null && "extends" in json ? json.extends : undefined;
+  if (typeof base !== "string") return json;
+  if (Object.hasOwn(BUILT_IN_SCENARIOS, base)) return { ...BUILT_IN_SCENARIOS[base], ...(json as object) };
+  throw new FieldError(
+    ["extends"],
+    `is "${base}", which is not a built-in scenario. ${suggest(base, Object.keys(BUILT_IN_SCENARIOS))}`,
+  );
+}
 
-const shotSchema = fields({
-  by: text,
-  at: v.optional(numberFrom(0, MAX_DURATION), 0),
-  headingDeg: v.optional(numberFrom(-3600, 3600), 0),
-  mod: v.optional(text),
-  preset: v.optional(text),
-  params: v.optional(recordOf(paramValueSchema), {}),
-});
+function findMap(name: string, readMap: ReadMap | undefined): GameMap {
+  const map = Object.hasOwn(MAPS, name) ? MAPS[name] : /[./\\]/.test(name) ? readMap?.(name) : undefined;
+  if (!map)
+    throw new FieldError(
+      ["map"],
+      `is "${name}", which is no map that can be found. ${suggest(name, Object.keys(MAPS))}`,
+    );
+  return map;
+}
 
-export const scenarioSchema = fields({
-  $schema: v.optional(text),
-  format: formatVersion(SCENARIO_FORMAT),
-  description: v.optional(text),
-  duration: numberFrom(DT, MAX_DURATION),
-  seed: v.optional(integerFrom(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER), 1),
-  rules: v.optional(rulesSchema, {}),
-  map: v.optional(oneOf(Object.keys(MAPS) as (keyof typeof MAPS)[])),
-  bounds: v.nullish(rectSchema),
-  walls: v.optional(listOf(rectSchema, MAX_WALLS), []),
-  players: listOf(playerSchema, MAX_PLAYERS),
-  shots: v.optional(listOf(shotSchema, MAX_SHOTS), []),
-});
+const latest = (value: Varying): number => (typeof value === "number" ? value : value.max);
 
-export type Scenario = v.InferOutput<typeof scenarioSchema>;
-
-export function parseScenario(json: unknown): Scenario {
-  const scenario = parseFields(scenarioSchema, json);
-  const { rules, players, shots, duration } = scenario;
+function checkSense({ rules, players, shots, duration, expect }: Scenario): void {
   if (rules.minSpeed > rules.maxSpeed)
     throw new FieldError(["rules", "minSpeed"], `is ${rules.minSpeed}, which is more than maxSpeed.`);
   const names = new Set<string>();
@@ -84,15 +44,45 @@ export function parseScenario(json: unknown): Scenario {
       throw new FieldError(["players", index, "name"], `is "${name}", which an earlier player has too.`);
     names.add(name);
   }
-  for (const [index, { by, at }] of shots.entries()) {
-    if (!names.has(by))
-      throw new FieldError(["shots", index, "by"], `is "${by}", but no player has that name. ${suggest(by, names)}`);
-    if (toTicks(at) >= toTicks(duration))
-      throw new FieldError(["shots", index, "at"], `is ${at}, but the scenario ends at ${duration}.`);
+  const checkName = (name: string | null | undefined, ...path: (string | number)[]): void => {
+    if (typeof name === "string" && !names.has(name))
+      throw new FieldError(path, `is "${name}", but no player has that name. ${suggest(name, names)}`);
+  };
+  checkName(expect.victim, "expect", "victim");
+  let total = 0;
+  for (const [index, { by, aimAt, at, count, every }] of shots.entries()) {
+    checkName(by, "shots", index, "by");
+    checkName(aimAt, "shots", index, "aimAt");
+    total += count;
+    if (total > MAX_SHOTS)
+      throw new FieldError(["shots", index, "count"], `takes the scenario over the limit of ${MAX_SHOTS} shots.`);
+    const last = latest(at) + (count - 1) * every;
+    if (toTicks(last) >= toTicks(duration))
+      throw new FieldError(["shots", index, "at"], `puts a shot at ${last}, but the scenario ends at ${duration}.`);
   }
+}
+
+export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
+  const { map: mapName, extends: _, ...written } = parseFields(scenarioSchema, withBase(json));
+  const map = mapName === undefined ? undefined : findMap(mapName, readMap);
+  const scenario = {
+    ...written,
+    walls: [...(map?.walls ?? []), ...written.walls],
+    bounds: written.bounds ?? map?.bounds ?? null,
+  };
+  checkSense(scenario);
   return scenario;
 }
 
-export function parseScenarioFile(file: string, content: string): Scenario {
-  return parseJsonFile(file, content, parseScenario);
+export function parseScenarioFile(file: string, content: string, readMap?: ReadMap): Scenario {
+  return parseJsonFile(file, content, (json) => parseScenario(json, readMap));
+}
+
+export interface NamedScenario {
+  readonly name: string;
+  readonly scenario: Scenario;
+}
+
+export function builtInScenarios(): NamedScenario[] {
+  return Object.entries(BUILT_IN_SCENARIOS).map(([name, json]) => ({ name, scenario: parseScenario(json) }));
 }

@@ -8,6 +8,8 @@ import type { ArenaRocket, ArenaView, News, Player } from "./state.ts";
 
 export interface Ending extends Impact {
   readonly victim: Body | null;
+  /** How many rockets its blast destroyed. */
+  readonly downed: number;
 }
 
 /** A blast exactly on a wall would be hidden from everyone by that wall. */
@@ -71,14 +73,16 @@ export function resolveImpacts(impacts: Impact[], view: ArenaView, news: News[])
       centre.y -= rocket.forward.y * STAND_OFF;
     }
     let victim: Body | null = hurtPlayers(impact, centre, view, news);
+    let downed = 0;
     for (const other of view.rockets) {
       if (other.team === rocket.team || !reach(centre, other, fraction, view)) continue;
       if (endings.has(other) || (ownEnds.get(other) ?? MISS) <= fraction) continue;
       other.health = 0;
-      endings.set(other, { rocket: other, reason: "shot-down", fraction, victim: null });
+      endings.set(other, { rocket: other, reason: "shot-down", fraction, victim: null, downed: 0 });
+      downed++;
       victim ??= other;
     }
-    endings.set(rocket, { ...impact, victim });
+    endings.set(rocket, { ...impact, victim, downed });
   }
   return endings;
 }

@@ -1,6 +1,7 @@
 /** The map format, and the maps that ship. */
 import * as v from "valibot";
 import {
+  about,
   FieldError,
   type FieldPath,
   fields,
@@ -37,12 +38,9 @@ export const mapSchema = fields({
   $schema: v.optional(text),
   format: formatVersion(MAP_FORMAT),
   name: v.optional(text),
-  bounds: v.pipe(rectSchema, v.description("The edge of the arena.")),
+  bounds: about("The edge of the arena.", rectSchema),
   walls: v.optional(listOf(rectSchema, MAX_WALLS), []),
-  spawns: v.pipe(
-    v.optional(listOf(pairOf(coordinateSchema), MAX_SPAWNS), []),
-    v.description("Where players appear, each as [x, y]."),
-  ),
+  spawns: v.optional(about("Where players appear, each as [x, y].", listOf(pairOf(coordinateSchema), MAX_SPAWNS)), []),
 });
 
 export interface GameMap extends Terrain {
@@ -64,4 +62,4 @@ export function parseMap(json: unknown): GameMap {
   return map;
 }
 
-export const MAPS = { courtyard: parseMap(courtyard) };
+export const MAPS: Readonly<Record<string, GameMap>> & { courtyard: GameMap } = { courtyard: parseMap(courtyard) };

@@ -44,6 +44,8 @@ export class Match implements ArenaView {
   news: News[] = [];
   tick = 0;
   ceasefire = false;
+  /** Told of every event, before it takes effect. */
+  onEvent: ((event: MatchEvent) => void) | undefined;
   private lastId = 0;
   private readonly history = new Hash();
   private readonly random: Random;
@@ -96,6 +98,7 @@ export class Match implements ArenaView {
 
   /** Events other than shots may also be applied between steps, which comes to the same as giving them to the next. */
   apply(event: MatchEvent): void {
+    this.onEvent?.(event);
     if (event.type === "shot") this.launch(event);
     else if (event.type === "load") this.mods.load(event.mod);
     else if (event.type === "unload") this.mods.unload(event.id);
@@ -148,8 +151,8 @@ export class Match implements ArenaView {
     seat.pilot(seat, this);
     const { player, input, aim } = seat;
     planMove(player, this);
-    aim.x = input.aimX;
-    aim.y = input.aimY;
+    aim.x = Math.round(input.aimX);
+    aim.y = Math.round(input.aimY);
     if (!(triggered || input.fire) || this.tick < seat.readyAt) return;
     seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
     this.launch({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
@@ -196,11 +199,11 @@ export class Match implements ArenaView {
     this.tick++;
     if (!endings) return;
 
-    for (const { rocket, reason, victim } of endings.values()) {
+    for (const { rocket, reason, victim, downed } of endings.values()) {
       // A copy, since `end` may have to wait for a later tick.
       const outcome = { reason, victim: victim && { ...victim } };
       this.mods.end(rocket, outcome);
-      this.news.push({ type: "ended", rocket, outcome });
+      this.news.push({ type: "ended", rocket, outcome, downed });
     }
     for (const item of this.news)
       if (item.type === "killed") this.score(this.seat(item.player.seat), this.seat(item.by.seat));

@@ -1,16 +1,17 @@
 import type { Random } from "../../runtime/world/hash.ts";
+import { createBehaviour } from "./behaviours.ts";
 import { createBot } from "./bot.ts";
 import { run } from "./movement.ts";
 import type { SeatSetup } from "./setup.ts";
 import type { Pilot } from "./state.ts";
 
-export function createPilot({ control }: SeatSetup, random: Random): Pilot {
+export function createPilot({ control, velocity = { x: 0, y: 0 } }: SeatSetup, random: Random): Pilot {
   switch (control.type) {
     case "input":
       return ({ player, input }) => run(player, input.moveX, input.moveY);
-    case "straight":
-      return () => {};
     case "bot":
       return createBot(control.mods, random);
+    default:
+      return createBehaviour(control, velocity);
   }
 }

@@ -1,13 +1,13 @@
 /** A match is a pure function of its setup and of the events given to each tick. Both are plain JSON. */
+
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
 import type { Point, Terrain } from "../../runtime/world/types.ts";
+import type { Behaviour } from "./behaviours.ts";
 import type { Rules } from "./rules.ts";
 
 export type Control =
-  | { readonly type: "input" }
-  | { readonly type: "straight" }
-  | { readonly type: "bot"; readonly mods: readonly string[] };
+  { readonly type: "input" } | Behaviour | { readonly type: "bot"; readonly mods: readonly string[] };
 
 export interface SeatSetup {
   readonly name: string;
@@ -32,7 +32,7 @@ export interface Input {
   /** A length over 1 counts as 1. */
   readonly moveX: number;
   readonly moveY: number;
-  /** The point under the crosshair. */
+  /** The point under the crosshair. It is rounded to whole units, which keeps a recording small. */
   readonly aimX: number;
   readonly aimY: number;
   readonly fire: boolean;

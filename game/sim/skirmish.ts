@@ -2,8 +2,6 @@ import { MAPS } from "./map.ts";
 import { DEFAULT_RULES } from "./rules.ts";
 import type { MatchSetup, SeatSetup } from "./setup.ts";
 
-export const PLAYER_SEAT = 0;
-
 const BOT_MODS = ["quake3", "ut2004"];
 const bot = (name: string): SeatSetup => ({ name, team: "bots", control: { type: "bot", mods: BOT_MODS } });
 

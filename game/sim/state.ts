@@ -58,8 +58,8 @@ export type News =
       readonly heading: number;
       readonly velocity: Point;
     }
-  /** The rocket's position and age are those at which it ended. */
-  | { readonly type: "ended"; readonly rocket: ArenaRocket; readonly outcome: Outcome }
+  /** The rocket's position and age are those at which it ended. `downed` counts the rockets that it destroyed. */
+  | { readonly type: "ended"; readonly rocket: ArenaRocket; readonly outcome: Outcome; readonly downed: number }
   | { readonly type: "hurt"; readonly player: Player; readonly by: ArenaRocket; readonly damage: number }
   | { readonly type: "killed"; readonly player: Player; readonly by: ArenaRocket }
   /** A shot that would have gone over `maxRockets`. */

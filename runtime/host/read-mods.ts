@@ -1,15 +1,11 @@
-/**
- * Finds the mods in a folder and reads them. Listing is cheap and reading is not, so a listing carries a
- * stamp that changes whenever a code file does.
- */
-
+/** Finds the mods in a folder, which is cheap, and reads them, which is not. */
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { runInNewContext } from "node:vm";
-import { MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../limits.ts";
+import { COMPILE_TIMEOUT_MESSAGE, COMPILE_TIMEOUT_MS, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../limits.ts";
 import { compileMod, unloadableMod } from "../loader/compile.ts";
 import { MANIFEST_FILE } from "../loader/manifest.ts";
-import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
+import { type CompiledMod, isCodeFile, type ModSource } from "../loader/mod.ts";
 import { isLitter } from "../loader/names.ts";
 import { InputError } from "../loader/problem.ts";
 import { decodeText } from "../loader/text.ts";
@@ -28,14 +24,11 @@ export interface ModListing {
   readonly isLone: boolean;
   /** All that belongs to it: READMEs and scenarios too. */
   readonly files: readonly ListedFile[];
-  readonly stamp: string;
   readonly problem: string | undefined;
 }
 
 /** Bounds the walk of a folder that was never meant to be a mod. */
 const MAX_ENTRIES = 2000;
-/** Some TypeScript takes the parser exponential time. Honest code at the size limit takes about a second. */
-const COMPILE_TIMEOUT_MS = 5000;
 
 /** Files come and go while an editor saves, so one that cannot be examined is taken to be gone. */
 function attempt<Result>(read: () => Result): Result | undefined {
@@ -73,7 +66,7 @@ function listFiles(root: string): ListedFile[] {
   return files;
 }
 
-function listEntry(folder: string, name: string): Omit<ModListing, "stamp"> | undefined {
+function listEntry(folder: string, name: string): ModListing | undefined {
   const location = join(folder, name);
   const stats = attempt(() => statSync(location));
   const path = name.normalize("NFC");
@@ -106,13 +99,17 @@ export function listMods(folder: string): Map<string, ModListing> {
     const problem = twin
       ? `Both ${relative(folder, twin.location)} and ${name} have this id. Rename or remove one.`
       : entry.problem;
-    const code = entry.files.filter(({ path }) => isCodeFile(path));
-    const stamps = code.map(
-      ({ path, stats }) => `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`,
-    );
-    listings.set(entry.id, { ...entry, problem, stamp: [entry.location, problem, ...stamps].join("\n") });
+    listings.set(entry.id, { ...entry, problem });
   }
   return listings;
+}
+
+/** Changes whenever one of the files that `counts` does. */
+export function stampOf({ location, problem, files }: ModListing, counts: (path: string) => boolean): string {
+  const stamps = files.flatMap(({ path, stats }) =>
+    counts(path) ? `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : [],
+  );
+  return [location, problem, ...stamps].join("\n");
 }
 
 function readCode({ files }: ModListing): Record<string, string> {
@@ -132,21 +129,25 @@ function readCode({ files }: ModListing): Record<string, string> {
   );
 }
 
-/** Never throws on bad input: the mod carries its problem. */
-export function readMod(listing: ModListing): CompiledMod {
-  const source = { id: listing.id, files: {} };
+export function compileInTime(source: ModSource): CompiledMod {
   try {
-    if (listing.problem) throw new InputError(listing.problem);
-    source.files = readCode(listing);
     // The only code that runs in this context is ours. It is the one way in Node to put a time limit on a call.
     return runInNewContext("compile()", { compile: () => compileMod(source) }, { timeout: COMPILE_TIMEOUT_MS });
   } catch (error) {
-    if (error instanceof InputError) return unloadableMod(source, error);
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    return unloadableMod(
-      source,
-      new InputError(`Stripping the types took over ${COMPILE_TIMEOUT_MS / 1000} s. Is something nested very deeply?`),
-    );
+    return unloadableMod(source, new InputError(COMPILE_TIMEOUT_MESSAGE));
+  }
+}
+
+/** Never throws on bad input: the mod carries its problem. */
+export function readMod(listing: ModListing): CompiledMod {
+  const { id, problem } = listing;
+  try {
+    if (problem) throw new InputError(problem);
+    return compileInTime({ id, files: readCode(listing) });
+  } catch (error) {
+    if (error instanceof InputError) return unloadableMod({ id, files: {} }, error);
+    throw error;
   }
 }
 

@@ -11,11 +11,13 @@ import { type FSWatcher, watch } from "chokidar";
 import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
 import { isLitter } from "../loader/names.ts";
 import type { ModChange } from "./link-protocol.ts";
-import { listModsIn, type ModListing, readMod } from "./read-mods.ts";
+import { listModsIn, type ModListing, readMod, stampOf } from "./read-mods.ts";
 
 export interface WatchOptions {
   /** Look on a timer alone, for drives that send no events. */
   readonly poll?: boolean;
+  /** Which of a mod's files make a save. Default: its code. */
+  readonly counts?: (path: string) => boolean;
 }
 
 /** Just over the 20 ms between the two writes of a format-on-save. Every reload waits this long. */
@@ -45,6 +47,7 @@ export class ModWatcher {
   ready: Promise<void> = Promise.resolve();
   private readonly folders: readonly string[];
   private readonly onChange: (changes: ModChange[]) => void;
+  private readonly stamp: (listing: ModListing | undefined) => string | undefined;
   private readonly known = new Map<string, Known>();
   /** Changes that have been seen but not passed on, and when each was first seen as it now is. */
   private pending = new Map<string, { next: Known | undefined; since: number }>();
@@ -56,10 +59,11 @@ export class ModWatcher {
   constructor(
     folders: readonly string[],
     onChange: (changes: ModChange[]) => void,
-    { poll = false }: WatchOptions = {},
+    { poll = false, counts = isCodeFile }: WatchOptions = {},
   ) {
     this.folders = folders;
     this.onChange = onChange;
+    this.stamp = (listing) => listing && stampOf(listing, counts);
     for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
     if (!poll) this.listen();
     this.lookTimer = setInterval(
@@ -111,9 +115,9 @@ export class ModWatcher {
     for (const id of new Set([...listings.keys(), ...this.known.keys()])) {
       const listing = listings.get(id);
       const before = this.known.get(id)?.listing;
-      if (listing?.stamp === before?.stamp) continue;
+      if (this.stamp(listing) === this.stamp(before)) continue;
       const seen = earlier.get(id);
-      const isStill = seen && seen.next?.listing.stamp === listing?.stamp;
+      const isStill = seen && this.stamp(seen.next?.listing) === this.stamp(listing);
       // Compiling now uses time that has to be waited anyway.
       const { next, since } = isStill ? seen : { next: listing && { listing, mod: readMod(listing) }, since: now };
       this.pending.set(id, { next, since });

@@ -11,6 +11,18 @@ import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, 
 import { suggest } from "./near-miss.ts";
 import { InputError } from "./problem.ts";
 
+/** Sucrase drops a namespace with all that is in it, which would otherwise show only as a missing name. */
+function refuseNamespaces(file: string, source: string, code: string): void {
+  const NAMESPACE = /^\s*(export\s+)?namespace\s+[\w$.]+\s*\{/;
+  const kept = code.split("\n");
+  const index = source.split("\n").findIndex((text, line) => NAMESPACE.test(text) && !NAMESPACE.test(kept[line] ?? ""));
+  if (index < 0) return;
+  throw new InputError(
+    "A mod cannot have a namespace. Use a file of its own, or `declare namespace` for types alone.",
+    { file, line: index + 1 },
+  );
+}
+
 function stripTypes(file: string, source: string): string {
   try {
     return transform(source, { transforms: ["typescript"], disableESTransforms: true }).code;
@@ -25,7 +37,11 @@ function stripTypes(file: string, source: string): string {
 /** A file that does not compile is a problem only if something imports it. */
 function compileModule(file: string, source: string): Module {
   try {
-    if (/\.m?ts$/.test(file)) return { code: stripTypes(file, source) };
+    if (/\.m?ts$/.test(file)) {
+      const code = stripTypes(file, source);
+      refuseNamespaces(file, source, code);
+      return { code };
+    }
     if (!file.endsWith(".json")) return { code: source };
     return { code: `export default ${parseJsonFile(file, source, JSON.stringify)};` };
   } catch (error) {

@@ -32,6 +32,10 @@ export function describeLocation({ file, line }: Location): string {
   return file === null ? "" : line === null ? file : `${file}:${line}`;
 }
 
+export function describeProblem(problem: Problem): string {
+  return [describeLocation(problem), problem.message].filter(Boolean).join(": ");
+}
+
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }

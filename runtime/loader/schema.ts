@@ -8,9 +8,10 @@ export type FieldPath = readonly (string | number)[];
 export class FieldError extends Error {
   readonly path: FieldPath;
 
-  constructor(path: FieldPath, complaint: string) {
+  /** @param whole What to call the value when the complaint is about all of it. */
+  constructor(path: FieldPath, complaint: string, whole = "The file") {
     const field = path.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("");
-    super(`${field ? `"${field}"` : "The content"} ${complaint}`);
+    super(`${field ? `"${field}"` : whole} ${complaint}`);
     this.path = path;
   }
 }
@@ -20,7 +21,10 @@ const MAX_QUOTED_LENGTH = 60;
 function received({ input }: v.BaseIssue<unknown>): string {
   if (Array.isArray(input)) return "a list";
   if (typeof input === "object" && input !== null) return "an object";
-  return (typeof input === "string" ? JSON.stringify(input) : String(input)).slice(0, MAX_QUOTED_LENGTH);
+  return (typeof input === "string" && input !== "NaN" ? JSON.stringify(input) : String(input)).slice(
+    0,
+    MAX_QUOTED_LENGTH,
+  );
 }
 
 export const shouldBe =
@@ -38,6 +42,14 @@ export function fields<const Entries extends v.ObjectEntries>(
       return `is not a known field. ${suggest(String(issue.input), Object.keys(entries))}`;
     return "is required.";
   });
+}
+
+/** Adds the words that an editor shows for a field. */
+export function about<Schema extends v.GenericSchema>(
+  description: string,
+  schema: Schema,
+): v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>> {
+  return v.pipe(schema, v.description(description));
 }
 
 export const text = v.string(shouldBe("text in quotes"));

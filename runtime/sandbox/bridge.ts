@@ -47,9 +47,10 @@ export interface Call {
   readonly shareEndsAt: number;
 }
 
-const CROSSING_OPS = 8;
+const CROSSING_OPS = 16;
 const QUERY_OPS = 60;
-const OUTPUT_OPS = 150;
+const RAY_OPS = 100;
+const OUTPUT_OPS = 200;
 const UNDEFINED: Handle = 0;
 
 export class Bridge {
@@ -144,6 +145,7 @@ export class Bridge {
         if (!world || !blockedBy) return UNDEFINED;
         const from = { x: args.number(0), y: args.number(1) };
         const to = { x: args.number(2), y: args.number(3) };
+        machine.spend(RAY_OPS);
         const hit = metered((work) => raycast(world, from, to, args.number(4), blockedBy, work));
         return hit && forge.toHandle(contacts.rayHit(seat, hit));
       },

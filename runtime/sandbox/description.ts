@@ -63,15 +63,12 @@ const MEMBERS = [...FUNCTIONS, "airframe", "params", "presets", "thinkEvery"];
 
 function parseReport(json: string): unknown {
   if (json.length > MAX_DESCRIPTION_LENGTH) {
-    throw new FieldError(
-      [],
-      `of params, presets or airframe is over the limit of ${MAX_DESCRIPTION_LENGTH} characters.`,
-    );
+    throw new FieldError([], `are over the limit of ${MAX_DESCRIPTION_LENGTH} characters.`, "Its params and presets");
   }
   try {
     return JSON.parse(json);
   } catch {
-    throw new FieldError([], "of the default export could not be read.");
+    throw new FieldError([], "could not be read.", "The default export");
   }
 }
 

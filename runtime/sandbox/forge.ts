@@ -24,7 +24,7 @@ export interface Template {
 export type Templates = Readonly<Record<TemplateName, Template>>;
 
 /** About the time that one object takes, beyond the allocator's own metered work. */
-const OPS_PER_OBJECT = 12;
+const OPS_PER_OBJECT = 20;
 
 /** dlmalloc keeps a block's size, with three flag bits, in the four bytes before it. */
 function blockBytes(machine: Machine, address: number): number {

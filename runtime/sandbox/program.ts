@@ -75,6 +75,8 @@ export class Program {
     const refusal = this.modules.takeProblem();
     if (refusal || !(result instanceof Failure)) return refusal ?? (result as Tuning | Problem);
     const missingExport = /^SyntaxError: Could not find export '(.*?)'/.exec(result.message)?.[1];
+    const member = /^TypeError: (state|shared) should/.exec(result.message)?.[1];
+    if (member) return { ...locateText(this.mod, this.mod.main, `${member}:`), message: result.message };
     const importers = missingExport ? this.modules.loaded.map((file) => locateText(this.mod, file, missingExport)) : [];
     const where =
       importers.find(({ line }) => line !== null) ?? this.locate(result, { file: this.mod.main, line: null });

@@ -4,6 +4,7 @@
  * An attempt ends in one of three ways. It returns; or it fails, by an exception or by running out of
  * ops, and the sandbox lives on; or something is thrown through the engine itself, and the sandbox is dead.
  */
+
 import {
   BYTES_PER_OP,
   ERRAND_OPS,
@@ -15,6 +16,7 @@ import {
 import { NEVER_COLLECT } from "./boot.ts";
 import type { Borrower, Engine, Seat } from "./engine.ts";
 import { HEAP_BYTES, measureHeap } from "./heap.ts";
+import { withHint } from "./hints.ts";
 import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "./layout.ts";
 import { type Host, type MemoryImage, OutOfMemory } from "./machine.ts";
 import { type Handle, Thrown } from "./vm.ts";
@@ -42,7 +44,7 @@ const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop a
 const MEMORY_MESSAGE = `Out of memory: a mod has ${(HEAP_BYTES / MIB).toFixed(1)} MiB in all.`;
 
 const overrunMessage = (allowance: number): string =>
-  `Stopped after ${String(allowance).replace(/\B(?=(\d{3})+$)/g, ",")} ops. Is there a loop that never ends?`;
+  `Stopped after ${String(allowance).replace(/\B(?=(\d{3})+$)/g, ",")} ops. Is there a loop that never ends, or too much to do at once?`;
 
 export class Sandbox implements Borrower {
   lastUsed = 0;
@@ -192,7 +194,7 @@ function readError(seat: Seat, error: Handle): Failure {
   // JSON.parse and the parser report it as a SyntaxError.
   if (/^(Internal|Syntax)Error: stack overflow/.test(message)) return new Failure("stack", STACK_MESSAGE, stack);
   if (message === "InternalError: out of memory") return new Failure("memory", MEMORY_MESSAGE, stack);
-  return new Failure(kind === "command" ? kind : "exception", message, stack);
+  return new Failure(kind === "command" ? kind : "exception", withHint(message), stack);
 }
 
 function causeOfDeath(error: unknown, trappedAllowance: number | undefined, stack: string): Failure {

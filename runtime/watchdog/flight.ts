@@ -66,6 +66,6 @@ export class Flight implements Guided {
 
   flyStraight(): void {
     this.rocket.command.kind = "coast";
-    this.rocket.lock = 0;
+    this.rocket.lock = this.ops = 0;
   }
 }

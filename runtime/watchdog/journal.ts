@@ -93,7 +93,8 @@ export class Journal {
 
   /** Repeats are matched by place and not by message, which often has a changing number in it. */
   fault(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): void {
-    const place = `${kind} ${hook} ${problem.file}:${problem.line ?? problem.message}`;
+    // One endless loop can be stopped at a different line each time.
+    const place = `${kind} ${hook} ${problem.file}:${kind === "budget" ? "" : (problem.line ?? problem.message)}`;
     const isOverflow = !this.faults.has(place) && this.faults.size >= MAX_DISTINCT_FAULTS;
     const key = isOverflow ? kind : place;
     const known = this.faults.get(key);

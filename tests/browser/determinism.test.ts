@@ -1,11 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
+import { RULES_FINGERPRINT } from "../../game/sim/rules.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { guidance, modOf, readCase, shipped } from "../support/fly.ts";
 import { RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
 import { besideQuake3, minuteMatch } from "../support/trials.ts";
-
-/** It changes only when the rules, the bots or a shipped law do. Say which in the commit that changes it. */
-const PINNED_HASH = "51981195cebb43a8";
 
 const wanderer =
   guidance(`airframe: { salvo: 3, fuse: 40, speed: 500 }, state: () => ({ phase: 0 }), launch({ state }) { state.phase = Math.random() * 6; },
@@ -20,7 +18,7 @@ const MODS = [
 test("a 60-second match has its pinned hash in Node", async () => {
   const { hash, launched, deaths, mods } = await minuteMatch(MODS);
   expect([launched > 60, deaths > 0, mods.flatMap(({ faults }) => faults)]).toEqual([true, true, []]);
-  expect(hash).toBe(PINNED_HASH);
+  expect(hash).toBe(RULES_FINGERPRINT);
 });
 
 describeInBrowser("in a browser's worker", (rig) => {
@@ -30,7 +28,7 @@ describeInBrowser("in a browser's worker", (rig) => {
   });
 
   test("the same match has the same hash and the same ops", async () => {
-    expect(await inWorker("minuteMatch", MODS)).toEqual({ ...(await minuteMatch(MODS)), hash: PINNED_HASH });
+    expect(await inWorker("minuteMatch", MODS)).toEqual({ ...(await minuteMatch(MODS)), hash: RULES_FINGERPRINT });
   });
 
   const deep = [

@@ -323,7 +323,7 @@ describe("params and airframe", () => {
     ["params: { a: { default: 1, mni: 0 } }", 'Did you mean "min"?'],
     ["params: { a: 3 }", "{ default: 3 }"],
     ["params: { gain: { default: 1 } }, presets: { p: { gian: 1 } }", 'Did you mean "gain"?'],
-    ["airframe: { speed: 0 / 0 }", '"airframe.speed" should be a number, not "NaN".'],
+    ["airframe: { speed: 0 / 0 }", '"airframe.speed" should be a number, not NaN.'],
     ['airframe: { color: "red" }', '"airframe.color" should be a colour'],
     ["tik() {}", 'Did you mean "tick"?'],
     ["*tick() {}", "generator"],

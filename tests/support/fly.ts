@@ -1,8 +1,8 @@
 // Flies small mods through the real loader, sandbox and sim.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { runJson } from "../../game/lab/output/run-json.ts";
 import { runScenario } from "../../game/lab/run.ts";
-import { runJson } from "../../game/lab/run-json.ts";
 import { parseScenario } from "../../game/lab/scenario.ts";
 import { setupOf } from "../../game/lab/stage.ts";
 import { Match } from "../../game/sim/match.ts";

@@ -1,22 +1,17 @@
-/** One line about the game as a whole: paused, cut off from the server, or just reloaded. */
+/** Short lines about the game as a whole: paused, cut off from the server, or just reloaded. */
 import type { Desk } from "../desk.ts";
 import { element, render } from "../dom.ts";
-
-const RELOAD_NOTICE_MS = 1800;
 
 export function showNotices(desk: Desk, line: HTMLElement): void {
   let crash: string | undefined;
   let isCutOff = false;
-  let reloaded: string | undefined;
-  let timer: number | undefined;
   const update = (): void => {
+    const pace = desk.isPaused ? "Paused" : desk.speed !== 1 && `Speed ×${desk.speed}`;
     const notices = [
       crash && ["bad", `The game stopped: ${crash} Reload the page.`],
       isCutOff && ["bad", "Waiting for the server. Saves will arrive when it is back."],
-      reloaded && ["good", reloaded],
-      desk.isPaused
-        ? ["", "Paused. Click a rocket to follow it."]
-        : desk.speed < 1 && ["", `Slow motion ×${desk.speed}`],
+      desk.notice && [desk.notice.tone, desk.notice.text],
+      pace && ["", pace],
     ];
     render(line, notices, () =>
       notices.map((notice) => notice && element("span", { className: notice[0] ?? "" }, notice[1])),
@@ -31,13 +26,8 @@ export function showNotices(desk: Desk, line: HTMLElement): void {
     isCutOff = !connected;
     update();
   });
-  desk.sim.on("reloaded", ({ ids }) => {
-    reloaded = `Reloaded ${ids.length === 1 ? ids[0] : `${ids.length} mods`}`;
-    update();
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      reloaded = undefined;
-      update();
-    }, RELOAD_NOTICE_MS);
-  });
+  desk.sim.on("problem", ({ message }) => desk.tell("bad", message));
+  desk.sim.on("reloaded", ({ ids }) =>
+    desk.tell("good", `Reloaded ${ids.length === 1 ? ids[0] : `${ids.length} mods`}`),
+  );
 }

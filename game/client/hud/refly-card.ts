@@ -12,7 +12,7 @@ function verdict({ end, victim, fault }: Ghost): string {
 function cells(ghost: Ghost): string[] {
   return [
     verdict(ghost),
-    ghost.missDistance === null ? "-" : `${ghost.missDistance.toFixed(1)} u`,
+    ghost.approach ? `${ghost.approach.distance.toFixed(1)} u` : "-",
     `${ghost.time.toFixed(2)} s`,
   ];
 }

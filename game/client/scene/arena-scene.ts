@@ -13,7 +13,13 @@ import { drawDrawings, drawGhosts } from "./sketches.ts";
 import { drawTerrain } from "./terrain.ts";
 import { Trails } from "./trails.ts";
 
-const OPEN_FIELD: Rect = { x: -1000, y: -1000, width: 2000, height: 2000 };
+/** An endless field is drawn as a floor that reaches well past what is framed. */
+const around = ({ x, y, width, height }: Rect): Rect => ({
+  x: x - 3000,
+  y: y - 3000,
+  width: width + 6000,
+  height: height + 6000,
+});
 
 export interface SceneParts {
   readonly desk: Desk;
@@ -38,6 +44,11 @@ class ArenaScene extends Phaser.Scene {
     super("arena");
     this.parts = parts;
     this.labels = new Labels(parts.labelCanvas, parts.camera);
+    parts.desk.sim.on("arena", () => {
+      this.trails.clear();
+      this.explosions.clear();
+      this.drawings = [];
+    });
     parts.desk.sim.on("frame", ({ frame }) => {
       this.frameArrivedAt = performance.now();
       this.trails.record(frame);
@@ -76,9 +87,9 @@ class ArenaScene extends Phaser.Scene {
     if (!arena || !frame) return;
     const sinceFrame = ((performance.now() - this.frameArrivedAt) / 1000) * desk.speed;
     const lag = desk.isPaused ? 0 : Math.max(0, DT - sinceFrame);
-    const floor = arena.bounds ?? OPEN_FIELD;
+    const floor = arena.bounds ?? around(arena.area);
     this.fitCanvas();
-    camera.update(floor, this.focus(arena, frame, lag), this.game.loop.rawDelta);
+    camera.update(arena.area, this.focus(arena, frame, lag), this.game.loop.rawDelta);
     const { zoom, centre } = camera;
     this.cameras.main.setZoom(zoom * devicePixelRatio).centerOn(centre.x, centre.y);
     if (this.terrainDrawn?.arena !== arena || this.terrainDrawn.zoom !== zoom) {

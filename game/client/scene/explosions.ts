@@ -12,9 +12,18 @@ const POP_RADIUS = 28;
 export class Explosions {
   private blasts: { blast: Blast; tick: number }[] = [];
 
+  private tick = -1;
+
+  clear(): void {
+    this.blasts = [];
+    this.tick = -1;
+  }
+
   record({ tick, blasts }: Frame): void {
+    if (tick === this.tick) return;
+    this.tick = tick;
     if (this.blasts.length + blasts.length === 0) return;
-    const alive = this.blasts.filter((shown) => tick >= shown.tick && tick - shown.tick < LIFE_TICKS);
+    const alive = this.blasts.filter((shown) => tick - shown.tick < LIFE_TICKS);
     this.blasts = [...alive, ...blasts.map((blast) => ({ blast, tick }))].slice(-MAX_SHOWN);
   }
 

@@ -43,7 +43,7 @@ export function drawDrawings(view: View, drawings: readonly Drawing[]): void {
   for (const { color, shapes } of drawings) for (const shape of shapes) drawShape(view, shape, color);
 }
 
-function drawGhost(view: View, { paths, nearest }: Ghost, name: "before" | "after"): void {
+function drawGhost(view: View, { paths, approach }: Ghost, name: "before" | "after"): void {
   const { graphics, labels, zoom } = view;
   const color = PALETTE[name];
   graphics.lineStyle((name === "after" ? 2.5 : 2) / zoom, color, 0.9);
@@ -54,7 +54,8 @@ function drawGhost(view: View, { paths, nearest }: Ghost, name: "before" | "afte
     else strokePath(view, path);
     graphics.fillStyle(color).fillCircle(path.at(-2) ?? 0, path.at(-1) ?? 0, 4 / zoom);
   }
-  if (nearest) graphics.lineStyle(1.25 / zoom, color, 0.7).strokeCircle(nearest.x, nearest.y, PLAYER_RADIUS);
+  if (approach)
+    graphics.lineStyle(1.25 / zoom, color, 0.7).strokeCircle(approach.target.x, approach.target.y, PLAYER_RADIUS);
   const [x = 0, y = 0] = paths[0]?.slice(-2) ?? [];
   labels.write(name, { x, y }, color, name === "after" ? 18 : -18);
 }

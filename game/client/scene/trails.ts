@@ -1,10 +1,9 @@
 /** Smoke trails. They age by the match's ticks, so a paused game keeps each law's curve on the screen. */
 import type Phaser from "phaser";
-import { type Frame, ROCKET } from "../messages.ts";
+import { type Frame, ROCKET, TRAIL_TICKS } from "../messages.ts";
 
 const TICKS_PER_POINT = 3;
-const LIFE_TICKS = 300;
-const CAPACITY = LIFE_TICKS / TICKS_PER_POINT + 2;
+const CAPACITY = TRAIL_TICKS / TICKS_PER_POINT + 2;
 /** A trail is drawn in this many stretches, each wider and fainter than the one before. */
 const BANDS = 10;
 /** With more rockets than this affords, trails get coarser and then shorter. */
@@ -41,11 +40,11 @@ export class Trails {
 
   clear(): void {
     this.trails.clear();
+    this.tick = -1;
   }
 
   record({ tick, rockets, blasts }: Frame): void {
     if (tick === this.tick) return;
-    if (tick < this.tick) this.clear();
     this.tick = tick;
     for (let row = 0; row < rockets.length; row += ROCKET.length) {
       const id = rockets[row + ROCKET.id] ?? 0;
@@ -64,7 +63,7 @@ export class Trails {
   }
 
   private readonly dropIfFaded = (trail: Trail, id: number): void => {
-    if (this.tick - trail.lastSeen < LIFE_TICKS) return;
+    if (this.tick - trail.lastSeen < TRAIL_TICKS) return;
     this.trails.delete(id);
     this.spare.push(trail);
   };
@@ -72,7 +71,7 @@ export class Trails {
   draw(graphics: Phaser.GameObjects.Graphics, zoom: number): void {
     const affordable = Math.max(2, Math.floor(SEGMENT_BUDGET / (this.trails.size || 1)));
     const stride = Math.min(Math.ceil(CAPACITY / affordable), COARSEST_STRIDE);
-    const life = Math.min(LIFE_TICKS, affordable * stride * TICKS_PER_POINT);
+    const life = Math.min(TRAIL_TICKS, affordable * stride * TICKS_PER_POINT);
     const hasSmoke = affordable >= 2 * CAPACITY;
     for (const trail of this.trails.values()) {
       if (hasSmoke) this.drawTrail(graphics, trail, stride, life, 5, 16, 0.16);

@@ -62,6 +62,7 @@ export class Graph {
       context.stroke();
     }
     Object.assign(context, { fillStyle: "#8492b0", font: "10px system-ui, sans-serif", textBaseline: "top" });
-    context.fillText(shortNumber(high), 3, 3);
+    context.textAlign = "right";
+    context.fillText(shortNumber(high), width - 3, 3);
   }
 }

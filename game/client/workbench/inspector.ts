@@ -94,6 +94,10 @@ export function showInspector(desk: Desk, section: HTMLElement): void {
     inspector = undefined;
     showHint();
   });
+  // Ids start again with each loop of a range, so the same id is another flight.
+  desk.sim.on("arena", () => {
+    inspector = undefined;
+  });
   desk.sim.on("frame", ({ frame: { sample } }) => {
     if (sample?.rocket === desk.followed && inspector?.rocket !== sample.rocket)
       inspector = new Inspector(desk, section, sample);

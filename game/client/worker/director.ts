@@ -1,37 +1,41 @@
-/** Runs the match against the clock, turns what the page and the server say into events, and reports back. */
+/** Runs what is on show against the clock, turns what the page and the server say into events, and reports back. */
 import type { ModChange } from "../../../runtime/host/link-protocol.ts";
-import type { CompiledMod } from "../../../runtime/loader/mod.ts";
-import type { ParamValues } from "../../../runtime/loader/params.ts";
+import { describeProblem, InputError } from "../../../runtime/loader/problem.ts";
+import { FieldError } from "../../../runtime/loader/schema.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../../runtime/watchdog/journal.ts";
 import { findById } from "../../../runtime/world/senses.ts";
 import type { Contender } from "../../lab/refly.ts";
-import { ShotRecorder } from "../../lab/shot-recorder.ts";
-import { Match } from "../../sim/match.ts";
-import { PLAYER_SEAT, skirmish } from "../../sim/skirmish.ts";
-import type { FromSim, ToSim } from "../messages.ts";
+import { decodeReplay, encodeReplay } from "../../lab/replay/format.ts";
+import type { NamedScenario } from "../../lab/scenario.ts";
+import type { MatchEvent, MatchSetup } from "../../sim/setup.ts";
+import { type Arena, type FromSim, type ToSim, TRAIL_TICKS } from "../messages.ts";
 import { Clock } from "./clock.ts";
-import { arenaOf, blastsOf, drawingsOf, rocketRows, sampleOf, seatFrame } from "./frames.ts";
+import { LiveMatch } from "./live-match.ts";
 import { followMods } from "./mod-feed.ts";
+import { ModShelf } from "./mod-shelf.ts";
+import { Range } from "./range.ts";
+import { Screening } from "./screening.ts";
+import type { Show } from "./show.ts";
 
 const REPORT_EVERY_MS = 200;
 const DRAWINGS_EVERY_MS = 15;
-/** Changes closer together than this are one drag of a slider, and all compare with how things stood before it. */
-const DRAG_GAP_MS = 700;
 
 export class Director {
   private readonly engine: Engine;
   private readonly post: (message: FromSim, transfer?: Transferable[]) => void;
-  private readonly clock = new Clock(() => this.tick());
-  private readonly latest = new Map<string, CompiledMod>();
-  private readonly tuned = new Map<string, ParamValues>();
-  private match!: Match;
-  private shots!: ShotRecorder;
-  private logs: LogLine[] = [];
+  private readonly clock = new Clock(() => this.guard(() => this.tick()));
+  /** The player's match. It waits while a range or a replay is on show. */
+  private home!: LiveMatch;
+  private shelf!: ModShelf;
+  private show!: Show;
+  private shownArena: Arena | undefined;
+  private chosenMod = "";
+  private readonly logs: LogLine[] = [];
+  private readonly onLog = (line: LogLine): unknown => this.logs.push(line);
   private followed = 0;
   private reportedAt = 0;
   private drawnAt = 0;
-  private drag: { before: Contender; movedAt: number } | undefined;
 
   constructor(engine: Engine, post: Director["post"]) {
     this.engine = engine;
@@ -39,128 +43,161 @@ export class Director {
   }
 
   receive(message: ToSim): void {
+    this.guard(() => this.handle(message));
+  }
+
+  /** A scenario or replay that cannot be shown is the user's to hear of, and no reason to lose their match. */
+  private guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof FieldError)) throw error;
+      this.post({ type: "problem", message: error instanceof InputError ? describeProblem(error) : error.message });
+      this.putOnShow(this.home);
+    }
+  }
+
+  private get range(): Range | undefined {
+    return this.show instanceof Range ? this.show : undefined;
+  }
+
+  private handle(message: ToSim): void {
     switch (message.type) {
-      case "start":
-        this.start(message.link, message.seed);
+      case "play":
+        this.play(message.setup);
+        break;
+      case "link":
+        followMods(message.url, {
+          onChanges: (changes, areSaves) => this.guard(() => this.applyChanges(changes, areSaves)),
+          onConnected: (connected) => this.post({ type: "link", connected }),
+        });
         break;
       case "input":
-        this.match.apply({ type: "input", seat: PLAYER_SEAT, input: message.input });
+        if (this.range && message.input.mod !== this.chosenMod) this.range.restart(message.input.mod);
+        this.chosenMod = message.input.mod;
+        if (this.show === this.home && this.home.arena.you !== null)
+          this.home.match.apply({ ...message, seat: this.home.arena.you });
         break;
       case "params":
-        this.tune(message.id, message.values);
+        this.shelf.tune(message.id, message.values);
+        this.range?.restart();
+        this.refresh();
         break;
       case "drawing":
       case "ceasefire":
-        this.match.apply(message);
+        this.shelf.flip(message);
+        this.range?.live.match.apply(message);
         break;
       case "speed":
         this.clock.setSpeed(message.speed);
-        this.report();
+        this.refresh();
         break;
       case "step":
         this.tick();
         break;
       case "follow":
         this.followed = message.id;
-        this.postFrame(false);
-        this.report();
+        this.refresh();
         break;
       case "liftQuarantine":
         this.applyChanges([{ type: "touched", id: message.id }], true);
         break;
+      case "openRange":
+        this.openRange(message.named);
+        break;
+      case "openReplay":
+        this.putOnShow(new Screening(message.name, decodeReplay(message.name, message.bytes).film));
+        break;
+      case "goHome":
+        this.putOnShow(this.home);
+        break;
+      case "seek":
+        this.seek(message.tick);
+        break;
+      case "saveReplay": {
+        const { recorder } = this.range?.live ?? this.home;
+        this.post({ type: "replay", bytes: encodeReplay(recorder.replay()), isWhole: !recorder.isFull });
+        break;
+      }
     }
   }
 
-  private start(link: string, seed: number): void {
-    this.match = new Match(this.engine, skirmish(seed), (line) => this.logs.push(line));
-    this.shots = new ShotRecorder(this.match, PLAYER_SEAT);
-    this.post({ type: "arena", arena: arenaOf(this.match, PLAYER_SEAT) });
-    followMods(link, {
-      onChanges: (changes, areSaves) => this.applyChanges(changes, areSaves),
-      onConnected: (connected) => this.post({ type: "link", connected }),
-    });
+  private play(setup: MatchSetup): void {
+    const you = setup.seats.findIndex(({ control }) => control.type === "input");
+    const live = new LiveMatch(this.engine, setup, you < 0 ? null : you, this.onLog);
+    this.shelf ??= new ModShelf(live.match, (before, after) => this.requestRefly(before, after));
+    this.shelf.moveTo(live.match);
+    this.home?.match.close();
+    this.home = live;
+    this.putOnShow(live);
   }
 
-  private contender(id: string): Contender | undefined {
-    const mod = this.match.mods.running(id);
-    return mod && { mod, values: this.tuned.get(id) ?? {} };
+  private openRange(named: NamedScenario): void {
+    const { engine, onLog, shelf } = this;
+    const standingEvents = (): MatchEvent[] => shelf.standingEvents();
+    this.putOnShow(new Range({ engine, onLog, findMod: shelf.findMod, standingEvents }, named, this.chosenMod));
   }
 
-  private requestRefly(before: Contender): void {
-    const { id } = before.mod.source;
-    const [shot, after] = [this.shots.lastShot(id), this.contender(id)];
-    if (shot && after) this.post({ type: "refly", request: { shot, before, after } }, [shot.ticks.buffer]);
+  private putOnShow(show: Show): void {
+    if (this.range !== show) this.range?.live.match.close();
+    this.show = show;
+    this.followed = 0;
+    this.postFrame();
+    this.report();
   }
 
-  private tune(id: string, values: ParamValues): void {
-    const now = performance.now();
-    const isSameDrag =
-      this.drag?.before.mod === this.match.mods.running(id) && now - (this.drag?.movedAt ?? 0) < DRAG_GAP_MS;
-    const before = isSameDrag ? this.drag?.before : this.contender(id);
-    this.tuned.set(id, values);
-    this.match.apply({ type: "params", id, values });
-    this.drag = before && { before, movedAt: now };
-    if (before) this.requestRefly(before);
-    if (this.clock.isPaused) this.report();
+  /** The page builds trails from the frames that it is sent, so it is sent the last few seconds too. */
+  private seek(tick: number): void {
+    const { show } = this;
+    if (!(show instanceof Screening)) return;
+    const target = Math.max(0, Math.min(Math.round(tick), show.length));
+    this.shownArena = undefined;
+    for (let back = TRAIL_TICKS; back >= 0; back -= 4) {
+      show.tick = target - back;
+      if (show.tick >= 0) this.postFrame();
+    }
   }
 
-  /** Returns whether a new version is now flying. */
-  private load(mod: CompiledMod): boolean {
-    const { id } = mod.source;
-    const before = this.contender(id);
-    this.match.apply({ type: "load", mod });
-    const isFlying = this.match.mods.running(id) === mod;
-    if (isFlying && before && before.mod.hash !== mod.hash) this.requestRefly(before);
-    return isFlying;
+  private requestRefly(before: Contender, after: Contender): void {
+    const shot = this.show === this.home && this.home.shots?.lastShot(after.mod.source.id);
+    if (shot) this.post({ type: "refly", request: { shot, before, after } }, [shot.ticks.buffer]);
   }
 
   private applyChanges(changes: readonly ModChange[], areSaves: boolean): void {
-    const ids: string[] = [];
-    for (const change of changes) {
-      if (change.type === "removed") {
-        this.latest.delete(change.id);
-        this.match.apply({ type: "unload", id: change.id });
-      } else if (change.type === "changed") {
-        this.latest.set(change.mod.source.id, change.mod);
-        if (this.load(change.mod)) ids.push(change.mod.source.id);
-      } else if (this.match.mods.mod(change.id)?.status === "quarantined") {
-        // If the latest save does not load, it is the version before it that gets another chance.
-        const versions = new Set([this.match.mods.running(change.id), this.latest.get(change.id)]);
-        for (const mod of versions) if (mod) this.load(mod);
-        ids.push(change.id);
-      }
-    }
+    const ids = this.shelf.apply(changes);
+    this.range?.restart();
     this.report();
     if (areSaves && ids.length > 0) this.post({ type: "reloaded", ids });
   }
 
   private tick(): void {
-    this.match.step();
-    this.shots.observe();
-    this.postFrame(true);
+    if (this.show instanceof Screening && this.show.tick >= this.show.length) return;
+    this.show.step();
+    this.postFrame();
     this.flushLogs();
     if (this.clock.isPaused || performance.now() - this.reportedAt >= REPORT_EVERY_MS) this.report();
   }
 
-  private postFrame(isNewTick: boolean): void {
-    const { match, followed } = this;
+  /** While paused, no tick is coming to tell the page of a change. */
+  private refresh(): void {
+    if (!this.clock.isPaused) return;
+    this.postFrame();
+    this.report();
+  }
+
+  private postFrame(): void {
+    const { show, clock, followed } = this;
+    if (this.shownArena !== show.arena) this.post({ type: "arena", arena: show.arena });
+    this.shownArena = show.arena;
     const now = performance.now();
-    const isDrawingDue = this.clock.isPaused || now - this.drawnAt >= DRAWINGS_EVERY_MS;
-    if (isDrawingDue) this.drawnAt = now;
-    const rockets = rocketRows(match.rockets);
-    const drawn = (): typeof match.rockets =>
-      match.rockets.filter(({ id, seat }) => id === followed || seat === PLAYER_SEAT);
+    const wantsDrawings = clock.isPaused || now - this.drawnAt >= DRAWINGS_EVERY_MS;
+    if (wantsDrawings) this.drawnAt = now;
     const frame = {
-      tick: match.tick,
+      ...show.picture({ followed, wantsDrawings }),
       at: performance.timeOrigin + now,
-      droppedTicks: this.clock.droppedTicks,
-      seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
-      rockets,
-      blasts: isNewTick ? blastsOf(match) : [],
-      drawings: isDrawingDue ? drawingsOf(match, drawn()) : undefined,
-      sample: sampleOf(match, followed),
+      droppedTicks: clock.droppedTicks,
     };
-    this.post({ type: "frame", frame }, [rockets.buffer]);
+    this.post({ type: "frame", frame }, [frame.rockets.buffer]);
   }
 
   private flushLogs(): void {
@@ -168,11 +205,19 @@ export class Director {
   }
 
   private report(): void {
-    const { mods, rockets } = this.match;
+    const { mods, rockets } = (this.range?.live ?? this.home).match;
     this.reportedAt = performance.now();
     this.flushLogs();
-    this.post({ type: "mods", mods: mods.mods() });
-    const rocket = findById(rockets, this.followed);
+    // A range flies the last good version, so only the player's match knows of a save that did not load.
+    const reports = this.home.match.mods.mods().map((report) => {
+      const onRange = this.range && mods.mod(report.id);
+      const isNews = onRange && report.status !== "failed";
+      return isNews
+        ? { ...onRange, faults: [...report.faults.filter(({ kind }) => kind === "load"), ...onRange.faults] }
+        : report;
+    });
+    this.post({ type: "mods", mods: reports });
+    const rocket = this.show instanceof Screening ? undefined : findById(rockets, this.followed);
     const inspection = rocket && mods.inspect(rocket);
     if (inspection) this.post({ type: "inspection", inspection });
   }

@@ -1,18 +1,22 @@
 /** Copies out of a match what the page draws. Nothing here changes the match. */
+
 import { defaultColor } from "../../../runtime/watchdog/report.ts";
 import { findById } from "../../../runtime/world/senses.ts";
 import { commandedAccel } from "../../../runtime/world/steering.ts";
+import { extentOf } from "../../lab/output/field-view.ts";
 import type { Match } from "../../sim/match.ts";
 import { DT, toSeconds } from "../../sim/rules.ts";
 import type { ArenaRocket, Seat } from "../../sim/state.ts";
 import { type Arena, type Blast, type Drawing, ROCKET, type Sample, type SeatFrame } from "../messages.ts";
+
+export const colorNumber = (css: string): number => Number.parseInt(css.slice(1), 16);
 
 const colors = new WeakMap<ArenaRocket, number>();
 
 function colorOf(rocket: ArenaRocket): number {
   let color = colors.get(rocket);
   if (color === undefined) {
-    color = Number.parseInt((rocket.airframe.color ?? defaultColor(rocket.mod)).slice(1), 16);
+    color = colorNumber(rocket.airframe.color ?? defaultColor(rocket.mod));
     colors.set(rocket, color);
   }
   return color;
@@ -20,6 +24,8 @@ function colorOf(rocket: ArenaRocket): number {
 
 export function arenaOf({ setup: { walls, bounds, seats, rules } }: Match, you: number | null): Arena {
   return {
+    mode: { type: "match" },
+    area: bounds ?? extentOf([]),
     walls,
     bounds,
     you,

@@ -132,7 +132,8 @@ class Reader {
     if (!type) throw new Uncarriable(`a ${name}, and the mod does not export exactly one class of that name`);
     if (!classes.has(name)) classes.set(name, type);
     const isPrivate = hasPrivateFields(type);
-    if (isPrivate) warnings.add(`${this.label} holds a ${name}, whose #private fields start afresh on a reload.`);
+    const how = isTwinOfClass ? "" : `, from new ${name}() with no arguments`;
+    if (isPrivate) warnings.add(`${this.label} holds a ${name}, whose #private fields start afresh on a reload${how}.`);
     // Only a constructor can add #private fields.
     if (isTwinOfClass && kind === "object") return twin;
     return isPrivate ? new type() : Object.setPrototypeOf(emptyContainer(kind), type.prototype);

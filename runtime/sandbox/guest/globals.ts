@@ -19,7 +19,16 @@ function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => v
 
 export function installGlobals(): void {
   const log = logger("log");
-  Object.assign(globalThis, { console: { log, debug: log, info: log, warn: logger("warn"), error: logger("error") } });
+  const error = logger("error");
+  const assert = (holds: unknown, ...values: unknown[]): unknown => holds || error("Assertion failed:", ...values);
+  // Habits from elsewhere should not cost a hook its call. There is no clock to time with.
+  const ignored = Object.fromEntries(
+    ["time", "timeEnd", "timeLog", "groupEnd", "count", "clear"].map((name) => [name, (): void => {}]),
+  );
+  const logs = Object.fromEntries(
+    ["log", "debug", "info", "table", "dir", "trace", "group"].map((name) => [name, log]),
+  );
+  Object.assign(globalThis, { console: { ...ignored, ...logs, warn: logger("warn"), error, assert } });
   Math.random = (): number => {
     host.random();
     return slots[Slot.Answer];

@@ -16,7 +16,6 @@ let limits: Limits | undefined;
 
 function warnOfUnknownOptions(options: ScanOptions): void {
   scansToCheck--;
-  if (typeof options !== "object" || options === null) refuse("rocket.scan", "an object of options", options);
   for (const key of Object.keys(options)) {
     if (SCAN_OPTIONS.includes(key)) continue;
     console.warn(`rocket.scan ignores "${key}". Its options are ${SCAN_OPTIONS.join(", ")}.`);
@@ -110,6 +109,7 @@ export const rocket: Rocket = freeze({
   },
 
   scan: ((options: ScanOptions = NO_OPTIONS): Sighting[] => {
+    if (typeof options !== "object" || options === null) refuse("rocket.scan", "an object of options", options);
     if (scansToCheck > 0) warnOfUnknownOptions(options);
     const { range = 1 / 0, halfAngle = PI, limit = 1 / 0, kind = "player" } = options;
     const areNumbers = typeof range === "number" && typeof halfAngle === "number" && typeof limit === "number";

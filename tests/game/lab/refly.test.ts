@@ -20,7 +20,12 @@ function recordShot(ticks) {
 test("the same code flies the same path as the live shot did", () => {
   const { shot, rocket } = recordShot(300);
   const ghost = refly(engine, shot, { mod, values: {} });
-  expect(ghost).toMatchObject({ end: "hit", victim: "runner", missDistance: 0, time: expect.closeTo(rocket.age, 9) });
+  expect(ghost).toMatchObject({
+    end: "hit",
+    victim: "runner",
+    approach: { distance: 0 },
+    time: expect.closeTo(rocket.age, 9),
+  });
   expect(ghost.paths[0].slice(-2)).toEqual([expect.closeTo(rocket.x, 6), expect.closeTo(rocket.y, 6)]);
 });
 

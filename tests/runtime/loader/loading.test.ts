@@ -44,6 +44,7 @@ describe("imports", () => {
       { message: expect.stringContaining('Did you mean "rocketthink/sdk"?') },
     ],
     ['import "./broken";', { file: "test/broken.ts", line: 3, message: expect.stringContaining("SyntaxError") }],
+    ["\nnamespace N { export const x = 1; }", { line: 2, message: expect.stringContaining("namespace") }],
     ["await new Promise(() => {});", { message: expect.stringContaining("never settles") }],
   ])("%j is a load fault", (top, fault) => {
     expect(

@@ -175,6 +175,9 @@ describe("faults and output", () => {
     ['rocket.turn("5")', "command", 'got "5"'],
     ["rocket.accelerate({ x: 0 / 0, y: 0 })", "command", "NaN"],
     ["rocket.lock(3)", "command", "a contact"],
+    ["rocket.scan(500)", "command", "an object of options"],
+    ["Date.now()", "exception", "world.time"],
+    ["rocket.steerto(vec(1, 1))", "exception", "rocketthink check"],
   ])("%s costs that call only, names its line, and is counted", (body, kind, message) => {
     const mod = guidance(
       `think({ rocket }) { rocket.turn(900); },\ntick({ rocket, world }) { rocket.detonate(); ${body}; }`,

@@ -1,21 +1,19 @@
 /** What `rocketthink run --json` prints. Programs depend on it: add fields, but never change one. */
-import { type FlightRecord, TRACK_COLUMNS } from "./flight-recorder.ts";
-import type { Run } from "./run.ts";
+import { type FlightRecord, trackRows } from "../flight-recorder.ts";
+import type { Run } from "../run.ts";
 
 const RUN_FORMAT = 1;
 
-function rocketJson({ rocket, end, victim, missDistance, track }: FlightRecord): string {
-  const rows = Array.from({ length: track.length / TRACK_COLUMNS }, (_, row) =>
-    track.slice(row * TRACK_COLUMNS, (row + 1) * TRACK_COLUMNS),
-  );
+function rocketJson(flight: FlightRecord): string {
+  const { rocket, end, victim, approach, damage, effort } = flight;
+  const figures = { time: rocket.age, missDistance: approach?.distance ?? null, damage, effort };
   return JSON.stringify({
     mod: rocket.mod,
     end,
     victim,
-    time: rocket.age,
-    missDistance,
+    ...figures,
     position: [rocket.x, rocket.y],
-    track: rows,
+    track: trackRows(flight),
   });
 }
 

@@ -1,0 +1,75 @@
+/** Serves the game with the user's mods, and keeps its pages up to date. */
+
+import { ModLink } from "../../runtime/host/mod-link.ts";
+import { listModsIn } from "../../runtime/host/read-mods.ts";
+import { ModWatcher } from "../../runtime/host/watch-mods.ts";
+import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
+import { SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
+import { parseWholeNumber } from "./choices.ts";
+import { EXIT, type ExitStatus } from "./exit.ts";
+import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
+import { CLIENT_FILES } from "./package.ts";
+import { ReloadLog } from "./reload-log.ts";
+import { findScenario, scenarioFilesOf } from "./scenarios.ts";
+import { createPageServer, listen, type Routes } from "./server.ts";
+import { print, printNote } from "./terminal.ts";
+
+const DEFAULT_PORT = 7625;
+
+export interface ServeOptions extends ModsOption {
+  readonly scenario?: string;
+  readonly port?: string;
+  readonly open: boolean;
+  readonly poll?: boolean;
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const explain = (): void => printNote("Could not open a browser. Open the address above in one.");
+  const { default: open } = await import("open");
+  await open(url).then((browser) => browser.on("error", explain), explain);
+}
+
+/** Read afresh for each request, so that a practice range follows edits to its scenario. */
+function scenariosOnDisk({ folders }: ModsFolder, named: string | undefined): ServedScenario[] {
+  const files = [
+    ...(named === undefined ? [] : [{ name: named, file: named }]),
+    ...[...listModsIn(folders).values()].flatMap(scenarioFilesOf),
+  ];
+  return files.map(({ name, file }) => {
+    try {
+      return { name, scenario: findScenario(file) };
+    } catch (error) {
+      if (error instanceof InputError) return { name, error: describeProblem(error) };
+      throw error;
+    }
+  });
+}
+
+/** Returns once the game is being served. The server then keeps the process alive. */
+export async function serveGame(options: ServeOptions, query = "", routes: Routes = {}): Promise<ExitStatus> {
+  const folder = new ModsFolder(options, true);
+  const wanted = options.port === undefined ? DEFAULT_PORT : parseWholeNumber("--port", options.port, 0, 65_535);
+  const server = createPageServer(CLIENT_FILES, {
+    ...routes,
+    [`GET ${SCENARIOS_ROUTE}`]: () => JSON.stringify(scenariosOnDisk(folder, options.scenario)),
+  });
+  const port = await listen(server, wanted, options.port === undefined);
+
+  const watcher: ModWatcher = new ModWatcher(
+    folder.folders,
+    (changes) => {
+      link.send(changes);
+      log.report(changes);
+    },
+    { poll: options.poll === true },
+  );
+  const link = new ModLink(server, () => watcher.mods);
+  const log = new ReloadLog(folder, watcher.mods);
+
+  const url = `http://127.0.0.1:${port}/${query}`;
+  if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
+  print(`Rocketthink is at ${url}`, "bold");
+  print(`Watching ${displayPath(folder.path)} for saves. Ctrl-C stops.`);
+  if (options.open) await openBrowser(url);
+  return EXIT.fine;
+}

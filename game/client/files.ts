@@ -1,0 +1,26 @@
+/** Files going in and out of the page. */
+import { element } from "./dom.ts";
+
+const REVOKE_AFTER_MS = 60_000;
+
+export function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
+}
+
+export function pickFile(open: (file: File) => void): void {
+  const input = element("input", { type: "file" });
+  input.onchange = (): void => {
+    for (const file of input.files ?? []) open(file);
+  };
+  input.click();
+}
+
+export function acceptDrops(open: (file: File) => void): void {
+  window.addEventListener("dragover", (event) => event.preventDefault());
+  window.addEventListener("drop", (event) => {
+    event.preventDefault();
+    for (const file of event.dataTransfer?.files ?? []) open(file);
+  });
+}

@@ -1,0 +1,51 @@
+/** A match that is being played now, and recorded in case the player wants to keep it. */
+import type { Engine } from "../../../runtime/sandbox/engine.ts";
+import type { LogLine } from "../../../runtime/watchdog/journal.ts";
+import { ReplayRecorder } from "../../lab/replay/recorder.ts";
+import { ShotRecorder } from "../../lab/shot-recorder.ts";
+import { Match } from "../../sim/match.ts";
+import type { MatchSetup } from "../../sim/setup.ts";
+import type { Arena } from "../messages.ts";
+import { arenaOf, blastsOf, drawingsOf, rocketRows, sampleOf, seatFrame } from "./frames.ts";
+import type { Gaze, Picture, Show } from "./show.ts";
+
+export class LiveMatch implements Show {
+  readonly match: Match;
+  readonly arena: Arena;
+  readonly recorder: ReplayRecorder;
+  readonly shots: ShotRecorder | undefined;
+
+  /** @param you The seat that this page plays, if it plays one. */
+  constructor(engine: Engine, setup: MatchSetup, you: number | null, onLog: (line: LogLine) => void) {
+    this.match = new Match(engine, setup, onLog);
+    this.arena = arenaOf(this.match, you);
+    this.recorder = new ReplayRecorder(this.match);
+    this.shots = you === null ? undefined : new ShotRecorder(this.match, you);
+  }
+
+  step(): void {
+    this.match.step();
+    this.observe();
+  }
+
+  observe(): void {
+    this.recorder.observe();
+    this.shots?.observe();
+  }
+
+  picture({ followed, wantsDrawings }: Gaze): Picture {
+    const { match } = this;
+    const { you } = this.arena;
+    const drawn = wantsDrawings
+      ? match.rockets.filter(({ id, seat }) => you === null || seat === you || id === followed)
+      : undefined;
+    return {
+      tick: match.tick,
+      seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
+      rockets: rocketRows(match.rockets),
+      blasts: blastsOf(match),
+      drawings: drawn && drawingsOf(match, drawn),
+      sample: sampleOf(match, followed),
+    };
+  }
+}

@@ -1,0 +1,101 @@
+/**
+ * The page's mods and the player's settings for them, which outlast any one match. All the mods are
+ * loaded in the match being played, even while something else is shown, so it knows which versions are good.
+ */
+import type { ModChange } from "../../../runtime/host/link-protocol.ts";
+import type { CompiledMod } from "../../../runtime/loader/mod.ts";
+import type { ParamValues } from "../../../runtime/loader/params.ts";
+import { InputError } from "../../../runtime/loader/problem.ts";
+import type { Contender } from "../../lab/refly.ts";
+import type { Match } from "../../sim/match.ts";
+import type { MatchEvent } from "../../sim/setup.ts";
+
+/** Changes closer together than this are one drag of a slider, and all compare with how things stood before it. */
+const DRAG_GAP_MS = 700;
+
+export class ModShelf {
+  private match: Match;
+  private readonly onChanged: (before: Contender, after: Contender) => void;
+  private readonly latest = new Map<string, CompiledMod>();
+  private readonly tuned = new Map<string, ParamValues>();
+  private readonly switches = new Map<string, MatchEvent>();
+  private drag: { before: Contender; movedAt: number } | undefined;
+
+  /** @param onChanged Told when a mod's code or params change. */
+  constructor(match: Match, onChanged: ModShelf["onChanged"]) {
+    this.match = match;
+    this.onChanged = onChanged;
+  }
+
+  /** The last version that loaded, or else the one that did not. */
+  readonly findMod = (id: string): CompiledMod => {
+    const mod = this.match.mods.running(id) ?? this.latest.get(id);
+    if (!mod) throw new InputError(`There is no mod "${id}".`);
+    return mod;
+  };
+
+  standingEvents(): MatchEvent[] {
+    return [
+      ...this.switches.values(),
+      ...[...this.tuned].map(([id, values]): MatchEvent => ({ type: "params", id, values })),
+    ];
+  }
+
+  /** Loads everything into a new match, and uses that one from now on. */
+  moveTo(next: Match): void {
+    for (const event of this.standingEvents()) next.apply(event);
+    for (const [id, latest] of this.latest)
+      for (const mod of new Set([this.findMod(id), latest])) next.apply({ type: "load", mod });
+    this.match = next;
+  }
+
+  flip(event: MatchEvent & { enabled: boolean }): void {
+    this.switches.set(event.type, event);
+    this.match.apply(event);
+  }
+
+  private contender(id: string): Contender | undefined {
+    const mod = this.match.mods.running(id);
+    return mod && { mod, values: this.tuned.get(id) ?? {} };
+  }
+
+  tune(id: string, values: ParamValues): void {
+    const now = performance.now();
+    const isSameDrag =
+      this.drag?.before.mod === this.match.mods.running(id) && now - (this.drag?.movedAt ?? 0) < DRAG_GAP_MS;
+    const before = isSameDrag ? this.drag?.before : this.contender(id);
+    this.tuned.set(id, values);
+    this.match.apply({ type: "params", id, values });
+    this.drag = before && { before, movedAt: now };
+    if (before) this.onChanged(before, { mod: before.mod, values });
+  }
+
+  /** Returns whether it is now flying. */
+  private load(mod: CompiledMod): boolean {
+    const { id } = mod.source;
+    const before = this.contender(id);
+    this.match.apply({ type: "load", mod });
+    const isFlying = this.match.mods.running(id) === mod;
+    if (isFlying && before && before.mod.hash !== mod.hash) this.onChanged(before, { ...before, mod });
+    return isFlying;
+  }
+
+  /** Returns the ids of the mods that have been swapped in. */
+  apply(changes: readonly ModChange[]): string[] {
+    return changes.flatMap((change) => {
+      if (change.type === "changed") {
+        this.latest.set(change.mod.source.id, change.mod);
+        return this.load(change.mod) ? change.mod.source.id : [];
+      }
+      const { id } = change;
+      if (change.type === "removed") {
+        this.latest.delete(id);
+        this.match.apply({ type: "unload", id });
+      }
+      if (this.match.mods.mod(id)?.status !== "quarantined") return [];
+      // If the latest save does not load, it is the version before it that gets another chance.
+      for (const mod of new Set([this.findMod(id), this.latest.get(id)])) if (mod) this.load(mod);
+      return id;
+    });
+  }
+}

@@ -1,0 +1,56 @@
+/** A replay being watched. It runs no mod. */
+import { DEFAULT_BUDGET } from "../../../runtime/limits.ts";
+import { cornersOf, extentOf } from "../../lab/output/field-view.ts";
+import type { Film } from "../../lab/replay/format.ts";
+import { Projector } from "../../lab/replay/projector.ts";
+import { DEFAULT_RULES } from "../../sim/rules.ts";
+import type { Arena } from "../messages.ts";
+import { colorNumber } from "./frames.ts";
+import type { Picture, Show } from "./show.ts";
+
+const PADDING = 220;
+
+export class Screening implements Show {
+  readonly arena: Arena;
+  readonly length: number;
+  tick = 0;
+  private readonly projector: Projector;
+
+  constructor(name: string, film: Film) {
+    const { walls, bounds, ticks } = film;
+    this.projector = new Projector(film);
+    this.length = ticks;
+    this.arena = {
+      mode: { type: "replay", name, ticks },
+      walls,
+      bounds,
+      area: bounds ?? extentOf([...this.projector.seatPaths, ...walls.map(cornersOf)], PADDING),
+      seats: film.seats.map(({ name, team }) => ({ name, team })),
+      you: null,
+      maxAccel: DEFAULT_RULES.maxAccel,
+      opsPerTick: DEFAULT_BUDGET.opsPerTick,
+    };
+  }
+
+  step(): void {
+    this.tick = Math.min(this.tick + 1, this.length);
+  }
+
+  picture(): Picture {
+    const { tick, projector } = this;
+    const rockets = projector.rocketsAt(tick);
+    const flying = rockets.filter(({ end }) => end === null);
+    return {
+      tick,
+      seats: projector.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0 })),
+      rockets: new Float32Array(
+        flying.flatMap(({ id, x, y, vx, vy, seat, color }) => [id, x, y, vx, vy, seat, colorNumber(color), 0]),
+      ),
+      blasts: rockets.flatMap(({ id, x, y, end, color }) =>
+        end === null ? [] : { rocket: id, x, y, reason: end, color: colorNumber(color) },
+      ),
+      drawings: [],
+      sample: undefined,
+    };
+  }
+}

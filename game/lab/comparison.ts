@@ -1,0 +1,101 @@
+/**
+ * Several entrants through the same seeded trials. The work is cut into jobs that share nothing, and
+ * their results are put back in order, so the figures do not depend on who ran which.
+ */
+import type { CompiledMod } from "../../runtime/loader/mod.ts";
+import type { ParamValues } from "../../runtime/loader/params.ts";
+import type { Engine } from "../../runtime/sandbox/engine.ts";
+import { ENVELOPE, ENVELOPE_TARGETS, envelopeScenario } from "./envelope.ts";
+import type { NamedScenario } from "./scenario.ts";
+import { runTrial, type Summary, summarise, type Trial } from "./trials.ts";
+
+export interface Contestant {
+  readonly label: string;
+  readonly mod: string;
+  readonly preset: string | undefined;
+  readonly params: ParamValues;
+}
+
+export interface Plan {
+  readonly contestants: readonly Contestant[];
+  readonly scenarios: readonly NamedScenario[];
+  readonly mods: ReadonlyMap<string, CompiledMod>;
+  readonly trials: number;
+  /** The first trial's. Default: each scenario's own. */
+  readonly seed: number | undefined;
+  /** Whether to gather paths and envelopes for a report. */
+  readonly pictures: boolean;
+}
+
+export type Job =
+  | { readonly contestant: number; readonly scenario: number; readonly first: number; readonly count: number }
+  | { readonly contestant: number; readonly target: number; readonly row: number };
+
+/** Small enough to keep every worker busy to the end, and large enough that passing a job costs nothing. */
+const TRIALS_PER_JOB = 20;
+export const PICTURED_TRIALS = 6;
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+
+export function jobsOf({ contestants, scenarios, trials, pictures }: Plan): Job[] {
+  const batches = upTo(Math.ceil(trials / TRIALS_PER_JOB)).map((batch) => batch * TRIALS_PER_JOB);
+  return upTo(contestants.length).flatMap((contestant): Job[] => [
+    ...upTo(scenarios.length).flatMap((scenario) =>
+      batches.map((first) => ({ contestant, scenario, first, count: Math.min(TRIALS_PER_JOB, trials - first) })),
+    ),
+    ...upTo(pictures ? ENVELOPE_TARGETS.length : 0).flatMap((target) =>
+      upTo(ENVELOPE.rows).map((row) => ({ contestant, target, row })),
+    ),
+  ]);
+}
+
+export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
+  const contestant = plan.contestants[job.contestant] as Contestant;
+  const findMod = (id: string): CompiledMod => plan.mods.get(id) as CompiledMod;
+  if ("row" in job)
+    return upTo(ENVELOPE.columns).map((column) =>
+      runTrial(engine, envelopeScenario(job.target, column, job.row), findMod, contestant, 1),
+    );
+  const { scenario } = plan.scenarios[job.scenario] as NamedScenario;
+  return upTo(job.count).map((offset) => {
+    const trial = job.first + offset;
+    return runTrial(
+      engine,
+      scenario,
+      findMod,
+      contestant,
+      (plan.seed ?? scenario.seed) + trial,
+      plan.pictures && trial < PICTURED_TRIALS,
+    );
+  });
+}
+
+export interface Standing extends Contestant {
+  readonly overall: Summary;
+  /** In the plan's order. */
+  readonly scenarios: readonly {
+    readonly name: string;
+    readonly summary: Summary;
+    readonly trials: readonly Trial[];
+  }[];
+  /** By target, row and column: seconds to the hit, or null for a miss. */
+  readonly envelopes: readonly (readonly (readonly (number | null)[])[])[];
+}
+
+/** @param results One for each of the plan's jobs, in their order. */
+export function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]): Standing[] {
+  const done = jobsOf(plan).map((job, index) => ({ job, trials: results[index] ?? [] }));
+  return plan.contestants.map((contestant, index) => {
+    const own = done.filter(({ job }) => job.contestant === index);
+    const scenarios = plan.scenarios.map(({ name }, scenario) => {
+      const trials = own.flatMap(({ job, trials }) => ("scenario" in job && job.scenario === scenario ? trials : []));
+      return { name, trials, summary: summarise(trials) };
+    });
+    const envelopes = upTo(ENVELOPE_TARGETS.length).map((target) =>
+      own
+        .filter(({ job }) => "target" in job && job.target === target)
+        .map(({ trials }) => trials.map(({ shots: [shot] }) => (shot?.isHit ? shot.time : null))),
+    );
+    return { ...contestant, scenarios, envelopes, overall: summarise(scenarios.flatMap(({ trials }) => trials)) };
+  });
+}

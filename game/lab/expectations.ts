@@ -1,0 +1,40 @@
+/** Judges trials against what a scenario expects. */
+import type { Scenario } from "./scenario.ts";
+import { summarise, type Trial } from "./trials.ts";
+
+const BOUNDED = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
+const DEFAULT_TRIALS = 20;
+
+/** A scenario in which nothing is left to chance needs only one. */
+export function trialsFor({ trials, players, shots }: Scenario): number {
+  return trials ?? (/"min":|"type":"bot"/.test(JSON.stringify([players, shots])) ? DEFAULT_TRIALS : 1);
+}
+
+/** Returns a sentence for each expectation that is not met. A fault always fails. */
+export function unmetExpectations({ expect }: Scenario, trials: readonly Trial[]): string[] {
+  const summary = summarise(trials);
+  const unmet: string[] = [];
+  const faulty = trials.find(({ fault }) => fault);
+  if (faulty) unmet.push(`With seed ${faulty.seed}: ${faulty.fault}`);
+  if (summary.shots === 0) unmet.push('No shot was flown by this mod. Leave out a shot\'s "mod" to have it tested.');
+  for (const name of BOUNDED) {
+    const { min, max } = expect[name] ?? {};
+    const value = summary[name];
+    const actual = value === null ? "could not be measured" : `is ${Number(value.toPrecision(4))}`;
+    if (min !== undefined && !(value !== null && value >= min))
+      unmet.push(`${name} ${actual}, and should be at least ${min}.`);
+    if (max !== undefined && !(value !== null && value <= max))
+      unmet.push(`${name} ${actual}, and should be at most ${max}.`);
+  }
+  for (const name of ["end", "victim"] as const) {
+    const wrong = trials.flatMap(({ seed, shots }) =>
+      shots.filter((shot) => shot[name] !== expect[name]).map((shot) => ({ seed, value: shot[name] })),
+    );
+    const [first] = wrong;
+    if (expect[name] === undefined || !first) continue;
+    unmet.push(
+      `${name} should be ${JSON.stringify(expect[name])}, and is not for ${wrong.length} of ${summary.shots} shots. With seed ${first.seed} it is ${JSON.stringify(first.value)}.`,
+    );
+  }
+  return unmet;
+}

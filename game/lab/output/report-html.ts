@@ -1,0 +1,200 @@
+/** A comparison as one page that needs no script, no font and no other file. */
+import type { Terrain } from "../../../runtime/world/types.ts";
+import { PICTURED_TRIALS, type Plan, type Standing } from "../comparison.ts";
+import { cellCentre, ENVELOPE, ENVELOPE_TARGETS } from "../envelope.ts";
+import type { NamedScenario } from "../scenario.ts";
+import { SUMMARY_HEADINGS, type Summary, summaryCells } from "../trials.ts";
+import { cornersOf, extentOf, FieldView } from "./field-view.ts";
+import { type Content, INK, Markup, seriesColor, svg, tag } from "./markup.ts";
+
+const STYLE = `
+body { max-width: 1120px; margin: 32px auto; padding: 0 20px; background: #fff; color: ${INK.text}; font: 14px/1.5 system-ui, sans-serif; }
+h1 { margin-bottom: 0; overflow-wrap: anywhere; } h2 { margin: 36px 0 2px; } h3 { margin: 0; } p { margin: 2px 0 10px; color: ${INK.quiet}; }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+th, td { padding: 4px 6px; border-bottom: 1px solid ${INK.grid}; text-align: right; white-space: nowrap; }
+th { color: ${INK.quiet}; font-weight: 500; font-size: 12px; } tr > :first-child { text-align: left; white-space: normal; }
+svg { max-width: 100%; height: auto; vertical-align: middle; } figure { margin: 0; }
+.scenario { display: grid; grid-template-columns: 400px 1fr; gap: 24px; padding: 16px 0; font-size: 13px; }
+.scenario > div { overflow-x: auto; }
+.envelopes { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 16px; margin-bottom: 16px; }
+@media (max-width: 900px) { .scenario { grid-template-columns: 1fr; } }`;
+
+const PATHS = { x: 0, y: 0, width: 400, height: 260 };
+const MAP = { x: 0, y: 0, width: 290, height: 250 };
+const BAR = { width: 80, height: 12 };
+const OPEN_FIELD: Terrain = { walls: [], bounds: null };
+
+function name({ label }: Standing, index: number): Content {
+  return [tag("span", { style: `color:${seriesColor(index)}` }, "● "), label];
+}
+
+function hitBar({ hitRate, interval: [low, high] }: Summary, color: string): Markup {
+  const { width, height } = BAR;
+  return svg(
+    width,
+    height,
+    "Hit rate and its 95% interval",
+    tag("rect", { width, height, fill: INK.grid }),
+    tag("rect", { width: width * (hitRate ?? 0), height, fill: color }),
+    tag("rect", { x: width * low, y: height / 2 - 0.75, width: width * (high - low), height: 1.5, fill: INK.text }),
+  );
+}
+
+function table(standings: readonly Standing[], summaryOf: (standing: Standing) => Summary | undefined): Markup {
+  const rows = standings.map((standing, index) => {
+    const summary = summaryOf(standing);
+    const warning = summary?.faults ? ` (faults in ${summary.faults} trials)` : "";
+    return (
+      summary &&
+      tag(
+        "tr",
+        {},
+        [[name(standing, index), warning], hitBar(summary, seriesColor(index)), ...summaryCells(summary)].map((cell) =>
+          tag("td", {}, cell),
+        ),
+      )
+    );
+  });
+  return tag(
+    "table",
+    {},
+    tag(
+      "tr",
+      {},
+      ["Mod", "", ...SUMMARY_HEADINGS].map((heading) => tag("th", {}, heading)),
+    ),
+    rows,
+  );
+}
+
+function overlaidPaths(
+  standings: readonly Standing[],
+  index: number,
+  { name: title, scenario }: NamedScenario,
+): Markup {
+  const pictured = standings.map(({ scenarios }) => scenarios[index]?.trials.slice(0, PICTURED_TRIALS) ?? []);
+  const players = pictured[0]?.flatMap(({ paths }) => paths?.players ?? []) ?? [];
+  const hits = pictured
+    .flat()
+    .flatMap(({ shots, paths }) => (shots[0]?.isHit ? (paths?.rockets.map(({ points }) => points) ?? []) : []));
+  // Misses fly on for a long way, so the view is framed on the players' first two seconds and on the hits.
+  const view = new FieldView(
+    PATHS,
+    extentOf([...players.map((path) => path.slice(0, 100)), ...hits, ...scenario.walls.map(cornersOf)]),
+  );
+  const content = [
+    players.map((path) => [
+      view.path(path, { stroke: INK.wall, "stroke-dasharray": "2 3" }),
+      view.player({ x: path[0] ?? 0, y: path[1] ?? 0 }, { fill: INK.quiet }),
+    ]),
+    pictured.map((trials, contestant) =>
+      trials.map(({ paths, shots }) =>
+        paths?.rockets.map(({ points, isUnderTest }) => {
+          const color = isUnderTest ? seriesColor(contestant) : INK.wall;
+          const isHit = isUnderTest && shots[0]?.isHit === true;
+          const end = { x: points.at(-2) ?? 0, y: points.at(-1) ?? 0 };
+          return [
+            view.path(points, { stroke: color, "stroke-width": 1.3, opacity: isHit ? 0.9 : 0.4 }),
+            isHit && view.dot(end, 2.8, { fill: color }),
+          ];
+        }),
+      ),
+    ),
+  ];
+  return svg(
+    PATHS.width,
+    PATHS.height,
+    `Paths in ${title}`,
+    view.draw({ walls: scenario.walls, bounds: scenario.bounds ?? null }, content),
+  );
+}
+
+function envelope(standing: Standing, index: number, target: number): Markup {
+  const { left, top, cell, columns, rows, seconds } = ENVELOPE;
+  const view = new FieldView(MAP, {
+    x: left - cell / 2,
+    y: top - cell / 2,
+    width: columns * cell,
+    height: rows * cell,
+  });
+  const cells = (standing.envelopes[target] ?? []).flatMap((times, row) =>
+    times.flatMap((time, column) => {
+      const { x, y } = cellCentre(column, row);
+      const look = {
+        fill: seriesColor(index),
+        opacity: (1 - (0.75 * (time ?? 0)) / seconds).toFixed(2),
+        "shape-rendering": "crispEdges",
+      };
+      return time === null ? [] : view.rect({ x: x - cell / 2, y: y - cell / 2, width: cell, height: cell }, look);
+    }),
+  );
+  const shooter = [
+    view.path([0, 0, 180, 0, 130, -35, 180, 0, 130, 35], { stroke: INK.text, "stroke-width": 1.5 }),
+    view.dot({ x: 0, y: 0 }, 4, { fill: INK.text, stroke: "#fff" }),
+  ];
+  const caption = tag(
+    "figcaption",
+    {},
+    name(standing, index),
+    `: ${Math.round((100 * cells.length) / (columns * rows))}%`,
+  );
+  return tag(
+    "figure",
+    {},
+    svg(MAP.width, MAP.height, `Hit envelope of ${standing.label}`, view.draw(OPEN_FIELD, cells, shooter)),
+    caption,
+  );
+}
+
+export function reportHtml(plan: Plan, standings: readonly Standing[]): string {
+  const title = standings.map(({ label }) => label).join(" vs ");
+  const body = tag(
+    "body",
+    {},
+    tag("h1", {}, title),
+    tag("p", {}, `Rocketthink: ${plan.trials} seeded trials of each scenario, the same for every mod.`),
+    tag("h2", {}, "Overall"),
+    tag(
+      "p",
+      {},
+      "Miss and time are medians. Damage and effort (the sum of a rocket's changes of velocity) are means for one shot.",
+    ),
+    table(standings, ({ overall }) => overall),
+    tag("h2", {}, "Hit envelopes"),
+    tag(
+      "p",
+      {},
+      `The shot leaves along the arrow. A cell is filled if a target that starts there is hit within ${ENVELOPE.seconds} s; darker is sooner.`,
+    ),
+    ENVELOPE_TARGETS.map((target, index) => [
+      tag("h3", {}, target.name),
+      tag(
+        "div",
+        { class: "envelopes" },
+        standings.map((standing, place) => envelope(standing, place, index)),
+      ),
+    ]),
+    tag("h2", {}, "Scenarios"),
+    tag(
+      "p",
+      {},
+      `Paths are those of the first ${Math.min(PICTURED_TRIALS, plan.trials)} trials. Hits end in a dot, misses are pale, and players are grey.`,
+    ),
+    plan.scenarios.map((named, index) => {
+      const words = [tag("h3", {}, named.name), tag("p", {}, named.scenario.description)];
+      return tag(
+        "section",
+        { class: "scenario" },
+        overlaidPaths(standings, index, named),
+        tag(
+          "div",
+          {},
+          words,
+          table(standings, ({ scenarios }) => scenarios[index]?.summary),
+        ),
+      );
+    }),
+  );
+  const meta = new Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">');
+  return `<!doctype html>\n${tag("html", { lang: "en" }, tag("head", {}, meta, tag("title", {}, title), tag("style", {}, new Markup(STYLE))), body).source}\n`;
+}

@@ -1,0 +1,149 @@
+/** The scenario format as it is written. Its JSON Schema is made from this, descriptions and all. */
+import * as v from "valibot";
+import { suggest } from "../../runtime/loader/near-miss.ts";
+import { paramValueSchema } from "../../runtime/loader/params.ts";
+import {
+  about,
+  anyNumber,
+  fields,
+  flag,
+  formatVersion,
+  integerFrom,
+  listOf,
+  numberFrom,
+  oneOf,
+  recordOf,
+  shouldBe,
+  text,
+} from "../../runtime/loader/schema.ts";
+import { END_REASONS } from "../../runtime/world/types.ts";
+import { MAX_COORDINATE, MAX_WALLS, pairOf, rectSchema } from "../sim/map.ts";
+import { DEFAULT_RULES, DT } from "../sim/rules.ts";
+
+export const SCENARIO_FORMAT = 1;
+export const MAX_DURATION = 3600;
+export const MAX_PLAYERS = 256;
+export const MAX_SHOTS = 100_000;
+export const MAX_TRIALS = 100_000;
+const MAX_WAYPOINTS = 1000;
+const MAX_SPEED = 100_000;
+
+/** A start value: fixed, or drawn evenly from a range by each trial's seed. */
+export type Varying = number | { readonly min: number; readonly max: number };
+
+function varying(min: number, max: number): v.GenericSchema<Varying> {
+  const fixed = numberFrom(min, max);
+  const range = v.pipe(
+    fields({ min: fixed, max: fixed }),
+    v.check((given) => given.min <= given.max, "has a min that is more than its max."),
+  );
+  // A union's complaint would be about both forms at once. It is used only to describe them.
+  return v.lazy((input) =>
+    input === undefined ? v.union([fixed, range]) : typeof input === "object" && input !== null ? range : fixed,
+  );
+}
+
+const pointSchema = pairOf(varying(-MAX_COORDINATE, MAX_COORDINATE));
+
+export const rulesSchema = fields({
+  maxAccel: v.optional(numberFrom(0, 1e18), DEFAULT_RULES.maxAccel),
+  minSpeed: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.minSpeed),
+  maxSpeed: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxSpeed),
+  maxLifetime: v.optional(numberFrom(DT, 1e12), DEFAULT_RULES.maxLifetime),
+  maxSalvo: v.optional(integerFrom(1, 1000), DEFAULT_RULES.maxSalvo),
+  maxFuse: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxFuse),
+  maxRockets: v.optional(integerFrom(0, 1e12), DEFAULT_RULES.maxRockets),
+  opsPerTick: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerTick),
+  opsPerCall: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerCall),
+});
+
+const BEHAVIOURS = [
+  fields({ type: v.literal("straight") }),
+  fields({
+    type: v.literal("weave"),
+    amplitude: v.optional(about("How far it sways to each side of its course.", varying(0, 1000)), 80),
+    period: v.optional(about("Seconds for one whole weave.", varying(0.1, MAX_DURATION)), 2),
+    phase: v.optional(about("Where in the weave it starts, from 0 to 1.", varying(0, 1)), 0),
+  }),
+  fields({
+    type: v.literal("circle"),
+    radius: v.optional(about("Positive turns clockwise on the screen.", varying(-MAX_COORDINATE, MAX_COORDINATE)), 200),
+  }),
+  fields({
+    type: v.literal("break"),
+    range: v.optional(about("It turns once a closing rocket is this near.", varying(0, MAX_COORDINATE)), 250),
+    accel: v.optional(about("How hard it turns, in u/s².", varying(0, MAX_SPEED)), 1500),
+  }),
+  fields({
+    type: v.literal("waypoints"),
+    points: listOf(pointSchema, MAX_WAYPOINTS),
+    speed: v.optional(varying(0, MAX_SPEED), 320),
+    loop: v.optional(flag, false),
+  }),
+  fields({
+    type: v.literal("bot"),
+    mods: v.optional(about("What it fires. With none, it only moves.", listOf(text, 100)), []),
+  }),
+] as const;
+
+const BEHAVIOUR_TYPES = BEHAVIOURS.map(({ entries }) => entries.type.literal);
+
+const behaviourSchema = v.variant("type", BEHAVIOURS, (issue) =>
+  issue.path
+    ? `cannot be ${issue.received}. ${suggest(String(issue.input), BEHAVIOUR_TYPES)}`
+    : shouldBe('an object such as { "type": "weave" }')(issue),
+);
+
+const playerSchema = fields({
+  name: text,
+  team: v.optional(about("Default: a team of its own.", text)),
+  position: pointSchema,
+  velocity: v.optional(pairOf(varying(-MAX_SPEED, MAX_SPEED)), [0, 0]),
+  health: v.optional(varying(1, 1e12)),
+  behaviour: v.optional(behaviourSchema, { type: "straight" }),
+});
+
+const shotSchema = fields({
+  by: about("A player's name.", text),
+  at: v.optional(about("When, in seconds.", varying(0, MAX_DURATION)), 0),
+  aimAt: v.optional(
+    about("A player to put the crosshair on. headingDeg is then measured from the line to them.", text),
+  ),
+  headingDeg: v.optional(about("0 is right and 90 is down.", varying(-3600, 3600)), 0),
+  count: v.optional(about("How many times to fire it.", integerFrom(1, MAX_SHOTS)), 1),
+  every: v.optional(about("Seconds between those times.", numberFrom(0, MAX_DURATION)), 0),
+  mod: v.optional(about("Default: the mod under test.", text)),
+  preset: v.optional(text),
+  params: v.optional(recordOf(paramValueSchema), {}),
+});
+
+const bound = v.optional(fields({ min: v.optional(anyNumber), max: v.optional(anyNumber) }));
+
+const expectSchema = fields({
+  hitRate: bound,
+  missDistance: bound,
+  timeToHit: bound,
+  damage: bound,
+  effort: bound,
+  opsPerTick: bound,
+  end: v.optional(about("How every shot must end.", oneOf([...END_REASONS, "flying"]))),
+  victim: v.optional(about("Who every shot must hurt most, or null for nobody.", v.nullable(text))),
+});
+
+export const scenarioSchema = fields({
+  $schema: v.optional(text),
+  format: formatVersion(SCENARIO_FORMAT),
+  extends: v.optional(about("A built-in scenario, which supplies each field that this one leaves out.", text)),
+  description: v.optional(text),
+  duration: about("In seconds.", numberFrom(DT, MAX_DURATION)),
+  seed: v.optional(integerFrom(-1e15, 1e15), 1),
+  rules: v.optional(rulesSchema, {}),
+  map: v.optional(about("A built-in map's name, or the path of a map file from this one.", text)),
+  bounds: v.nullish(about("Default: the map's, or an endless field.", rectSchema)),
+  walls: v.optional(listOf(rectSchema, MAX_WALLS), []),
+  players: listOf(playerSchema, MAX_PLAYERS),
+  shots: v.optional(listOf(shotSchema, MAX_SHOTS), []),
+  goal: v.optional(about("What the shots under test are meant to hit.", oneOf(["player", "rocket"])), "player"),
+  trials: v.optional(about("How many seeds `rocketthink test` flies.", integerFrom(1, MAX_TRIALS))),
+  expect: v.optional(about("What `rocketthink test` requires.", expectSchema), {}),
+});

@@ -1,0 +1,176 @@
+/** Flies a scenario under many seeds, and sums up. A salvo counts as one shot. */
+import { describeLocation } from "../../runtime/loader/problem.ts";
+import type { Engine } from "../../runtime/sandbox/engine.ts";
+import { TICKS_PER_SECOND } from "../sim/rules.ts";
+import { type FlightRecord, TRACK_COLUMNS } from "./flight-recorder.ts";
+import { type Run, runScenario, TICKS_PER_PATH_POINT } from "./run.ts";
+import type { Scenario } from "./scenario.ts";
+import type { Entrant, FindMod } from "./stage.ts";
+
+/** All but `damage` are those of the salvo's best rocket. */
+export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort"> {
+  readonly isHit: boolean;
+  readonly time: number;
+  readonly missDistance: number | null;
+}
+
+export interface Trial {
+  readonly seed: number;
+  readonly shots: readonly ShotResult[];
+  /** Spent in hooks, and the rocket-ticks that they guided. */
+  readonly ops: number;
+  readonly ticksFlown: number;
+  readonly fault: string | null;
+  /** For pictures, each as x and y in turn. */
+  readonly paths?: {
+    readonly rockets: readonly { readonly points: readonly number[]; readonly isUnderTest: boolean }[];
+    readonly players: Run["paths"];
+  };
+}
+
+/** Splash from a rocket that struck a wall or ran out of time is damage, but no hit. */
+export function isHit({ end, victim, intercepted }: FlightRecord, goal: Scenario["goal"]): boolean {
+  return (end === "hit" || end === "detonated") && (goal === "rocket" ? intercepted : victim !== null);
+}
+
+export function shotResults(flights: readonly FlightRecord[], goal: Scenario["goal"]): ShotResult[] {
+  const salvos = new Map<number, FlightRecord[]>();
+  for (const flight of flights)
+    salvos.set(flight.rocket.salvo.id, [...(salvos.get(flight.rocket.salvo.id) ?? []), flight]);
+  const rank = (flight: FlightRecord): number =>
+    isHit(flight, goal) ? -1 / (1 + flight.rocket.age) : (flight.approach?.distance ?? 0);
+  return [...salvos.values()].map((salvo) => {
+    const best = salvo.reduce((a, b) => (rank(b) < rank(a) ? b : a));
+    const { end, victim, effort, rocket, approach } = best;
+    const damage = salvo.reduce((sum, flight) => sum + flight.damage, 0);
+    return {
+      end,
+      victim,
+      effort,
+      damage,
+      isHit: isHit(best, goal),
+      time: rocket.age,
+      missDistance: approach?.distance ?? null,
+    };
+  });
+}
+
+export function pathOf({ track, rocket }: FlightRecord): number[] {
+  const points: number[] = [];
+  for (let index = 0; index < track.length; index += TRACK_COLUMNS * TICKS_PER_PATH_POINT)
+    points.push(track[index + 1] ?? 0, track[index + 2] ?? 0);
+  return [...points, rocket.x, rocket.y];
+}
+
+const MAX_PICTURED_ROCKETS = 16;
+
+export function runTrial(
+  engine: Engine,
+  scenario: Scenario,
+  findMod: FindMod,
+  entrant: Entrant,
+  seed: number,
+  withPaths = false,
+): Trial {
+  const run = runScenario(engine, scenario, findMod, { entrant, seed, tracks: withPaths, stopEarly: true });
+  const hooks = Object.values(run.mods.find(({ id }) => id === run.subject)?.usage.hooks ?? {});
+  const [fault] = run.mods.flatMap(({ faults }) => faults);
+  const trial = {
+    seed,
+    shots: shotResults(run.underTest, scenario.goal),
+    ops: hooks.reduce((sum, { ops }) => sum + ops, 0),
+    ticksFlown: run.flights.reduce(
+      (sum, { rocket }) => sum + (rocket.mod === run.subject ? Math.ceil(rocket.age * TICKS_PER_SECOND) : 0),
+      0,
+    ),
+    fault: fault ? `${describeLocation(fault) || fault.mod}: ${fault.kind} fault: ${fault.message}` : null,
+  };
+  if (!withPaths) return trial;
+  const rockets = run.flights
+    .slice(0, MAX_PICTURED_ROCKETS)
+    .map((flight) => ({ points: pathOf(flight), isUnderTest: run.underTest.includes(flight) }));
+  return { ...trial, paths: { rockets, players: run.paths } };
+}
+
+/** A figure is null when there is nothing to take it from. */
+export interface Summary {
+  readonly shots: number;
+  readonly hits: number;
+  readonly hitRate: number | null;
+  /** Wilson's 95% interval. */
+  readonly interval: readonly [low: number, high: number];
+  /** Medians. `timeToHit` is over the hits alone. */
+  readonly missDistance: number | null;
+  readonly timeToHit: number | null;
+  /** Means for one shot. */
+  readonly damage: number | null;
+  readonly effort: number | null;
+  /** For one rocket. */
+  readonly opsPerTick: number | null;
+  /** How many trials had one. */
+  readonly faults: number;
+}
+
+const Z_95 = 1.959964;
+
+/** Unlike the plain normal interval, it stays honest at 0% and 100%, where hit rates often are. */
+export function wilsonInterval(hits: number, shots: number): [number, number] {
+  if (shots === 0) return [0, 1];
+  const zSquared = Z_95 * Z_95;
+  const centre = (hits + zSquared / 2) / (shots + zSquared);
+  const spread = (Z_95 * Math.sqrt((hits * (shots - hits)) / shots + zSquared / 4)) / (shots + zSquared);
+  return [hits === 0 ? 0 : centre - spread, hits === shots ? 1 : centre + spread];
+}
+
+function median(values: readonly number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return low === undefined || high === undefined ? null : (low + high) / 2;
+}
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+const ratio = (total: number, count: number): number | null => (count === 0 ? null : total / count);
+
+export function summarise(trials: readonly Trial[]): Summary {
+  const shots = trials.flatMap((trial) => trial.shots);
+  const hits = shots.filter((shot) => shot.isHit);
+  return {
+    shots: shots.length,
+    hits: hits.length,
+    hitRate: ratio(hits.length, shots.length),
+    interval: wilsonInterval(hits.length, shots.length),
+    missDistance: median(shots.flatMap((shot) => shot.missDistance ?? [])),
+    timeToHit: median(hits.map((shot) => shot.time)),
+    damage: ratio(sum(shots.map((shot) => shot.damage)), shots.length),
+    effort: ratio(sum(shots.map((shot) => shot.effort)), shots.length),
+    opsPerTick: ratio(sum(trials.map((trial) => trial.ops)), sum(trials.map((trial) => trial.ticksFlown))),
+    faults: trials.filter((trial) => trial.fault).length,
+  };
+}
+
+const figure = (value: number | null, digits: number, unit = ""): string =>
+  value === null
+    ? "-"
+    : value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }) + unit;
+
+export const SUMMARY_HEADINGS = ["Hits", "95% interval", "Miss", "Time to hit", "Damage", "Effort", "Ops a tick"];
+
+export function summaryCells({
+  hitRate,
+  interval,
+  missDistance,
+  timeToHit,
+  damage,
+  effort,
+  opsPerTick,
+}: Summary): string[] {
+  const [low, high] = interval.map((end) => Math.round(end * 100));
+  const figures = [
+    figure(missDistance, 1, " u"),
+    figure(timeToHit, 2, " s"),
+    figure(damage, 0),
+    figure(effort, 0, " u/s"),
+    figure(opsPerTick, 0),
+  ];
+  return [figure(hitRate === null ? null : hitRate * 100, 0, "%"), `${low}–${high}%`, ...figures];
+}

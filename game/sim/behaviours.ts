@@ -1,0 +1,86 @@
+/** Scripted targets. Each sets the player's velocity outright, so a scenario can ask for more than legs could do. */
+import { cos, length, sin } from "../../runtime/world/math.ts";
+import type { Point } from "../../runtime/world/types.ts";
+import { DT } from "./rules.ts";
+import type { ArenaRocket, ArenaView, Pilot, Player } from "./state.ts";
+
+export type Behaviour =
+  | { readonly type: "straight" }
+  | { readonly type: "weave"; readonly amplitude: number; readonly period: number; readonly phase: number }
+  | { readonly type: "circle"; readonly radius: number }
+  | { readonly type: "break"; readonly range: number; readonly accel: number }
+  | { readonly type: "waypoints"; readonly points: readonly Point[]; readonly speed: number; readonly loop: boolean };
+
+function turn(vector: Point, radians: number): void {
+  const { x, y } = vector;
+  vector.x = x * cos(radians) - y * sin(radians);
+  vector.y = x * sin(radians) + y * cos(radians);
+}
+
+/** The nearest enemy rocket within `range` that is closing. */
+export function nearestThreat(player: Player, view: ArenaView, range: number): ArenaRocket | undefined {
+  let threat: ArenaRocket | undefined;
+  let nearest = range;
+  for (const rocket of view.rockets) {
+    if (rocket.team === player.team) continue;
+    const [dx, dy] = [player.x - rocket.x, player.y - rocket.y];
+    const distance = length(dx, dy);
+    if (distance <= nearest && dx * rocket.vx + dy * rocket.vy > 0) [threat, nearest] = [rocket, distance];
+  }
+  return threat;
+}
+
+function weave(base: Point, amplitude: number, period: number, phase: number): Pilot {
+  const speed = length(base.x, base.y);
+  const side = speed === 0 ? { x: 0, y: 1 } : { x: -base.y / speed, y: base.x / speed };
+  const rate = (2 * Math.PI) / period;
+  return ({ player: { drive } }, { time }) => {
+    const sway = amplitude * rate * cos(rate * time + 2 * Math.PI * phase);
+    drive.x = base.x + side.x * sway;
+    drive.y = base.y + side.y * sway;
+  };
+}
+
+/** Turns in towards the rocket, and keeps turning that way for as long as one is closing. */
+function breakTurn(range: number, accel: number): Pilot {
+  let direction = 0;
+  return ({ player }, view) => {
+    const { drive } = player;
+    const threat = nearestThreat(player, view, range);
+    const speed = length(drive.x, drive.y);
+    if (!threat || speed === 0) direction = 0;
+    else {
+      direction ||= drive.x * (threat.y - player.y) - drive.y * (threat.x - player.x) < 0 ? -1 : 1;
+      turn(drive, (direction * accel * DT) / speed);
+    }
+  };
+}
+
+function followWaypoints(points: readonly Point[], speed: number, loop: boolean): Pilot {
+  let next = 0;
+  return ({ player }) => {
+    const goal = points[loop ? next % points.length : next] ?? player;
+    const distance = length(goal.x - player.x, goal.y - player.y);
+    const arrives = distance <= speed * DT;
+    const scale = arrives ? 1 / DT : speed / distance;
+    player.drive.x = (goal.x - player.x) * scale;
+    player.drive.y = (goal.y - player.y) * scale;
+    if (arrives) next++;
+  };
+}
+
+export function createBehaviour(behaviour: Behaviour, velocity: Point): Pilot {
+  switch (behaviour.type) {
+    case "straight":
+      return () => {};
+    case "weave":
+      return weave(velocity, behaviour.amplitude, behaviour.period, behaviour.phase);
+    case "circle":
+      return ({ player: { drive } }) =>
+        turn(drive, behaviour.radius === 0 ? 0 : (length(drive.x, drive.y) * DT) / behaviour.radius);
+    case "break":
+      return breakTurn(behaviour.range, behaviour.accel);
+    case "waypoints":
+      return followWaypoints(behaviour.points, behaviour.speed, behaviour.loop);
+  }
+}
