@@ -36,7 +36,7 @@ const ACTIONS: Record<string, (desk: Desk) => void> = {
 };
 
 function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof HTMLInputElement && target.type !== "checkbox";
+  return target instanceof HTMLInputElement && target.type !== "checkbox" && target.type !== "range";
 }
 
 export class Controls {

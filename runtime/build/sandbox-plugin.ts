@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { build, type Plugin } from "vite";
+import { CommandCode, ListCode, Slot } from "../sandbox/protocol.ts";
 import { meter } from "./meter.ts";
 
 const MODULE_ID = "virtual:sandbox-build";
@@ -18,11 +19,25 @@ function readQuickJs(root: string): { wasmBase64: string; exportNames: Record<st
   };
 }
 
+const ENUMS: Record<string, Record<string, unknown>> = { CommandCode, ListCode, Slot };
+
+/** QuickJS has no optimiser, so each `Slot.X` left in the kernel would be a property lookup on every call. */
+const inlineEnums: Plugin = {
+  name: "rocketthink:inline-enums",
+  transform: (code, id) =>
+    id.includes("/guest/")
+      ? code.replace(/\b(CommandCode|ListCode|Slot)\.(\w+)/g, (_, name: string, member: string) =>
+          String(ENUMS[name]?.[member]),
+        )
+      : undefined,
+};
+
 async function bundleKernel(root: string): Promise<{ code: string; files: string[] }> {
   const results = await build({
     root,
     configFile: false,
     logLevel: "warn",
+    plugins: [inlineEnums],
     build: {
       write: false,
       target: "es2023",

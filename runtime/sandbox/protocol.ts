@@ -1,7 +1,7 @@
 /** What the host and the kernel inside a sandbox agree on. Both sides import this file. */
 
 /** Places in the shared `Float64Array`. */
-export const enum Slot {
+export enum Slot {
   // Written by the host before each call.
   Time,
   Dt,
@@ -48,7 +48,7 @@ export type Slots = Record<Slot, number>;
 
 export const LOCK_UNCHANGED = -1;
 
-export const enum CommandCode {
+export enum CommandCode {
   Unchanged,
   Coast,
   SteerAlong,
@@ -57,7 +57,7 @@ export const enum CommandCode {
   Accelerate,
 }
 
-export const enum ListCode {
+export enum ListCode {
   Players,
   Rockets,
   Walls,

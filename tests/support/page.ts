@@ -1,4 +1,6 @@
 // Drives the real page. Software rendering manages only a few frames a second, so everything waits on conditions.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { chromium } from "playwright-core";
 
 export function launchBrowser(executablePath, args = []) {
@@ -99,6 +101,18 @@ export class GamePage {
     const before = await this.read(({ sim }) => sim.frame.tick);
     for (let tick = 0; tick < ticks; tick++) await this.page.keyboard.press("Period");
     await this.until(({ sim }, wanted) => sim.frame.tick >= wanted, before + ticks);
+  }
+
+  /** Drops a file on the window. */
+  drop(file) {
+    return this.page.evaluate(
+      ([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [basename(file), [...readFileSync(file)]],
+    );
   }
 
   /** Clicks at an offset from the player. */

@@ -84,7 +84,7 @@ export class FieldView {
   /** The grid and the walls with `content` on top, all clipped to the box. */
   draw({ walls, bounds }: Terrain, ...content: Content[]): Markup {
     const { box, origin, scale } = this;
-    const count = box.width / 90;
+    const count = Math.max(5, box.width / 90);
     const across = axisTicks(origin.x, origin.x + box.width / scale, count);
     const down = axisTicks(origin.y, origin.y + box.height / scale, (count * box.height) / box.width);
     const number = { fill: INK.quiet, "font-size": 10 };

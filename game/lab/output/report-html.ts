@@ -12,9 +12,9 @@ body { max-width: 1120px; margin: 32px auto; padding: 0 20px; background: #fff; 
 h1 { margin-bottom: 0; overflow-wrap: anywhere; } h2 { margin: 36px 0 2px; } h3 { margin: 0; } p { margin: 2px 0 10px; color: ${INK.quiet}; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 6px; border-bottom: 1px solid ${INK.grid}; text-align: right; white-space: nowrap; }
-th { color: ${INK.quiet}; font-weight: 500; font-size: 12px; } tr > :first-child { text-align: left; white-space: normal; }
+th { color: ${INK.quiet}; font-weight: 500; font-size: 12px; } tr > :first-child { text-align: left; }
 svg { max-width: 100%; height: auto; vertical-align: middle; } figure { margin: 0; }
-.scenario { display: grid; grid-template-columns: 400px 1fr; gap: 24px; padding: 16px 0; font-size: 13px; }
+.scenario { display: grid; grid-template-columns: 380px 1fr; gap: 20px; padding: 16px 0; font-size: 13px; }
 .scenario > div { overflow-x: auto; }
 .envelopes { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 16px; margin-bottom: 16px; }
 @media (max-width: 900px) { .scenario { grid-template-columns: 1fr; } }`;

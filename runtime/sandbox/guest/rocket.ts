@@ -29,11 +29,15 @@ function refuseScan(range: unknown, halfAngle: unknown, limit: unknown): never {
   return refuse("rocket.scan", "a halfAngle in radians, from 0 to π (toRadians converts degrees)", halfAngle);
 }
 
+/** `n - n` is 0 only for a finite number. It is spelt out here because a call to check it costs as much again. */
 function command(method: string, code: CommandCode, vector: VecLike): void {
-  checkPoint(method, vector);
+  const x = vector?.x;
+  const y = vector?.y;
+  if (typeof x !== "number" || typeof y !== "number" || x - x !== y - y) checkPoint(method, vector);
+  if (x === 0 && y === 0 && code === CommandCode.SteerAlong) refuse(method, "a direction that is not zero", vector);
   slots[Slot.Command] = code;
-  slots[Slot.CommandX] = vector.x;
-  slots[Slot.CommandY] = vector.y;
+  slots[Slot.CommandX] = x;
+  slots[Slot.CommandY] = y;
 }
 
 export const rocket: Rocket = freeze({
@@ -81,7 +85,6 @@ export const rocket: Rocket = freeze({
   },
 
   steerAlong(direction: VecLike): void {
-    if (direction?.x === 0 && direction.y === 0) refuse("rocket.steerAlong", "a direction that is not zero", direction);
     command("rocket.steerAlong", CommandCode.SteerAlong, direction);
   },
   steerTo(point: VecLike): void {
