@@ -6,6 +6,7 @@ import { ModHost, type Runtime, type RuntimeOptions } from "./mod-host.ts";
 import { loadEngine } from "./sandbox/engine.ts";
 
 export { compileMod } from "./loader/compile.ts";
+export { linkMod } from "./loader/link.ts";
 export type { CompiledMod, ModSource } from "./loader/mod.ts";
 export type { ParamValues } from "./loader/params.ts";
 export type { Runtime, RuntimeOptions } from "./mod-host.ts";

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { SUPPORT_FOLDER } from "../../runtime/host/transaction.ts";
 import { type CompiledMod, frameOf } from "../../runtime/loader/mod.ts";
 import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { shakedown } from "../lab/shakedown.ts";
-import { SUPPORT_FOLDER, setUpEditor } from "./editor-setup.ts";
+import { setUpEditor } from "./editor-setup.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printFault } from "./faults.ts";
 import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
@@ -25,7 +26,7 @@ export default async function check(names: string[], options: ModsOption): Promi
   const folder = new ModsFolder(options);
   const ids = folder.chosen(names);
   // Keeps the editor's copy of the types as new as the ones that are checked here.
-  if (existsSync(join(folder.path, SUPPORT_FOLDER))) setUpEditor(folder.path);
+  if (existsSync(join(folder.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(folder.path);
   const engine = await loadEngine();
   let status: ExitStatus = EXIT.fine;
   for (const id of ids) {

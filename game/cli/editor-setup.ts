@@ -1,11 +1,10 @@
 /** Gives an editor completion and errors in a mods folder, with nothing installed there and no path to this package. */
+
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { SUPPORT_FOLDER } from "../../runtime/host/transaction.ts";
 import { SDK_MODULE } from "../../runtime/loader/imports.ts";
 import { SCHEMAS, SDK_TYPES } from "./package.ts";
-
-/** Ours to overwrite. Its name starts with a dot, so it is never taken for a mod. */
-export const SUPPORT_FOLDER = ".rocketthink";
 
 /** What a mod can really use: the language and the SDK, with no DOM and no Node. */
 export function compilerOptions(sdkTypes: string, paths: Record<string, string[]> = {}): object {

@@ -1,3 +1,4 @@
+import { isEdited, readReceipt } from "../../runtime/host/receipts.ts";
 import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { tryLoad } from "../lab/try-load.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
@@ -13,7 +14,8 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
     const mod = folder.find(id);
     const { version = null, description = "", author = "" } = mod.manifest;
     const { name, status, isLibrary, params, presets, faults } = tryLoad(engine, mod);
-    const origin = folder.isShipped(id) ? "shipped" : "local";
+    const receipt = folder.isShipped(id) ? undefined : readReceipt(folder.path, id);
+    const origin = folder.isShipped(id) ? "shipped" : receipt ? "pack" : "local";
     return {
       id,
       name,
@@ -21,6 +23,8 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
       description,
       author,
       origin,
+      pack: receipt?.pack ?? null,
+      edited: receipt !== undefined && isEdited(folder.listing(id), receipt),
       status: status === "failed" ? status : "ok",
       library: isLibrary,
       params,
@@ -35,7 +39,13 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
   }
   printTable(
     ["Mod", "Version", "Origin", "Status", "Description"],
-    mods.map((mod) => [mod.id, mod.version ?? "-", mod.origin, mod.library ? "library" : mod.status, mod.description]),
+    mods.map((mod) => [
+      mod.id,
+      mod.version ?? "-",
+      mod.pack === null ? mod.origin : `pack ${mod.pack}${mod.edited ? " (edited)" : ""}`,
+      mod.library ? "library" : mod.status,
+      mod.description,
+    ]),
   );
   for (const fault of mods.flatMap(({ faults }) => faults)) {
     print();

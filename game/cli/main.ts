@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 /** Declares the commands. Each is loaded only when it is run, so that none pays for another's imports. */
 import { Command, CommanderError } from "commander";
-import { InputError } from "../../runtime/loader/problem.ts";
+import { InputError, UnloadableError } from "../../runtime/loader/problem.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printInputError } from "./faults.ts";
 import { packageVersion } from "./package.ts";
@@ -79,6 +79,28 @@ command("test [mods...]", "check mods against the scenarios in their scenarios/ 
   .option("--poll", "look for saves on a timer")
   .action(lazily(() => import("./test.ts")));
 
+command("pack <mods...>", "put mods, and all that they need, in one zip")
+  .requiredOption("-o, --output <file>", "the zip to write")
+  .option("--name <name>", "default: the first mod's id")
+  .option("--pack-version <version>", "default: the first mod's")
+  .option("--author <author>", "default: the first mod's")
+  .option("--description <text>", "default: the first mod's")
+  .action(lazily(() => import("./pack.ts")));
+
+command("install <file-or-url>", "install all of a pack, or none of it")
+  .option("--force", "replace mods that you wrote or edited, and keep a copy")
+  .option("--sha256 <hash>", "refuse a zip that has any other hash")
+  .option("--timeout <seconds>", "for a download (default: 60)")
+  .action(lazily(() => import("./install.ts")));
+
+command("remove <ids...>", "remove installed mods")
+  .option("--force", "remove mods that you wrote or edited, and keep a copy")
+  .action(lazily(() => import("./remove.ts")));
+
+command("export <dir> [mods...]", "write the game and some mods as a static site").action(
+  lazily(() => import("./export.ts")),
+);
+
 serving("replay <file>", "watch a replay in the game")
   .option("--verify", "run it again and compare hashes, in place of watching")
   .action(lazily(() => import("./replay.ts")));
@@ -103,5 +125,6 @@ try {
 } catch (error) {
   if (error instanceof InputError) printInputError(error);
   else if (!(error instanceof CommanderError)) throw error;
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
+  const isHelp = error instanceof CommanderError && error.exitCode === 0;
+  process.exitCode = isHelp ? EXIT.fine : error instanceof UnloadableError ? EXIT.failed : EXIT.badInput;
 }

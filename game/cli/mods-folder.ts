@@ -1,11 +1,14 @@
 /** The mods that a command can see: the shipped ones, and the user's, which replace any of the same id. */
+
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { listModsIn, type ModListing, readMod } from "../../runtime/host/read-mods.ts";
+import { recover } from "../../runtime/host/transaction.ts";
+import { linkMod } from "../../runtime/loader/link.ts";
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import { suggest } from "../../runtime/loader/near-miss.ts";
 import { InputError } from "../../runtime/loader/problem.ts";
-import { SHIPPED_MODS } from "./package.ts";
+import { SHIPPED_IDS, SHIPPED_MODS } from "./package.ts";
 
 export interface ModsOption {
   readonly mods?: string | undefined;
@@ -33,6 +36,7 @@ export class ModsFolder {
     if (!exists && mods !== undefined && !mayBeNew) throw new InputError(`The mods folder ${mods} does not exist.`);
     const isShipped = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
     this.folders = isShipped ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
+    if (exists) recover(this.path);
     this.listings = listModsIn(this.folders);
   }
 
@@ -49,11 +53,23 @@ export class ModsFolder {
     return listing;
   }
 
-  readonly find = (id: string): CompiledMod => {
-    const mod = this.compiled.get(id) ?? readMod(this.listing(id));
-    this.compiled.set(id, mod);
-    return mod;
+  private readonly compile = (id: string): CompiledMod | undefined => {
+    const listing = this.listings.get(id);
+    if (listing && !this.compiled.has(id)) this.compiled.set(id, readMod(listing));
+    return this.compiled.get(id);
   };
+
+  /** Linked to its libraries. */
+  readonly find = (name: string): CompiledMod =>
+    linkMod(this.compile(this.listing(name).id) as CompiledMod, this.compile);
+
+  unlinked(): Map<string, CompiledMod> {
+    return new Map(this.ids.map((id) => [id, this.compile(id) as CompiledMod]));
+  }
+
+  get shippedIds(): string[] {
+    return SHIPPED_IDS.filter((id) => this.listings.has(id));
+  }
 
   /** The mods that were named; or with none, the user's own; or with none of those, the shipped ones. */
   chosen(names: readonly string[]): string[] {
@@ -63,7 +79,8 @@ export class ModsFolder {
   }
 
   isShipped(id: string): boolean {
-    return join(this.listing(id).location, "..") === SHIPPED_MODS;
+    // In a checkout, the user's own mods are in the same folder as the shipped ones.
+    return SHIPPED_IDS.includes(id) && dirname(this.listing(id).location) === SHIPPED_MODS;
   }
 
   /** Where a file that a fault names is on disk, written so that a terminal can link to it. */

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
+import { SUPPORT_FOLDER } from "../../runtime/host/transaction.ts";
 import { API_VERSION } from "../../runtime/limits.ts";
 import { MANIFEST_FILE } from "../../runtime/loader/manifest.ts";
 import { RESERVED_ID } from "../../runtime/loader/mod.ts";
 import { caseKey, isLitter, whyUnportable } from "../../runtime/loader/names.ts";
 import { InputError } from "../../runtime/loader/problem.ts";
-import { SUPPORT_FOLDER, setUpEditor } from "./editor-setup.ts";
+import { setUpEditor } from "./editor-setup.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { withFile } from "./files.ts";
 import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";

@@ -8,6 +8,7 @@ import { SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
 import { parseWholeNumber } from "./choices.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
+import { packRoutes, watchZips } from "./pack-routes.ts";
 import { CLIENT_FILES } from "./package.ts";
 import { ReloadLog } from "./reload-log.ts";
 import { findScenario, scenarioFilesOf } from "./scenarios.ts";
@@ -51,6 +52,7 @@ export async function serveGame(options: ServeOptions, query = "", routes: Route
   const wanted = options.port === undefined ? DEFAULT_PORT : parseWholeNumber("--port", options.port, 0, 65_535);
   const server = createPageServer(CLIENT_FILES, {
     ...routes,
+    ...packRoutes(options),
     [`GET ${SCENARIOS_ROUTE}`]: () => JSON.stringify(scenariosOnDisk(folder, options.scenario)),
   });
   const port = await listen(server, wanted, options.port === undefined);
@@ -65,6 +67,8 @@ export async function serveGame(options: ServeOptions, query = "", routes: Route
   );
   const link = new ModLink(server, () => watcher.mods);
   const log = new ReloadLog(folder, watcher.mods);
+
+  watchZips(folder.path, (zips) => link.offer(zips));
 
   const url = `http://127.0.0.1:${port}/${query}`;
   if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);

@@ -19,12 +19,15 @@ const CONTENT_TYPES: Record<string, string> = {
   ".json": "application/json",
 };
 
+/** Phaser makes its default textures from data URLs, and Tweakpane adds a style sheet of its own. */
+export const CONTENT_POLICY =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'";
+
 const HEADERS = {
   "Cache-Control": "no-cache",
   "X-Content-Type-Options": "nosniff",
-  // Phaser makes its default textures from data URLs, and Tweakpane adds a style sheet of its own.
-  "Content-Security-Policy":
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Content-Security-Policy": `${CONTENT_POLICY}; frame-ancestors 'none'`,
 };
 
 /** Every file is read at the start, so no request is ever turned into a path. */

@@ -44,12 +44,16 @@ function parseDiagnostics(output: string): Diagnostic[] {
 export function typeCheck(mod: CompiledMod): Diagnostic[] {
   const folder = mkdtempSync(join(tmpdir(), "rocketthink-check-"));
   try {
-    for (const [path, text] of Object.entries(mod.source.files)) {
-      const copy = join(folder, rootOf(mod.source) + path);
-      mkdirSync(dirname(copy), { recursive: true });
-      writeFileSync(copy, text);
+    const libraries = mod.libraries ?? [];
+    for (const { source } of [mod, ...libraries]) {
+      for (const [path, text] of Object.entries(source.files)) {
+        const copy = join(folder, rootOf(source) + path);
+        mkdirSync(dirname(copy), { recursive: true });
+        writeFileSync(copy, text);
+      }
     }
-    const options = { ...compilerOptions(SDK_TYPES), checkJs: true, skipLibCheck: true };
+    const paths = Object.fromEntries(libraries.map(({ source, main }) => [source.id, [`./${main}`]]));
+    const options = { ...compilerOptions(SDK_TYPES, paths), checkJs: true, skipLibCheck: true };
     writeFileSync(
       join(folder, "tsconfig.json"),
       JSON.stringify({ compilerOptions: options, files: [`./${mod.main}`, join(SDK_TYPES, "index.d.ts")] }),

@@ -35,7 +35,8 @@ const ACTIONS: Record<string, (desk: Desk) => void> = {
   },
 };
 
-function isTyping({ target }: KeyboardEvent): boolean {
+function isForThePage({ target }: KeyboardEvent): boolean {
+  if (document.querySelector("dialog[open]")) return true;
   return target instanceof HTMLInputElement && target.type !== "checkbox" && target.type !== "range";
 }
 
@@ -83,7 +84,7 @@ export class Controls {
   }
 
   private press(event: KeyboardEvent): void {
-    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isForThePage(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const { code } = event;
     const numbered = this.desk.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
     if (MOVES[code]) this.held.add(code);

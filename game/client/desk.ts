@@ -7,7 +7,7 @@ import type { SimClient } from "./sim-client.ts";
 
 export const SPEEDS: readonly number[] = [0.1, 0.25, 0.5, 1];
 const REPLAY_SPEEDS = [...SPEEDS, 2, 4, 8];
-const NOTICE_MS = { good: 2000, bad: 12_000 };
+const NOTICE_MS = { good: 2000, note: 12_000, bad: 12_000 };
 /** As many as there are number keys for. */
 const MODS_PER_PAGE = 9;
 /** In a narrower window, such as one beside an editor, the arena needs all the room. */
@@ -25,11 +25,14 @@ export class Desk {
   notice: { readonly tone: string; readonly text: string } | undefined;
   private readonly store = new SettingsStore();
   private readonly listeners: (() => void)[] = [];
+  /** What is chosen until the player chooses. */
+  featured = "quake3";
+  private awaited: readonly string[] = [];
   private newestShot = 0;
 
   constructor(sim: SimClient) {
     this.sim = sim;
-    sim.on("mods", () => this.changed());
+    sim.on("mods", () => this.prefer(this.awaited));
     sim.on("ghosts", ({ result }) => this.showGhosts(result));
     sim.on("frame", () => this.noticeShots());
     sim.on("arena", () => {
@@ -44,6 +47,7 @@ export class Desk {
   /** Tells the sim what was remembered, and sets it going. */
   start(): void {
     for (const [id, values] of Object.entries(this.settings.params)) this.sim.send({ type: "params", id, values });
+    this.sim.send({ type: "disabled", ids: this.settings.disabled });
     this.sendSwitches();
     this.sendSpeed();
   }
@@ -61,7 +65,7 @@ export class Desk {
     return this.store.current;
   }
 
-  private remember(change: (settings: Settings) => Partial<Settings>): void {
+  remember(change: (settings: Settings) => Partial<Settings>): void {
     this.store.update(change);
     this.changed();
   }
@@ -72,7 +76,8 @@ export class Desk {
 
   get selected(): ModReport | undefined {
     const { weapons } = this;
-    return weapons.find(({ id }) => id === this.settings.mod) ?? weapons[0];
+    const withId = (wanted: string): ModReport | undefined => weapons.find(({ id }) => id === wanted);
+    return withId(this.settings.mod) ?? withId(this.featured) ?? weapons[0];
   }
 
   /** The mods that the number keys reach now. */
@@ -84,6 +89,22 @@ export class Desk {
 
   select(mod: string): void {
     this.remember(() => ({ mod }));
+  }
+
+  /** Chooses the first of these that can be fired, once they have all arrived. */
+  prefer(ids: readonly string[]): void {
+    const reports = ids.map((id) => this.sim.mods.find((mod) => mod.id === id));
+    this.awaited = reports.includes(undefined) ? ids : [];
+    const weapon = this.awaited.length === 0 && reports.find((report) => !report?.isLibrary);
+    if (weapon) this.select(weapon.id);
+    else this.changed();
+  }
+
+  setEnabled(id: string, isOn: boolean): void {
+    this.remember(({ disabled }) => ({
+      disabled: [...disabled.filter((other) => other !== id), ...(isOn ? [] : [id])],
+    }));
+    this.sim.send({ type: "disabled", ids: this.settings.disabled });
   }
 
   selectNext(step: 1 | -1): void {
@@ -156,7 +177,7 @@ export class Desk {
     this.setSpeed(Math.min(this.speed, 1));
   }
 
-  tell(tone: "good" | "bad", text: string): void {
+  tell(tone: keyof typeof NOTICE_MS, text: string): void {
     const notice = { tone, text };
     this.notice = notice;
     this.changed();

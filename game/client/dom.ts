@@ -50,3 +50,12 @@ export function render(parent: Element, state: unknown, build: () => Child[]): v
   shown.set(parent, key);
   fill(parent, ...build());
 }
+
+/** A modal dialog that is gone once it closes. */
+export function openDialog(id: string, ...children: Child[]): HTMLDialogElement {
+  const dialog = element("dialog", { id }, ...children);
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,5 +1,7 @@
 import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
+import { inMiB, MAX_PACK_BYTES } from "../../runtime/loader/pack/limits.ts";
 import { MAX_REPLAY_BYTES } from "../lab/replay/format.ts";
+import { SITE_META } from "../lab/routes.ts";
 import { skirmish } from "../sim/skirmish.ts";
 import { Controls } from "./controls.ts";
 import { Desk } from "./desk.ts";
@@ -13,6 +15,10 @@ import { showReflyCard } from "./hud/refly-card.ts";
 import { showShowBar } from "./hud/show-bar.ts";
 import { showVitals } from "./hud/vitals.ts";
 import { Lab } from "./lab.ts";
+import { createModsScreen } from "./packs/mods-screen.ts";
+import { PackOffers } from "./packs/offer-dialog.ts";
+import { serverPacks } from "./packs/service.ts";
+import { SitePacks } from "./packs/site.ts";
 import { startScene } from "./scene/arena-scene.ts";
 import { Camera } from "./scene/camera.ts";
 import { SimClient } from "./sim-client.ts";
@@ -25,7 +31,6 @@ import { showTimeControls } from "./workbench/time-controls.ts";
 const query = new URLSearchParams(location.search);
 const sim = new SimClient();
 sim.send({ type: "play", setup: skirmish(Number(query.get("seed")) || Math.floor(Math.random() * 2 ** 31)) });
-sim.send({ type: "link", url: `ws://${location.host}${LINK_PATH}` });
 
 const desk = new Desk(sim);
 const camera = new Camera();
@@ -40,9 +45,17 @@ startScene({
 });
 
 const lab = new Lab(desk);
+const site = document.querySelector(`meta[name="${SITE_META}"]`) ? new SitePacks(sim) : undefined;
+const offers = new PackOffers(desk, site ?? serverPacks);
 const openFile = async (file: File): Promise<void> => {
-  if (file.size > MAX_REPLAY_BYTES) desk.tell("bad", `${file.name} is too big to be a replay, a scenario or a pack.`);
-  else lab.openFile(file.name, new Uint8Array(await file.arrayBuffer()));
+  if (file.size > MAX_REPLAY_BYTES)
+    return desk.tell("bad", `${file.name} is too big to be a replay, a scenario or a pack.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const isZip = /\.zip$/i.test(file.name) || String.fromCharCode(...bytes.subarray(0, 2)) === "PK";
+  if (!isZip) lab.openFile(file.name, bytes);
+  else if (bytes.length > MAX_PACK_BYTES)
+    desk.tell("bad", `${file.name} is over a pack's limit of ${inMiB(MAX_PACK_BYTES)}.`);
+  else offers.offerDropped(file.name, bytes);
 };
 acceptDrops(openFile);
 
@@ -62,13 +75,24 @@ showConsole(desk, byId("console"));
 const toggle = button(element("span", {}, "Workbench ", element("kbd", {}, "B")), () =>
   desk.setWorkbenchOpen(!desk.isWorkbenchOpen),
 );
-byId("menu").append(toggle);
+byId("menu").append(button("Mods", createModsScreen(desk, site ?? serverPacks, openFile)), toggle);
 desk.onChange(() => {
   byId("workbench").hidden = !desk.isWorkbenchOpen;
   document.body.dataset.mode = sim.arena?.mode.type;
   toggle.ariaPressed = String(desk.isWorkbenchOpen);
 });
 desk.start();
+
+if (site) {
+  byId("save-hint").textContent = "drop a pack here to add mods";
+  site.load().then(
+    ({ featured, problems }) => {
+      desk.featured = featured ?? desk.featured;
+      if (problems.length > 0) desk.tell("bad", problems.join(" "));
+    },
+    ({ message }: Error) => desk.tell("bad", `The mods did not load: ${message}`),
+  );
+} else sim.send({ type: "link", url: `ws://${location.host}${LINK_PATH}` });
 
 // A range needs the mods, and its scenario may be one of the server's.
 const modsArrived = new Promise((resolve) => sim.on("mods", ({ mods }) => mods.length > 0 && resolve(mods)));

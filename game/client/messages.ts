@@ -1,4 +1,6 @@
 /** What the page and its workers say to each other. */
+import type { CopiedZip } from "../../runtime/host/link-protocol.ts";
+import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
 import type { Inspection } from "../../runtime/mod-host.ts";
 import type { LogLine } from "../../runtime/watchdog/journal.ts";
@@ -18,6 +20,9 @@ export type OpenShow =
 export type ToSim =
   | { readonly type: "play"; readonly setup: MatchSetup }
   | { readonly type: "link"; readonly url: string }
+  /** All of them, where there is no server to link to. */
+  | { readonly type: "mods"; readonly mods: readonly CompiledMod[] }
+  | { readonly type: "disabled"; readonly ids: readonly string[] }
   | OpenShow
   | { readonly type: "seek"; readonly tick: number }
   | { readonly type: "saveReplay" }
@@ -129,7 +134,15 @@ export interface ReflyResult {
   readonly after: Ghost;
 }
 
+/** A mod that the page has, whether it is on or off. */
+export interface CatalogueEntry {
+  readonly id: string;
+  readonly manifest: CompiledMod["manifest"];
+}
+
 export type FromSim =
+  | { readonly type: "catalogue"; readonly entries: readonly CatalogueEntry[] }
+  | { readonly type: "zips"; readonly zips: readonly CopiedZip[] }
   | { readonly type: "arena"; readonly arena: Arena }
   | { readonly type: "frame"; readonly frame: Frame }
   | { readonly type: "mods"; readonly mods: readonly ModReport[] }
@@ -142,5 +155,5 @@ export type FromSim =
   | { readonly type: "link"; readonly connected: boolean }
   | { readonly type: "refly"; readonly request: ReflyRequest };
 
-/** Both workers run the same script, so that it is downloaded once. The name picks the job. */
-export const WORKER_NAMES = { sim: "sim", refly: "refly" } as const;
+/** All the workers run the same script, so that it is downloaded once. The name picks the job. */
+export const WORKER_NAMES = { sim: "sim", refly: "refly", packs: "packs" } as const;

@@ -7,7 +7,11 @@ const SETTINGS_FORMAT = 1;
 
 const settingsSchema = v.looseObject({
   format: v.fallback(v.number(), SETTINGS_FORMAT),
-  mod: v.fallback(v.string(), "quake3"),
+  /** Empty until the player chooses. */
+  mod: v.fallback(v.string(), ""),
+  disabled: v.fallback(v.array(v.string()), []),
+  /** The stamps of the zips in the mods folder that have had their answer. */
+  offeredZips: v.fallback(v.array(v.string()), []),
   /** By mod, only the values that the player has tuned. */
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
   /** Null until the player chooses, and until then the window's width decides. */

@@ -2,6 +2,7 @@
 import type { ModReport } from "../../runtime/watchdog/report.ts";
 import {
   type Arena,
+  type CatalogueEntry,
   type Frame,
   type FromSim,
   type ReflyRequest,
@@ -22,6 +23,7 @@ export class SimClient {
   frame: Frame | undefined;
   /** In id order. */
   mods: readonly ModReport[] = [];
+  catalogue: readonly CatalogueEntry[] = [];
   private readonly sim = this.startWorker(WORKER_NAMES.sim);
   private reflyWorker: Worker | undefined;
   private isReflying = false;
@@ -33,6 +35,7 @@ export class SimClient {
       if (data.type === "arena") this.arena = data.arena;
       else if (data.type === "frame") this.frame = data.frame;
       else if (data.type === "mods") this.mods = data.mods.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+      else if (data.type === "catalogue") this.catalogue = data.entries;
       else if (data.type === "refly") this.refly(data.request);
       this.emit(data);
     };

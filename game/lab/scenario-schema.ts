@@ -39,7 +39,11 @@ function varying(min: number, max: number): v.GenericSchema<Varying> {
   );
   // A union's complaint would be about both forms at once. It is used only to describe them.
   return v.lazy((input) =>
-    input === undefined ? v.union([fixed, range]) : typeof input === "object" && input !== null ? range : fixed,
+    input === undefined
+      ? v.union([fixed, range], shouldBe("a number"))
+      : typeof input === "object" && input !== null
+        ? range
+        : fixed,
   );
 }
 

@@ -9,7 +9,14 @@ export type ModChange =
   | { readonly type: "touched"; readonly id: string }
   | { readonly type: "removed"; readonly id: string };
 
+/** A zip that is lying in the mods folder. Its stamp changes when the file does. */
+export interface CopiedZip {
+  readonly name: string;
+  readonly stamp: string;
+}
+
 export type LinkMessage =
   /** Sent first on every connection. */
   | { readonly type: "all"; readonly mods: readonly CompiledMod[] }
+  | { readonly type: "zips"; readonly zips: readonly CopiedZip[] }
   | { readonly type: "changes"; readonly changes: readonly ModChange[] };

@@ -4,7 +4,7 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
 import type { CompiledMod } from "../loader/mod.ts";
-import { LINK_PATH, type LinkMessage, type ModChange } from "./link-protocol.ts";
+import { type CopiedZip, LINK_PATH, type LinkMessage, type ModChange } from "./link-protocol.ts";
 
 const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
 /** Pages have nothing to say. */
@@ -27,6 +27,7 @@ export function refuseSocket(socket: Duplex, status: string): void {
 
 export class ModLink {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_INCOMING_BYTES });
+  private zips: readonly CopiedZip[] = [];
 
   /** Sockets for other paths are left to the server's other listeners. */
   constructor(server: EventEmitter, currentMods: () => readonly CompiledMod[]) {
@@ -36,13 +37,23 @@ export class ModLink {
       this.sockets.handleUpgrade(request, socket, head, (page) => {
         page.on("error", () => page.terminate());
         page.send(JSON.stringify({ type: "all", mods: currentMods() } satisfies LinkMessage));
+        if (this.zips.length > 0) page.send(JSON.stringify({ type: "zips", zips: this.zips } satisfies LinkMessage));
       });
     });
   }
 
+  private broadcast(message: LinkMessage): void {
+    const text = JSON.stringify(message);
+    for (const page of this.sockets.clients) page.send(text);
+  }
+
   send(changes: readonly ModChange[]): void {
-    const message = JSON.stringify({ type: "changes", changes } satisfies LinkMessage);
-    for (const page of this.sockets.clients) page.send(message);
+    this.broadcast({ type: "changes", changes });
+  }
+
+  offer(zips: readonly CopiedZip[]): void {
+    this.zips = zips;
+    this.broadcast({ type: "zips", zips });
   }
 
   close(): void {

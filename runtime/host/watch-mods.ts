@@ -5,9 +5,11 @@
  * hint to look: once things have been quiet for a moment, the folders are listed and compared with the
  * last look. One save is then one change, of the final text.
  */
+
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
+import { linkAll } from "../loader/link.ts";
 import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
 import { isLitter } from "../loader/names.ts";
 import type { ModChange } from "./link-protocol.ts";
@@ -48,6 +50,7 @@ export class ModWatcher {
   private readonly folders: readonly string[];
   private readonly onChange: (changes: ModChange[]) => void;
   private readonly stamp: (listing: ModListing | undefined) => string | undefined;
+  private linked: ReadonlyMap<string, CompiledMod>;
   private readonly known = new Map<string, Known>();
   /** Changes that have been seen but not passed on, and when each was first seen as it now is. */
   private pending = new Map<string, { next: Known | undefined; since: number }>();
@@ -65,6 +68,7 @@ export class ModWatcher {
     this.onChange = onChange;
     this.stamp = (listing) => listing && stampOf(listing, counts);
     for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
+    this.linked = this.link();
     if (!poll) this.listen();
     this.lookTimer = setInterval(
       () => {
@@ -78,7 +82,11 @@ export class ModWatcher {
   }
 
   get mods(): CompiledMod[] {
-    return [...this.known.values()].map(({ mod }) => mod);
+    return [...this.linked.values()];
+  }
+
+  private link(): Map<string, CompiledMod> {
+    return linkAll(new Map([...this.known].map(([id, { mod }]) => [id, mod])));
   }
 
   async close(): Promise<void> {
@@ -127,18 +135,23 @@ export class ModWatcher {
       this.lookIn(Math.ceil(now + wait - performance.now()));
       return;
     }
-    const changes = [...this.pending].map(([id, { next }]) => this.accept(id, next));
-    this.pending.clear();
-    if (changes.length > 0) this.onChange(changes);
+    if (this.pending.size > 0) this.onChange(this.accept());
   }
 
-  private accept(id: string, next: Known | undefined): ModChange {
-    if (!next) {
-      this.known.delete(id);
-      return { type: "removed", id };
+  /** A mod has changed when it or any library that it needs has. */
+  private accept(): ModChange[] {
+    const { pending, linked: before } = this;
+    for (const [id, { next }] of pending) {
+      if (next) this.known.set(id, next);
+      else this.known.delete(id);
     }
-    const isSame = next.mod.hash === this.known.get(id)?.mod.hash;
-    this.known.set(id, next);
-    return isSame ? { type: "touched", id } : { type: "changed", mod: next.mod };
+    this.pending = new Map();
+    this.linked = this.link();
+    return [...new Set([...pending.keys(), ...this.linked.keys()])].flatMap((id): ModChange | [] => {
+      const mod = this.linked.get(id);
+      if (!mod) return { type: "removed", id };
+      if (mod.hash !== before.get(id)?.hash) return { type: "changed", mod };
+      return pending.has(id) ? { type: "touched", id } : [];
+    });
   }
 }

@@ -1,5 +1,5 @@
-/** Decides what an import means. It looks only at a mod's own files in memory, so none can reach the disk. */
-import { type CompiledMod, findModule, locateText, rootOf } from "./mod.ts";
+/** Decides what an import means. It looks only at files in memory, so none can reach the disk. */
+import { type CompiledMod, findModule, locateText, ownerOf, rootOf } from "./mod.ts";
 import { nearMiss } from "./near-miss.ts";
 import { InputError } from "./problem.ts";
 
@@ -19,15 +19,20 @@ function joinPath(importer: string, specifier: string): string | undefined {
 const withoutEnding = (path: string): string => path.replace(/\.m?[jt]s$/, "");
 
 /** Returns the module's name, or throws an InputError that points at the import. */
-export function resolveImport(mod: CompiledMod, importer: string, specifier: string): string {
+export function resolveImport(linked: CompiledMod, importer: string, specifier: string): string {
   if (specifier === SDK_MODULE) return specifier;
+  const mod = ownerOf(linked, importer);
   const refuse = (reason: string): never => {
     const quoted = [`"${specifier}"`, `'${specifier}'`];
     throw new InputError(`Cannot import "${specifier}": ${reason}`, locateText(mod, importer, ...quoted));
   };
   if (!/^\.\.?(\/|$)/.test(specifier)) {
-    const hint = nearMiss(specifier, [SDK_MODULE]) ? ` Did you mean "${SDK_MODULE}"?` : "";
-    return refuse(`a mod can import only "${SDK_MODULE}" and its own files, by paths that start with "./".${hint}`);
+    const declared = Object.keys(mod.manifest.dependencies ?? {});
+    const library = linked.libraries?.find(({ source }) => source.id === specifier && declared.includes(specifier));
+    if (library) return library.main;
+    const meant = nearMiss(specifier, [SDK_MODULE, ...declared]);
+    const allowed = `a mod can import only "${SDK_MODULE}", its own files by paths that start with "./", and the dependencies in its mod.json.`;
+    return refuse(meant === undefined || meant === specifier ? allowed : `${allowed} Did you mean "${meant}"?`);
   }
   const root = rootOf(mod.source);
   if (root === "") return refuse("a lone file has no others. Move it to a folder with a mod.json.");

@@ -22,6 +22,8 @@ export interface CompiledMod {
   readonly main: string;
   /** By path from the mods folder, such as `lead/main.ts`, which is also how faults name files. */
   readonly modules: Readonly<Record<string, Module>>;
+  /** Every library that it needs, directly or not. Linking adds them. */
+  readonly libraries?: readonly CompiledMod[];
   /** Why it cannot be loaded, where that is known without running it. */
   readonly problem?: Problem;
 }
@@ -47,11 +49,22 @@ export function findModule(modules: CompiledMod["modules"], path: string): strin
   return spellings.find((spelling) => Object.hasOwn(modules, spelling));
 }
 
+/** The mod itself or one of its libraries, whichever has this file. */
+export function ownerOf(mod: CompiledMod, file: string): CompiledMod {
+  return mod.libraries?.find(({ modules }) => Object.hasOwn(modules, file)) ?? mod;
+}
+
+export function moduleOf(mod: CompiledMod, file: string): Module | undefined {
+  const { modules } = ownerOf(mod, file);
+  return Object.hasOwn(modules, file) ? modules[file] : undefined;
+}
+
 /** The text of a module as its author wrote it. */
 export function sourceOf(mod: CompiledMod, file: string): string | undefined {
-  const root = rootOf(mod.source);
+  const { source } = ownerOf(mod, file);
+  const root = rootOf(source);
   const path = file.slice(root.length);
-  return file.startsWith(root) && Object.hasOwn(mod.source.files, path) ? mod.source.files[path] : undefined;
+  return file.startsWith(root) && Object.hasOwn(source.files, path) ? source.files[path] : undefined;
 }
 
 export function frameOf(mod: CompiledMod, { file, line }: Location): string | null {

@@ -28,6 +28,9 @@ export class InputError extends Error implements Problem {
   }
 }
 
+/** A mod that is well formed but does not load, which is a failed check and not bad input. */
+export class UnloadableError extends InputError {}
+
 export function describeLocation({ file, line }: Location): string {
   return file === null ? "" : line === null ? file : `${file}:${line}`;
 }

@@ -1,6 +1,6 @@
 /** Answers QuickJS's requests for modules from a mod's files in memory. */
 import { resolveImport } from "../loader/imports.ts";
-import type { CompiledMod } from "../loader/mod.ts";
+import { type CompiledMod, moduleOf } from "../loader/mod.ts";
 import { InputError, type Problem } from "../loader/problem.ts";
 import type { Machine } from "./machine.ts";
 
@@ -33,7 +33,7 @@ export class ModuleLoader {
     if (machine.c.getOps() < 0) return REFUSED;
     try {
       const name = importer.startsWith(HOST_MODULES) ? specifier : resolveImport(this.mod, importer, specifier);
-      const module = this.mod.modules[name];
+      const module = moduleOf(this.mod, name);
       if (!module || "code" in module) return name;
       this.problem ??= module.problem;
     } catch (error) {
@@ -45,7 +45,7 @@ export class ModuleLoader {
   }
 
   read(name: string): string {
-    const module = this.mod.modules[name];
+    const module = moduleOf(this.mod, name);
     if (!module || !("code" in module)) return 'throw new Error("That import was refused.");';
     this.loaded.push(name);
     // The engine takes source as a C string.

@@ -1,6 +1,6 @@
 /** One version of one mod, loaded in its own sandbox. It runs what it is told to, and keeps no accounts. */
 import { ERRAND_OPS, HOUSEKEEPING_OPS, LOAD_OPS } from "../limits.ts";
-import { type CompiledMod, locateText } from "../loader/mod.ts";
+import { type CompiledMod, locateText, moduleOf } from "../loader/mod.ts";
 import { type ParamValues, resolveParams } from "../loader/params.ts";
 import { type Location, NOWHERE, type Problem } from "../loader/problem.ts";
 import { FieldError } from "../loader/schema.ts";
@@ -96,8 +96,9 @@ export class Program {
       return { file: this.mod.main, line: null, message: "The top level awaits a promise that never settles." };
 
     const main = vm.get(entry, "m0");
-    this.description = parseDescription(vm.readText(vm.call(kernel.adopt, main)), (file) =>
-      Object.hasOwn(this.mod.modules, file),
+    this.description = parseDescription(
+      vm.readText(vm.call(kernel.adopt, main)),
+      (file) => moduleOf(this.mod, file) !== undefined,
     );
     vm.call(kernel.registerClasses, all);
     this.definition = vm.keep(vm.get(main, "default"));

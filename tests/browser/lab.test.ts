@@ -39,6 +39,7 @@ describeInBrowser("the lab in the game", (rig) => {
     await page.getByText("Watching match.replay").waitFor();
     await page.keyboard.press("BracketRight");
     await game.until(({ sim, desk }, end) => desk.speed === 2 && sim.frame.tick === end, tick);
+    await page.keyboard.press("KeyP");
     await page.getByLabel("Seek").fill(String(tick - 1));
     await game.until(({ sim }, wanted) => sim.frame.tick === wanted, tick - 1);
     await page.keyboard.press("Comma");

@@ -47,7 +47,7 @@ export class GamePage {
     return this.page.evaluate(`(${fn})(globalThis.rocketthinkDebug, ${JSON.stringify(argument)})`);
   }
 
-  async until(fn, argument, timeout = 60_000) {
+  async until(fn, argument, timeout = 40_000) {
     const deadline = Date.now() + timeout;
     for (;;) {
       const result = await this.page.evaluate(

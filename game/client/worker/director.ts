@@ -1,5 +1,5 @@
 /** Runs what is on show against the clock, turns what the page and the server say into events, and reports back. */
-import type { ModChange } from "../../../runtime/host/link-protocol.ts";
+import type { LinkMessage, ModChange } from "../../../runtime/host/link-protocol.ts";
 import { describeProblem, InputError } from "../../../runtime/loader/problem.ts";
 import { FieldError } from "../../../runtime/loader/schema.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
@@ -67,10 +67,18 @@ export class Director {
         this.play(message.setup);
         break;
       case "link":
-        followMods(message.url, {
-          onChanges: (changes, areSaves) => this.guard(() => this.applyChanges(changes, areSaves)),
-          onConnected: (connected) => this.post({ type: "link", connected }),
-        });
+        followMods(
+          message.url,
+          (news) => this.guard(() => this.hear(news)),
+          (connected) => this.post({ type: "link", connected }),
+        );
+        break;
+      case "mods":
+        this.hear({ type: "all", mods: message.mods });
+        break;
+      case "disabled":
+        this.shelf.setDisabled(message.ids);
+        this.report();
         break;
       case "input":
         if (this.range && message.input.mod !== this.chosenMod) this.range.restart(message.input.mod);
@@ -163,9 +171,18 @@ export class Director {
     if (shot) this.post({ type: "refly", request: { shot, before, after } }, [shot.ticks.buffer]);
   }
 
+  /** After a break in the link, whatever changed meanwhile arrives as if it had just been saved. */
+  private hear(news: LinkMessage): void {
+    if (news.type === "zips") this.post(news);
+    else if (news.type === "changes") this.applyChanges(news.changes, true);
+    else this.applyChanges(this.shelf.changesTo(news.mods), this.shelf.catalogue.length > 0);
+  }
+
   private applyChanges(changes: readonly ModChange[], areSaves: boolean): void {
     const ids = this.shelf.apply(changes);
+    this.post({ type: "catalogue", entries: this.shelf.catalogue });
     this.range?.restart();
+    if (this.range) this.postFrame();
     this.report();
     if (areSaves && ids.length > 0) this.post({ type: "reloaded", ids });
   }

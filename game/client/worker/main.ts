@@ -3,9 +3,11 @@ import { refly } from "../../lab/refly.ts";
 import { type FromSim, type ReflyRequest, type ReflyResult, type ToSim, WORKER_NAMES } from "../messages.ts";
 import { Director } from "./director.ts";
 
-const engine = loadEngine();
-
-if (self.name === WORKER_NAMES.refly) {
+if (self.name === WORKER_NAMES.packs) {
+  self.onmessage = async ({ data }): Promise<void> =>
+    self.postMessage(await (await import("./pack-jobs.ts")).runPackJob(data));
+} else if (self.name === WORKER_NAMES.refly) {
+  const engine = loadEngine();
   self.onmessage = async ({ data: { shot, before, after } }: MessageEvent<ReflyRequest>): Promise<void> => {
     const mod = after.mod.source.id;
     self.postMessage({
@@ -16,7 +18,7 @@ if (self.name === WORKER_NAMES.refly) {
   };
 } else {
   const post = (message: FromSim, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
-  const director = engine.then((ready) => new Director(ready, post));
+  const director = loadEngine().then((ready) => new Director(ready, post));
   self.onmessage = async ({ data }: MessageEvent<ToSim>): Promise<void> => (await director).receive(data);
 }
 

@@ -9,6 +9,7 @@ import { InputError } from "../../../runtime/loader/problem.ts";
 import type { Contender } from "../../lab/refly.ts";
 import type { Match } from "../../sim/match.ts";
 import type { MatchEvent } from "../../sim/setup.ts";
+import type { CatalogueEntry } from "../messages.ts";
 
 /** Changes closer together than this are one drag of a slider, and all compare with how things stood before it. */
 const DRAG_GAP_MS = 700;
@@ -19,6 +20,7 @@ export class ModShelf {
   private readonly latest = new Map<string, CompiledMod>();
   private readonly tuned = new Map<string, ParamValues>();
   private readonly switches = new Map<string, MatchEvent>();
+  private disabled: ReadonlySet<string> = new Set();
   private drag: { before: Contender; movedAt: number } | undefined;
 
   /** @param onChanged Told when a mod's code or params change. */
@@ -31,6 +33,7 @@ export class ModShelf {
   readonly findMod = (id: string): CompiledMod => {
     const mod = this.match.mods.running(id) ?? this.latest.get(id);
     if (!mod) throw new InputError(`There is no mod "${id}".`);
+    if (this.disabled.has(id)) throw new InputError(`${id} is needed, and is turned off on the mods screen.`);
     return mod;
   };
 
@@ -41,11 +44,39 @@ export class ModShelf {
     ];
   }
 
+  get catalogue(): CatalogueEntry[] {
+    return [...this.latest].map(([id, { manifest }]) => ({ id, manifest })).sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  /** To be loaded in turn. If the latest save does not load, the version before it then stands. */
+  private versions(id: string): Set<CompiledMod> {
+    const latest = this.latest.get(id);
+    return new Set(latest && !this.disabled.has(id) ? [this.findMod(id), latest] : []);
+  }
+
+  /** A mod that is off is not loaded, so none of its code runs. */
+  setDisabled(ids: readonly string[]): void {
+    const before = this.disabled;
+    this.disabled = new Set(ids);
+    for (const id of ids) if (!before.has(id)) this.match.apply({ type: "unload", id });
+    for (const id of before) for (const mod of this.versions(id)) this.load(mod);
+  }
+
+  /** What would turn the shelf's mods into these. */
+  changesTo(mods: readonly CompiledMod[]): ModChange[] {
+    const ids = new Set(mods.map(({ source }) => source.id));
+    return [
+      ...[...this.latest.keys()].filter((id) => !ids.has(id)).map((id): ModChange => ({ type: "removed", id })),
+      ...mods
+        .filter(({ source, hash }) => this.latest.get(source.id)?.hash !== hash)
+        .map((mod): ModChange => ({ type: "changed", mod })),
+    ];
+  }
+
   /** Loads everything into a new match, and uses that one from now on. */
   moveTo(next: Match): void {
     for (const event of this.standingEvents()) next.apply(event);
-    for (const [id, latest] of this.latest)
-      for (const mod of new Set([this.findMod(id), latest])) next.apply({ type: "load", mod });
+    for (const id of this.latest.keys()) for (const mod of this.versions(id)) next.apply({ type: "load", mod });
     this.match = next;
   }
 
@@ -73,6 +104,7 @@ export class ModShelf {
   /** Returns whether it is now flying. */
   private load(mod: CompiledMod): boolean {
     const { id } = mod.source;
+    if (this.disabled.has(id)) return false;
     const before = this.contender(id);
     this.match.apply({ type: "load", mod });
     const isFlying = this.match.mods.running(id) === mod;
@@ -93,8 +125,7 @@ export class ModShelf {
         this.match.apply({ type: "unload", id });
       }
       if (this.match.mods.mod(id)?.status !== "quarantined") return [];
-      // If the latest save does not load, it is the version before it that gets another chance.
-      for (const mod of new Set([this.findMod(id), this.latest.get(id)])) if (mod) this.load(mod);
+      for (const mod of this.versions(id)) this.load(mod);
       return id;
     });
   }

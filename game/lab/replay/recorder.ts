@@ -53,7 +53,7 @@ export class ReplayRecorder {
   }
 
   private sourcesOf(mod: CompiledMod): ModSource[] {
-    return [mod].map(({ source }) => {
+    return [mod, ...(mod.libraries ?? [])].map(({ source }) => {
       const key = JSON.stringify(source);
       if (!this.sources.has(key)) {
         this.sources.set(key, source);

@@ -1,4 +1,5 @@
 /** Runs a replay's script again, and compares the hashes and the film. */
+import { linkMod } from "../../../runtime/loader/link.ts";
 import type { CompiledMod, ModSource } from "../../../runtime/loader/mod.ts";
 import { FieldError, parseFields } from "../../../runtime/loader/schema.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
@@ -26,9 +27,10 @@ function eventsByTick(script: Script, compile: (source: ModSource) => CompiledMo
   };
   const compiled = script.sources.map(compile);
   for (const [index, { tick, event }] of script.events.entries()) {
-    const [mod] = event.type === "load" ? event.sources.map((source) => compiled[source]) : [];
+    const [mod, ...libraries] = event.type === "load" ? event.sources.map((source) => compiled[source]) : [];
     if (event.type !== "load") add(tick, event, "events", index);
-    else if (mod) add(tick, { type: "load", mod });
+    else if (mod)
+      add(tick, { type: "load", mod: linkMod(mod, (id) => libraries.find((library) => library?.source.id === id)) });
     else throw new FieldError(["script", "events", index], "loads a source that is not in the replay.");
   }
   for (const [index, columns] of script.inputs.entries()) {

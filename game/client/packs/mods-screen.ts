@@ -1,0 +1,111 @@
+/** Every mod, with a switch for each and a way to pack some of them up. */
+import type { Desk } from "../desk.ts";
+import { button, element, openDialog, render, swatch } from "../dom.ts";
+import { download, pickFile } from "../files.ts";
+import type { PackService } from "./service.ts";
+
+export function createModsScreen(desk: Desk, service: PackService, openFile: (file: File) => void): () => void {
+  const chosen = new Set<string>();
+  const table = element("table");
+  const keptPacks = element("div", { className: "row wrap" });
+  const problem = element("p", { className: "bad", role: "alert" });
+  const attempt = (work: Promise<unknown>): void => {
+    problem.textContent = "";
+    work.then(update, ({ message }: Error) => problem.replaceChildren(message));
+  };
+  const exportChosen = (): void =>
+    attempt(service.export([...chosen]).then((zip) => download(`${[...chosen][0]}.zip`, zip)));
+  const exportButton = button("Export as a pack", exportChosen, { className: "primary" });
+
+  function update(): void {
+    const rows = desk.sim.catalogue.map(({ id, manifest: { name, description, author, version } }) => {
+      const report = desk.sim.mods.find((mod) => mod.id === id);
+      const isOn = !desk.settings.disabled.includes(id);
+      const status = !isOn
+        ? "off"
+        : report?.isLibrary
+          ? "library"
+          : report?.faults.length && report.status === "running"
+            ? "has faults"
+            : (report?.status ?? "loading");
+      return {
+        id,
+        name,
+        description,
+        author,
+        version,
+        isOn,
+        status,
+        color: report?.color,
+        why: report?.quarantine ?? report?.faults[0]?.message ?? "",
+      };
+    });
+    for (const id of chosen) if (!rows.some((row) => row.id === id)) chosen.delete(id);
+    exportButton.disabled = chosen.size === 0;
+    render(table, rows, () => [
+      element(
+        "tr",
+        {},
+        ...["On", "Mod", "Author", "Version", "Status", "Pack"].map((heading) => element("th", {}, heading)),
+      ),
+      ...rows.map(({ id, name, description, author, version, isOn, status, color, why }) => {
+        const on = element("input", {
+          type: "checkbox",
+          checked: isOn,
+          ariaLabel: `${id} is on`,
+          onchange: () => desk.setEnabled(id, !isOn),
+        });
+        const pick = (): void => {
+          if (!chosen.delete(id)) chosen.add(id);
+          update();
+        };
+        const packed = element("input", {
+          type: "checkbox",
+          checked: chosen.has(id),
+          ariaLabel: `Pack ${id}`,
+          onchange: pick,
+        });
+        const about = element(
+          "div",
+          {},
+          swatch(color ?? "transparent"),
+          element("strong", {}, id),
+          name && name !== id && ` ${name}`,
+          element("p", { className: "quiet" }, description),
+        );
+        const cells = [
+          on,
+          about,
+          author,
+          version,
+          element("span", { className: why ? "bad" : "", title: why }, status),
+          packed,
+        ];
+        return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
+      }),
+    ]);
+    render(keptPacks, service.kept, () => [
+      service.kept.length > 0 && element("span", { className: "quiet" }, "Kept in this browser:"),
+      ...service.kept.map((name) => button(`Remove ${name}`, () => attempt(service.forget(name)))),
+    ]);
+  }
+
+  desk.onChange(() => table.isConnected && update());
+  return () => {
+    const dialog = openDialog(
+      "mods-screen",
+      element("h2", {}, "Mods"),
+      element("div", { className: "scroll" }, table),
+      keptPacks,
+      problem,
+      element(
+        "footer",
+        {},
+        button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip on the window" }),
+        exportButton,
+        button("Close", () => dialog.close(), { autofocus: true }),
+      ),
+    );
+    update();
+  };
+}

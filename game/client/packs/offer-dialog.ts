@@ -1,0 +1,102 @@
+/** Shows what a pack holds, and installs it only when the player says so. */
+import type { CopiedZip } from "../../../runtime/host/link-protocol.ts";
+import { PACK_ROUTES, type PackOffer } from "../../lab/routes.ts";
+import type { Desk } from "../desk.ts";
+import { button, element, openDialog } from "../dom.ts";
+import { ask, type PackService } from "./service.ts";
+
+const MAX_REMEMBERED_ZIPS = 100;
+
+function confirmOffer({ name, version, author, description, mods, objections }: PackOffer): Promise<boolean> {
+  const rows = mods.map((mod) =>
+    element(
+      "tr",
+      {},
+      element("th", {}, mod.id),
+      element("td", {}, mod.version),
+      element("td", {}, mod.description),
+      element("td", { className: "quiet" }, mod.detail),
+    ),
+  );
+  const hasObjections = objections.length > 0;
+  const dialog = openDialog(
+    "offer",
+    element(
+      "h2",
+      {},
+      `Install ${name} ${version}`.trimEnd(),
+      author && element("span", { className: "quiet" }, ` by ${author}`),
+    ),
+    element("p", {}, description),
+    element("div", { className: "scroll" }, element("table", {}, ...rows)),
+    ...objections.map((objection) => element("p", { className: "bad" }, objection)),
+    element(
+      "p",
+      { className: "quiet" },
+      hasObjections
+        ? "A copy is kept of anything of yours that it replaces."
+        : "Mods run in a sandbox, and cannot reach your files or the network.",
+    ),
+    element(
+      "footer",
+      {},
+      button("Cancel", () => dialog.close(), { autofocus: hasObjections }),
+      button(hasObjections ? "Install anyway" : "Install", () => dialog.close("yes"), {
+        className: "primary",
+        autofocus: !hasObjections,
+      }),
+    ),
+  );
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+}
+
+export class PackOffers {
+  private readonly desk: Desk;
+  private readonly service: PackService;
+  /** One dialog at a time. */
+  private queue = Promise.resolve();
+
+  constructor(desk: Desk, service: PackService) {
+    this.desk = desk;
+    this.service = service;
+    desk.sim.on("zips", ({ zips }) => {
+      for (const zip of zips) this.enqueue(zip.name, () => this.offerCopied(zip));
+    });
+  }
+
+  private enqueue(name: string, task: () => Promise<void>): void {
+    this.queue = this.queue
+      .then(task)
+      .catch(({ message }: Error) => this.desk.tell("bad", message.startsWith(name) ? message : `${name}: ${message}`));
+  }
+
+  offerDropped(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+    this.enqueue(name, async () => {
+      if (!(await this.offer(name, bytes))) this.desk.tell("good", `All of ${name} is installed already.`);
+    });
+  }
+
+  /** The zip stays in the folder, so each is offered only once. */
+  private async offerCopied({ name, stamp }: CopiedZip): Promise<void> {
+    if (this.desk.settings.offeredZips.includes(stamp)) return;
+    try {
+      await this.offer(name, new Uint8Array(await (await ask(PACK_ROUTES.copied, { name })).arrayBuffer()));
+    } finally {
+      this.desk.remember(({ offeredZips }) => ({ offeredZips: [...offeredZips, stamp].slice(-MAX_REMEMBERED_ZIPS) }));
+    }
+  }
+
+  /** Returns whether there was anything to offer. */
+  private async offer(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean> {
+    const { desk, service } = this;
+    const offer = await service.preview(name, bytes);
+    if (offer.mods.every(({ action }) => action === "unchanged")) return false;
+    if (!(await confirmOffer(offer))) return true;
+    const notes = await service.install(name, bytes, offer.objections.length > 0);
+    const ids = offer.mods.map(({ id }) => id);
+    for (const id of ids) desk.setEnabled(id, true);
+    desk.prefer(ids);
+    desk.tell(notes.length > 0 ? "note" : "good", [`Installed ${offer.name}.`, ...notes].join(" "));
+    return true;
+  }
+}

@@ -1,0 +1,97 @@
+import { once } from "node:events";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { describeInBrowser } from "../support/browser.ts";
+import { cli } from "../support/cli.ts";
+import { guidance } from "../support/fly.ts";
+import { ROOT, tempFolder } from "../support/folders.ts";
+import { GamePage } from "../support/page.ts";
+import { hunterAndLibrary } from "../support/sample-mods.ts";
+import { zipOf } from "../support/zips.ts";
+
+const SAMPLE = join(ROOT, "tests/samples/pack-1.zip");
+const HUNTER = Object.fromEntries(
+  Object.entries(hunterAndLibrary()).map(([path, content]) => [path.slice("mods/".length), content]),
+);
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+async function expectToFire(game, id, said) {
+  await game.until(({ desk }, wanted) => desk.selected?.id === wanted, id);
+  await game.fire(200, 0);
+  await expect.poll(() => game.logs()).toContain(said);
+}
+
+describeInBrowser("packs in the game", (rig) => {
+  test("a pack exported from one game and dropped on another is fired at once, and flies to the same hash", async () => {
+    const author = await rig.play(HUNTER);
+    await press(author.page, "Mods");
+    const row = author.page.getByRole("row", { name: /hunter/ });
+    expect(await row.textContent()).toMatch(/Leads its target\.Rocketthink1\.0\.0running/);
+    await author.page.getByLabel("hunter is on").uncheck();
+    await expect.poll(() => author.game.mod("hunter")).toBeUndefined();
+    await author.page.getByLabel("hunter is on").check();
+    await expect.poll(() => row.textContent()).toContain("running");
+    await author.page.getByLabel("Pack hunter").check();
+    const [download] = await Promise.all([
+      author.page.waitForEvent("download"),
+      press(author.page, "Export as a pack"),
+    ]);
+    const zip = join(author.home, download.suggestedFilename());
+    await download.saveAs(zip);
+    await author.context.close();
+
+    const { game, page, home, folder } = await rig.play();
+    await game.drop(zip);
+    await press(page, "Cancel");
+    expect(existsSync(folder)).toBe(false);
+    await game.drop(zip);
+    await press(page, "Install");
+    await expectToFire(game, "hunter", "hunting");
+    const hashIn = async (where) =>
+      JSON.parse((await cli(where, "run", "crossing", "--mod", "hunter", "--json")).stdout).hash;
+    expect(await hashIn(home)).toBe(await hashIn(author.home));
+  });
+
+  test("a zip copied into the folder gets the same offer, and saving a library reloads its dependant", async () => {
+    const { game, page, folder, save } = await rig.play({ "own.ts": guidance("") });
+    copyFileSync(SAMPLE, join(folder, "from a friend.zip"));
+    await press(page, "Install");
+    await game.until(({ desk }) => desk.selected.id === "hunter");
+    const { hash } = await game.mod("hunter");
+    save({ "aiming/main.ts": "export const ahead = (target) => target.position;" });
+    await expect.poll(async () => (await game.mod("hunter")).hash).not.toBe(hash);
+  });
+
+  test("an exported site plays from a sub-path of a plain file server, and keeps the packs dropped on it", async () => {
+    const wasp = zipOf({ "wasp.ts": guidance('launch() { console.log("buzz"); }') });
+    const home = tempFolder({ ...hunterAndLibrary(), "wasp.zip": wasp, "cut.zip": wasp.subarray(0, 60) });
+    expect((await cli(home, "export", "www/some/where", "hunter")).status).toBe(0);
+    const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+    const host = createServer((request, response) => {
+      const file = join(home, "www", new URL(request.url, "http://host").pathname.replace(/\/$/, "/index.html"));
+      if (existsSync(file))
+        response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
+      else response.writeHead(404).end();
+    }).listen(0, "127.0.0.1");
+    await once(host, "listening");
+    onTestFinished(() => host.close().closeAllConnections());
+
+    const game = await GamePage.open(await rig.newContext(), `http://127.0.0.1:${host.address().port}/some/where/`);
+    await game.page.keyboard.press("KeyH");
+    await expectToFire(game, "hunter", "hunting");
+    await game.drop(join(home, "cut.zip"));
+    await game.page.getByText("cut.zip: The zip is truncated").waitFor();
+    await game.drop(join(home, "wasp.zip"));
+    await press(game.page, "Install");
+    await game.until(({ desk }) => desk.selected.id === "wasp");
+    await game.page.reload();
+    await game.ready();
+    await expectToFire(game, "wasp", "buzz");
+    await press(game.page, "Mods");
+    await press(game.page, "Remove wasp");
+    await expect.poll(() => game.mod("wasp")).toBeUndefined();
+    expect(game.errors).toEqual([]);
+  });
+});
