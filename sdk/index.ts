@@ -6,6 +6,8 @@
  */
 export type { BlockedBy, Contact, PlayerContact, RocketContact, Sighting } from "./contact.ts";
 export type { Color, Draw, DrawStyle } from "./draw.ts";
+export type { Intercept, Mover } from "./engagement.ts";
+export { closestApproach, closingSpeed, intercept, sightRate, timeToGo } from "./engagement.ts";
 export type { Airframe, EndContext, Guidance, Hook, HookContext, Outcome } from "./guidance.ts";
 export { defineGuidance } from "./guidance.ts";
 export { clamp, toDegrees, toRadians } from "./numbers.ts";

@@ -5,7 +5,17 @@ import { join } from "node:path";
 /** Both `game/cli` and the built `dist/node` are two folders down. */
 export const PACKAGE_ROOT = join(import.meta.dirname, "../..");
 export const SHIPPED_MODS = join(PACKAGE_ROOT, "mods");
-export const SHIPPED_IDS: readonly string[] = ["quake3", "ut2004"];
+export const SHIPPED_IDS: readonly string[] = [
+  "dumbfire",
+  "interceptor",
+  "lead",
+  "pathfinder",
+  "pronav",
+  "quake3",
+  "swarm",
+  "ut2004",
+  "ut2004-seeker",
+];
 export const SDK_TYPES = join(PACKAGE_ROOT, "dist/types/sdk");
 export const SCHEMAS = join(PACKAGE_ROOT, "dist/schemas");
 export const CLIENT_FILES = join(PACKAGE_ROOT, "dist/client");

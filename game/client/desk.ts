@@ -13,7 +13,9 @@ const MODS_PER_PAGE = 9;
 /** In a narrower window, such as one beside an editor, the arena needs all the room. */
 const WORKBENCH_FITS_FROM_PX = 1100;
 
-export type Switch = "drawing" | "ceasefire" | "followShots";
+const SYSTEM_REDUCES_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+
+export type Switch = "drawing" | "ceasefire" | "followShots" | "muted";
 
 export class Desk {
   readonly sim: SimClient;
@@ -28,6 +30,9 @@ export class Desk {
   /** What is chosen until the player chooses. */
   featured = "quake3";
   private awaited: readonly string[] = [];
+  /** The first screen is up, and no match of the player's has begun. */
+  isBackdrop = false;
+  private isAway = false;
   private newestShot = 0;
 
   constructor(sim: SimClient) {
@@ -124,7 +129,10 @@ export class Desk {
   }
 
   get isWorkbenchOpen(): boolean {
-    return this.settings.workbench ?? window.innerWidth >= WORKBENCH_FITS_FROM_PX;
+    return (
+      this.settings.workbench ??
+      (window.innerWidth >= WORKBENCH_FITS_FROM_PX && this.sim.arena?.mode.type !== "replay" && !this.isBackdrop)
+    );
   }
 
   setWorkbenchOpen(workbench: boolean): void {
@@ -144,8 +152,19 @@ export class Desk {
   }
 
   private sendSpeed(): void {
-    this.sim.send({ type: "speed", speed: this.isPaused ? 0 : this.speed });
+    this.sim.send({ type: "speed", speed: this.isPaused || this.isAway ? 0 : this.speed });
     this.changed();
+  }
+
+  /** Holds the match while the player cannot be playing it, without touching their own pause. */
+  setAway(isAway: boolean): void {
+    if (isAway === this.isAway) return;
+    this.isAway = isAway;
+    this.sendSpeed();
+  }
+
+  get isMotionReduced(): boolean {
+    return this.settings.reducedMotion ?? SYSTEM_REDUCES_MOTION.matches;
   }
 
   setPaused(isPaused: boolean): void {
@@ -172,6 +191,7 @@ export class Desk {
 
   open(show: OpenShow): void {
     this.sim.send(show);
+    this.isBackdrop = false;
     this.showGhosts(undefined);
     this.follow(0);
     this.setSpeed(Math.min(this.speed, 1));

@@ -59,3 +59,9 @@ export function openDialog(id: string, ...children: Child[]): HTMLDialogElement 
   dialog.showModal();
   return dialog;
 }
+
+export function table(headings: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement {
+  const row = (tag: "th" | "td", cells: readonly Child[]): HTMLElement =>
+    element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  return element("table", {}, row("th", headings), ...rows.map((cells) => row("td", cells)));
+}

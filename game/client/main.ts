@@ -2,19 +2,22 @@ import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
 import { inMiB, MAX_PACK_BYTES } from "../../runtime/loader/pack/limits.ts";
 import { MAX_REPLAY_BYTES } from "../lab/replay/format.ts";
 import { SITE_META } from "../lab/routes.ts";
-import { skirmish } from "../sim/skirmish.ts";
-import { Controls } from "./controls.ts";
+import { MODES } from "../sim/lineup.ts";
 import { Desk } from "./desk.ts";
-import { button, byId, element } from "./dom.ts";
+import { button, byId } from "./dom.ts";
 import { acceptDrops } from "./files.ts";
 import { showBudgetMeters } from "./hud/budget-meters.ts";
 import { showFaultOverlay } from "./hud/fault-overlay.ts";
 import { showModBar } from "./hud/mod-bar.ts";
 import { showNotices } from "./hud/notices.ts";
+import { showHelp, showHurt } from "./hud/prompts.ts";
 import { showReflyCard } from "./hud/refly-card.ts";
+import { showKillFeed, showScoreboard } from "./hud/scoreboard.ts";
 import { showShowBar } from "./hud/show-bar.ts";
 import { showVitals } from "./hud/vitals.ts";
+import { Controls } from "./input/controls.ts";
 import { Lab } from "./lab.ts";
+import { MainMenu } from "./menus/main-menu.ts";
 import { createModsScreen } from "./packs/mods-screen.ts";
 import { PackOffers } from "./packs/offer-dialog.ts";
 import { serverPacks } from "./packs/service.ts";
@@ -22,6 +25,7 @@ import { SitePacks } from "./packs/site.ts";
 import { startScene } from "./scene/arena-scene.ts";
 import { Camera } from "./scene/camera.ts";
 import { SimClient } from "./sim-client.ts";
+import { Sound } from "./sound.ts";
 import { showConsole } from "./workbench/console.ts";
 import { showInspector } from "./workbench/inspector.ts";
 import { showLabControls } from "./workbench/lab-controls.ts";
@@ -30,20 +34,9 @@ import { showTimeControls } from "./workbench/time-controls.ts";
 
 const query = new URLSearchParams(location.search);
 const sim = new SimClient();
-sim.send({ type: "play", setup: skirmish(Number(query.get("seed")) || Math.floor(Math.random() * 2 ** 31)) });
-
 const desk = new Desk(sim);
 const camera = new Camera();
 const surface = byId("surface");
-const controls = new Controls(desk, camera, surface);
-startScene({
-  desk,
-  camera,
-  surface,
-  labelCanvas: byId("labels") as HTMLCanvasElement,
-  onDrawn: () => controls.update(),
-});
-
 const lab = new Lab(desk);
 const site = document.querySelector(`meta[name="${SITE_META}"]`) ? new SitePacks(sim) : undefined;
 const offers = new PackOffers(desk, site ?? serverPacks);
@@ -59,6 +52,41 @@ const openFile = async (file: File): Promise<void> => {
 };
 acceptDrops(openFile);
 
+const openMods = createModsScreen(desk, site ?? serverPacks, openFile);
+const menu = new MainMenu(desk, openMods);
+// The sim must have a match before it is told anything else. `?mode=` skips the first screen.
+const mode = MODES.find((name) => name === query.get("mode"));
+const hasDestination = query.has("range") || query.has("replay");
+if (mode || hasDestination) menu.play({ mode: mode ?? "practice" }, Number(query.get("seed")) || undefined);
+else {
+  desk.isBackdrop = true;
+  menu.showBackdrop();
+  menu.open();
+}
+
+const controls = new Controls(desk, camera, surface, () => menu.open());
+const drawScoreboard = showScoreboard(desk, byId("scores"), () => controls.isHeld("scores"));
+const onDrawn = (): void => {
+  controls.update();
+  drawScoreboard();
+};
+startScene({ desk, camera, surface, labelCanvas: byId("labels") as HTMLCanvasElement, onDrawn });
+new Sound(desk, camera);
+
+// Losing the focus is not being away: the match has to run on while the player types in their editor.
+const noteAway = (): void =>
+  desk.setAway(document.hidden || (!desk.isBackdrop && document.querySelector("dialog") !== null));
+document.addEventListener("visibilitychange", noteAway);
+new MutationObserver(noteAway).observe(document.body, { childList: true });
+// A range or a replay that was dropped on the first screen should not open behind it.
+sim.on(
+  "arena",
+  ({ arena }) => arena.mode.type !== "match" && document.querySelector<HTMLDialogElement>("#menu-screen")?.close(),
+);
+
+showKillFeed(desk, byId("feed"));
+showHurt(desk, byId("hurt"));
+showHelp(desk, byId("help"), site ? "drop a pack here to add mods" : "save a mod to change it in flight");
 showLabControls(desk, lab, byId("lab"), openFile);
 showShowBar(desk, byId("show"));
 showVitals(desk, byId("vitals"));
@@ -72,10 +100,12 @@ showParamControls(desk, byId("params"));
 showInspector(desk, byId("inspector"));
 showConsole(desk, byId("console"));
 
-const toggle = button(element("span", {}, "Workbench ", element("kbd", {}, "B")), () =>
-  desk.setWorkbenchOpen(!desk.isWorkbenchOpen),
+const toggle = button("Workbench", () => desk.setWorkbenchOpen(!desk.isWorkbenchOpen));
+byId("menu").append(
+  button("Menu", () => menu.open()),
+  button("Mods", openMods),
+  toggle,
 );
-byId("menu").append(button("Mods", createModsScreen(desk, site ?? serverPacks, openFile)), toggle);
 desk.onChange(() => {
   byId("workbench").hidden = !desk.isWorkbenchOpen;
   document.body.dataset.mode = sim.arena?.mode.type;
@@ -84,7 +114,6 @@ desk.onChange(() => {
 desk.start();
 
 if (site) {
-  byId("save-hint").textContent = "drop a pack here to add mods";
   site.load().then(
     ({ featured, problems }) => {
       desk.featured = featured ?? desk.featured;

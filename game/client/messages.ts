@@ -1,4 +1,5 @@
 /** What the page and its workers say to each other. */
+
 import type { CopiedZip } from "../../runtime/host/link-protocol.ts";
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
@@ -6,19 +7,21 @@ import type { Inspection } from "../../runtime/mod-host.ts";
 import type { LogLine } from "../../runtime/watchdog/journal.ts";
 import type { ModReport } from "../../runtime/watchdog/report.ts";
 import type { Shape } from "../../runtime/watchdog/sketchpad.ts";
-import type { EndReason, Rect, Terrain } from "../../runtime/world/types.ts";
+import type { EndReason, Point, Rect, Terrain } from "../../runtime/world/types.ts";
+import type { NamedMap } from "../lab/mod-maps.ts";
 import type { Contender, Ghost } from "../lab/refly.ts";
 import type { NamedScenario } from "../lab/scenario.ts";
 import type { RecordedShot } from "../lab/shot-recorder.ts";
+import type { ModRecord } from "../sim/scoring.ts";
 import type { Input, MatchSetup } from "../sim/setup.ts";
 
 export type OpenShow =
+  | { readonly type: "play"; readonly setup: MatchSetup }
   | { readonly type: "openRange"; readonly named: NamedScenario }
   | { readonly type: "openReplay"; readonly name: string; readonly bytes: Uint8Array }
   | { readonly type: "goHome" };
 
 export type ToSim =
-  | { readonly type: "play"; readonly setup: MatchSetup }
   | { readonly type: "link"; readonly url: string }
   /** All of them, where there is no server to link to. */
   | { readonly type: "mods"; readonly mods: readonly CompiledMod[] }
@@ -38,7 +41,7 @@ export type ToSim =
   | { readonly type: "liftQuarantine"; readonly id: string };
 
 export type Mode =
-  | { readonly type: "match" }
+  | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
   | {
       readonly type: "range";
       readonly name: string;
@@ -56,6 +59,7 @@ export interface Arena extends Terrain {
   readonly mode: Mode;
   /** What the camera should show: the bounds, or the part of an endless field where things happen. */
   readonly area: Rect;
+  readonly pickups: readonly Point[];
   readonly seats: readonly { readonly name: string; readonly team: string }[];
   /** The seat that this page plays. */
   readonly you: number | null;
@@ -74,6 +78,8 @@ export interface SeatFrame {
   readonly health: number;
   /** Seconds until it can fire, or when dead, respawn. */
   readonly wait: number;
+  readonly dashWait: number;
+  readonly gunWait: number;
   readonly frags: number;
   readonly deaths: number;
 }
@@ -88,6 +94,16 @@ export interface Blast {
   readonly reason: EndReason;
   readonly color: number;
 }
+
+/** Something that happened at a place, to be seen or heard. */
+export type Cue = Readonly<Point> &
+  (
+    | { readonly type: "launch" }
+    | { readonly type: "burst"; readonly to: Point }
+    | { readonly type: "dash" | "heal"; readonly seat: number }
+    | { readonly type: "hurt"; readonly seat: number; readonly by: number; readonly damage: number }
+    | { readonly type: "kill"; readonly seat: number; readonly by: number; readonly mod: string }
+  );
 
 export interface Drawing {
   readonly color: number;
@@ -117,6 +133,11 @@ export interface Frame {
   readonly seats: readonly SeatFrame[];
   readonly rockets: Float32Array<ArrayBuffer>;
   readonly blasts: readonly Blast[];
+  readonly cues: readonly Cue[];
+  /** Whether each of the arena's is there. */
+  readonly pickups: readonly boolean[];
+  /** The nearest rocket that is after this page's player. */
+  readonly threat: { readonly bearing: number; readonly distance: number } | undefined;
   /** Absent when it has not been brought up to date in this tick. */
   readonly drawings: readonly Drawing[] | undefined;
   readonly sample: Sample | undefined;
@@ -138,6 +159,7 @@ export interface ReflyResult {
 export interface CatalogueEntry {
   readonly id: string;
   readonly manifest: CompiledMod["manifest"];
+  readonly maps: readonly NamedMap[];
 }
 
 export type FromSim =
@@ -150,6 +172,7 @@ export type FromSim =
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
+  | { readonly type: "over"; readonly mods: readonly ModRecord[] }
   | { readonly type: "problem"; readonly message: string }
   | { readonly type: "replay"; readonly bytes: Uint8Array<ArrayBuffer>; readonly isWhole: boolean }
   | { readonly type: "link"; readonly connected: boolean }

@@ -1,9 +1,23 @@
 /** What the page remembers. One bad field falls back to its default, and fields from a later release are kept. */
 import * as v from "valibot";
 import { paramValueSchema } from "../../runtime/loader/params.ts";
+import { MAX_BOTS, MODES } from "../sim/lineup.ts";
+import { SKILLS } from "../sim/setup.ts";
 
-export const SETTINGS_KEY = "rocketthink";
+const SETTINGS_KEY = "rocketthink";
 const SETTINGS_FORMAT = 1;
+
+const count = (min: number, max: number): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
+
+const matchSchema = v.object({
+  mode: v.fallback(v.picklist(MODES), "deathmatch"),
+  map: v.fallback(v.string(), "courtyard"),
+  skill: v.fallback(v.picklist(SKILLS), "normal"),
+  bots: v.fallback(count(1, MAX_BOTS), 3),
+  fragLimit: v.fallback(count(0, 1000), 15),
+  minutes: v.fallback(count(0, 60), 10),
+});
 
 const settingsSchema = v.looseObject({
   format: v.fallback(v.number(), SETTINGS_FORMAT),
@@ -16,6 +30,12 @@ const settingsSchema = v.looseObject({
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
   /** Null until the player chooses, and until then the window's width decides. */
   workbench: v.fallback(v.nullable(v.boolean()), null),
+  match: v.fallback(matchSchema, v.parse(matchSchema, {})),
+  /** By action, only the keys that the player has changed. */
+  keys: v.fallback(v.record(v.string(), v.string()), {}),
+  muted: v.fallback(v.boolean(), false),
+  /** Null until the player chooses, and until then the system's setting decides. */
+  reducedMotion: v.fallback(v.nullable(v.boolean()), null),
   drawing: v.fallback(v.boolean(), false),
   ceasefire: v.fallback(v.boolean(), false),
   followShots: v.fallback(v.boolean(), false),

@@ -8,11 +8,15 @@ import duel from "./scenarios/duel.json" with { type: "json" };
 import headOn from "./scenarios/head-on.json" with { type: "json" };
 import intercept from "./scenarios/intercept.json" with { type: "json" };
 import lateDodge from "./scenarios/late-dodge.json" with { type: "json" };
+import markedMan from "./scenarios/marked-man.json" with { type: "json" };
 import offAxis from "./scenarios/off-axis.json" with { type: "json" };
+import snapshot from "./scenarios/snapshot.json" with { type: "json" };
+import stragglers from "./scenarios/stragglers.json" with { type: "json" };
 import tailChase from "./scenarios/tail-chase.json" with { type: "json" };
 import weaving from "./scenarios/weaving.json" with { type: "json" };
 
 export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
+  snapshot,
   "head-on": headOn,
   crossing,
   "tail-chase": tailChase,
@@ -22,6 +26,8 @@ export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
   "off-axis": offAxis,
   "behind-cover": behindCover,
   crowd,
+  "marked-man": markedMan,
+  stragglers,
   intercept,
   duel,
 };

@@ -133,7 +133,8 @@ export class FlightRecorder {
       this.records.push(record);
       this.flying.set(rocket, { record, body: rocket, x: from.x, y: from.y, age: 0 });
     }
-    const rocket = item.type === "ended" ? item.rocket : item.type === "hurt" ? item.by : undefined;
+    const rocket =
+      item.type === "ended" ? item.rocket : item.type === "hurt" && "salvo" in item.by ? item.by : undefined;
     const record = rocket && this.flying.get(rocket)?.record;
     if (!record) return;
     if (item.type === "hurt" && item.player.team !== item.by.team) record.damage += item.damage;

@@ -10,7 +10,7 @@ import { findImpact } from "../sim/impacts.ts";
 import { planMove } from "../sim/movement.ts";
 import { clampAirframe, DT, PLAYER_RADIUS, toSeconds } from "../sim/rules.ts";
 import { createSalvo } from "../sim/salvo.ts";
-import type { ArenaRocket, ArenaView, Player } from "../sim/state.ts";
+import type { Airspace, ArenaRocket, Player } from "../sim/state.ts";
 import { type Approach, closerApproach } from "./flight-recorder.ts";
 import { type RecordedShot, ROW } from "./shot-recorder.ts";
 
@@ -117,7 +117,7 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, values }: Conte
     // The sim asks no more of another's rocket than that it be a body.
     const others = puppets.bodies.filter(({ owner }) => owner !== undefined) as unknown as ArenaRocket[];
     const rockets = [...others, ...flying.map(({ rocket }) => rocket)].sort((a, b) => a.id - b.id);
-    const view: ArenaView = {
+    const view: Airspace = {
       ...setup,
       tick,
       time: toSeconds(tick),
@@ -125,7 +125,6 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, values }: Conte
       limits: setup.rules,
       players,
       rockets,
-      ceasefire: false,
     };
     host.guide(view);
     for (const { rocket } of flying) steer(rocket, setup.rules, DT);

@@ -1,4 +1,5 @@
 /** The scenario format as it is written. Its JSON Schema is made from this, descriptions and all. */
+
 import * as v from "valibot";
 import { suggest } from "../../runtime/loader/near-miss.ts";
 import { paramValueSchema } from "../../runtime/loader/params.ts";
@@ -19,6 +20,7 @@ import {
 import { END_REASONS } from "../../runtime/world/types.ts";
 import { MAX_COORDINATE, MAX_WALLS, pairOf, rectSchema } from "../sim/map.ts";
 import { DEFAULT_RULES, DT } from "../sim/rules.ts";
+import { SKILLS } from "../sim/setup.ts";
 
 export const SCENARIO_FORMAT = 1;
 export const MAX_DURATION = 3600;
@@ -86,6 +88,7 @@ const BEHAVIOURS = [
   }),
   fields({
     type: v.literal("bot"),
+    skill: v.optional(oneOf(SKILLS), "normal"),
     mods: v.optional(about("What it fires. With none, it only moves.", listOf(text, 100)), []),
   }),
 ] as const;
@@ -148,6 +151,7 @@ export const scenarioSchema = fields({
   players: listOf(playerSchema, MAX_PLAYERS),
   shots: v.optional(listOf(shotSchema, MAX_SHOTS), []),
   goal: v.optional(about("What the shots under test are meant to hit.", oneOf(["player", "rocket"])), "player"),
+  mark: v.optional(about("A player's name. Only a hit on them counts.", text)),
   trials: v.optional(about("How many seeds `rocketthink test` flies.", integerFrom(1, MAX_TRIALS))),
   expect: v.optional(about("What `rocketthink test` requires.", expectSchema), {}),
 });

@@ -35,7 +35,7 @@ function findMap(name: string, readMap: ReadMap | undefined): GameMap {
 
 const latest = (value: Varying): number => (typeof value === "number" ? value : value.max);
 
-function checkSense({ rules, players, shots, duration, expect }: Scenario): void {
+function checkSense({ rules, players, shots, duration, expect, mark }: Scenario): void {
   if (rules.minSpeed > rules.maxSpeed)
     throw new FieldError(["rules", "minSpeed"], `is ${rules.minSpeed}, which is more than maxSpeed.`);
   const names = new Set<string>();
@@ -49,6 +49,7 @@ function checkSense({ rules, players, shots, duration, expect }: Scenario): void
       throw new FieldError(path, `is "${name}", but no player has that name. ${suggest(name, names)}`);
   };
   checkName(expect.victim, "expect", "victim");
+  checkName(mark, "mark");
   let total = 0;
   for (const [index, { by, aimAt, at, count, every }] of shots.entries()) {
     checkName(by, "shots", index, "by");

@@ -67,7 +67,7 @@ export class ShotRecorder {
 
   private disturbedBy(salvoId: number): number[] {
     return this.match.news.flatMap((item) => {
-      if (item.type === "hurt") return item.by.salvo.id === salvoId ? item.player.id : [];
+      if (item.type === "hurt") return "salvo" in item.by && item.by.salvo.id === salvoId ? item.player.id : [];
       return item.type === "ended" && item.rocket.salvo.id === salvoId ? (item.outcome.victim?.id ?? []) : [];
     });
   }

@@ -29,16 +29,19 @@ export interface Trial {
 }
 
 /** Splash from a rocket that struck a wall or ran out of time is damage, but no hit. */
-export function isHit({ end, victim, intercepted }: FlightRecord, goal: Scenario["goal"]): boolean {
-  return (end === "hit" || end === "detonated") && (goal === "rocket" ? intercepted : victim !== null);
+function isHit({ end, victim, intercepted }: FlightRecord, { goal, mark }: Scenario): boolean {
+  return (
+    (end === "hit" || end === "detonated") &&
+    (goal === "rocket" ? intercepted : victim !== null && victim === (mark ?? victim))
+  );
 }
 
-export function shotResults(flights: readonly FlightRecord[], goal: Scenario["goal"]): ShotResult[] {
+export function shotResults(flights: readonly FlightRecord[], scenario: Scenario): ShotResult[] {
   const salvos = new Map<number, FlightRecord[]>();
   for (const flight of flights)
     salvos.set(flight.rocket.salvo.id, [...(salvos.get(flight.rocket.salvo.id) ?? []), flight]);
   const rank = (flight: FlightRecord): number =>
-    isHit(flight, goal) ? -1 / (1 + flight.rocket.age) : (flight.approach?.distance ?? 0);
+    isHit(flight, scenario) ? -1 / (1 + flight.rocket.age) : (flight.approach?.distance ?? 0);
   return [...salvos.values()].map((salvo) => {
     const best = salvo.reduce((a, b) => (rank(b) < rank(a) ? b : a));
     const { end, victim, effort, rocket, approach } = best;
@@ -48,7 +51,7 @@ export function shotResults(flights: readonly FlightRecord[], goal: Scenario["go
       victim,
       effort,
       damage,
-      isHit: isHit(best, goal),
+      isHit: isHit(best, scenario),
       time: rocket.age,
       missDistance: approach?.distance ?? null,
     };
@@ -77,7 +80,7 @@ export function runTrial(
   const [fault] = run.mods.flatMap(({ faults }) => faults);
   const trial = {
     seed,
-    shots: shotResults(run.underTest, scenario.goal),
+    shots: shotResults(run.underTest, scenario),
     ops: hooks.reduce((sum, { ops }) => sum + ops, 0),
     ticksFlown: run.flights.reduce(
       (sum, { rocket }) => sum + (rocket.mod === run.subject ? Math.ceil(rocket.age * TICKS_PER_SECOND) : 0),

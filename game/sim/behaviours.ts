@@ -18,7 +18,7 @@ function turn(vector: Point, radians: number): void {
 }
 
 /** The nearest enemy rocket within `range` that is closing. */
-export function nearestThreat(player: Player, view: ArenaView, range: number): ArenaRocket | undefined {
+function nearestThreat(player: Player, view: ArenaView, range: number): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;
   let nearest = range;
   for (const rocket of view.rockets) {

@@ -4,7 +4,7 @@ import { length } from "../../runtime/world/math.ts";
 import type { Body, Point } from "../../runtime/world/types.ts";
 import type { Impact } from "./impacts.ts";
 import { BLAST_RADIUS, DT, KNOCKBACK, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
-import type { ArenaRocket, ArenaView, News, Player } from "./state.ts";
+import type { Airspace, ArenaRocket, Attacker, News, Player } from "./state.ts";
 
 export interface Ending extends Impact {
   readonly victim: Body | null;
@@ -20,7 +20,7 @@ function positionAt(body: Body, fraction: number): Point {
 }
 
 /** The vector from a blast to a body, if the blast reaches it. */
-function reach(centre: Point, body: Body, fraction: number, view: ArenaView): Point | undefined {
+function reach(centre: Point, body: Body, fraction: number, view: Airspace): Point | undefined {
   const x = body.x + body.vx * DT * fraction - centre.x;
   const y = body.y + body.vy * DT * fraction - centre.y;
   const limit = BLAST_RADIUS + body.radius;
@@ -34,13 +34,16 @@ function shove(player: Player, direction: Point, points: number): void {
   player.shove.y += direction.y * scale;
 }
 
+export function wound(player: Player, points: number, by: Attacker, news: News[]): void {
+  const damage = Math.min(points, player.health);
+  if (damage <= 0) return;
+  player.health -= damage;
+  news.push({ type: "hurt", player, by, damage });
+  if (player.health === 0) news.push({ type: "killed", player, by });
+}
+
 /** Returns the enemy that it hurt most. Teammates are shoved but not hurt. */
-function hurtPlayers(
-  { rocket, fraction, struck }: Impact,
-  centre: Point,
-  view: ArenaView,
-  news: News[],
-): Player | null {
+function hurtPlayers({ rocket, fraction, struck }: Impact, centre: Point, view: Airspace, news: News[]): Player | null {
   let victim: Player | null = null;
   let worst = 0;
   for (const player of view.players) {
@@ -52,21 +55,22 @@ function hurtPlayers(
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
     const damage = isEnemy ? points : player.seat === rocket.seat ? points * SELF_DAMAGE_FACTOR : 0;
-    if (damage <= 0 || player.health <= 0) continue;
-    player.health = Math.max(0, player.health - damage);
-    news.push({ type: "hurt", player, by: rocket, damage });
-    if (player.health === 0) news.push({ type: "killed", player, by: rocket });
+    wound(player, damage, rocket, news);
   }
   return victim;
 }
 
 /** Sets off the tick's blasts in the order that they happen. A rocket that one destroys does not explode. */
-export function resolveImpacts(impacts: Impact[], view: ArenaView, news: News[]): Map<ArenaRocket, Ending> {
+export function resolveImpacts(impacts: Impact[], view: Airspace, news: News[]): Map<ArenaRocket, Ending> {
   const endings = new Map<ArenaRocket, Ending>();
   const ownEnds = new Map(impacts.map(({ rocket, fraction }) => [rocket, fraction]));
   for (const impact of impacts.sort((a, b) => a.fraction - b.fraction || a.rocket.id - b.rocket.id)) {
     const { rocket, fraction } = impact;
     if (endings.has(rocket)) continue;
+    if (impact.reason === "shot-down") {
+      endings.set(rocket, { ...impact, victim: null, downed: 0 });
+      continue;
+    }
     const centre = positionAt(rocket, fraction);
     if (impact.reason === "wall") {
       centre.x -= rocket.forward.x * STAND_OFF;

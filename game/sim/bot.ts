@@ -1,63 +1,198 @@
-/** An opponent that roams between places it can see, and fires at enemies in sight. */
-import { MISS, sweepTerrain } from "../../runtime/world/geometry.ts";
+/** An opponent. It plays through the same Input as a person, and skill is only how soon and how well it reacts. */
 import type { Random } from "../../runtime/world/hash.ts";
 import { cos, length, sin } from "../../runtime/world/math.ts";
-import type { Point } from "../../runtime/world/types.ts";
+import type { Body, Point } from "../../runtime/world/types.ts";
 import { run } from "./movement.ts";
-import { toTicks } from "./rules.ts";
-import type { ArenaView, Pilot, Player } from "./state.ts";
+import { canWalk, distance, isInSight, navigatorFor } from "./navigation.ts";
+import { BLAST_RADIUS, GUN, toTicks } from "./rules.ts";
+import { type Input, NO_INPUT, type Skill } from "./setup.ts";
+import type { ArenaRocket, ArenaView, Pilot, Player, Seat } from "./state.ts";
+import { detectThreat } from "./threats.ts";
 
-const PACE = 0.7;
-const STROLL = { min: 150, max: 600, tries: 8 };
-const SECONDS_BETWEEN_SHOTS = { min: 2.5, max: 5 };
-const FIRING_RANGE = { min: 180, max: 1000 };
-const AIM_ERROR = 50;
-
-function isClear(from: Point, to: Point, radius: number, view: ArenaView): boolean {
-  return sweepTerrain(from.x, from.y, to.x - from.x, to.y - from.y, view, radius) === MISS;
+interface Talent {
+  /** Seconds between decisions, and the least between shots. */
+  readonly reaction: number;
+  readonly patience: number;
+  /** In radians, either way. */
+  readonly aimError: number;
+  /** How much of the true lead it takes. */
+  readonly lead: number;
+  readonly pace: number;
+  /** The chance of answering a rocket with the dash and the gun. */
+  readonly reflex: number;
 }
 
-const distance = (a: Point, b: Point): number => length(a.x - b.x, a.y - b.y);
+const TALENTS: Record<Skill, Talent> = {
+  easy: { reaction: 0.5, patience: 2.6, aimError: 0.16, lead: 0.3, pace: 0.65, reflex: 0 },
+  normal: { reaction: 0.25, patience: 1.5, aimError: 0.08, lead: 0.7, pace: 0.85, reflex: 0.35 },
+  hard: { reaction: 0.1, patience: 0.8, aimError: 0.03, lead: 1, pace: 1, reflex: 0.75 },
+};
 
-function pickGoal(player: Player, view: ArenaView, random: Random): Point {
-  for (let tries = 0; tries < STROLL.tries; tries++) {
-    const heading = random.between(0, 2 * Math.PI);
-    const far = random.between(STROLL.min, STROLL.max);
-    const goal = { x: player.x + cos(heading) * far, y: player.y + sin(heading) * far };
-    // A little under its radius, or a bot that is touching a wall could go nowhere.
-    if (isClear(player, goal, player.radius - 1, view)) return goal;
+const FIGHTING_RANGE = { min: 320, max: 650 };
+const FIRING_RANGE = { min: BLAST_RADIUS, max: 1100 };
+const NOTICE_RANGE = 520;
+const COVER_RANGE = 170;
+const LOW_HEALTH = 60;
+const STRIDE = 110;
+
+const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): Thing | undefined =>
+  things.reduce<Thing | undefined>(
+    (best, thing) => (best && distance(from, best) <= distance(from, thing) ? best : thing),
+    undefined,
+  );
+
+class Bot {
+  private readonly talent: Talent;
+  private readonly mods: readonly string[];
+  private readonly random: Random;
+  private stop: Point | undefined;
+  private stroll: { goal: Point; until: number } | undefined;
+  private side = 1;
+  private decideAt = 0;
+  private fireAt: number;
+  /** Rolled once for each rocket, or a bot with more decisions would get more chances. */
+  private answer = { rocket: 0, isSharp: false };
+
+  constructor(skill: Skill, mods: readonly string[], random: Random) {
+    this.talent = TALENTS[skill];
+    this.mods = mods;
+    this.random = random;
+    this.fireAt = toTicks(random.between(1, 2));
   }
-  return { x: player.x, y: player.y };
-}
 
-function pickTarget(player: Player, view: ArenaView): Player | undefined {
-  return view.players
-    .filter((other) => other.team !== player.team && distance(player, other) > FIRING_RANGE.min)
-    .sort((a, b) => distance(player, a) - distance(player, b))
-    .find((other) => distance(player, other) < FIRING_RANGE.max && isClear(player, other, 0, view));
-}
-
-export function createBot(mods: readonly string[], random: Random): Pilot {
-  let goal: Point = { x: 0, y: 0 };
-  let goalUntil = 0;
-  const nextShotDelay = (): number => toTicks(random.between(SECONDS_BETWEEN_SHOTS.min, SECONDS_BETWEEN_SHOTS.max));
-  let fireAt = nextShotDelay();
-
-  return (seat, view) => {
+  play(seat: Seat, view: ArenaView): void {
     const { player } = seat;
-    if (view.tick >= goalUntil || distance(player, goal) < player.radius) {
-      goal = pickGoal(player, view, random);
-      goalUntil = view.tick + toTicks(3);
+    const isFighting = !view.ceasefire && this.mods.length > 0;
+    const enemies = view.players.filter(({ team }) => team !== player.team);
+    const target = nearestTo(
+      player,
+      enemies.filter((enemy) => distance(player, enemy) < FIRING_RANGE.max && isInSight(player, enemy, view)),
+    );
+    const threat = view.ceasefire ? undefined : detectThreat(player, view, NOTICE_RANGE);
+    if (view.tick >= this.decideAt || (this.stop && distance(player, this.stop) < 8)) {
+      this.decideAt = view.tick + toTicks(this.talent.reaction);
+      const goal =
+        (threat && this.evade(player, threat, view)) ||
+        (isFighting && this.fight(player, target, enemies, view)) ||
+        this.wander(player, view);
+      this.stop = navigatorFor(view).nextStop(player, goal) ?? this.wander(player, view);
     }
-    const scale = PACE / (distance(player, goal) || 1);
-    run(player, (goal.x - player.x) * scale, (goal.y - player.y) * scale);
 
-    const target = pickTarget(player, view);
-    const mod = mods[Math.floor(view.tick / toTicks(10) + seat.index) % mods.length];
-    const fire = target !== undefined && mod !== undefined && !view.ceasefire && view.tick >= fireAt;
-    const error = (): number => (fire ? random.between(-AIM_ERROR, AIM_ERROR) : 0);
-    const { x, y } = target ?? goal;
-    seat.input = { ...seat.input, aimX: x + error(), aimY: y + error(), fire, mod: mod ?? "" };
-    if (fire) fireAt = view.tick + nextShotDelay();
-  };
+    const stop = this.stop ?? player;
+    const scale = this.talent.pace / (distance(player, stop) || 1);
+    const { x: aimX, y: aimY } = target ?? stop;
+    const walk = { ...NO_INPUT, moveX: (stop.x - player.x) * scale, moveY: (stop.y - player.y) * scale, aimX, aimY };
+    const reflex = threat && this.answerThreat(seat, threat, view, isFighting);
+    seat.input = { ...walk, ...(reflex || (isFighting && target && this.shoot(seat, target, view))) };
+    run(player, walk.moveX, walk.moveY);
+  }
+
+  /** A step to one side of a line, on whichever side there is room. */
+  private sidestep(
+    player: Player,
+    alongX: number,
+    alongY: number,
+    closing: number,
+    view: ArenaView,
+  ): Point | undefined {
+    const scale = STRIDE / (length(alongX, alongY) || 1);
+    for (const side of [this.side, -this.side]) {
+      const step = {
+        x: player.x + (alongX * closing - alongY * side) * scale,
+        y: player.y + (alongY * closing + alongX * side) * scale,
+      };
+      if (!canWalk(player, step, view)) continue;
+      this.side = side;
+      return step;
+    }
+    return undefined;
+  }
+
+  private cover(player: Player, from: Body, view: ArenaView): Point | undefined {
+    const near = navigatorFor(view).corners.filter((corner) => distance(player, corner) < COVER_RANGE);
+    return nearestTo(
+      player,
+      near.filter((corner) => !isInSight(from, corner, view) && canWalk(player, corner, view)),
+    );
+  }
+
+  private evade(player: Player, threat: ArenaRocket, view: ArenaView): Point | undefined {
+    if (!isInSight(threat, player, view)) return undefined;
+    this.side = threat.vx * (player.y - threat.y) - threat.vy * (player.x - threat.x) < 0 ? -1 : 1;
+    return this.cover(player, threat, view) ?? this.sidestep(player, threat.vx, threat.vy, 0, view);
+  }
+
+  private fight(
+    player: Player,
+    target: Player | undefined,
+    enemies: readonly Player[],
+    view: ArenaView,
+  ): Point | undefined {
+    const pickup =
+      player.health < LOW_HEALTH &&
+      nearestTo(
+        player,
+        view.pickups.filter(({ readyAt }) => readyAt <= view.tick),
+      );
+    if (pickup) return pickup;
+    if (!target) return nearestTo(player, enemies);
+    if (this.random.next() < this.talent.reaction / 1.5) this.side = -this.side;
+    const range = distance(player, target);
+    const closing = range > FIGHTING_RANGE.max ? 1 : range < FIGHTING_RANGE.min ? -1 : 0;
+    return this.sidestep(player, target.x - player.x, target.y - player.y, closing, view);
+  }
+
+  private wander(player: Player, view: ArenaView): Point {
+    const { stroll, random } = this;
+    if (
+      stroll &&
+      view.tick < stroll.until &&
+      distance(player, stroll.goal) > player.radius &&
+      canWalk(player, stroll.goal, view)
+    )
+      return stroll.goal;
+    for (let far = 600; far > 40; far *= 0.8) {
+      const heading = random.between(0, 2 * Math.PI);
+      const goal = { x: player.x + cos(heading) * far, y: player.y + sin(heading) * far };
+      if (!canWalk(player, goal, view)) continue;
+      this.stroll = { goal, until: view.tick + toTicks(3) };
+      return goal;
+    }
+    return { x: player.x, y: player.y };
+  }
+
+  private aimAt(from: Point, { x, y }: Point): Pick<Input, "aimX" | "aimY"> {
+    const error = this.random.between(-1, 1) * this.talent.aimError;
+    return { aimX: x - (y - from.y) * error, aimY: y + (x - from.x) * error };
+  }
+
+  private answerThreat(seat: Seat, threat: ArenaRocket, view: ArenaView, isArmed: boolean): Partial<Input> | undefined {
+    if (this.answer.rocket !== threat.id)
+      this.answer = { rocket: threat.id, isSharp: this.random.next() < this.talent.reflex };
+    const range = distance(seat.player, threat);
+    if (!this.answer.isSharp || !isInSight(seat.player, threat, view)) return undefined;
+    // It has one answer to each rocket.
+    const canDash = view.tick >= seat.dashAt;
+    const canShoot = !canDash && isArmed && view.tick >= seat.gunAt;
+    if (!(canDash && range < threat.speed * 0.28) && !(canShoot && range < GUN.range * 0.8)) return undefined;
+    this.answer.isSharp = false;
+    return canDash ? { dash: true } : { gun: true, ...this.aimAt(seat.player, threat) };
+  }
+
+  private shoot({ player, readyAt }: Seat, target: Player, view: ArenaView): Partial<Input> | undefined {
+    const range = distance(player, target);
+    if (view.tick < Math.max(this.fireAt, readyAt)) return undefined;
+    this.fireAt = view.tick + toTicks(this.talent.patience * this.random.between(1, 1.4));
+    if (range < FIRING_RANGE.min) return { gun: true, ...this.aimAt(player, target) };
+    const mod = this.mods[Math.floor(this.random.next() * this.mods.length)] ?? "";
+    const seconds = (this.talent.lead * range) / (view.launchSpeed(mod) || 1);
+    const ahead = { x: target.x + target.vx * seconds, y: target.y + target.vy * seconds };
+    return { fire: true, mod, ...this.aimAt(player, isInSight(player, ahead, view) ? ahead : target) };
+  }
+}
+
+/** With no mods it moves and dodges, and never attacks. */
+export function createBot(skill: Skill, mods: readonly string[], random: Random): Pilot {
+  const bot = new Bot(skill, mods, random);
+  return (seat, view) => bot.play(seat, view);
 }

@@ -3,7 +3,7 @@ import { MISS, nearestFraction, sweepCircle, sweepTerrain } from "../../runtime/
 import { length } from "../../runtime/world/math.ts";
 import type { Body, EndReason } from "../../runtime/world/types.ts";
 import { DT, toTicks } from "./rules.ts";
-import type { ArenaRocket, ArenaView, Player } from "./state.ts";
+import type { Airspace, ArenaRocket, Player } from "./state.ts";
 
 export interface Impact {
   readonly rocket: ArenaRocket;
@@ -34,7 +34,8 @@ function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
   return first;
 }
 
-export function findImpact(rocket: ArenaRocket, view: ArenaView): Impact | undefined {
+export function findImpact(rocket: ArenaRocket, view: Airspace): Impact | undefined {
+  if (rocket.health <= 0) return { rocket, reason: "shot-down", fraction: 0 };
   if (rocket.detonating) return { rocket, reason: "detonated", fraction: 0 };
   let reason: EndReason = "wall";
   let fraction = sweepTerrain(rocket.x, rocket.y, rocket.vx * DT, rocket.vy * DT, view, 0);

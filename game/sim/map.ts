@@ -1,4 +1,5 @@
 /** The map format, and the maps that ship. */
+
 import * as v from "valibot";
 import {
   about,
@@ -14,6 +15,9 @@ import {
 } from "../../runtime/loader/schema.ts";
 import type { Point, Rect, Terrain } from "../../runtime/world/types.ts";
 import courtyard from "./maps/courtyard.json" with { type: "json" };
+import flats from "./maps/flats.json" with { type: "json" };
+import pillars from "./maps/pillars.json" with { type: "json" };
+import warren from "./maps/warren.json" with { type: "json" };
 import { pushOut } from "./movement.ts";
 import { PLAYER_RADIUS } from "./rules.ts";
 
@@ -41,25 +45,35 @@ export const mapSchema = fields({
   bounds: about("The edge of the arena.", rectSchema),
   walls: v.optional(listOf(rectSchema, MAX_WALLS), []),
   spawns: v.optional(about("Where players appear, each as [x, y].", listOf(pairOf(coordinateSchema), MAX_SPAWNS)), []),
+  pickups: v.optional(about("Where health appears, each as [x, y].", listOf(pairOf(coordinateSchema), MAX_SPAWNS)), []),
 });
 
 export interface GameMap extends Terrain {
   readonly bounds: Rect;
   readonly spawns: readonly Point[];
+  readonly pickups: readonly Point[];
 }
 
 /** Throws unless a player can stand there. */
-export function checkStandingRoom(position: Point, terrain: Terrain, path: FieldPath): void {
+function checkStandingRoom(position: Point, terrain: Terrain, path: FieldPath): void {
   if (pushOut({ ...position }, PLAYER_RADIUS, terrain)) {
     throw new FieldError(path, `is in a wall or outside the bounds. A player has a radius of ${PLAYER_RADIUS}.`);
   }
 }
 
 export function parseMap(json: unknown): GameMap {
-  const { bounds, walls, spawns } = parseFields(mapSchema, json);
-  const map = { bounds, walls, spawns: spawns.map(([x, y]) => ({ x, y })) };
-  for (const [index, spawn] of map.spawns.entries()) checkStandingRoom(spawn, map, ["spawns", index]);
-  return map;
+  const { bounds, walls, ...written } = parseFields(mapSchema, json);
+  const places = (name: "spawns" | "pickups"): Point[] =>
+    written[name].map(([x, y], index) => {
+      checkStandingRoom({ x, y }, { bounds, walls }, [name, index]);
+      return { x, y };
+    });
+  return { bounds, walls, spawns: places("spawns"), pickups: places("pickups") };
 }
 
-export const MAPS: Readonly<Record<string, GameMap>> & { courtyard: GameMap } = { courtyard: parseMap(courtyard) };
+export const MAPS: Readonly<Record<string, GameMap>> & { courtyard: GameMap } = {
+  courtyard: parseMap(courtyard),
+  flats: parseMap(flats),
+  pillars: parseMap(pillars),
+  warren: parseMap(warren),
+};

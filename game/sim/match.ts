@@ -12,6 +12,7 @@ import { atan2, length } from "../../runtime/world/math.ts";
 import { steer } from "../../runtime/world/steering.ts";
 import type { Body, Point, Rect } from "../../runtime/world/types.ts";
 import { resolveImpacts } from "./blasts.ts";
+import { collectPickups, dash, fireGun } from "./defences.ts";
 import { findImpact, type Impact } from "./impacts.ts";
 import { planMove } from "./movement.ts";
 import { createPilot } from "./pilots.ts";
@@ -27,8 +28,9 @@ import {
   toTicks,
 } from "./rules.ts";
 import { createSalvo } from "./salvo.ts";
-import { type MatchEvent, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
-import type { ArenaRocket, ArenaView, News, Player, Seat } from "./state.ts";
+import { hasReachedLimit } from "./scoring.ts";
+import { BUTTONS, type MatchEvent, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
+import type { ArenaRocket, ArenaView, News, Pickup, Player, Seat } from "./state.ts";
 
 export class Match implements ArenaView {
   readonly dt = DT;
@@ -38,12 +40,15 @@ export class Match implements ArenaView {
   readonly bounds: Rect | null;
   readonly mods: ModHost;
   readonly seats: readonly Seat[];
+  readonly pickups: readonly Pickup[];
   players: Player[] = [];
   rockets: ArenaRocket[] = [];
   /** What happened in the last step. */
   news: News[] = [];
   tick = 0;
   ceasefire = false;
+  /** It has reached its frag or time limit, and should be stepped no further. */
+  isOver = false;
   /** Told of every event, before it takes effect. */
   onEvent: ((event: MatchEvent) => void) | undefined;
   private lastId = 0;
@@ -56,6 +61,7 @@ export class Match implements ArenaView {
     this.limits = rules;
     this.walls = setup.walls;
     this.bounds = setup.bounds;
+    this.pickups = (setup.pickups ?? []).map(({ x, y }) => ({ x, y, readyAt: 0 }));
     this.random = new Random(seed, "/spawns");
     this.mods = new ModHost(engine, { seed, budget: rules, onLog });
     this.seats = setup.seats.map((seat, index) => ({
@@ -64,9 +70,11 @@ export class Match implements ArenaView {
       pilot: createPilot(seat, new Random(seed, `/seat/${index}`)),
       player: this.spawn(index, seat, seat.position ?? this.pickSpawn()),
       input: NO_INPUT,
-      triggered: false,
+      pressed: new Set(),
       aim: { x: 0, y: 0 },
       readyAt: 0,
+      dashAt: 0,
+      gunAt: 0,
       frags: 0,
       deaths: 0,
     }));
@@ -84,7 +92,11 @@ export class Match implements ArenaView {
   step(events: readonly MatchEvent[] = []): void {
     this.news = [];
     for (const event of events) this.apply(event);
-    for (const seat of this.seats) this.play(seat);
+    for (const seat of this.seats) {
+      this.play(seat);
+      if (seat.pressed.size > 0) seat.pressed.clear();
+    }
+    collectPickups(this, this.news);
     this.mods.guide(this);
     const impacts: Impact[] = [];
     for (const rocket of this.rockets) steer(rocket, this.limits, DT);
@@ -93,7 +105,9 @@ export class Match implements ArenaView {
       if (impact) impacts.push(impact);
     }
     this.advance(impacts);
+    this.buryTheDead();
     this.mods.finish(this);
+    this.isOver = hasReachedLimit(this.setup, this.seats, this.tick);
   }
 
   /** Events other than shots may also be applied between steps, which comes to the same as giving them to the next. */
@@ -108,7 +122,7 @@ export class Match implements ArenaView {
     else {
       const seat = this.seat(event.seat);
       seat.input = event.input;
-      seat.triggered ||= event.input.fire;
+      for (const button of BUTTONS) if (event.input[button]) seat.pressed.add(button);
     }
   }
 
@@ -142,20 +156,25 @@ export class Match implements ArenaView {
   }
 
   private play(seat: Seat): void {
-    const { triggered } = seat;
-    seat.triggered = false;
     if (seat.player.health <= 0) {
-      if (this.tick < seat.readyAt || this.setup.spawns.length === 0) return;
+      // One who was shot in this very tick has not been counted among the dead yet.
+      if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
       seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
     }
     seat.pilot(seat, this);
-    const { player, input, aim } = seat;
-    planMove(player, this);
+    const { player, input, aim, pressed } = seat;
     aim.x = Math.round(input.aimX);
     aim.y = Math.round(input.aimY);
-    if (!(triggered || input.fire) || this.tick < seat.readyAt) return;
+    if ((input.dash || pressed.has("dash")) && this.tick >= seat.dashAt) dash(seat, this, this.news);
+    planMove(player, this);
+    if ((input.gun || pressed.has("gun")) && this.tick >= seat.gunAt) fireGun(seat, this, this.news);
+    if (!(input.fire || pressed.has("fire")) || this.tick < seat.readyAt) return;
     seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
     this.launch({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
+  }
+
+  launchSpeed(mod: string): number {
+    return clampAirframe(this.mods.airframe(mod), this.limits).speed;
   }
 
   private launch(shot: Shot): void {
@@ -205,15 +224,17 @@ export class Match implements ArenaView {
       this.mods.end(rocket, outcome);
       this.news.push({ type: "ended", rocket, outcome, downed });
     }
-    for (const item of this.news)
-      if (item.type === "killed") this.score(this.seat(item.player.seat), this.seat(item.by.seat));
     this.rockets = this.rockets.filter((rocket) => !endings.has(rocket));
-    this.players = this.players.filter(({ health }) => health > 0);
   }
 
-  private score(victim: Seat, killer: Seat): void {
-    killer.frags += killer === victim ? -1 : 1;
-    victim.deaths++;
-    victim.readyAt = this.tick + toTicks(RESPAWN_SECONDS);
+  private buryTheDead(): void {
+    for (const item of this.news) {
+      if (item.type !== "killed") continue;
+      const [victim, killer] = [this.seat(item.player.seat), this.seat(item.by.seat)];
+      killer.frags += killer === victim ? -1 : 1;
+      victim.deaths++;
+      victim.readyAt = this.tick + toTicks(RESPAWN_SECONDS);
+      this.players = this.players.filter((player) => player !== item.player);
+    }
   }
 }

@@ -10,7 +10,7 @@ export function createPilot({ control, velocity = { x: 0, y: 0 } }: SeatSetup, r
     case "input":
       return ({ player, input }) => run(player, input.moveX, input.moveY);
     case "bot":
-      return createBot(control.mods, random);
+      return createBot(control.skill, control.mods, random);
     default:
       return createBehaviour(control, velocity);
   }

@@ -29,6 +29,12 @@ export const SELF_DAMAGE_FACTOR = 0.5;
 /** Units a second for each point of damage. */
 export const KNOCKBACK = 5;
 
+/** The speed is a shove, so it wears off as knockback does. Times are in seconds. */
+export const DASH = { speed: 520, cooldown: 2.5 } as const;
+/** It strikes whatever is within `spread` of its line. A rocket crosses its range in about one cooldown, so there is one try. */
+export const GUN = { name: "the gun", range: 260, spread: 20, damage: 15, cooldown: 0.6 } as const;
+export const PICKUP = { radius: 16, health: 50, respawn: 15 } as const;
+
 export interface Rules extends Limits, BudgetRules {
   readonly maxLifetime: number;
   readonly maxSalvo: number;

@@ -6,8 +6,13 @@ import type { Point, Terrain } from "../../runtime/world/types.ts";
 import type { Behaviour } from "./behaviours.ts";
 import type { Rules } from "./rules.ts";
 
+export const SKILLS = ["easy", "normal", "hard"] as const;
+export type Skill = (typeof SKILLS)[number];
+
 export type Control =
-  { readonly type: "input" } | Behaviour | { readonly type: "bot"; readonly mods: readonly string[] };
+  | { readonly type: "input" }
+  | Behaviour
+  | { readonly type: "bot"; readonly skill: Skill; readonly mods: readonly string[] };
 
 export interface SeatSetup {
   readonly name: string;
@@ -25,6 +30,10 @@ export interface MatchSetup extends Terrain {
   /** With none, the dead stay dead. */
   readonly spawns: readonly Readonly<Point>[];
   readonly seats: readonly SeatSetup[];
+  readonly pickups?: readonly Readonly<Point>[] | undefined;
+  /** It ends when a team has this many frags, or after this many seconds. */
+  readonly fragLimit?: number | undefined;
+  readonly timeLimit?: number | undefined;
 }
 
 /** What a player is doing with the controls. It stands until the next. */
@@ -36,10 +45,15 @@ export interface Input {
   readonly aimX: number;
   readonly aimY: number;
   readonly fire: boolean;
+  readonly dash: boolean;
+  readonly gun: boolean;
   readonly mod: string;
 }
 
-export const NO_INPUT: Input = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: false, mod: "" };
+export const BUTTONS = ["fire", "dash", "gun"] as const;
+export type Button = (typeof BUTTONS)[number];
+
+export const NO_INPUT: Input = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: false, dash: false, gun: false, mod: "" };
 
 export interface Shot {
   readonly seat: number;

@@ -1,7 +1,7 @@
 /** What a match is made of. */
 import type { Airframe } from "../../runtime/sandbox/description.ts";
 import type { Body, Outcome, Point, Rocket, World } from "../../runtime/world/types.ts";
-import type { Input, SeatSetup } from "./setup.ts";
+import type { Button, Input, SeatSetup } from "./setup.ts";
 
 /** A place in the match, which lasts through its player's lives. */
 export interface Seat {
@@ -11,12 +11,15 @@ export interface Seat {
   /** This life, or the last one. */
   player: Player;
   input: Input;
-  /** The trigger has been down since the last tick, if only for an instant. */
-  triggered: boolean;
+  /** The buttons that have been down since the last tick, if only for an instant. */
+  readonly pressed: Set<Button>;
   /** Follows the input. Rockets hold this very object. */
   readonly aim: Point;
   /** The tick at which it can next fire, or when dead, respawn. */
   readyAt: number;
+  /** The ticks at which it can next dash, and next fire the gun. */
+  dashAt: number;
+  gunAt: number;
   frags: number;
   deaths: number;
 }
@@ -38,12 +41,26 @@ export interface ArenaRocket extends Rocket {
   closingOn: number;
 }
 
-export interface ArenaView extends World {
+export interface Pickup extends Point {
+  /** The tick from which it is there. */
+  readyAt: number;
+}
+
+/** A rocket, or someone's gun. */
+export type Attacker = ArenaRocket | Pick<ArenaRocket, "seat" | "team" | "mod">;
+
+/** What rockets fly through. */
+export interface Airspace extends World {
   readonly tick: number;
   readonly players: readonly Player[];
   readonly rockets: readonly ArenaRocket[];
-  /** Bots hold their fire. */
+}
+
+export interface ArenaView extends Airspace {
+  readonly pickups: readonly Pickup[];
+  /** Bots only stroll about. */
   readonly ceasefire: boolean;
+  launchSpeed(mod: string): number;
 }
 
 /** Runs each tick for a living player, and sets their `drive`. */
@@ -60,7 +77,9 @@ export type News =
     }
   /** The rocket's position and age are those at which it ended. `downed` counts the rockets that it destroyed. */
   | { readonly type: "ended"; readonly rocket: ArenaRocket; readonly outcome: Outcome; readonly downed: number }
-  | { readonly type: "hurt"; readonly player: Player; readonly by: ArenaRocket; readonly damage: number }
-  | { readonly type: "killed"; readonly player: Player; readonly by: ArenaRocket }
+  | { readonly type: "hurt"; readonly player: Player; readonly by: Attacker; readonly damage: number }
+  | { readonly type: "killed"; readonly player: Player; readonly by: Attacker }
+  | { readonly type: "dashed" | "healed"; readonly player: Player }
+  | { readonly type: "burst"; readonly seat: number; readonly from: Point; readonly to: Point }
   /** A shot that would have gone over `maxRockets`. */
   | { readonly type: "refused"; readonly mod: string };

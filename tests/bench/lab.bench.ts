@@ -42,30 +42,24 @@ test("one rocket against real time", async () => {
 });
 
 test("compare, whole", async () => {
-  const arms = { "compare quake3 ut2004": [], "… --trials 200 --workers 1": [], "… --trials 200 --workers 2": [] };
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [name, times] of Object.entries(arms)) {
-      times.push(
-        await seconds(async () =>
-          expect(
-            (
-              await cli(
-                tempFolder(),
-                "compare",
-                "quake3",
-                "ut2004",
-                ...name.split(" ").slice(name.startsWith("…") ? 1 : 3),
-              )
-            ).status,
-          ).toBe(0),
-        ),
-      );
-    }
-  }
-  const [, one, two] = Object.values(arms).map(median);
-  printReport(
-    `Two workers give ${(one / two).toFixed(2)} times one`,
-    ["Command", "Seconds"],
-    Object.entries(arms).map(([name, times]) => [name, median(times).toFixed(1)]),
-  );
+  const compare = async (...flags) =>
+    expect((await cli(tempFolder(), "compare", "quake3", "ut2004", ...flags)).status).toBe(0);
+  const arms = {
+    "no other argument": () => compare(),
+    "200 trials, one worker": () => compare("--trials", "200", "--workers", "1"),
+    "200 trials, two workers": () => compare("--trials", "200", "--workers", "2"),
+    // The most that two cores can give: nothing is shared at all.
+    "two processes at once, 100 trials each": () =>
+      Promise.all([1, 2].map(() => compare("--trials", "100", "--workers", "1"))),
+  };
+  const times = Object.keys(arms).map(() => []);
+  for (let round = 0; round < ROUNDS; round++)
+    for (const [index, arm] of Object.values(arms).entries()) times[index].push(await seconds(arm));
+  const medians = times.map(median);
+  const rows = Object.keys(arms).map((name, index) => [
+    name,
+    medians[index].toFixed(1),
+    index === 0 ? "" : (medians[1] / medians[index]).toFixed(2),
+  ]);
+  printReport("compare quake3 ut2004", ["", "Seconds", "Times one worker"], rows);
 });

@@ -78,7 +78,10 @@ describeInBrowser("packs in the game", (rig) => {
     await once(host, "listening");
     onTestFinished(() => host.close().closeAllConnections());
 
-    const game = await GamePage.open(await rig.newContext(), `http://127.0.0.1:${host.address().port}/some/where/`);
+    const game = await GamePage.open(
+      await rig.newContext(),
+      `http://127.0.0.1:${host.address().port}/some/where/?mode=practice&seed=1`,
+    );
     await game.page.keyboard.press("KeyH");
     await expectToFire(game, "hunter", "hunting");
     await game.drop(join(home, "cut.zip"));

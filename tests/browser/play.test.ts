@@ -93,7 +93,7 @@ describeInBrowser("playing", (rig) => {
 
   test("two tabs follow saves, added and removed mods, and a restart of the server", async () => {
     const { game, server, context, home, folder, save } = await rig.play({ "a.ts": turning(1), "broken.ts": "(" });
-    const tabs = [game, await GamePage.open(context, server.url)];
+    const tabs = [game, await GamePage.open(context, `${server.url}?mode=practice`)];
     const { hash } = await game.mod("a");
     save({ "b.ts": turning(2) });
     for (const tab of tabs) await whenFlying(tab, "b");

@@ -49,6 +49,28 @@ describe("Vec", () => {
   });
 });
 
+describe("the geometry of a chase", () => {
+  const crossing = "{ position: vec(1000, 0), velocity: vec(0, 320) }";
+  test.each([
+    [
+      `sdk.intercept(vec(0, 0), 600, ${crossing})`,
+      { time: expect.closeTo(1.9703, 4), point: { x: 1000, y: expect.closeTo(630.5, 1) } },
+    ],
+    ["sdk.intercept(vec(0, 0), 100, { position: vec(100, 0), velocity: vec(-100, 0) }).time", 0.5],
+    ["sdk.intercept(vec(0, 0), 100, { position: vec(400, 0), velocity: vec(-300, 0) }).time", 1],
+    [
+      `[sdk.intercept(vec(0, 0), 300, ${crossing}), sdk.intercept(vec(0, 0), 99, { position: vec(9, 0), velocity: vec(99, 0) })]`,
+      [null, null],
+    ],
+    [
+      `[sdk.sightRate(rocket, ${crossing}), sdk.closingSpeed(rocket, ${crossing}), sdk.timeToGo(rocket, ${crossing})]`,
+      [0.32, 900, 1000 / 900],
+    ],
+    ["sdk.closestApproach(rocket, { position: vec(450, 30), velocity: vec(0, 0) })", { time: 0.5, distance: 30 }],
+    ["sdk.closestApproach(rocket, { position: vec(-40, 30), velocity: vec(0, 0) })", { time: 0, distance: 50 }],
+  ])("%s", (expression, expected) => expect(evaluate(expression)).toEqual(expected));
+});
+
 describe("hooks", () => {
   test("run in order, think on its own schedule, each with the time since it last ran", () => {
     const hooks = ["launch", "think", "tick", "end"].map(

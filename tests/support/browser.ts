@@ -22,7 +22,7 @@ export function describeInBrowser(name, define) {
         const server = await startServer(home, args);
         onTestFinished(() => server.stop());
         const context = await rig.newContext(contextOptions);
-        const game = await GamePage.open(context, `${server.url}?seed=1`);
+        const game = await GamePage.open(context, `${server.url}?seed=1&mode=practice`);
         await game.page.keyboard.press("KeyH");
         onTestFinished(() => expect(game.errors).toEqual([]));
         return { game, page: game.page, server, context, home, folder, save: (files) => writeFiles(folder, files) };

@@ -54,7 +54,10 @@ export function fly(source, scenario = {}, mods = {}) {
 /** The value of an expression in a hook on the first tick, by way of JSON. */
 export function evaluate(expression, scenario = {}) {
   const { said, faults } = fly(
-    guidance(`tick({ rocket, world }) { console.log(JSON.stringify([${expression}])); }`),
+    guidance(
+      `tick({ rocket, world }) { console.log(JSON.stringify([${expression}])); }`,
+      'import * as sdk from "rocketthink/sdk";',
+    ),
     scenario,
   );
   if (faults.length > 0) throw new Error(faults[0].message);

@@ -86,9 +86,14 @@ export class GamePage {
     await this.page.mouse.move(x, y);
   }
 
+  /** With the number keys, after turning to the mod's page if need be. */
   async select(id) {
-    const index = await this.until(({ desk }, wanted) => desk.page.findIndex((mod) => mod.id === wanted) + 1, id);
-    await this.page.keyboard.press(`Digit${index}`);
+    await this.until(({ desk }, wanted) => desk.weapons.some((mod) => mod.id === wanted), id);
+    const index = await this.read(({ desk }, wanted) => {
+      while (!desk.page.some((mod) => mod.id === wanted)) desk.selectNext(1);
+      return desk.page.findIndex((mod) => mod.id === wanted);
+    }, id);
+    await this.page.keyboard.press(`Digit${index + 1}`);
   }
 
   async pause() {

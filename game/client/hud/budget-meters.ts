@@ -3,7 +3,7 @@ import type { ModReport } from "../../../runtime/watchdog/report.ts";
 import type { Desk } from "../desk.ts";
 import { button, element, fill, render, swatch } from "../dom.ts";
 
-const MAX_METERS = 8;
+const MAX_METERS = 6;
 
 function percent(ops: number, budget: number): string {
   const share = (100 * ops) / (budget || 1);
@@ -36,6 +36,8 @@ export function showBudgetMeters(desk: Desk, panel: HTMLElement): void {
     const { mods, arena } = desk.sim;
     const chosen = desk.selected?.id;
     const inUse = mods.filter(({ id, status, rockets }) => status === "running" && (rockets > 0 || id === chosen));
+    // The chosen mod comes first, so that its line does not jump about.
+    inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
     fill(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
 
     const held = mods

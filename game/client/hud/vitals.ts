@@ -1,19 +1,60 @@
-import { SPAWN_HEALTH } from "../../sim/rules.ts";
+/** The player's health and cooldowns, the clock and the score. */
+import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
+import { teamScores } from "../../sim/scoring.ts";
 import type { Desk } from "../desk.ts";
-import { element, render } from "../dom.ts";
+import { element, fill, render } from "../dom.ts";
+import type { Arena, Frame } from "../messages.ts";
+import { clockTime } from "./show-bar.ts";
+
+const COOLDOWNS = [
+  ["Rocket", "wait", REFIRE_SECONDS],
+  ["Dash", "dashWait", DASH.cooldown],
+  ["Gun", "gunWait", GUN.cooldown],
+] as const;
+
+export function scoresOf({ seats }: Arena, frame: Frame): [team: string, frags: number][] {
+  return teamScores(seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 })));
+}
+
+function standing(arena: Arena, frame: Frame): string {
+  if (arena.mode.type !== "match") return "";
+  const { timeLimit, fragLimit } = arena.mode;
+  const scores = scoresOf(arena, frame);
+  const own = scores.find(([team]) => team === arena.seats[arena.you ?? -1]?.team);
+  const shown = [own, ...scores.filter((score) => score !== own)]
+    .flatMap((score) => score?.join(" ") ?? [])
+    .slice(0, 2);
+  const clock = timeLimit && clockTime(Math.max(0, Math.ceil(timeLimit - toSeconds(frame.tick))));
+  return [clock, ...shown, fragLimit && `first to ${fragLimit}`].filter(Boolean).join(" · ");
+}
 
 export function showVitals({ sim }: Desk, panel: HTMLElement): void {
+  const health = element("div", { className: "row" });
+  const score = element("div", { className: "quiet name" });
+  const pips = COOLDOWNS.map(([label, field, seconds]) => ({
+    field,
+    seconds,
+    pip: element("span", { className: "pip" }, label),
+  }));
+  const own = element("div", { className: "row" }, health, ...pips.map(({ pip }) => pip));
+  fill(panel, own, score);
   sim.on("frame", ({ frame }) => {
-    const seat = frame.seats[sim.arena?.you ?? -1];
-    const health = Math.ceil(seat?.health ?? 0);
-    const wait = health === 0 ? Math.ceil(seat?.wait ?? 0) : 0;
-    render(panel, [health, wait, seat?.frags, seat?.deaths], () => {
-      if (!seat) return [];
-      return [
-        element("meter", { max: SPAWN_HEALTH, low: 50, optimum: SPAWN_HEALTH, value: health, ariaLabel: "Health" }),
-        element("strong", {}, health > 0 ? String(health) : `Back in ${wait}`),
-        element("span", { className: "quiet" }, `Frags ${seat.frags} · Deaths ${seat.deaths}`),
-      ];
-    });
+    const { arena } = sim;
+    if (!arena || (frame.tick % 4 !== 0 && frame.cues.length === 0)) return;
+    const line = standing(arena, frame);
+    render(score, line, () => [line]);
+    const seat = frame.seats[arena.you ?? -1];
+    own.hidden = !seat;
+    if (!seat) return;
+    const points = Math.ceil(seat.health);
+    const words = points > 0 ? String(points) : `Back in ${Math.ceil(seat.wait)}`;
+    render(health, words, () => [
+      element("meter", { max: SPAWN_HEALTH, low: 50, optimum: SPAWN_HEALTH, value: points, ariaLabel: "Health" }),
+      element("strong", {}, words),
+    ]);
+    for (const { field, seconds, pip } of pips) {
+      pip.style.setProperty("--ready", `${Math.round(100 * Math.max(0, 1 - seat[field] / seconds))}%`);
+      pip.classList.toggle("ready", seat[field] === 0);
+    }
   });
 }

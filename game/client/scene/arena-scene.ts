@@ -1,4 +1,5 @@
 /** Draws the latest frame. The scene holds no game state: it could be thrown away and made again at any time. */
+
 import Phaser from "phaser";
 import type { Point, Rect } from "../../../runtime/world/types.ts";
 import { DT } from "../../sim/rules.ts";
@@ -7,7 +8,9 @@ import { type Arena, type Drawing, type Frame, ROCKET } from "../messages.ts";
 import { drawPlayers, drawRockets, type View } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
 import { Explosions } from "./explosions.ts";
+import { drawDetector, drawPickups, Feedback } from "./feedback.ts";
 import { Labels } from "./labels.ts";
+import { drawMinimap } from "./minimap.ts";
 import { PALETTE, seatColors } from "./palette.ts";
 import { drawDrawings, drawGhosts } from "./sketches.ts";
 import { drawTerrain } from "./terrain.ts";
@@ -34,6 +37,7 @@ class ArenaScene extends Phaser.Scene {
   private readonly labels: Labels;
   private readonly trails = new Trails();
   private readonly explosions = new Explosions();
+  private readonly feedback = new Feedback();
   private drawings: readonly Drawing[] = [];
   private frameArrivedAt = 0;
   private terrain!: Phaser.GameObjects.Graphics;
@@ -47,12 +51,14 @@ class ArenaScene extends Phaser.Scene {
     parts.desk.sim.on("arena", () => {
       this.trails.clear();
       this.explosions.clear();
+      this.feedback.clear();
       this.drawings = [];
     });
     parts.desk.sim.on("frame", ({ frame }) => {
       this.frameArrivedAt = performance.now();
       this.trails.record(frame);
       this.explosions.record(frame);
+      this.feedback.record(frame);
       this.drawings = frame.drawings ?? this.drawings;
     });
   }
@@ -91,7 +97,10 @@ class ArenaScene extends Phaser.Scene {
     this.fitCanvas();
     camera.update(arena.area, this.focus(arena, frame, lag), this.game.loop.rawDelta);
     const { zoom, centre } = camera;
-    this.cameras.main.setZoom(zoom * devicePixelRatio).centerOn(centre.x, centre.y);
+    const now = frame.tick - lag / DT;
+    const isCalm = desk.isMotionReduced;
+    const shake = isCalm || desk.isPaused ? { x: 0, y: 0 } : this.feedback.shake(arena.you, now);
+    this.cameras.main.setZoom(zoom * devicePixelRatio).centerOn(centre.x + shake.x, centre.y + shake.y);
     if (this.terrainDrawn?.arena !== arena || this.terrainDrawn.zoom !== zoom) {
       this.terrainDrawn = { arena, zoom, colors: seatColors(arena) };
       drawTerrain(this.terrain, arena, floor, zoom);
@@ -106,12 +115,16 @@ class ArenaScene extends Phaser.Scene {
       zoom,
       lag,
     };
+    drawPickups(view);
     this.trails.draw(view.graphics, zoom);
     drawDrawings(view, this.drawings);
     if (desk.ghosts) drawGhosts(view, desk.ghosts);
     drawPlayers(view);
     drawRockets(view, desk.followed);
-    this.explosions.draw(view.graphics, frame.tick - lag / DT);
+    this.explosions.draw(view.graphics, now, isCalm);
+    this.feedback.draw(view, now);
+    drawDetector(view, isCalm);
+    drawMinimap(this.labels.context, view, camera);
     this.parts.onDrawn();
   }
 }

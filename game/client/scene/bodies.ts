@@ -29,10 +29,17 @@ export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, lag 
     const [cos, sin] = [Math.cos(seat.facing), Math.sin(seat.facing)];
     graphics.fillStyle(color, 0.12).fillCircle(x, y, PLAYER_RADIUS * 2);
     graphics.fillStyle(color).fillCircle(x, y, PLAYER_RADIUS);
-    graphics.fillStyle(PALETTE.ink).fillCircle(x, y, PLAYER_RADIUS * 0.55);
-    graphics
-      .lineStyle(7, PALETTE.white)
-      .lineBetween(x, y, x + cos * PLAYER_RADIUS * 1.5, y + sin * PLAYER_RADIUS * 1.5);
+    // Friends are hollow and round, and enemies have a cross, so that colour is never the only sign.
+    const isFriend = arena.you === null || arena.seats[index]?.team === arena.seats[arena.you]?.team;
+    const arm = PLAYER_RADIUS * 0.62;
+    if (isFriend) graphics.fillStyle(PALETTE.ink).fillCircle(x, y, PLAYER_RADIUS * 0.55);
+    else
+      graphics
+        .lineStyle(5, PALETTE.ink)
+        .lineBetween(x - arm, y - arm, x + arm, y + arm)
+        .lineBetween(x - arm, y + arm, x + arm, y - arm);
+    const [near, far] = [PLAYER_RADIUS * 0.7, PLAYER_RADIUS * 1.6];
+    graphics.lineStyle(7, PALETTE.white).lineBetween(x + cos * near, y + sin * near, x + cos * far, y + sin * far);
     if (seat.health < SPAWN_HEALTH) {
       const end = TOP + (2 * Math.PI * seat.health) / SPAWN_HEALTH;
       graphics

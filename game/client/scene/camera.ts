@@ -3,10 +3,10 @@ import { clamp } from "../../../runtime/world/math.ts";
 import type { Point, Rect } from "../../../runtime/world/types.ts";
 
 /** Smaller than this, players are hard to make out, so the camera follows in place of shrinking. */
-const LEAST_ZOOM = 0.48;
+const LEAST_ZOOM = 0.6;
 const GREATEST_ZOOM = 1.5;
 /** Keeps the HUD clear of the arena's edges. */
-const MARGIN_PX = { side: 16, top: 56, bottom: 64 };
+const MARGIN_PX = { side: 16, top: 56, bottom: 72 };
 const FOLLOW_HALF_LIFE_MS = 90;
 
 export class Camera {

@@ -28,14 +28,15 @@ export class Explosions {
   }
 
   /** The ring grows to exactly the reach of the splash. */
-  draw(graphics: Phaser.GameObjects.Graphics, now: number): void {
+  draw(graphics: Phaser.GameObjects.Graphics, now: number, isCalm: boolean): void {
     for (const { blast, tick } of this.blasts) {
       const { x, y, color, rocket } = blast;
       const left = 1 - Math.max(0, now - tick) / LIFE_TICKS;
       const radius = (blast.reason === "shot-down" ? POP_RADIUS : BLAST_RADIUS) * (1 - 0.9 * left ** 4);
       graphics.fillStyle(color, 0.3 * left * left).fillCircle(x, y, radius);
-      graphics.fillStyle(PALETTE.flame, left ** 3).fillCircle(x, y, radius * 0.45 * left);
       graphics.lineStyle(1 + 4 * left, color, 0.8 * left).strokeCircle(x, y, radius);
+      if (isCalm) continue;
+      graphics.fillStyle(PALETTE.flame, left ** 3).fillCircle(x, y, radius * 0.45 * left);
       graphics.lineStyle(2, PALETTE.flame, left);
       for (let spark = 0; spark < SPARKS; spark++) {
         const angle = rocket + spark * 2.4;

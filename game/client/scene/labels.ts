@@ -5,7 +5,7 @@ import { cssColor, PALETTE } from "./palette.ts";
 
 export class Labels {
   private readonly canvas: HTMLCanvasElement;
-  private readonly context: CanvasRenderingContext2D;
+  readonly context: CanvasRenderingContext2D;
   private readonly camera: Camera;
 
   constructor(canvas: HTMLCanvasElement, camera: Camera) {

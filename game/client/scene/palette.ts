@@ -9,6 +9,8 @@ export const PALETTE = {
   ink: 0x0a0e16,
   white: 0xffffff,
   flame: 0xffe9b0,
+  health: 0x6fe3a5,
+  danger: 0xff5f56,
   before: 0x93a1bd,
   after: 0xffffff,
 } as const;

@@ -84,10 +84,7 @@ class Inspector {
 export function showInspector(desk: Desk, section: HTMLElement): void {
   let inspector: Inspector | undefined;
   const showHint = (): void =>
-    fill(
-      section,
-      element("p", { className: "quiet" }, "Right-click a rocket, or pause and click one, to see inside it."),
-    );
+    fill(section, element("p", { className: "quiet" }, "Pause or slow down, and click a rocket to see inside it."));
   showHint();
   desk.onChange(() => {
     if (!inspector || desk.followed !== 0) return;

@@ -1,11 +1,8 @@
-import { type Desk, SPEEDS, type Switch } from "../desk.ts";
+import { type Desk, SPEEDS } from "../desk.ts";
 import { button, element, fill } from "../dom.ts";
+import { ACTIONS, keyLabel } from "../input/bindings.ts";
 
-const SWITCHES: [name: Switch, label: string, key: string][] = [
-  ["drawing", "Debug drawing", "G"],
-  ["followShots", "Follow my shots", "F"],
-  ["ceasefire", "Bots hold fire", "H"],
-];
+const SWITCHES = ["drawing", "followShots", "ceasefire"] as const;
 
 export function showTimeControls(desk: Desk, section: HTMLElement): void {
   const pause = button("Pause", () => desk.setPaused(!desk.isPaused), { title: "P" });
@@ -13,9 +10,10 @@ export function showTimeControls(desk: Desk, section: HTMLElement): void {
     speed,
     control: button(`×${speed}`, () => desk.setSpeed(speed), { title: "[ and ]" }),
   }));
-  const switches = SWITCHES.map(([name, label, key]) => {
+  const switches = SWITCHES.map((name) => {
     const box = element("input", { type: "checkbox", onchange: () => desk.toggle(name) });
-    return { name, box, row: element("label", {}, box, label, element("kbd", {}, key)) };
+    const key = element("kbd");
+    return { name, box, key, row: element("label", {}, box, ACTIONS[name].label, key) };
   });
   const step = button("Step", () => desk.step(), { title: "." });
   fill(
@@ -26,6 +24,9 @@ export function showTimeControls(desk: Desk, section: HTMLElement): void {
   desk.onChange(() => {
     pause.ariaPressed = String(desk.isPaused);
     for (const { speed, control } of speeds) control.ariaPressed = String(speed === desk.speed);
-    for (const { name, box } of switches) box.checked = desk.settings[name];
+    for (const { name, box, key } of switches) {
+      box.checked = desk.settings[name];
+      key.textContent = keyLabel(desk.settings.keys, name);
+    }
   });
 }

@@ -189,8 +189,10 @@ export class Director {
 
   private tick(): void {
     if (this.show instanceof Screening && this.show.tick >= this.show.length) return;
+    if (this.show === this.home && this.home.match.isOver) return;
     this.show.step();
     this.postFrame();
+    if (this.show === this.home && this.home.match.isOver) this.post({ type: "over", mods: this.home.tally.report() });
     this.flushLogs();
     if (this.clock.isPaused || performance.now() - this.reportedAt >= REPORT_EVERY_MS) this.report();
   }

@@ -7,7 +7,17 @@ import { extentOf } from "../../lab/output/field-view.ts";
 import type { Match } from "../../sim/match.ts";
 import { DT, toSeconds } from "../../sim/rules.ts";
 import type { ArenaRocket, Seat } from "../../sim/state.ts";
-import { type Arena, type Blast, type Drawing, ROCKET, type Sample, type SeatFrame } from "../messages.ts";
+import { detectThreat } from "../../sim/threats.ts";
+import {
+  type Arena,
+  type Blast,
+  type Cue,
+  type Drawing,
+  type Frame,
+  ROCKET,
+  type Sample,
+  type SeatFrame,
+} from "../messages.ts";
 
 export const colorNumber = (css: string): number => Number.parseInt(css.slice(1), 16);
 
@@ -22,12 +32,14 @@ function colorOf(rocket: ArenaRocket): number {
   return color;
 }
 
-export function arenaOf({ setup: { walls, bounds, seats, rules } }: Match, you: number | null): Arena {
+export function arenaOf({ setup }: Match, you: number | null): Arena {
+  const { walls, bounds, seats, rules, pickups = [], fragLimit, timeLimit } = setup;
   return {
-    mode: { type: "match" },
+    mode: { type: "match", fragLimit, timeLimit },
     area: bounds ?? extentOf([]),
     walls,
     bounds,
+    pickups,
     you,
     seats: seats.map(({ name, team }) => ({ name, team })),
     maxAccel: rules.maxAccel,
@@ -35,20 +47,31 @@ export function arenaOf({ setup: { walls, bounds, seats, rules } }: Match, you: 
   };
 }
 
-export function seatFrame({ player, aim, readyAt, frags, deaths }: Seat, tick: number): SeatFrame {
+export function seatFrame({ player, aim, readyAt, dashAt, gunAt, frags, deaths }: Seat, tick: number): SeatFrame {
   const { id, x, y, vx, vy, health } = player;
-  return {
-    id,
-    x,
-    y,
-    vx,
-    vy,
-    health,
-    facing: Math.atan2(aim.y - y, aim.x - x),
-    wait: toSeconds(Math.max(0, readyAt - tick)),
-    frags,
-    deaths,
-  };
+  const until = (ready: number): number => toSeconds(Math.max(0, ready - tick));
+  const waits = { wait: until(readyAt), dashWait: until(dashAt), gunWait: until(gunAt) };
+  return { id, x, y, vx, vy, health, facing: Math.atan2(aim.y - y, aim.x - x), ...waits, frags, deaths };
+}
+
+export function cuesOf({ news }: Match): Cue[] {
+  return news.flatMap((item): Cue | [] => {
+    if (item.type === "launched") return item.rocket.salvo.index === 0 ? { type: "launch", ...item.from } : [];
+    if (item.type === "burst") return { type: "burst", ...item.from, to: item.to };
+    if (!("player" in item)) return [];
+    const place = { x: item.player.x, y: item.player.y, seat: item.player.seat };
+    if (item.type === "hurt") return { type: "hurt", ...place, by: item.by.seat, damage: item.damage };
+    if (item.type === "killed") return { type: "kill", ...place, by: item.by.seat, mod: item.by.mod };
+    return { type: item.type === "dashed" ? "dash" : "heal", ...place };
+  });
+}
+
+export function threatTo(match: Match, seat: number | null): Frame["threat"] {
+  const player = seat === null ? undefined : match.seat(seat).player;
+  const rocket = player && player.health > 0 ? detectThreat(player, match) : undefined;
+  if (!player || !rocket) return undefined;
+  const [x, y] = [rocket.x - player.x, rocket.y - player.y];
+  return { bearing: Math.atan2(y, x), distance: Math.hypot(x, y) };
 }
 
 export function rocketRows(rockets: readonly ArenaRocket[]): Float32Array<ArrayBuffer> {

@@ -1,18 +1,21 @@
 /** A match that is being played now, and recorded in case the player wants to keep it. */
+
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../../runtime/watchdog/journal.ts";
 import { ReplayRecorder } from "../../lab/replay/recorder.ts";
 import { ShotRecorder } from "../../lab/shot-recorder.ts";
 import { Match } from "../../sim/match.ts";
+import { ModTally } from "../../sim/scoring.ts";
 import type { MatchSetup } from "../../sim/setup.ts";
 import type { Arena } from "../messages.ts";
-import { arenaOf, blastsOf, drawingsOf, rocketRows, sampleOf, seatFrame } from "./frames.ts";
+import { arenaOf, blastsOf, cuesOf, drawingsOf, rocketRows, sampleOf, seatFrame, threatTo } from "./frames.ts";
 import type { Gaze, Picture, Show } from "./show.ts";
 
 export class LiveMatch implements Show {
   readonly match: Match;
   readonly arena: Arena;
   readonly recorder: ReplayRecorder;
+  readonly tally = new ModTally();
   readonly shots: ShotRecorder | undefined;
 
   /** @param you The seat that this page plays, if it plays one. */
@@ -31,6 +34,7 @@ export class LiveMatch implements Show {
   observe(): void {
     this.recorder.observe();
     this.shots?.observe();
+    this.tally.observe(this.match.news);
   }
 
   picture({ followed, wantsDrawings }: Gaze): Picture {
@@ -44,6 +48,9 @@ export class LiveMatch implements Show {
       seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
       rockets: rocketRows(match.rockets),
       blasts: blastsOf(match),
+      cues: cuesOf(match),
+      pickups: match.pickups.map(({ readyAt }) => readyAt <= match.tick),
+      threat: threatTo(match, you),
       drawings: drawn && drawingsOf(match, drawn),
       sample: sampleOf(match, followed),
     };

@@ -2,10 +2,12 @@
  * The page's mods and the player's settings for them, which outlast any one match. All the mods are
  * loaded in the match being played, even while something else is shown, so it knows which versions are good.
  */
+
 import type { ModChange } from "../../../runtime/host/link-protocol.ts";
 import type { CompiledMod } from "../../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../../runtime/loader/params.ts";
 import { InputError } from "../../../runtime/loader/problem.ts";
+import { mapsOf } from "../../lab/mod-maps.ts";
 import type { Contender } from "../../lab/refly.ts";
 import type { Match } from "../../sim/match.ts";
 import type { MatchEvent } from "../../sim/setup.ts";
@@ -45,7 +47,9 @@ export class ModShelf {
   }
 
   get catalogue(): CatalogueEntry[] {
-    return [...this.latest].map(([id, { manifest }]) => ({ id, manifest })).sort((a, b) => (a.id < b.id ? -1 : 1));
+    return [...this.latest]
+      .map(([id, { manifest, source }]) => ({ id, manifest, maps: mapsOf(source) }))
+      .sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 
   /** To be loaded in turn. If the latest save does not load, the version before it then stands. */

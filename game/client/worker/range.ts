@@ -98,7 +98,7 @@ export class Range implements Show {
       return;
     const shots = shotResults(
       this.flights.records.filter(({ rocket }) => stage.underTest.has(rocket)),
-      this.named.scenario.goal,
+      this.named.scenario,
     );
     this.score = {
       hits: this.score.hits + shots.filter(({ isHit }) => isHit).length,

@@ -4,7 +4,7 @@ import { cornersOf, extentOf } from "../../lab/output/field-view.ts";
 import type { Film } from "../../lab/replay/format.ts";
 import { Projector } from "../../lab/replay/projector.ts";
 import { DEFAULT_RULES } from "../../sim/rules.ts";
-import type { Arena } from "../messages.ts";
+import type { Arena, Cue } from "../messages.ts";
 import { colorNumber } from "./frames.ts";
 import type { Picture, Show } from "./show.ts";
 
@@ -26,6 +26,7 @@ export class Screening implements Show {
       bounds,
       area: bounds ?? extentOf([...this.projector.seatPaths, ...walls.map(cornersOf)], PADDING),
       seats: film.seats.map(({ name, team }) => ({ name, team })),
+      pickups: film.pickups,
       you: null,
       maxAccel: DEFAULT_RULES.maxAccel,
       opsPerTick: DEFAULT_BUDGET.opsPerTick,
@@ -40,9 +41,30 @@ export class Screening implements Show {
     const { tick, projector } = this;
     const rockets = projector.rocketsAt(tick);
     const flying = rockets.filter(({ end }) => end === null);
+    const seats = projector.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0, dashWait: 0, gunWait: 0 }));
+    const { bursts, kills, pickups } = projector.film;
+    const now = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry[] =>
+      entries.filter((entry) => entry.tick === tick);
     return {
       tick,
-      seats: projector.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0 })),
+      seats,
+      cues: [
+        ...now(bursts).map(
+          ({ line: [x = 0, y = 0, toX = 0, toY = 0] }): Cue => ({ type: "burst", x, y, to: { x: toX, y: toY } }),
+        ),
+        ...now(kills).map(
+          ({ killer, victim, mod }): Cue => ({
+            type: "kill",
+            x: seats[victim]?.x ?? 0,
+            y: seats[victim]?.y ?? 0,
+            seat: victim,
+            by: killer,
+            mod,
+          }),
+        ),
+      ],
+      pickups: pickups.map(({ gone }) => gone.filter((at) => at <= tick).length % 2 === 0),
+      threat: undefined,
       rockets: new Float32Array(
         flying.flatMap(({ id, x, y, vx, vy, seat, color }) => [id, x, y, vx, vy, seat, colorNumber(color), 0]),
       ),

@@ -36,10 +36,13 @@ export class FilmCamera {
   private readonly flying = new Map<ArenaRocket, Path>();
   private readonly ended: RocketEntry[] = [];
   private readonly kills: Film["kills"] = [];
+  private readonly bursts: Film["bursts"] = [];
+  private readonly pickups: Film["pickups"];
 
   constructor(match: Match) {
     this.match = match;
     this.seats = match.seats.map(() => ({ path: new Path(), facingDeg: [], health: [] }));
+    this.pickups = match.pickups.map(({ x, y }) => ({ x, y, gone: [] }));
     this.sampleSeats();
   }
 
@@ -65,6 +68,8 @@ export class FilmCamera {
       } else if (item.type === "ended") {
         this.ended.push(this.entry(item.rocket, item.outcome.reason));
         this.flying.delete(item.rocket);
+      } else if (item.type === "burst") {
+        this.bursts.push({ tick, line: [item.from.x, item.from.y, item.to.x, item.to.y].map(whole) });
       } else if (item.type === "killed")
         this.kills.push({ tick, killer: item.by.seat, victim: item.player.seat, mod: item.by.mod });
     }
@@ -72,6 +77,10 @@ export class FilmCamera {
       if ((tick - rocket.launchTick) % TICKS_PER_SAMPLE !== 0) continue;
       path.add(rocket);
       this.samples++;
+    }
+    for (const [index, { gone }] of this.pickups.entries()) {
+      const readyAt = this.match.pickups[index]?.readyAt ?? 0;
+      if (readyAt !== (gone.at(-1) ?? 0)) gone.push(tick, readyAt);
     }
     if (tick % TICKS_PER_SAMPLE === 0) this.sampleSeats();
   }
@@ -98,6 +107,15 @@ export class FilmCamera {
     const rockets = [...this.ended, ...[...this.flying.keys()].map((rocket) => this.entry(rocket, null))].sort(
       (a, b) => a.launch - b.launch,
     );
-    return { ticks: tick, walls: [...walls], bounds, seats, rockets, kills: [...this.kills] };
+    return {
+      ticks: tick,
+      walls: [...walls],
+      bounds,
+      seats,
+      rockets,
+      bursts: [...this.bursts],
+      pickups: this.pickups.map((pickup) => ({ ...pickup, gone: [...pickup.gone] })),
+      kills: [...this.kills],
+    };
   }
 }

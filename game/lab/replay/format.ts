@@ -77,6 +77,10 @@ const filmSchema = fields({
     }),
     MAX_ENTRIES,
   ),
+  /** Shots from the gun, each as the x and y of its start and of its end. */
+  bursts: listOf(fields({ tick, line: seriesSchema }), MAX_ENTRIES),
+  /** `gone` has the ticks at which it was taken and at which it came back, in turn. */
+  pickups: listOf(fields({ x: anyNumber, y: anyNumber, gone: seriesSchema }), MAX_PLAYERS),
   kills: listOf(fields({ tick, killer: seat, victim: seat, mod: text }), MAX_ENTRIES),
 });
 

@@ -2,7 +2,7 @@
 import type { CompiledMod, ModSource } from "../../../runtime/loader/mod.ts";
 import type { Match } from "../../sim/match.ts";
 import { RULES_FINGERPRINT } from "../../sim/rules.ts";
-import type { Input, MatchEvent } from "../../sim/setup.ts";
+import { BUTTONS, type Input, type MatchEvent } from "../../sim/setup.ts";
 import { FilmCamera } from "./camera.ts";
 import { type Film, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, toDifferences } from "./format.ts";
 import { BUTTON, type InputColumns, TICKS_PER_CHECKPOINT } from "./script.ts";
@@ -76,7 +76,7 @@ export class ReplayRecorder {
     };
     this.inputs.set(seat, columns);
     if (!this.modIds.includes(input.mod)) this.modIds.push(input.mod);
-    const buttons = input.fire ? BUTTON.fire : 0;
+    const buttons = BUTTONS.reduce((bits, button) => bits | (input[button] ? BUTTON[button] : 0), 0);
     const row = {
       tick: this.match.tick,
       moveX: input.moveX,

@@ -1,4 +1,5 @@
 /** The half of a replay that can be run again: the setup, every event, and the source of every mod that flew. */
+
 import * as v from "valibot";
 import { paramValueSchema } from "../../../runtime/loader/params.ts";
 import {
@@ -8,12 +9,14 @@ import {
   integerFrom,
   listOf,
   numberFrom,
+  oneOf,
   recordOf,
   shouldBe,
   text,
 } from "../../../runtime/loader/schema.ts";
 import { MAX_COORDINATE, MAX_WALLS, rectSchema } from "../../sim/map.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import { SKILLS } from "../../sim/setup.ts";
 import { MAX_PLAYERS, rulesSchema } from "../scenario-schema.ts";
 import { MAX_REPLAY_TICKS, seriesSchema } from "./format.ts";
 
@@ -39,7 +42,7 @@ const control = v.variant(
     typed("circle", { radius: bounded }),
     typed("break", { range: bounded, accel: bounded }),
     typed("waypoints", { points: listOf(point, MAX_ENTRIES), speed: bounded, loop: flag }),
-    typed("bot", { mods: listOf(text, MAX_ENTRIES) }),
+    typed("bot", { skill: oneOf(SKILLS), mods: listOf(text, MAX_ENTRIES) }),
   ],
   shouldBe("a kind of control"),
 );
@@ -50,6 +53,9 @@ const setup = fields({
   walls: listOf(rectSchema, 2 * MAX_WALLS),
   bounds: v.nullable(rectSchema),
   spawns: listOf(point, MAX_PLAYERS),
+  pickups: v.optional(listOf(point, MAX_PLAYERS)),
+  fragLimit: v.optional(anyNumber),
+  timeLimit: v.optional(anyNumber),
   seats: listOf(
     fields({
       name: text,
@@ -109,4 +115,4 @@ export type Script = v.InferOutput<typeof scriptSchema>;
 export type InputColumns = Script["inputs"][number];
 
 /** Bits of the `buttons` column. */
-export const BUTTON = { fire: 1 } as const;
+export const BUTTON = { fire: 1, dash: 2, gun: 4 } as const;

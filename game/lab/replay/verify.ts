@@ -37,13 +37,16 @@ function eventsByTick(script: Script, compile: (source: ModSource) => CompiledMo
     const [aimX, aimY] = [fromDifferences(columns.aimX), fromDifferences(columns.aimY)];
     for (const [row, tick] of fromDifferences(columns.tick).entries()) {
       const at = (column: readonly number[]): number => column[row] ?? 0;
+      const isDown = (button: keyof typeof BUTTON): boolean => (at(columns.buttons) & BUTTON[button]) > 0;
       const mod = script.modIds[at(columns.mod)] ?? "";
       const input = {
         moveX: at(columns.moveX),
         moveY: at(columns.moveY),
         aimX: at(aimX),
         aimY: at(aimY),
-        fire: (at(columns.buttons) & BUTTON.fire) > 0,
+        fire: isDown("fire"),
+        dash: isDown("dash"),
+        gun: isDown("gun"),
         mod,
       };
       add(tick, { type: "input", seat: columns.seat, input }, "inputs", index);

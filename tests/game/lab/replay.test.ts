@@ -9,12 +9,12 @@ import { ReplayRecorder } from "../../../game/lab/replay/recorder.ts";
 import { verifyReplay } from "../../../game/lab/replay/verify.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { RULES_FINGERPRINT } from "../../../game/sim/rules.ts";
-import { skirmish } from "../../../game/sim/skirmish.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
 import { InputError } from "../../../runtime/loader/problem.ts";
 import { Random } from "../../../runtime/world/hash.ts";
 import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
 import { ROOT } from "../../support/folders.ts";
+import { skirmish } from "../../support/matches.ts";
 
 const turning = (accel) =>
   modOf(guidance(`airframe: { speed: 500 }, tick({ rocket }) { rocket.turn(${accel} * Math.random()); }`));

@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { Match } from "../../../game/sim/match.ts";
 import { pushOut } from "../../../game/sim/movement.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
-import { skirmish } from "../../../game/sim/skirmish.ts";
 import { ally, arena, enemy, engine, fly, guidance, modOf } from "../../support/fly.ts";
+import { skirmish } from "../../support/matches.ts";
 
 const STRAIGHT = guidance("");
 const detonateAt = (age) =>

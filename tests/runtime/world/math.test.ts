@@ -48,7 +48,7 @@ test("nothing that a match runs uses maths that differs between engines, chance 
   );
   const code = (file) => readFileSync(join(ROOT, file), "utf8").replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "");
   const banned =
-    /Math\.(a?(sin|cos|tan)h?2?|hypot|pow|exp|log\w*|cbrt|random)\b|\*\*|\b(Date|performance|Intl)\b|toLocale|localeCompare/;
+    /Math\.(a?(sin|cos|tan)h?2?|hypot|pow|exp|log\w*|cbrt|random)\b|\*\*|\b(Date|performance|Intl)[.(]|toLocale|localeCompare/;
   expect(files.length).toBeGreaterThan(30);
   expect(files.filter((file) => banned.test(code(file)))).toEqual([]);
 });

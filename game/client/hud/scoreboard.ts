@@ -1,0 +1,71 @@
+/** Who has how many frags, and the feed of who got whom with what. */
+import type { Desk } from "../desk.ts";
+import { element, fill, table } from "../dom.ts";
+import type { Arena, Frame } from "../messages.ts";
+import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
+import { scoresOf } from "./vitals.ts";
+
+const FEED = { lines: 5, ticks: 600 };
+
+function nameTag(arena: Arena, seat: number): HTMLElement {
+  const tag = element("strong", {}, arena.seats[seat]?.name);
+  tag.style.color = cssColor(seatColors(arena)[seat] ?? PALETTE.white);
+  return tag;
+}
+
+export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
+  const places = scoresOf(arena, frame).map(([team]) => team);
+  const hasTeams = places.length < arena.seats.length;
+  const rows = arena.seats
+    .map(({ team }, seat) => ({
+      team,
+      seat,
+      frags: frame.seats[seat]?.frags ?? 0,
+      deaths: frame.seats[seat]?.deaths ?? 0,
+    }))
+    .sort((a, b) => places.indexOf(a.team) - places.indexOf(b.team) || b.frags - a.frags)
+    .map(({ team, seat, frags, deaths }) => [
+      nameTag(arena, seat),
+      ...(hasTeams ? [team] : []),
+      String(frags),
+      String(deaths),
+    ]);
+  return table(["Player", ...(hasTeams ? ["Team"] : []), "Frags", "Deaths"], rows);
+}
+
+/** Returns what brings it up to date, for calling each frame. */
+export function showScoreboard({ sim }: Desk, board: HTMLElement, isWanted: () => boolean): () => void {
+  return () => {
+    board.hidden = !isWanted();
+    if (!board.hidden && sim.arena && sim.frame) fill(board, scoreTable(sim.arena, sim.frame));
+  };
+}
+
+export function showKillFeed({ sim }: Desk, feed: HTMLElement): void {
+  let lines: { tick: number; line: HTMLElement }[] = [];
+  const show = (next: typeof lines): void => {
+    lines = next.slice(-FEED.lines);
+    fill(feed, ...lines.map(({ line }) => line));
+  };
+  sim.on("arena", () => show([]));
+  let heardTick = -1;
+  sim.on("frame", ({ frame: { cues, tick } }) => {
+    const { arena } = sim;
+    if (!arena || tick === heardTick) return;
+    heardTick = tick;
+    for (const cue of cues) {
+      if (cue.type !== "kill") continue;
+      const weapon = element(
+        "span",
+        { className: "quiet" },
+        cue.by === cue.seat ? ` fell to their own ${cue.mod}` : ` got `,
+      );
+      const rest =
+        cue.by === cue.seat
+          ? []
+          : [nameTag(arena, cue.seat), element("span", { className: "quiet" }, " with "), cue.mod];
+      show([...lines, { tick, line: element("p", {}, nameTag(arena, cue.by), weapon, ...rest) }]);
+    }
+    if (tick - (lines[0]?.tick ?? tick) > FEED.ticks) show(lines.slice(1));
+  });
+}

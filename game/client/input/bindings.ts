@@ -1,0 +1,47 @@
+/** The keys that a player can change. They go by place, so WASD holds on any layout. */
+
+export const ACTIONS = {
+  up: { label: "Move up", key: "KeyW" },
+  left: { label: "Move left", key: "KeyA" },
+  down: { label: "Move down", key: "KeyS" },
+  right: { label: "Move right", key: "KeyD" },
+  dash: { label: "Dash", key: "Space" },
+  gun: { label: "Gun", key: "KeyE" },
+  scores: { label: "Scoreboard", key: "KeyQ" },
+  mute: { label: "Mute", key: "KeyM" },
+  workbench: { label: "Workbench", key: "KeyB" },
+  pause: { label: "Pause", key: "KeyP" },
+  step: { label: "Step", key: "Period" },
+  back: { label: "Step back in a replay", key: "Comma" },
+  slower: { label: "Slower", key: "BracketLeft" },
+  faster: { label: "Faster", key: "BracketRight" },
+  drawing: { label: "Debug drawing", key: "KeyG" },
+  followShots: { label: "Follow my shots", key: "KeyF" },
+  ceasefire: { label: "Bots hold fire", key: "KeyH" },
+} as const;
+
+export type Action = keyof typeof ACTIONS;
+/** By action, only those that the player has changed. */
+export type Bindings = Readonly<Record<string, string>>;
+
+export const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
+
+const ARROWS: Record<string, Action> = { ArrowUp: "up", ArrowLeft: "left", ArrowDown: "down", ArrowRight: "right" };
+const SYMBOLS: Record<string, string> = { Period: ".", Comma: ",", BracketLeft: "[", BracketRight: "]" };
+
+export const keyOf = (bindings: Bindings, action: Action): string => bindings[action] ?? ACTIONS[action].key;
+
+export function actionOf(bindings: Bindings, code: string): Action | undefined {
+  return ACTION_NAMES.find((action) => keyOf(bindings, action) === code) ?? ARROWS[code];
+}
+
+export function keyLabel(bindings: Bindings, action: Action): string {
+  const code = keyOf(bindings, action);
+  return SYMBOLS[code] ?? code.replace(/^(Key|Digit|Arrow)/, "");
+}
+
+/** An action that had the key gets this one's old key, so that none is left without. */
+export function rebind(bindings: Bindings, action: Action, code: string): Bindings {
+  const other = ACTION_NAMES.find((name) => keyOf(bindings, name) === code);
+  return { ...bindings, ...(other && { [other]: keyOf(bindings, action) }), [action]: code };
+}

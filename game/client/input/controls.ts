@@ -1,0 +1,184 @@
+/** Turns keys, the mouse and a gamepad into input for the sim and actions on the desk. */
+import type { Point } from "../../../runtime/world/types.ts";
+import type { Input } from "../../sim/setup.ts";
+import type { Desk } from "../desk.ts";
+import { ROCKET } from "../messages.ts";
+import type { Camera } from "../scene/camera.ts";
+import { type Action, actionOf } from "./bindings.ts";
+import { type PadState, readGamepad } from "./gamepad.ts";
+
+const PICK_RADIUS_PX = 28;
+/** A trackpad sends dozens of wheel events for one flick. */
+const WHEEL_GAP_MS = 120;
+const STICK_AIM_DISTANCE = 450;
+const MOUSE = { left: 0, middle: 1, right: 2 } as const;
+
+/** The other actions last for as long as their key is held. */
+const ON_PRESS: Partial<Record<Action, (desk: Desk) => void>> = {
+  pause: (desk) => desk.setPaused(!desk.isPaused),
+  step: (desk) => desk.step(),
+  back: (desk) => desk.stepBack(),
+  slower: (desk) => desk.shiftSpeed(-1),
+  faster: (desk) => desk.shiftSpeed(1),
+  drawing: (desk) => desk.toggle("drawing"),
+  followShots: (desk) => desk.toggle("followShots"),
+  ceasefire: (desk) => desk.toggle("ceasefire"),
+  mute: (desk) => desk.toggle("muted"),
+  workbench: (desk) => desk.setWorkbenchOpen(!desk.isWorkbenchOpen),
+};
+
+const openDialog = (): HTMLDialogElement | undefined => [...document.querySelectorAll("dialog")].at(-1);
+
+function isForThePage({ target, code }: KeyboardEvent): boolean {
+  if (openDialog() || (target instanceof HTMLButtonElement && code === "Space")) return true;
+  return target instanceof HTMLInputElement && target.type !== "checkbox" && target.type !== "range";
+}
+
+export class Controls {
+  private readonly desk: Desk;
+  private readonly camera: Camera;
+  private readonly openMenu: () => void;
+  private readonly held = new Map<string, Action>();
+  private readonly buttons = new Set<number>();
+  private readonly pointer = { x: window.innerWidth / 2, y: window.innerHeight / 2 };
+  private pad: PadState | undefined;
+  /** Set while the right stick was the last thing to aim. */
+  private stickAim: Point | undefined;
+  private wheeledAt = 0;
+  private sent = "";
+
+  constructor(desk: Desk, camera: Camera, surface: HTMLElement, openMenu: () => void) {
+    this.desk = desk;
+    this.camera = camera;
+    this.openMenu = openMenu;
+    const listen = <Type extends keyof HTMLElementEventMap>(
+      target: EventTarget,
+      type: Type,
+      handle: (event: HTMLElementEventMap[Type]) => void,
+    ): void => {
+      const listener = (event: Event): void => {
+        handle(event as HTMLElementEventMap[Type]);
+        this.send();
+      };
+      target.addEventListener(type, listener, { passive: false });
+    };
+    listen(window, "keydown", (event) => this.press(event));
+    listen(window, "keyup", ({ code }) => this.held.delete(code));
+    listen(window, "blur", () => {
+      this.held.clear();
+      this.buttons.clear();
+    });
+    listen(window, "mousemove", (event) => this.point(event));
+    listen(window, "mouseup", ({ button }) => this.buttons.delete(button));
+    listen(surface, "mousedown", (event) => this.click(event));
+    listen(surface, "contextmenu", (event) => event.preventDefault());
+    listen(surface, "wheel", (event) => this.wheel(event));
+    // A new match has heard nothing yet.
+    desk.sim.on("arena", () => {
+      this.sent = "";
+    });
+    desk.onChange(() => this.send());
+  }
+
+  isHeld(action: Action): boolean {
+    return (
+      [...this.held.values()].includes(action) ||
+      (this.pad?.held as ReadonlySet<string> | undefined)?.has(action) === true
+    );
+  }
+
+  private press(event: KeyboardEvent): void {
+    if (isForThePage(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { code } = event;
+    const { desk } = this;
+    const action = actionOf(desk.settings.keys, code);
+    const numbered = desk.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
+    if (action) {
+      this.held.set(code, action);
+      if (!event.repeat || action === "step" || action === "back") ON_PRESS[action]?.(desk);
+    } else if (numbered) desk.select(numbered.id);
+    else if (code !== "Escape") return;
+    else if (desk.ghosts || desk.followed) {
+      desk.showGhosts(undefined);
+      desk.follow(0);
+    } else this.openMenu();
+    event.preventDefault();
+  }
+
+  private point({ clientX, clientY }: MouseEvent): void {
+    Object.assign(this.pointer, { x: clientX, y: clientY });
+    this.stickAim = undefined;
+  }
+
+  /** In a fight at full speed the buttons always shoot, so that an incoming rocket cannot take the click. */
+  private click(event: MouseEvent): void {
+    const { desk } = this;
+    this.point(event);
+    const canPick = event.button === MOUSE.middle || desk.isPaused || desk.speed < 1 || desk.sim.arena?.you === null;
+    const picked = canPick ? this.rocketAtPointer() : 0;
+    if (picked) {
+      desk.setWorkbenchOpen(true);
+      desk.follow(picked);
+    } else this.buttons.add(event.button);
+  }
+
+  private rocketAtPointer(): number {
+    const rows = this.desk.sim.frame?.rockets ?? [];
+    const { x, y } = this.camera.toWorld(this.pointer);
+    let nearest = PICK_RADIUS_PX / this.camera.zoom;
+    let id = 0;
+    for (let row = 0; row < rows.length; row += ROCKET.length) {
+      const distance = Math.hypot((rows[row + ROCKET.x] ?? 0) - x, (rows[row + ROCKET.y] ?? 0) - y);
+      if (distance < nearest) [nearest, id] = [distance, rows[row + ROCKET.id] ?? 0];
+    }
+    return id;
+  }
+
+  private wheel(event: WheelEvent): void {
+    if (event.ctrlKey || event.deltaY === 0) return;
+    event.preventDefault();
+    if (event.timeStamp - this.wheeledAt < WHEEL_GAP_MS) return;
+    this.wheeledAt = event.timeStamp;
+    this.desk.selectNext(event.deltaY > 0 ? 1 : -1);
+  }
+
+  /** Call each frame: a gamepad has to be read, and the camera moves the crosshair too. */
+  update(): void {
+    this.pad = readGamepad(this.pad);
+    const { pressed, aim } = this.pad ?? {};
+    const dialog = openDialog();
+    this.stickAim = aim ?? this.stickAim;
+    if (dialog && (pressed?.has("dash") || pressed?.has("menu")))
+      dialog.querySelector<HTMLElement>("[autofocus]")?.click();
+    else if (pressed?.has("menu")) this.openMenu();
+    if (pressed?.has("next") || pressed?.has("previous")) this.desk.selectNext(pressed.has("next") ? 1 : -1);
+    this.send();
+  }
+
+  private aim(): Point {
+    const { frame, arena } = this.desk.sim;
+    const me = frame?.seats[arena?.you ?? -1];
+    if (!this.stickAim || !me) return this.camera.toWorld(this.pointer);
+    const scale = STICK_AIM_DISTANCE / Math.hypot(this.stickAim.x, this.stickAim.y);
+    return { x: me.x + this.stickAim.x * scale, y: me.y + this.stickAim.y * scale };
+  }
+
+  private send(): void {
+    const { pad, buttons, desk } = this;
+    const axis = (less: Action, more: Action): number => Number(this.isHeld(more)) - Number(this.isHeld(less));
+    const aim = this.aim();
+    const input: Input = {
+      moveX: pad?.move?.x ?? axis("left", "right"),
+      moveY: pad?.move?.y ?? axis("up", "down"),
+      aimX: Math.round(aim.x),
+      aimY: Math.round(aim.y),
+      fire: buttons.has(MOUSE.left) || pad?.held.has("fire") === true,
+      dash: this.isHeld("dash"),
+      gun: buttons.has(MOUSE.right) || this.isHeld("gun"),
+      mod: desk.selected?.id ?? "",
+    };
+    const key = JSON.stringify(input);
+    if (key !== this.sent) desk.sim.send({ type: "input", input });
+    this.sent = key;
+  }
+}

@@ -1,0 +1,154 @@
+/** The first screen, which is also what Esc opens. It starts matches, and ends them. */
+import type { NamedMap } from "../../lab/mod-maps.ts";
+import { type Lineup, MAX_BOTS, setupFor } from "../../sim/lineup.ts";
+import { MAPS } from "../../sim/map.ts";
+import { SKILLS } from "../../sim/setup.ts";
+import type { Desk } from "../desk.ts";
+import { button, element, fill, openDialog, render } from "../dom.ts";
+import type { Settings } from "../settings.ts";
+import { controlsHelp } from "./controls-help.ts";
+import { openEndScreen } from "./end-screen.ts";
+import { openSettings } from "./settings-screen.ts";
+
+/** Dealt out in this order, so that even a small match has laws that look unlike each other. */
+const BOT_MODS = ["quake3", "pronav", "swarm", "ut2004", "pathfinder", "lead", "ut2004-seeker", "dumbfire"];
+const BACKDROP: Lineup = { mode: "spectate", skill: "normal", bots: 5, fragLimit: 0, minutes: 0 };
+const BUILT_IN_MAPS: NamedMap[] = Object.entries(MAPS).map(([name, map]) => ({ name, map }));
+
+type Options = Settings["match"];
+type Choices = readonly (readonly [value: string | number, label: string])[];
+
+const counts = (values: number[], unit: string): Choices =>
+  values.map((value) => [value, value === 0 ? "None" : `${value}${unit}`]);
+
+export class MainMenu {
+  private readonly desk: Desk;
+  private readonly openMods: () => void;
+  private readonly form = element("div", { className: "options" });
+  /** Whether there is a match of the player's own to go back to. */
+  private canResume = false;
+
+  constructor(desk: Desk, openMods: () => void) {
+    this.desk = desk;
+    this.openMods = openMods;
+    desk.onChange(() =>
+      render(
+        this.form,
+        this.maps.map(({ name }) => name),
+        () => this.optionsForm(),
+      ),
+    );
+    desk.sim.on("over", ({ mods }) => {
+      this.canResume = false;
+      openEndScreen(
+        desk.sim,
+        mods,
+        () => this.play(),
+        () => this.open(),
+      );
+    });
+  }
+
+  private get maps(): NamedMap[] {
+    return [...BUILT_IN_MAPS, ...this.desk.sim.catalogue.flatMap(({ maps }) => maps)];
+  }
+
+  /** Bots fight on behind the first screen. */
+  showBackdrop(): void {
+    this.desk.sim.send({ type: "play", setup: setupFor(BACKDROP, MAPS.courtyard, BOT_MODS, Date.now()) });
+  }
+
+  play(overrides: Partial<Options> = {}, seed = Math.floor(Math.random() * 2 ** 31)): void {
+    const { desk } = this;
+    const options = { ...desk.settings.match, ...overrides };
+    const chosen = this.maps.find(({ name }) => name === options.map);
+    if (chosen && "error" in chosen) desk.tell("bad", chosen.error);
+    const shipped = BOT_MODS.filter((id) => !desk.settings.disabled.includes(id));
+    // Watching is for seeing how one's own mods do, so they are dealt first.
+    const own = desk.weapons.map(({ id }) => id).filter((id) => !BOT_MODS.includes(id) && id !== "interceptor");
+    const mods = options.mode === "spectate" ? [...new Set([desk.selected?.id ?? [], own, shipped].flat())] : shipped;
+    desk.open({
+      type: "play",
+      setup: setupFor(options, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed),
+    });
+    this.canResume = true;
+  }
+
+  private optionsForm(): HTMLElement[] {
+    const fields: [keyof Options, string, Choices][] = [
+      [
+        "mode",
+        "Mode",
+        [
+          ["deathmatch", "Deathmatch"],
+          ["teams", "Team deathmatch"],
+          ["spectate", "Watch mods fight"],
+          ["practice", "Practice, no limits"],
+        ],
+      ],
+      ["map", "Map", this.maps.map(({ name }) => [name, name])],
+      ["skill", "Skill", SKILLS.map((skill) => [skill, skill])],
+      [
+        "bots",
+        "Bots",
+        counts(
+          Array.from({ length: MAX_BOTS }, (_, index) => index + 1),
+          "",
+        ),
+      ],
+      ["fragLimit", "Frag limit", counts([1, 5, 10, 15, 30, 0], "")],
+      ["minutes", "Time limit", counts([1, 3, 5, 10, 20, 0], " min")],
+    ];
+    return fields.map(([name, label, choices]) => {
+      const current = this.desk.settings.match[name];
+      const select = element(
+        "select",
+        { ariaLabel: label },
+        ...choices.map(([value, text]) => new Option(text, String(value), false, value === current)),
+      );
+      select.onchange = (): void =>
+        this.desk.remember(({ match }) => ({ match: { ...match, [name]: choices[select.selectedIndex]?.[0] } }));
+      return element("label", {}, element("span", { className: "quiet" }, label), select);
+    });
+  }
+
+  open(): void {
+    const { desk, canResume, form } = this;
+    const help = element("dl");
+    const showHelp = (): void =>
+      fill(
+        help,
+        ...controlsHelp(desk.settings.keys).flatMap(([keys, meaning]) => [
+          element("dt", {}, ...keys),
+          element("dd", {}, meaning),
+        ]),
+      );
+    const start = (): void => {
+      dialog.close();
+      this.play();
+    };
+    const dialog = openDialog(
+      "menu-screen",
+      element("h1", {}, "Rocket", element("span", {}, "think")),
+      element(
+        "p",
+        { className: "quiet" },
+        "Every rocket is flown by a mod. Choose one, or write your own while you play.",
+      ),
+      element(
+        "div",
+        { className: "row start" },
+        canResume && button("Resume", () => dialog.close(), { className: "primary", autofocus: true }),
+        button(canResume ? "New match" : "Play", start, canResume ? {} : { className: "primary", autofocus: true }),
+      ),
+      element("div", { className: "scroll columns" }, form, help),
+      element(
+        "footer",
+        {},
+        button("Mods", this.openMods),
+        button("Settings", () => openSettings(desk).addEventListener("close", showHelp)),
+      ),
+    );
+    showHelp();
+  }
+}

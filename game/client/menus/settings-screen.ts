@@ -1,0 +1,66 @@
+import type { Desk } from "../desk.ts";
+import { button, element, fill, openDialog } from "../dom.ts";
+import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
+
+export function openSettings(desk: Desk): HTMLDialogElement {
+  let listening: Action | undefined;
+  const keys = element("div", { className: "keys" });
+  const update = (): void => {
+    const rows = ACTION_NAMES.map((action) => {
+      const listen = (): void => {
+        listening = action;
+        update();
+      };
+      const { label } = ACTIONS[action];
+      const text = listening === action ? "Press a key" : keyLabel(desk.settings.keys, action);
+      return element(
+        "div",
+        {},
+        label,
+        button(text, listen, { ariaLabel: `${label} key`, ariaPressed: String(listening === action) }),
+      );
+    });
+    fill(keys, ...rows);
+  };
+  const takeKey = (event: KeyboardEvent): void => {
+    const action = listening;
+    if (!action) return;
+    event.preventDefault();
+    listening = undefined;
+    if (event.code !== "Escape") desk.remember((settings) => ({ keys: rebind(settings.keys, action, event.code) }));
+    update();
+  };
+  const choice = (label: string, checked: boolean, onchange: () => void): HTMLElement =>
+    element("label", {}, element("input", { type: "checkbox", checked, onchange }), ` ${label}`);
+  const resetKeys = (): void => {
+    desk.remember(() => ({ keys: {} }));
+    update();
+  };
+  const toggleMotion = (): void => {
+    const reducedMotion = !desk.isMotionReduced;
+    desk.remember(() => ({ reducedMotion }));
+  };
+
+  const dialog = openDialog(
+    "settings",
+    element("h2", {}, "Settings"),
+    choice("Sound", !desk.settings.muted, () => desk.toggle("muted")),
+    choice("Reduced motion: no shaking, flashing or blinking", desk.isMotionReduced, toggleMotion),
+    element("div", { className: "scroll" }, keys),
+    element(
+      "p",
+      { className: "quiet" },
+      "Gamepad: the sticks move and aim, the triggers fire the rocket and the gun, A dashes, and the bumpers choose a mod.",
+    ),
+    element(
+      "footer",
+      {},
+      button("Reset keys", resetKeys),
+      button("Done", () => dialog.close(), { className: "primary", autofocus: true }),
+    ),
+  );
+  window.addEventListener("keydown", takeKey);
+  dialog.addEventListener("close", () => window.removeEventListener("keydown", takeKey));
+  update();
+  return dialog;
+}

@@ -1,0 +1,96 @@
+/** What tells a player how the fight is going: gunfire, dashes, damage, pickups and the lock detector. */
+import type { Point } from "../../../runtime/world/types.ts";
+import { PICKUP, PLAYER_RADIUS } from "../../sim/rules.ts";
+import type { Cue, Frame } from "../messages.ts";
+import { secondsBetweenBeeps } from "../sound.ts";
+import type { View } from "./bodies.ts";
+import { PALETTE } from "./palette.ts";
+
+const LIFE_TICKS = { burst: 14, dash: 30, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
+const MAX_SHOWN = 100;
+const SHAKE = { ticks: 25, unitsPerDamage: 0.12 };
+
+export class Feedback {
+  private cues: { cue: Cue; tick: number }[] = [];
+  private tick = -1;
+
+  clear(): void {
+    this.cues = [];
+    this.tick = -1;
+  }
+
+  record({ tick, cues }: Frame): void {
+    if (tick === this.tick || this.cues.length + cues.length === 0) return;
+    this.tick = tick;
+    this.cues = [...this.cues, ...cues.map((cue) => ({ cue, tick }))]
+      .filter((shown) => tick - shown.tick < LIFE_TICKS[shown.cue.type])
+      .slice(-MAX_SHOWN);
+  }
+
+  /** How far the view is thrown by the damage that this seat has just taken. */
+  shake(seat: number | null, now: number): Point {
+    const size = this.cues.reduce(
+      (sum, { cue, tick }) =>
+        cue.type === "hurt" && cue.seat === seat ? sum + cue.damage * Math.max(0, 1 - (now - tick) / SHAKE.ticks) : sum,
+      0,
+    );
+    return {
+      x: Math.sin(now * 1.7) * size * SHAKE.unitsPerDamage,
+      y: Math.cos(now * 2.3) * size * SHAKE.unitsPerDamage,
+    };
+  }
+
+  draw({ graphics, labels, colors, arena, zoom }: View, now: number): void {
+    for (const { cue, tick } of this.cues) {
+      const age = Math.max(0, now - tick) / LIFE_TICKS[cue.type];
+      const { x, y } = cue;
+      if (cue.type === "burst")
+        graphics.lineStyle(1 + 6 * (1 - age), PALETTE.flame, 1 - age).lineBetween(x, y, cue.to.x, cue.to.y);
+      else if (cue.type === "hurt" && (arena.you === null || cue.by === arena.you || cue.seat === arena.you)) {
+        labels.write(
+          `−${Math.round(cue.damage)}`,
+          cue,
+          cue.seat === arena.you ? PALETTE.danger : PALETTE.white,
+          34 + 26 * age,
+        );
+      } else if (cue.type !== "hurt" && cue.type !== "launch") {
+        const color = cue.type === "heal" ? PALETTE.health : (colors[cue.seat] ?? PALETTE.white);
+        graphics
+          .lineStyle(((cue.type === "kill" ? 6 : 3) * (1 - age)) / zoom, color, 1 - age)
+          .strokeCircle(x, y, PLAYER_RADIUS * (1 + (cue.type === "kill" ? 5 : 2) * age));
+      }
+    }
+  }
+}
+
+export function drawPickups({ graphics, arena, frame }: View): void {
+  for (const [index, { x, y }] of arena.pickups.entries()) {
+    const alpha = frame.pickups[index] ? 1 : 0.14;
+    graphics.lineStyle(2, PALETTE.health, alpha).strokeCircle(x, y, PICKUP.radius + 3);
+    graphics
+      .fillStyle(PALETTE.health, alpha)
+      .fillRect(x - 10, y - 3.5, 20, 7)
+      .fillRect(x - 3.5, y - 10, 7, 20);
+  }
+}
+
+/** An arrow round the player that points at the rocket, and blinks in time with the beep. */
+export function drawDetector({ graphics, arena, frame, lag, zoom }: View, isStill: boolean): void {
+  const me = frame.seats[arena.you ?? -1];
+  if (!me || !frame.threat) return;
+  const { bearing, distance } = frame.threat;
+  const [x, y, radius] = [me.x - me.vx * lag, me.y - me.vy * lag, PLAYER_RADIUS + 34 / zoom];
+  const isLit = isStill || (frame.tick / 100) % secondsBetweenBeeps(distance) < 0.06;
+  const at = (angle: number, far: number): [number, number] => [
+    x + Math.cos(bearing + angle) * far,
+    y + Math.sin(bearing + angle) * far,
+  ];
+  graphics
+    .lineStyle(3 / zoom, PALETTE.danger, isLit ? 1 : 0.55)
+    .beginPath()
+    .arc(x, y, radius, bearing - 0.5, bearing + 0.5)
+    .strokePath();
+  graphics
+    .fillStyle(PALETTE.danger, isLit ? 1 : 0.55)
+    .fillTriangle(...at(-0.16, radius * 1.08), ...at(0, radius * 1.32), ...at(0.16, radius * 1.08));
+}

@@ -1,0 +1,96 @@
+import { expect, onTestFinished, test } from "vitest";
+import { describeInBrowser } from "../support/browser.ts";
+import { startServer } from "../support/cli.ts";
+import { guidance } from "../support/fly.ts";
+import { tempFolder } from "../support/folders.ts";
+import { GamePage } from "../support/page.ts";
+
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+describeInBrowser("the game", (rig) => {
+  test("is played from the first screen to the end screen, on a map from a mod", async () => {
+    // The walls keep the bot in a cell that rockets can enter and it cannot leave.
+    const walls = [
+      { x: 400, y: 0, width: 20, height: 90 },
+      { x: 400, y: 110, width: 20, height: 90 },
+    ];
+    const map = {
+      format: 1,
+      bounds: { x: 0, y: 0, width: 480, height: 200 },
+      walls,
+      spawns: [
+        [60, 100],
+        [450, 100],
+      ],
+    };
+    const mod = guidance("airframe: { speed: 600, fuse: 0 }, tick({ rocket }) { rocket.steerTo(vec(470, 100)); }");
+    const server = await startServer(
+      tempFolder({ "mods/a/mod.json": { api: 1 }, "mods/a/main.ts": mod, "mods/a/maps/cell.json": map }),
+    );
+    onTestFinished(() => server.stop());
+    const game = await GamePage.open(await rig.newContext(), server.url);
+    const { page } = game;
+    expect(await page.locator("#menu-screen").textContent()).toMatch(/Play.*WASDmove.*Spacedash/);
+    for (const [label, value] of Object.entries({ Map: "a/cell", Skill: "easy", Bots: "1", "Frag limit": "1" }))
+      await page.getByLabel(label, { exact: true }).selectOption(value);
+    await press(page, "Play");
+    await game.until(({ sim }) => sim.arena.you === 0 && sim.arena.bounds.width === 480);
+    await page.keyboard.press("KeyH");
+    await game.select("a");
+    await expect.poll(() => game.read(({ camera }) => Math.round(camera.centre.x))).toBe(240);
+    await game.fire(300, 0);
+    await page.mouse.down();
+
+    await page.locator("#end").waitFor({ timeout: 60_000 });
+    await page.mouse.up();
+    expect(await page.locator("#feed").textContent()).toBe("You got Alpha with a");
+    expect(await page.locator("#end").textContent()).toMatch(/You win.*You10Alpha01.*Hit rate.*a\d+%/);
+    await press(page, "Play again");
+    await game.until(({ sim }) => sim.frame.seats[0].frags === 0 && sim.frame.tick > 0);
+    expect(game.errors).toEqual([]);
+  });
+
+  test("keys are rebound and remembered, a gamepad plays, and only a hidden tab or a menu holds the match", async () => {
+    const { game, page } = await rig.play();
+    await page.keyboard.press("Escape");
+    await press(page, "Settings");
+    await page.getByLabel("Dash key").click();
+    await page.keyboard.press("KeyX");
+    await page.getByLabel("Sound").uncheck();
+    await page.reload();
+    await game.ready();
+    expect(await game.read(({ desk }) => desk.settings.muted)).toBe(true);
+    await page.keyboard.press("KeyX");
+    await game.until(({ sim }) => sim.frame.seats[0].dashWait > 0);
+
+    await page.evaluate(() => {
+      const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: index === 7 }));
+      navigator.getGamepads = () => [null, { connected: true, axes: [0, 1, 1, 0], buttons }];
+    });
+    await game.until(
+      ({ sim: { frame } }) =>
+        frame.seats[0].vy > 100 && Math.abs(frame.seats[0].facing) < 0.5 && frame.seats[0].wait > 0,
+    );
+
+    const setHidden = (hidden) =>
+      page.evaluate((value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+        window.dispatchEvent(new Event("blur"));
+      }, hidden);
+    await game.read(({ sim }) => {
+      const send = sim.send.bind(sim);
+      globalThis.speeds = [];
+      sim.send = (message) => {
+        if (message.type === "speed") speeds.push(message.speed);
+        send(message);
+      };
+    });
+    await setHidden(false);
+    await setHidden(true);
+    await setHidden(false);
+    await page.keyboard.press("Escape");
+    await press(page, "Resume");
+    await expect.poll(() => game.read(() => speeds)).toEqual([0, 1, 0, 1]);
+  });
+});
