@@ -104,12 +104,11 @@ export class FlightRecorder {
       else this.note(item);
     }
     if (flying.size === 0) return;
-    const playerStarts = players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
-    let rocketStarts: Moving[] | undefined;
+    const targets: Moving[] =
+      this.options.goal === "rocket"
+        ? [...flying.values()]
+        : players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
     for (const [rocket, entry] of flying) {
-      const chasesRockets = this.options.goal === "rocket" || rocket.airframe.fuseOn === "rocket";
-      if (chasesRockets) rocketStarts ??= [...flying.values()];
-      const targets = (chasesRockets && rocketStarts) || playerStarts;
       entry.record.approach = closerApproach(entry.record.approach, entry, (rocket.age - entry.age) / DT, targets);
     }
     for (const entry of flying.values()) this.advance(entry);

@@ -95,7 +95,9 @@ class Bot {
     closing: number,
     view: ArenaView,
   ): Point | undefined {
-    const scale = STRIDE / (length(alongX, alongY) || 1);
+    // Two who share a spot have no line between them.
+    if (alongX === 0 && alongY === 0) return undefined;
+    const scale = STRIDE / length(alongX, alongY);
     for (const side of [this.side, -this.side]) {
       const step = {
         x: player.x + (alongX * closing - alongY * side) * scale,

@@ -136,12 +136,13 @@ export class Match implements ArenaView {
     return seat;
   }
 
-  /** Any of the half of the spawn points that are farthest from everyone. */
+  /** Any of the half of the spawn points that are farthest from everyone, but not one that is stood on. */
   private pickSpawn(): Point {
     const room = (spawn: Point): number =>
       Math.min(Number.MAX_VALUE, ...this.players.map(({ x, y }) => length(x - spawn.x, y - spawn.y)));
     const ranked = this.setup.spawns.toSorted((a, b) => room(b) - room(a));
-    return ranked[Math.floor((this.random.next() * ranked.length) / 2)] ?? { x: 0, y: 0 };
+    const vacant = ranked.filter((spawn) => room(spawn) > 2 * PLAYER_RADIUS).length;
+    return ranked[Math.floor(this.random.next() * Math.min(vacant, ranked.length / 2))] ?? { x: 0, y: 0 };
   }
 
   private spawn(

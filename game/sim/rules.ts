@@ -12,7 +12,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * The hash of the reference match in the tests, so it changes whenever the rules do. A replay that does
  * not verify uses it to tell a change of rules from damage.
  */
-export const RULES_FINGERPRINT = "51981195cebb43a8";
+export const RULES_FINGERPRINT = "551379237c25f29e";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;

@@ -72,6 +72,21 @@ export function frameOf(mod: CompiledMod, { file, line }: Location): string | nu
   return text === undefined || line === null ? null : codeFrame(text, line);
 }
 
+const LOOP_START = /^\s*(for|while|do)\b/;
+const HAS_NO_CODE = /^\s*($|\/\/)/;
+
+/** Stopped on its way back to the top of a loop, QuickJS names the line before that loop. */
+export function locateOverrun(mod: CompiledMod, { file, line }: Location): Location {
+  if (file === null || line === null) return { file, line };
+  const [named = "", ...below] =
+    sourceOf(mod, file)
+      ?.split("\n")
+      .slice(line - 1) ?? [];
+  const next = below.findIndex((code) => !HAS_NO_CODE.test(code));
+  const isAboveLoop = !LOOP_START.test(named) && LOOP_START.test(below[next] ?? "");
+  return { file, line: isAboveLoop ? line + 1 + next : line };
+}
+
 /** Where some text first stands in a module, for complaints that come with no line of their own. */
 export function locateText(mod: CompiledMod, file: string, ...needles: string[]): Location {
   const lines = sourceOf(mod, file)?.split("\n") ?? [];

@@ -1,6 +1,6 @@
 /** A mod's faults and logs, kept to a size that a person can read however much the mod produces. */
 import { LOG_BURST_LINES, LOG_LINES_PER_TICK, MAX_DISTINCT_FAULTS, MAX_MESSAGE_LENGTH } from "../limits.ts";
-import { type CompiledMod, frameOf } from "../loader/mod.ts";
+import { type CompiledMod, frameOf, locateOverrun } from "../loader/mod.ts";
 import { NOWHERE, type Problem } from "../loader/problem.ts";
 import type { LogLevel } from "../sandbox/bridge.ts";
 import type { HookName } from "../sandbox/protocol.ts";
@@ -76,7 +76,8 @@ export class Journal {
     this.warned.add(text);
   }
 
-  describe(mod: CompiledMod, kind: FaultKind, hook: HookName | null, { file, line, message }: Problem): Fault {
+  describe(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
+    const { file, line } = kind === "budget" ? locateOverrun(mod, problem) : problem;
     const frame = frameOf(mod, { file, line });
     return {
       mod: this.id,
@@ -85,7 +86,7 @@ export class Journal {
       time: this.time,
       file,
       line,
-      message: message.slice(0, MAX_MESSAGE_LENGTH),
+      message: problem.message.slice(0, MAX_MESSAGE_LENGTH),
       frame,
       count: 1,
     };

@@ -22,8 +22,11 @@ export function describeInBrowser(name, define) {
         const server = await startServer(home, args);
         onTestFinished(() => server.stop());
         const context = await rig.newContext(contextOptions);
+        // From the first tick, or a slow page would give the bots time for a shot.
+        await context.addInitScript(() => {
+          if (!localStorage.getItem("rocketthink")) localStorage.setItem("rocketthink", '{ "ceasefire": true }');
+        });
         const game = await GamePage.open(context, `${server.url}?seed=1&mode=practice`);
-        await game.page.keyboard.press("KeyH");
         onTestFinished(() => expect(game.errors).toEqual([]));
         return { game, page: game.page, server, context, home, folder, save: (files) => writeFiles(folder, files) };
       },

@@ -32,7 +32,7 @@ export function openEndScreen(
       "div",
       { className: "scroll columns" },
       scoreTable(arena, frame),
-      table(["Mod", "Shots", "Hit rate", "Frags", "Rockets downed"], rows),
+      table(["Mod", "Shots", "Hit rate", "Frags", "Downed"], rows),
     ),
     element(
       "footer",

@@ -67,6 +67,8 @@ export class MainMenu {
     // Watching is for seeing how one's own mods do, so they are dealt first.
     const own = desk.weapons.map(({ id }) => id).filter((id) => !BOT_MODS.includes(id) && id !== "interceptor");
     const mods = options.mode === "spectate" ? [...new Set([desk.selected?.id ?? [], own, shipped].flat())] : shipped;
+    // It is remembered from practice, where it belongs, and would spoil a match that keeps score.
+    if (options.mode !== "practice" && desk.settings.ceasefire) desk.toggle("ceasefire");
     desk.open({
       type: "play",
       setup: setupFor(options, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed),

@@ -133,6 +133,15 @@ describe.each(Object.keys(MAPS))("bots on %s", (name) => {
     expect(places.filter((to) => !navigatorFor(map).nextStop(map.spawns[0], to))).toEqual([]);
   });
 
+  test("never start on top of each other while a spawn point is free", () => {
+    const lineup = { mode: "spectate", skill: "easy", bots: map.spawns.length - 1 };
+    for (let seed = 0; seed < 20; seed++) {
+      const match = start(setupFor(lineup, map, [], seed));
+      expect(new Set(match.players.map(({ x, y }) => `${x},${y}`)).size).toBe(map.spawns.length);
+      match.close();
+    }
+  });
+
   test("finish 20 matches with nobody stuck, nobody in a wall and no fault", () => {
     const ids = Object.keys(shipped);
     const troubles = [];
