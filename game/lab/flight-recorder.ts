@@ -104,11 +104,14 @@ export class FlightRecorder {
       else this.note(item);
     }
     if (flying.size === 0) return;
-    const targets: Moving[] =
-      this.options.goal === "rocket"
-        ? [...flying.values()]
-        : players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
+    const playerStarts = players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
+    const goals: Moving[] = this.options.goal === "rocket" ? [...flying.values()] : playerStarts;
+    let everything: Moving[] | undefined;
     for (const [rocket, entry] of flying) {
+      // A rocket that is fused for rockets can still strike a player.
+      const huntsBoth = rocket.airframe.fuseOn === "rocket" && goals === playerStarts;
+      if (huntsBoth) everything ??= [...playerStarts, ...flying.values()];
+      const targets = (huntsBoth && everything) || goals;
       entry.record.approach = closerApproach(entry.record.approach, entry, (rocket.age - entry.age) / DT, targets);
     }
     for (const entry of flying.values()) this.advance(entry);
