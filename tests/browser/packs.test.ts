@@ -82,7 +82,6 @@ describeInBrowser("packs in the game", (rig) => {
       await rig.newContext(),
       `http://127.0.0.1:${host.address().port}/some/where/?mode=practice&seed=1`,
     );
-    await game.page.keyboard.press("KeyH");
     await expectToFire(game, "hunter", "hunting");
     await game.drop(join(home, "cut.zip"));
     await game.page.getByText("cut.zip: The zip is truncated").waitFor();

@@ -13,6 +13,10 @@ export function describeInBrowser(name, define) {
         const context = await rig.browser.newContext({ viewport: { width: 900, height: 600 }, ...options });
         onTestFinished(() => context.close());
         if (!fullFrameRate) await slowFrames(context);
+        // From the first tick, or a slow page would give the bots time to kill the player.
+        await context.addInitScript(() => {
+          if (!localStorage.getItem("rocketthink")) localStorage.setItem("rocketthink", '{ "ceasefire": true }');
+        });
         return context;
       },
       /** Starts the real server on a folder of mods, and opens its page with the bots holding fire. */
@@ -22,10 +26,6 @@ export function describeInBrowser(name, define) {
         const server = await startServer(home, args);
         onTestFinished(() => server.stop());
         const context = await rig.newContext(contextOptions);
-        // From the first tick, or a slow page would give the bots time for a shot.
-        await context.addInitScript(() => {
-          if (!localStorage.getItem("rocketthink")) localStorage.setItem("rocketthink", '{ "ceasefire": true }');
-        });
         const game = await GamePage.open(context, `${server.url}?seed=1&mode=practice`);
         onTestFinished(() => expect(game.errors).toEqual([]));
         return { game, page: game.page, server, context, home, folder, save: (files) => writeFiles(folder, files) };
