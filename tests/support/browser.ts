@@ -15,7 +15,8 @@ export function describeInBrowser(name, define) {
         if (!fullFrameRate) await slowFrames(context);
         // From the first tick, or a slow page would give the bots time to kill the player.
         await context.addInitScript(() => {
-          if (!localStorage.getItem("rocketthink")) localStorage.setItem("rocketthink", '{ "ceasefire": true }');
+          const settings = JSON.stringify({ ceasefire: true, match: { bots: 1 } });
+          if (!localStorage.getItem("rocketthink")) localStorage.setItem("rocketthink", settings);
         });
         return context;
       },
@@ -26,7 +27,8 @@ export function describeInBrowser(name, define) {
         const server = await startServer(home, args);
         onTestFinished(() => server.stop());
         const context = await rig.newContext(contextOptions);
-        const game = await GamePage.open(context, `${server.url}?seed=1&mode=practice`);
+        // With this seed the bot strolls out of the way of the player's rockets for most of a minute.
+        const game = await GamePage.open(context, `${server.url}?seed=15&mode=practice`);
         onTestFinished(() => expect(game.errors).toEqual([]));
         return { game, page: game.page, server, context, home, folder, save: (files) => writeFiles(folder, files) };
       },
