@@ -7,13 +7,15 @@ import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 
 const root = import.meta.dirname;
 const sandbox = sandboxPlugin(root);
+/** V8 can fold a `const` into the code that uses it, and not a `var`. */
+const OUTPUT = { topLevelVar: false };
 
 export default defineConfig({
   root: join(root, "game/client"),
   cacheDir: join(root, "node_modules/.vite"),
   base: "./",
   plugins: [sandbox, noticesPlugin(root), schemasPlugin(root), devModsPlugin(root)],
-  worker: { format: "es", plugins: () => [sandbox, noticesPlugin(root)] },
+  worker: { format: "es", rolldownOptions: { output: OUTPUT }, plugins: () => [sandbox, noticesPlugin(root)] },
   // One set of plugin instances for both builds, so that the notices cover both.
   builder: { sharedConfigBuild: true },
   environments: {
@@ -34,7 +36,7 @@ export default defineConfig({
             runtime: join(root, "runtime/index.ts"),
           },
           // One flat folder, so that every chunk is the same way from the package's root.
-          output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+          output: { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
         },
       },
     },

@@ -4,7 +4,7 @@ import type { CompiledMod } from "./loader/mod.ts";
 import type { ParamValues } from "./loader/params.ts";
 import type { Airframe } from "./sandbox/description.ts";
 import type { Engine } from "./sandbox/engine.ts";
-import type { Scene } from "./sandbox/slots.ts";
+import { createScene, type Scene } from "./sandbox/scene.ts";
 import type { Flight } from "./watchdog/flight.ts";
 import type { LogLine } from "./watchdog/journal.ts";
 import { type ModReport, reportOn } from "./watchdog/report.ts";
@@ -109,7 +109,11 @@ export class ModHost implements Runtime {
     const isSameTerrain = walls === this.terrain?.walls && bounds === this.terrain.bounds;
     if (!isSameTerrain) this.terrain = { walls, bounds };
     const { moment = 0, terrain = 0 } = this.scene ?? {};
-    this.scene = { world, moment: moment + 1, terrain: isSameTerrain ? terrain : terrain + 1, drawing: this.drawing };
+    this.scene = createScene(
+      world,
+      { moment: moment + 1, terrain: isSameTerrain ? terrain : terrain + 1 },
+      this.drawing,
+    );
     return this.scene;
   }
 
@@ -125,8 +129,7 @@ export class ModHost implements Runtime {
     const entry = this.flights.get(rocket);
     if (!entry) return;
     this.flights.delete(rocket);
-    entry.flight.outcome = outcome;
-    entry.supervisor.noteEnding();
+    entry.supervisor.end(entry.flight, outcome);
   }
 
   finish(world: World): void {

@@ -11,7 +11,7 @@ export interface ScanOptions {
   readonly blockedBy?: BlockedBy | undefined;
   /** Default: `"player"`. */
   readonly kind?: Contact["kind"] | undefined;
-  /** The most contacts to return. `limit: 1` is the cheap way to ask for the nearest. */
+  /** The most contacts to return. Fewer cost less. */
   readonly limit?: number | undefined;
 }
 
@@ -100,4 +100,17 @@ export interface Rocket {
   scan(options: ScanOptions & { readonly kind: "rocket" }): Sighting<RocketContact>[];
   /** Living enemies of one kind, nearest first, with ties in id order. */
   scan(options?: ScanOptions): Sighting[];
+
+  /**
+   * The first that {@link scan} would find, or undefined. It makes no list, so with options that are kept
+   * in a constant it makes no objects at all.
+   *
+   * @example
+   * const target = rocket.nearest({ range: 800, halfAngle: toRadians(30) });
+   */
+  nearest(options?: ScanOptions & { readonly kind?: "player" | undefined }): Sighting<PlayerContact> | undefined;
+  /** The nearest enemy rocket, or undefined. */
+  nearest(options: ScanOptions & { readonly kind: "rocket" }): Sighting<RocketContact> | undefined;
+  /** The nearest living enemy of one kind, or undefined. */
+  nearest(options?: ScanOptions): Sighting | undefined;
 }

@@ -6,7 +6,7 @@ import { InputError } from "../../runtime/loader/problem.ts";
 import { type Engine, loadEngine } from "../../runtime/sandbox/engine.ts";
 import { jobsOf, type Plan, type Standing, standingsOf } from "../lab/comparison.ts";
 import { reportHtml } from "../lab/output/report-html.ts";
-import { builtInScenarios } from "../lab/scenario.ts";
+import { standardScenarios } from "../lab/scenario.ts";
 import { MAX_TRIALS } from "../lab/scenario-schema.ts";
 import { modsNamedBy, Stage, setupOf } from "../lab/stage.ts";
 import { SUMMARY_HEADINGS, type Summary, summaryCells, type Trial } from "../lab/trials.ts";
@@ -38,7 +38,7 @@ const MAX_TRIALS_IN_ALL = 2_000_000;
 function makePlan(engine: Engine, names: readonly string[], options: Options): Plan {
   const folder = new ModsFolder(options);
   const contestants = contestantsOf(names, options, (name) => tryLoad(engine, folder.find(folder.listing(name).id)));
-  const scenarios = options.scenario?.map((name) => ({ name, scenario: findScenario(name) })) ?? builtInScenarios();
+  const scenarios = options.scenario?.map((name) => ({ name, scenario: findScenario(name) })) ?? standardScenarios();
   const trials =
     options.trials === undefined ? DEFAULT_TRIALS : parseWholeNumber("--trials", options.trials, 1, MAX_TRIALS);
   const total = trials * scenarios.length * contestants.length;

@@ -63,7 +63,7 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .action(lazily(() => import("./run.ts")));
 
 command("compare <mods...>", "fly mods through the same seeded trials; write mod:preset for a preset")
-  .option("--scenario <scenario>", "may be repeated (default: all the built-in ones)", repeated)
+  .option("--scenario <scenario>", "may be repeated (default: the built-in ones, but for storm)", repeated)
   .option("--presets", "also fly each of the mods' presets")
   .option("--sweep <name=values>", "fly each value of a param: name=a,b,c or name=from:to:count")
   .option("--param <name=value>", "for each mod that has it; may be repeated", repeated)

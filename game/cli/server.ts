@@ -1,8 +1,11 @@
 /** Serves the built page, on loopback, to the local player alone. */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
 import { isOwnRequest, refuseSocket } from "../../runtime/host/mod-link.ts";
 import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
@@ -25,16 +28,19 @@ export const CONTENT_POLICY =
 
 const HEADERS = {
   "Cache-Control": "no-cache",
+  Vary: "Accept-Encoding",
   "X-Content-Type-Options": "nosniff",
   "Cross-Origin-Resource-Policy": "same-origin",
   "Content-Security-Policy": `${CONTENT_POLICY}; frame-ancestors 'none'`,
 };
 
 /** Every file is read at the start, so no request is ever turned into a path. */
-function readFiles(folder: string): Map<string, Buffer> {
+function readFiles(folder: string): Map<string, { plain: Buffer; gzipped?: Promise<Buffer> }> {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const paths = files.map(({ parentPath, name }) => join(parentPath, name));
-  return new Map(paths.map((path) => [`/${relative(folder, path).replaceAll(sep, "/")}`, readFileSync(path)]));
+  return new Map(
+    paths.map((path) => [`/${relative(folder, path).replaceAll(sep, "/")}`, { plain: readFileSync(path) }]),
+  );
 }
 
 /** By method and name, such as "GET replay". An InputError becomes a 400 with its message. */
@@ -49,7 +55,9 @@ export function createPageServer(folder: string, routes: Routes = {}): Server {
   const files = readFiles(folder);
   const server = createServer(async (request, response) => {
     const reply = (status: number, body: string | Uint8Array, type = "text/plain; charset=utf-8"): void => {
-      response.writeHead(status, { ...HEADERS, "Content-Type": type }).end(body);
+      response
+        .writeHead(status, { ...HEADERS, "Content-Type": type, "Content-Length": Buffer.byteLength(body) })
+        .end(body);
     };
     const [address = "", query] = (request.url ?? "").split("?");
     const path = address === "/" ? "/index.html" : address;
@@ -73,8 +81,14 @@ export function createPageServer(folder: string, routes: Routes = {}): Server {
         );
       }
     } else if (!isRead) reply(405, "Method not allowed.");
-    else if (file) reply(200, file, CONTENT_TYPES[extname(path)]);
-    else reply(404, "Not found.");
+    else if (!file) reply(404, "Not found.");
+    else if (!/\bgzip\b/.test(request.headers["accept-encoding"] ?? ""))
+      reply(200, file.plain, CONTENT_TYPES[extname(path)]);
+    else {
+      file.gzipped ??= promisify(gzip)(file.plain);
+      response.setHeader("Content-Encoding", "gzip");
+      reply(200, await file.gzipped, CONTENT_TYPES[extname(path)]);
+    }
   });
   server.on("upgrade", (request, socket) => {
     if (request.url !== LINK_PATH) refuseSocket(socket, isOwnRequest(request) ? "404 Not Found" : "403 Forbidden");

@@ -11,6 +11,7 @@ import lateDodge from "./scenarios/late-dodge.json" with { type: "json" };
 import markedMan from "./scenarios/marked-man.json" with { type: "json" };
 import offAxis from "./scenarios/off-axis.json" with { type: "json" };
 import snapshot from "./scenarios/snapshot.json" with { type: "json" };
+import storm from "./scenarios/storm.json" with { type: "json" };
 import stragglers from "./scenarios/stragglers.json" with { type: "json" };
 import tailChase from "./scenarios/tail-chase.json" with { type: "json" };
 import weaving from "./scenarios/weaving.json" with { type: "json" };
@@ -30,4 +31,8 @@ export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
   stragglers,
   intercept,
   duel,
+  storm,
 };
+
+/** These are for watching. They are far too big to fly for each trial of a comparison that has not asked for them. */
+export const SHOWPIECES: readonly string[] = ["storm"];

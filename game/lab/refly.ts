@@ -1,12 +1,13 @@
 /** Flies a recorded shot again, in a sandbox of its own, past bodies that move as they did. */
+
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
 import { ModHost } from "../../runtime/mod-host.ts";
 import type { Engine } from "../../runtime/sandbox/engine.ts";
-import { steer } from "../../runtime/world/steering.ts";
 import type { Body, EndReason, Point } from "../../runtime/world/types.ts";
 import { resolveImpacts } from "../sim/blasts.ts";
-import { findImpact } from "../sim/impacts.ts";
+import { Crowd } from "../sim/crowd.ts";
+import { steerAndCollide } from "../sim/impacts.ts";
 import { planMove } from "../sim/movement.ts";
 import { clampAirframe, DT, PLAYER_RADIUS, toSeconds } from "../sim/rules.ts";
 import { createSalvo } from "../sim/salvo.ts";
@@ -127,12 +128,9 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, values }: Conte
       rockets,
     };
     host.guide(view);
-    for (const { rocket } of flying) steer(rocket, setup.rules, DT);
-    const endings = resolveImpacts(
-      flying.flatMap(({ rocket }) => findImpact(rocket, view) ?? []),
-      view,
-      [],
-    );
+    const crowd = new Crowd(view);
+    const own = flying.map(({ rocket }) => rocket);
+    const endings = resolveImpacts(steerAndCollide(own, view, crowd), view, crowd, []);
     flying = flying.filter(({ rocket, path, result }) => {
       const ending = endings.get(rocket);
       const flown = ending?.fraction ?? 1;

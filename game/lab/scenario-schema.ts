@@ -59,6 +59,7 @@ export const rulesSchema = fields({
   maxSalvo: v.optional(integerFrom(1, 1000), DEFAULT_RULES.maxSalvo),
   maxFuse: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxFuse),
   maxRockets: v.optional(integerFrom(0, 1e12), DEFAULT_RULES.maxRockets),
+  knockback: v.optional(numberFrom(0, 100), DEFAULT_RULES.knockback),
   opsPerTick: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerTick),
   opsPerCall: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerCall),
 });

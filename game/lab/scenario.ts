@@ -5,7 +5,7 @@ import { suggest } from "../../runtime/loader/near-miss.ts";
 import { FieldError, parseFields } from "../../runtime/loader/schema.ts";
 import { type GameMap, MAPS } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
-import { BUILT_IN_SCENARIOS } from "./built-in.ts";
+import { BUILT_IN_SCENARIOS, SHOWPIECES } from "./built-in.ts";
 import { MAX_SHOTS, scenarioSchema, type Varying } from "./scenario-schema.ts";
 
 export type Scenario = Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends">;
@@ -86,4 +86,9 @@ export interface NamedScenario {
 
 export function builtInScenarios(): NamedScenario[] {
   return Object.entries(BUILT_IN_SCENARIOS).map(([name, json]) => ({ name, scenario: parseScenario(json) }));
+}
+
+/** What mods are compared on, unless others are named. */
+export function standardScenarios(): NamedScenario[] {
+  return builtInScenarios().filter(({ name }) => !SHOWPIECES.includes(name));
 }

@@ -1,9 +1,12 @@
 /** Damage, by Quake 3's rules. Bodies are still where the tick began, so a blast looks ahead to its own moment. */
-import { MISS, sweepTerrain } from "../../runtime/world/geometry.ts";
+
+import { MISS } from "../../runtime/world/geometry.ts";
 import { length } from "../../runtime/world/math.ts";
 import type { Body, Point } from "../../runtime/world/types.ts";
+import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
+import type { Crowd } from "./crowd.ts";
 import type { Impact } from "./impacts.ts";
-import { BLAST_RADIUS, DT, KNOCKBACK, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
+import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
 import type { Airspace, ArenaRocket, Attacker, News, Player } from "./state.ts";
 
 export interface Ending extends Impact {
@@ -28,8 +31,8 @@ function reach(centre: Point, body: Body, fraction: number, view: Airspace): Poi
   return sweepTerrain(centre.x, centre.y, x, y, view, 0) === MISS ? { x, y } : undefined;
 }
 
-function shove(player: Player, direction: Point, points: number): void {
-  const scale = (points * KNOCKBACK) / (length(direction.x, direction.y) || 1);
+function shove(player: Player, direction: Point, speed: number): void {
+  const scale = speed / (length(direction.x, direction.y) || 1);
   player.shove.x += direction.x * scale;
   player.shove.y += direction.y * scale;
 }
@@ -51,7 +54,7 @@ function hurtPlayers({ rocket, fraction, struck }: Impact, centre: Point, view: 
     if (!direction) continue;
     const fromEdge = player === struck ? 0 : Math.max(0, length(direction.x, direction.y) - player.radius);
     const points = (SHOT_DAMAGE / rocket.salvo.size) * (1 - fromEdge / BLAST_RADIUS);
-    shove(player, direction, points);
+    shove(player, direction, points * view.limits.knockback);
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
     const damage = isEnemy ? points : player.seat === rocket.seat ? points * SELF_DAMAGE_FACTOR : 0;
@@ -61,7 +64,12 @@ function hurtPlayers({ rocket, fraction, struck }: Impact, centre: Point, view: 
 }
 
 /** Sets off the tick's blasts in the order that they happen. A rocket that one destroys does not explode. */
-export function resolveImpacts(impacts: Impact[], view: Airspace, news: News[]): Map<ArenaRocket, Ending> {
+export function resolveImpacts(
+  impacts: Impact[],
+  view: Airspace,
+  crowd: Crowd,
+  news: News[],
+): Map<ArenaRocket, Ending> {
   const endings = new Map<ArenaRocket, Ending>();
   const ownEnds = new Map(impacts.map(({ rocket, fraction }) => [rocket, fraction]));
   for (const impact of impacts.sort((a, b) => a.fraction - b.fraction || a.rocket.id - b.rocket.id)) {
@@ -76,17 +84,17 @@ export function resolveImpacts(impacts: Impact[], view: Airspace, news: News[]):
       centre.x -= rocket.forward.x * STAND_OFF;
       centre.y -= rocket.forward.y * STAND_OFF;
     }
-    let victim: Body | null = hurtPlayers(impact, centre, view, news);
-    let downed = 0;
-    for (const other of view.rockets) {
-      if (other.team === rocket.team || !reach(centre, other, fraction, view)) continue;
-      if (endings.has(other) || (ownEnds.get(other) ?? MISS) <= fraction) continue;
+    const victim = hurtPlayers(impact, centre, view, news);
+    const downed = crowd
+      .enemiesNear(rocket, centre, BLAST_RADIUS)
+      .filter((other) => other.team !== rocket.team && other.health > 0 && reach(centre, other, fraction, view))
+      .filter((other) => !endings.has(other) && (ownEnds.get(other) ?? MISS) > fraction)
+      .sort((a, b) => a.id - b.id);
+    for (const other of downed) {
       other.health = 0;
       endings.set(other, { rocket: other, reason: "shot-down", fraction, victim: null, downed: 0 });
-      downed++;
-      victim ??= other;
     }
-    endings.set(rocket, { ...impact, victim, downed });
+    endings.set(rocket, { ...impact, victim: victim ?? downed[0] ?? null, downed: downed.length });
   }
   return endings;
 }

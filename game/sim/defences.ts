@@ -1,7 +1,8 @@
 /** A player's answers to a good missile, besides cover: the dash, the gun and health. */
-import { MISS, sweepCircle, sweepTerrain } from "../../runtime/world/geometry.ts";
+import { MISS, sweepCircle } from "../../runtime/world/geometry.ts";
 import { length } from "../../runtime/world/math.ts";
 import type { Body } from "../../runtime/world/types.ts";
+import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
 import { wound } from "./blasts.ts";
 import { DASH, GUN, PICKUP, SPAWN_HEALTH, toTicks } from "./rules.ts";
 import type { ArenaView, News, Seat } from "./state.ts";

@@ -9,11 +9,11 @@ import type { Engine } from "../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../runtime/watchdog/journal.ts";
 import { Hash, Random } from "../../runtime/world/hash.ts";
 import { atan2, length } from "../../runtime/world/math.ts";
-import { steer } from "../../runtime/world/steering.ts";
 import type { Body, Point, Rect } from "../../runtime/world/types.ts";
-import { resolveImpacts } from "./blasts.ts";
+import { type Ending, resolveImpacts } from "./blasts.ts";
+import { Crowd } from "./crowd.ts";
 import { collectPickups, dash, fireGun } from "./defences.ts";
-import { findImpact, type Impact } from "./impacts.ts";
+import { steerAndCollide } from "./impacts.ts";
 import { planMove } from "./movement.ts";
 import { createPilot } from "./pilots.ts";
 import {
@@ -98,13 +98,7 @@ export class Match implements ArenaView {
     }
     collectPickups(this, this.news);
     this.mods.guide(this);
-    const impacts: Impact[] = [];
-    for (const rocket of this.rockets) steer(rocket, this.limits, DT);
-    for (const rocket of this.rockets) {
-      const impact = findImpact(rocket, this);
-      if (impact) impacts.push(impact);
-    }
-    this.advance(impacts);
+    this.advance();
     this.buryTheDead();
     this.mods.finish(this);
     this.isOver = hasReachedLimit(this.setup, this.seats, this.tick);
@@ -205,17 +199,32 @@ export class Match implements ArenaView {
     this.history.word(body.id).number(body.x).number(body.y);
   }
 
-  private advance(impacts: Impact[]): void {
-    const endings = impacts.length > 0 ? resolveImpacts(impacts, this, this.news) : undefined;
+  /** Those that end go only as far as they got, and leave the list. */
+  private moveRockets(endings: Ending[]): void {
+    const { rockets, tick } = this;
+    let ending = endings.sort((a, b) => b.rocket.id - a.rocket.id).pop();
+    let kept = 0;
+    for (const rocket of rockets) {
+      let fraction = 1;
+      if (rocket === ending?.rocket) {
+        fraction = ending.fraction;
+        ending = endings.pop();
+      } else rockets[kept++] = rocket;
+      this.move(rocket, fraction);
+      rocket.age = toSeconds(tick - rocket.launchTick + fraction);
+    }
+    rockets.length = kept;
+  }
+
+  private advance(): void {
+    const crowd = new Crowd(this);
+    const impacts = steerAndCollide(this.rockets, this, crowd);
+    const endings = impacts.length > 0 ? resolveImpacts(impacts, this, crowd, this.news) : undefined;
     for (const player of this.players) {
       this.move(player, 1);
       this.history.number(player.health);
     }
-    for (const rocket of this.rockets) {
-      const fraction = endings?.get(rocket)?.fraction ?? 1;
-      this.move(rocket, fraction);
-      rocket.age = toSeconds(this.tick - rocket.launchTick + fraction);
-    }
+    this.moveRockets(endings ? [...endings.values()] : []);
     this.tick++;
     if (!endings) return;
 
@@ -225,7 +234,6 @@ export class Match implements ArenaView {
       this.mods.end(rocket, outcome);
       this.news.push({ type: "ended", rocket, outcome, downed });
     }
-    this.rockets = this.rockets.filter((rocket) => !endings.has(rocket));
   }
 
   private buryTheDead(): void {

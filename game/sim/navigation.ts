@@ -1,7 +1,8 @@
 /** Shortest ways round walls, for bots. Such a way bends only at corners, so those are the whole graph. */
-import { MISS, sweepTerrain } from "../../runtime/world/geometry.ts";
+import { MISS } from "../../runtime/world/geometry.ts";
 import { length } from "../../runtime/world/math.ts";
 import type { Point, Terrain } from "../../runtime/world/types.ts";
+import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
 import { pushOut } from "./movement.ts";
 import { PLAYER_RADIUS } from "./rules.ts";
 

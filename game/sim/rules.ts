@@ -9,10 +9,11 @@ export const TICKS_PER_SECOND = 100;
 export const DT = 1 / TICKS_PER_SECOND;
 
 /**
- * The hash of the reference match in the tests, so it changes whenever the rules do. A replay that does
+ * Made from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or
+ * the prices do. A replay that does
  * not verify uses it to tell a change of rules from damage.
  */
-export const RULES_FINGERPRINT = "551379237c25f29e";
+export const RULES_FINGERPRINT = "f1a0925de0231ae2";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
@@ -26,8 +27,6 @@ export const RESPAWN_SECONDS = 2;
 export const SHOT_DAMAGE = 100;
 export const BLAST_RADIUS = 120;
 export const SELF_DAMAGE_FACTOR = 0.5;
-/** Units a second for each point of damage. */
-export const KNOCKBACK = 5;
 
 /** The speed is a shove, so it wears off as knockback does. Times are in seconds. */
 export const DASH = { speed: 520, cooldown: 2.5 } as const;
@@ -40,6 +39,8 @@ export interface Rules extends Limits, BudgetRules {
   readonly maxSalvo: number;
   readonly maxFuse: number;
   readonly maxRockets: number;
+  /** Units a second for each point of damage. */
+  readonly knockback: number;
 }
 
 export const DEFAULT_RULES: Rules = {
@@ -50,6 +51,7 @@ export const DEFAULT_RULES: Rules = {
   maxSalvo: 8,
   maxFuse: 120,
   maxRockets: 2000,
+  knockback: 5,
   ...DEFAULT_BUDGET,
 };
 

@@ -1,6 +1,8 @@
 /** What a match is made of. */
+
 import type { Airframe } from "../../runtime/sandbox/description.ts";
 import type { Body, Outcome, Point, Rocket, World } from "../../runtime/world/types.ts";
+import type { Rules } from "./rules.ts";
 import type { Button, Input, SeatSetup } from "./setup.ts";
 
 /** A place in the match, which lasts through its player's lives. */
@@ -51,6 +53,7 @@ export type Attacker = ArenaRocket | Pick<ArenaRocket, "seat" | "team" | "mod">;
 
 /** What rockets fly through. */
 export interface Airspace extends World {
+  readonly limits: Rules;
   readonly tick: number;
   readonly players: readonly Player[];
   readonly rockets: readonly ArenaRocket[];

@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { build, type Plugin } from "vite";
-import { CommandCode, ListCode, Slot } from "../sandbox/protocol.ts";
+import { addGate } from "./gate.ts";
 import { meter } from "./meter.ts";
+import { WasmModule } from "./wasm-binary.ts";
 
 const MODULE_ID = "virtual:sandbox-build";
 export const QUICKJS_PACKAGE = "@jitl/quickjs-wasmfile-release-sync";
@@ -13,31 +14,19 @@ function readQuickJs(root: string): { wasmBase64: string; exportNames: Record<st
   const wasmFile = createRequire(join(root, "package.json")).resolve(`${QUICKJS_PACKAGE}/wasm`);
   const loader = readFileSync(join(dirname(wasmFile), "emscripten-module.browser.mjs"), "utf8");
   const bindings = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)];
+  const module = new WasmModule(new Uint8Array(readFileSync(wasmFile)));
+  addGate(module, meter(module));
   return {
-    wasmBase64: Buffer.from(meter(new Uint8Array(readFileSync(wasmFile)))).toString("base64"),
+    wasmBase64: Buffer.from(module.toBytes()).toString("base64"),
     exportNames: Object.fromEntries(bindings.map(([, name, short]) => [name, short])),
   };
 }
-
-const ENUMS: Record<string, Record<string, unknown>> = { CommandCode, ListCode, Slot };
-
-/** QuickJS has no optimiser, so each `Slot.X` left in the kernel would be a property lookup on every call. */
-const inlineEnums: Plugin = {
-  name: "rocketthink:inline-enums",
-  transform: (code, id) =>
-    id.includes("/guest/")
-      ? code.replace(/\b(CommandCode|ListCode|Slot)\.(\w+)/g, (_, name: string, member: string) =>
-          String(ENUMS[name]?.[member]),
-        )
-      : undefined,
-};
 
 async function bundleKernel(root: string): Promise<{ code: string; files: string[] }> {
   const results = await build({
     root,
     configFile: false,
     logLevel: "warn",
-    plugins: [inlineEnums],
     build: {
       write: false,
       target: "es2023",

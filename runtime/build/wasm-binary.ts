@@ -60,19 +60,73 @@ export function sized(content: ArrayLike<number>): Uint8Array {
   return concat([leb(content.length), content]);
 }
 
-export const SECTION = { type: 1, function: 3, global: 6, export: 7, code: 10 } as const;
+export const SECTION = { type: 1, function: 3, table: 4, global: 6, export: 7, element: 9, code: 10 } as const;
+export const TYPE = { i32: 0x7f, i64: 0x7e, function: 0x60, none: 0x40 } as const;
+const HEADER_BYTES = 8;
+
+/** A module that is being added to. Appending leaves every existing index as it is. */
+export class WasmModule {
+  readonly sections = new Map<number, Uint8Array>();
+  private readonly header: Uint8Array;
+  private readonly imports: WebAssembly.ModuleImportDescriptor[];
+
+  constructor(wasm: Uint8Array<ArrayBuffer>) {
+    const reader = new WasmReader(wasm);
+    this.header = reader.take(HEADER_BYTES);
+    while (!reader.done) this.sections.set(reader.byte(), reader.take(reader.number()));
+    this.imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
+  }
+
+  /** Their names, in the order of their indices. */
+  imported(kind: "function" | "global"): string[] {
+    return this.imports.filter((entry) => entry.kind === kind).map(({ name }) => name);
+  }
+
+  open(section: number): WasmReader {
+    return new WasmReader(this.sections.get(section) ?? Uint8Array.of(0));
+  }
+
+  /** Returns the position of the first new entry. */
+  append(section: number, ...entries: ArrayLike<number>[]): number {
+    const reader = this.open(section);
+    const count = reader.number();
+    this.sections.set(section, concat([leb(count + entries.length), reader.rest(), ...entries]));
+    return count;
+  }
+
+  /** Returns its index. It has no locals but its parameters. */
+  addFunction(parameters: number[], results: number[], code: number[]): number {
+    const type = this.append(SECTION.type, [TYPE.function, ...sized(parameters), ...sized(results)]);
+    this.append(SECTION.code, sized([0, ...code, OPCODE.end]));
+    return this.imported("function").length + this.append(SECTION.function, leb(type));
+  }
+
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return concat([this.header, ...[...this.sections].flatMap(([id, content]) => [[id], sized(content)])]);
+  }
+}
+
+export const get = (global: number): number[] => [OPCODE.globalGet, ...leb(global)];
+export const set = (global: number): number[] => [OPCODE.globalSet, ...leb(global)];
+export const constant = (value: number): number[] => [OPCODE.const, ...leb(value)];
 
 export const OPCODE = {
   unreachable: 0x00,
   loop: 0x03,
   if: 0x04,
   end: 0x0b,
+  call: 0x10,
+  select: 0x1b,
   localGet: 0x20,
+  localSet: 0x21,
   globalGet: 0x23,
   globalSet: 0x24,
+  load64: 0x29,
   store: 0x36,
+  store64: 0x37,
   const: 0x41,
   lessThan: 0x48,
+  atLeast: 0x4e,
   subtract: 0x6b,
   shiftRight: 0x76,
   memoryCopy: 0xfc0a,

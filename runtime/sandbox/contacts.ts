@@ -1,13 +1,19 @@
 /** Turns the host's bodies and answers into the objects that the SDK describes. */
-import type { RayHit, Sighting } from "../world/senses.ts";
-import type { Body, Outcome, Point, Rect } from "../world/types.ts";
+import { Pair } from "../world/math.ts";
+import { angleOffNose } from "../world/scan.ts";
+import type { RayHit } from "../world/senses.ts";
+import type { Body, Outcome, Rect, Rocket } from "../world/types.ts";
 import type { Seat } from "./engine.ts";
-import type { Forged } from "./forge.ts";
+import type { Forged, Template } from "./forge.ts";
 import type { Handle } from "./vm.ts";
 
+/** Writing a contact's numbers and its two vectors. */
+const CONTACT_OPS = 6;
+const direction = new Pair();
+
 export class Contacts {
-  /** Kinds, teams and reasons: a game has few, so each is made once. */
-  private readonly words = new Map<string, Handle>();
+  /** Teams and reasons: a game has few, so each is made once. */
+  readonly words = new Map<string, Handle>();
 
   word({ vm }: Seat, text: string): Handle {
     let handle = this.words.get(text);
@@ -19,36 +25,39 @@ export class Contacts {
   }
 
   /** Leaves the object open for a sighting's further fields. */
-  private begin(seat: Seat, body: Body, isSighting: boolean): Forged {
-    const { forge } = seat;
-    const { player, rocket, playerSighting, rocketSighting } = forge.templates;
-    const isPlayer = body.owner === undefined;
-    const kind = this.word(seat, isPlayer ? "player" : "rocket");
+  private begin(seat: Seat, body: Body, template: Template): Forged {
+    const { forge, strings, machine } = seat;
     const team = this.word(seat, body.team);
-    const position = forge.vec(body.x, body.y);
-    const velocity = forge.vec(body.vx, body.vy);
-    const contact = forge.begin(isSighting ? (isPlayer ? playerSighting : rocketSighting) : isPlayer ? player : rocket);
+    const contact = forge.begin(template);
+    machine.spend(CONTACT_OPS);
     forge
       .number(body.id)
-      .shared(kind)
-      .shared(team)
-      .object(position)
-      .object(velocity)
-      .number(body.radius)
-      .number(body.health);
+      .shared(body.owner === undefined ? strings.player : strings.rocket)
+      .shared(team);
+    forge.vec(body).velocity(body).number(body.radius).number(body.health);
     if (body.owner !== undefined) forge.number(body.owner);
     return contact;
   }
 
   contact(seat: Seat, body: Body): Forged {
-    return this.begin(seat, body, false);
+    const { templates } = seat.forge;
+    return this.begin(seat, body, body.owner === undefined ? templates.player : templates.rocket);
   }
 
-  sighting(seat: Seat, from: Point, { body, distance, angle }: Sighting): Forged {
-    const divisor = distance || 1;
-    const direction = seat.forge.vec((body.x - from.x) / divisor, (body.y - from.y) / divisor);
-    const sighting = this.begin(seat, body, true);
-    seat.forge.number(distance).object(direction).number(angle);
+  sighting(seat: Seat, rocket: Rocket, body: Body): Forged {
+    const { forge } = seat;
+    const { templates } = forge;
+    const dx = body.x - rocket.x;
+    const dy = body.y - rocket.y;
+    const distance = Math.sqrt(dx * dx + dy * dy);
+    direction.x = dx / (distance || 1);
+    direction.y = dy / (distance || 1);
+    const sighting = this.begin(
+      seat,
+      body,
+      body.owner === undefined ? templates.playerSighting : templates.rocketSighting,
+    );
+    forge.float(distance).vec(direction).float(angleOffNose(rocket, body));
     return sighting;
   }
 
@@ -58,13 +67,11 @@ export class Contacts {
     return rect;
   }
 
-  rayHit(seat: Seat, hit: RayHit): Forged {
+  rayHit(seat: Seat, { point, normal, distance, body }: RayHit): Forged {
     const { forge } = seat;
-    const point = forge.vec(hit.point.x, hit.point.y);
-    const normal = forge.vec(hit.normal.x, hit.normal.y);
-    const contact = hit.body ? this.contact(seat, hit.body) : 0;
+    const contact = body ? this.contact(seat, body) : 0;
     const forged = forge.begin(forge.templates.rayHit);
-    forge.object(point).object(normal).number(hit.distance).objectOr(contact, "undefined");
+    forge.vec(point).vec(normal).float(distance).objectOr(contact, "undefined");
     return forged;
   }
 

@@ -11,16 +11,14 @@ import { type Boot, boot } from "./boot.ts";
 import { Forge } from "./forge.ts";
 import { POLL_COUNTER_OFFSET } from "./layout.ts";
 import { Machine, type MemoryImage, NO_HOST } from "./machine.ts";
-import { SHUTTLE_BYTES, Slot, type Slots } from "./protocol.ts";
+import { SHUTTLE_BYTES } from "./protocol.ts";
 import { Vm } from "./vm.ts";
 
 /** A machine with everything needed to work on it. */
-export interface Seat {
+export interface Seat extends Pick<Boot, "kernel" | "fallbacks" | "atoms" | "strings"> {
   readonly machine: Machine;
   readonly vm: Vm;
   readonly forge: Forge;
-  readonly kernel: Boot["kernel"];
-  readonly slots: Float64Array & Slots;
   readonly shuttle: Uint8Array<ArrayBuffer>;
 }
 
@@ -51,7 +49,7 @@ export class Engine {
   }
 
   private seatOn(machine: Machine): Seat {
-    const { addresses, templates, kernel, slots, shuttle } = this.boot;
+    const { addresses, templates, kernel, fallbacks, atoms, strings, shuttle } = this.boot;
     const { buffer } = machine.bytes;
     const vm = new Vm(machine, addresses);
     machine.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
@@ -59,8 +57,10 @@ export class Engine {
       machine,
       vm,
       kernel,
+      fallbacks,
+      atoms,
+      strings,
       forge: new Forge(vm, templates),
-      slots: new Float64Array(buffer, slots, Slot.Count) as Seat["slots"],
       shuttle: new Uint8Array(buffer, shuttle, SHUTTLE_BYTES),
     };
   }

@@ -34,8 +34,33 @@ export const GC_THRESHOLD_OFFSET = 108;
 /** `JSContext.interrupt_counter`. */
 export const POLL_COUNTER_OFFSET = 232;
 
+/**
+ * The gate's place in the table of functions, which is just past the module's own; and where it leaves `this`
+ * and looks for its result, which is the far end of the stack's room, where the stack never gets.
+ */
+export const GATE = { pointer: 471, self: STATIC_END, result: STATIC_END + 8 } as const;
+
 /** The fields of a `JSObject`. `previous` and `next` link it into the collector's list. */
-export const OBJECT = { references: 0, previous: 8, next: 12, shape: 20, properties: 24 } as const;
+export const OBJECT = {
+  references: 0,
+  class: 6,
+  previous: 8,
+  next: 12,
+  weakReferences: 16,
+  shape: 20,
+  properties: 24,
+} as const;
+export const CLASS = { plain: 1, cFunction: 12 } as const;
+/** What follows them in an array, and in a function written in C. */
+export const ARRAY = { capacity: 32, values: 36, count: 40 } as const;
+export const C_FUNCTION = { realm: 32, pointer: 36, length: 40, convention: 41, magic: 42 } as const;
+/** `JS_CFUNC_generic_magic`. */
+export const WITH_MAGIC = 1;
+
+/** A `JSShape` ends in a list of properties, each a word with its flags in the top six bits and then its name's atom. */
+export const SHAPE = { count: 32, prototype: 44, properties: 48, propertyBytes: 8, atom: 4 } as const;
+/** The top two flags are both clear for a property that is a plain value. */
+export const PROPERTY_TYPE_SHIFT = 30;
 
 /** A `JSValue` is a 32-bit payload and then a tag; or a double, with FLOAT_BIAS taken from its high word. */
 export const VALUE_BYTES = 8;
@@ -45,6 +70,7 @@ export const TAG = {
   rope: -6,
   object: -1,
   int: 0,
+  boolean: 1,
   null: 2,
   undefined: 3,
   exception: 6,

@@ -8,7 +8,7 @@
  * Between calls, all of a machine's state is in its memory, so any image can be restored into any machine.
  */
 import { exportNames } from "virtual:sandbox-build";
-import { MEMORY_BYTES, STACK_BYTES } from "../limits.ts";
+import { MAX_OPS, MEMORY_BYTES, STACK_BYTES } from "../limits.ts";
 import { HEAP_BASE, HEAP_END_ADDRESS, IMPORT, STATIC_END, UNNAMED_EXPORTS } from "./layout.ts";
 
 type CFunctionName =
@@ -33,7 +33,6 @@ type CFunctionName =
       | "NewArrayBuffer"
       | "NewContext"
       | "NewFloat64"
-      | "NewFunction"
       | "NewObject"
       | "NewRuntime"
       | "NewString"
@@ -50,8 +49,8 @@ export type CFunctions = Record<CFunctionName, (...args: number[]) => number>;
 
 /** Everything that code in a machine can ask of the outside. */
 export interface Host {
-  /** Returns the address of a value that the engine then owns, or 0 for undefined. */
-  callFunction(id: number, argumentCount: number, argumentsAddress: number): number;
+  /** Called by the gate. A result that it leaves at `GATE.result` is then the engine's. */
+  callFunction(id: number, argumentCount: number, argumentsAddress: number): void;
   resolveImport(importer: string, specifier: string): string;
   readModule(name: string): string;
 }
@@ -79,13 +78,18 @@ export const NO_HOST: Host = { callFunction: detached, resolveImport: detached, 
 export class Machine {
   readonly c: CFunctions;
   readonly bytes: Uint8Array<ArrayBuffer>;
+  /** The same memory. WebAssembly is little-endian, as is every machine that runs a browser. */
+  readonly words: Int32Array;
   readonly view: DataView;
   host = NO_HOST;
+  /** What the host has charged that is not yet off the meter. */
+  private owed = 0;
 
   constructor(module: WebAssembly.Module) {
     const pages = MEMORY_BYTES / WASM_PAGE_BYTES;
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.bytes = new Uint8Array(memory.buffer);
+    this.words = new Int32Array(memory.buffer);
     this.view = new DataView(memory.buffer);
 
     const inert = Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, () => 0]));
@@ -117,9 +121,13 @@ export class Machine {
         this.setWord(size, 0);
         return 0;
       },
-      [IMPORT.shouldInterrupt]: (): number => (this.c.getOps() < 0 ? 1 : 0),
-      [IMPORT.callFunction]: (_context: number, _this: number, count: number, address: number, id: number): number =>
-        this.host.callFunction(id, count, address),
+      [IMPORT.shouldInterrupt]: (): number => (this.opsLeft() < 0 ? 1 : 0),
+      [IMPORT.callFunction]: (id: number, count: number, address: number, _: number, __: number): number => {
+        this.host.callFunction(id, count, address);
+        const charge = Math.min(this.owed, MAX_OPS + 1);
+        this.owed = 0;
+        return charge;
+      },
       [IMPORT.normalizeModule]: (_runtime: number, _context: number, importer: number, specifier: number): number =>
         this.writeText(this.host.resolveImport(this.readText(importer), this.readText(specifier))),
       [IMPORT.loadModule]: (_runtime: number, _context: number, name: number): number =>
@@ -128,11 +136,11 @@ export class Machine {
   }
 
   word(address: number): number {
-    return this.view.getInt32(address, true);
+    return this.words[address >> 2] as number;
   }
 
   setWord(address: number, value: number): void {
-    this.view.setInt32(address, value, true);
+    this.words[address >> 2] = value;
   }
 
   /** Copies text in as a C string, which the caller must free. */
@@ -154,8 +162,17 @@ export class Machine {
 
   /** Charges for work that the host did. It can run the call out of ops, but never far enough to trap. */
   spend(ops: number): void {
+    this.owed += ops;
+  }
+
+  opsLeft(): number {
     const left = this.c.getOps();
-    if (left >= 0) this.c.setOps(Math.max(left - ops, -1));
+    return left < 0 ? left : Math.max(left - this.owed, -1);
+  }
+
+  allow(ops: number): void {
+    this.owed = 0;
+    this.c.setOps(ops);
   }
 
   get heapEnd(): number {

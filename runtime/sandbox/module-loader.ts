@@ -30,7 +30,7 @@ export class ModuleLoader {
 
   resolve(machine: Machine, importer: string, specifier: string): string {
     machine.spend(RESOLVE_OPS + specifier.length * 8);
-    if (machine.c.getOps() < 0) return REFUSED;
+    if (machine.opsLeft() < 0) return REFUSED;
     try {
       const name = importer.startsWith(HOST_MODULES) ? specifier : resolveImport(this.mod, importer, specifier);
       const module = moduleOf(this.mod, name);

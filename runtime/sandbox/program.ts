@@ -10,9 +10,9 @@ import { Bridge, type Output } from "./bridge.ts";
 import { type Airframe, type Description, parseDescription, parseTuning } from "./description.ts";
 import type { Engine, Seat } from "./engine.ts";
 import { HOST_MODULES, ModuleLoader } from "./module-loader.ts";
-import { HOOKS, type HookName, type MemoryName } from "./protocol.ts";
+import { HOOKS, type MemoryName, Stage } from "./protocol.ts";
 import { Failure, Sandbox } from "./sandbox.ts";
-import { applyOrders, type Scene, writeCall } from "./slots.ts";
+import type { Scene } from "./scene.ts";
 import type { Handle } from "./vm.ts";
 
 /** One set of param values, and what the mod makes of them. */
@@ -27,18 +27,25 @@ export interface Guided {
   readonly rocket: Rocket;
   /** 0 until `launch` has made it. */
   state: Handle;
+  /** The address of the object that `state` holds, or 0 until a hook has needed it. */
+  stateObject: number;
   readonly outcome: Outcome | undefined;
 }
 
+/** The caller may use one of these for every call. */
 export interface HookCall {
-  readonly scene: Scene;
-  readonly tuning: Tuning;
-  readonly elapsed: number;
-  readonly allowance: number;
+  stage: Stage;
+  guided: Guided;
+  scene: Scene;
+  tuning: Tuning;
+  elapsed: number;
+  allowance: number;
   /** What `world.opsLeft` starts from. */
-  readonly share: number;
+  share: number;
 }
 
+/** The host's own work to start a hook. */
+const HOOK_OPS = 16;
 const SILENCE: Output = { log() {}, shape() {}, plot() {} };
 const NOT_LOADED: Description = { isLibrary: true, params: {}, presets: {}, hooks: {}, warnings: [] };
 
@@ -52,7 +59,10 @@ export class Program {
   description = NOT_LOADED;
   private readonly engine: Engine;
   private definition: Handle = 0;
-  private readonly hooks: Partial<Record<HookName, Handle>> = {};
+  /** By stage, with 0 for a hook that the mod does not have. */
+  methods: readonly Handle[] = HOOKS.map(() => 0);
+  /** The one that `world` and `draw` show. */
+  private shown: Scene | undefined;
 
   constructor(engine: Engine, mod: CompiledMod, seed: number, output: Output) {
     this.engine = engine;
@@ -102,8 +112,7 @@ export class Program {
     );
     vm.call(kernel.registerClasses, all);
     this.definition = vm.keep(vm.get(main, "default"));
-    for (const hook of HOOKS)
-      if (this.description.hooks[hook]) this.hooks[hook] = vm.keep(vm.get(this.definition, hook));
+    this.methods = HOOKS.map((hook) => (this.description.hooks[hook] ? vm.keep(vm.get(this.definition, hook)) : 0));
     // A mistake in these would fail every rocket, so it should keep the last good version flying.
     this.withoutChance(() => {
       for (const name of ["state", "shared"] as const) vm.release(this.createMemory(seat, name));
@@ -143,35 +152,58 @@ export class Program {
   }
 
   /** `launch` also makes the rocket's memory, so it is called even for a mod that has no such hook. */
-  callHook(hook: HookName, guided: Guided, call: HookCall): Failure | undefined {
-    const { rocket } = guided;
-    const { scene, allowance } = call;
-    this.bridge.call = { scene, rocket, shareEndsAt: allowance - call.share };
-    const result = this.sandbox.attempt(allowance, (seat) => {
-      writeCall(seat.slots, scene, rocket);
-      const shared = this.shared.get(rocket.team) ?? this.createMemory(seat, "shared");
-      this.shared.set(rocket.team, shared);
-      guided.state ||= this.createMemory(seat, "state");
-      const method = this.hooks[hook];
-      if (method)
-        seat.vm.callAndSettle(method, this.definition, this.context(seat, guided, shared, call, hook === "end"));
-      return seat.slots;
-    });
-    this.bridge.call = undefined;
-    if (result instanceof Failure) return result;
-    if (guided.outcome || applyOrders(result, scene.world, rocket)) return undefined;
-    return new Failure("command", "The command was not one that the SDK can give.");
+  callHook(call: HookCall): Failure | undefined {
+    const { hook, orders } = this.bridge;
+    const { guided, scene, allowance } = call;
+    hook.scene = scene;
+    hook.rocket = guided.rocket;
+    hook.shareEndsAt = allowance - call.share;
+    orders.clear();
+    const failure = this.sandbox.attempt(allowance, this.runHook, call);
+    hook.scene = hook.rocket = undefined;
+    if (!failure && !guided.outcome) orders.applyTo(guided.rocket, scene.world);
+    return failure;
   }
 
-  private context(seat: Seat, guided: Guided, shared: Handle, { tuning, elapsed }: HookCall, isEnd: boolean): Handle {
-    const { forge, kernel, vm } = seat;
-    const outcome = isEnd && guided.outcome ? this.bridge.contacts.outcome(seat, guided.outcome) : 0;
-    const context = forge.begin(outcome ? forge.templates.endContext : forge.templates.context);
-    forge.shared(kernel.rocket).shared(kernel.world).shared(guided.state).shared(shared);
-    forge.shared(tuning.params).shared(kernel.draw).number(elapsed);
-    if (outcome) forge.object(outcome);
-    return vm.temporary(forge.toHandle(context));
+  /** Writes the live views' plain fields, in the order that the kernel declares them. */
+  private show(seat: Seat, scene: Scene, rocket: Rocket): void {
+    const { forge, kernel } = seat;
+    if (scene !== this.shown) {
+      this.shown = scene;
+      forge.open(kernel.world).number(scene.world.time).number(scene.world.dt);
+      forge.open(kernel.stamps).number(scene.moment).number(scene.terrain);
+      forge.open(kernel.draw).flag(scene.drawing);
+    }
+    const team = this.bridge.contacts.word(seat, rocket.team);
+    forge.open(kernel.rocket).number(rocket.id).number(rocket.owner).shared(team).float(rocket.age);
+    forge.vec(rocket).velocity(rocket).float(rocket.speed).vec(rocket.forward);
   }
+
+  private readonly runHook = (seat: Seat, { stage, guided, scene, tuning, elapsed }: HookCall): undefined => {
+    const { forge, kernel, vm, machine } = seat;
+    const { rocket } = guided;
+    machine.spend(HOOK_OPS);
+    this.show(seat, scene, rocket);
+    let shared = this.shared.get(rocket.team);
+    if (!shared) {
+      shared = this.createMemory(seat, "shared");
+      this.shared.set(rocket.team, shared);
+    }
+    guided.state ||= this.createMemory(seat, "state");
+    const method = this.methods[stage];
+    if (!method) return;
+
+    const outcome = stage === Stage.End && guided.outcome ? this.bridge.contacts.outcome(seat, guided.outcome) : 0;
+    const template = outcome ? forge.templates.endContext : forge.templates.context;
+    const context = forge.begin(template);
+    guided.stateObject ||= machine.word(guided.state);
+    forge.shared(kernel.rocket).shared(kernel.world).borrowed(guided.stateObject).shared(shared);
+    forge.shared(tuning.params).shared(kernel.draw).float(elapsed);
+    if (outcome) forge.objectOr(outcome, "null");
+    const exception = vm.callAndSettle(method, this.definition, forge.lend(context));
+    forge.takeBack(context, template);
+    if (exception) throw exception;
+  };
 
   /** Returns the ops that freeing took. */
   release(handle: Handle): number {

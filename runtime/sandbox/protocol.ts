@@ -1,84 +1,57 @@
 /** What the host and the kernel inside a sandbox agree on. Both sides import this file. */
 
-/** Places in the shared `Float64Array`. */
-export enum Slot {
-  // Written by the host before each call.
-  Time,
-  Dt,
-  /** Changes whenever bodies may have moved, and `Terrain` whenever walls have, so that lists can be kept. */
-  Moment,
-  Terrain,
-  Drawing,
-  MaxAccel,
-  MinSpeed,
-  MaxSpeed,
-  Id,
-  Owner,
-  Age,
-  X,
-  Y,
-  VelocityX,
-  VelocityY,
-  Speed,
-  ForwardX,
-  ForwardY,
-  AccelerationX,
-  AccelerationY,
-  AimX,
-  AimY,
-  SalvoId,
-  SalvoIndex,
-  SalvoSize,
-  /** The number that the last host function answered with. */
-  Answer,
-
-  // Written by the kernel, and checked by the host when the call returns.
-  /** A CommandCode. */
-  Command,
-  CommandX,
-  CommandY,
-  /** An id, 0 for none, or LOCK_UNCHANGED. */
-  Lock,
-  Detonate,
-
-  Count,
-}
-
-export type Slots = Record<Slot, number>;
-
-export const LOCK_UNCHANGED = -1;
-
-export enum CommandCode {
-  Unchanged,
-  Coast,
-  SteerAlong,
-  SteerTo,
-  Turn,
-  Accelerate,
-}
-
-export enum ListCode {
-  Players,
-  Rockets,
-  Walls,
-  Bounds,
-}
+export const LISTS = { players: 0, rockets: 1, walls: 2, bounds: 3 } as const;
 
 /** Each of these lists is sent as an index. */
 export const BLOCKED_BY = ["walls", "bodies", "nothing"] as const;
 export const LOG_LEVELS = ["log", "warn", "error"] as const;
 export const SHAPES = ["path", "circle", "cone", "text"] as const;
 
-/** A second shared buffer, for a drawing's points and for the bytes of typed arrays. */
+/** A buffer that both sides share, for a drawing's points and for the bytes of typed arrays. */
 export const SHUTTLE_BYTES = 16_384;
 
-export const HOST_FUNCTIONS = [
-  "vec",
-  "team",
+/**
+ * SDK methods that the host answers with no script in between, when it can read their arguments as they lie.
+ * For anything else, such as a getter or a mistake, it calls the kernel's own version.
+ */
+export const VEC_SHORTCUTS = [
+  "add",
+  "sub",
+  "scale",
+  "addScaled",
+  "dot",
+  "cross",
+  "length",
+  "unit",
+  "perp",
+  "distanceTo",
+  "directionTo",
+  "lerp",
+] as const;
+export const SHORTCUTS = [
+  ...VEC_SHORTCUTS,
+  "steerAlong",
+  "steerTo",
+  "accelerate",
+  "turn",
+  "lock",
   "scan",
-  "list",
-  "next",
+  "nearest",
   "find",
+] as const;
+
+export type ShortcutName = (typeof SHORTCUTS)[number];
+
+export const HOST_FUNCTIONS = [
+  ...SHORTCUTS,
+  "vec",
+  "coast",
+  "detonate",
+  "acceleration",
+  "aim",
+  "salvo",
+  "limits",
+  "list",
   "raycast",
   "opsLeft",
   "random",
@@ -91,6 +64,12 @@ export const HOST_FUNCTIONS = [
 ] as const;
 
 export type HostFunctionName = (typeof HOST_FUNCTIONS)[number];
+
+export const SCAN_OPTIONS = ["range", "halfAngle", "blockedBy", "kind", "limit"] as const;
+
+/** Names and strings that the host recognises by their address. */
+export const WORDS = ["x", "y", "id", ...SCAN_OPTIONS, ...BLOCKED_BY, "player", "rocket"] as const;
+export type Word = (typeof WORDS)[number];
 
 const CONTACT = ["id", "kind", "team", "position", "velocity", "radius", "health"] as const;
 const SIGHTING = ["distance", "direction", "angle"] as const;
@@ -106,6 +85,8 @@ export const TEMPLATES = {
   rocketSighting: [...CONTACT, "owner", ...SIGHTING],
   rayHit: ["point", "normal", "distance", "contact"],
   outcome: ["reason", "victim"],
+  salvo: ["id", "index", "size"],
+  limits: ["maxAccel", "minSpeed", "maxSpeed"],
   context: CONTEXT,
   endContext: [...CONTEXT, "outcome"],
 } as const;
@@ -117,6 +98,7 @@ export const KERNEL_EXPORTS = [
   "rocket",
   "world",
   "draw",
+  "stamps",
   "adopt",
   "registerClasses",
   "createMemory",
@@ -135,8 +117,18 @@ export const KERNEL_EXPORTS = [
 
 export type KernelExport = (typeof KERNEL_EXPORTS)[number];
 
-export const HOOKS = ["launch", "think", "tick", "end", "reloaded"] as const;
+/** In the order in which one rocket's hooks run within a tick. */
+export const HOOKS = ["launch", "reloaded", "think", "tick", "end"] as const;
 export type HookName = (typeof HOOKS)[number];
+
+/** A place in HOOKS. */
+export enum Stage {
+  Launch,
+  Reloaded,
+  Think,
+  Tick,
+  End,
+}
 
 /** The two things that a mod remembers. */
 export type MemoryName = "state" | "shared";

@@ -18,7 +18,7 @@ import type { Borrower, Engine, Seat } from "./engine.ts";
 import { HEAP_BYTES, measureHeap } from "./heap.ts";
 import { withHint } from "./hints.ts";
 import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "./layout.ts";
-import { type Host, type MemoryImage, OutOfMemory } from "./machine.ts";
+import { type Host, type Machine, type MemoryImage, OutOfMemory } from "./machine.ts";
 import { type Handle, Thrown } from "./vm.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
@@ -35,6 +35,8 @@ export class Failure {
     this.stack = stack;
   }
 }
+
+type Work<Result, Given> = (seat: Seat, given: Given) => Result;
 
 const MIB = 1024 * 1024;
 /** Collections are at least this much garbage apart while there is room, and at most this close when there is not. */
@@ -57,6 +59,7 @@ export class Sandbox implements Borrower {
   private seat: Seat | undefined;
   private parked: MemoryImage | undefined;
   private parkedBytes = 0;
+  private granted = 0;
   private collectAtBytes = USUAL_GARBAGE_BYTES;
   private opsUntilHeapCheck = 0;
 
@@ -99,39 +102,46 @@ export class Sandbox implements Borrower {
     return this.seat ? measureHeap(this.seat.machine).usedBytes : this.parkedBytes;
   }
 
-  attempt<Result>(allowance: number, work: (seat: Seat) => Result): Result | Failure {
+  /** @param given Passed on to `work`, which saves making a closure for each of a tick's many calls. */
+  attempt<Result, Given = void>(allowance: number, work: Work<Result, Given>, given?: Given): Result | Failure {
     this.lastOps = 0;
     if (this.death) return this.death;
     const seat = this.enter();
-    const { c } = seat.machine;
-    let granted = allowance;
-    const grant = (ops: number): void => {
-      this.lastOps += granted - Math.max(c.getOps(), -TRAP_MARGIN_OPS);
-      granted = ops;
-      c.setOps(ops);
-    };
-    c.setOps(allowance);
+    const { machine, vm } = seat;
+    this.granted = allowance;
+    machine.allow(allowance);
     try {
-      let result: Result | Failure | Thrown = catchThrown(work, seat);
-      const overran = c.getOps() < 0;
-      if (result instanceof Thrown) {
-        grant(ERRAND_OPS);
-        result = readError(seat, result.value);
+      let result: Result | Failure | Thrown = catchThrown(work, seat, given as Given);
+      const left = machine.opsLeft();
+      if (left >= 0 && !vm.hasTemporaries) this.lastOps = allowance - left;
+      else {
+        if (result instanceof Thrown) {
+          this.grant(machine, ERRAND_OPS);
+          result = readError(seat, result.value);
+        }
+        if (left < 0)
+          result = new Failure("budget", overrunMessage(allowance), result instanceof Failure ? result.stack : "");
+        this.grant(machine, HOUSEKEEPING_OPS);
+        vm.releaseTemporaries();
+        this.grant(machine, 0);
       }
-      if (overran)
-        result = new Failure("budget", overrunMessage(allowance), result instanceof Failure ? result.stack : "");
-      grant(HOUSEKEEPING_OPS);
-      seat.vm.releaseTemporaries();
-      grant(0);
       this.opsUntilHeapCheck -= this.lastOps;
-      return result;
+      // What is thrown is always a temporary, so it has been read by now.
+      return result as Result | Failure;
     } catch (error) {
-      const trapped = c.getOps() < -TRAP_MARGIN_OPS;
-      grant(ERRAND_OPS);
+      const trapped = machine.opsLeft() < -TRAP_MARGIN_OPS;
+      this.grant(machine, ERRAND_OPS);
       this.death = causeOfDeath(error, trapped ? allowance : undefined, this.lastWords(seat));
       this.close();
       return this.death;
     }
+  }
+
+  /** Adds what was used of the last allowance to `lastOps`, and starts another. */
+  private grant(machine: Machine, ops: number): void {
+    this.lastOps += this.granted - Math.max(machine.opsLeft(), -TRAP_MARGIN_OPS);
+    this.granted = ops;
+    machine.allow(ops);
   }
 
   /** The frames of the call that died are still on the engine's stack, so a new Error can list them. */
@@ -145,13 +155,13 @@ export class Sandbox implements Borrower {
     }
   }
 
-  /**
-   * Collects cyclic garbage once enough has built up. Call it between attempts; it returns the ops that
-   * it took. Filling memory costs ops, so the heap needs no look until enough have been spent to fill
-   * half of what was free.
-   */
+  /** Filling memory costs ops, so the heap needs no look until enough have been spent to fill half of what was free. */
+  get isUntidy(): boolean {
+    return this.opsUntilHeapCheck <= 0 && !this.death;
+  }
+
+  /** Collects cyclic garbage if enough has built up. Call it between attempts; it returns the ops that it took. */
   tidy(): number {
-    if (this.opsUntilHeapCheck > 0 || this.death) return 0;
     let usedBytes = 0;
     this.attempt(HOUSEKEEPING_OPS, ({ machine, vm }) => {
       const measure = (): void => {
@@ -177,9 +187,9 @@ export class Sandbox implements Borrower {
   }
 }
 
-function catchThrown<Result>(work: (seat: Seat) => Result, seat: Seat): Result | Thrown {
+function catchThrown<Result, Given>(work: Work<Result, Given>, seat: Seat, given: Given): Result | Thrown {
   try {
-    return work(seat);
+    return work(seat, given);
   } catch (error) {
     if (error instanceof Thrown) return error;
     throw error;
@@ -187,7 +197,7 @@ function catchThrown<Result>(work: (seat: Seat) => Result, seat: Seat): Result |
 }
 
 function readError(seat: Seat, error: Handle): Failure {
-  const report = catchThrown(({ vm, kernel }) => vm.readText(vm.call(kernel.readError, error)), seat);
+  const report = catchThrown(({ vm, kernel }) => vm.readText(vm.call(kernel.readError, error)), seat, undefined);
   if (report instanceof Thrown) return new Failure("exception", "Threw a value that could not be read.");
   const [kind, stack = "", ...rest] = report.split("\f");
   const message = rest.join("\f");

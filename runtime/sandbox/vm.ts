@@ -4,7 +4,9 @@
  * A handle is the address of a value in the machine's memory, so it stays good in a copy of that memory.
  * Every handle made here is temporary, and freed by `releaseTemporaries` unless it is passed to `keep`.
  */
+
 import { BYTES_PER_OP } from "../limits.ts";
+import type { Point } from "../world/types.ts";
 import { EVAL_AS_MODULE, FLOAT_BIAS, PROMISE, TAG, VALUE_BYTES } from "./layout.ts";
 import type { CFunctions, Machine } from "./machine.ts";
 
@@ -22,24 +24,31 @@ export class Thrown {
 export interface VmAddresses {
   readonly runtime: number;
   readonly context: number;
-  /** Room for the arguments of one call. */
+  /** Room for the addresses of the arguments of one call, and for one value. */
   readonly scratch: number;
+  readonly spareValue: Handle;
   readonly undefined: Handle;
 }
 
 export const SCRATCH_BYTES = 32;
 const CANONICAL_NAN_HIGH_WORD = 0x7ff80000;
-const double = new DataView(new ArrayBuffer(VALUE_BYTES));
+const { first: FIRST_TAG, int: INT_TAG, float: FLOAT_TAG } = TAG;
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
 
 export class Vm {
   readonly machine: Machine;
   readonly c: CFunctions;
+  private readonly words: Int32Array;
+  private readonly floats: Float64Array;
   readonly addresses: VmAddresses;
   private readonly temporaries: Handle[] = [];
 
   constructor(machine: Machine, addresses: VmAddresses) {
     this.machine = machine;
     this.c = machine.c;
+    this.words = machine.words;
+    this.floats = new Float64Array(machine.words.buffer);
     this.addresses = addresses;
   }
 
@@ -62,38 +71,63 @@ export class Vm {
     for (let handle = this.temporaries.pop(); handle; handle = this.temporaries.pop()) this.release(handle);
   }
 
+  get hasTemporaries(): boolean {
+    return this.temporaries.length > 0;
+  }
+
   /** For when the memory that they were in has been replaced. */
   forgetTemporaries(): void {
     this.temporaries.length = 0;
   }
 
   tagOf(value: Handle): number {
-    return this.machine.word(value + 4);
+    return this.words[(value >> 2) + 1] as number;
+  }
+
+  /** By address: two strings with the same text may differ, unless both are literals. */
+  isSame(value: Handle, other: Handle): boolean {
+    return this.machine.word(value) === this.machine.word(other) && this.tagOf(value) === this.tagOf(other);
   }
 
   /** NaN for anything but a number. No conversion is tried, so no script runs. */
   readNumber(value: Handle): number {
-    const tag = this.tagOf(value);
-    if (tag === TAG.int) return this.machine.word(value);
-    if (tag >= TAG.first && tag < TAG.float) return Number.NaN;
-    double.setInt32(0, tag + FLOAT_BIAS);
-    double.setInt32(4, this.machine.word(value));
-    return double.getFloat64(0);
+    const payload = this.words[value >> 2] as number;
+    const tag = this.words[(value >> 2) + 1] as number;
+    if (tag >= FIRST_TAG && tag < FLOAT_TAG) return tag === INT_TAG ? payload : Number.NaN;
+    halves[0] = payload;
+    halves[1] = tag + FLOAT_BIAS;
+    return double[0] as number;
+  }
+
+  /** From two values side by side. */
+  readPoint(first: Handle, point: Point): void {
+    point.x = this.readNumber(first);
+    point.y = this.readNumber(first + VALUE_BYTES);
   }
 
   writeTagged(value: Handle, tag: number, payload: number): void {
-    this.machine.setWord(value, payload);
-    this.machine.setWord(value + 4, tag);
+    this.words[value >> 2] = payload;
+    this.words[(value >> 2) + 1] = tag;
   }
 
+  /** Even a whole number, which no script can tell from an integer. */
+  writeFloat(value: Handle, number: number): void {
+    const { words } = this;
+    this.floats[value >> 3] = number;
+    words[(value >> 2) + 1] = (words[(value >> 2) + 1] as number) - FLOAT_BIAS;
+    // Only one NaN is sure not to read as a tag.
+    if (Number.isNaN(number)) this.writeTagged(value, CANONICAL_NAN_HIGH_WORD - FLOAT_BIAS, 0);
+  }
+
+  writePoint(first: Handle, { x, y }: Point): void {
+    this.writeFloat(first, x);
+    this.writeFloat(first + VALUE_BYTES, y);
+  }
+
+  /** As an integer if it is one, which makes it quicker as an index. */
   writeNumber(value: Handle, number: number): void {
-    if (Object.is(number | 0, number)) this.writeTagged(value, TAG.int, number);
-    // Any other NaN would read as a tag.
-    else if (Number.isNaN(number)) this.writeTagged(value, CANONICAL_NAN_HIGH_WORD - FLOAT_BIAS, 0);
-    else {
-      this.machine.view.setFloat64(value, number, true);
-      this.machine.setWord(value + 4, this.tagOf(value) - FLOAT_BIAS);
-    }
+    if (Object.is(number | 0, number)) this.writeTagged(value, INT_TAG, number);
+    else this.writeFloat(value, number);
   }
 
   /** Empty for anything but a string. No conversion is tried, so no script runs. */
@@ -138,11 +172,14 @@ export class Vm {
     return this.checked(this.c.QTS_Call(context, fn, this.addresses.undefined, args.length, scratch));
   }
 
-  /** Calls a method and then all the promise jobs that it started, which belong to the same call. */
-  callAndSettle(method: Handle, self: Handle, argument: Handle): void {
-    const { context, scratch } = this.addresses;
+  /** Calls a method and then all the promise jobs that it started, which belong to the same call. Returns what it threw. */
+  callAndSettle(method: Handle, self: Handle, argument: Handle): Thrown | undefined {
+    const { runtime, context, scratch } = this.addresses;
     this.machine.setWord(scratch, argument);
-    this.settle(this.c.QTS_Call(context, method, self, 1, scratch));
+    const result = this.c.QTS_Call(context, method, self, 1, scratch);
+    if (this.tagOf(result) === TAG.undefined && !this.c.QTS_IsJobPending(runtime)) return void this.c.free(result);
+    const settled = this.settle(result);
+    return settled instanceof Thrown ? settled : undefined;
   }
 
   /** Returns the module's exports, or undefined when its top level awaits something that never comes. */
@@ -152,24 +189,25 @@ export class Vm {
     const result = this.c.QTS_Eval(this.addresses.context, code, this.machine.textBytes(code), file, 0, EVAL_AS_MODULE);
     this.c.free(code);
     this.c.free(file);
-    return this.settle(result);
+    const settled = this.settle(result);
+    if (settled instanceof Thrown) throw settled;
+    return settled;
   }
 
-  private settle(result: Handle): Handle | undefined {
+  private settle(result: Handle): Handle | Thrown | undefined {
     const { runtime, context, scratch } = this.addresses;
     const failed = this.tagOf(this.temporary(result)) === TAG.exception;
     // Taken first, since a job that throws would replace it.
     const exception = failed ? this.temporary(this.c.QTS_ResolveException(context, result)) : 0;
-    while (this.c.QTS_IsJobPending(runtime) && this.c.getOps() >= 0) {
+    while (this.c.QTS_IsJobPending(runtime) && this.machine.opsLeft() >= 0) {
       this.release(this.c.QTS_ExecutePendingJob(runtime, 1, scratch));
       this.machine.spend(1);
     }
-    if (failed) throw new Thrown(exception);
+    if (failed) return new Thrown(exception);
     const state = this.tagOf(result) === TAG.object ? this.c.QTS_PromiseState(context, result) : -1;
     if (state === PROMISE.pending) return undefined;
     if (state !== PROMISE.fulfilled && state !== PROMISE.rejected) return result;
     const value = this.temporary(this.c.QTS_PromiseResult(context, result));
-    if (state === PROMISE.rejected) throw new Thrown(value);
-    return value;
+    return state === PROMISE.rejected ? new Thrown(value) : value;
   }
 }

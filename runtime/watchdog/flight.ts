@@ -1,13 +1,9 @@
 /** One rocket's hooks: which are due, and when each last ran. A hook that has to wait stays due. */
 import type { ParamValues } from "../loader/params.ts";
-import type { Description } from "../sandbox/description.ts";
 import type { Guided, Tuning } from "../sandbox/program.ts";
-import type { HookName } from "../sandbox/protocol.ts";
+import { Stage } from "../sandbox/protocol.ts";
 import type { Handle } from "../sandbox/vm.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
-
-/** The order in which one rocket's hooks run within a tick. */
-export const HOOK_ORDER = ["launch", "reloaded", "think", "tick", "end"] as const satisfies readonly HookName[];
 
 export class Flight implements Guided {
   readonly rocket: Rocket;
@@ -16,15 +12,19 @@ export class Flight implements Guided {
   /** The shot's own param values, which outrank the player's. */
   readonly params: ParamValues;
   state: Handle = 0;
-  outcome: Outcome | undefined;
+  stateObject = 0;
+  outcome: Outcome | undefined = undefined;
   /** Unset whenever the params or the mod change. */
-  tuning: Tuning | undefined;
+  tuning: Tuning | undefined = undefined;
   /** It has ended and has nothing left to run. */
   isDone = false;
   /** Spent in the last tick in which it was served. */
   ops = 0;
-  private readonly launchTick: number;
-  private readonly lastRan = { launch: -1, reloaded: -1, think: -1, tick: -1, end: -1 };
+  /** The tick at which each hook last ran, or until it has, that of the launch. */
+  private launchedAt: number;
+  private reloadedAt: number;
+  private thoughtAt: number;
+  private tickedAt: number;
   private isReloadDue = false;
   private isThinkOwed = true;
 
@@ -32,33 +32,47 @@ export class Flight implements Guided {
     this.rocket = rocket;
     this.serial = serial;
     this.params = params;
-    this.launchTick = tick;
+    this.launchedAt = this.reloadedAt = this.thoughtAt = this.tickedAt = tick;
   }
 
-  isDue(hook: HookName, hooks: Description["hooks"], tick: number, dt: number): boolean {
-    if (hook === "launch") return this.state === 0;
-    if (this.state === 0 || !hooks[hook] || (hook === "end") !== (this.outcome !== undefined)) return false;
-    if (hook === "reloaded") return this.isReloadDue;
-    return (
-      hook !== "think" ||
-      this.isThinkOwed ||
-      tick - this.lastRan.think >= Math.round((this.tuning?.thinkEvery ?? 0) / dt)
-    );
+  /** The first hook that is due, from this stage on. */
+  nextDue(from: Stage, methods: readonly Handle[], tick: number, dt: number): Stage | undefined {
+    if (this.state === 0) return from === Stage.Launch ? from : undefined;
+    if (this.outcome) return from <= Stage.End && methods[Stage.End] ? Stage.End : undefined;
+    if (from <= Stage.Reloaded && this.isReloadDue && methods[Stage.Reloaded]) return Stage.Reloaded;
+    if (from <= Stage.Think && methods[Stage.Think]) {
+      if (this.isThinkOwed || tick - this.thoughtAt >= Math.round((this.tuning?.thinkEvery ?? 0) / dt))
+        return Stage.Think;
+    }
+    return from <= Stage.Tick && methods[Stage.Tick] ? Stage.Tick : undefined;
   }
 
   /** Returns the hook's `elapsed`. */
-  markRun(hook: HookName, tick: number, dt: number): number {
-    const last = this.lastRan[hook];
-    this.lastRan[hook] = tick;
-    if (hook === "reloaded") this.isReloadDue = false;
-    if (hook === "think") this.isThinkOwed = false;
+  markRun(stage: Stage, tick: number, dt: number): number {
+    let last: number;
+    if (stage === Stage.Tick) {
+      last = this.tickedAt;
+      this.tickedAt = tick;
+    } else if (stage === Stage.Think) {
+      last = this.thoughtAt;
+      this.thoughtAt = tick;
+      this.isThinkOwed = false;
+    } else if (stage === Stage.Reloaded) {
+      last = this.reloadedAt;
+      this.reloadedAt = tick;
+      this.isReloadDue = false;
+    } else if (stage === Stage.Launch) {
+      last = this.launchedAt;
+      this.launchedAt = tick;
+    } else return this.rocket.age;
     // Dividing gives 0.07 for seven ticks of 0.01, where multiplying gives 0.07000000000000001.
-    return hook === "end" ? this.rocket.age : (tick - (last < 0 ? this.launchTick : last)) / (1 / dt);
+    return (tick - last) / (1 / dt);
   }
 
   /** Hands the rocket to a new version of its mod, with its `state` there, or with 0 to start afresh. */
   handOver(state: Handle): void {
     this.state = state;
+    this.stateObject = 0;
     this.tuning = undefined;
     this.isReloadDue = state !== 0;
     this.isThinkOwed ||= state === 0;

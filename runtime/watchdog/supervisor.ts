@@ -9,13 +9,13 @@ import type { Output } from "../sandbox/bridge.ts";
 import { carryOver } from "../sandbox/carry.ts";
 import { type Airframe, DEFAULT_AIRFRAME } from "../sandbox/description.ts";
 import type { Engine } from "../sandbox/engine.ts";
-import { Program, type Tuning } from "../sandbox/program.ts";
-import type { HookName } from "../sandbox/protocol.ts";
+import { type HookCall, Program, type Tuning } from "../sandbox/program.ts";
+import { HOOKS, type HookName, Stage } from "../sandbox/protocol.ts";
 import type { Failure } from "../sandbox/sandbox.ts";
-import type { Scene } from "../sandbox/slots.ts";
-import type { Rocket } from "../world/types.ts";
+import type { Scene } from "../sandbox/scene.ts";
+import type { Outcome, Rocket } from "../world/types.ts";
 import { Budget } from "./budget.ts";
-import { Flight, HOOK_ORDER } from "./flight.ts";
+import { Flight } from "./flight.ts";
 import { type Fault, Journal, type LogLine } from "./journal.ts";
 import { Sketchpad } from "./sketchpad.ts";
 import { Usage } from "./usage.ts";
@@ -44,18 +44,21 @@ export class Supervisor {
   flights: Flight[] = [];
   private readonly options: SupervisorOptions;
   private readonly output: Output;
+  private readonly call: HookCall;
   private budget: Budget;
   private overrunTimes: number[] = [];
   private launches = 0;
   private tick = 0;
-  private endings = 0;
+  /** Those that have ended and have not been let go of. */
+  private ended: Flight[] = [];
   /** Where the last tick ran out of ops, and so where the next one starts. */
-  private resume: { serial: number; stage: number } | undefined;
+  private resume: { serial: number; stage: Stage } | undefined;
 
   constructor(id: string, options: SupervisorOptions) {
     this.options = options;
     this.journal = new Journal(id, options.onLog);
     this.budget = new Budget(options.budget);
+    this.call = { elapsed: Number.NaN, allowance: options.budget.opsPerCall } as HookCall;
     this.output = {
       log: (level, text) => this.journal.log(level, text),
       shape: (...shape) => this.sketchpad.shape(...shape),
@@ -138,7 +141,7 @@ export class Supervisor {
   }
 
   private tuningFor(version: Version, params: ParamValues): Tuning {
-    return version.tuningFor([this.tuned, params], (failure) => {
+    return version.tuningFor(this.tuned, params, (failure) => {
       this.keepHouse(version.program.sandbox.lastOps);
       if (failure) this.blame(version.program, failure, null);
     });
@@ -171,69 +174,88 @@ export class Supervisor {
       : 0;
     for (let served = 0; served < flights.length && this.active; served++) {
       const flight = flights[(first + served) % flights.length] as Flight;
-      const share = this.budget.fairShare(flights.length, flights.length - served);
-      const stage = this.serve(flight, flight.serial === resume?.serial ? resume.stage : 0, scene, share);
+      const from = flight.serial === resume?.serial ? resume.stage : Stage.Launch;
+      const stage = this.serve(flight, from, scene, flights.length - served);
       if (stage === undefined) continue;
       this.resume = { serial: flight.serial, stage };
       return;
     }
   }
 
-  noteEnding(): void {
-    this.endings++;
+  end(flight: Flight, outcome: Outcome): void {
+    flight.outcome = outcome;
+    this.ended.push(flight);
   }
 
   /** Runs `end` for the rockets that have ended, as far as the balance allows, and lets go of those that are done. */
   finish(scene: Scene): void {
-    if (this.endings === 0) return;
-    for (const flight of this.flights) {
-      if (!flight.outcome || flight.isDone) continue;
-      if (this.active) this.serve(flight, 0, scene, this.budget.fairShare(this.flights.length, 1));
+    const { flights, ended } = this;
+    if (ended.length === 0) return;
+    for (const flight of ended.sort((a, b) => a.serial - b.serial)) {
+      if (this.active && !flight.isDone) this.serve(flight, Stage.Launch, scene, 1);
       else flight.isDone = true;
     }
-    this.flights = this.flights.filter(({ isDone, state, rocket }) => {
-      if (!isDone) return true;
-      this.endings--;
-      this.sketchpad.erase(rocket.id);
-      if (state && this.version) this.keepHouse(this.version.program.release(state));
-      return false;
-    });
+    const done = ended.filter(({ isDone }) => isDone);
+    this.ended = ended.filter(({ isDone }) => !isDone);
+    // Both lists are in launch order, so the flights that stay need not even be read.
+    let gone = 0;
+    for (let index = 0; index < flights.length; index++) {
+      const flight = flights[index] as Flight;
+      if (flight === done[gone]) gone++;
+      else flights[index - gone] = flight;
+    }
+    flights.length -= gone;
+    for (const flight of done) this.letGo(flight);
+  }
+
+  private letGo({ rocket, state }: Flight): void {
+    this.sketchpad.erase(rocket.id);
+    if (state && this.version) this.keepHouse(this.version.program.release(state));
   }
 
   /** Runs a rocket's due hooks. Returns the stage at which the balance ran out, if it did. */
-  private serve(flight: Flight, firstStage: number, scene: Scene, share: number): number | undefined {
+  private serve(flight: Flight, from: Stage, scene: Scene, unserved: number): Stage | undefined {
+    const { dt } = scene.world;
+    let share: number | undefined;
     let spent = 0;
-    for (let stage = firstStage; stage < HOOK_ORDER.length && !flight.isDone; stage++) {
-      const hook = HOOK_ORDER[stage] as HookName;
-      if (this.active) flight.tuning ??= this.tuningFor(this.active, flight.params);
+    for (let next = from; !flight.isDone; ) {
+      if (!flight.tuning && this.active) flight.tuning = this.tuningFor(this.active, flight.params);
       const { tuning } = flight;
       const program = this.active?.program;
       if (!program || !tuning) return undefined;
-      if (!flight.isDue(hook, program.description.hooks, this.tick, scene.world.dt)) continue;
+      const stage = flight.nextDue(next, program.methods, this.tick, dt);
+      if (stage === undefined) break;
       if (!this.budget.canCall) {
         this.usage.markThrottled();
         return stage;
       }
-      if (scene.drawing) this.sketchpad.begin(flight.rocket.id, hook);
-      const elapsed = flight.markRun(hook, this.tick, scene.world.dt);
-      const allowance = this.options.budget.opsPerCall;
-      const failure = program.callHook(hook, flight, { scene, tuning, elapsed, allowance, share: share - spent });
+      if (scene.drawing) this.sketchpad.begin(flight.rocket.id, HOOKS[stage]);
+      share ??= this.budget.fairShare(this.flights.length, unserved);
+      const { call } = this;
+      call.stage = stage;
+      call.guided = flight;
+      call.scene = scene;
+      call.tuning = tuning;
+      call.elapsed = flight.markRun(stage, this.tick, dt);
+      call.share = share - spent;
+      const failure = program.callHook(call);
       spent += program.sandbox.lastOps;
       flight.ops = spent;
-      this.settle(program, hook, failure);
+      this.settle(program, stage, failure);
+      next = stage + 1;
     }
     flight.isDone = flight.outcome !== undefined;
     return undefined;
   }
 
-  private settle(program: Program, hook: HookName, failure: Failure | undefined): void {
+  private settle(program: Program, stage: Stage, failure: Failure | undefined): void {
     const { sandbox } = program;
     this.budget.spend(sandbox.lastOps);
-    this.usage.addCall(hook, sandbox.lastOps);
+    this.usage.addCall(stage, sandbox.lastOps);
     const refusedImport = program.modules.takeProblem();
-    if (refusedImport) this.journal.fault(program.mod, "load", hook, refusedImport);
-    if (failure) this.blame(program, failure, hook);
-    if (this.active) this.keepHouse(sandbox.tidy());
+    if (refusedImport) this.journal.fault(program.mod, "load", HOOKS[stage], refusedImport);
+    if (failure) this.blame(program, failure, HOOKS[stage]);
+    if (sandbox.isUntidy && this.active) this.keepHouse(sandbox.tidy());
   }
 
   private keepHouse(ops: number): void {

@@ -1,5 +1,5 @@
 /** What a mod has spent, for showing to people. Nothing in a match depends on it. */
-import type { HookName } from "../sandbox/protocol.ts";
+import { HOOKS, type HookName, type Stage } from "../sandbox/protocol.ts";
 
 export interface HookUsage {
   calls: number;
@@ -22,9 +22,11 @@ export interface UsageReport {
 
 const WINDOW_TICKS = 50;
 
+const noHookUsage = (): HookUsage[] => HOOKS.map(() => ({ calls: 0, ops: 0, peak: 0 }));
+
 export class Usage {
   private ops = 0;
-  private hooks: Partial<Record<HookName, HookUsage>> = {};
+  private hooks = noHookUsage();
   private readonly window = new Float64Array(WINDOW_TICKS);
   private tick = 0;
   private thisTick = 0;
@@ -39,7 +41,7 @@ export class Usage {
 
   /** A new version should not be judged by the last one's figures. */
   restart(): void {
-    this.hooks = {};
+    this.hooks = noHookUsage();
     this.window.fill(0);
     this.peak = 0;
     this.throttledAt = Number.NEGATIVE_INFINITY;
@@ -49,12 +51,11 @@ export class Usage {
     this.ops += ops;
   }
 
-  addCall(hook: HookName, ops: number): void {
+  addCall(stage: Stage, ops: number): void {
     this.ops += ops;
     this.thisTick += ops;
     this.peak = Math.max(this.peak, this.thisTick);
-    this.hooks[hook] ??= { calls: 0, ops: 0, peak: 0 };
-    const usage = this.hooks[hook];
+    const usage = this.hooks[stage] as HookUsage;
     usage.calls++;
     usage.ops += ops;
     usage.peak = Math.max(usage.peak, ops);
@@ -68,7 +69,9 @@ export class Usage {
   report(): UsageReport {
     return {
       ops: this.ops,
-      hooks: Object.fromEntries(Object.entries(this.hooks).map(([hook, usage]) => [hook, { ...usage }])),
+      hooks: Object.fromEntries(
+        this.hooks.flatMap((usage, stage) => (usage.calls > 0 ? [[HOOKS[stage], { ...usage }]] : [])),
+      ),
       opsPerTick: this.window.reduce((sum, ops) => sum + ops) / WINDOW_TICKS,
       peakOpsPerTick: this.peak,
       throttled: this.tick - this.throttledAt < WINDOW_TICKS,

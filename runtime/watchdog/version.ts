@@ -7,6 +7,8 @@ export class Version {
   readonly program: Program;
   readonly defaults: Tuning;
   private readonly tunings = new Map<string, Tuning>();
+  /** For shots with no values of their own, until the player's change. */
+  private usual: Tuning | undefined;
 
   constructor(program: Program, defaults: Tuning) {
     this.program = program;
@@ -17,8 +19,13 @@ export class Version {
    * Runs the mod's `airframe` the first time that it meets these values.
    * @param onRun Told of that run, and of its failure, after which the defaults stand in.
    */
-  tuningFor(layers: ParamValues[], onRun: (failure: Failure | undefined) => void): Tuning {
-    if (layers.every((layer) => Object.keys(layer).length === 0)) return this.defaults;
+  tuningFor(tuned: ParamValues, shot: ParamValues, onRun: (failure: Failure | undefined) => void): Tuning {
+    if (Object.keys(shot).length > 0) return this.resolve([tuned, shot], onRun);
+    this.usual ??= Object.keys(tuned).length === 0 ? this.defaults : this.resolve([tuned], onRun);
+    return this.usual;
+  }
+
+  private resolve(layers: ParamValues[], onRun: (failure: Failure | undefined) => void): Tuning {
     const values = resolveParams(this.program.description.params, ...layers);
     const key = JSON.stringify(values);
     const known = this.tunings.get(key);
@@ -34,6 +41,7 @@ export class Version {
   forgetTunings(): number {
     const own = [...this.tunings.values()].filter((tuning) => tuning !== this.defaults);
     this.tunings.clear();
+    this.usual = undefined;
     return own.reduce((ops, { params }) => ops + this.program.release(params), 0);
   }
 }

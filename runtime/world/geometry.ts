@@ -3,7 +3,7 @@
  * it first touches the shape: 0 when it starts inside, and MISS when it never does.
  */
 import { clamp } from "./math.ts";
-import type { Rect, Terrain } from "./types.ts";
+import type { Rect } from "./types.ts";
 
 export const MISS = Number.POSITIVE_INFINITY;
 
@@ -58,8 +58,8 @@ export function sweepRect(x: number, y: number, dx: number, dy: number, rect: Re
 
 function leaveSpan(start: number, move: number, min: number, max: number): number {
   if (start < min || start > max) return 0;
-  const fraction = move === 0 ? MISS : ((move > 0 ? max : min) - start) / move;
-  return fraction <= 1 ? fraction : MISS;
+  const room = (move > 0 ? max : min) - start;
+  return move !== 0 && Math.abs(room) <= Math.abs(move) ? room / move : MISS;
 }
 
 /** Against the inside of a rectangle. */
@@ -68,13 +68,4 @@ export function sweepBounds(x: number, y: number, dx: number, dy: number, bounds
     leaveSpan(x, dx, bounds.x + radius, bounds.x + bounds.width - radius),
     leaveSpan(y, dy, bounds.y + radius, bounds.y + bounds.height - radius),
   );
-}
-
-export function sweepTerrain(x: number, y: number, dx: number, dy: number, terrain: Terrain, radius: number): number {
-  let first = terrain.bounds ? sweepBounds(x, y, dx, dy, terrain.bounds, radius) : MISS;
-  for (const wall of terrain.walls) {
-    const fraction = sweepRect(x, y, dx, dy, wall, radius);
-    if (fraction < first) first = fraction;
-  }
-  return first;
 }

@@ -12,9 +12,8 @@ export class Hash {
   private high = 2;
 
   word(word: number): this {
-    this.low = avalanche(this.low ^ word) + this.high;
-    this.high = avalanche(this.high + word + 0x9e3779b9) ^ this.low;
-    this.low |= 0;
+    this.low = (avalanche(this.low ^ word) + this.high) | 0;
+    this.high = avalanche((this.high + word + 0x9e3779b9) | 0) ^ this.low;
     return this;
   }
 

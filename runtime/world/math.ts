@@ -5,6 +5,21 @@
 
 const QUARTER_TURN = Math.PI / 2;
 const TAN_EIGHTH_PI = Math.SQRT2 - 1;
+const ATAN_TERMS = [23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1].map((power) => 1 / power);
+
+/**
+ * A point that is written often. Literals with an `x` and a `y` all share one hidden class, and once any of
+ * them has held something else, V8 allocates for every fraction that is stored in any.
+ */
+export class Pair {
+  x: number;
+  y: number;
+
+  constructor(x = Number.NaN, y = Number.NaN) {
+    this.x = x;
+    this.y = y;
+  }
+}
 
 export function length(x: number, y: number): number {
   return Math.sqrt(x * x + y * y);
@@ -43,7 +58,7 @@ function atan(ratio: number): number {
   const reduced = isSteep ? (ratio - 1) / (ratio + 1) : ratio;
   const half = reduced / (1 + Math.sqrt(1 + reduced * reduced));
   let sum = 0;
-  for (let power = 23; power > 0; power -= 2) sum = 1 / power - sum * half * half;
+  for (let term = 0; term < ATAN_TERMS.length; term++) sum = (ATAN_TERMS[term] as number) - sum * half * half;
   return (isSteep ? Math.PI / 4 : 0) + 2 * half * sum;
 }
 

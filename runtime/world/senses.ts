@@ -1,31 +1,13 @@
-/** The questions that a mod asks about the world. They are answered here, where geometry is cheap. */
+/** Lines of sight and rays, with the work that each takes. */
 import type { BlockedBy } from "../../sdk/index.ts";
-import { MISS, sweepBounds, sweepCircle, sweepRect, sweepTerrain } from "./geometry.ts";
-import { atan2, clamp, length } from "./math.ts";
-import type { Body, Point, Rect, Rocket, World } from "./types.ts";
-
-/** Keeps "inclusive" true of a target placed exactly on the edge of a cone, whatever the rounding. */
-const ANGLE_SLACK = 1e-12;
-/** Measuring and sorting one candidate takes about as long as this many sweeps. */
-const CANDIDATE_WORK = 12;
+import { MISS, sweepBounds, sweepCircle } from "./geometry.ts";
+import { clamp, length } from "./math.ts";
+import type { Body, Point, Rect, World } from "./types.ts";
+import { gridOf } from "./wall-grid.ts";
 
 /** Counts down in sweeps against one shape, each of which takes about as long as an op. */
 export interface Work {
   left: number;
-}
-
-export interface ScanQuery {
-  readonly bodies: readonly Body[];
-  readonly range: number;
-  readonly halfAngle: number;
-  readonly blockedBy: BlockedBy;
-  readonly limit: number;
-}
-
-export interface Sighting {
-  readonly body: Body;
-  readonly distance: number;
-  readonly angle: number;
 }
 
 export interface RayHit {
@@ -42,40 +24,21 @@ function sweepBody(from: Point, dx: number, dy: number, body: Body, radius: numb
   return x * x + y * y <= body.radius * body.radius ? MISS : sweepCircle(x, y, dx, dy, body.radius + radius);
 }
 
-function canSee(world: World, from: Point, target: Body, blockedBy: BlockedBy, work: Work): boolean {
+export function canSee(world: World, from: Point, target: Body, blockedBy: BlockedBy, work: Work): boolean {
   if (blockedBy === "nothing") return true;
   const dx = target.x - from.x;
   const dy = target.y - from.y;
-  work.left -= world.walls.length;
-  if (sweepTerrain(from.x, from.y, dx, dy, world, 0) !== MISS) return false;
+  if (world.bounds && sweepBounds(from.x, from.y, dx, dy, world.bounds, 0) !== MISS) return false;
+  if (world.walls.length > 0) {
+    const grid = gridOf(world.walls);
+    const isHidden = grid.sweep(from.x, from.y, dx, dy, 0, true) !== MISS;
+    work.left -= grid.work;
+    if (isHidden) return false;
+  }
   if (blockedBy === "walls") return true;
   work.left -= world.players.length;
-  return world.players.every((other) => other === target || sweepBody(from, dx, dy, other, 0) === MISS);
-}
-
-const nearestFirst = (a: Sighting, b: Sighting): number => a.distance - b.distance || a.body.id - b.body.id;
-
-/** Stops early once the work runs out, since the call that asked is then about to be stopped. */
-export function scan(world: World, rocket: Rocket, query: ScanQuery, work: Work): Sighting[] {
-  const { forward } = rocket;
-  const candidates: Sighting[] = [];
-  work.left -= query.bodies.length;
-  for (const body of query.bodies) {
-    if (body.team === rocket.team) continue;
-    const dx = body.x - rocket.x;
-    const dy = body.y - rocket.y;
-    const distance = length(dx, dy);
-    if (distance > query.range) continue;
-    work.left -= CANDIDATE_WORK;
-    const angle = atan2(Math.abs(forward.x * dy - forward.y * dx), forward.x * dx + forward.y * dy);
-    if (angle <= query.halfAngle + ANGLE_SLACK) candidates.push({ body, distance, angle });
-  }
-  const seen: Sighting[] = [];
-  for (const candidate of candidates.sort(nearestFirst)) {
-    if (seen.length + 1 > query.limit || work.left < 0) break;
-    if (canSee(world, rocket, candidate.body, query.blockedBy, work)) seen.push(candidate);
-  }
-  return seen;
+  for (const other of world.players) if (other !== target && sweepBody(from, dx, dy, other, 0) !== MISS) return false;
+  return true;
 }
 
 function unit(x: number, y: number): Point {
@@ -115,9 +78,11 @@ export function raycast(
     if (fraction < first) [first, struck] = [fraction, shape];
   };
   const players = blockedBy === "bodies" ? world.players : [];
-  work.left -= world.walls.length + players.length;
+  const grid = gridOf(world.walls);
   if (world.bounds) consider(world.bounds, sweepBounds(from.x, from.y, dx, dy, world.bounds, radius));
-  for (const wall of world.walls) consider(wall, sweepRect(from.x, from.y, dx, dy, wall, radius));
+  const toWall = grid.sweep(from.x, from.y, dx, dy, radius);
+  if (toWall !== MISS) consider(world.walls[grid.struck] as Rect, toWall);
+  work.left -= grid.work + players.length;
   for (const player of players) consider(player, sweepBody(from, dx, dy, player, radius));
   if (!struck) return undefined;
 
@@ -140,4 +105,8 @@ export function findById<Found extends Body>(bodies: readonly Found[], id: numbe
     else high = middle - 1;
   }
   return undefined;
+}
+
+export function findBody({ players, rockets }: World, id: number): Body | undefined {
+  return findById(players, id) ?? findById(rockets, id);
 }

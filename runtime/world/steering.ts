@@ -1,6 +1,6 @@
 /** Mods ask and the airframe decides: whatever the command, a rocket stays within the limits. */
-import { atan2, clamp, cos, length, sin } from "./math.ts";
-import type { Limits, Point, Rocket } from "./types.ts";
+import { atan2, clamp, cos, length, Pair, sin } from "./math.ts";
+import type { Command, Limits, Point, Rocket } from "./types.ts";
 
 export interface RocketStart {
   readonly id: number;
@@ -18,7 +18,7 @@ export interface RocketStart {
 const DEFAULT_AIM_DISTANCE = 1000;
 
 export function createRocket({ id, owner, team, position, heading, speed, aim, salvo }: RocketStart): Rocket {
-  const forward = { x: cos(heading), y: sin(heading) };
+  const forward = new Pair(cos(heading), sin(heading));
   const { x, y } = position;
   return {
     id,
@@ -33,13 +33,27 @@ export function createRocket({ id, owner, team, position, heading, speed, aim, s
     age: 0,
     speed,
     forward,
-    acceleration: { x: 0, y: 0 },
+    acceleration: new Pair(0, 0),
     aim: aim ?? { x: x + forward.x * DEFAULT_AIM_DISTANCE, y: y + forward.y * DEFAULT_AIM_DISTANCE },
     salvo: salvo ?? { id, index: 0, size: 1 },
     command: { kind: "coast", x: 0, y: 0 },
     lock: 0,
     detonating: false,
   };
+}
+
+/** Larger numbers are scaled down to this, which keeps their direction and keeps their squares finite. */
+const LARGEST = 1e15;
+
+/** From finite numbers, of which a direction's are not both zero. */
+export function setCommand(command: Command, kind: Command["kind"], x: number, y: number): void {
+  command.kind = kind;
+  if (kind === "coast") return;
+  const largest = Math.max(Math.abs(x), Math.abs(y));
+  const divisor = kind === "steerAlong" ? largest : Math.max(1, largest / LARGEST);
+  const size = kind === "steerAlong" ? length(x / divisor, y / divisor) : 1;
+  command.x = x / divisor / size;
+  command.y = y / divisor / size;
 }
 
 function face(forward: Point, x: number, y: number): void {
@@ -59,10 +73,18 @@ function angleTo(forward: Point, x: number, y: number): number {
   return atan2(forward.x * y - forward.y * x, forward.x * x + forward.y * y);
 }
 
+/** Far more than rounding can do: to a ratio, and to a number whose square underflows. */
+const DOUBT = 1e-9;
+const TINY = 1e-100;
+
 function turnTowards(forward: Point, x: number, y: number, maxTurn: number): void {
-  const angle = angleTo(forward, x, y);
-  if (Math.abs(angle) <= maxTurn) face(forward, x, y);
-  else rotate(forward, angle < 0 ? -maxTurn : maxTurn);
+  const across = forward.x * y - forward.y * x;
+  const along = forward.x * x + forward.y * y;
+  // An angle lies between its sine and its tangent, which mostly settles it with no arctangent.
+  const isSurelyWithin = Math.abs(across) < along * maxTurn * (1 - DOUBT);
+  const isSurelyBeyond = !isSurelyWithin && Math.abs(across) > length(across, along) * maxTurn * (1 + DOUBT) + TINY;
+  if (isSurelyWithin || (!isSurelyBeyond && Math.abs(atan2(across, along)) <= maxTurn)) face(forward, x, y);
+  else rotate(forward, across < 0 ? -maxTurn : maxTurn);
 }
 
 /** Changes the rocket's velocity by one tick of its standing command. It does not move the rocket. */

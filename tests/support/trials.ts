@@ -42,6 +42,42 @@ export async function minuteMatch(mods) {
   return result;
 }
 
+/** Hundreds of rockets of every mod among 200 walls, with fuses and blasts: all that the searches are for. */
+export async function crowdedMatch(mods) {
+  const random = new Random(3, "crowd");
+  const walls = Array.from({ length: 200 }, () => ({
+    x: random.between(-2000, 2000),
+    y: random.between(-2000, 2000),
+    width: 14,
+    height: 9,
+  }));
+  const seats = Array.from({ length: 30 }, (_, seat) => ({
+    name: String(seat),
+    team: String(seat % 3),
+    health: 1e6,
+    position: { x: random.between(-2000, 2000), y: random.between(-2000, 2000) },
+    velocity: { x: 150, y: 0 },
+    control: { type: "circle", radius: 200 },
+  }));
+  const rules = { ...DEFAULT_RULES, opsPerTick: 1e9 };
+  const match = new Match(await loadEngine(), { seed: 3, rules, walls, bounds: null, spawns: [], seats });
+  for (const mod of mods) match.apply({ type: "load", mod });
+  const ends = {};
+  while (match.tick < 300) {
+    const shot = () => ({
+      type: "shot",
+      seat: Math.floor(random.next() * seats.length),
+      mod: mods[Math.floor(random.next() * mods.length)].source.id,
+      heading: random.between(0, 6),
+    });
+    match.step([shot(), shot(), shot(), shot()]);
+    for (const { outcome } of match.news) if (outcome) ends[outcome.reason] = (ends[outcome.reason] ?? 0) + 1;
+  }
+  const result = { hash: match.hash, ends, flying: match.rockets.length, mods: verdicts(match) };
+  match.close();
+  return result;
+}
+
 /** Three seconds of quake3, with or without another mod fired the other way. Times the longest tick, loading included. */
 export async function besideQuake3(quake3, other) {
   const seat = (name, x, y) => ({ name, team: name, position: { x, y }, control: { type: "straight" } });
@@ -74,5 +110,5 @@ export async function besideQuake3(quake3, other) {
 
 if (typeof WorkerGlobalScope !== "undefined") {
   self.onmessage = async ({ data: [name, args] }) =>
-    self.postMessage(await { minuteMatch, besideQuake3 }[name](...args));
+    self.postMessage(await { minuteMatch, crowdedMatch, besideQuake3 }[name](...args));
 }

@@ -12,6 +12,7 @@ import { drawDetector, drawPickups, Feedback } from "./feedback.ts";
 import { Labels } from "./labels.ts";
 import { drawMinimap } from "./minimap.ts";
 import { PALETTE, seatColors } from "./palette.ts";
+import { ShapeLayer } from "./shape-layer.ts";
 import { drawDrawings, drawGhosts } from "./sketches.ts";
 import { drawTerrain } from "./terrain.ts";
 import { Trails } from "./trails.ts";
@@ -41,7 +42,9 @@ class ArenaScene extends Phaser.Scene {
   private drawings: readonly Drawing[] = [];
   private frameArrivedAt = 0;
   private terrain!: Phaser.GameObjects.Graphics;
+  private under!: ShapeLayer;
   private graphics!: Phaser.GameObjects.Graphics;
+  private over!: ShapeLayer;
   private terrainDrawn: { arena: Arena; zoom: number; colors: number[] } | undefined;
 
   constructor(parts: SceneParts) {
@@ -65,7 +68,9 @@ class ArenaScene extends Phaser.Scene {
 
   create(): void {
     this.terrain = this.add.graphics();
+    this.under = new ShapeLayer(this);
     this.graphics = this.add.graphics({ lineJoin: "bevel" });
+    this.over = new ShapeLayer(this);
   }
 
   /** Phaser has no setting for pixel density, so the canvas is sized in device pixels and the camera makes up for it. */
@@ -108,6 +113,7 @@ class ArenaScene extends Phaser.Scene {
 
     const view: View = {
       graphics: this.graphics.clear(),
+      shapes: this.over.shapes.clear(),
       labels: this.labels,
       arena,
       frame,
@@ -116,15 +122,17 @@ class ArenaScene extends Phaser.Scene {
       lag,
     };
     drawPickups(view);
-    this.trails.draw(view.graphics, zoom);
+    this.trails.draw(this.under.shapes.clear(), zoom);
     drawDrawings(view, this.drawings);
     if (desk.ghosts) drawGhosts(view, desk.ghosts);
     drawPlayers(view);
     drawRockets(view, desk.followed);
-    this.explosions.draw(view.graphics, now, isCalm);
+    this.explosions.draw(view.shapes, now, isCalm);
     this.feedback.draw(view, now);
     drawDetector(view, isCalm);
     drawMinimap(this.labels.context, view, camera);
+    this.under.finish();
+    this.over.finish();
     this.parts.onDrawn();
   }
 }

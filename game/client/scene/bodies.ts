@@ -2,14 +2,18 @@
  * Players and rockets. A body moves in a straight line within a tick, so stepping back along its velocity
  * by `lag` seconds is exact interpolation between the last two frames.
  */
+
 import type Phaser from "phaser";
 import { PLAYER_RADIUS, SPAWN_HEALTH } from "../../sim/rules.ts";
 import { type Arena, type Frame, ROCKET } from "../messages.ts";
 import type { Labels } from "./labels.ts";
 import { PALETTE } from "./palette.ts";
+import { SHAPE, type Shapes } from "./shapes.ts";
 
 export interface View {
   readonly graphics: Phaser.GameObjects.Graphics;
+  /** Drawn over the graphics. */
+  readonly shapes: Shapes;
   readonly labels: Labels;
   readonly arena: Arena;
   readonly frame: Frame;
@@ -65,41 +69,44 @@ function drawLock({ graphics, frame, lag, zoom }: View, id: number, color: numbe
   }
 }
 
+/** A triangle along each rocket: where its base and its tip are, and its half-width. */
+const FLAME = { base: -7, tip: -19, size: 3 };
+const HULL = { base: -9, tip: 8, size: 6 };
+/** Beyond this many, rockets are drawn smaller, so that each can still be made out. */
+const CROWD = 200;
+
+function drawPart({ shapes, colors, frame: { rockets }, zoom, lag }: View, part: typeof HULL): void {
+  const crowding = Math.max(0.4, Math.min(1, Math.sqrt((CROWD * ROCKET.length) / rockets.length)));
+  const size = Math.max(1, 0.75 / zoom) * crowding;
+  for (let row = 0; row < rockets.length; row += ROCKET.length) {
+    const vx = rockets[row + ROCKET.vx] as number;
+    const vy = rockets[row + ROCKET.vy] as number;
+    const scale = size / (Math.sqrt(vx * vx + vy * vy) || 1);
+    const at = shapes.add();
+    const { numbers } = shapes;
+    numbers[at + SHAPE.x] = (rockets[row + ROCKET.x] as number) + vx * (part.base * scale - lag);
+    numbers[at + SHAPE.y] = (rockets[row + ROCKET.y] as number) + vy * (part.base * scale - lag);
+    numbers[at + SHAPE.toX] = (rockets[row + ROCKET.x] as number) + vx * (part.tip * scale - lag);
+    numbers[at + SHAPE.toY] = (rockets[row + ROCKET.y] as number) + vy * (part.tip * scale - lag);
+    numbers[at + SHAPE.size] = part.size * size;
+    numbers[at + SHAPE.toSize] = 0;
+    numbers[at + SHAPE.color] =
+      part === FLAME ? PALETTE.flame : (colors[(rockets[row + ROCKET.seat] as number) | 0] ?? PALETTE.white);
+    numbers[at + SHAPE.alpha] = 1;
+  }
+}
+
 export function drawRockets(view: View, followed: number): void {
-  const { graphics, colors, zoom, lag } = view;
+  const { shapes, zoom, lag } = view;
   const { rockets } = view.frame;
-  const size = Math.max(1, 0.75 / zoom);
+  drawPart(view, FLAME);
+  drawPart(view, HULL);
   const locks = new Map<number, number>();
   for (let row = 0; row < rockets.length; row += ROCKET.length) {
-    const vx = rockets[row + ROCKET.vx] ?? 0;
-    const vy = rockets[row + ROCKET.vy] ?? 0;
-    const x = (rockets[row + ROCKET.x] ?? 0) - vx * lag;
-    const y = (rockets[row + ROCKET.y] ?? 0) - vy * lag;
-    const scale = size / (Math.sqrt(vx * vx + vy * vy) || 1);
-    const dx = vx * scale;
-    const dy = vy * scale;
-    graphics
-      .fillStyle(PALETTE.flame)
-      .fillTriangle(
-        x - dx * 19,
-        y - dy * 19,
-        x - dx * 7 - dy * 3,
-        y - dy * 7 + dx * 3,
-        x - dx * 7 + dy * 3,
-        y - dy * 7 - dx * 3,
-      );
-    graphics.fillStyle(colors[rockets[row + ROCKET.seat] ?? 0] ?? PALETTE.white);
-    graphics.fillTriangle(
-      x + dx * 8,
-      y + dy * 8,
-      x - dx * 9 - dy * 6,
-      y - dy * 9 + dx * 6,
-      x - dx * 9 + dy * 6,
-      y - dy * 9 - dx * 6,
-    );
-    locks.set(rockets[row + ROCKET.lock] ?? 0, rockets[row + ROCKET.color] ?? 0);
-    if (rockets[row + ROCKET.id] === followed)
-      graphics.lineStyle(1.5 / zoom, PALETTE.white).strokeCircle(x, y, 16 / zoom);
+    locks.set((rockets[row + ROCKET.lock] as number) | 0, (rockets[row + ROCKET.color] as number) | 0);
+    if (rockets[row + ROCKET.id] !== followed) continue;
+    const [x = 0, y = 0, vx = 0, vy = 0] = rockets.subarray(row + ROCKET.x);
+    shapes.ring(x - vx * lag, y - vy * lag, 15.25 / zoom, 16.75 / zoom, PALETTE.white, 1);
   }
   for (const [id, color] of locks) drawLock(view, id, color);
 }

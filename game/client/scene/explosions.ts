@@ -1,10 +1,11 @@
-import type Phaser from "phaser";
 import { BLAST_RADIUS } from "../../sim/rules.ts";
 import type { Blast, Frame } from "../messages.ts";
 import { PALETTE } from "./palette.ts";
+import type { Shapes } from "./shapes.ts";
 
 const LIFE_TICKS = 45;
 const MAX_SHOWN = 100;
+const FULL_STRENGTH_UP_TO = 16;
 const SPARKS = 9;
 /** A rocket that is shot down does not explode, and only pops. */
 const POP_RADIUS = 28;
@@ -28,26 +29,24 @@ export class Explosions {
   }
 
   /** The ring grows to exactly the reach of the splash. */
-  draw(graphics: Phaser.GameObjects.Graphics, now: number, isCalm: boolean): void {
+  draw(shapes: Shapes, now: number, isCalm: boolean): void {
+    // A storm of blasts at full strength would hide the rockets.
+    const strength = Math.min(1, FULL_STRENGTH_UP_TO / this.blasts.length);
     for (const { blast, tick } of this.blasts) {
       const { x, y, color, rocket } = blast;
       const left = 1 - Math.max(0, now - tick) / LIFE_TICKS;
       const radius = (blast.reason === "shot-down" ? POP_RADIUS : BLAST_RADIUS) * (1 - 0.9 * left ** 4);
-      graphics.fillStyle(color, 0.3 * left * left).fillCircle(x, y, radius);
-      graphics.lineStyle(1 + 4 * left, color, 0.8 * left).strokeCircle(x, y, radius);
+      const edge = 0.5 + 2 * left;
+      shapes.ring(x, y, 0, radius, color, 0.3 * left * left * strength);
+      shapes.ring(x, y, radius - edge, radius + edge, color, 0.8 * left * strength);
       if (isCalm) continue;
-      graphics.fillStyle(PALETTE.flame, left ** 3).fillCircle(x, y, radius * 0.45 * left);
-      graphics.lineStyle(2, PALETTE.flame, left);
-      for (let spark = 0; spark < SPARKS; spark++) {
+      shapes.ring(x, y, 0, radius * 0.45 * left, PALETTE.flame, left ** 3 * Math.sqrt(strength));
+      for (let spark = 0; spark < SPARKS * strength; spark++) {
         const angle = rocket + spark * 2.4;
         const far = radius * (0.6 + ((rocket + spark * 7) % 5) * 0.1);
         const near = far * (1 - 0.35 * left);
-        graphics.lineBetween(
-          x + Math.cos(angle) * near,
-          y + Math.sin(angle) * near,
-          x + Math.cos(angle) * far,
-          y + Math.sin(angle) * far,
-        );
+        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+        shapes.stroke(x + cos * near, y + sin * near, x + cos * far, y + sin * far, 1, 1, PALETTE.flame, left);
       }
     }
   }

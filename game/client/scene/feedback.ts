@@ -8,6 +8,7 @@ import { PALETTE } from "./palette.ts";
 
 const LIFE_TICKS = { burst: 14, dash: 30, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
 const MAX_SHOWN = 100;
+const SAME_WOUND_TICKS = 40;
 const SHAKE = { ticks: 25, unitsPerDamage: 0.12 };
 
 export class Feedback {
@@ -22,9 +23,21 @@ export class Feedback {
   record({ tick, cues }: Frame): void {
     if (tick === this.tick || this.cues.length + cues.length === 0) return;
     this.tick = tick;
-    this.cues = [...this.cues, ...cues.map((cue) => ({ cue, tick }))]
-      .filter((shown) => tick - shown.tick < LIFE_TICKS[shown.cue.type])
-      .slice(-MAX_SHOWN);
+    for (const cue of cues) if (!this.addToRecent(cue)) this.cues.push({ cue, tick });
+    this.cues = this.cues.filter((shown) => tick - shown.tick < LIFE_TICKS[shown.cue.type]).slice(-MAX_SHOWN);
+  }
+
+  /** Wounds that come close together show as one number. */
+  private addToRecent(cue: Cue): boolean {
+    if (cue.type !== "hurt") return false;
+    for (const shown of this.cues) {
+      const { cue: last } = shown;
+      if (last.type !== "hurt" || last.seat !== cue.seat || last.by !== cue.by) continue;
+      if (this.tick - shown.tick >= SAME_WOUND_TICKS) continue;
+      shown.cue = { ...last, damage: last.damage + cue.damage };
+      return true;
+    }
+    return false;
   }
 
   /** How far the view is thrown by the damage that this seat has just taken. */

@@ -4,6 +4,7 @@ import type { Camera } from "./camera.ts";
 import { cssColor, PALETTE } from "./palette.ts";
 
 const WIDTH_PX = 150;
+const MOST_ROCKETS = 200;
 const CORNER_PX = { left: 14, top: 68 };
 
 /** Shown only while some of the arena is off the screen. */
@@ -33,8 +34,12 @@ export function drawMinimap(context: CanvasRenderingContext2D, { arena, frame, c
   context.strokeRect(x, y, camera.width / camera.zoom, camera.height / camera.zoom);
   for (const wall of walls) box(PALETTE.wallEdge, wall.x, wall.y, wall.width, wall.height);
   for (const [index, pickup] of pickups.entries()) if (frame.pickups[index]) dot(PALETTE.health, pickup.x, pickup.y, 3);
-  for (let row = 0; row < frame.rockets.length; row += ROCKET.length)
-    dot(PALETTE.flame, frame.rockets[row + ROCKET.x] ?? 0, frame.rockets[row + ROCKET.y] ?? 0, 1.5);
+  const { rockets } = frame;
+  context.fillStyle = cssColor(PALETTE.flame);
+  // A map this small can show no more, and each is a call into the browser.
+  const step = Math.ceil(rockets.length / ROCKET.length / MOST_ROCKETS) * ROCKET.length;
+  for (let row = 0; row < rockets.length; row += step)
+    context.fillRect(rockets[row + ROCKET.x] ?? 0, rockets[row + ROCKET.y] ?? 0, 1.5 / scale, 1.5 / scale);
   for (const [index, seat] of frame.seats.entries())
     if (seat.health > 0) dot(colors[index] ?? PALETTE.white, seat.x, seat.y, index === arena.you ? 7 : 5);
   context.restore();

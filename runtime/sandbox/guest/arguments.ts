@@ -11,15 +11,14 @@ export function refuse(method: string, wanted: string, given: unknown): never {
 
 const isFiniteNumber = Number.isFinite;
 
-export function checkPoint(method: string, point: VecLike): void {
-  if (isFiniteNumber(point?.x) && isFiniteNumber(point.y)) return;
+export function refusePoint(method: string, point: unknown): never {
   const isContact = typeof point === "object" && point !== null && "position" in point;
   if (isContact) throw new CommandError(`${method} needs a point, but got a contact. Pass its position.`);
   refuse(method, "an { x, y } of finite numbers", point);
 }
 
-export function checkNumber(method: string, value: number): void {
-  if (!isFiniteNumber(value)) refuse(method, "a finite number", value);
+export function checkPoint(method: string, point: VecLike): void {
+  if (!(isFiniteNumber(point?.x) && isFiniteNumber(point.y))) refusePoint(method, point);
 }
 
 /** The index in BLOCKED_BY. */

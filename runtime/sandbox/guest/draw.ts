@@ -4,8 +4,8 @@
  */
 import type { Draw, DrawStyle, VecLike } from "../../../sdk/index.ts";
 import { MAX_LABEL_LENGTH } from "../../limits.ts";
-import { SHAPES, Slot } from "../protocol.ts";
-import { host, slots } from "./host.ts";
+import { SHAPES } from "../protocol.ts";
+import { host } from "./host.ts";
 
 const numbers = new Float64Array(host.shuttle);
 
@@ -21,26 +21,25 @@ function putPoint(index: number, point: VecLike): void {
 const label = (text: unknown): string => String(text).slice(0, MAX_LABEL_LENGTH);
 
 export const draw: Draw = Object.freeze({
-  get enabled(): boolean {
-    return slots[Slot.Drawing] === 1;
-  },
+  // The host writes this.
+  enabled: false,
 
   line(from: VecLike, to: VecLike, style?: DrawStyle): void {
-    if (!slots[Slot.Drawing]) return;
+    if (!draw.enabled) return;
     putPoint(0, from);
     putPoint(2, to);
     send("path", 4, style);
   },
 
   circle(centre: VecLike, radius: number, style?: DrawStyle): void {
-    if (!slots[Slot.Drawing]) return;
+    if (!draw.enabled) return;
     putPoint(0, centre);
     numbers[2] = radius;
     send("circle", 3, style);
   },
 
   cone(apex: VecLike, direction: VecLike, range: number, halfAngle: number, style?: DrawStyle): void {
-    if (!slots[Slot.Drawing]) return;
+    if (!draw.enabled) return;
     putPoint(0, apex);
     putPoint(2, direction);
     numbers[4] = range;
@@ -49,20 +48,20 @@ export const draw: Draw = Object.freeze({
   },
 
   path(points: readonly VecLike[], style?: DrawStyle): void {
-    if (!slots[Slot.Drawing]) return;
+    if (!draw.enabled) return;
     const count = Math.min(points?.length * 2, numbers.length);
     for (let index = 0; index < count; index += 2) putPoint(index, points[index / 2] as VecLike);
     if (count !== 0) send("path", count, style);
   },
 
   text(at: VecLike, text: string | number, style?: DrawStyle): void {
-    if (!slots[Slot.Drawing]) return;
+    if (!draw.enabled) return;
     const shown = label(text);
     putPoint(0, at);
     send("text", 2, style, shown);
   },
 
   plot(name: string, value: number): void {
-    if (slots[Slot.Drawing]) host.plot(label(name), value);
+    if (draw.enabled) host.plot(label(name), value);
   },
 });

@@ -1,8 +1,8 @@
 /** What the kernel adds to the language, and the one thing that it changes. */
 import { MAX_MESSAGE_LENGTH } from "../../limits.ts";
-import { LOG_LEVELS, Slot } from "../protocol.ts";
+import { LOG_LEVELS } from "../protocol.ts";
 import { format } from "./format.ts";
-import { host, slots } from "./host.ts";
+import { host } from "./host.ts";
 
 function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => void {
   const code = LOG_LEVELS.indexOf(level);
@@ -29,8 +29,5 @@ export function installGlobals(): void {
     ["log", "debug", "info", "table", "dir", "trace", "group"].map((name) => [name, log]),
   );
   Object.assign(globalThis, { console: { ...ignored, ...logs, warn: logger("warn"), error, assert } });
-  Math.random = (): number => {
-    host.random();
-    return slots[Slot.Answer];
-  };
+  Math.random = host.random;
 }

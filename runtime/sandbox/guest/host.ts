@@ -1,18 +1,20 @@
 /** The kernel's end of the bridge. It is taken off the global object before any mod is loaded. */
-import type { Contact, RayHit, Vec } from "../../../sdk/index.ts";
-import { type ListCode, Slot, type Slots } from "../protocol.ts";
+import type { Limits, RayHit, Rocket, Salvo, Vec, World } from "../../../sdk/index.ts";
+import { HOST_FUNCTIONS, type ShortcutName, type VEC_SHORTCUTS } from "../protocol.ts";
 
-/** A function that answers with a number leaves it in `Slot.Answer`, which saves making a value. */
-interface HostLink {
-  readonly slots: ArrayBuffer;
+type Shortcuts = Pick<Vec, (typeof VEC_SHORTCUTS)[number]> &
+  Pick<Rocket, "steerAlong" | "steerTo" | "accelerate" | "turn" | "lock" | "scan" | "nearest"> &
+  Pick<World, "find">;
+
+interface HostLink extends Shortcuts, Pick<Rocket, "coast" | "detonate"> {
   readonly shuttle: ArrayBuffer;
   vec(x: number, y: number): Vec;
-  team(): string;
-  /** These two return the first item and answer with the count. `next` returns each of the rest. */
-  scan(list: ListCode, range: number, halfAngle: number, blockedBy: number, limit: number): unknown;
-  list(list: ListCode): unknown;
-  next(): unknown;
-  find(id: number): Contact | undefined;
+  acceleration(): Vec;
+  aim(): Vec;
+  salvo(): Salvo;
+  limits(): Limits;
+  /** One of LISTS. */
+  list(list: number): unknown[];
   raycast(
     fromX: number,
     fromY: number,
@@ -21,8 +23,8 @@ interface HostLink {
     radius: number,
     blockedBy: number,
   ): RayHit | undefined;
-  opsLeft(): void;
-  random(): void;
+  opsLeft(): number;
+  random(): number;
   log(level: number, text: string): void;
   /** Its numbers are in the shuttle. */
   shape(shape: number, numbers: number, color: string, text: string): void;
@@ -38,11 +40,18 @@ const globals = globalThis as { hostLink?: HostLink };
 export const host = globals.hostLink as HostLink;
 delete globals.hostLink;
 
-export const slots = new Float64Array(host.slots) as Float64Array & Slots;
+for (const name of HOST_FUNCTIONS) {
+  Object.setPrototypeOf(host[name], Function.prototype);
+  Object.defineProperty(host[name], "name", { value: name, configurable: true });
+}
 
-export function collect<Item>(first: unknown): Item[] {
-  if (first === undefined) return [];
-  const items: unknown[] = [first];
-  for (let index = 1, count = slots[Slot.Answer]; index < count; index++) items[index] = host.next();
-  return items as Item[];
+export const fallbacks: Partial<Shortcuts> = {};
+
+/**
+ * Returns the host's function, which calls `fallback` with what it cannot take. A fallback that calls the
+ * host's function in its turn must pass only good values in a literal, or the two would never finish.
+ */
+export function shortcut<Name extends ShortcutName>(name: Name, fallback: Shortcuts[Name]): Shortcuts[Name] {
+  fallbacks[name] = fallback;
+  return host[name];
 }

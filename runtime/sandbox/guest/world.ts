@@ -1,45 +1,36 @@
 /** `world`: nothing is fetched from the host until a mod asks for it. */
-import type {
-  Contact,
-  PlayerContact,
-  RaycastOptions,
-  RayHit,
-  Rect,
-  RocketContact,
-  VecLike,
-  World,
-} from "../../../sdk/index.ts";
-import { ListCode, Slot } from "../protocol.ts";
+import type { PlayerContact, RaycastOptions, RayHit, Rect, RocketContact, VecLike, World } from "../../../sdk/index.ts";
+import { LISTS } from "../protocol.ts";
 import { blockedByCode, checkPoint, refuse } from "./arguments.ts";
-import { collect, host, slots } from "./host.ts";
+import { host, shortcut } from "./host.ts";
 
 const { freeze } = Object;
 
-/** All of a mod's rockets share one frozen copy of a list, until the stamp in `slot` changes. */
-function cachedList<Item>(list: ListCode, slot: Slot): () => readonly Item[] {
+/** The host writes these. Each changes when some of the lists are out of date. */
+export const stamps = { moment: 0, terrain: 0 };
+
+/** All of a mod's rockets share one frozen copy of a list, until its stamp changes. */
+function cachedList<Item>(list: number, stamp: keyof typeof stamps): () => readonly Item[] {
   let items: readonly Item[] = [];
-  let stamp = -1;
+  let madeAt = -1;
   return () => {
-    if (stamp !== slots[slot]) {
-      items = freeze(collect<Item>(host.list(list)));
-      stamp = slots[slot];
+    if (madeAt !== stamps[stamp]) {
+      items = freeze(host.list(list) as Item[]);
+      madeAt = stamps[stamp];
     }
     return items;
   };
 }
 
-const players = cachedList<PlayerContact>(ListCode.Players, Slot.Moment);
-const rockets = cachedList<RocketContact>(ListCode.Rockets, Slot.Moment);
-const walls = cachedList<Rect>(ListCode.Walls, Slot.Terrain);
-const bounds = cachedList<Rect>(ListCode.Bounds, Slot.Terrain);
+const players = cachedList<PlayerContact>(LISTS.players, "moment");
+const rockets = cachedList<RocketContact>(LISTS.rockets, "moment");
+const walls = cachedList<Rect>(LISTS.walls, "terrain");
+const bounds = cachedList<Rect>(LISTS.bounds, "terrain");
 
 export const world: World = freeze({
-  get time(): number {
-    return slots[Slot.Time];
-  },
-  get dt(): number {
-    return slots[Slot.Dt];
-  },
+  // The host writes these two.
+  time: 0,
+  dt: 0,
   get walls(): readonly Rect[] {
     return walls();
   },
@@ -53,14 +44,12 @@ export const world: World = freeze({
     return rockets();
   },
   get opsLeft(): number {
-    host.opsLeft();
-    return slots[Slot.Answer];
+    return host.opsLeft();
   },
 
-  find(id: number | null | undefined): Contact | undefined {
-    if (typeof id === "number") return host.find(id);
-    return id === null || id === undefined ? undefined : refuse("world.find", "an id, null or undefined", id);
-  },
+  find: shortcut("find", (id) =>
+    typeof id === "number" ? undefined : refuse("world.find", "an id, null or undefined", id),
+  ),
 
   raycast(from: VecLike, to: VecLike, options?: RaycastOptions): RayHit | undefined {
     checkPoint("world.raycast", from);

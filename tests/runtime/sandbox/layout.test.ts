@@ -100,6 +100,41 @@ test("values have the tags that we read and write", () => {
   expect(values).toEqual([true, true, true, true, true, true, -1.5, 19_998]);
 });
 
+test("functions, arrays, shapes and weak keys are laid out as we read and write them", () => {
+  const { ARRAY, CLASS, C_FUNCTION, OBJECT, SHAPE } = layout;
+  const found = inSandbox(({ vm, machine }) => {
+    const source =
+      "export const { max } = Math, list = [7, 8, 9], key = { a: 1, get b() {} }, weak = new WeakSet([key]);";
+    const exports = vm.evalModule("layouts", source);
+    const [max, list, key] = ["max", "list", "key"].map((name) => machine.word(vm.get(exports, name)));
+    const { view } = machine;
+    const shape = machine.word(key + OBJECT.shape);
+    const type = (index) =>
+      machine.word(shape + SHAPE.properties + index * SHAPE.propertyBytes) >>> layout.PROPERTY_TYPE_SHIFT;
+    return {
+      classes: [key, max].map((object) => view.getUint16(object + OBJECT.class, true)),
+      max: [C_FUNCTION.length, C_FUNCTION.convention, C_FUNCTION.magic].map((field) => view.getUint8(max + field)),
+      realm: machine.word(max + C_FUNCTION.realm) === vm.addresses.context,
+      list: [
+        machine.word(list + ARRAY.capacity),
+        machine.word(list + ARRAY.count),
+        machine.word(machine.word(list + ARRAY.values)),
+      ],
+      key: [machine.word(key + OBJECT.weakReferences), machine.word(shape + SHAPE.count), type(0), type(1)],
+      prototype: machine.word(shape + SHAPE.prototype) === machine.word(vm.get(vm.get(exports, "key"), "__proto__")),
+    };
+  });
+  const classes = [CLASS.plain, CLASS.cFunction];
+  expect(found).toEqual({
+    classes,
+    max: [2, layout.WITH_MAGIC, 1],
+    realm: true,
+    list: [3, 3, 7],
+    key: [1, 2, 0, 1],
+    prototype: true,
+  });
+});
+
 test("forged objects are ordinary frozen objects", () => {
   expect(
     evaluate("[Object.isFrozen(vec(1, 2)), Object.keys(vec(1, 2)), Object.getOwnPropertyDescriptor(vec(1, 2), 'y')]"),

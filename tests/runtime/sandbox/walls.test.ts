@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { LOAD_OPS } from "../../../runtime/limits.ts";
 import { compileQuickJs, Engine } from "../../../runtime/sandbox/engine.ts";
 import { Program } from "../../../runtime/sandbox/program.ts";
-import { HOST_FUNCTIONS, Slot } from "../../../runtime/sandbox/protocol.ts";
+import { HOST_FUNCTIONS, SHORTCUTS } from "../../../runtime/sandbox/protocol.ts";
 import { arena, enemy, engine, evaluate, fly, guidance, modOf, shipped } from "../../support/fly.ts";
 
 test("no clock, timer, file, network or host object is there to reach", () => {
@@ -101,33 +101,21 @@ describe("a mod that has the kernel's own end of the bridge", async () => {
     fc.constantFrom(Number.NaN, Number.POSITIVE_INFINITY, 2 ** 31, -(2 ** 31), 1e308),
   );
 
-  test("can write any bytes into the shared slots", () => {
-    const property = fc.property(
-      fc.uint8Array({ minLength: Slot.Count * 8, maxLength: Slot.Count * 8 }),
-      fc.array(double, { minLength: 5, maxLength: 5 }),
-      fc.boolean(),
-      (bytes, orders, usesOrders) => {
-        const write = `new Uint8Array(link.slots).set([${bytes}]); if (${usesOrders}) new Float64Array(link.slots).set([${orders}], ${Slot.Command});`;
-        const { quake3, report } = flyBeside(guidance(`tick({ rocket }) { if (rocket.age > 0.02) { ${write} } }`), {
-          onEngine: leaky,
-          ticks: 5,
-        });
-        expect(quake3).toEqual(alone);
-        expect(report.faults.filter(({ kind }) => kind !== "command")).toEqual([]);
-      },
-    );
-    fc.assert(property, { seed: 1, numRuns: 300 });
-  });
-
   test("can call any host function with anything, at any time", () => {
     const argument = fc.oneof(
       double.map(String),
       fc.string({ unit: "binary" }).map((text) => JSON.stringify(text)),
-      fc.constantFrom("undefined", "null", "{}", "9n", "Symbol()", '"x".repeat(1e4)'),
+      fc.constantFrom("undefined", "null", "{}", "9n", "Symbol()", '"x".repeat(1e4)', "[]", "link"),
+      fc.tuple(double, double).map(([x, y]) => `{ x: ${x}, y: ${y}, id: ${x} }`),
+      fc.tuple(double, double).map(([range, halfAngle]) => `{ range: ${range}, halfAngle: ${halfAngle} }`),
     );
     const call = fc
       .tuple(fc.constantFrom(...HOST_FUNCTIONS), fc.array(argument, { maxLength: 7 }))
-      .map(([name, args]) => `link.${name}(${args});`);
+      // A shortcut is the SDK's own method, and throws as that does. A detonation would end the test's flight.
+      .filter(([name]) => name !== "detonate")
+      .map(([name, args]) =>
+        SHORTCUTS.includes(name) ? `try { link.${name}.call(${args}); } catch {}` : `link.${name}(${args});`,
+      );
     const property = fc.property(
       fc.array(call, { minLength: 1, maxLength: 12 }),
       fc.uint8Array({ maxLength: 64 }),

@@ -159,9 +159,9 @@ describe("throttling", () => {
   test("work that the host does is charged", () => {
     const walls = (count) => Array.from({ length: count }, (_, index) => ({ x: index, y: 99, width: 1, height: 1 }));
     const cost = (count) =>
-      fly(guidance("tick({ world }) { world.raycast(vec(0, 0), vec(2000, 0)); }"), { walls: walls(count) }).mods[0]
+      fly(guidance("tick({ world }) { world.raycast(vec(0, 99), vec(2000, 99)); }"), { walls: walls(count) }).mods[0]
         .hooks.tick.ops;
-    expect(cost(1000)).toBeGreaterThan(cost(0));
+    expect(cost(1000)).toBeGreaterThan(cost(1) + 999);
   });
 });
 

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { bundled } from "./bundled.ts";
+import { printReport } from "./report.ts";
+
+const call = await bundled("swarm/scale.ts");
+const MINUTES = [1, 20, 40, 60];
+
+test("growth", async () => {
+  const counts = [{ rockets: 1000 }, { rockets: 10_000 }];
+  const walls = [30, 300].map((count) => ({ rockets: 1000, walls: count }));
+  const rows = [];
+  for (const [label, target, ...args] of [
+    ["1,000 rockets, then 10,000", 1.3, counts],
+    ["The same, half of them interceptors", 1.3, counts, true],
+    ["30 walls, then 300", 2, walls],
+  ]) {
+    const [few, many] = await call("compareFields", ...args);
+    expect(few).toBeGreaterThan(0);
+    rows.push([label, few.toFixed(2), many.toFixed(2), (many / few).toFixed(2), target]);
+  }
+  printReport("Microseconds a rocket a tick", ["", "Fewer", "More", "Ratio", "Target, at most"], rows);
+});
+
+test("real time", async () => {
+  const rows = [];
+  for (const [id, rockets] of [
+    ["quake3", 5000],
+    ["ut2004", 750],
+  ]) {
+    const { median, p99, mean } = await call("tickTimes", id, rockets);
+    expect(median).toBeGreaterThan(0);
+    rows.push([
+      `${rockets.toLocaleString("en")} \`${id}\``,
+      ...[10 / mean, median, p99, p99 / median].map((value) => value.toFixed(2)),
+    ]);
+  }
+  printReport("Ticks", ["", "Times real time", "Median, ms", "99th percentile, ms", "Ratio (target under 2)"], rows);
+});
+
+test("an hour", async () => {
+  const readings = await call("memoryOverTime", "quake3", 1000, MINUTES);
+  expect(readings).toHaveLength(MINUTES.length);
+  printReport(
+    "MiB in use, with 1,000 rockets",
+    ["Simulated minute", ...MINUTES],
+    ["host", "sandbox"].map((part) => [part, ...readings.map((reading) => reading[part].toFixed(2))]),
+  );
+});
