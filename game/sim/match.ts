@@ -4,7 +4,9 @@
  * Nothing here may use `Math.sin`, `Math.hypot`, `**` or `Math.random`: a match must give the same hash in
  * every JavaScript engine, and those differ between them.
  */
+import type { ParamValues } from "../../runtime/loader/params.ts";
 import { ModHost } from "../../runtime/mod-host.ts";
+import type { Airframe } from "../../runtime/sandbox/description.ts";
 import type { Engine } from "../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../runtime/watchdog/journal.ts";
 import { Hash, Random } from "../../runtime/world/hash.ts";
@@ -52,6 +54,7 @@ export class Match implements ArenaView {
   /** Told of every event, before it takes effect. */
   onEvent: ((event: MatchEvent) => void) | undefined;
   private lastId = 0;
+  private readonly airframes = new WeakMap<Airframe, Airframe>();
   private readonly history = new Hash();
   private readonly random: Random;
 
@@ -168,13 +171,21 @@ export class Match implements ArenaView {
     this.launch({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
   }
 
+  /** All the rockets that have the same airframe share one object. */
+  private airframe(mod: string, params?: ParamValues): Airframe {
+    const asked = this.mods.airframe(mod, params);
+    const airframe = this.airframes.get(asked) ?? clampAirframe(asked, this.limits);
+    this.airframes.set(asked, airframe);
+    return airframe;
+  }
+
   launchSpeed(mod: string): number {
-    return clampAirframe(this.mods.airframe(mod), this.limits).speed;
+    return this.airframe(mod).speed;
   }
 
   private launch(shot: Shot): void {
     const { mod, params } = shot;
-    const airframe = clampAirframe(this.mods.airframe(mod, params), this.limits);
+    const airframe = this.airframe(mod, params);
     if (this.rockets.length + airframe.salvo > this.limits.maxRockets) {
       this.news.push({ type: "refused", mod });
       return;

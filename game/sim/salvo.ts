@@ -1,8 +1,24 @@
 import type { Airframe } from "../../runtime/sandbox/description.ts";
-import { createRocket } from "../../runtime/world/steering.ts";
+import { RocketBody, type RocketStart } from "../../runtime/world/steering.ts";
 import type { Body } from "../../runtime/world/types.ts";
 import type { Shot } from "./setup.ts";
 import type { ArenaRocket } from "./state.ts";
+
+export class FiredRocket extends RocketBody implements ArenaRocket {
+  readonly seat: number;
+  readonly mod: string;
+  readonly airframe: Airframe;
+  readonly launchTick: number;
+  closingOn = 0;
+
+  constructor(start: RocketStart, { seat, mod }: Pick<Shot, "seat" | "mod">, airframe: Airframe, launchTick: number) {
+    super(start);
+    this.seat = seat;
+    this.mod = mod;
+    this.airframe = airframe;
+    this.launchTick = launchTick;
+  }
+}
 
 /** The rockets of one shot, with ids from `firstId` up. They leave together: spreading out is the mod's job. */
 export function createSalvo(
@@ -12,11 +28,12 @@ export function createSalvo(
   firstId: number,
   launchTick: number,
 ): ArenaRocket[] {
-  const { seat, mod, heading, aim } = shot;
+  const { heading, aim } = shot;
   const { speed, salvo: size } = airframe;
-  return Array.from({ length: size }, (_, index) => {
+  const rockets: ArenaRocket[] = [];
+  for (let index = 0; index < size; index++) {
     const salvo = { id: firstId, index, size };
-    const rocket = createRocket({
+    const start = {
       id: firstId + index,
       owner: owner.id,
       team: owner.team,
@@ -25,7 +42,8 @@ export function createSalvo(
       speed,
       salvo,
       aim,
-    });
-    return Object.assign(rocket, { seat, mod, airframe, launchTick, closingOn: 0 });
-  });
+    };
+    rockets.push(new FiredRocket(start, shot, airframe, launchTick));
+  }
+  return rockets;
 }

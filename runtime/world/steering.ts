@@ -17,29 +17,47 @@ export interface RocketStart {
 
 const DEFAULT_AIM_DISTANCE = 1000;
 
-export function createRocket({ id, owner, team, position, heading, speed, aim, salvo }: RocketStart): Rocket {
-  const forward = new Pair(cos(heading), sin(heading));
-  const { x, y } = position;
-  return {
-    id,
-    owner,
-    team,
-    x,
-    y,
-    vx: forward.x * speed,
-    vy: forward.y * speed,
-    radius: 0,
-    health: 1,
-    age: 0,
-    speed,
-    forward,
-    acceleration: new Pair(0, 0),
-    aim: aim ?? { x: x + forward.x * DEFAULT_AIM_DISTANCE, y: y + forward.y * DEFAULT_AIM_DISTANCE },
-    salvo: salvo ?? { id, index: 0, size: 1 },
-    command: { kind: "coast", x: 0, y: 0 },
-    lock: 0,
-    detonating: false,
-  };
+/** A class, so that a game can add fields and still have each rocket in one piece of memory. */
+export class RocketBody implements Rocket {
+  readonly id: number;
+  readonly owner: number;
+  readonly team: string;
+  x: number;
+  y: number;
+  vx: number;
+  vy: number;
+  readonly radius = 0;
+  health = 1;
+  age = 0;
+  speed: number;
+  readonly forward: Point;
+  readonly acceleration = new Pair(0, 0);
+  readonly aim: Readonly<Point>;
+  readonly salvo: Rocket["salvo"];
+  readonly command: Command = { kind: "coast", x: 0, y: 0 };
+  lock = 0;
+  detonating = false;
+
+  constructor({ id, owner, team, position: { x, y }, heading, speed, aim, salvo }: RocketStart) {
+    const forward = new Pair(cos(heading), sin(heading));
+    this.id = id;
+    this.owner = owner;
+    this.team = team;
+    this.x = x;
+    this.y = y;
+    this.vx = forward.x * speed;
+    this.vy = forward.y * speed;
+    this.speed = speed;
+    this.forward = forward;
+    this.aim = aim ?? { x: x + forward.x * DEFAULT_AIM_DISTANCE, y: y + forward.y * DEFAULT_AIM_DISTANCE };
+    this.salvo = salvo ?? { id, index: 0, size: 1 };
+  }
+}
+
+/** Plain data, which a game may copy, compare and add to. */
+export function createRocket(start: RocketStart): Rocket {
+  const rocket = new RocketBody(start);
+  return { ...rocket, forward: { ...rocket.forward }, acceleration: { x: 0, y: 0 } };
 }
 
 /** Larger numbers are scaled down to this, which keeps their direction and keeps their squares finite. */

@@ -30,6 +30,7 @@ export class WallGrid {
   private readonly left: number;
   private readonly top: number;
   private readonly size: number;
+  private readonly perUnit: number;
   private readonly columns: number;
   private readonly rows: number;
   private first = MISS;
@@ -49,8 +50,9 @@ export class WallGrid {
     const height = Math.max(0, -least((wall) => -wall.y - wall.height) - this.top);
     const wanted = Math.max(1, gridded.length * CELLS_PER_WALL);
     this.size = Math.max(Math.sqrt((width * height) / wanted), (width + height) / wanted, PADDING);
-    this.columns = gridded.length === 0 ? 0 : Math.floor(width / this.size) + 1;
-    this.rows = gridded.length === 0 ? 0 : Math.floor(height / this.size) + 1;
+    this.perUnit = 1 / this.size;
+    this.columns = gridded.length === 0 ? 0 : Math.floor(width * this.perUnit) + 1;
+    this.rows = gridded.length === 0 ? 0 : Math.floor(height * this.perUnit) + 1;
     this.cells = Array.from({ length: this.columns * this.rows });
     for (const [index, wall] of walls.entries()) if (!(fits(wall) && this.place(index, wall))) this.loose.push(index);
   }
@@ -69,11 +71,11 @@ export class WallGrid {
   }
 
   private column(x: number): number {
-    return Math.floor((x - this.left) / this.size);
+    return Math.floor((x - this.left) * this.perUnit);
   }
 
   private row(y: number): number {
-    return Math.floor((y - this.top) / this.size);
+    return Math.floor((y - this.top) * this.perUnit);
   }
 
   private tryWall(index: number, x: number, y: number, dx: number, dy: number, radius: number): void {
@@ -98,12 +100,13 @@ export class WallGrid {
       return this.first;
     }
     for (const index of loose) this.tryWall(index, x, y, dx, dy, radius);
+    const isLevel = Math.abs(dy) < size / 2;
     const lastRow = Math.min(this.row(Math.max(y, y + dy) + reach), this.rows - 1);
     for (let row = Math.max(this.row(Math.min(y, y + dy) - reach), 0); row <= lastRow; row++) {
-      // The stretch of the move that is within reach of this row.
+      // The stretch of the move that is within reach of this row, or for one that is nearly level, all of it.
       const above = this.top + row * size - reach - y;
-      const from = dy === 0 ? 0 : dx * Math.max(0, Math.min(above / dy, 1));
-      const to = dy === 0 ? dx : dx * Math.max(0, Math.min((above + size + 2 * reach) / dy, 1));
+      const from = isLevel ? 0 : dx * Math.max(0, Math.min(above / dy, 1));
+      const to = isLevel ? dx : dx * Math.max(0, Math.min((above + size + 2 * reach) / dy, 1));
       const lastColumn = Math.min(this.column(x + Math.max(from, to) + reach), columns - 1);
       for (let column = Math.max(this.column(x + Math.min(from, to) - reach), 0); column <= lastColumn; column++) {
         const cell = cells[row * columns + column];

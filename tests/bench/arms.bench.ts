@@ -8,6 +8,7 @@ const ARMS = {
   shipped: "1. Whole tick, `quake3`",
   lean: "1a. Whole tick, the lean law",
   empty: "1b. Whole tick, an empty `tick`",
+  unguided: "1c. Whole tick, no hook",
   handles: "2. quickjs-emscripten's handles",
   luaEach: "3. wasmoon, a call a rocket",
   luaBatched: "3a. wasmoon, batched",

@@ -5,7 +5,7 @@ import { SHAPE, type Shapes } from "./shapes.ts";
 const TICKS_PER_POINT = 3;
 const CAPACITY = TRAIL_TICKS / TICKS_PER_POINT + 2;
 /** With more rockets than this affords, trails get coarser and then shorter. */
-const SEGMENT_BUDGET = 36_000;
+const SEGMENT_BUDGET = 28_000;
 const COARSEST_STRIDE = 3;
 /** Smoke is wide, so beyond this many trails it would hide them all. */
 const MOST_WITH_SMOKE = 40;

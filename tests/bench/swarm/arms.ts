@@ -8,6 +8,7 @@ import { inV8, luaBatched, luaEach, throughHandles } from "./rivals.ts";
 const ROUNDS = 11;
 const ROCKET_TICKS_PER_ROUND = 20_000;
 const AIRFRAME = "airframe: { speed: 600, lifetime: 15 }";
+const UNGUIDED = modFrom("unguided", `export default { ${AIRFRAME} };`);
 
 /** The docs teach it, so it is measured as they print it. */
 const [, LEAN] = /```ts\n(import [^`]*rocket\.nearest[^`]*)```/.exec(readFileSync("docs/performance.md", "utf8"));
@@ -15,7 +16,7 @@ const [, LEAN] = /```ts\n(import [^`]*rocket\.nearest[^`]*)```/.exec(readFileSyn
 /** A match whose rockets are steered from outside by the law in V8. It keeps each tick's question and answer. */
 class Reference {
   constructor(options) {
-    this.field = new Field(modFrom("unguided", `export default { ${AIRFRAME} };`), options);
+    this.field = new Field(UNGUIDED, options);
     this.law = inV8(this.field.match.walls);
     this.aimed = { yes: 0, all: 0 };
   }
@@ -60,6 +61,7 @@ export async function raceArms(options) {
     shipped: new Field(shippedMod("quake3"), { ...options, params: { thinkEvery: 0.01 } }),
     lean: new Field(modFrom("lean", LEAN), options),
     empty: new Field(modFrom("empty", `export default { ${AIRFRAME}, tick() {} };`), options),
+    unguided: new Field(UNGUIDED, options),
   };
   const rivals = {
     handles: await throughHandles(walls),
@@ -70,7 +72,7 @@ export async function raceArms(options) {
   for (const arm of [reference, ...Object.values(ours)]) for (let tick = 0; tick < WARM_UP_TICKS; tick++) arm.step();
 
   const times = Object.fromEntries(Object.keys({ ...ours, ...rivals }).map((name) => [name, []]));
-  const length = Math.max(3, ROCKET_TICKS_PER_ROUND / options.rockets);
+  const length = Math.max(10, ROCKET_TICKS_PER_ROUND / options.rockets);
   for (let round = 0; round < ROUNDS; round++) {
     const ticks = Array.from({ length }, () => reference.step());
     for (const [name, field] of Object.entries(ours)) times[name].push(field.time(length));
