@@ -10,10 +10,9 @@ export const DT = 1 / TICKS_PER_SECOND;
 
 /**
  * Made from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or
- * the prices do. A replay that does
- * not verify uses it to tell a change of rules from damage.
+ * the prices do. A replay that does not verify uses it to tell a change of rules from damage.
  */
-export const RULES_FINGERPRINT = "f1a0925de0231ae2";
+export const RULES_FINGERPRINT = "64b76f7925dbe8cd";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
