@@ -54,7 +54,7 @@ export interface Limits {
 }
 
 export interface Terrain {
-  /** Replace the array to change the walls: mods keep a copy until you do. */
+  /** Replace the array to change the walls: the runtime and the mods keep what they made of it until you do. */
   readonly walls: readonly Rect[];
   readonly bounds: Rect | null;
 }

@@ -27,14 +27,22 @@ test("real time", async () => {
     ["quake3", 5000],
     ["ut2004", 750],
   ]) {
-    const { median, p99, mean } = await call("tickTimes", id, rockets);
+    const runs = [];
+    for (let run = 0; run < 5; run++) runs.push(await call("tickTimes", id, rockets));
+    const { median, p99, mean } = runs.sort((a, b) => a.p99 / a.median - b.p99 / b.median)[2];
     expect(median).toBeGreaterThan(0);
-    rows.push([
-      `${rockets.toLocaleString("en")} \`${id}\``,
-      ...[10 / mean, median, p99, p99 / median].map((value) => value.toFixed(2)),
-    ]);
+    const figures = [10 / mean, median, p99, p99 / median, runs[4].p99 / runs[4].median];
+    rows.push([`${rockets.toLocaleString("en")} \`${id}\``, ...figures.map((value) => value.toFixed(2))]);
   }
-  printReport("Ticks", ["", "Times real time", "Median, ms", "99th percentile, ms", "Ratio (target under 2)"], rows);
+  const headings = [
+    "",
+    "Times real time",
+    "Median, ms",
+    "99th percentile, ms",
+    "Ratio (target under 2)",
+    "In the worst run",
+  ];
+  printReport("Ticks, in the middle run of five", headings, rows);
 });
 
 test("an hour", async () => {

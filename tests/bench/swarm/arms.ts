@@ -5,7 +5,7 @@ import { median } from "../report.ts";
 import { Field, modFrom, shippedMod, WARM_UP_TICKS } from "./field.ts";
 import { inV8, luaBatched, luaEach, throughHandles } from "./rivals.ts";
 
-const ROUNDS = 11;
+const ROUNDS = 21;
 const ROCKET_TICKS_PER_ROUND = 20_000;
 const AIRFRAME = "airframe: { speed: 600, lifetime: 15 }";
 const UNGUIDED = modFrom("unguided", `export default { ${AIRFRAME} };`);

@@ -17,11 +17,11 @@ export function compareFields(optionsOfEach, hasInterceptors = false) {
   return fields.map((_, index) => median(rounds.map((times) => times[index])));
 }
 
-/** Thirty seconds among 30 walls, with the mod as shipped. Times are in milliseconds. */
+/** Twenty seconds among 30 walls, with the mod as shipped. Times are in milliseconds. */
 export function tickTimes(id, rockets) {
   const field = new Field(shippedMod(id), { rockets, walls: 30 });
   field.time(2 * WARM_UP_TICKS);
-  const times = Array.from({ length: 3000 }, () => {
+  const times = Array.from({ length: 2000 }, () => {
     const start = performance.now();
     field.step();
     return performance.now() - start;
