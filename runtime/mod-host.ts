@@ -9,6 +9,7 @@ import type { Flight } from "./watchdog/flight.ts";
 import type { LogLine } from "./watchdog/journal.ts";
 import { type ModReport, reportOn } from "./watchdog/report.ts";
 import type { Shape } from "./watchdog/sketchpad.ts";
+import type { RuntimeSnapshot } from "./watchdog/snapshot.ts";
 import { Supervisor, type SupervisorOptions } from "./watchdog/supervisor.ts";
 import type { Outcome, Rocket, World } from "./world/types.ts";
 
@@ -152,6 +153,42 @@ export class ModHost implements Runtime {
   /** The version that is flying. */
   running(id: string): CompiledMod | undefined {
     return this.supervisors.get(id)?.version?.program.mod;
+  }
+
+  /** The last version of each that was offered, whether or not it loaded. */
+  get offered(): CompiledMod[] {
+    return [...this.supervisors.values()].flatMap(({ latest }) => latest ?? []);
+  }
+
+  /** What all the mods have ever spent. */
+  get totalOps(): number {
+    return [...this.supervisors.values()].reduce((sum, { usage }) => sum + usage.ops, 0);
+  }
+
+  /** Those that have ended but whose `end` hook has had to wait. */
+  get lingering(): Rocket[] {
+    const flights = [...this.supervisors.values()].flatMap((supervisor) => supervisor.flights);
+    return flights.filter(({ outcome }) => outcome).map(({ rocket }) => rocket);
+  }
+
+  /** Take it between ticks. It names rockets by id, since they are the game's to save. */
+  snapshot(): RuntimeSnapshot {
+    const { scene, drawing } = this;
+    const mods = [...this.supervisors].map(([id, supervisor]) => [id, supervisor.snapshot()] as const);
+    return { mods, stamps: scene && { moment: scene.moment, terrain: scene.terrain }, drawing };
+  }
+
+  /** Into a new host with the same options. It then does what the one that was saved does, to the op. */
+  restore({ mods, stamps, drawing }: RuntimeSnapshot, world: World, findRocket: (id: number) => Rocket): void {
+    this.drawing = drawing;
+    this.scene = stamps && createScene(world, stamps, drawing);
+    this.terrain = stamps && { walls: world.walls, bounds: world.bounds };
+    for (const [id, saved] of mods) {
+      const supervisor = this.supervisor(id);
+      supervisor.restore(saved, findRocket);
+      for (const flight of supervisor.flights)
+        if (!flight.outcome) this.flights.set(flight.rocket, { supervisor, flight });
+    }
   }
 
   shapesOf(rocket: Rocket): Shape[] {

@@ -34,50 +34,60 @@ function weave(base: Point, amplitude: number, period: number, phase: number): P
   const speed = length(base.x, base.y);
   const side = speed === 0 ? { x: 0, y: 1 } : { x: -base.y / speed, y: base.x / speed };
   const rate = (2 * Math.PI) / period;
-  return ({ player: { drive } }, { time }) => {
-    const sway = amplitude * rate * cos(rate * time + 2 * Math.PI * phase);
-    drive.x = base.x + side.x * sway;
-    drive.y = base.y + side.y * sway;
+  return {
+    play({ player: { drive } }, { time }): void {
+      const sway = amplitude * rate * cos(rate * time + 2 * Math.PI * phase);
+      drive.x = base.x + side.x * sway;
+      drive.y = base.y + side.y * sway;
+    },
   };
 }
 
 /** Turns in towards the rocket, and keeps turning that way for as long as one is closing. */
 function breakTurn(range: number, accel: number): Pilot {
-  let direction = 0;
-  return ({ player }, view) => {
-    const { drive } = player;
-    const threat = nearestThreat(player, view, range);
-    const speed = length(drive.x, drive.y);
-    if (!threat || speed === 0) direction = 0;
-    else {
-      direction ||= drive.x * (threat.y - player.y) - drive.y * (threat.x - player.x) < 0 ? -1 : 1;
-      turn(drive, (direction * accel * DT) / speed);
-    }
+  const memory = { direction: 0 };
+  return {
+    memory,
+    play({ player }, view): void {
+      const { drive } = player;
+      const threat = nearestThreat(player, view, range);
+      const speed = length(drive.x, drive.y);
+      if (!threat || speed === 0) memory.direction = 0;
+      else {
+        memory.direction ||= drive.x * (threat.y - player.y) - drive.y * (threat.x - player.x) < 0 ? -1 : 1;
+        turn(drive, (memory.direction * accel * DT) / speed);
+      }
+    },
   };
 }
 
 function followWaypoints(points: readonly Point[], speed: number, loop: boolean): Pilot {
-  let next = 0;
-  return ({ player }) => {
-    const goal = points[loop ? next % points.length : next] ?? player;
-    const distance = length(goal.x - player.x, goal.y - player.y);
-    const arrives = distance <= speed * DT;
-    const scale = arrives ? 1 / DT : speed / distance;
-    player.drive.x = (goal.x - player.x) * scale;
-    player.drive.y = (goal.y - player.y) * scale;
-    if (arrives) next++;
+  const memory = { next: 0 };
+  return {
+    memory,
+    play({ player }): void {
+      const goal = points[loop ? memory.next % points.length : memory.next] ?? player;
+      const distance = length(goal.x - player.x, goal.y - player.y);
+      const arrives = distance <= speed * DT;
+      const scale = arrives ? 1 / DT : speed / distance;
+      player.drive.x = (goal.x - player.x) * scale;
+      player.drive.y = (goal.y - player.y) * scale;
+      if (arrives) memory.next++;
+    },
   };
 }
 
 export function createBehaviour(behaviour: Behaviour, velocity: Point): Pilot {
   switch (behaviour.type) {
     case "straight":
-      return () => {};
+      return { play: () => {} };
     case "weave":
       return weave(velocity, behaviour.amplitude, behaviour.period, behaviour.phase);
     case "circle":
-      return ({ player: { drive } }) =>
-        turn(drive, behaviour.radius === 0 ? 0 : (length(drive.x, drive.y) * DT) / behaviour.radius);
+      return {
+        play: ({ player: { drive } }) =>
+          turn(drive, behaviour.radius === 0 ? 0 : (length(drive.x, drive.y) * DT) / behaviour.radius),
+      };
     case "break":
       return breakTurn(behaviour.range, behaviour.accel);
     case "waypoints":

@@ -41,23 +41,31 @@ const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): 
     undefined,
   );
 
-class Bot {
+interface BotMemory {
+  /** It can be a player, who is then followed as they move. */
+  stop: Point | undefined;
+  stroll: { readonly goal: Point; readonly until: number } | undefined;
+  side: number;
+  decideAt: number;
+  fireAt: number;
+  /** The last rocket that it noticed. Each gets one roll, or a bot with more decisions would get more chances. */
+  noticed: number;
+  isSharp: boolean;
+}
+
+/** With no mods it moves and dodges, and never attacks. */
+export class Bot implements Pilot {
+  readonly memory: BotMemory;
   private readonly talent: Talent;
   private readonly mods: readonly string[];
   private readonly random: Random;
-  private stop: Point | undefined;
-  private stroll: { goal: Point; until: number } | undefined;
-  private side = 1;
-  private decideAt = 0;
-  private fireAt: number;
-  /** Rolled once for each rocket, or a bot with more decisions would get more chances. */
-  private answer = { rocket: 0, isSharp: false };
 
   constructor(skill: Skill, mods: readonly string[], random: Random) {
     this.talent = TALENTS[skill];
     this.mods = mods;
     this.random = random;
-    this.fireAt = toTicks(random.between(1, 2));
+    const fireAt = toTicks(random.between(1, 2));
+    this.memory = { stop: undefined, stroll: undefined, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
   }
 
   play(seat: Seat, view: ArenaView): void {
@@ -69,16 +77,16 @@ class Bot {
       enemies.filter((enemy) => distance(player, enemy) < FIRING_RANGE.max && isInSight(player, enemy, view)),
     );
     const threat = view.ceasefire ? undefined : detectThreat(player, view, NOTICE_RANGE);
-    if (view.tick >= this.decideAt || (this.stop && distance(player, this.stop) < 8)) {
-      this.decideAt = view.tick + toTicks(this.talent.reaction);
+    if (view.tick >= this.memory.decideAt || (this.memory.stop && distance(player, this.memory.stop) < 8)) {
+      this.memory.decideAt = view.tick + toTicks(this.talent.reaction);
       const goal =
         (threat && this.evade(player, threat, view)) ||
         (isFighting && this.fight(player, target, enemies, view)) ||
         this.wander(player, view);
-      this.stop = navigatorFor(view).nextStop(player, goal) ?? this.wander(player, view);
+      this.memory.stop = navigatorFor(view).nextStop(player, goal) ?? this.wander(player, view);
     }
 
-    const stop = this.stop ?? player;
+    const stop = this.memory.stop ?? player;
     const scale = this.talent.pace / (distance(player, stop) || 1);
     const { x: aimX, y: aimY } = target ?? stop;
     const walk = { ...NO_INPUT, moveX: (stop.x - player.x) * scale, moveY: (stop.y - player.y) * scale, aimX, aimY };
@@ -98,13 +106,13 @@ class Bot {
     // Two who share a spot have no line between them.
     if (alongX === 0 && alongY === 0) return undefined;
     const scale = STRIDE / length(alongX, alongY);
-    for (const side of [this.side, -this.side]) {
+    for (const side of [this.memory.side, -this.memory.side]) {
       const step = {
         x: player.x + (alongX * closing - alongY * side) * scale,
         y: player.y + (alongY * closing + alongX * side) * scale,
       };
       if (!canWalk(player, step, view)) continue;
-      this.side = side;
+      this.memory.side = side;
       return step;
     }
     return undefined;
@@ -120,7 +128,7 @@ class Bot {
 
   private evade(player: Player, threat: ArenaRocket, view: ArenaView): Point | undefined {
     if (!isInSight(threat, player, view)) return undefined;
-    this.side = threat.vx * (player.y - threat.y) - threat.vy * (player.x - threat.x) < 0 ? -1 : 1;
+    this.memory.side = threat.vx * (player.y - threat.y) - threat.vy * (player.x - threat.x) < 0 ? -1 : 1;
     return this.cover(player, threat, view) ?? this.sidestep(player, threat.vx, threat.vy, 0, view);
   }
 
@@ -138,14 +146,15 @@ class Bot {
       );
     if (pickup) return pickup;
     if (!target) return nearestTo(player, enemies);
-    if (this.random.next() < this.talent.reaction / 1.5) this.side = -this.side;
+    if (this.random.next() < this.talent.reaction / 1.5) this.memory.side = -this.memory.side;
     const range = distance(player, target);
     const closing = range > FIGHTING_RANGE.max ? 1 : range < FIGHTING_RANGE.min ? -1 : 0;
     return this.sidestep(player, target.x - player.x, target.y - player.y, closing, view);
   }
 
   private wander(player: Player, view: ArenaView): Point {
-    const { stroll, random } = this;
+    const { random } = this;
+    const { stroll } = this.memory;
     if (
       stroll &&
       view.tick < stroll.until &&
@@ -157,7 +166,7 @@ class Bot {
       const heading = random.between(0, 2 * Math.PI);
       const goal = { x: player.x + cos(heading) * far, y: player.y + sin(heading) * far };
       if (!canWalk(player, goal, view)) continue;
-      this.stroll = { goal, until: view.tick + toTicks(3) };
+      this.memory.stroll = { goal, until: view.tick + toTicks(3) };
       return goal;
     }
     return { x: player.x, y: player.y };
@@ -169,32 +178,27 @@ class Bot {
   }
 
   private answerThreat(seat: Seat, threat: ArenaRocket, view: ArenaView, isArmed: boolean): Partial<Input> | undefined {
-    if (this.answer.rocket !== threat.id)
-      this.answer = { rocket: threat.id, isSharp: this.random.next() < this.talent.reflex };
+    const { memory } = this;
+    if (memory.noticed !== threat.id) memory.isSharp = this.random.next() < this.talent.reflex;
+    memory.noticed = threat.id;
     const range = distance(seat.player, threat);
-    if (!this.answer.isSharp || !isInSight(seat.player, threat, view)) return undefined;
+    if (!memory.isSharp || !isInSight(seat.player, threat, view)) return undefined;
     // It has one answer to each rocket.
     const canDash = view.tick >= seat.dashAt;
     const canShoot = !canDash && isArmed && view.tick >= seat.gunAt;
     if (!(canDash && range < threat.speed * 0.28) && !(canShoot && range < GUN.range * 0.8)) return undefined;
-    this.answer.isSharp = false;
+    memory.isSharp = false;
     return canDash ? { dash: true } : { gun: true, ...this.aimAt(seat.player, threat) };
   }
 
   private shoot({ player, readyAt }: Seat, target: Player, view: ArenaView): Partial<Input> | undefined {
     const range = distance(player, target);
-    if (view.tick < Math.max(this.fireAt, readyAt)) return undefined;
-    this.fireAt = view.tick + toTicks(this.talent.patience * this.random.between(1, 1.4));
+    if (view.tick < Math.max(this.memory.fireAt, readyAt)) return undefined;
+    this.memory.fireAt = view.tick + toTicks(this.talent.patience * this.random.between(1, 1.4));
     if (range < FIRING_RANGE.min) return { gun: true, ...this.aimAt(player, target) };
     const mod = this.mods[Math.floor(this.random.next() * this.mods.length)] ?? "";
     const seconds = (this.talent.lead * range) / (view.launchSpeed(mod) || 1);
     const ahead = { x: target.x + target.vx * seconds, y: target.y + target.vy * seconds };
     return { fire: true, mod, ...this.aimAt(player, isInSight(player, ahead, view) ? ahead : target) };
   }
-}
-
-/** With no mods it moves and dodges, and never attacks. */
-export function createBot(skill: Skill, mods: readonly string[], random: Random): Pilot {
-  const bot = new Bot(skill, mods, random);
-  return (seat, view) => bot.play(seat, view);
 }

@@ -8,7 +8,7 @@ import { DASH, GUN, PICKUP, SPAWN_HEALTH, toTicks } from "./rules.ts";
 import type { ArenaView, News, Seat } from "./state.ts";
 
 /** The way that the player is running, or when standing, towards the crosshair. */
-export function dash(seat: Seat, view: ArenaView, news: News[]): void {
+export function dash(seat: Seat, view: Pick<ArenaView, "tick">, news: News[]): void {
   const { player, input, aim } = seat;
   const isRunning = input.moveX !== 0 || input.moveY !== 0;
   const [x, y] = isRunning ? [input.moveX, input.moveY] : [aim.x - player.x, aim.y - player.y];

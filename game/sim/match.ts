@@ -53,10 +53,10 @@ export class Match implements ArenaView {
   isOver = false;
   /** Told of every event, before it takes effect. */
   onEvent: ((event: MatchEvent) => void) | undefined;
-  private lastId = 0;
+  lastId = 0;
+  readonly history = new Hash();
+  readonly random: Random;
   private readonly airframes = new WeakMap<Airframe, Airframe>();
-  private readonly history = new Hash();
-  private readonly random: Random;
 
   constructor(engine: Engine, setup: MatchSetup, onLog?: (line: LogLine) => void) {
     const { seed, rules } = setup;
@@ -67,11 +67,17 @@ export class Match implements ArenaView {
     this.pickups = (setup.pickups ?? []).map(({ x, y }) => ({ x, y, readyAt: 0 }));
     this.random = new Random(seed, "/spawns");
     this.mods = new ModHost(engine, { seed, budget: rules, onLog });
-    this.seats = setup.seats.map((seat, index) => ({
+    this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
+  }
+
+  private createSeat(setup: SeatSetup, index: number): Seat {
+    const random = new Random(this.setup.seed, `/seat/${index}`);
+    const seat: Seat = {
       index,
-      setup: seat,
-      pilot: createPilot(seat, new Random(seed, `/seat/${index}`)),
-      player: this.spawn(index, seat, seat.position ?? this.pickSpawn()),
+      setup,
+      random,
+      pilot: createPilot(setup, random),
+      player: this.spawn(index, setup, setup.position ?? this.pickSpawn()),
       input: NO_INPUT,
       pressed: new Set(),
       aim: { x: 0, y: 0 },
@@ -80,7 +86,9 @@ export class Match implements ArenaView {
       gunAt: 0,
       frags: 0,
       deaths: 0,
-    }));
+    };
+    if (setup.control.type === "vacant") this.remove(seat.player);
+    return seat;
   }
 
   get time(): number {
@@ -116,11 +124,27 @@ export class Match implements ArenaView {
     else if (event.type === "params") this.mods.setParams(event.id, event.values);
     else if (event.type === "drawing") this.mods.setDrawing(event.enabled);
     else if (event.type === "ceasefire") this.ceasefire = event.enabled;
+    else if (event.type === "seat") this.handOver(this.seat(event.seat), event.setup);
     else {
       const seat = this.seat(event.seat);
       seat.input = event.input;
       for (const button of BUTTONS) if (event.input[button]) seat.pressed.add(button);
     }
+  }
+
+  private handOver(seat: Seat, setup: SeatSetup): void {
+    const isSameTeam = setup.team === seat.setup.team;
+    if (!isSameTeam || setup.control.type === "vacant") this.remove(seat.player);
+    if (!isSameTeam) seat.frags = seat.deaths = 0;
+    seat.setup = setup;
+    seat.pilot = createPilot(setup, seat.random);
+    seat.input = NO_INPUT;
+    seat.pressed.clear();
+  }
+
+  private remove(player: Player): void {
+    player.health = Math.min(player.health, 0);
+    this.players = this.players.filter((other) => other !== player);
   }
 
   close(): void {
@@ -154,12 +178,13 @@ export class Match implements ArenaView {
   }
 
   private play(seat: Seat): void {
+    if (seat.setup.control.type === "vacant") return;
     if (seat.player.health <= 0) {
       // One who was shot in this very tick has not been counted among the dead yet.
       if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
       seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
     }
-    seat.pilot(seat, this);
+    seat.pilot.play(seat, this);
     const { player, input, aim, pressed } = seat;
     aim.x = Math.round(input.aimX);
     aim.y = Math.round(input.aimY);
@@ -251,10 +276,11 @@ export class Match implements ArenaView {
     for (const item of this.news) {
       if (item.type !== "killed") continue;
       const [victim, killer] = [this.seat(item.player.seat), this.seat(item.by.seat)];
-      killer.frags += killer === victim ? -1 : 1;
+      // A rocket can outlast its owner's stay in the seat.
+      if (killer.setup.team === item.by.team) killer.frags += killer === victim ? -1 : 1;
       victim.deaths++;
       victim.readyAt = this.tick + toTicks(RESPAWN_SECONDS);
-      this.players = this.players.filter((player) => player !== item.player);
+      this.remove(item.player);
     }
   }
 }

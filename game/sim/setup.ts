@@ -11,6 +11,8 @@ export type Skill = (typeof SKILLS)[number];
 
 export type Control =
   | { readonly type: "input" }
+  /** Nobody is in the seat, and it has no player in the arena. */
+  | { readonly type: "vacant" }
   | Behaviour
   | { readonly type: "bot"; readonly skill: Skill; readonly mods: readonly string[] };
 
@@ -69,6 +71,8 @@ export type MatchEvent =
   | { readonly type: "input"; readonly seat: number; readonly input: Input }
   /** Fired whatever the player's own trigger is doing, as in a scenario. */
   | ({ readonly type: "shot" } & Shot)
+  /** Someone else takes the seat. With the same team, they take over its player and its score too. */
+  | { readonly type: "seat"; readonly seat: number; readonly setup: SeatSetup }
   | { readonly type: "load"; readonly mod: CompiledMod }
   | { readonly type: "unload"; readonly id: string }
   | { readonly type: "params"; readonly id: string; readonly values: ParamValues }

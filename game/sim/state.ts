@@ -1,6 +1,7 @@
 /** What a match is made of. */
 
 import type { Airframe } from "../../runtime/sandbox/description.ts";
+import type { Random } from "../../runtime/world/hash.ts";
 import type { Body, Outcome, Point, Rocket, World } from "../../runtime/world/types.ts";
 import type { Rules } from "./rules.ts";
 import type { Button, Input, SeatSetup } from "./setup.ts";
@@ -8,8 +9,10 @@ import type { Button, Input, SeatSetup } from "./setup.ts";
 /** A place in the match, which lasts through its player's lives. */
 export interface Seat {
   readonly index: number;
-  readonly setup: SeatSetup;
-  readonly pilot: Pilot;
+  setup: SeatSetup;
+  pilot: Pilot;
+  /** For whichever pilot it has. */
+  readonly random: Random;
   /** This life, or the last one. */
   player: Player;
   input: Input;
@@ -66,8 +69,12 @@ export interface ArenaView extends Airspace {
   launchSpeed(mod: string): number;
 }
 
-/** Runs each tick for a living player, and sets their `drive`. */
-export type Pilot = (seat: Seat, view: ArenaView) => void;
+export interface Pilot {
+  /** Runs each tick for a living player, and sets their `drive`. */
+  play(seat: Seat, view: ArenaView): void;
+  /** All that it remembers, for snapshots. Each field is a player or plain data, and is replaced and never edited. */
+  readonly memory?: object;
+}
 
 /** What happened in a tick, for whoever is watching. */
 export type News =

@@ -13,6 +13,7 @@ import { HOST_MODULES, ModuleLoader } from "./module-loader.ts";
 import { HOOKS, type MemoryName, Stage } from "./protocol.ts";
 import { Failure, Sandbox } from "./sandbox.ts";
 import type { Scene } from "./scene.ts";
+import type { ProgramSnapshot } from "./snapshot.ts";
 import type { Handle } from "./vm.ts";
 
 /** One set of param values, and what the mod makes of them. */
@@ -118,6 +119,33 @@ export class Program {
       for (const name of ["state", "shared"] as const) vm.release(this.createMemory(seat, name));
     });
     return this.readTuning(seat, resolveParams(this.description.params));
+  }
+
+  snapshot(): ProgramSnapshot {
+    const { mod, description, definition, methods, bridge } = this;
+    return {
+      mod,
+      description,
+      definition,
+      methods,
+      sandbox: this.sandbox.snapshot(),
+      shared: [...this.shared],
+      words: [...bridge.contacts.words],
+      files: [...this.modules.loaded],
+      random: bridge.random.counter,
+    };
+  }
+
+  /** In place of `load`. None of the mod's code runs. */
+  restore(saved: ProgramSnapshot): void {
+    this.description = saved.description;
+    this.definition = saved.definition;
+    this.methods = saved.methods;
+    this.sandbox.restore(saved.sandbox);
+    for (const [team, memory] of saved.shared) this.shared.set(team, memory);
+    for (const [text, string] of saved.words) this.bridge.contacts.words.set(text, string);
+    this.modules.loaded.push(...saved.files);
+    this.bridge.random.counter = saved.random;
   }
 
   /** Gives `Math.random` a fixed stream for a while, so that a look at `state()` takes nothing from the mod's own. */

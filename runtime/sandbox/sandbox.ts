@@ -19,6 +19,7 @@ import { HEAP_BYTES, measureHeap } from "./heap.ts";
 import { withHint } from "./hints.ts";
 import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "./layout.ts";
 import { type Host, type Machine, type MemoryImage, OutOfMemory } from "./machine.ts";
+import { difference, type SandboxSnapshot } from "./snapshot.ts";
 import { type Handle, Thrown } from "./vm.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
@@ -81,21 +82,37 @@ export class Sandbox implements Borrower {
   }
 
   park(): void {
-    const image = this.save();
-    this.parkedBytes = this.usedBytes;
+    const [image, usedBytes] = [this.save(), this.usedBytes];
     this.close();
     this.parked = image;
+    this.parkedBytes = usedBytes;
   }
 
   close(): void {
     if (this.seat) this.engine.takeBack(this.seat);
     this.seat = undefined;
     this.parked = undefined;
+    this.parkedBytes = 0;
   }
 
   /** A copy of its memory, in which all its handles hold. */
   save(): MemoryImage {
     return this.parked ?? this.enter().machine.save();
+  }
+
+  snapshot(): SandboxSnapshot {
+    const { death, usedBytes, collectAtBytes, opsUntilHeapCheck } = this;
+    const memory = death ? undefined : difference(this.save(), this.engine.boot.image);
+    return { memory, death, usedBytes, collectAtBytes, opsUntilHeapCheck };
+  }
+
+  restore({ memory, death, usedBytes, collectAtBytes, opsUntilHeapCheck }: SandboxSnapshot): void {
+    this.close();
+    this.parked = memory && difference(memory, this.engine.boot.image);
+    this.death = death && new Failure(death.kind, death.message, death.stack);
+    this.parkedBytes = usedBytes;
+    this.collectAtBytes = collectAtBytes;
+    this.opsUntilHeapCheck = opsUntilHeapCheck;
   }
 
   get usedBytes(): number {

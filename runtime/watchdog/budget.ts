@@ -7,6 +7,11 @@ import { type BudgetRules, HOUSEKEEPING_CREDIT_OPS, SAVINGS_TICKS } from "../lim
 /** A plan that runs until `opsLeft` is 0 overshoots a little, and that must not be an overrun. */
 const PLANNABLE_PART_OF_A_CALL = 0.9;
 
+export interface BudgetSnapshot {
+  readonly balance: number;
+  readonly owed: number;
+}
+
 export class Budget {
   private readonly rules: BudgetRules;
   private balance: number;
@@ -15,6 +20,15 @@ export class Budget {
   constructor(rules: BudgetRules) {
     this.rules = rules;
     this.balance = this.savings;
+  }
+
+  snapshot(): BudgetSnapshot {
+    return { balance: this.balance, owed: this.owed };
+  }
+
+  restore({ balance, owed }: BudgetSnapshot): void {
+    this.balance = balance;
+    this.owed = owed;
   }
 
   private get savings(): number {

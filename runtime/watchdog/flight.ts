@@ -5,6 +5,14 @@ import { Stage } from "../sandbox/protocol.ts";
 import type { Handle } from "../sandbox/vm.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
 
+/** Its tuning is left out, since the version has that and gives it again for nothing. */
+export interface FlightSnapshot extends Pick<Flight, "serial" | "params" | "state" | "outcome" | "ops"> {
+  readonly rocket: number;
+  readonly ranAt: readonly [launch: number, reloaded: number, think: number, tick: number];
+  readonly isReloadDue: boolean;
+  readonly isThinkOwed: boolean;
+}
+
 export class Flight implements Guided {
   readonly rocket: Rocket;
   /** Its place in launch order. */
@@ -33,6 +41,23 @@ export class Flight implements Guided {
     this.serial = serial;
     this.params = params;
     this.launchedAt = this.reloadedAt = this.thoughtAt = this.tickedAt = tick;
+  }
+
+  static restore(rocket: Rocket, saved: FlightSnapshot): Flight {
+    const flight = new Flight(rocket, saved.serial, saved.params, 0);
+    [flight.launchedAt, flight.reloadedAt, flight.thoughtAt, flight.tickedAt] = saved.ranAt;
+    flight.state = saved.state;
+    flight.outcome = saved.outcome;
+    flight.ops = saved.ops;
+    flight.isReloadDue = saved.isReloadDue;
+    flight.isThinkOwed = saved.isThinkOwed;
+    return flight;
+  }
+
+  snapshot(): FlightSnapshot {
+    const { rocket, serial, params, state, outcome, ops, isReloadDue, isThinkOwed } = this;
+    const ranAt = [this.launchedAt, this.reloadedAt, this.thoughtAt, this.tickedAt] as const;
+    return { rocket: rocket.id, serial, params, state, outcome, ops, ranAt, isReloadDue, isThinkOwed };
   }
 
   /** The first hook that is due, from this stage on. */

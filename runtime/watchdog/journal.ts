@@ -26,6 +26,13 @@ export interface LogLine {
   readonly text: string;
 }
 
+export interface JournalSnapshot {
+  readonly faults: readonly (readonly [place: string, fault: Fault])[];
+  readonly warned: readonly string[];
+  readonly linesLeft: number;
+  readonly cutNoticeAt: number;
+}
+
 const SECONDS_BETWEEN_CUT_NOTICES = 1;
 
 export class Journal {
@@ -40,6 +47,18 @@ export class Journal {
   constructor(id: string, emit: (line: LogLine) => void) {
     this.id = id;
     this.emit = emit;
+  }
+
+  snapshot(): JournalSnapshot {
+    const faults = [...this.faults].map(([place, fault]) => [place, { ...fault }] as const);
+    return { faults, warned: [...this.warned], linesLeft: this.linesLeft, cutNoticeAt: this.cutNoticeAt };
+  }
+
+  restore({ faults, warned, linesLeft, cutNoticeAt }: JournalSnapshot): void {
+    for (const [place, fault] of faults) this.faults.set(place, { ...fault });
+    for (const text of warned) this.warned.add(text);
+    this.linesLeft = linesLeft;
+    this.cutNoticeAt = cutNoticeAt;
   }
 
   nextTick(): void {

@@ -18,6 +18,7 @@ import { Budget } from "./budget.ts";
 import { Flight } from "./flight.ts";
 import { type Fault, Journal, type LogLine } from "./journal.ts";
 import { Sketchpad } from "./sketchpad.ts";
+import type { SupervisorSnapshot } from "./snapshot.ts";
 import { Usage } from "./usage.ts";
 import { Version } from "./version.ts";
 
@@ -66,13 +67,39 @@ export class Supervisor {
     };
   }
 
+  snapshot(): SupervisorSnapshot {
+    const { latest, loadFault, quarantine, tuned, overrunTimes, launches, tick, resume } = this;
+    return {
+      plain: { latest, loadFault, quarantine, tuned, overrunTimes, launches, tick, resume },
+      version: this.version?.snapshot(),
+      flights: this.flights.map((flight) => flight.snapshot()),
+      budget: this.budget.snapshot(),
+      journal: this.journal.snapshot(),
+      usage: this.usage.snapshot(),
+    };
+  }
+
+  restore({ plain, version, flights, ...saved }: SupervisorSnapshot, findRocket: (id: number) => Rocket): void {
+    Object.assign(this, plain);
+    this.version = version && Version.restore(this.programOf(version.program.mod), version);
+    this.flights = flights.map((flight) => Flight.restore(findRocket(flight.rocket), flight));
+    this.ended = this.flights.filter(({ outcome }) => outcome);
+    this.budget.restore(saved.budget);
+    this.journal.restore(saved.journal);
+    this.usage.restore(saved.usage);
+  }
+
+  private programOf(mod: CompiledMod): Program {
+    return new Program(this.options.engine, mod, this.options.seed, this.output);
+  }
+
   /** The version whose code may run. */
   private get active(): Version | undefined {
     return this.quarantine === undefined ? this.version : undefined;
   }
 
   private start(mod: CompiledMod): Version | undefined {
-    const program = new Program(this.options.engine, mod, this.options.seed, this.output);
+    const program = this.programOf(mod);
     const result = mod.problem ?? program.load();
     this.usage.addOverhead(program.sandbox.lastOps);
     this.loadFault = "message" in result ? this.journal.describe(mod, "load", null, result) : undefined;
@@ -99,7 +126,7 @@ export class Supervisor {
       next = this.start(mod);
       if (!next) return;
     }
-    if (old) next.program.bridge.random.continueFrom(old.bridge.random);
+    if (old) next.program.bridge.random.counter = old.bridge.random.counter;
     this.replaceVersion(next);
     for (const flight of this.flights) {
       flight.handOver(carried?.states.get(flight) ?? 0);

@@ -2,6 +2,14 @@
 import { type ParamValues, resolveParams } from "../loader/params.ts";
 import type { Program, Tuning } from "../sandbox/program.ts";
 import { Failure } from "../sandbox/sandbox.ts";
+import type { ProgramSnapshot } from "../sandbox/snapshot.ts";
+
+export interface VersionSnapshot {
+  readonly program: ProgramSnapshot;
+  readonly defaults: Tuning;
+  /** With null where the defaults stand in. */
+  readonly tunings: readonly (readonly [values: string, tuning: Tuning | null])[];
+}
 
 export class Version {
   readonly program: Program;
@@ -13,6 +21,20 @@ export class Version {
   constructor(program: Program, defaults: Tuning) {
     this.program = program;
     this.defaults = defaults;
+  }
+
+  /** @param program A new one, of the snapshot's mod. */
+  static restore(program: Program, saved: VersionSnapshot): Version {
+    program.restore(saved.program);
+    const version = new Version(program, saved.defaults);
+    for (const [values, tuning] of saved.tunings) version.tunings.set(values, tuning ?? saved.defaults);
+    return version;
+  }
+
+  snapshot(): VersionSnapshot {
+    const { program, defaults } = this;
+    const tunings = [...this.tunings].map(([values, tuning]) => [values, tuning === defaults ? null : tuning] as const);
+    return { program: program.snapshot(), defaults, tunings };
   }
 
   /**

@@ -27,6 +27,15 @@ export class Hash {
     return this.word(text.length);
   }
 
+  save(): [low: number, high: number] {
+    return [this.low, this.high];
+  }
+
+  restore([low, high]: readonly [number, number]): void {
+    this.low = low;
+    this.high = high;
+  }
+
   toWord(): number {
     return this.low >>> 0;
   }
@@ -38,7 +47,8 @@ export class Hash {
 
 /** A seeded stream of random numbers. Streams with different names are independent. */
 export class Random {
-  private counter: number;
+  /** All that it remembers. Copy it to go on from where another stream stands. */
+  counter: number;
 
   constructor(seed: number, name: string) {
     this.counter = new Hash().number(seed).text(name).toWord();
@@ -52,10 +62,5 @@ export class Random {
 
   between(min: number, max: number): number {
     return min + (max - min) * this.next();
-  }
-
-  /** Goes on from where another stream stands. */
-  continueFrom(other: Random): void {
-    this.counter = other.counter;
   }
 }

@@ -1,0 +1,132 @@
+/** A match between two ticks, as plain data. One that is restored from it goes on exactly as the original does. */
+import type { Engine } from "../../runtime/sandbox/engine.ts";
+import type { LogLine } from "../../runtime/watchdog/journal.ts";
+import type { RuntimeSnapshot } from "../../runtime/watchdog/snapshot.ts";
+import { Hash } from "../../runtime/world/hash.ts";
+import { Match } from "./match.ts";
+import { FiredRocket } from "./salvo.ts";
+import type { Button, MatchSetup } from "./setup.ts";
+import type { ArenaRocket, Player, Seat } from "./state.ts";
+
+interface SeatSnapshot extends Omit<Seat, "setup" | "pilot" | "random" | "pressed"> {
+  readonly random: number;
+  readonly pressed: readonly Button[];
+  readonly memory: object;
+  /** The fields of its pilot's memory that hold a living player, and that player's seat. */
+  readonly follows: readonly (readonly [field: string, seat: number])[];
+}
+
+interface RocketSnapshot extends ArenaRocket {
+  /** Its `aim` is its owner's crosshair, and moves with it. */
+  readonly followsAim: boolean;
+}
+
+export interface MatchSnapshot extends Pick<Match, "tick" | "lastId" | "ceasefire" | "isOver"> {
+  /** With those who are in the seats now. */
+  readonly setup: MatchSetup;
+  readonly history: readonly [number, number];
+  readonly random: number;
+  readonly pickups: readonly number[];
+  readonly seats: readonly SeatSnapshot[];
+  /** The seats of the living, in id order. */
+  readonly living: readonly number[];
+  readonly rockets: readonly RocketSnapshot[];
+  readonly lingering: readonly RocketSnapshot[];
+  readonly runtime: RuntimeSnapshot;
+}
+
+export function copyPlayer(player: Player): Player {
+  return { ...player, drive: { ...player.drive }, shove: { ...player.shove } };
+}
+
+function saveSeat({ setup: _, pilot, random, pressed, player, aim, ...plain }: Seat, match: Match): SeatSnapshot {
+  const follows = Object.entries(pilot.memory ?? {}).flatMap(([field, value]) => {
+    const followed = match.players.find((other) => other === value);
+    return followed ? [[field, followed.seat] as const] : [];
+  });
+  return {
+    ...plain,
+    player: copyPlayer(player),
+    aim: { ...aim },
+    random: random.counter,
+    pressed: [...pressed],
+    memory: { ...pilot.memory },
+    follows,
+  };
+}
+
+function saveRocket(rocket: ArenaRocket, match: Match): RocketSnapshot {
+  const { forward, acceleration, command, aim } = rocket;
+  return {
+    ...rocket,
+    forward: { ...forward },
+    acceleration: { ...acceleration },
+    command: { ...command },
+    aim: { ...aim },
+    followsAim: aim === match.seat(rocket.seat).aim,
+  };
+}
+
+export function saveMatch(match: Match): MatchSnapshot {
+  const { tick, lastId, ceasefire, isOver, seats, mods } = match;
+  return {
+    tick,
+    lastId,
+    ceasefire,
+    isOver,
+    setup: { ...match.setup, seats: seats.map(({ setup }) => setup) },
+    history: match.history.save(),
+    random: match.random.counter,
+    pickups: match.pickups.map(({ readyAt }) => readyAt),
+    seats: seats.map((seat) => saveSeat(seat, match)),
+    living: match.players.map(({ seat }) => seat),
+    rockets: match.rockets.map((rocket) => saveRocket(rocket, match)),
+    lingering: mods.lingering.map((rocket) => saveRocket(rocket as ArenaRocket, match)),
+    runtime: mods.snapshot(),
+  };
+}
+
+function restoreSeats(match: Match, saved: readonly SeatSnapshot[]): void {
+  for (const { random, pressed, memory: _, follows: __, player, aim, ...plain } of saved) {
+    const seat = match.seat(plain.index);
+    Object.assign(seat, plain, { player: copyPlayer(player), aim: { ...aim }, pressed: new Set(pressed) });
+    seat.random.counter = random;
+  }
+  for (const { index, memory, follows } of saved) {
+    const followed = Object.fromEntries(follows.map(([field, seat]) => [field, match.seat(seat).player]));
+    Object.assign(match.seat(index).pilot.memory ?? {}, memory, followed);
+  }
+}
+
+/** It is built as a launched one is, so that V8 gives both the same layout. */
+function restoreRocket(saved: RocketSnapshot, match: Match): ArenaRocket {
+  const { followsAim, forward, acceleration, command, aim, ...plain } = saved;
+  const start = { ...plain, position: plain, heading: 0, aim: followsAim ? match.seat(plain.seat).aim : { ...aim } };
+  const rocket = Object.assign(new FiredRocket(start, plain, plain.airframe, plain.launchTick), plain);
+  Object.assign(rocket.forward, forward);
+  Object.assign(rocket.acceleration, acceleration);
+  Object.assign(rocket.command, command);
+  return rocket;
+}
+
+export function restoreMatch(engine: Engine, saved: MatchSnapshot, onLog?: (line: LogLine) => void): Match {
+  const { tick, lastId, ceasefire, isOver } = saved;
+  const match = Object.assign(new Match(engine, saved.setup, onLog), { tick, lastId, ceasefire, isOver });
+  match.history.restore(saved.history);
+  match.random.counter = saved.random;
+  for (const [index, pickup] of match.pickups.entries()) pickup.readyAt = saved.pickups[index] ?? 0;
+  restoreSeats(match, saved.seats);
+  match.players = saved.living.map((seat) => match.seat(seat).player);
+  match.rockets = saved.rockets.map((rocket) => restoreRocket(rocket, match));
+  const lingering = saved.lingering.map((rocket) => restoreRocket(rocket, match));
+  const byId = new Map([...match.rockets, ...lingering].map((rocket) => [rocket.id, rocket]));
+  match.mods.restore(saved.runtime, match, (id) => byId.get(id) as ArenaRocket);
+  return match;
+}
+
+/** With the ops in it, a sandbox that has gone its own way shows before any rocket does. */
+export function checksumOf(match: Match): number {
+  const sum = new Hash().text(match.hash).number(match.mods.totalOps);
+  for (const { frags } of match.seats) sum.word(frags);
+  return sum.toWord();
+}

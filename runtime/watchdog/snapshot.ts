@@ -1,0 +1,36 @@
+/** Everything that a runtime remembers between two ticks, as plain data. Drawings are left out: the next hook redraws them. */
+import type { CompiledMod } from "../loader/mod.ts";
+import type { ParamValues } from "../loader/params.ts";
+import type { Stage } from "../sandbox/protocol.ts";
+import type { Stamps } from "../sandbox/scene.ts";
+import type { BudgetSnapshot } from "./budget.ts";
+import type { FlightSnapshot } from "./flight.ts";
+import type { Fault, JournalSnapshot } from "./journal.ts";
+import type { UsageSnapshot } from "./usage.ts";
+import type { VersionSnapshot } from "./version.ts";
+
+export interface SupervisorSnapshot {
+  /** The fields that are plain data already. */
+  readonly plain: {
+    readonly latest: CompiledMod | undefined;
+    readonly loadFault: Fault | undefined;
+    readonly quarantine: string | undefined;
+    readonly tuned: ParamValues;
+    readonly overrunTimes: readonly number[];
+    readonly launches: number;
+    readonly tick: number;
+    readonly resume: { readonly serial: number; readonly stage: Stage } | undefined;
+  };
+  readonly version: VersionSnapshot | undefined;
+  readonly flights: readonly FlightSnapshot[];
+  readonly budget: BudgetSnapshot;
+  readonly journal: JournalSnapshot;
+  readonly usage: UsageSnapshot;
+}
+
+export interface RuntimeSnapshot {
+  readonly mods: readonly (readonly [id: string, supervisor: SupervisorSnapshot])[];
+  /** Absent before the first tick. */
+  readonly stamps: Stamps | undefined;
+  readonly drawing: boolean;
+}
