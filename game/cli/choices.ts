@@ -1,4 +1,5 @@
 /** Makes sense of the values given on a command line. */
+import { suggest } from "../../runtime/loader/near-miss.ts";
 import type { ParamValue, ParamValues } from "../../runtime/loader/params.ts";
 import { InputError } from "../../runtime/loader/problem.ts";
 
@@ -26,4 +27,14 @@ export function parseWholeNumber(flag: string, text: string, min: number, max: n
 
 export function parseSeed(text: string | undefined): number | undefined {
   return text === undefined ? undefined : parseWholeNumber("--seed", text, 0, 1e15);
+}
+
+export function parseChoice<const Choice extends string>(
+  flag: string,
+  text: string,
+  choices: readonly Choice[],
+): Choice {
+  const choice = choices.find((known) => known === text);
+  if (choice === undefined) throw new InputError(`${flag} cannot be "${text}". ${suggest(text, choices)}`);
+  return choice;
 }

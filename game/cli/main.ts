@@ -41,6 +41,17 @@ serving("play", "open the game, and reload mods as you save them (the default)")
   .option("--scenario <scenario>", "open this scenario as a practice range")
   .action(lazily(() => import("./play.ts")));
 
+serving("host", "open a match to the local network, and print a link for friends")
+  .option("--mode <mode>", "deathmatch or teams (default: deathmatch)")
+  .option("--map <name>", "a built-in map, or a mod's as mod/name (default: courtyard)")
+  .option("--bots <n>", "places that a bot fills until someone joins (default: 4)")
+  .option("--skill <skill>", "the bots': easy, normal or hard (default: normal)")
+  .option("--frags <n>", "the frag limit, or 0 for none (default: 15)")
+  .option("--minutes <n>", "the time limit, or 0 for none (default: 10)")
+  .option("--seed <n>", "of the first match")
+  .option("--bind <address>", "listen on this IP address alone (default: all)")
+  .action(lazily(() => import("./host.ts")));
+
 command("new <id>", "make a mod that flies at once")
   .option("--from <mod>", "start from a copy of this mod")
   .action(lazily(() => import("./new.ts")));

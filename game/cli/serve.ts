@@ -8,12 +8,13 @@ import { SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
 import { parseWholeNumber } from "./choices.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
+import { openBrowser } from "./open-browser.ts";
 import { packRoutes, watchZips } from "./pack-routes.ts";
 import { CLIENT_FILES } from "./package.ts";
 import { ReloadLog } from "./reload-log.ts";
 import { findScenario, scenarioFilesOf } from "./scenarios.ts";
 import { createPageServer, listen, type Routes } from "./server.ts";
-import { print, printNote } from "./terminal.ts";
+import { print } from "./terminal.ts";
 
 const DEFAULT_PORT = 7625;
 
@@ -22,12 +23,6 @@ export interface ServeOptions extends ModsOption {
   readonly port?: string;
   readonly open: boolean;
   readonly poll?: boolean;
-}
-
-async function openBrowser(url: string): Promise<void> {
-  const explain = (): void => printNote("Could not open a browser. Open the address above in one.");
-  const { default: open } = await import("open");
-  await open(url).then((browser) => browser.on("error", explain), explain);
 }
 
 /** Read afresh for each request, so that a practice range follows edits to its scenario. */

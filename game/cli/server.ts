@@ -1,4 +1,4 @@
-/** Serves the built page, on loopback, to the local player alone. */
+/** Serves the built page: with its routes to the local player alone, or with none to the guests of a hosted match. */
 
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server } from "node:http";
@@ -9,8 +9,11 @@ import { gzip } from "node:zlib";
 import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
 import { isOwnRequest, refuseSocket } from "../../runtime/host/mod-link.ts";
 import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
+import { HOSTED_META, MATCH_PATH } from "../net/protocol.ts";
 
-const LOOPBACK = "127.0.0.1";
+export const LOOPBACK = "127.0.0.1";
+/** A browser opens up to six for the page, and one for the match. */
+const MAX_GUEST_CONNECTIONS = 256;
 /** Browser settings belong to an origin, so the same few ports are tried before any free one. */
 const NEARBY_PORTS = 10;
 
@@ -34,8 +37,10 @@ const HEADERS = {
   "Content-Security-Policy": `${CONTENT_POLICY}; frame-ancestors 'none'`,
 };
 
+type Files = Map<string, { plain: Buffer; gzipped?: Promise<Buffer> }>;
+
 /** Every file is read at the start, so no request is ever turned into a path. */
-function readFiles(folder: string): Map<string, { plain: Buffer; gzipped?: Promise<Buffer> }> {
+function readFiles(folder: string): Files {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const paths = files.map(({ parentPath, name }) => join(parentPath, name));
   return new Map(
@@ -51,8 +56,7 @@ export type Routes = Readonly<
   >
 >;
 
-export function createPageServer(folder: string, routes: Routes = {}): Server {
-  const files = readFiles(folder);
+function serve(files: Files, routes: Routes, socketPath: string, isWelcome: typeof isOwnRequest): Server {
   const server = createServer(async (request, response) => {
     const reply = (status: number, body: string | Uint8Array, type = "text/plain; charset=utf-8"): void => {
       response
@@ -65,7 +69,7 @@ export function createPageServer(folder: string, routes: Routes = {}): Server {
     const route = routes[`${request.method} ${path.slice(1)}`];
     const isRead = request.method === "GET" || request.method === "HEAD";
     // A browser always says who is sending a POST, so one with no Origin is from no page of ours.
-    if (!isOwnRequest(request) || (route && !isRead && !request.headers.origin))
+    if (!isWelcome(request) || (route && !isRead && !request.headers.origin))
       reply(403, "This server answers only its own page, at localhost.");
     else if (route) {
       try {
@@ -91,29 +95,44 @@ export function createPageServer(folder: string, routes: Routes = {}): Server {
     }
   });
   server.on("upgrade", (request, socket) => {
-    if (request.url !== LINK_PATH) refuseSocket(socket, isOwnRequest(request) ? "404 Not Found" : "403 Forbidden");
+    if (request.url !== socketPath) refuseSocket(socket, isWelcome(request) ? "404 Not Found" : "403 Forbidden");
   });
   return server;
 }
 
-function tryPort(server: Server, port: number): Promise<NodeJS.ErrnoException | undefined> {
+export function createPageServer(folder: string, routes: Routes = {}): Server {
+  return serve(readFiles(folder), routes, LINK_PATH, isOwnRequest);
+}
+
+/** Anyone may have the game's own files, under any host name. All that is the host's is behind the socket's token. */
+export function createGuestServer(folder: string): Server {
+  const files = readFiles(folder);
+  const page = String(files.get("/index.html")?.plain).replace("<title>", `<meta name="${HOSTED_META}" /><title>`);
+  files.set("/index.html", { plain: Buffer.from(page) });
+  const server = serve(files, {}, MATCH_PATH, () => true);
+  server.maxConnections = MAX_GUEST_CONNECTIONS;
+  return server;
+}
+
+function tryPort(server: Server, port: number, address: string): Promise<NodeJS.ErrnoException | undefined> {
   return new Promise((resolve) => {
     const settle = (error?: NodeJS.ErrnoException): void => {
       server.off("error", settle).off("listening", settle);
       resolve(error);
     };
-    server.on("error", settle).on("listening", settle).listen(port, LOOPBACK);
+    server.on("error", settle).on("listening", settle).listen(port, address);
   });
 }
 
 /** Returns the port that it got. */
-export async function listen(server: Server, port: number, mayMove: boolean): Promise<number> {
+export async function listen(server: Server, port: number, mayMove: boolean, address = LOOPBACK): Promise<number> {
   const ports = mayMove ? [...Array.from({ length: NEARBY_PORTS }, (_, offset) => port + offset), 0] : [port];
   let failure: NodeJS.ErrnoException | undefined;
   for (const candidate of ports) {
-    failure = await tryPort(server, candidate);
+    failure = await tryPort(server, candidate, address);
     if (!failure) return (server.address() as AddressInfo).port;
   }
+  if (failure?.code === "EADDRNOTAVAIL") throw new InputError(`${address} is not an address of this computer.`);
   const reason = failure?.code === "EADDRINUSE" ? "is taken" : `cannot be used (${failure?.code})`;
   throw new InputError(`Port ${port} ${reason}. Choose another, or leave out --port.`);
 }

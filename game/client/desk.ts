@@ -44,7 +44,9 @@ export class Desk {
       this.newestShot = 0;
       this.changed();
     });
+    sim.on("roster", () => this.changed());
     sim.on("reloaded", ({ ids: [id, ...others] }) => {
+      if (this.isGuest) return;
       if (id !== undefined && others.length === 0 && this.weapons.some((mod) => mod.id === id)) this.select(id);
     });
   }
@@ -73,6 +75,11 @@ export class Desk {
   remember(change: (settings: Settings) => Partial<Settings>): void {
     this.store.update(change);
     this.changed();
+  }
+
+  /** The mods, their params and the match's switches are someone else's to change. */
+  get isGuest(): boolean {
+    return this.sim.isHosted && !this.sim.roster?.isHost;
   }
 
   get weapons(): ModReport[] {
@@ -119,6 +126,7 @@ export class Desk {
   }
 
   tuned(id: string): ParamValues {
+    if (this.isGuest) return this.sim.mods.find((mod) => mod.id === id)?.values ?? {};
     const { params } = this.settings;
     return (Object.hasOwn(params, id) && params[id]) || {};
   }
@@ -129,10 +137,8 @@ export class Desk {
   }
 
   get isWorkbenchOpen(): boolean {
-    return (
-      this.settings.workbench ??
-      (window.innerWidth >= WORKBENCH_FITS_FROM_PX && this.sim.arena?.mode.type !== "replay" && !this.isBackdrop)
-    );
+    const isAtWork = this.sim.arena?.mode.type !== "replay" && !this.isBackdrop && !this.isGuest;
+    return this.settings.workbench ?? (window.innerWidth >= WORKBENCH_FITS_FROM_PX && isAtWork);
   }
 
   setWorkbenchOpen(workbench: boolean): void {
@@ -168,12 +174,13 @@ export class Desk {
   }
 
   setPaused(isPaused: boolean): void {
-    this.isPaused = isPaused;
+    if (this.sim.isHosted) this.tell("good", "A hosted match cannot be paused or slowed.");
+    else this.isPaused = isPaused;
     this.sendSpeed();
   }
 
   setSpeed(speed: number): void {
-    this.speed = speed;
+    if (!this.sim.isHosted) this.speed = speed;
     this.setPaused(false);
   }
 
@@ -237,7 +244,7 @@ export class Desk {
     }
     if (newest === 0) return;
     this.newestShot = newest;
-    if (arena?.mode.type === "match") this.sim.prepareRefly();
+    if (arena?.mode.type === "match" && !this.sim.isHosted) this.sim.prepareRefly();
     if (this.ghosts) this.showGhosts(undefined);
     if (this.settings.followShots) this.follow(newest);
   }

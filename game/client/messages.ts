@@ -8,10 +8,12 @@ import type { LogLine } from "../../runtime/watchdog/journal.ts";
 import type { ModReport } from "../../runtime/watchdog/report.ts";
 import type { Shape } from "../../runtime/watchdog/sketchpad.ts";
 import type { EndReason, Point, Rect, Terrain } from "../../runtime/world/types.ts";
-import type { NamedMap } from "../lab/mod-maps.ts";
+import type { CatalogueEntry } from "../lab/catalogue.ts";
 import type { Contender, Ghost } from "../lab/refly.ts";
 import type { NamedScenario } from "../lab/scenario.ts";
 import type { RecordedShot } from "../lab/shot-recorder.ts";
+import type { Trouble } from "../net/guest/guest.ts";
+import type { Roster, Wish } from "../net/protocol.ts";
 import type { ModRecord } from "../sim/scoring.ts";
 import type { Input, MatchSetup } from "../sim/setup.ts";
 
@@ -38,7 +40,14 @@ export type ToSim =
   | { readonly type: "step" }
   /** A rocket's id, or 0 for none. */
   | { readonly type: "follow"; readonly id: number }
-  | { readonly type: "liftQuarantine"; readonly id: string };
+  | { readonly type: "liftQuarantine"; readonly id: string }
+  | ToHostedMatch;
+
+/** Only the guest's worker heeds these. */
+type ToHostedMatch =
+  | { readonly type: "join"; readonly url: string; readonly token: string; readonly ticket: string }
+  | Wish
+  | { readonly type: "exportPack"; readonly ids: readonly string[] };
 
 export type Mode =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
@@ -60,6 +69,7 @@ export interface Arena extends Terrain {
   /** What the camera should show: the bounds, or the part of an endless field where things happen. */
   readonly area: Rect;
   readonly pickups: readonly Point[];
+  /** A vacant one has no name. */
   readonly seats: readonly { readonly name: string; readonly team: string }[];
   /** The seat that this page plays. */
   readonly you: number | null;
@@ -155,13 +165,6 @@ export interface ReflyResult {
   readonly after: Ghost;
 }
 
-/** A mod that the page has, whether it is on or off. */
-export interface CatalogueEntry {
-  readonly id: string;
-  readonly manifest: CompiledMod["manifest"];
-  readonly maps: readonly NamedMap[];
-}
-
 export type FromSim =
   | { readonly type: "catalogue"; readonly entries: readonly CatalogueEntry[] }
   | { readonly type: "zips"; readonly zips: readonly CopiedZip[] }
@@ -172,11 +175,16 @@ export type FromSim =
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
-  | { readonly type: "over"; readonly mods: readonly ModRecord[] }
+  | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string }
   | { readonly type: "problem"; readonly message: string }
   | { readonly type: "replay"; readonly bytes: Uint8Array<ArrayBuffer>; readonly isWhole: boolean }
   | { readonly type: "link"; readonly connected: boolean }
-  | { readonly type: "refly"; readonly request: ReflyRequest };
+  | { readonly type: "refly"; readonly request: ReflyRequest }
+  /** Who is in a hosted match. The arena has their names, and the frames go on as they were. */
+  | { readonly type: "roster"; readonly roster: Roster; readonly arena: Arena }
+  /** Undefined once the page is in step with the host. */
+  | { readonly type: "trouble"; readonly trouble: Trouble | undefined }
+  | { readonly type: "pack"; readonly result: Uint8Array<ArrayBuffer> | { readonly error: string } };
 
 /** All the workers run the same script, so that it is downloaded once. The name picks the job. */
-export const WORKER_NAMES = { sim: "sim", refly: "refly", packs: "packs" } as const;
+export const WORKER_NAMES = { sim: "sim", guest: "guest", refly: "refly", packs: "packs" } as const;

@@ -23,6 +23,8 @@ const settingsSchema = v.looseObject({
   format: v.fallback(v.number(), SETTINGS_FORMAT),
   /** Empty until the player chooses. */
   mod: v.fallback(v.string(), ""),
+  /** For hosted matches. */
+  name: v.fallback(v.string(), ""),
   disabled: v.fallback(v.array(v.string()), []),
   /** The stamps of the zips in the mods folder that have had their answer. */
   offeredZips: v.fallback(v.array(v.string()), []),

@@ -1,8 +1,9 @@
 /** The page's line to its workers, and the latest that they have said. */
 import type { ModReport } from "../../runtime/watchdog/report.ts";
+import type { CatalogueEntry } from "../lab/catalogue.ts";
+import type { Roster } from "../net/protocol.ts";
 import {
   type Arena,
-  type CatalogueEntry,
   type Frame,
   type FromSim,
   type ReflyRequest,
@@ -24,15 +25,21 @@ export class SimClient {
   /** In id order. */
   mods: readonly ModReport[] = [];
   catalogue: readonly CatalogueEntry[] = [];
-  private readonly sim = this.startWorker(WORKER_NAMES.sim);
+  /** The match is someone's `rocketthink host`, and this page only has a copy. */
+  readonly isHosted: boolean;
+  roster: Roster | undefined;
+  private readonly sim: Worker;
   private reflyWorker: Worker | undefined;
   private isReflying = false;
   private nextRefly: ReflyRequest | undefined;
   private readonly listeners = new Map<Message["type"], ((message: never) => void)[]>();
 
-  constructor() {
+  constructor(isHosted: boolean) {
+    this.isHosted = isHosted;
+    this.sim = this.startWorker(isHosted ? WORKER_NAMES.guest : WORKER_NAMES.sim);
     this.sim.onmessage = ({ data }: MessageEvent<FromSim>): void => {
       if (data.type === "arena") this.arena = data.arena;
+      else if (data.type === "roster") [this.roster, this.arena] = [data.roster, data.arena];
       else if (data.type === "frame") this.frame = data.frame;
       else if (data.type === "mods") this.mods = data.mods.toSorted((a, b) => (a.id < b.id ? -1 : 1));
       else if (data.type === "catalogue") this.catalogue = data.entries;

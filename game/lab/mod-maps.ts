@@ -2,10 +2,12 @@
 import { parseJsonFile } from "../../runtime/loader/json-file.ts";
 import type { ModSource } from "../../runtime/loader/mod.ts";
 import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
-import { type GameMap, parseMap } from "../sim/map.ts";
+import { type GameMap, MAPS, parseMap } from "../sim/map.ts";
 
 /** A map, or why it cannot be played. */
 export type NamedMap = { readonly name: string } & ({ readonly map: GameMap } | { readonly error: string });
+
+export const BUILT_IN_MAPS: NamedMap[] = Object.entries(MAPS).map(([name, map]) => ({ name, map }));
 
 export function mapsOf({ id, files }: ModSource): NamedMap[] {
   return Object.entries(files).flatMap(([path, text]): NamedMap | [] => {

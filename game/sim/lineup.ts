@@ -16,7 +16,13 @@ export interface Lineup {
   readonly minutes: number;
 }
 
-const CALL_SIGNS = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
+/** Dealt out in this order, so that even a small match has laws that look unlike each other. */
+export const BOT_MODS = ["quake3", "pronav", "swarm", "ut2004", "pathfinder", "lead", "ut2004-seeker", "dumbfire"];
+/** Seats take them in turn. */
+export const TEAMS = ["Blue", "Orange"] as const;
+export const CALL_SIGNS = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
+
+export const teamOfSeat = (seat: number): (typeof TEAMS)[number] => TEAMS[seat % 2 ? 1 : 0];
 
 /** @param mods Dealt out to the bots, one each. */
 export function setupFor(
@@ -26,7 +32,7 @@ export function setupFor(
   seed: number,
 ): MatchSetup {
   const teamOf = (seat: number, name: string): string => {
-    if (mode === "teams") return seat % 2 ? "Orange" : "Blue";
+    if (mode === "teams") return teamOfSeat(seat);
     return mode === "practice" && seat > 0 ? "Bots" : name;
   };
   const seats = Array.from({ length: bots + 1 }, (_, seat): SeatSetup => {

@@ -43,20 +43,22 @@ export function showBudgetMeters(desk: Desk, panel: HTMLElement): void {
     const held = mods
       .filter(({ status }) => status === "quarantined")
       .map(({ id, quarantine }) => ({ id, quarantine }));
-    render(quarantines, held, () =>
-      held.slice(0, MAX_METERS).map(({ id, quarantine }) =>
-        element(
-          "div",
-          { className: "quarantine", role: "alert" },
+    render(quarantines, [held, desk.isGuest], () =>
+      held
+        .slice(0, MAX_METERS)
+        .map(({ id, quarantine }) =>
           element(
-            "p",
-            {},
-            element("strong", {}, `${id} is quarantined. `),
-            `${quarantine} Its rockets fly straight until you save it.`,
+            "div",
+            { className: "quarantine", role: "alert" },
+            element(
+              "p",
+              {},
+              element("strong", {}, `${id} is quarantined. `),
+              `${quarantine} Its rockets fly straight until ${desk.isGuest ? "the host saves" : "you save"} it.`,
+            ),
+            !desk.isGuest && button("Lift quarantine", () => desk.sim.send({ type: "liftQuarantine", id })),
           ),
-          button("Lift quarantine", () => desk.sim.send({ type: "liftQuarantine", id })),
         ),
-      ),
     );
   });
 }

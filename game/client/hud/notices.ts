@@ -1,15 +1,17 @@
 /** Short lines about the game as a whole: paused, cut off from the server, or just reloaded. */
+import { toSeconds } from "../../sim/rules.ts";
 import type { Desk } from "../desk.ts";
 import { element, render } from "../dom.ts";
+import { clockTime } from "./show-bar.ts";
 
 export function showNotices(desk: Desk, line: HTMLElement): void {
   let crash: string | undefined;
-  let isCutOff = false;
+  let outage: string | undefined;
   const update = (): void => {
     const pace = desk.isPaused ? "Paused" : desk.speed !== 1 && `Speed ×${desk.speed}`;
     const notices = [
       crash && ["bad", `The game stopped: ${crash} Reload the page.`],
-      isCutOff && ["bad", "Waiting for the server. Saves will arrive when it is back."],
+      outage && ["bad", outage],
       desk.notice && [desk.notice.tone, desk.notice.text],
       pace && ["", pace],
     ];
@@ -23,7 +25,18 @@ export function showNotices(desk: Desk, line: HTMLElement): void {
     update();
   });
   desk.sim.on("link", ({ connected }) => {
-    isCutOff = !connected;
+    outage = connected ? undefined : "Waiting for the server. Saves will arrive when it is back.";
+    update();
+  });
+  desk.sim.on("trouble", ({ trouble }) => {
+    outage = trouble?.type === "cut" ? "Lost touch with the host. Trying again…" : undefined;
+    if (trouble && "tick" in trouble) {
+      const what = trouble.type === "slow" ? "fell behind" : "disagreed with the host";
+      desk.tell(
+        "bad",
+        `This page ${what} at ${clockTime(Math.floor(toSeconds(trouble.tick)))}, and asked for the match afresh.`,
+      );
+    }
     update();
   });
   desk.sim.on("problem", ({ message }) => desk.tell("bad", message));

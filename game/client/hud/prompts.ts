@@ -5,14 +5,14 @@ import { controlsHelp } from "../menus/controls-help.ts";
 const FLASH_MS = 450;
 
 /** The first screen has them all. These are the ones that a newcomer forgets. */
-export function showHelp(desk: Desk, line: HTMLElement, advice: string): void {
+export function showHelp(desk: Desk, line: HTMLElement, advice: () => string): void {
   desk.onChange(() => {
     const { keys } = desk.settings;
-    render(line, keys, () => [
+    render(line, [keys, advice()], () => [
       ...controlsHelp(keys)
         .slice(2, 5)
         .flatMap(([names, meaning]) => [...names, ` ${meaning} · `]),
-      advice,
+      advice(),
     ]);
   });
 }

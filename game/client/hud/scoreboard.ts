@@ -3,6 +3,7 @@ import type { Desk } from "../desk.ts";
 import { element, fill, table } from "../dom.ts";
 import type { Arena, Frame } from "../messages.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
+import { peopleList } from "./people.ts";
 import { scoresOf } from "./vitals.ts";
 
 const FEED = { lines: 5, ticks: 600 };
@@ -15,7 +16,7 @@ function nameTag(arena: Arena, seat: number): HTMLElement {
 
 export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
   const places = scoresOf(arena, frame).map(([team]) => team);
-  const hasTeams = places.length < arena.seats.length;
+  const hasTeams = arena.seats.some(({ name, team }) => name !== team);
   const rows = arena.seats
     .map(({ team }, seat) => ({
       team,
@@ -23,6 +24,7 @@ export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
       frags: frame.seats[seat]?.frags ?? 0,
       deaths: frame.seats[seat]?.deaths ?? 0,
     }))
+    .filter(({ seat }) => arena.seats[seat]?.name !== "")
     .sort((a, b) => places.indexOf(a.team) - places.indexOf(b.team) || b.frags - a.frags)
     .map(({ team, seat, frags, deaths }) => [
       nameTag(arena, seat),
@@ -37,7 +39,7 @@ export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
 export function showScoreboard({ sim }: Desk, board: HTMLElement, isWanted: () => boolean): () => void {
   return () => {
     board.hidden = !isWanted();
-    if (!board.hidden && sim.arena && sim.frame) fill(board, scoreTable(sim.arena, sim.frame));
+    if (!board.hidden && sim.arena && sim.frame) fill(board, scoreTable(sim.arena, sim.frame), peopleList(sim.roster));
   };
 }
 

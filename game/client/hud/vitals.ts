@@ -13,7 +13,8 @@ const COOLDOWNS = [
 ] as const;
 
 export function scoresOf({ seats }: Arena, frame: Frame): [team: string, frags: number][] {
-  return teamScores(seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 })));
+  const all = seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 }));
+  return teamScores(all.filter(({ team }) => team !== ""));
 }
 
 function standing(arena: Arena, frame: Frame): string {

@@ -1,23 +1,23 @@
 import type { ModRecord } from "../../sim/scoring.ts";
-import { button, element, openDialog, table } from "../dom.ts";
+import { type Child, element, openDialog, table } from "../dom.ts";
 import { scoreTable } from "../hud/scoreboard.ts";
 import { scoresOf } from "../hud/vitals.ts";
+import type { Arena } from "../messages.ts";
 import type { SimClient } from "../sim-client.ts";
 
-function verdict([first, second]: [team: string, frags: number][], ownTeam: string | undefined): string {
+function verdict([first, second]: [team: string, frags: number][], own: Arena["seats"][number] | undefined): string {
   if (!first || first[1] === second?.[1]) return "A draw";
-  if (first[0] !== ownTeam) return `${first[0]} wins`;
-  return ownTeam === "You" ? "You win" : "Your team wins";
+  if (first[0] !== own?.team) return `${first[0]} wins`;
+  return own.team === own.name ? "You win" : "Your team wins";
 }
 
 export function openEndScreen(
   sim: SimClient,
   mods: readonly ModRecord[],
-  playAgain: () => void,
-  openMenu: () => void,
-): void {
+  ...footer: Child[]
+): HTMLDialogElement | undefined {
   const { arena, frame } = sim;
-  if (!arena || !frame) return;
+  if (!arena || !frame) return undefined;
   const rows = mods.map(({ mod, shots, hits, kills, downed }) => [
     mod,
     String(shots),
@@ -25,22 +25,15 @@ export function openEndScreen(
     String(kills),
     String(downed),
   ]);
-  const dialog = openDialog(
+  return openDialog(
     "end",
-    element("h1", {}, verdict(scoresOf(arena, frame), arena.seats[arena.you ?? -1]?.team)),
+    element("h1", {}, verdict(scoresOf(arena, frame), arena.seats[arena.you ?? -1])),
     element(
       "div",
       { className: "scroll columns" },
       scoreTable(arena, frame),
       table(["Mod", "Shots", "Hit rate", "Frags", "Downed"], rows),
     ),
-    element(
-      "footer",
-      {},
-      button("Save replay", () => sim.send({ type: "saveReplay" })),
-      button("Menu", () => dialog.close()),
-      button("Play again", () => dialog.close("again"), { className: "primary", autofocus: true }),
-    ),
+    element("footer", {}, ...footer),
   );
-  dialog.addEventListener("close", () => (dialog.returnValue === "again" ? playAgain() : openMenu()));
 }

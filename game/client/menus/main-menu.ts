@@ -1,19 +1,16 @@
 /** The first screen, which is also what Esc opens. It starts matches, and ends them. */
-import type { NamedMap } from "../../lab/mod-maps.ts";
-import { type Lineup, MAX_BOTS, setupFor } from "../../sim/lineup.ts";
+import { BUILT_IN_MAPS, type NamedMap } from "../../lab/mod-maps.ts";
+import { BOT_MODS, type Lineup, MAX_BOTS, setupFor } from "../../sim/lineup.ts";
 import { MAPS } from "../../sim/map.ts";
+import type { ModRecord } from "../../sim/scoring.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import type { Desk } from "../desk.ts";
-import { button, element, fill, openDialog, render } from "../dom.ts";
+import { button, element, render } from "../dom.ts";
 import type { Settings } from "../settings.ts";
-import { controlsHelp } from "./controls-help.ts";
 import { openEndScreen } from "./end-screen.ts";
-import { openSettings } from "./settings-screen.ts";
+import { openMenuScreen } from "./menu-screen.ts";
 
-/** Dealt out in this order, so that even a small match has laws that look unlike each other. */
-const BOT_MODS = ["quake3", "pronav", "swarm", "ut2004", "pathfinder", "lead", "ut2004-seeker", "dumbfire"];
 const BACKDROP: Lineup = { mode: "spectate", skill: "normal", bots: 5, fragLimit: 0, minutes: 0 };
-const BUILT_IN_MAPS: NamedMap[] = Object.entries(MAPS).map(([name, map]) => ({ name, map }));
 
 type Options = Settings["match"];
 type Choices = readonly (readonly [value: string | number, label: string])[];
@@ -38,15 +35,7 @@ export class MainMenu {
         () => this.optionsForm(),
       ),
     );
-    desk.sim.on("over", ({ mods }) => {
-      this.canResume = false;
-      openEndScreen(
-        desk.sim,
-        mods,
-        () => this.play(),
-        () => this.open(),
-      );
-    });
+    desk.sim.on("over", ({ mods }) => this.showEnd(mods));
   }
 
   private get maps(): NamedMap[] {
@@ -115,42 +104,34 @@ export class MainMenu {
   }
 
   open(): void {
-    const { desk, canResume, form } = this;
-    const help = element("dl");
-    const showHelp = (): void =>
-      fill(
-        help,
-        ...controlsHelp(desk.settings.keys).flatMap(([keys, meaning]) => [
-          element("dt", {}, ...keys),
-          element("dd", {}, meaning),
-        ]),
-      );
+    const { canResume } = this;
     const start = (): void => {
       dialog.close();
       this.play();
     };
-    const dialog = openDialog(
-      "menu-screen",
-      element("h1", {}, "Rocket", element("span", {}, "think")),
-      element(
-        "p",
-        { className: "quiet" },
-        "Every rocket is flown by a mod. Choose one, or write your own while you play.",
-      ),
-      element(
+    const dialog = openMenuScreen(this.desk, {
+      tagline: "Every rocket is flown by a mod. Choose one, or write your own while you play.",
+      start: element(
         "div",
         { className: "row start" },
         canResume && button("Resume", () => dialog.close(), { className: "primary", autofocus: true }),
         button(canResume ? "New match" : "Play", start, canResume ? {} : { className: "primary", autofocus: true }),
       ),
-      element("div", { className: "scroll columns" }, form, help),
-      element(
-        "footer",
-        {},
-        button("Mods", this.openMods),
-        button("Settings", () => openSettings(desk).addEventListener("close", showHelp)),
-      ),
+      options: this.form,
+      openMods: this.openMods,
+    });
+  }
+
+  private showEnd(mods: readonly ModRecord[]): void {
+    const { sim } = this.desk;
+    this.canResume = false;
+    const dialog = openEndScreen(
+      sim,
+      mods,
+      button("Save replay", () => sim.send({ type: "saveReplay" })),
+      button("Menu", () => dialog?.close()),
+      button("Play again", () => dialog?.close("again"), { className: "primary", autofocus: true }),
     );
-    showHelp();
+    dialog?.addEventListener("close", () => (dialog.returnValue === "again" ? this.play() : this.open()));
   }
 }

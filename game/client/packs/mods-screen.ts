@@ -4,7 +4,12 @@ import { button, element, openDialog, render, swatch } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import type { PackService } from "./service.ts";
 
-export function createModsScreen(desk: Desk, service: PackService, openFile: (file: File) => void): () => void {
+/** @param openFile Left out where nothing can be installed. */
+export function createModsScreen(
+  desk: Desk,
+  service: Pick<PackService, "export" | "kept" | "forget">,
+  openFile?: (file: File) => void,
+): () => void {
   const chosen = new Set<string>();
   const table = element("table");
   const keptPacks = element("div", { className: "row wrap" });
@@ -52,6 +57,7 @@ export function createModsScreen(desk: Desk, service: PackService, openFile: (fi
         const on = element("input", {
           type: "checkbox",
           checked: isOn,
+          disabled: desk.sim.isHosted,
           ariaLabel: `${id} is on`,
           onchange: () => desk.setEnabled(id, !isOn),
         });
@@ -101,7 +107,7 @@ export function createModsScreen(desk: Desk, service: PackService, openFile: (fi
       element(
         "footer",
         {},
-        button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip on the window" }),
+        openFile && button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip on the window" }),
         exportButton,
         button("Close", () => dialog.close(), { autofocus: true }),
       ),

@@ -23,6 +23,7 @@ function buildControls(desk: Desk, { id, params, presets }: ModReport, presetRow
   const controls = Object.entries(params).map(([name, spec]) => {
     const holder: { value: ParamValue } = { value: spec.default };
     const binding = pane.addBinding(holder, "value", controlFor(name, spec));
+    binding.disabled = desk.isGuest;
     binding.element.title = [spec.help, `Default: ${spec.default}`].filter(Boolean).join("\n");
     binding.on("change", ({ value }) => {
       // A step of 0.1 adds up to values such as 0.30000000000000004.
@@ -36,7 +37,8 @@ function buildControls(desk: Desk, { id, params, presets }: ModReport, presetRow
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];
   const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => desk.tune(id, values)) }));
-  fill(presetRow, ...buttons.map(({ control }) => control));
+  if (desk.isGuest) fill(presetRow, element("span", { className: "quiet" }, "The host sets these."));
+  else fill(presetRow, ...buttons.map(({ control }) => control));
 
   let shown = "";
   return () => {
@@ -48,7 +50,10 @@ function buildControls(desk: Desk, { id, params, presets }: ModReport, presetRow
     for (const { name, holder, binding } of controls) {
       holder.value = values[name] ?? holder.value;
       binding.refresh();
-      binding.element.classList.toggle("tuned", Object.hasOwn(tuned, name));
+      binding.element.classList.toggle(
+        "tuned",
+        desk.isGuest ? tuned[name] !== params[name]?.default : Object.hasOwn(tuned, name),
+      );
     }
     isRefreshing = false;
     for (const { values: preset, control } of buttons) control.ariaPressed = String(JSON.stringify(preset) === shown);
@@ -59,7 +64,7 @@ export function showParamControls(desk: Desk, section: HTMLElement): void {
   let built: { key: string; pane: Pane; refresh: () => void } | undefined;
   desk.onChange(() => {
     const mod = desk.selected;
-    const key = JSON.stringify([mod?.id, mod?.name, mod?.params, mod?.presets]);
+    const key = JSON.stringify([mod?.id, mod?.name, mod?.params, mod?.presets, desk.isGuest]);
     if (mod && built?.key !== key) {
       built?.pane.dispose();
       const [presetRow, container] = [element("div", { className: "row wrap" }), element("div")];

@@ -18,13 +18,14 @@ export function showTimeControls(desk: Desk, section: HTMLElement): void {
   const step = button("Step", () => desk.step(), { title: "." });
   fill(
     section,
-    element("div", { className: "row" }, pause, step, ...speeds.map(({ control }) => control)),
+    !desk.sim.isHosted && element("div", { className: "row" }, pause, step, ...speeds.map(({ control }) => control)),
     ...switches.map(({ row }) => row),
   );
   desk.onChange(() => {
     pause.ariaPressed = String(desk.isPaused);
     for (const { speed, control } of speeds) control.ariaPressed = String(speed === desk.speed);
-    for (const { name, box, key } of switches) {
+    for (const { name, box, key, row } of switches) {
+      row.hidden = name === "ceasefire" && desk.isGuest;
       box.checked = desk.settings[name];
       key.textContent = keyLabel(desk.settings.keys, name);
     }

@@ -5,25 +5,22 @@ import { FieldError } from "../../../runtime/loader/schema.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../../runtime/watchdog/journal.ts";
 import { findById } from "../../../runtime/world/senses.ts";
+import { ModShelf } from "../../lab/mod-shelf.ts";
 import type { Contender } from "../../lab/refly.ts";
 import { decodeReplay, encodeReplay } from "../../lab/replay/format.ts";
 import type { NamedScenario } from "../../lab/scenario.ts";
+import { Clock } from "../../net/clock.ts";
 import type { MatchEvent, MatchSetup } from "../../sim/setup.ts";
-import { type Arena, type FromSim, type ToSim, TRAIL_TICKS } from "../messages.ts";
-import { Clock } from "./clock.ts";
+import { type Arena, type ToSim, TRAIL_TICKS } from "../messages.ts";
 import { LiveMatch } from "./live-match.ts";
 import { followMods } from "./mod-feed.ts";
-import { ModShelf } from "./mod-shelf.ts";
 import { Range } from "./range.ts";
 import { Screening } from "./screening.ts";
-import type { Show } from "./show.ts";
-
-const REPORT_EVERY_MS = 200;
-const DRAWINGS_EVERY_MS = 15;
+import { DRAWINGS_EVERY_MS, type Post, REPORT_EVERY_MS, type Show } from "./show.ts";
 
 export class Director {
   private readonly engine: Engine;
-  private readonly post: (message: FromSim, transfer?: Transferable[]) => void;
+  private readonly post: Post;
   private readonly clock = new Clock(() => this.guard(() => this.tick()));
   /** The player's match. It waits while a range or a replay is on show. */
   private home!: LiveMatch;
@@ -37,7 +34,7 @@ export class Director {
   private reportedAt = 0;
   private drawnAt = 0;
 
-  constructor(engine: Engine, post: Director["post"]) {
+  constructor(engine: Engine, post: Post) {
     this.engine = engine;
     this.post = post;
   }
@@ -192,7 +189,8 @@ export class Director {
     if (this.show === this.home && this.home.match.isOver) return;
     this.show.step();
     this.postFrame();
-    if (this.show === this.home && this.home.match.isOver) this.post({ type: "over", mods: this.home.tally.report() });
+    const { match, tally } = this.home;
+    if (this.show === this.home && match.isOver) this.post({ type: "over", mods: tally.report(), hash: match.hash });
     this.flushLogs();
     if (this.clock.isPaused || performance.now() - this.reportedAt >= REPORT_EVERY_MS) this.report();
   }

@@ -18,6 +18,7 @@ import {
   type Sample,
   type SeatFrame,
 } from "../messages.ts";
+import type { Gaze, Picture } from "./show.ts";
 
 export const colorNumber = (css: string): number => Number.parseInt(css.slice(1), 16);
 
@@ -32,8 +33,8 @@ function colorOf(rocket: ArenaRocket): number {
   return color;
 }
 
-export function arenaOf({ setup }: Match, you: number | null): Arena {
-  const { walls, bounds, seats, rules, pickups = [], fragLimit, timeLimit } = setup;
+export function arenaOf({ setup, seats }: Match, you: number | null): Arena {
+  const { walls, bounds, rules, pickups = [], fragLimit, timeLimit } = setup;
   return {
     mode: { type: "match", fragLimit, timeLimit },
     area: bounds ?? extentOf([]),
@@ -41,7 +42,7 @@ export function arenaOf({ setup }: Match, you: number | null): Arena {
     bounds,
     pickups,
     you,
-    seats: seats.map(({ name, team }) => ({ name, team })),
+    seats: seats.map(({ setup: { name, team } }) => ({ name, team })),
     maxAccel: rules.maxAccel,
     opsPerTick: rules.opsPerTick,
   };
@@ -128,5 +129,22 @@ export function sampleOf({ rockets, mods }: Match, id: number): Sample | undefin
     achieved: Math.hypot(acceleration.x, acceleration.y),
     ops: mods.opsOf(rocket),
     plots: mods.plotsOf(rocket),
+  };
+}
+
+export function pictureOf(match: Match, you: number | null, { followed, wantsDrawings }: Gaze): Picture {
+  const drawn = wantsDrawings
+    ? match.rockets.filter(({ id, seat }) => you === null || seat === you || id === followed)
+    : undefined;
+  return {
+    tick: match.tick,
+    seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
+    rockets: rocketRows(match.rockets),
+    blasts: blastsOf(match),
+    cues: cuesOf(match),
+    pickups: match.pickups.map(({ readyAt }) => readyAt <= match.tick),
+    threat: threatTo(match, you),
+    drawings: drawn && drawingsOf(match, drawn),
+    sample: sampleOf(match, followed),
   };
 }

@@ -8,7 +8,7 @@ import { Match } from "../../sim/match.ts";
 import { ModTally } from "../../sim/scoring.ts";
 import type { MatchSetup } from "../../sim/setup.ts";
 import type { Arena } from "../messages.ts";
-import { arenaOf, blastsOf, cuesOf, drawingsOf, rocketRows, sampleOf, seatFrame, threatTo } from "./frames.ts";
+import { arenaOf, pictureOf } from "./frames.ts";
 import type { Gaze, Picture, Show } from "./show.ts";
 
 export class LiveMatch implements Show {
@@ -37,22 +37,7 @@ export class LiveMatch implements Show {
     this.tally.observe(this.match.news);
   }
 
-  picture({ followed, wantsDrawings }: Gaze): Picture {
-    const { match } = this;
-    const { you } = this.arena;
-    const drawn = wantsDrawings
-      ? match.rockets.filter(({ id, seat }) => you === null || seat === you || id === followed)
-      : undefined;
-    return {
-      tick: match.tick,
-      seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
-      rockets: rocketRows(match.rockets),
-      blasts: blastsOf(match),
-      cues: cuesOf(match),
-      pickups: match.pickups.map(({ readyAt }) => readyAt <= match.tick),
-      threat: threatTo(match, you),
-      drawings: drawn && drawingsOf(match, drawn),
-      sample: sampleOf(match, followed),
-    };
+  picture(gaze: Gaze): Picture {
+    return pictureOf(this.match, this.arena.you, gaze);
   }
 }

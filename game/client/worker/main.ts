@@ -2,6 +2,7 @@ import { loadEngine } from "../../../runtime/sandbox/engine.ts";
 import { refly } from "../../lab/refly.ts";
 import { type FromSim, type ReflyRequest, type ReflyResult, type ToSim, WORKER_NAMES } from "../messages.ts";
 import { Director } from "./director.ts";
+import { GuestDirector } from "./guest-director.ts";
 
 if (self.name === WORKER_NAMES.packs) {
   self.onmessage = async ({ data }): Promise<void> =>
@@ -18,7 +19,9 @@ if (self.name === WORKER_NAMES.packs) {
   };
 } else {
   const post = (message: FromSim, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
-  const director = loadEngine().then((ready) => new Director(ready, post));
+  const director = loadEngine().then(
+    (ready) => new (self.name === WORKER_NAMES.guest ? GuestDirector : Director)(ready, post),
+  );
   self.onmessage = async ({ data }: MessageEvent<ToSim>): Promise<void> => (await director).receive(data);
 }
 

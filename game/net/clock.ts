@@ -1,4 +1,4 @@
-import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import { TICKS_PER_SECOND } from "../sim/rules.ts";
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
 /** After a longer stall, such as a laptop's sleep, the match goes on from where it was in place of racing. */
@@ -12,7 +12,7 @@ export class Clock {
   private readonly tick: () => void;
   private interval = Number.POSITIVE_INFINITY;
   private due = 0;
-  private timer: number | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(tick: () => void) {
     this.tick = tick;

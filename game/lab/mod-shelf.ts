@@ -1,17 +1,16 @@
 /**
- * The page's mods and the player's settings for them, which outlast any one match. All the mods are
+ * A player's mods and their settings for them, which outlast any one match. All the mods are
  * loaded in the match being played, even while something else is shown, so it knows which versions are good.
  */
 
-import type { ModChange } from "../../../runtime/host/link-protocol.ts";
-import type { CompiledMod } from "../../../runtime/loader/mod.ts";
-import type { ParamValues } from "../../../runtime/loader/params.ts";
-import { InputError } from "../../../runtime/loader/problem.ts";
-import { mapsOf } from "../../lab/mod-maps.ts";
-import type { Contender } from "../../lab/refly.ts";
-import type { Match } from "../../sim/match.ts";
-import type { MatchEvent } from "../../sim/setup.ts";
-import type { CatalogueEntry } from "../messages.ts";
+import type { ModChange } from "../../runtime/host/link-protocol.ts";
+import type { CompiledMod } from "../../runtime/loader/mod.ts";
+import type { ParamValues } from "../../runtime/loader/params.ts";
+import { InputError } from "../../runtime/loader/problem.ts";
+import type { Match } from "../sim/match.ts";
+import type { MatchEvent } from "../sim/setup.ts";
+import { type CatalogueEntry, catalogueOf } from "./catalogue.ts";
+import type { Contender } from "./refly.ts";
 
 /** Changes closer together than this are one drag of a slider, and all compare with how things stood before it. */
 const DRAG_GAP_MS = 700;
@@ -26,7 +25,7 @@ export class ModShelf {
   private drag: { before: Contender; movedAt: number } | undefined;
 
   /** @param onChanged Told when a mod's code or params change. */
-  constructor(match: Match, onChanged: ModShelf["onChanged"]) {
+  constructor(match: Match, onChanged: ModShelf["onChanged"] = () => {}) {
     this.match = match;
     this.onChanged = onChanged;
   }
@@ -47,9 +46,7 @@ export class ModShelf {
   }
 
   get catalogue(): CatalogueEntry[] {
-    return [...this.latest]
-      .map(([id, { manifest, source }]) => ({ id, manifest, maps: mapsOf(source) }))
-      .sort((a, b) => (a.id < b.id ? -1 : 1));
+    return catalogueOf([...this.latest.values()]);
   }
 
   /** To be loaded in turn. If the latest save does not load, the version before it then stands. */

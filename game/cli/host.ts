@@ -1,0 +1,109 @@
+import { randomBytes, randomInt } from "node:crypto";
+import { isIP } from "node:net";
+import { ModWatcher } from "../../runtime/host/watch-mods.ts";
+import { InputError } from "../../runtime/loader/problem.ts";
+import { loadEngine } from "../../runtime/sandbox/engine.ts";
+import { BUILT_IN_MAPS, mapsOf } from "../lab/mod-maps.ts";
+import { Clock } from "../net/clock.ts";
+import { openDoor } from "../net/host/door.ts";
+import { Room, type RoomOptions } from "../net/host/room.ts";
+import { MAX_SEATS } from "../net/protocol.ts";
+import type { GameMap } from "../sim/map.ts";
+import { DEFAULT_RULES } from "../sim/rules.ts";
+import { SKILLS } from "../sim/setup.ts";
+import { EVERY_ADDRESS, guestAddresses, ownAddress } from "./addresses.ts";
+import { parseChoice, parseSeed, parseWholeNumber } from "./choices.ts";
+import { EXIT, type ExitStatus } from "./exit.ts";
+import { displayPath, ModsFolder } from "./mods-folder.ts";
+import { openBrowser } from "./open-browser.ts";
+import { CLIENT_FILES } from "./package.ts";
+import { ReloadLog } from "./reload-log.ts";
+import type { ServeOptions } from "./serve.ts";
+import { createGuestServer, listen } from "./server.ts";
+import { oneLine, print, printNote } from "./terminal.ts";
+
+const DEFAULT_PORT = 7656;
+const TOKEN_BYTES = 16;
+/** Time for the guests to be told that it is over. */
+const FAREWELL_MS = 150;
+
+type Flag = "mode" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
+type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
+
+function findMap(folder: ModsFolder, name: string): GameMap {
+  const fromMods = BUILT_IN_MAPS.some((map) => map.name === name) ? [] : [...folder.unlinked().values()];
+  const maps = [...BUILT_IN_MAPS, ...fromMods.flatMap(({ source }) => mapsOf(source))];
+  const names = maps.map((map) => map.name);
+  const found = maps[names.indexOf(parseChoice("--map", name, names))];
+  if (found && "map" in found) return found.map;
+  throw new InputError(found?.error ?? "");
+}
+
+function planOf(options: HostOptions, folder: ModsFolder): Omit<RoomOptions, "engine" | "mods" | "report"> {
+  const {
+    mode = "deathmatch",
+    map = "courtyard",
+    bots = "4",
+    skill = "normal",
+    frags = "15",
+    minutes = "10",
+  } = options;
+  return {
+    hasTeams: parseChoice("--mode", mode, ["deathmatch", "teams"]) === "teams",
+    bots: parseWholeNumber("--bots", bots, 0, MAX_SEATS),
+    skill: parseChoice("--skill", skill, SKILLS),
+    setup: {
+      ...findMap(folder, map),
+      rules: DEFAULT_RULES,
+      seed: parseSeed(options.seed) ?? randomInt(2 ** 31),
+      fragLimit: parseWholeNumber("--frags", frags, 0, 1000),
+      timeLimit: 60 * parseWholeNumber("--minutes", minutes, 0, 1440),
+    },
+  };
+}
+
+export default async function host(options: HostOptions): Promise<ExitStatus> {
+  const folder = new ModsFolder(options, true);
+  const plan = planOf(options, folder);
+  const { bind = EVERY_ADDRESS } = options;
+  if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
+  const wanted = options.port === undefined ? DEFAULT_PORT : parseWholeNumber("--port", options.port, 0, 65_535);
+  const engine = await loadEngine();
+  const server = createGuestServer(CLIENT_FILES);
+  const port = await listen(server, wanted, options.port === undefined, bind);
+
+  const watcher: ModWatcher = new ModWatcher(
+    folder.folders,
+    (changes) => {
+      room.changeMods(changes);
+      log.report(changes);
+    },
+    { poll: options.poll === true },
+  );
+  const room = new Room({ ...plan, engine, mods: watcher.mods, report: (line) => print(oneLine(line)) });
+  const log = new ReloadLog(folder, watcher.mods);
+  const tokens = { guest: randomBytes(TOKEN_BYTES).toString("hex"), host: randomBytes(TOKEN_BYTES).toString("hex") };
+  openDoor(server, tokens, (...arrival) => room.admit(...arrival));
+  const clock = new Clock(() => room.tick());
+  clock.setSpeed(1);
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      clock.setSpeed(0);
+      room.close();
+      setTimeout(() => process.exit(EXIT.fine), FAREWELL_MS);
+    });
+  }
+
+  // A browser sends no fragment in any request, so the token stays out of logs and referrers.
+  const link = (address: string, token: string): string => `http://${address}:${port}/#${token}`;
+  const own = link(ownAddress(bind), tokens.host);
+  const addresses = guestAddresses(bind);
+  if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
+  if (addresses.length === 0) printNote("This computer is on no network, so only its own browsers can join.");
+  for (const address of addresses.length > 0 ? addresses : [ownAddress(bind)])
+    print(`Friends join at ${link(address, tokens.guest)}`, "bold");
+  print(`Your own link, which can also tune mods, is ${own}`);
+  print(`Guests get the code of every mod in ${displayPath(folder.path)}, and each save. Ctrl-C stops.`);
+  if (options.open) await openBrowser(own);
+  return EXIT.fine;
+}

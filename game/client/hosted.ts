@@ -1,0 +1,85 @@
+/** Sets the page up as a guest of `rocketthink host`. It may be served over plain HTTP, so it uses no secure-context feature. */
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { INTERVAL_SECONDS, MATCH_PATH } from "../net/protocol.ts";
+import type { Desk } from "./desk.ts";
+import { button, byId, element, openDialog } from "./dom.ts";
+import { openEndScreen } from "./menus/end-screen.ts";
+import { JoinMenu } from "./menus/join-menu.ts";
+import { createModsScreen } from "./packs/mods-screen.ts";
+import type { SimClient } from "./sim-client.ts";
+import type { Venue } from "./venue.ts";
+
+const TICKET_KEY = "rocketthink ticket";
+
+/** It lasts as long as the tab, so reloading keeps the seat and a second tab is a second guest. */
+function ticketOfTab(): string {
+  const fresh = bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
+  try {
+    const ticket = sessionStorage.getItem(TICKET_KEY) ?? fresh;
+    sessionStorage.setItem(TICKET_KEY, ticket);
+    return ticket;
+  } catch {
+    return fresh;
+  }
+}
+
+function createPackExport(sim: SimClient): (ids: readonly string[]) => Promise<Uint8Array<ArrayBuffer>> {
+  const waiting: { resolve(zip: Uint8Array<ArrayBuffer>): void; reject(error: Error): void }[] = [];
+  sim.on("pack", ({ result }) => {
+    const asker = waiting.shift();
+    if ("error" in result) asker?.reject(new Error(result.error));
+    else asker?.resolve(result);
+  });
+  return (ids) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ resolve, reject });
+      sim.send({ type: "exportPack", ids });
+    });
+}
+
+function showEndings(sim: SimClient): void {
+  let dialog: HTMLDialogElement | undefined;
+  sim.on("arena", () => dialog?.close());
+  sim.on("over", ({ mods, hash }) => {
+    const note = `The next match starts within ${INTERVAL_SECONDS} seconds. This one's hash is ${hash}.`;
+    const close = button("Close", () => dialog?.close());
+    dialog = openEndScreen(sim, mods, element("span", { className: "quiet note" }, note), close);
+  });
+}
+
+function showRefusal(reason: string): void {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  openDialog(
+    "refused",
+    element("h2", {}, "You are not in the match"),
+    element("p", { role: "alert" }, reason),
+    element(
+      "footer",
+      {},
+      button("Try again", () => location.reload(), { className: "primary" }),
+    ),
+  );
+}
+
+export function joinHostedMatch(desk: Desk): Venue {
+  const { sim } = desk;
+  const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${MATCH_PATH}`;
+  sim.send({ type: "join", url, token: location.hash.slice(1), ticket: ticketOfTab() });
+  // A link that differs only in its token does not load the page again by itself.
+  window.addEventListener("hashchange", () => location.reload());
+  sim.on("trouble", ({ trouble }) => trouble?.type === "refused" && showRefusal(trouble.reason));
+  showEndings(sim);
+  byId("lab").hidden = true;
+  if (desk.settings.ceasefire) desk.toggle("ceasefire");
+
+  const openMods = createModsScreen(desk, { export: createPackExport(sim), kept: [], forget: async () => {} });
+  const menu = new JoinMenu(desk, openMods);
+  menu.open();
+  return {
+    openMods,
+    openMenu: () => menu.open(),
+    openFile: () =>
+      desk.tell("bad", "Files cannot be opened in a hosted match. Its mods are those in the host's folder."),
+    advice: () => (desk.isGuest ? "keep the host's mods from Mods" : "save a mod to change it for everyone"),
+  };
+}

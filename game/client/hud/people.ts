@@ -1,0 +1,20 @@
+import type { Roster } from "../../net/protocol.ts";
+import { type Child, element } from "../dom.ts";
+
+type Person = Roster["people"][number];
+
+const GROUPS: [label: string, includes: (person: Person) => boolean][] = [
+  ["Playing", ({ seat, isAway }) => seat !== null && !isAway],
+  ["Away, with a bot standing in", ({ isAway }) => isAway],
+  ["Watching", ({ seat }) => seat === null],
+];
+
+/** The people in a hosted match. `bdi` keeps a right-to-left name from turning its neighbours round. */
+export function peopleList(roster: Roster | undefined): Child {
+  const lines = GROUPS.map(([label, includes]) => {
+    const names = roster?.people.filter(includes).map(({ name }) => element("bdi", {}, name)) ?? [];
+    const list = names.flatMap((name, index) => [index > 0 && ", ", name]);
+    return names.length > 0 && element("p", {}, element("span", { className: "quiet" }, `${label}: `), ...list);
+  });
+  return lines.some(Boolean) && element("div", { className: "people" }, ...lines);
+}

@@ -1,0 +1,39 @@
+/** What the first screen looks like, for a match of one's own and a hosted one alike. */
+import type { Desk } from "../desk.ts";
+import { button, type Child, element, fill, openDialog } from "../dom.ts";
+import { controlsHelp } from "./controls-help.ts";
+import { openSettings } from "./settings-screen.ts";
+
+export interface MenuParts {
+  readonly tagline: string;
+  /** The row of big buttons. */
+  readonly start: HTMLElement;
+  readonly options: Child;
+  readonly openMods: () => void;
+}
+
+export function openMenuScreen(desk: Desk, { tagline, start, options, openMods }: MenuParts): HTMLDialogElement {
+  const help = element("dl");
+  const showHelp = (): void =>
+    fill(
+      help,
+      ...controlsHelp(desk.settings.keys).flatMap(([keys, meaning]) => [
+        element("dt", {}, ...keys),
+        element("dd", {}, meaning),
+      ]),
+    );
+  showHelp();
+  return openDialog(
+    "menu-screen",
+    element("h1", {}, "Rocket", element("span", {}, "think")),
+    element("p", { className: "quiet" }, tagline),
+    start,
+    element("div", { className: "scroll columns" }, options, help),
+    element(
+      "footer",
+      {},
+      button("Mods", openMods),
+      button("Settings", () => openSettings(desk).addEventListener("close", showHelp)),
+    ),
+  );
+}

@@ -1,0 +1,94 @@
+/** Lets in those who have the link and speak this version. Nobody else is sent anything about the match. */
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { EventEmitter } from "node:events";
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import * as v from "valibot";
+import { type WebSocket, WebSocketServer } from "ws";
+import { RULES_FINGERPRINT } from "../../sim/rules.ts";
+import {
+  CLOSE,
+  type Hello,
+  helloSchema,
+  MATCH_PATH,
+  MAX_GUEST_MESSAGE_BYTES,
+  PROTOCOL,
+  versionSchema,
+} from "../protocol.ts";
+
+export interface Tokens {
+  readonly guest: string;
+  readonly host: string;
+}
+
+export type Admit = (socket: WebSocket, hello: Hello, isHost: boolean) => void;
+
+const HELLO_TIMEOUT_MS = 10_000;
+/** Beyond this the longest wait is ended, so that idle sockets cannot keep a guest out. */
+const MAX_WAITING = 32;
+/** How long a socket that is being closed has to take its reason. */
+const FAREWELL_MS = 1000;
+
+/** @param reason Up to 123 bytes, which is all that a close frame holds. */
+export function hangUp(socket: WebSocket, code: number, reason: string): void {
+  socket.removeAllListeners("message");
+  socket.close(code, reason);
+  setTimeout(() => socket.terminate(), FAREWELL_MS).unref();
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function isSameSecret(given: string, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(given), digest(secret));
+}
+
+/** Returns the hello, or why it is refused. */
+function vet(json: unknown, tokens: Tokens): Hello | string {
+  const unreadable = "That was not a Rocketthink hello.";
+  if (!v.is(versionSchema, json)) return unreadable;
+  if (json.protocol !== PROTOCOL)
+    return `This page speaks protocol ${json.protocol}, and the host speaks ${PROTOCOL}. Reload the page.`;
+  if (json.rules !== RULES_FINGERPRINT) return "This page is from another version of Rocketthink. Reload the page.";
+  if (!v.is(helloSchema, json)) return unreadable;
+  const isInvited = isSameSecret(json.token, tokens.guest) || isSameSecret(json.token, tokens.host);
+  return isInvited ? json : "This link is not for this match. Ask the host for the whole of the current one.";
+}
+
+/** Sockets for other paths are left to the server's other listeners. */
+export function openDoor(server: EventEmitter, tokens: Tokens, admit: Admit): void {
+  const sockets = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    autoPong: false,
+    maxPayload: MAX_GUEST_MESSAGE_BYTES,
+  });
+  const waiting = new Set<WebSocket>();
+  const greet = (socket: WebSocket): void => {
+    const timer = setTimeout(() => socket.terminate(), HELLO_TIMEOUT_MS).unref();
+    const [oldest] = waiting.add(socket);
+    if (oldest && waiting.size > MAX_WAITING) {
+      waiting.delete(oldest);
+      oldest.terminate();
+    }
+    // `ws` closes the socket itself, with the right code.
+    socket.on("error", () => {});
+    socket.on("close", () => waiting.delete(socket));
+    socket.once("message", (data, isBinary) => {
+      clearTimeout(timer);
+      waiting.delete(socket);
+      const hello = vet(isBinary ? undefined : parseJson(String(data)), tokens);
+      if (typeof hello === "string") hangUp(socket, CLOSE.refused, hello);
+      else admit(socket, hello, isSameSecret(hello.token, tokens.host));
+    });
+  };
+  server.on("upgrade", (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+    if (request.url === MATCH_PATH) sockets.handleUpgrade(request, socket, head, greet);
+  });
+}

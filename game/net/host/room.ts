@@ -1,0 +1,182 @@
+/**
+ * A hosted match. It puts everyone's input and the host's changes in one order, runs that, and passes it on.
+ * Input takes effect on any tick. All else waits for the gap between two messages.
+ */
+import type { WebSocket } from "ws";
+import type { ModChange } from "../../../runtime/host/link-protocol.ts";
+import type { CompiledMod } from "../../../runtime/loader/mod.ts";
+import type { Engine } from "../../../runtime/sandbox/engine.ts";
+import type { Match } from "../../sim/match.ts";
+import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import type { MatchSetup } from "../../sim/setup.ts";
+import { saveMatch } from "../../sim/snapshot.ts";
+import {
+  CLOSE,
+  type GuestRequest,
+  type Hello,
+  type HostRequest,
+  INTERVAL_SECONDS,
+  type Letter,
+  MAX_PAGES,
+  TICKS_PER_MESSAGE,
+} from "../protocol.ts";
+import type { Row } from "../row.ts";
+import { hangUp } from "./door.ts";
+import { Line, type LineOwner } from "./line.ts";
+import { Post } from "./post.ts";
+import { Rounds } from "./rounds.ts";
+import { Seating, type SeatingPlan } from "./seating.ts";
+
+export interface RoomOptions extends SeatingPlan {
+  readonly engine: Engine;
+  readonly setup: Omit<MatchSetup, "seats">;
+  readonly mods: readonly CompiledMod[];
+  /** Told of comings and goings. The lines have guests' names in them. */
+  readonly report: (line: string) => void;
+}
+
+/** A snapshot takes milliseconds, so guests who keep asking share one and cannot slow the match. */
+const TICKS_BETWEEN_SNAPSHOTS = 40;
+
+export class Room implements LineOwner {
+  private readonly report: (line: string) => void;
+  private readonly post = new Post();
+  private readonly seating: Seating;
+  private readonly rounds: Rounds;
+  /** By ticket. */
+  private readonly lines = new Map<string, Line>();
+  private readonly chores: (() => void)[] = [];
+  /** It goes on between matches. */
+  private clock = 0;
+  private snapshotAt = 0;
+  private nextMatchAt: number | undefined;
+
+  constructor({ engine, setup, mods, report, ...plan }: RoomOptions) {
+    this.report = report;
+    this.seating = new Seating(plan, report);
+    for (const mod of mods) this.post.register(mod);
+    this.rounds = new Rounds(engine, { ...setup, seats: this.seating.seats }, mods);
+  }
+
+  get match(): Match {
+    return this.rounds.match;
+  }
+
+  get modCount(): number {
+    return this.rounds.modIds.length;
+  }
+
+  admit(socket: WebSocket, hello: Hello, isHost: boolean): void {
+    const { ticket } = hello;
+    const earlier = this.lines.get(ticket);
+    if (!earlier && !isHost && this.lines.size >= MAX_PAGES) {
+      hangUp(socket, CLOSE.refused, `The match is full: it has ${MAX_PAGES} players and spectators.`);
+      return;
+    }
+    this.lines.set(ticket, new Line(socket, hello, isHost, this));
+    earlier?.close(CLOSE.refused, "This place has been taken up in another tab.");
+    this.seating.arrive(ticket);
+  }
+
+  ended(line: Line, offence?: string): void {
+    const { ticket } = line;
+    if (this.lines.get(ticket) !== line) return;
+    this.lines.delete(ticket);
+    if (offence === undefined) this.seating.loseContact(ticket);
+    else {
+      this.report(`${this.seating.nameOf(ticket)} was dropped for sending ${offence}.`);
+      this.seating.remove(ticket);
+    }
+  }
+
+  request(line: Line, request: GuestRequest | HostRequest): void {
+    if (request.type === "place") this.seating.ask(line.ticket, request);
+    else if (request.type !== "resync") this.chores.push(() => this.rounds.obey(request));
+    else if (line.isInStep) {
+      line.isInStep = false;
+      const trouble = request.because === "slow" ? "cannot keep up" : "disagreed with the host's match";
+      this.report(`${this.seating.nameOf(line.ticket)}'s page ${trouble}, and is being sent it afresh.`);
+    }
+  }
+
+  changeMods(changes: readonly ModChange[]): void {
+    for (const change of changes) if (change.type === "changed") this.post.register(change.mod);
+    this.chores.push(() => this.rounds.shelf.apply(changes));
+  }
+
+  /** Call it a hundred times a second. */
+  tick(): void {
+    const rows = new Map<number, Row>();
+    for (const { ticket, inputs } of this.lines.values()) {
+      const [seat, row] = [this.seating.seatOf(ticket), inputs.next()];
+      if (seat !== null) rows.set(seat, row);
+    }
+    if (!this.match.isOver) {
+      const tick = this.rounds.step(rows);
+      for (const line of this.lines.values()) line.note(tick);
+    }
+    if (++this.clock % TICKS_PER_MESSAGE !== 0) return;
+
+    for (const line of this.lines.values()) line.flush();
+    this.keepTime();
+    this.makeChanges();
+    this.bringIntoStep();
+  }
+
+  private send(lines: readonly Line[], letter: Letter): void {
+    if (lines.length === 0) return;
+    const parcel = this.post.wrap(letter);
+    for (const { outbox } of lines) outbox.sendParcel(parcel);
+  }
+
+  private get linesInStep(): Line[] {
+    return [...this.lines.values()].filter(({ isInStep }) => isInStep);
+  }
+
+  private sendRosters(lines: readonly Line[]): void {
+    for (const line of lines)
+      this.send([line], { type: "roster", roster: this.seating.rosterFor(line.ticket, line.isHost) });
+  }
+
+  private keepTime(): void {
+    if (!this.match.isOver) return;
+    if (this.nextMatchAt === undefined) {
+      const { result } = this.rounds;
+      this.nextMatchAt = this.clock + INTERVAL_SECONDS * TICKS_PER_SECOND;
+      this.send(this.linesInStep, { type: "over", result });
+      this.report(`The match is over, with hash ${result.hash}. The next starts in ${INTERVAL_SECONDS} s.`);
+    } else if (this.clock >= this.nextMatchAt) {
+      this.nextMatchAt = undefined;
+      this.rounds.startNext();
+      for (const line of this.lines.values()) line.isInStep = false;
+    }
+  }
+
+  private makeChanges(): void {
+    const { seating, rounds } = this;
+    for (const chore of this.chores.splice(0)) chore();
+    seating.advance(this.clock);
+    if (seating.hasChanged) rounds.seat(seating.seats);
+    const events = rounds.takeEvents();
+    if (events.length > 0) this.send(this.linesInStep, { type: "events", events });
+    if (seating.hasChanged) this.sendRosters(this.linesInStep);
+    seating.hasChanged = false;
+  }
+
+  private bringIntoStep(): void {
+    if (this.clock < this.snapshotAt) return;
+    const lines = [...this.lines.values()].filter(({ isInStep, outbox }) => !isInStep && outbox.isEmpty);
+    if (lines.length === 0) return;
+    const { match, modIds } = this.rounds;
+    this.snapshotAt = this.clock + TICKS_BETWEEN_SNAPSHOTS;
+    this.send(lines, { type: "state", snapshot: saveMatch(match), modIds });
+    this.sendRosters(lines);
+    if (match.isOver) this.send(lines, { type: "over", result: this.rounds.result });
+    for (const line of lines) line.isInStep = true;
+  }
+
+  close(): void {
+    for (const line of this.lines.values()) line.close(CLOSE.refused, "The host has closed the match.");
+    this.match.close();
+  }
+}

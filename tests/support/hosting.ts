@@ -1,0 +1,128 @@
+// A room and its guests in this process, over real sockets on loopback.
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { setImmediate } from "node:timers/promises";
+import { onTestFinished } from "vitest";
+import { WebSocket } from "ws";
+import { Clock } from "../../game/net/clock.ts";
+import { Guest } from "../../game/net/guest/guest.ts";
+import { openDoor } from "../../game/net/host/door.ts";
+import { Room } from "../../game/net/host/room.ts";
+import { MATCH_PATH, PROTOCOL } from "../../game/net/protocol.ts";
+import { MAPS } from "../../game/sim/map.ts";
+import { DEFAULT_RULES, RULES_FINGERPRINT } from "../../game/sim/rules.ts";
+import { checksumOf } from "../../game/sim/snapshot.ts";
+import { engine, shipped } from "./fly.ts";
+
+export const TOKENS = { guest: "the guests' token", host: "the host's token" };
+
+export const dial = (port) => new WebSocket(`ws://127.0.0.1:${port}${MATCH_PATH}`);
+
+/** A guest that keeps all that it is told. Something else has to call its `tick`. */
+export function createGuest(port, { token = TOKENS.guest, ticket = randomUUID(), name, as = "player", onFrame } = {}) {
+  const seen = { letters: [], troubles: [], logs: [], sockets: [] };
+  const open = () => seen.sockets[seen.sockets.push(dial(port)) - 1];
+  const guest = new Guest(
+    engine,
+    { dial: open, token, ticket },
+    {
+      onLetter: (letter) => seen.letters.push(letter),
+      onFrame: (hasStepped) => onFrame?.(guest, hasStepped),
+      onTrouble: (trouble) => seen.troubles.push(trouble),
+      onLog: (line) => seen.logs.push(line),
+    },
+  );
+  if (name !== undefined) guest.askFor({ type: "place", name, as });
+  onTestFinished(() => guest.close());
+  return Object.assign(guest, { seen });
+}
+
+export function inRealTime(tick) {
+  const clock = new Clock(tick);
+  clock.setSpeed(1);
+  onTestFinished(() => clock.setSpeed(0));
+  return clock;
+}
+
+/** The room and its guests tick together, and only when told to, as fast as the sockets allow. */
+export async function openRoom({ mods = [shipped.quake3], setup = {}, ...plan } = {}) {
+  const reports = [];
+  const room = new Room({
+    engine,
+    mods,
+    setup: { ...MAPS.flats, seed: 1, rules: DEFAULT_RULES, ...setup },
+    report: (line) => reports.push(line),
+    ...{ hasTeams: false, bots: 0, skill: "normal", ...plan },
+  });
+  const server = createServer();
+  openDoor(server, TOKENS, (...arrival) => room.admit(...arrival));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  onTestFinished(() => {
+    room.close();
+    server.close();
+  });
+
+  /** Remove one to freeze it. */
+  const guests = new Set();
+  const checksums = new Map();
+  const tick = () => {
+    room.tick();
+    checksums.set(room.match.tick, checksumOf(room.match));
+    for (const guest of guests) guest.tick();
+  };
+  const table = {
+    room,
+    port,
+    reports,
+    guests,
+    tick,
+    /** Time stands still for zlib's threads, or on a busy machine a guest would take the wait for silence. */
+    async run(ticks) {
+      for (let count = 0; count < ticks; count++) {
+        tick();
+        for (const { outbox } of room.lines.values()) await outbox.tail;
+        await setImmediate();
+      }
+    },
+    async until(condition, mostTicks = 3000) {
+      for (let ticks = 0; !condition(); ticks += 4) {
+        if (ticks > mostTicks) throw new Error(`Never true: ${condition}\n${reports.join("\n")}`);
+        await table.run(4);
+      }
+    },
+    add(options, through = port) {
+      const guest = createGuest(through, options);
+      guests.add(guest);
+      return guest;
+    },
+    async join(name, options = {}) {
+      const guest = table.add({ name, ...options });
+      await table.until(() => guest.roster?.name);
+      return guest;
+    },
+    /** Whether its match is, to the op, what the room's was at the same tick. */
+    agrees: (guest) => guest.isInStep && checksumOf(guest.match) === checksums.get(guest.match.tick),
+    /** A socket that has said hello, for sending what no page would. */
+    async knock(hello = {}) {
+      const socket = dial(port);
+      const raw = { socket, received: 0, closed: undefined };
+      socket.on("error", () => {});
+      socket.on("message", () => raw.received++);
+      socket.on("close", (code, reason) => Object.assign(raw, { closed: { code, reason: String(reason) } }));
+      onTestFinished(() => socket.terminate());
+      await once(socket, "open");
+      const usual = {
+        protocol: PROTOCOL,
+        rules: RULES_FINGERPRINT,
+        token: TOKENS.guest,
+        ticket: randomUUID(),
+        mods: [],
+      };
+      socket.send(typeof hello === "string" ? hello : JSON.stringify({ ...usual, ...hello }));
+      return raw;
+    },
+  };
+  return table;
+}
