@@ -1,10 +1,12 @@
 import { defineConfig } from "vitest/config";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 
+const FILES = { bench: "tests/bench/*.bench.ts", firefox: "tests/firefox/*.firefox.ts" };
+
 export default defineConfig(({ mode }) => ({
   plugins: [sandboxPlugin(import.meta.dirname)],
   test: {
-    include: [mode === "bench" ? "tests/bench/*.bench.ts" : "tests/**/*.test.ts"],
+    include: [FILES[mode] ?? "tests/**/*.test.ts"],
     globalSetup: "tests/browser/find-browser.ts",
     // Generous, because they only catch hangs: no test asserts how long anything takes.
     testTimeout: mode === "bench" ? 1_800_000 : 120_000,

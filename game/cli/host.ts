@@ -30,6 +30,8 @@ const FAREWELL_MS = 150;
 type Flag = "mode" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
 type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
 
+const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
+
 function findMap(folder: ModsFolder, name: string): GameMap {
   const fromMods = BUILT_IN_MAPS.some((map) => map.name === name) ? [] : [...folder.unlinked().values()];
   const maps = [...BUILT_IN_MAPS, ...fromMods.flatMap(({ source }) => mapsOf(source))];
@@ -39,7 +41,10 @@ function findMap(folder: ModsFolder, name: string): GameMap {
   throw new InputError(found?.error ?? "");
 }
 
-function planOf(options: HostOptions, folder: ModsFolder): Omit<RoomOptions, "engine" | "mods" | "report"> {
+function planOf(
+  options: HostOptions,
+  folder: ModsFolder,
+): Omit<RoomOptions, "engine" | "mods" | "invitations" | "report"> {
   const {
     mode = "deathmatch",
     map = "courtyard",
@@ -62,6 +67,18 @@ function planOf(options: HostOptions, folder: ModsFolder): Omit<RoomOptions, "en
   };
 }
 
+function runUntilStopped(room: Room): void {
+  const clock = new Clock(() => room.tick());
+  clock.setSpeed(1);
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      clock.setSpeed(0);
+      room.close();
+      setTimeout(() => process.exit(EXIT.fine), FAREWELL_MS);
+    });
+  }
+}
+
 export default async function host(options: HostOptions): Promise<ExitStatus> {
   const folder = new ModsFolder(options, true);
   const plan = planOf(options, folder);
@@ -72,6 +89,13 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   const server = createGuestServer(CLIENT_FILES);
   const port = await listen(server, wanted, options.port === undefined, bind);
 
+  const tokens = { guest: newToken(), host: newToken() };
+  // A browser sends no fragment in any request, so the token stays out of logs and referrers.
+  const link = (address: string, token: string): string => `http://${address}:${port}/#${token}`;
+  const own = link(ownAddress(bind), tokens.host);
+  const addresses = guestAddresses(bind);
+  const invitations = (addresses.length > 0 ? addresses : [ownAddress(bind)]).map((at) => link(at, tokens.guest));
+
   const watcher: ModWatcher = new ModWatcher(
     folder.folders,
     (changes) => {
@@ -80,30 +104,16 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
     },
     { poll: options.poll === true },
   );
-  const room = new Room({ ...plan, engine, mods: watcher.mods, report: (line) => print(oneLine(line)) });
+  const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
   const log = new ReloadLog(folder, watcher.mods);
-  const tokens = { guest: randomBytes(TOKEN_BYTES).toString("hex"), host: randomBytes(TOKEN_BYTES).toString("hex") };
   openDoor(server, tokens, (...arrival) => room.admit(...arrival));
-  const clock = new Clock(() => room.tick());
-  clock.setSpeed(1);
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      clock.setSpeed(0);
-      room.close();
-      setTimeout(() => process.exit(EXIT.fine), FAREWELL_MS);
-    });
-  }
+  runUntilStopped(room);
 
-  // A browser sends no fragment in any request, so the token stays out of logs and referrers.
-  const link = (address: string, token: string): string => `http://${address}:${port}/#${token}`;
-  const own = link(ownAddress(bind), tokens.host);
-  const addresses = guestAddresses(bind);
   if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
   if (addresses.length === 0) printNote("This computer is on no network, so only its own browsers can join.");
-  for (const address of addresses.length > 0 ? addresses : [ownAddress(bind)])
-    print(`Friends join at ${link(address, tokens.guest)}`, "bold");
+  for (const invitation of invitations) print(`Friends join at ${invitation}`, "bold");
   print(`Your own link, which can also tune mods, is ${own}`);
-  print(`Guests get the code of every mod in ${displayPath(folder.path)}, and each save. Ctrl-C stops.`);
+  print(`Watching ${displayPath(folder.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
   if (options.open) await openBrowser(own);
   return EXIT.fine;
 }

@@ -76,6 +76,8 @@ export type HostRequest = v.InferOutput<typeof hostRequestSchema>;
 
 export interface Roster {
   readonly isHost: boolean;
+  /** For the host alone: the links to give to friends. */
+  readonly invitations: readonly string[];
   readonly hasTeams: boolean;
   /** The seat of the page that this is sent to, and the name that it was given. */
   readonly you: number | null;

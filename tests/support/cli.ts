@@ -45,3 +45,10 @@ export async function startServer(cwd, args = ["play", "--port", "0"], script = 
   const [url, port] = await running.waitFor(/http:\/\/127\.0\.0\.1:(\d+)\/\S*/);
   return Object.assign(running, { url, port: Number(port) });
 }
+
+/** On loopback alone, so that a test opens nothing to the network. */
+export async function startHost(cwd, args = []) {
+  const running = startCli(cwd, ["host", "--bind", "127.0.0.1", "--port", "0", "--no-open", ...args]);
+  const [, guestUrl, port, hostUrl] = await running.waitFor(/join at (http:\S+:(\d+)\/#\w+)\n.* is (http:\S+)\n/);
+  return Object.assign(running, { guestUrl, hostUrl, port: Number(port) });
+}

@@ -15,7 +15,7 @@ import { DEFAULT_RULES, RULES_FINGERPRINT } from "../../game/sim/rules.ts";
 import { checksumOf } from "../../game/sim/snapshot.ts";
 import { engine, shipped } from "./fly.ts";
 
-export const TOKENS = { guest: "the guests' token", host: "the host's token" };
+export const TOKENS = { guest: "for-guests", host: "for-the-host" };
 
 export const dial = (port) => new WebSocket(`ws://127.0.0.1:${port}${MATCH_PATH}`);
 
@@ -46,16 +46,16 @@ export function inRealTime(tick) {
 }
 
 /** The room and its guests tick together, and only when told to, as fast as the sockets allow. */
-export async function openRoom({ mods = [shipped.quake3], setup = {}, ...plan } = {}) {
+export async function openRoom({ mods = [shipped.quake3], setup = {}, server = createServer(), ...plan } = {}) {
   const reports = [];
   const room = new Room({
     engine,
     mods,
     setup: { ...MAPS.flats, seed: 1, rules: DEFAULT_RULES, ...setup },
+    invitations: [],
     report: (line) => reports.push(line),
     ...{ hasTeams: false, bots: 0, skill: "normal", ...plan },
   });
-  const server = createServer();
   openDoor(server, TOKENS, (...arrival) => room.admit(...arrival));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();

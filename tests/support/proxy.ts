@@ -5,9 +5,8 @@ import { Random } from "../../runtime/world/hash.ts";
 
 /**
  * Each way, data waits half of `roundTripMs` and up to `jitterMs` more, in order, as over TCP.
- * @param onData Told of each read as it arrives, with "up" or "down".
  */
-export async function startProxy(port, { roundTripMs = 0, jitterMs = 0, downBitsPerSecond = Infinity, onData } = {}) {
+export async function startProxy(port, { roundTripMs = 0, jitterMs = 0, downBitsPerSecond = Infinity } = {}) {
   const random = new Random(1, "jitter");
   const sockets = new Set();
   let cutUntil = 0;
@@ -29,7 +28,6 @@ export async function startProxy(port, { roundTripMs = 0, jitterMs = 0, downBits
     };
     sockets.add(from.setNoDelay(true));
     from.on("data", (data) => {
-      onData?.(way, data);
       for (let at = 0; at < data.length; at += 1448) {
         const segment = data.subarray(at, at + 1448);
         later(() => to.write(segment), segment.length);

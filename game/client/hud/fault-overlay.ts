@@ -33,7 +33,8 @@ export function showFaultOverlay(desk: Desk, overlay: HTMLElement): void {
     const isLoad = ({ fault }: (typeof all)[number]): number => Number(fault.kind === "load");
     const waiting = all.filter(({ fault }) => !dismissed.has(keyOf(fault)));
     const [first] = waiting.sort((a, b) => isLoad(b) - isLoad(a) || (isLoad(a) ? b.fault.time - a.fault.time : 0));
-    overlay.hidden = !first;
+    // A guest can mend nothing, and has the console.
+    overlay.hidden = !first || desk.isGuest;
     render(overlay, [first && keyOf(first.fault), waiting.length], (): Child[] => {
       if (!first) return [];
       const { mod, fault } = first;

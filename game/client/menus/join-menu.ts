@@ -1,10 +1,17 @@
 /** The first screen of a hosted match, which is also what Esc opens. The match goes on behind it. */
-import { MAX_NAME_LENGTH, type Wish } from "../../net/protocol.ts";
+import { MAX_NAME_LENGTH, type Roster, type Wish } from "../../net/protocol.ts";
 import { TEAMS } from "../../sim/lineup.ts";
 import type { Desk } from "../desk.ts";
 import { button, type Child, element, render } from "../dom.ts";
 import { peopleList } from "../hud/people.ts";
 import { openMenuScreen } from "./menu-screen.ts";
+
+/** The address bar has the host's own link, which is not the one to pass on. */
+function invitationField(link: string): HTMLElement {
+  const field = element("input", { value: link, readOnly: true, title: "Copy this, and not the address bar" });
+  field.onfocus = (): void => field.select();
+  return element("label", {}, element("span", { className: "quiet" }, "Friends' link"), field);
+}
 
 export class JoinMenu {
   private readonly desk: Desk;
@@ -12,8 +19,10 @@ export class JoinMenu {
   private readonly name: HTMLInputElement;
   private readonly buttons = element("div", { className: "row wrap start" });
   private readonly people = element("div");
+  private readonly invitations = element("div", { className: "options" });
   private dialog: HTMLDialogElement | undefined;
   private hasAsked = false;
+  private toldRefusal: string | null = null;
 
   constructor(desk: Desk, openMods: () => void) {
     this.desk = desk;
@@ -21,24 +30,24 @@ export class JoinMenu {
     const { name } = desk.settings;
     this.name = element("input", { value: name, maxLength: MAX_NAME_LENGTH, placeholder: "Guest", autofocus: true });
     this.name.onkeydown = ({ key, isComposing }): void => {
-      if (key === "Enter" && !isComposing && desk.sim.roster) this.ask("player");
+      if (key === "Enter" && !isComposing) this.ask("player");
     };
-    desk.sim.on("roster", ({ roster }) => {
-      // A page that has been reloaded is given its place back without asking.
-      if (roster.you !== null && !this.hasAsked) this.dialog?.close();
-      this.hasAsked ||= roster.you !== null;
-      this.update();
-    });
-    let refusal: string | null = null;
-    desk.sim.on("roster", ({ roster }) => {
-      if (roster.refusal !== null && roster.refusal !== refusal) desk.tell("bad", roster.refusal);
-      refusal = roster.refusal;
-    });
+    desk.sim.on("roster", ({ roster }) => this.hear(roster));
+  }
+
+  private hear({ you, refusal }: Roster): void {
+    // A page that has been reloaded is given its place back without asking.
+    if (you !== null && !this.hasAsked) this.dialog?.close();
+    this.hasAsked ||= you !== null;
+    if (refusal !== null && refusal !== this.toldRefusal) this.desk.tell("bad", refusal);
+    this.toldRefusal = refusal;
+    this.update();
   }
 
   private ask(as: Wish["as"]): void {
     const name = this.name.value;
     this.hasAsked = true;
+    this.toldRefusal = null;
     this.desk.remember(() => ({ name }));
     this.desk.sim.send({ type: "place", name, as });
     this.dialog?.close();
@@ -63,6 +72,7 @@ export class JoinMenu {
     if (roster && this.name.disabled) this.name.value = roster.name;
     render(this.buttons, [roster?.you, roster?.hasTeams], () => this.choices());
     render(this.people, roster?.people ?? [], () => [peopleList(roster)]);
+    render(this.invitations, roster?.invitations ?? [], () => roster?.invitations.map(invitationField) ?? []);
   }
 
   open(): void {
@@ -71,7 +81,7 @@ export class JoinMenu {
     this.dialog = openMenuScreen(this.desk, {
       tagline: "Every rocket is flown by one of the host's mods, which can change while you play.",
       start: this.buttons,
-      options: element("div", { className: "options" }, field, this.people),
+      options: element("div", { className: "options" }, field, this.invitations, this.people),
       openMods: this.openMods,
     });
   }

@@ -6,12 +6,18 @@ import { cssColor, PALETTE } from "./palette.ts";
 const WIDTH_PX = 150;
 const MOST_ROCKETS = 200;
 const CORNER_PX = { left: 14, top: 68 };
+/** It gives way to a player who is this near. */
+const CLEARANCE_PX = 40;
 
-/** Shown only while some of the arena is off the screen. */
+/** Shown only while some of the arena is off the screen, and never over the player. */
 export function drawMinimap(context: CanvasRenderingContext2D, { arena, frame, colors }: View, camera: Camera): void {
   const { bounds, walls, pickups } = arena;
   if (!bounds || (bounds.width * camera.zoom <= camera.width && bounds.height * camera.zoom <= camera.height)) return;
   const scale = WIDTH_PX / Math.max(bounds.width, bounds.height);
+  const own = frame.seats[arena.you ?? -1];
+  const onScreen = own && camera.toScreen(own);
+  const [right, bottom] = [CORNER_PX.left + bounds.width * scale, CORNER_PX.top + bounds.height * scale];
+  if (onScreen && onScreen.x < right + CLEARANCE_PX && onScreen.y < bottom + CLEARANCE_PX) return;
   const box = (color: number, x: number, y: number, width: number, height: number): void => {
     context.fillStyle = cssColor(color);
     context.fillRect(x, y, width, height);

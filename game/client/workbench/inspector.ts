@@ -83,8 +83,10 @@ class Inspector {
 
 export function showInspector(desk: Desk, section: HTMLElement): void {
   let inspector: Inspector | undefined;
-  const showHint = (): void =>
-    fill(section, element("p", { className: "quiet" }, "Pause or slow down, and click a rocket to see inside it."));
+  const how = desk.sim.isHosted
+    ? "Follow your shots, or middle-click a rocket,"
+    : "Pause or slow down, and click a rocket";
+  const showHint = (): void => fill(section, element("p", { className: "quiet" }, `${how} to see inside it.`));
   showHint();
   desk.onChange(() => {
     if (!inspector || desk.followed !== 0) return;

@@ -31,6 +31,8 @@ export interface RoomOptions extends SeatingPlan {
   readonly engine: Engine;
   readonly setup: Omit<MatchSetup, "seats">;
   readonly mods: readonly CompiledMod[];
+  /** The links for friends, which the host's own page shows. */
+  readonly invitations: readonly string[];
   /** Told of comings and goings. The lines have guests' names in them. */
   readonly report: (line: string) => void;
 }
@@ -40,6 +42,7 @@ const TICKS_BETWEEN_SNAPSHOTS = 40;
 
 export class Room implements LineOwner {
   private readonly report: (line: string) => void;
+  private readonly invitations: readonly string[];
   private readonly post = new Post();
   private readonly seating: Seating;
   private readonly rounds: Rounds;
@@ -51,7 +54,8 @@ export class Room implements LineOwner {
   private snapshotAt = 0;
   private nextMatchAt: number | undefined;
 
-  constructor({ engine, setup, mods, report, ...plan }: RoomOptions) {
+  constructor({ engine, setup, mods, invitations, report, ...plan }: RoomOptions) {
+    this.invitations = invitations;
     this.report = report;
     this.seating = new Seating(plan, report);
     for (const mod of mods) this.post.register(mod);
@@ -134,8 +138,11 @@ export class Room implements LineOwner {
   }
 
   private sendRosters(lines: readonly Line[]): void {
-    for (const line of lines)
-      this.send([line], { type: "roster", roster: this.seating.rosterFor(line.ticket, line.isHost) });
+    for (const line of lines) {
+      const { ticket, isHost } = line;
+      const roster = { ...this.seating.rosterFor(ticket), isHost, invitations: isHost ? this.invitations : [] };
+      this.send([line], { type: "roster", roster });
+    }
   }
 
   private keepTime(): void {
@@ -176,7 +183,9 @@ export class Room implements LineOwner {
   }
 
   close(): void {
-    for (const line of this.lines.values()) line.close(CLOSE.refused, "The host has closed the match.");
+    const lines = [...this.lines.values()];
+    this.lines.clear();
+    for (const line of lines) line.close(CLOSE.refused, "The host has closed the match.");
     this.match.close();
   }
 }

@@ -142,11 +142,11 @@ export class Seating {
     });
   }
 
-  rosterFor(ticket: string, isHost: boolean): Roster {
+  rosterFor(ticket: string): Omit<Roster, "isHost" | "invitations"> {
     const { seat = null, name = "", refusal = null } = this.people.get(ticket) ?? {};
     const people = [...this.people.values()]
       .filter((person) => person.name !== "")
       .map((person) => ({ name: person.name, seat: person.seat, isAway: person.heldUntil !== undefined }));
-    return { isHost, hasTeams: this.plan.hasTeams, you: seat, name, refusal, people };
+    return { hasTeams: this.plan.hasTeams, you: seat, name, refusal, people };
   }
 }

@@ -1,0 +1,207 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, inject, onTestFinished, test } from "vitest";
+import { createGuestServer } from "../../game/cli/server.ts";
+import { Link } from "../../game/net/guest/link.ts";
+import { Sampler } from "../../game/net/guest/sampler.ts";
+import { MAPS } from "../../game/sim/map.ts";
+import { DEFAULT_RULES } from "../../game/sim/rules.ts";
+import { Random } from "../../runtime/world/hash.ts";
+import { guidance, modOf, shipped } from "../support/fly.ts";
+import { ROOT } from "../support/folders.ts";
+import { dial, inRealTime, openRoom, TOKENS } from "../support/hosting.ts";
+import { GamePage, launchBrowser, slowFrames } from "../support/page.ts";
+import { startProxy } from "../support/proxy.ts";
+import { median, percentile, printReport } from "./report.ts";
+
+/** IPv4, and TCP with timestamps. */
+const HEADER_BYTES = 52;
+const MEASURED_TICKS = 2000;
+const LINE = { roundTripMs: 100, jitterMs: 30 };
+
+const homer = (salvo, lifetime) =>
+  modOf(
+    guidance(`airframe: { speed: 300, salvo: ${salvo}, lifetime: ${lifetime} }, thinkEvery: 0.05,
+      think({ rocket }) { const target = rocket.nearest(); if (target) rocket.steerTo(target.position); }`),
+    "homer",
+  );
+
+/** Each gives the controls for a tick. Everyone runs, aims and fires all the time. */
+const HANDS = {
+  "Keys and mouse": (tick, random, last) => ({
+    ...last,
+    ...(tick % 25 === 0 && { moveX: Math.round(random.between(-1, 1)), moveY: random.next() < 0.5 ? -1 : 1 }),
+    ...{ aimX: last.aimX + random.between(-30, 30), aimY: last.aimY + random.between(-30, 30) },
+    ...{ dash: tick % 250 < 10, gun: tick % 100 < 10 },
+  }),
+  "Both sticks, changing every tick": (tick, random, last) => ({
+    ...last,
+    ...{ moveX: random.between(-1, 1), moveY: random.between(-1, 1) },
+    ...{ aimX: random.between(-900, 900), aimY: random.between(-900, 900) },
+    ...{ dash: tick % 20 < 5, gun: (tick + 10) % 20 < 5 },
+  }),
+};
+
+/** The page's own link and sampler without its copy of the match, since one process could not run nine in real time. */
+function addPlayer(table, index, hands) {
+  const random = new Random(index, "hands");
+  const sampler = new Sampler();
+  const meter = { messages: 0, socket: undefined, lost: 0 };
+  const open = () => {
+    const socket = dial(table.port);
+    const send = socket.send.bind(socket);
+    socket.send = (data) => [meter.messages++, send(data)];
+    return socket.on("message", () => meter.messages++).on("upgrade", (response) => (meter.socket = response.socket));
+  };
+  const link = new Link(
+    { dial: open, token: TOKENS.guest, ticket: randomUUID() },
+    {
+      opened: () => link.request({ type: "place", name: `Player ${index}`, as: "player" }),
+      received: () => {},
+      lost: () => meter.lost++,
+    },
+  );
+  let [tick, input] = [index, { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: true, mod: "homer" }];
+  table.guests.add({
+    tick() {
+      link.tick();
+      input = hands(tick++, random, input);
+      sampler.set(input);
+      link.sendRow(sampler.sample(["", "homer"]));
+    },
+  });
+  // Every message is taken as a packet one way, and as a bare acknowledgement the other.
+  const read = () =>
+    [meter.socket.bytesRead, meter.socket.bytesWritten].map((bytes) => bytes + meter.messages * HEADER_BYTES);
+  return { link, meter, read };
+}
+
+async function measureTraffic(hands, mod) {
+  // So far apart that no rocket arrives, which keeps their number steady.
+  const spawns = Array.from({ length: 16 }, (_, index) => ({ x: 40_000 * (index % 4), y: 40_000 * (index >> 2) }));
+  const rules = { ...DEFAULT_RULES, opsPerTick: 1e9, opsPerCall: 1e9 };
+  const table = await openRoom({ mods: [mod], setup: { walls: [], bounds: null, pickups: [], spawns, rules } });
+  const players = Array.from({ length: 8 }, (_, index) => addPlayer(table, index, hands));
+  const witness = table.add({ name: "Witness", as: "spectator" });
+  const { match } = table.room;
+  const clock = inRealTime(table.tick);
+  const counts = [];
+  while (match.tick < 1500) await sleep(20);
+  const [start, before, startedAt] = [match.tick, players.map(({ read }) => read()), performance.now()];
+  while (match.tick < start + MEASURED_TICKS) counts.push(await sleep(20, match.rockets.length));
+  clock.setSpeed(0);
+
+  const seconds = Math.min((match.tick - start) / 100, (performance.now() - startedAt) / 1000);
+  const [down, up] = [0, 1].map((way) =>
+    Math.max(...players.map(({ read }, index) => ((read()[way] - before[index][way]) * 8) / 1000 / seconds)),
+  );
+  expect([match.players.length, table.agrees(witness), witness.seen.troubles]).toEqual([8, true, []]);
+  expect(players.filter(({ meter }) => meter.lost > 0)).toEqual([]);
+  for (const { link } of players) link.close();
+  return { down, up, rockets: Math.round(counts.reduce((sum, count) => sum + count) / counts.length) };
+}
+
+test("traffic for the busiest of eight players", async () => {
+  const rows = [];
+  for (const [name, hands] of Object.entries(HANDS)) {
+    const [few, many] = [await measureTraffic(hands, homer(1, 1.01)), await measureTraffic(hands, homer(8, 12.52))];
+    const change = (way) => `${(100 * (many[way] / few[way] - 1)).toFixed(1)}%`;
+    for (const { rockets, down, up } of [few, many]) rows.push([name, rockets, down.toFixed(1), up.toFixed(1)]);
+    rows.push([name, "Difference (target 5%)", change("down"), change("up")]);
+  }
+  printReport("kbit/s, with all headers and acknowledgements", ["Hands", "Rockets", "Down (56)", "Up (33)"], rows);
+});
+
+/** From a key going down to the first frame in which the player has turned, each way in turn. */
+function timeAnswers({ sim }) {
+  const answer = (code, sign) =>
+    new Promise((resolve) => {
+      const start = performance.now();
+      const before = sim.frame.seats[sim.arena.you].vx;
+      let isWaiting = true;
+      sim.on("frame", ({ frame }) => {
+        if (isWaiting && sign * (frame.seats[sim.arena.you].vx - before) > 1) resolve(performance.now() - start);
+        else return;
+        isWaiting = false;
+        dispatchEvent(new KeyboardEvent("keyup", { code }));
+      });
+      dispatchEvent(new KeyboardEvent("keydown", { code }));
+    });
+  return (async () => {
+    const times = [];
+    for (let turn = 0; turn < 60; turn++) {
+      await new Promise((resolve) => setTimeout(resolve, 400 + turn));
+      times.push(await (turn % 2 ? answer("KeyA", -1) : answer("KeyD", 1)));
+    }
+    return times;
+  })();
+}
+
+test("joining an old match through a slow line, and steering over it", async () => {
+  const server = createGuestServer(join(ROOT, "dist/client"));
+  const table = await openRoom({ server, mods: Object.values(shipped), bots: 8, setup: MAPS.courtyard });
+  while (table.room.match.tick < 60_000) table.room.tick();
+  inRealTime(table.tick);
+  const browser = await launchBrowser(inject("browser"));
+  onTestFinished(() => browser.close());
+  const open = async (port) => {
+    const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+    await slowFrames(context);
+    return GamePage.open(context, `http://127.0.0.1:${port}/#${TOKENS.guest}`);
+  };
+
+  const proxy = await startProxy(table.port, LINE);
+  onTestFinished(() => proxy.close());
+  const joins = [];
+  for (let round = 0; round < 5; round++) {
+    const start = performance.now();
+    const game = await open(proxy.port);
+    await game.page.keyboard.press("Enter");
+    await game.until(({ sim }) => sim.frame.seats[sim.arena.you]?.health > 0);
+    joins.push(performance.now() - start);
+    await game.page.context().close();
+  }
+
+  const modem = await startProxy(table.port, { ...LINE, downBitsPerSecond: 56_000 });
+  onTestFinished(() => modem.close());
+  const dialledAt = performance.now();
+  const dialler = table.add({}, modem.port);
+  await expect.poll(() => dialler.isInStep).toBe(true);
+  const overModem = performance.now() - dialledAt;
+  const fetched = dialler.seen.sockets[0]._socket.bytesRead;
+
+  const quiet = await openRoom({ server: createGuestServer(join(ROOT, "dist/client")), setup: { walls: [] } });
+  inRealTime(quiet.tick);
+  const quietProxy = await startProxy(quiet.port, LINE);
+  onTestFinished(() => quietProxy.close());
+  const game = await open(quietProxy.port);
+  await game.page.keyboard.press("Enter");
+  await game.until(({ sim }) => sim.frame.seats[sim.arena.you]?.health > 0);
+  const answers = await game.read(timeAnswers);
+
+  const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
+  const rows = [
+    [
+      "From opening the link to playing, median and worst of 5",
+      `${seconds(median(joins))}, ${seconds(Math.max(...joins))}`,
+      "5 s",
+    ],
+    [
+      "The mods and the snapshot, and their time at 56 kbit/s",
+      `${Math.round(fetched / 1000)} kB, ${seconds(overModem)}`,
+      "",
+    ],
+    [
+      "From a key to the player's answer, median and 95th percentile",
+      [0.5, 0.95].map((part) => `${percentile(answers, part).toFixed(1)} ms`).join(", "),
+      "16.7 ms",
+    ],
+  ];
+  printReport(
+    "A ten-minute-old match of eight bots, over 100 ms with jitter",
+    ["", "Measured", "Target"],
+    rows,
+    browser,
+  );
+});

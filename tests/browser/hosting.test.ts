@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, inject, onTestFinished, test } from "vitest";
+import { describeInBrowser } from "../support/browser.ts";
+import { cli } from "../support/cli.ts";
+import { hostDuel, VERSIONS } from "../support/duel.ts";
+import { tempFolder } from "../support/folders.ts";
+import { GamePage, launchBrowser, slowFrames } from "../support/page.ts";
+
+const MARKUP = "<img src=x>Gwen";
+
+async function joinAs(context, url, name) {
+  const game = await GamePage.open(context, url);
+  onTestFinished(() => expect(game.errors).toEqual([]));
+  await game.page.getByLabel("Your name").fill(name);
+  await game.page.getByRole("button", { name: "Join", exact: true }).click();
+  await game.until(({ sim }) => sim.frame.seats[sim.arena.you]?.health > 0);
+  await game.read(({ sim }) => {
+    globalThis.troubles = [];
+    sim.on("trouble", ({ trouble }) => trouble && troubles.push(trouble.type));
+  });
+  return game;
+}
+
+describeInBrowser("a hosted match", (rig) => {
+  test("two browsers play through a reload in flight and a quarantine, and end on the server's hash", async () => {
+    const server = await hostDuel(["--bots", "0"]);
+    // Loopback counts as secure, and a guest on the network has none of what that brings.
+    const second = await launchBrowser(inject("browser"), [
+      "--host-resolver-rules=MAP den.test 127.0.0.1",
+      "--no-proxy-server",
+    ]);
+    onTestFinished(() => second.close());
+    const guestContext = await second.newContext({ viewport: { width: 900, height: 600 } });
+    await slowFrames(guestContext);
+    const host = await joinAs(await rig.newContext(), server.hostUrl, "Hal");
+    const guest = await joinAs(guestContext, server.guestUrl.replace("127.0.0.1", "den.test"), MARKUP);
+    const both = (ask) => Promise.all([host, guest].map(ask));
+    expect(await guest.read(() => [isSecureContext, typeof crypto.subtle])).toEqual([false, "undefined"]);
+
+    await guest.select("duel");
+    const launch = async () => {
+      await guest.until(({ sim }) => sim.frame.seats[sim.arena.you].wait === 0);
+      await guest.fire(0, 100);
+      await both((game) => game.until(({ sim }) => sim.frame.rockets.length > 0));
+    };
+    await launch();
+    server.save(VERSIONS.announcing);
+    const [swapped, swappedForGuest] = await both((game) => game.until(() => logs[0]));
+    expect([swapped, swappedForGuest]).toEqual([expect.stringMatching(/^swapped at \d/), swapped]);
+    await host.read(({ desk }) => desk.tune("duel", { pull: 1900 }));
+    await guest.until(({ desk }) => desk.tuned("duel").pull === 1900);
+
+    server.save(VERSIONS.runaway);
+    await launch();
+    await both(({ page }) => page.getByText("duel is quarantined").waitFor());
+    expect(await both(({ page }) => page.getByRole("button", { name: "Lift quarantine" }).count())).toEqual([1, 0]);
+
+    await guest.page.getByRole("button", { name: "Mods", exact: true }).click();
+    await guest.page.getByLabel("Pack duel").check();
+    const [download] = await Promise.all([
+      guest.page.waitForEvent("download"),
+      guest.page.getByRole("button", { name: "Export as a pack" }).click(),
+    ]);
+    await guest.page.getByRole("button", { name: "Close" }).click();
+    const guestsHome = tempFolder();
+    await download.saveAs(join(guestsHome, "duel.zip"));
+    expect((await cli(guestsHome, "install", "duel.zip")).status).toBe(0);
+    expect(readFileSync(join(guestsHome, "mods/duel/main.ts"), "utf8")).toBe(VERSIONS.runaway);
+
+    // The end screen gives way to the next match, so it is read as it appears.
+    await both((game) =>
+      game.read(({ sim }) =>
+        sim.on("over", () => {
+          globalThis.ending ??= { text: document.querySelector("#end").textContent, images: document.images.length };
+        }),
+      ),
+    );
+    await guest.pointAt({ x: 550, y: 300 });
+    await guest.page.mouse.down();
+    server.save(VERSIONS.homing);
+    const [, hash] = await server.waitFor(/over, with hash (\w+)/);
+    const [hosts, guests] = await both((game) => game.until(() => globalThis.ending));
+    expect(hosts).toEqual({ text: expect.stringMatching(`^${MARKUP} wins.*hash is ${hash}`), images: 0 });
+    expect(guests.text).toMatch(new RegExp(`^You win.*hash is ${hash}`));
+    expect(await both((game) => game.read(() => troubles.filter((type) => type === "mismatch")))).toEqual([[], []]);
+  });
+
+  test("a reloaded page keeps its place, and a wrong link says so", async () => {
+    const server = await hostDuel(["--bots", "0"]);
+    const game = await joinAs(await rig.newContext(), server.guestUrl, "Ann");
+    const { id } = await game.me();
+    await game.page.reload();
+    await game.until(({ sim }) => sim.roster?.you === 0 && !document.querySelector("dialog"));
+    expect((await game.me()).id).toBe(id);
+
+    await game.page.goto(`${server.guestUrl}0`);
+    await game.page.getByRole("alert").filter({ hasText: "This link is not for this match" }).waitFor();
+  });
+});
