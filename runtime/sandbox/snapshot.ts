@@ -26,10 +26,12 @@ export interface ProgramSnapshot {
   readonly random: number;
 }
 
+/** A word at a time, since the match waits for it. Both are whole words long, and `base` has a buffer to itself. */
 function exclusiveOr(bytes: Uint8Array, base: Uint8Array): Uint8Array {
-  const result = bytes.slice();
-  const shared = Math.min(bytes.length, base.length);
-  for (let index = 0; index < shared; index++) result[index] = (bytes[index] as number) ^ (base[index] as number);
+  const result = new Uint8Array(bytes);
+  const [words, baseWords] = [new Int32Array(result.buffer), new Int32Array(base.buffer)];
+  const shared = Math.min(words.length, baseWords.length);
+  for (let index = 0; index < shared; index++) words[index] = (words[index] as number) ^ (baseWords[index] as number);
   return result;
 }
 

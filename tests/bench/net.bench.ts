@@ -22,7 +22,7 @@ const LINE = { roundTripMs: 100, jitterMs: 30 };
 
 const homer = (salvo, lifetime) =>
   modOf(
-    guidance(`airframe: { speed: 300, salvo: ${salvo}, lifetime: ${lifetime} }, thinkEvery: 0.05,
+    guidance(`airframe: { speed: 1500, salvo: ${salvo}, lifetime: ${lifetime} }, thinkEvery: 0.05,
       think({ rocket }) { const target = rocket.nearest(); if (target) rocket.steerTo(target.position); }`),
     "homer",
   );
