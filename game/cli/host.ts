@@ -110,7 +110,7 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   runUntilStopped(room);
 
   if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
-  if (addresses.length === 0) printNote("This computer is on no network, so only its own browsers can join.");
+  if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");
   for (const invitation of invitations) print(`Friends join at ${invitation}`, "bold");
   print(`Your own link, which can also tune mods, is ${own}`);
   print(`Watching ${displayPath(folder.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);

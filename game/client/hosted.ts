@@ -11,12 +11,15 @@ import type { Venue } from "./venue.ts";
 
 const TICKET_KEY = "rocketthink ticket";
 
-/** It lasts as long as the tab, so reloading keeps the seat and a second tab is a second guest. */
+/** A second tab is a second guest. A tab that closes leaves its ticket for the next, which then has its place. */
 function ticketOfTab(): string {
   const fresh = bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
   try {
-    const ticket = sessionStorage.getItem(TICKET_KEY) ?? fresh;
+    const spare = localStorage.getItem(TICKET_KEY);
+    const ticket = sessionStorage.getItem(TICKET_KEY) ?? spare ?? fresh;
     sessionStorage.setItem(TICKET_KEY, ticket);
+    if (ticket === spare) localStorage.removeItem(TICKET_KEY);
+    window.addEventListener("pagehide", () => localStorage.setItem(TICKET_KEY, ticket));
     return ticket;
   } catch {
     return fresh;
@@ -39,8 +42,10 @@ function createPackExport(sim: SimClient): (ids: readonly string[]) => Promise<U
 
 function showEndings(sim: SimClient): void {
   let dialog: HTMLDialogElement | undefined;
-  sim.on("arena", () => dialog?.close());
+  for (const type of ["arena", "trouble"] as const) sim.on(type, () => dialog?.close());
   sim.on("over", ({ mods, hash }) => {
+    // Someone who has only just arrived has the first screen to answer.
+    if (!sim.roster?.name && document.querySelector("#menu-screen")) return;
     const note = `The next match starts within ${INTERVAL_SECONDS} seconds. This one's hash is ${hash}.`;
     const close = button("Close", () => dialog?.close());
     dialog = openEndScreen(sim, mods, element("span", { className: "quiet note" }, note), close);
@@ -70,6 +75,8 @@ export function joinHostedMatch(desk: Desk): Venue {
   sim.on("trouble", ({ trouble }) => trouble?.type === "refused" && showRefusal(trouble.reason));
   showEndings(sim);
   byId("lab").hidden = true;
+  // A host who only watches still chooses mods, to tune them.
+  sim.on("roster", ({ roster }) => document.body.classList.toggle("watching", roster.you === null && !roster.isHost));
   if (desk.settings.ceasefire) desk.toggle("ceasefire");
 
   const openMods = createModsScreen(desk, { export: createPackExport(sim), kept: [], forget: async () => {} });

@@ -86,7 +86,7 @@ describeInBrowser("a hosted match", (rig) => {
     expect(await both((game) => game.read(() => troubles.filter((type) => type === "mismatch")))).toEqual([[], []]);
   });
 
-  test("a reloaded page keeps its place, and a wrong link says so", async () => {
+  test("a page that is reloaded or opened again keeps its place, and a wrong link says so", async () => {
     const server = await hostDuel(["--bots", "0"]);
     const game = await joinAs(await rig.newContext(), server.guestUrl, "Ann");
     const { id } = await game.me();
@@ -94,7 +94,12 @@ describeInBrowser("a hosted match", (rig) => {
     await game.until(({ sim }) => sim.roster?.you === 0 && !document.querySelector("dialog"));
     expect((await game.me()).id).toBe(id);
 
-    await game.page.goto(`${server.guestUrl}0`);
-    await game.page.getByRole("alert").filter({ hasText: "This link is not for this match" }).waitFor();
+    await game.page.goto(new URL("/icon.svg", server.guestUrl).href);
+    const again = await GamePage.open(game.page.context(), server.guestUrl);
+    await again.until(({ sim }) => sim.roster);
+    expect(await again.read(({ sim }) => [sim.roster.you, sim.roster.name])).toEqual([0, "Ann"]);
+
+    await again.page.goto(`${server.guestUrl}0`);
+    await again.page.getByRole("alert").filter({ hasText: "This link is not for this match" }).waitFor();
   });
 });

@@ -14,6 +14,7 @@ export function showNotices(desk: Desk, line: HTMLElement): void {
       outage && ["bad", outage],
       desk.notice && [desk.notice.tone, desk.notice.text],
       pace && ["", pace],
+      desk.sim.roster?.you === null && ["", "Watching. Press Esc to join."],
     ];
     render(line, notices, () =>
       notices.map((notice) => notice && element("span", { className: notice[0] ?? "" }, notice[1])),

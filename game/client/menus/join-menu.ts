@@ -22,6 +22,7 @@ export class JoinMenu {
   private readonly invitations = element("div", { className: "options" });
   private dialog: HTMLDialogElement | undefined;
   private hasAsked = false;
+  private isBetweenMatches = false;
   private toldRefusal: string | null = null;
 
   constructor(desk: Desk, openMods: () => void) {
@@ -33,6 +34,11 @@ export class JoinMenu {
       if (key === "Enter" && !isComposing) this.ask("player");
     };
     desk.sim.on("roster", ({ roster }) => this.hear(roster));
+    for (const type of ["over", "arena"] as const) {
+      desk.sim.on(type, () => {
+        this.isBetweenMatches = type === "over";
+      });
+    }
   }
 
   private hear({ you, refusal }: Roster): void {
@@ -50,6 +56,7 @@ export class JoinMenu {
     this.toldRefusal = null;
     this.desk.remember(() => ({ name }));
     this.desk.sim.send({ type: "place", name, as });
+    if (this.isBetweenMatches) this.desk.tell("note", "You get your place when the next match starts.");
     this.dialog?.close();
   }
 

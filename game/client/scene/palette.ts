@@ -1,3 +1,4 @@
+import { TEAMS } from "../../sim/lineup.ts";
 import type { Arena } from "../messages.ts";
 
 export const PALETTE = {
@@ -18,9 +19,11 @@ export const PALETTE = {
 /** Okabe and Ito's set, which people with any common colour blindness can tell apart. */
 const TEAM_COLORS = [0x56b4e9, 0xe8731a, 0xf0e442, 0xcc79a7, 0x00b386, 0xe6e6e6, 0x3d7fd6, 0xe69f00];
 
-/** By seat. The player's own team always has the first colour. */
+/** By seat. Blue and Orange have their own colours; otherwise the player's team has the first. */
 export function seatColors({ seats, you }: Arena): number[] {
-  const teams = [...new Set([seats[you ?? 0], ...seats].map((seat) => seat?.team))];
+  const present = [...new Set([seats[you ?? 0], ...seats].map((seat) => seat?.team))];
+  const named: readonly (string | undefined)[] = TEAMS;
+  const teams = present.every((team) => named.includes(team)) ? named : present;
   return seats.map(({ team }) => TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] ?? PALETTE.white);
 }
 

@@ -1,6 +1,7 @@
 /** A page's copy of a hosted match. It runs what the host sends, a little behind it, and checks that it agrees. */
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../../runtime/watchdog/journal.ts";
+import { teamOfSeat } from "../../sim/lineup.ts";
 import type { Match } from "../../sim/match.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Input } from "../../sim/setup.ts";
@@ -53,6 +54,7 @@ export class Guest {
   private queue: (Tick | Letter)[] = [];
   private waitingTicks = 0;
   private fewestWaiting = Number.POSITIVE_INFINITY;
+  /** Asked for on each new connection, in case the place has not been kept. */
   private wish: Wish | undefined;
   /** By subject, so that dragging a slider sends only the latest value. */
   private readonly orders = new Map<string, HostRequest>();
@@ -75,7 +77,6 @@ export class Guest {
     this.sampler.set(input);
   }
 
-  /** It is asked for again on each new connection, in case the place has not been kept. */
   askFor(wish: Wish): void {
     this.wish = wish;
     this.link.request(wish);
@@ -121,7 +122,7 @@ export class Guest {
     const { link, match, sampler } = this;
     link.tick();
     if (match && this.isInStep && this.ownSeat(match) && !match.isOver) link.sendRow(sampler.sample(this.modIds));
-    else sampler.skip();
+    else sampler.forgetPresses();
     if (!match || !this.isInStep) return;
     if (++this.ticks % TICKS_PER_MESSAGE === 0) this.sendOrder();
     this.advance(match);
@@ -154,10 +155,18 @@ export class Guest {
     return match.seats[this.roster?.you ?? -1];
   }
 
+  private noteRoster(roster: Roster): void {
+    const { you, name, hasTeams } = roster;
+    this.roster = roster;
+    // After a cut it wants the place that it had, whatever it may once have asked for.
+    const as = you === null ? "spectator" : hasTeams ? teamOfSeat(you) : "player";
+    if (name !== "") this.wish = { type: "place", name, as };
+  }
+
   private readLetters(match: Match): void {
     for (let [letter] = this.queue; letter && "type" in letter; [letter] = this.queue) {
       this.queue.shift();
-      if (letter.type === "roster") this.roster = letter.roster;
+      if (letter.type === "roster") this.noteRoster(letter.roster);
       for (const event of letter.type === "events" ? letter.events : []) {
         noteModId(this.modIds, event);
         match.apply(event);

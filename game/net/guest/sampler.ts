@@ -29,7 +29,7 @@ export class Sampler {
   }
 
   /** In place of `sample` while there is no player, so that a click made then does not fire later. */
-  skip(): void {
+  forgetPresses(): void {
     this.pressed = 0;
   }
 

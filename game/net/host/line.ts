@@ -30,8 +30,6 @@ export const MESSAGE_RATE = { perSecond: 75, burst: 400 } as const;
 /** A message counts once more for each of these in it. */
 const BYTES_PER_MESSAGE = 512;
 const SILENCE_TICKS = 5 * TICKS_PER_SECOND;
-/** Bounds what a page that has stopped reading can cost. Three mods with full heaps fit. */
-const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
 
 export class Line {
   readonly ticket: string;
@@ -123,7 +121,6 @@ export class Line {
     this.allowance = Math.min(this.allowance + seconds * MESSAGE_RATE.perSecond, MESSAGE_RATE.burst);
     this.paidAt = now;
     this.silentTicks += TICKS_PER_MESSAGE;
-    if (this.silentTicks > SILENCE_TICKS || this.socket.bufferedAmount > MAX_UNSENT_BYTES)
-      this.close(CLOSE.retry, "The connection stalled.");
+    if (this.silentTicks > SILENCE_TICKS || this.outbox.isClogged) this.close(CLOSE.retry, "The connection stalled.");
   }
 }

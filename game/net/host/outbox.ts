@@ -2,20 +2,10 @@
 import type { WebSocket } from "ws";
 import { MAX_KEPT_MODS } from "../protocol.ts";
 import { KIND, type Tick, TickCodec } from "../wire.ts";
-import type { Parcel } from "./post.ts";
+import { type Parcel, PIECE_BYTES } from "./post.ts";
 
-/** Under a second on a modem, so that a long download is never taken for silence. */
-const PIECE_BYTES = 4096;
-
-function piecesOf(bytes: Uint8Array, kind: number): Uint8Array[] {
-  const count = Math.ceil(bytes.length / PIECE_BYTES);
-  return Array.from({ length: count }, (_, index) =>
-    Buffer.concat([
-      Buffer.of(index === count - 1 ? kind : KIND.piece),
-      bytes.subarray(index * PIECE_BYTES, (index + 1) * PIECE_BYTES),
-    ]),
-  );
-}
+/** What a page that has stopped reading may leave unsent, besides its biggest letter. */
+const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 
 export class Outbox {
   private readonly socket: WebSocket;
@@ -23,6 +13,9 @@ export class Outbox {
   /** The digests of the mods that the guest has. */
   private readonly known: Set<string>;
   private tail: Promise<void> = Promise.resolve();
+  /** Parcels that are still being compressed, or are behind one that is. */
+  private wrapping = 0;
+  private biggestParcel = 0;
 
   constructor(socket: WebSocket, known: readonly string[]) {
     this.socket = socket;
@@ -31,29 +24,42 @@ export class Outbox {
 
   /** Whether the guest has taken what it was sent, so that another snapshot would not just pile up. */
   get isEmpty(): boolean {
-    return this.socket.bufferedAmount < PIECE_BYTES;
+    return this.wrapping === 0 && this.socket.bufferedAmount < PIECE_BYTES;
+  }
+
+  get isClogged(): boolean {
+    return this.socket.bufferedAmount > this.biggestParcel + MAX_UNSENT_BYTES;
+  }
+
+  private send(message: Uint8Array): void {
+    if (this.socket.readyState === this.socket.OPEN) this.socket.send(message);
   }
 
   private enqueue(messages: Uint8Array[] | Promise<Uint8Array[]>): void {
     this.tail = this.tail.then(async () => {
-      for (const message of await messages) if (this.socket.readyState === this.socket.OPEN) this.socket.send(message);
+      for (const message of await messages) this.send(message);
     });
   }
 
   sendTicks(ticks: readonly Tick[]): void {
+    // The ticks have to wait their turn, and meanwhile the guest must not take the host for gone.
+    if (this.wrapping > 0) this.send(this.codec.encode([]));
     this.enqueue([this.codec.encode(ticks)]);
   }
 
-  sendParcel({ mods, zipped }: Parcel): void {
+  sendParcel({ bytes, mods, pieces }: Parcel): void {
     const lacking = mods.filter(({ digest }) => !this.known.has(digest)).length;
     if (lacking > 0 && this.known.size + lacking > MAX_KEPT_MODS) {
       this.known.clear();
       this.enqueue([Uint8Array.of(KIND.forgetMods)]);
     }
     for (const mod of mods) {
-      if (!this.known.has(mod.digest)) this.enqueue(mod.zipped.then((bytes) => piecesOf(bytes, KIND.mod)));
+      if (!this.known.has(mod.digest)) this.enqueue(mod.pieces);
       this.known.add(mod.digest);
     }
-    this.enqueue(zipped.then((bytes) => piecesOf(bytes, KIND.letter)));
+    this.enqueue(pieces);
+    this.biggestParcel = Math.max(this.biggestParcel, bytes);
+    this.wrapping++;
+    this.tail = this.tail.then(() => void this.wrapping--);
   }
 }

@@ -37,8 +37,8 @@ export interface RoomOptions extends SeatingPlan {
   readonly report: (line: string) => void;
 }
 
-/** A snapshot takes milliseconds, so guests who keep asking share one and cannot slow the match. */
-const TICKS_BETWEEN_SNAPSHOTS = 40;
+/** A snapshot holds up the match for longer the bigger it is, so guests who keep asking wait, and share one. */
+const SNAPSHOT_PAUSE = { leastTicks: 40, bytesPerTick: 100_000 } as const;
 
 export class Room implements LineOwner {
   private readonly report: (line: string) => void;
@@ -73,7 +73,7 @@ export class Room implements LineOwner {
   admit(socket: WebSocket, hello: Hello, isHost: boolean): void {
     const { ticket } = hello;
     const earlier = this.lines.get(ticket);
-    if (!earlier && !isHost && this.lines.size >= MAX_PAGES) {
+    if (!isHost && !this.seating.hasRoomFor(ticket)) {
       hangUp(socket, CLOSE.refused, `The match is full: it has ${MAX_PAGES} players and spectators.`);
       return;
     }
@@ -127,10 +127,12 @@ export class Room implements LineOwner {
     this.bringIntoStep();
   }
 
-  private send(lines: readonly Line[], letter: Letter): void {
-    if (lines.length === 0) return;
+  /** Returns the letter's size. */
+  private send(lines: readonly Line[], letter: Letter): number {
+    if (lines.length === 0) return 0;
     const parcel = this.post.wrap(letter);
     for (const { outbox } of lines) outbox.sendParcel(parcel);
+    return parcel.bytes;
   }
 
   private get linesInStep(): Line[] {
@@ -154,7 +156,8 @@ export class Room implements LineOwner {
       this.report(`The match is over, with hash ${result.hash}. The next starts in ${INTERVAL_SECONDS} s.`);
     } else if (this.clock >= this.nextMatchAt) {
       this.nextMatchAt = undefined;
-      this.rounds.startNext();
+      this.seating.advance(this.clock);
+      this.rounds.startNext(this.seating.seats);
       for (const line of this.lines.values()) line.isInStep = false;
     }
   }
@@ -162,8 +165,11 @@ export class Room implements LineOwner {
   private makeChanges(): void {
     const { seating, rounds } = this;
     for (const chore of this.chores.splice(0)) chore();
-    seating.advance(this.clock);
-    if (seating.hasChanged) rounds.seat(seating.seats);
+    // A change of seat would wipe a final score, so it waits for the next match.
+    if (!this.match.isOver) {
+      seating.advance(this.clock);
+      if (seating.hasChanged) rounds.seat(seating.seats);
+    }
     const events = rounds.takeEvents();
     if (events.length > 0) this.send(this.linesInStep, { type: "events", events });
     if (seating.hasChanged) this.sendRosters(this.linesInStep);
@@ -175,8 +181,8 @@ export class Room implements LineOwner {
     const lines = [...this.lines.values()].filter(({ isInStep, outbox }) => !isInStep && outbox.isEmpty);
     if (lines.length === 0) return;
     const { match, modIds } = this.rounds;
-    this.snapshotAt = this.clock + TICKS_BETWEEN_SNAPSHOTS;
-    this.send(lines, { type: "state", snapshot: saveMatch(match), modIds });
+    const bytes = this.send(lines, { type: "state", snapshot: saveMatch(match), modIds });
+    this.snapshotAt = this.clock + Math.max(SNAPSHOT_PAUSE.leastTicks, bytes / SNAPSHOT_PAUSE.bytesPerTick);
     this.sendRosters(lines);
     if (match.isOver) this.send(lines, { type: "over", result: this.rounds.result });
     for (const line of lines) line.isInStep = true;

@@ -37,9 +37,9 @@ export class Rounds {
   }
 
   /** Guests need a snapshot of it. */
-  startNext(): void {
-    const { setup, seats } = this.match;
-    const next = this.createMatch({ ...setup, seed: setup.seed + 1, seats: seats.map((seat) => seat.setup) });
+  startNext(seats: readonly SeatSetup[]): void {
+    const { setup } = this.match;
+    const next = this.createMatch({ ...setup, seed: setup.seed + 1, seats });
     this.shelf.moveTo(next);
     this.match.close();
     this.match = next;
@@ -63,9 +63,8 @@ export class Rounds {
 
   obey(request: HostRequest): void {
     if (request.type === "liftQuarantine") this.shelf.apply([{ type: "touched", id: request.id }]);
-    else if (request.type !== "params") this.shelf.flip({ type: request.type, enabled: request.enabled });
-    // A page remembers values for mods from other folders too.
-    else if (this.modIds.includes(request.id)) this.shelf.tune(request.id, request.values);
+    else if (request.type === "params") this.shelf.tune(request.id, request.values);
+    else this.shelf.flip({ type: request.type, enabled: request.enabled });
   }
 
   /** @param rows By seat, for those with a person at the controls. */

@@ -2,7 +2,7 @@
 import { BOT_MODS, CALL_SIGNS, TEAMS, teamOfSeat } from "../../sim/lineup.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Control, SeatSetup, Skill } from "../../sim/setup.ts";
-import { MAX_SEATS, type Roster, type Wish } from "../protocol.ts";
+import { MAX_PAGES, MAX_SEATS, type Roster, type Wish } from "../protocol.ts";
 import { chooseName } from "./names.ts";
 
 export interface SeatingPlan {
@@ -48,6 +48,11 @@ export class Seating {
 
   seatOf(ticket: string): number | null {
     return this.people.get(ticket)?.seat ?? null;
+  }
+
+  /** Those who are away count, so that there is always room for them to come back. */
+  hasRoomFor(ticket: string): boolean {
+    return this.people.has(ticket) || this.people.size < MAX_PAGES;
   }
 
   arrive(ticket: string): void {
@@ -117,7 +122,7 @@ export class Seating {
     // A player whose move is refused stays as they were.
     if (person.refusal && person.seat !== null) return;
     person.seat = seat ?? null;
-    person.name = chooseName(name, [...CALL_SIGNS, ...others.map((other) => other.name)]);
+    person.name = chooseName(name, [...CALL_SIGNS, ...TEAMS, ...others.map((other) => other.name)]);
     if (seat !== undefined) this.report(`${person.name} joined${hasTeams ? ` ${teamOfSeat(seat)}` : ""}.`);
     else if (before.seat !== null || before.name === "") this.report(`${person.name} is watching.`);
   }
@@ -134,7 +139,8 @@ export class Seating {
     const { hasTeams, bots, skill } = this.plan;
     return SEATS.map((seat) => {
       const person = [...this.people.values()].find((other) => other.seat === seat);
-      const bot: Control = { type: "bot", skill, mods: BOT_MODS.slice(seat, seat + 1) };
+      // One that stands in for a person only dodges, or it would score in their name.
+      const bot: Control = { type: "bot", skill, mods: person ? [] : BOT_MODS.slice(seat, seat + 1) };
       const name = person?.name ?? (seat < bots ? (CALL_SIGNS[seat] ?? "") : "");
       const standIn: Control = name ? bot : { type: "vacant" };
       const control: Control = person && person.heldUntil === undefined ? { type: "input" } : standIn;

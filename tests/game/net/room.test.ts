@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { packFromMatch } from "../../../game/client/worker/match-pack.ts";
 import { HOLD_SECONDS } from "../../../game/net/host/seating.ts";
@@ -112,6 +113,14 @@ describe("places", () => {
     const extra = table.add();
     await table.until(() => extra.seen.troubles.length > 0);
     expect(extra.seen.troubles).toEqual([{ type: "refused", reason: expect.stringContaining("The match is full") }]);
+    table.guests.delete(ann);
+    ann.seen.sockets[0].terminate();
+    await table.until(() => seatsOf(table.room)[0] === "Ann:bot");
+    const usurper = table.add();
+    await table.until(() => usurper.seen.troubles.length > 0);
+    table.guests.add(ann);
+    await table.until(() => ann.isInStep && seatsOf(table.room)[0] === "Ann:input");
+
     await table.join("Host", { token: TOKENS.host });
     ann.askFor({ type: "place", name: "Ann", as: "spectator" });
     await table.until(() => ann.roster.you === null);
@@ -131,6 +140,13 @@ describe("places", () => {
     mover.askFor({ type: "place", name: "Mover", as: "Orange" });
     await table.until(() => mover.roster.refusal);
     expect(mover.roster).toMatchObject({ you: seat, refusal: "Orange is full." });
+
+    const [leaver] = table.guests;
+    leaver.askFor({ type: "place", name: "", as: "spectator" });
+    await table.until(() => leaver.roster.you === null);
+    mover.seen.sockets[0].terminate();
+    await table.run(400);
+    expect([mover.seen.sockets.length, mover.roster.you]).toEqual([2, seat]);
   });
 
   test("a frozen guest holds nobody up; a bot keeps their place, and in the end it is given up", async () => {
@@ -167,7 +183,11 @@ describe("places", () => {
     host.setInput(FIRING);
     const resultOf = ({ seen }) => seen.letters.find(({ type }) => type === "over")?.result;
     await table.until(() => resultOf(host));
-    const late = await table.join("Late");
+    const scores = () => table.room.match.seats.map(({ setup, frags }) => [setup.name, frags]);
+    const final = scores();
+    const late = table.add({ name: "Late" });
+    await table.until(() => resultOf(late));
+    expect(scores()).toEqual(final);
     const { hash } = table.room.match;
     expect([host.match.hash, late.match.hash, resultOf(late).hash]).toEqual([hash, hash, hash]);
     expect(resultOf(host).mods).toContainEqual(expect.objectContaining({ mod: "circler" }));
@@ -179,6 +199,26 @@ describe("places", () => {
     ]);
     expect([table.agrees(host), table.agrees(late), host.seen.troubles]).toEqual([true, true, []]);
   });
+});
+
+test("a guest waits for a snapshot that is slow to compress, and gets it whole", async () => {
+  const hoard = "const hoard = new Float64Array(1.2e6); for (let i = 0; i < 1.2e6; i += 16) hoard[i] = i / 7;";
+  const table = await openRoom({ mods: [modOf(guidance("tick() { hoard[0]++; }", hoard))] });
+  const { post } = table.room;
+  const wrap = post.wrap.bind(post);
+  let finishWrapping;
+  const delay = new Promise((resolve) => (finishWrapping = resolve));
+  post.wrap = (letter) => {
+    const parcel = wrap(letter);
+    return { ...parcel, pieces: delay.then(() => parcel.pieces) };
+  };
+  const guest = table.add({ name: "Ann" });
+  for (let tick = 0; tick < 700; tick++) await setImmediate(table.tick());
+  expect([guest.match, guest.seen.troubles]).toEqual([undefined, []]);
+  finishWrapping();
+  await table.until(() => guest.match?.tick > 800);
+  expect([table.agrees(guest), guest.seen.troubles]).toEqual([true, []]);
+  expect(guest.match.mods.mod("test").memoryBytes).toBeGreaterThan(9e6);
 });
 
 describe("a page that goes wrong", () => {
