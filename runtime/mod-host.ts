@@ -90,6 +90,11 @@ export class ModHost implements Runtime {
     this.supervisor(id).setParams(values);
   }
 
+  /** For a game in which teams come and go, or what mods remember for them would fill their sandboxes. */
+  keepTeams(teams: readonly string[]): void {
+    for (const id of this.supervisors.keys()) this.supervisor(id).keepTeams(teams);
+  }
+
   /** Drawing costs ops, so it is part of what a match is: switch it at the same tick to get the same result. */
   setDrawing(enabled: boolean): void {
     this.drawing = enabled;

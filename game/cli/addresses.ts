@@ -1,7 +1,10 @@
-/** Where a server can be reached, written as in a URL. */
+/** Where a server listens, and how to write that in a URL. */
+import type { Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
-import { LOOPBACK } from "./server.ts";
+import { parseWholeNumber } from "./choices.ts";
+import { LOOPBACK, listen } from "./server.ts";
+import { print } from "./terminal.ts";
 
 export const EVERY_ADDRESS = "0.0.0.0";
 
@@ -21,4 +24,17 @@ export function guestAddresses(bound: string): string[] {
     .flatMap((addresses) => addresses ?? [])
     .filter(({ family, internal }) => family === "IPv4" && !internal)
     .map(({ address }) => address);
+}
+
+/** Returns the port: the one that `--port` gives, or else the usual one or the nearest that is free. */
+export async function listenAsAsked(
+  server: Server,
+  flag: string | undefined,
+  usual: number,
+  address?: string,
+): Promise<number> {
+  if (flag !== undefined) return listen(server, parseWholeNumber("--port", flag, 0, 65_535), false, address);
+  const port = await listen(server, usual, true, address);
+  if (port !== usual) print(`Port ${usual} is taken, so this is on ${port}.`);
+  return port;
 }

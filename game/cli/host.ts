@@ -11,7 +11,7 @@ import { MAX_SEATS } from "../net/protocol.ts";
 import type { GameMap } from "../sim/map.ts";
 import { DEFAULT_RULES } from "../sim/rules.ts";
 import { SKILLS } from "../sim/setup.ts";
-import { EVERY_ADDRESS, guestAddresses, ownAddress } from "./addresses.ts";
+import { EVERY_ADDRESS, guestAddresses, listenAsAsked, ownAddress } from "./addresses.ts";
 import { parseChoice, parseSeed, parseWholeNumber } from "./choices.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { displayPath, ModsFolder } from "./mods-folder.ts";
@@ -19,7 +19,7 @@ import { openBrowser } from "./open-browser.ts";
 import { CLIENT_FILES } from "./package.ts";
 import { ReloadLog } from "./reload-log.ts";
 import type { ServeOptions } from "./serve.ts";
-import { createGuestServer, listen } from "./server.ts";
+import { createGuestServer } from "./server.ts";
 import { oneLine, print, printNote } from "./terminal.ts";
 
 const DEFAULT_PORT = 7656;
@@ -84,10 +84,9 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   const plan = planOf(options, folder);
   const { bind = EVERY_ADDRESS } = options;
   if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
-  const wanted = options.port === undefined ? DEFAULT_PORT : parseWholeNumber("--port", options.port, 0, 65_535);
   const engine = await loadEngine();
   const server = createGuestServer(CLIENT_FILES);
-  const port = await listen(server, wanted, options.port === undefined, bind);
+  const port = await listenAsAsked(server, options.port, DEFAULT_PORT, bind);
 
   const tokens = { guest: newToken(), host: newToken() };
   // A browser sends no fragment in any request, so the token stays out of logs and referrers.
@@ -109,7 +108,6 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   openDoor(server, tokens, (...arrival) => room.admit(...arrival));
   runUntilStopped(room);
 
-  if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
   if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");
   for (const invitation of invitations) print(`Friends join at ${invitation}`, "bold");
   print(`Your own link, which can also tune mods, is ${own}`);

@@ -5,7 +5,7 @@ import { listModsIn } from "../../runtime/host/read-mods.ts";
 import { ModWatcher } from "../../runtime/host/watch-mods.ts";
 import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
 import { SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
-import { parseWholeNumber } from "./choices.ts";
+import { listenAsAsked } from "./addresses.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
 import { openBrowser } from "./open-browser.ts";
@@ -13,7 +13,7 @@ import { packRoutes, watchZips } from "./pack-routes.ts";
 import { CLIENT_FILES } from "./package.ts";
 import { ReloadLog } from "./reload-log.ts";
 import { findScenario, scenarioFilesOf } from "./scenarios.ts";
-import { createPageServer, listen, type Routes } from "./server.ts";
+import { createPageServer, type Routes } from "./server.ts";
 import { print } from "./terminal.ts";
 
 const DEFAULT_PORT = 7625;
@@ -44,13 +44,12 @@ function scenariosOnDisk({ folders }: ModsFolder, named: string | undefined): Se
 /** Returns once the game is being served. The server then keeps the process alive. */
 export async function serveGame(options: ServeOptions, query = "", routes: Routes = {}): Promise<ExitStatus> {
   const folder = new ModsFolder(options, true);
-  const wanted = options.port === undefined ? DEFAULT_PORT : parseWholeNumber("--port", options.port, 0, 65_535);
   const server = createPageServer(CLIENT_FILES, {
     ...routes,
     ...packRoutes(options),
     [`GET ${SCENARIOS_ROUTE}`]: () => JSON.stringify(scenariosOnDisk(folder, options.scenario)),
   });
-  const port = await listen(server, wanted, options.port === undefined);
+  const port = await listenAsAsked(server, options.port, DEFAULT_PORT);
 
   const watcher: ModWatcher = new ModWatcher(
     folder.folders,
@@ -66,7 +65,6 @@ export async function serveGame(options: ServeOptions, query = "", routes: Route
   watchZips(folder.path, (zips) => link.offer(zips));
 
   const url = `http://127.0.0.1:${port}/${query}`;
-  if (port !== wanted && wanted !== 0) print(`Port ${wanted} is taken, so this is on ${port}.`);
   print(`Rocketthink is at ${url}`, "bold");
   print(`Watching ${displayPath(folder.path)} for saves. Ctrl-C stops.`);
   if (options.open) await openBrowser(url);

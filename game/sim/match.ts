@@ -140,6 +140,7 @@ export class Match implements ArenaView {
     seat.pilot = createPilot(setup, seat.random);
     seat.input = NO_INPUT;
     seat.pressed.clear();
+    this.mods.keepTeams(this.seats.map(({ setup: { team } }) => team));
   }
 
   private remove(player: Player): void {

@@ -167,6 +167,18 @@ export class Supervisor {
     this.keepHouse(this.version?.forgetTunings() ?? 0);
   }
 
+  /** Frees the `shared` of any other team, unless it still has rockets. */
+  keepTeams(teams: readonly string[]): void {
+    const program = this.version?.program;
+    if (!program) return;
+    const wanted = new Set([...teams, ...this.flights.map(({ rocket }) => rocket.team)]);
+    for (const [team, memory] of program.shared) {
+      if (wanted.has(team)) continue;
+      program.shared.delete(team);
+      this.keepHouse(program.release(memory));
+    }
+  }
+
   private tuningFor(version: Version, params: ParamValues): Tuning {
     return version.tuningFor(this.tuned, params, (failure) => {
       this.keepHouse(version.program.sandbox.lastOps);

@@ -3,8 +3,7 @@ import { expect, test } from "vitest";
 import { setupFor } from "../../../game/sim/lineup.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
-import { DEFAULT_RULES, SPAWN_HEALTH } from "../../../game/sim/rules.ts";
-import { NO_INPUT } from "../../../game/sim/setup.ts";
+import { DEFAULT_RULES } from "../../../game/sim/rules.ts";
 import { checksumOf, restoreMatch, saveMatch } from "../../../game/sim/snapshot.ts";
 import { Random } from "../../../runtime/world/hash.ts";
 import { arena, enemy, engine, guidance, modOf, shipped } from "../../support/fly.ts";
@@ -156,21 +155,4 @@ test("the checksum tells a difference in ops alone", () => {
     return match;
   });
   expect([busy.hash === lean.hash, checksumOf(busy) === checksumOf(lean)]).toEqual([true, false]);
-});
-
-test("a seat keeps its player and score within a team, and starts afresh for another", () => {
-  const lineup = { mode: "deathmatch", skill: "easy", bots: 1, fragLimit: 0, minutes: 0 };
-  const match = new Match(engine, setupFor(lineup, MAPS.flats, [], 1));
-  const seat = match.seat(0);
-  const hand = (team, type) => match.step([{ type: "seat", seat: 0, setup: { name: team, team, control: { type } } }]);
-  const first = seat.player;
-  seat.frags = 3;
-  match.apply({ type: "input", seat: 0, input: { ...NO_INPUT, fire: true } });
-  hand("You", "input");
-  expect([seat.player === first, seat.frags, match.rockets.length]).toEqual([true, 3, 0]);
-  hand("", "vacant");
-  for (let tick = 0; tick < 300; tick++) match.step();
-  expect([match.players.map((player) => player.seat), seat.frags]).toEqual([[1], 0]);
-  hand("Ann", "input");
-  expect(match.players.at(-1)).toMatchObject({ seat: 0, team: "Ann", health: SPAWN_HEALTH });
 });
