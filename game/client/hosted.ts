@@ -1,5 +1,6 @@
 /** Sets the page up as a guest of `rocketthink host`. It may be served over plain HTTP, so it uses no secure-context feature. */
 import { bytesToHex } from "@noble/hashes/utils.js";
+import type { Credentials } from "../net/guest/link.ts";
 import { INTERVAL_SECONDS, MATCH_PATH } from "../net/protocol.ts";
 import type { Desk } from "./desk.ts";
 import { button, byId, element, openDialog } from "./dom.ts";
@@ -11,18 +12,16 @@ import type { Venue } from "./venue.ts";
 
 const TICKET_KEY = "rocketthink ticket";
 
-/** A second tab is a second guest. A tab that closes leaves its ticket for the next, which then has its place. */
-function ticketOfTab(): string {
+/** A ticket lasts as long as its tab, so reloading keeps the place and a second tab is a second guest. */
+function ticketsOfTab(): Omit<Credentials, "token"> {
   const fresh = bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
   try {
-    const spare = localStorage.getItem(TICKET_KEY);
-    const ticket = sessionStorage.getItem(TICKET_KEY) ?? spare ?? fresh;
-    sessionStorage.setItem(TICKET_KEY, ticket);
-    if (ticket === spare) localStorage.removeItem(TICKET_KEY);
-    window.addEventListener("pagehide", () => localStorage.setItem(TICKET_KEY, ticket));
-    return ticket;
+    const ticket = sessionStorage.getItem(TICKET_KEY) ?? fresh;
+    const formerTicket = localStorage.getItem(TICKET_KEY) ?? undefined;
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(TICKET_KEY, ticket);
+    return { ticket, formerTicket };
   } catch {
-    return fresh;
+    return { ticket: fresh };
   }
 }
 
@@ -69,7 +68,7 @@ function showRefusal(reason: string): void {
 export function joinHostedMatch(desk: Desk): Venue {
   const { sim } = desk;
   const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${MATCH_PATH}`;
-  sim.send({ type: "join", url, token: location.hash.slice(1), ticket: ticketOfTab() });
+  sim.send({ type: "join", url, credentials: { token: location.hash.slice(1), ...ticketsOfTab() } });
   // A link that differs only in its token does not load the page again by itself.
   window.addEventListener("hashchange", () => location.reload());
   sim.on("trouble", ({ trouble }) => trouble?.type === "refused" && showRefusal(trouble.reason));

@@ -13,6 +13,7 @@ import type { Contender, Ghost } from "../lab/refly.ts";
 import type { NamedScenario } from "../lab/scenario.ts";
 import type { RecordedShot } from "../lab/shot-recorder.ts";
 import type { Trouble } from "../net/guest/guest.ts";
+import type { Credentials } from "../net/guest/link.ts";
 import type { Roster, Wish } from "../net/protocol.ts";
 import type { ModRecord } from "../sim/scoring.ts";
 import type { Input, MatchSetup } from "../sim/setup.ts";
@@ -45,7 +46,7 @@ export type ToSim =
 
 /** Only the guest's worker heeds these. */
 type ToHostedMatch =
-  | { readonly type: "join"; readonly url: string; readonly token: string; readonly ticket: string }
+  | { readonly type: "join"; readonly url: string; readonly credentials: Credentials }
   | Wish
   | { readonly type: "exportPack"; readonly ids: readonly string[] };
 

@@ -46,6 +46,8 @@ export const helloSchema = v.strictObject({
   token: textUpTo(200),
   /** A secret of the guest's own making. Whoever comes back with it gets the same seat. */
   ticket: v.pipe(textUpTo(64), v.minLength(16)),
+  /** That of the browser's last tab. If its player is away, this page takes their place. */
+  formerTicket: v.optional(textUpTo(64)),
   /** The digests of the mods that it has already. */
   mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_KEPT_MODS)),
 });

@@ -94,11 +94,10 @@ describeInBrowser("a hosted match", (rig) => {
     await game.until(({ sim }) => sim.roster?.you === 0 && !document.querySelector("dialog"));
     expect((await game.me()).id).toBe(id);
 
-    const bystander = await game.page.context().newPage();
-    await bystander.goto(new URL("/icon.svg", server.guestUrl).href);
-    await game.page.close({ runBeforeUnload: true });
-    await expect.poll(() => bystander.evaluate(() => localStorage.getItem("rocketthink ticket"))).toBeTruthy();
-    const again = await GamePage.open(game.page.context(), server.guestUrl);
+    const context = game.page.context();
+    await game.page.close();
+    await expect.poll(() => server.stdout).toMatch(/Ann is away[^\n]*\n$/);
+    const again = await GamePage.open(context, server.guestUrl);
     await again.until(({ sim }) => sim.roster);
     expect(await again.read(({ sim }) => [sim.roster.you, sim.roster.name])).toEqual([0, "Ann"]);
 

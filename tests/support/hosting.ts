@@ -20,15 +20,18 @@ export const TOKENS = { guest: "for-guests", host: "for-the-host" };
 export const dial = (port) => new WebSocket(`ws://127.0.0.1:${port}${MATCH_PATH}`);
 
 /** A guest that keeps all that it is told. Something else has to call its `tick`. */
-export function createGuest(port, { token = TOKENS.guest, ticket = randomUUID(), name, as = "player", onFrame } = {}) {
+export function createGuest(
+  port,
+  { token = TOKENS.guest, ticket = randomUUID(), formerTicket, name, as = "player" } = {},
+) {
   const seen = { letters: [], troubles: [], logs: [], sockets: [] };
   const open = () => seen.sockets[seen.sockets.push(dial(port)) - 1];
   const guest = new Guest(
     engine,
-    { dial: open, token, ticket },
+    { dial: open, token, ticket, formerTicket },
     {
       onLetter: (letter) => seen.letters.push(letter),
-      onFrame: (hasStepped) => onFrame?.(guest, hasStepped),
+      onFrame: () => {},
       onTrouble: (trouble) => seen.troubles.push(trouble),
       onLog: (line) => seen.logs.push(line),
     },

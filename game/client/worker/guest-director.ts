@@ -34,7 +34,7 @@ export class GuestDirector implements GuestListener {
   receive(message: ToSim): void {
     switch (message.type) {
       case "join":
-        this.guest = new Guest(this.engine, { ...message, dial: () => new WebSocket(message.url) }, this);
+        this.guest = new Guest(this.engine, { ...message.credentials, dial: () => new WebSocket(message.url) }, this);
         this.clock.setSpeed(1);
         break;
       case "place":

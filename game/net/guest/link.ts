@@ -18,11 +18,11 @@ import {
 import type { Row } from "../row.ts";
 import { InputCodec, KIND, type Tick, TickCodec } from "../wire.ts";
 
-export interface Invitation {
+export type Credentials = Pick<Hello, "token" | "ticket" | "formerTicket">;
+
+export interface Invitation extends Credentials {
   /** Opens a socket to the host. */
   readonly dial: () => WebSocket;
-  readonly token: string;
-  readonly ticket: string;
 }
 
 export interface LinkListener {
@@ -75,7 +75,7 @@ export class Link {
   }
 
   private dial(): void {
-    const { dial, token, ticket } = this.invitation;
+    const { dial, ...credentials } = this.invitation;
     const connection = new Connection(dial());
     const { socket } = connection;
     this.connection = connection;
@@ -83,7 +83,12 @@ export class Link {
     socket.binaryType = "arraybuffer";
     socket.onopen = (): void => {
       if (this.mods.size > MAX_KEPT_MODS) this.mods.clear();
-      const hello: Hello = { protocol: PROTOCOL, rules: RULES_FINGERPRINT, token, ticket, mods: [...this.mods.keys()] };
+      const hello: Hello = {
+        protocol: PROTOCOL,
+        rules: RULES_FINGERPRINT,
+        ...credentials,
+        mods: [...this.mods.keys()],
+      };
       socket.send(JSON.stringify(hello));
       connection.isOpen = true;
       this.ticksLeft = SILENCE_TICKS;

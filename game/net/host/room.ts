@@ -71,7 +71,8 @@ export class Room implements LineOwner {
   }
 
   admit(socket: WebSocket, hello: Hello, isHost: boolean): void {
-    const { ticket } = hello;
+    const { ticket, formerTicket } = hello;
+    if (formerTicket !== undefined) this.seating.transfer(formerTicket, ticket);
     const earlier = this.lines.get(ticket);
     if (!isHost && !this.seating.hasRoomFor(ticket)) {
       hangUp(socket, CLOSE.refused, `The match is full: it has ${MAX_PAGES} players and spectators.`);

@@ -50,6 +50,14 @@ export class Seating {
     return this.people.get(ticket)?.seat ?? null;
   }
 
+  /** For someone who closed their tab and has opened another. A player who is not away keeps their own place. */
+  transfer(formerTicket: string, ticket: string): void {
+    const person = this.people.get(formerTicket);
+    if (person?.heldUntil === undefined || this.people.has(ticket)) return;
+    this.people.delete(formerTicket);
+    this.people.set(ticket, person);
+  }
+
   /** Those who are away count, so that there is always room for them to come back. */
   hasRoomFor(ticket: string): boolean {
     return this.people.has(ticket) || this.people.size < MAX_PAGES;

@@ -174,6 +174,7 @@ describe("places", () => {
     await table.until(() => first.seen.troubles.length > 0);
     expect(first.seen.troubles).toEqual([{ type: "refused", reason: expect.stringContaining("another tab") }]);
     expect([second.roster.you, second.roster.name, second.match.seat(1).player.id]).toEqual([1, "Bo", player.id]);
+    expect((await table.join("Cy", { formerTicket: ticket })).roster).toMatchObject({ you: 2, name: "Cy" });
   });
 
   test("a match ends for all on one hash, and the next keeps the people, the mods and the params", async () => {
