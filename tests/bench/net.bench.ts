@@ -142,7 +142,7 @@ test("joining an old match through a slow line, and steering over it", async () 
   const server = createGuestServer(join(ROOT, "dist/client"));
   const table = await openRoom({ server, mods: Object.values(shipped), bots: 8, setup: MAPS.courtyard });
   while (table.room.match.tick < 60_000) table.room.tick();
-  inRealTime(table.tick);
+  const clock = inRealTime(table.tick);
   const browser = await launchBrowser(inject("browser"));
   onTestFinished(() => browser.close());
   const open = async (port) => {
@@ -170,6 +170,7 @@ test("joining an old match through a slow line, and steering over it", async () 
   await expect.poll(() => dialler.isInStep).toBe(true);
   const overModem = performance.now() - dialledAt;
   const fetched = dialler.seen.sockets[0]._socket.bytesRead;
+  clock.setSpeed(0);
 
   const quiet = await openRoom({ server: createGuestServer(join(ROOT, "dist/client")), setup: { walls: [] } });
   inRealTime(quiet.tick);
