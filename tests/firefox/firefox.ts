@@ -32,8 +32,13 @@ function addressOf(child) {
 
 /** Has the part of Playwright's interface that `startTrialWorker` and `GamePage` need. */
 export async function launchFirefox() {
-  const args = ["--headless", "--no-remote", "--profile", tempFolder(), "--remote-debugging-port", "0"];
-  const child = spawn(findFirefox(), args, { stdio: ["ignore", "ignore", "pipe"] });
+  const profile = tempFolder();
+  const args = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"];
+  // It writes to the home folder whatever the profile, and as root it refuses one that is someone else's.
+  const child = spawn(findFirefox(), args, {
+    env: { ...process.env, HOME: profile },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   const socket = new WebSocket(`${await addressOf(child)}/session`);
   await once(socket, "open");
   const waiting = new Map();
