@@ -1,6 +1,5 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { isIP } from "node:net";
-import { ModWatcher } from "../../runtime/host/watch-mods.ts";
 import { InputError } from "../../runtime/loader/problem.ts";
 import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { BUILT_IN_MAPS, mapsOf } from "../lab/mod-maps.ts";
@@ -17,7 +16,7 @@ import { EXIT, type ExitStatus } from "./exit.ts";
 import { displayPath, ModsFolder } from "./mods-folder.ts";
 import { openBrowser } from "./open-browser.ts";
 import { CLIENT_FILES } from "./package.ts";
-import { ReloadLog } from "./reload-log.ts";
+import { watchAndLog } from "./reload-log.ts";
 import type { ServeOptions } from "./serve.ts";
 import { createGuestServer } from "./server.ts";
 import { oneLine, print, printNote } from "./terminal.ts";
@@ -95,16 +94,8 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   const addresses = guestAddresses(bind);
   const invitations = (addresses.length > 0 ? addresses : [ownAddress(bind)]).map((at) => link(at, tokens.guest));
 
-  const watcher: ModWatcher = new ModWatcher(
-    folder.folders,
-    (changes) => {
-      room.changeMods(changes);
-      log.report(changes);
-    },
-    { poll: options.poll === true },
-  );
+  const watcher = watchAndLog(folder, options.poll === true, (changes): void => room.changeMods(changes));
   const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
-  const log = new ReloadLog(folder, watcher.mods);
   openDoor(server, tokens, (...arrival) => room.admit(...arrival));
   runUntilStopped(room);
 

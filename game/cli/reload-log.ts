@@ -1,6 +1,7 @@
 /** Tells the terminal what each save did. It loads mods itself, so that it can say so with no page open. */
 import { setTimeout } from "node:timers/promises";
 import type { ModChange } from "../../runtime/host/link-protocol.ts";
+import { ModWatcher } from "../../runtime/host/watch-mods.ts";
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { tryLoad } from "../lab/try-load.ts";
@@ -11,7 +12,7 @@ import { oneLine, print } from "./terminal.ts";
 /** The page is loading the same save, and should have the processor first. */
 const YIELD_MS = 20;
 
-export class ReloadLog {
+class ReloadLog {
   private readonly folder: ModsFolder;
   private readonly broken = new Set<string>();
   private readonly known = new Set<string>();
@@ -51,4 +52,15 @@ export class ReloadLog {
     this.known.add(id);
     if (wasSaved) print(oneLine(`${verb} ${id}`), "green");
   }
+}
+
+/** Passes each save on, and then tells the terminal of it. */
+export function watchAndLog(folder: ModsFolder, poll: boolean, passOn: (changes: ModChange[]) => void): ModWatcher {
+  const onChange = (changes: ModChange[]): void => {
+    passOn(changes);
+    log.report(changes);
+  };
+  const watcher = new ModWatcher(folder.folders, onChange, { poll });
+  const log = new ReloadLog(folder, watcher.mods);
+  return watcher;
 }

@@ -2,7 +2,6 @@
 
 import { ModLink } from "../../runtime/host/mod-link.ts";
 import { listModsIn } from "../../runtime/host/read-mods.ts";
-import { ModWatcher } from "../../runtime/host/watch-mods.ts";
 import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
 import { SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
 import { listenAsAsked } from "./addresses.ts";
@@ -11,7 +10,7 @@ import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
 import { openBrowser } from "./open-browser.ts";
 import { packRoutes, watchZips } from "./pack-routes.ts";
 import { CLIENT_FILES } from "./package.ts";
-import { ReloadLog } from "./reload-log.ts";
+import { watchAndLog } from "./reload-log.ts";
 import { findScenario, scenarioFilesOf } from "./scenarios.ts";
 import { createPageServer, type Routes } from "./server.ts";
 import { print } from "./terminal.ts";
@@ -51,16 +50,8 @@ export async function serveGame(options: ServeOptions, query = "", routes: Route
   });
   const port = await listenAsAsked(server, options.port, DEFAULT_PORT);
 
-  const watcher: ModWatcher = new ModWatcher(
-    folder.folders,
-    (changes) => {
-      link.send(changes);
-      log.report(changes);
-    },
-    { poll: options.poll === true },
-  );
+  const watcher = watchAndLog(folder, options.poll === true, (changes): void => link.send(changes));
   const link = new ModLink(server, () => watcher.mods);
-  const log = new ReloadLog(folder, watcher.mods);
 
   watchZips(folder.path, (zips) => link.offer(zips));
 

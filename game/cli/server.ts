@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { LINK_PATH } from "../../runtime/host/link-protocol.ts";
 import { isOwnRequest, refuseSocket } from "../../runtime/host/mod-link.ts";
-import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
+import { describeError, InputError } from "../../runtime/loader/problem.ts";
 import { HOSTED_META, MATCH_PATH } from "../net/protocol.ts";
 
 export const LOOPBACK = "127.0.0.1";
@@ -79,10 +79,7 @@ function serve(files: Files, routes: Routes, socketPath: string, isWelcome: type
           CONTENT_TYPES[extname(path)] ?? "application/octet-stream",
         );
       } catch (error) {
-        reply(
-          error instanceof InputError ? 400 : 500,
-          error instanceof InputError ? describeProblem(error) : String(error),
-        );
+        reply(error instanceof InputError ? 400 : 500, describeError(error));
       }
     } else if (!isRead) reply(405, "Method not allowed.");
     else if (!file) reply(404, "Not found.");

@@ -2,21 +2,12 @@
  * Letters as bytes: a length, JSON, and then any sandboxes' memory. What JSON cannot hold is written as a
  * string with a mark in front. So is a mod, by its digest, since a guest needs each version only once.
  */
+import { concat } from "../../runtime/bytes.ts";
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { Letter } from "./protocol.ts";
 
 const MARK = { any: "~", text: "~t", number: "~n", bytes: "~b", mod: "~m" } as const;
 const LENGTH_BYTES = 4;
-
-export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
-}
 
 /** @param digestOf Gives undefined for anything but a mod. */
 export function encodeLetter(letter: Letter, digestOf: (value: object) => string | undefined): Uint8Array {
@@ -33,7 +24,7 @@ export function encodeLetter(letter: Letter, digestOf: (value: object) => string
     return digest === undefined ? value : MARK.mod + digest;
   });
   const text = new TextEncoder().encode(json);
-  const bytes = joinBytes([new Uint8Array(LENGTH_BYTES), text, ...blobs]);
+  const bytes = concat([new Uint8Array(LENGTH_BYTES), text, ...blobs]);
   new DataView(bytes.buffer).setUint32(0, text.length);
   return bytes;
 }

@@ -1,7 +1,7 @@
 /** One tick of a player's input in whole numbers, which is how it travels. */
 import { clamp } from "../../runtime/world/math.ts";
 import { MAX_COORDINATE } from "../sim/map.ts";
-import type { Input } from "../sim/setup.ts";
+import { type Input, packButtons, unpackButtons } from "../sim/setup.ts";
 
 export interface Row {
   /** From -FULL_TILT to FULL_TILT. */
@@ -17,15 +17,10 @@ export interface Row {
 export const FULL_TILT = 127;
 /** A map can be twice `MAX_COORDINATE` wide, and start at it. */
 export const FARTHEST_AIM = 4 * MAX_COORDINATE;
-export const BUTTON_BITS = { fire: 1, dash: 2, gun: 4, all: 7 } as const;
 export const NO_ROW: Row = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, buttons: 0, mod: 0 };
 
 /** `| 0` turns NaN and -0 into 0. */
 const whole = (value: number, most: number): number => Math.round(clamp(value, -most, most)) | 0;
-
-export function buttonsOf({ fire, dash, gun }: Input): number {
-  return (fire ? BUTTON_BITS.fire : 0) | (dash ? BUTTON_BITS.dash : 0) | (gun ? BUTTON_BITS.gun : 0);
-}
 
 export function rowOf(input: Input, modIds: readonly string[]): Row {
   return {
@@ -33,7 +28,7 @@ export function rowOf(input: Input, modIds: readonly string[]): Row {
     moveY: whole(input.moveY * FULL_TILT, FULL_TILT),
     aimX: whole(input.aimX, FARTHEST_AIM),
     aimY: whole(input.aimY, FARTHEST_AIM),
-    buttons: buttonsOf(input),
+    buttons: packButtons(input),
     mod: Math.max(0, modIds.indexOf(input.mod)),
   };
 }
@@ -44,9 +39,7 @@ export function inputOf({ moveX, moveY, aimX, aimY, buttons, mod }: Row, modIds:
     moveY: moveY / FULL_TILT,
     aimX,
     aimY,
-    fire: (buttons & BUTTON_BITS.fire) !== 0,
-    dash: (buttons & BUTTON_BITS.dash) !== 0,
-    gun: (buttons & BUTTON_BITS.gun) !== 0,
+    ...unpackButtons(buttons),
     mod: modIds[mod] ?? "",
   };
 }

@@ -2,8 +2,9 @@
  * The binary messages that flow all the time. Each row is written as its change from the one before, so
  * both ends of a connection keep a codec for as long as it lasts.
  */
+import { EVERY_BUTTON } from "../sim/setup.ts";
 import { MAX_SEATS, ProtocolError, TICKS_PER_MESSAGE } from "./protocol.ts";
-import { BUTTON_BITS, FARTHEST_AIM, FULL_TILT, NO_ROW, type Row } from "./row.ts";
+import { FARTHEST_AIM, FULL_TILT, NO_ROW, type Row } from "./row.ts";
 
 /** The first byte of what a host sends. Letters and mods go in pieces, of which the last says which it was. */
 export const KIND = { ticks: 0, piece: 1, letter: 2, mod: 3, forgetMods: 4 } as const;
@@ -88,7 +89,7 @@ class Reader {
     const mod = head & CHANGED.mod ? this.unsigned() : last.mod;
     const isInRange = Math.max(moveX, moveY) <= FULL_TILT && Math.max(Math.abs(aimX), Math.abs(aimY)) <= FARTHEST_AIM;
     if (head >= FIRST_UNUSED_BIT || !isInRange) throw new ProtocolError("input that is out of range");
-    return { moveX, moveY, aimX, aimY, buttons: head & BUTTON_BITS.all, mod };
+    return { moveX, moveY, aimX, aimY, buttons: head & EVERY_BUTTON, mod };
   }
 }
 

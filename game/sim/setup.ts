@@ -55,6 +55,19 @@ export interface Input {
 export const BUTTONS = ["fire", "dash", "gun"] as const;
 export type Button = (typeof BUTTONS)[number];
 
+/** Replays store these, so they never change. */
+const BUTTON_BITS: Record<Button, number> = { fire: 1, dash: 2, gun: 4 };
+export const EVERY_BUTTON = 7;
+
+export function packButtons(input: Input): number {
+  return BUTTONS.reduce((bits, button) => bits | (input[button] ? BUTTON_BITS[button] : 0), 0);
+}
+
+export function unpackButtons(bits: number): Pick<Input, Button> {
+  const isDown = (button: Button): boolean => (bits & BUTTON_BITS[button]) !== 0;
+  return { fire: isDown("fire"), dash: isDown("dash"), gun: isDown("gun") };
+}
+
 export const NO_INPUT: Input = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: false, dash: false, gun: false, mod: "" };
 
 export interface Shot {

@@ -9,9 +9,9 @@
  * zeroes QuickJS's poll counter, so the script is interrupted at its next branch or call and the error
  * has a stack. A built-in that never polls runs on for TRAP_MARGIN_OPS and then traps.
  */
+import { concat } from "../bytes.ts";
 import { BYTES_PER_OP, TRAP_MARGIN_OPS } from "../limits.ts";
 import {
-  concat,
   constant,
   get,
   leb,

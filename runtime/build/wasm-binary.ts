@@ -1,4 +1,5 @@
 /** Just enough of the WebAssembly binary format to walk a module and write it back. */
+import { concat } from "../bytes.ts";
 
 export class WasmReader {
   offset = 0;
@@ -44,16 +45,6 @@ export function leb(value: number): number[] {
   const high = value >> 7;
   const isLast = high === (low & 0x40 ? -1 : 0);
   return isLast ? [low] : [low | 0x80, ...leb(high)];
-}
-
-export function concat(parts: readonly ArrayLike<number>[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
 }
 
 export function sized(content: ArrayLike<number>): Uint8Array {

@@ -39,6 +39,10 @@ export function describeProblem(problem: Problem): string {
   return [describeLocation(problem), problem.message].filter(Boolean).join(": ");
 }
 
+export function describeError(error: unknown): string {
+  return error instanceof InputError ? describeProblem(error) : String(error);
+}
+
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }

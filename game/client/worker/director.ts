@@ -3,8 +3,6 @@ import type { LinkMessage, ModChange } from "../../../runtime/host/link-protocol
 import { describeProblem, InputError } from "../../../runtime/loader/problem.ts";
 import { FieldError } from "../../../runtime/loader/schema.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
-import type { LogLine } from "../../../runtime/watchdog/journal.ts";
-import { findById } from "../../../runtime/world/senses.ts";
 import { ModShelf } from "../../lab/mod-shelf.ts";
 import type { Contender } from "../../lab/refly.ts";
 import { decodeReplay, encodeReplay } from "../../lab/replay/format.ts";
@@ -15,8 +13,9 @@ import { type Arena, type ToSim, TRAIL_TICKS } from "../messages.ts";
 import { LiveMatch } from "./live-match.ts";
 import { followMods } from "./mod-feed.ts";
 import { Range } from "./range.ts";
+import { type Post, Reporter } from "./reporter.ts";
 import { Screening } from "./screening.ts";
-import { DRAWINGS_EVERY_MS, type Post, REPORT_EVERY_MS, type Show } from "./show.ts";
+import type { Show } from "./show.ts";
 
 export class Director {
   private readonly engine: Engine;
@@ -28,15 +27,12 @@ export class Director {
   private show!: Show;
   private shownArena: Arena | undefined;
   private chosenMod = "";
-  private readonly logs: LogLine[] = [];
-  private readonly onLog = (line: LogLine): unknown => this.logs.push(line);
-  private followed = 0;
-  private reportedAt = 0;
-  private drawnAt = 0;
+  private readonly reporter: Reporter;
 
   constructor(engine: Engine, post: Post) {
     this.engine = engine;
     this.post = post;
+    this.reporter = new Reporter(post, this.clock);
   }
 
   receive(message: ToSim): void {
@@ -101,7 +97,7 @@ export class Director {
         this.tick();
         break;
       case "follow":
-        this.followed = message.id;
+        this.reporter.followed = message.id;
         this.refresh();
         break;
       case "liftQuarantine":
@@ -129,7 +125,7 @@ export class Director {
 
   private play(setup: MatchSetup): void {
     const you = setup.seats.findIndex(({ control }) => control.type === "input");
-    const live = new LiveMatch(this.engine, setup, you < 0 ? null : you, this.onLog);
+    const live = new LiveMatch(this.engine, setup, you < 0 ? null : you, this.reporter.onLog);
     this.shelf ??= new ModShelf(live.match, (before, after) => this.requestRefly(before, after));
     this.shelf.moveTo(live.match);
     this.home?.match.close();
@@ -138,7 +134,8 @@ export class Director {
   }
 
   private openRange(named: NamedScenario): void {
-    const { engine, onLog, shelf } = this;
+    const { engine, shelf } = this;
+    const { onLog } = this.reporter;
     const standingEvents = (): MatchEvent[] => shelf.standingEvents();
     this.putOnShow(new Range({ engine, onLog, findMod: shelf.findMod, standingEvents }, named, this.chosenMod));
   }
@@ -146,7 +143,7 @@ export class Director {
   private putOnShow(show: Show): void {
     if (this.range !== show) this.range?.live.match.close();
     this.show = show;
-    this.followed = 0;
+    this.reporter.followed = 0;
     this.postFrame();
     this.report();
   }
@@ -191,8 +188,8 @@ export class Director {
     this.postFrame();
     const { match, tally } = this.home;
     if (this.show === this.home && match.isOver) this.post({ type: "over", mods: tally.report(), hash: match.hash });
-    this.flushLogs();
-    if (this.clock.isPaused || performance.now() - this.reportedAt >= REPORT_EVERY_MS) this.report();
+    this.reporter.flushLogs();
+    if (this.reporter.isReportDue) this.report();
   }
 
   /** While paused, no tick is coming to tell the page of a change. */
@@ -203,39 +200,22 @@ export class Director {
   }
 
   private postFrame(): void {
-    const { show, clock, followed } = this;
+    const { show } = this;
     if (this.shownArena !== show.arena) this.post({ type: "arena", arena: show.arena });
     this.shownArena = show.arena;
-    const now = performance.now();
-    const wantsDrawings = clock.isPaused || now - this.drawnAt >= DRAWINGS_EVERY_MS;
-    if (wantsDrawings) this.drawnAt = now;
-    const frame = {
-      ...show.picture({ followed, wantsDrawings }),
-      at: performance.timeOrigin + now,
-      droppedTicks: clock.droppedTicks,
-    };
-    this.post({ type: "frame", frame }, [frame.rockets.buffer]);
-  }
-
-  private flushLogs(): void {
-    if (this.logs.length > 0) this.post({ type: "logs", lines: this.logs.splice(0) });
+    this.reporter.postFrame((gaze) => show.picture(gaze));
   }
 
   private report(): void {
-    const { mods, rockets } = (this.range?.live ?? this.home).match;
-    this.reportedAt = performance.now();
-    this.flushLogs();
+    const { match } = this.range?.live ?? this.home;
     // A range flies the last good version, so only the player's match knows of a save that did not load.
     const reports = this.home.match.mods.mods().map((report) => {
-      const onRange = this.range && mods.mod(report.id);
+      const onRange = this.range && match.mods.mod(report.id);
       const isNews = onRange && report.status !== "failed";
       return isNews
         ? { ...onRange, faults: [...report.faults.filter(({ kind }) => kind === "load"), ...onRange.faults] }
         : report;
     });
-    this.post({ type: "mods", mods: reports });
-    const rocket = this.show instanceof Screening ? undefined : findById(rockets, this.followed);
-    const inspection = rocket && mods.inspect(rocket);
-    if (inspection) this.post({ type: "inspection", inspection });
+    this.reporter.report(reports, this.show instanceof Screening ? undefined : match);
   }
 }

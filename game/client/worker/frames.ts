@@ -55,7 +55,7 @@ export function seatFrame({ player, aim, readyAt, dashAt, gunAt, frags, deaths }
   return { id, x, y, vx, vy, health, facing: Math.atan2(aim.y - y, aim.x - x), ...waits, frags, deaths };
 }
 
-export function cuesOf({ news }: Match): Cue[] {
+function cuesOf({ news }: Match): Cue[] {
   return news.flatMap((item): Cue | [] => {
     if (item.type === "launched") return item.rocket.salvo.index === 0 ? { type: "launch", ...item.from } : [];
     if (item.type === "burst") return { type: "burst", ...item.from, to: item.to };
@@ -67,7 +67,7 @@ export function cuesOf({ news }: Match): Cue[] {
   });
 }
 
-export function threatTo(match: Match, seat: number | null): Frame["threat"] {
+function threatTo(match: Match, seat: number | null): Frame["threat"] {
   const player = seat === null ? undefined : match.seat(seat).player;
   const rocket = player && player.health > 0 ? detectThreat(player, match) : undefined;
   if (!player || !rocket) return undefined;
@@ -75,7 +75,7 @@ export function threatTo(match: Match, seat: number | null): Frame["threat"] {
   return { bearing: Math.atan2(y, x), distance: Math.hypot(x, y) };
 }
 
-export function rocketRows(rockets: readonly ArenaRocket[]): Float32Array<ArrayBuffer> {
+function rocketRows(rockets: readonly ArenaRocket[]): Float32Array<ArrayBuffer> {
   const rows = new Float32Array(rockets.length * ROCKET.length);
   let row = 0;
   for (const rocket of rockets) {
@@ -92,7 +92,7 @@ export function rocketRows(rockets: readonly ArenaRocket[]): Float32Array<ArrayB
   return rows;
 }
 
-export function blastsOf({ news }: Match): Blast[] {
+function blastsOf({ news }: Match): Blast[] {
   return news.flatMap((item) => {
     if (item.type !== "ended") return [];
     const { id, x, y } = item.rocket;
@@ -100,13 +100,13 @@ export function blastsOf({ news }: Match): Blast[] {
   });
 }
 
-export function drawingsOf({ mods }: Match, rockets: readonly ArenaRocket[]): Drawing[] {
+function drawingsOf({ mods }: Match, rockets: readonly ArenaRocket[]): Drawing[] {
   return rockets
     .map((rocket) => ({ color: colorOf(rocket), shapes: mods.shapesOf(rocket) }))
     .filter(({ shapes }) => shapes.length > 0);
 }
 
-export function sampleOf({ rockets, mods }: Match, id: number): Sample | undefined {
+function sampleOf({ rockets, mods }: Match, id: number): Sample | undefined {
   const rocket = findById(rockets, id);
   if (!rocket) return undefined;
   const { mod, age, speed, command, acceleration } = rocket;

@@ -1,8 +1,7 @@
 /** What the director is to a match of one's own, for a hosted one: it joins the page to a Guest. */
-import { describeProblem, InputError } from "../../../runtime/loader/problem.ts";
+import { describeError } from "../../../runtime/loader/problem.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
 import type { LogLine } from "../../../runtime/watchdog/journal.ts";
-import { findById } from "../../../runtime/world/senses.ts";
 import { catalogueOf } from "../../lab/catalogue.ts";
 import { Clock } from "../../net/clock.ts";
 import { Guest, type GuestListener, type Trouble } from "../../net/guest/guest.ts";
@@ -11,7 +10,7 @@ import type { Match } from "../../sim/match.ts";
 import type { MatchEvent } from "../../sim/setup.ts";
 import type { ToSim } from "../messages.ts";
 import { arenaOf, pictureOf, seatFrame } from "./frames.ts";
-import { DRAWINGS_EVERY_MS, type Post, REPORT_EVERY_MS } from "./show.ts";
+import { type Post, Reporter } from "./reporter.ts";
 
 export class GuestDirector implements GuestListener {
   private readonly engine: Engine;
@@ -19,15 +18,13 @@ export class GuestDirector implements GuestListener {
   private readonly clock = new Clock(() => this.guest.tick());
   /** The page's first message is `join`. */
   private guest!: Guest;
-  private readonly logs: LogLine[] = [];
+  private readonly reporter: Reporter;
   private showsDrawings = false;
-  private followed = 0;
-  private reportedAt = 0;
-  private drawnAt = 0;
 
   constructor(engine: Engine, post: Post) {
     this.engine = engine;
     this.post = post;
+    this.reporter = new Reporter(post, this.clock);
   }
 
   /** Pausing, ranges and replays are not for one page to decide, and are passed over. */
@@ -44,7 +41,7 @@ export class GuestDirector implements GuestListener {
         this.guest.setInput(message.input);
         break;
       case "follow":
-        this.followed = message.id;
+        this.reporter.followed = message.id;
         break;
       case "drawing":
         this.showsDrawings = message.enabled;
@@ -68,13 +65,13 @@ export class GuestDirector implements GuestListener {
     } catch (error) {
       this.post({
         type: "pack",
-        result: { error: error instanceof InputError ? describeProblem(error) : String(error) },
+        result: { error: describeError(error) },
       });
     }
   }
 
   onLog(line: LogLine): void {
-    this.logs.push(line);
+    this.reporter.onLog(line);
   }
 
   onTrouble(trouble: Trouble): void {
@@ -113,33 +110,29 @@ export class GuestDirector implements GuestListener {
   onFrame(hasStepped: boolean): void {
     const { match, roster, predicted } = this.guest;
     if (!match) return;
-    const now = performance.now();
-    const wantsDrawings = this.showsDrawings && now - this.drawnAt >= DRAWINGS_EVERY_MS;
-    if (wantsDrawings) this.drawnAt = now;
-    const picture = pictureOf(match, roster?.you ?? null, { followed: this.followed, wantsDrawings });
-    const seats = picture.seats.map((seat, index) => {
-      if (index !== predicted?.seat.index) return seat;
-      const { x, y, vx, vy, facing, dashWait } = seatFrame(predicted.seat, predicted.tick);
-      return { ...seat, x, y, vx, vy, facing, dashWait };
+    const { reporter, showsDrawings } = this;
+    reporter.postFrame(({ followed, wantsDrawings }) => {
+      const picture = pictureOf(match, roster?.you ?? null, {
+        followed,
+        wantsDrawings: wantsDrawings && showsDrawings,
+      });
+      const seats = picture.seats.map((seat, index) => {
+        if (index !== predicted?.seat.index) return seat;
+        const { x, y, vx, vy, facing, dashWait } = seatFrame(predicted.seat, predicted.tick);
+        return { ...seat, x, y, vx, vy, facing, dashWait };
+      });
+      return {
+        ...picture,
+        ...(!hasStepped && { blasts: [], cues: [], sample: undefined }),
+        ...(!showsDrawings && { drawings: [] }),
+        seats,
+      };
     });
-    const frame = {
-      ...picture,
-      ...(!hasStepped && { blasts: [], cues: [], sample: undefined }),
-      ...(!this.showsDrawings && { drawings: [] }),
-      seats,
-      at: performance.timeOrigin + now,
-      droppedTicks: this.clock.droppedTicks,
-    };
-    this.post({ type: "frame", frame }, [frame.rockets.buffer]);
-    if (this.logs.length > 0) this.post({ type: "logs", lines: this.logs.splice(0) });
-    if (now - this.reportedAt >= REPORT_EVERY_MS) this.report(match);
+    reporter.flushLogs();
+    if (reporter.isReportDue) this.report(match);
   }
 
-  private report({ mods, rockets }: Match): void {
-    this.reportedAt = performance.now();
-    this.post({ type: "mods", mods: mods.mods() });
-    const rocket = findById(rockets, this.followed);
-    const inspection = rocket && mods.inspect(rocket);
-    if (inspection) this.post({ type: "inspection", inspection });
+  private report(match: Match): void {
+    this.reporter.report(match.mods.mods(), match);
   }
 }

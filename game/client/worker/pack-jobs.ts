@@ -5,7 +5,7 @@ import type { CompiledMod } from "../../../runtime/loader/mod.ts";
 import { digestsOf, type PackedMod, sourceOfPacked } from "../../../runtime/loader/pack/format.ts";
 import { readPack } from "../../../runtime/loader/pack/read.ts";
 import { writePack } from "../../../runtime/loader/pack/write.ts";
-import { describeProblem, InputError } from "../../../runtime/loader/problem.ts";
+import { describeError } from "../../../runtime/loader/problem.ts";
 import { loadEngine } from "../../../runtime/sandbox/engine.ts";
 import { gatherPack, vetPack } from "../../lab/packs.ts";
 import type { PackOffer } from "../../lab/routes.ts";
@@ -64,6 +64,6 @@ async function work(job: PackJob): Promise<PackJobResults[PackJob["type"]]> {
 export function runPackJob(job: PackJob): Promise<{ result: unknown } | { error: string }> {
   return work(job).then(
     (result) => ({ result }),
-    (error: unknown) => ({ error: error instanceof InputError ? describeProblem(error) : String(error) }),
+    (error: unknown) => ({ error: describeError(error) }),
   );
 }

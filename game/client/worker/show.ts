@@ -1,9 +1,4 @@
-import type { Arena, Frame, FromSim } from "../messages.ts";
-
-export const REPORT_EVERY_MS = 200;
-export const DRAWINGS_EVERY_MS = 15;
-
-export type Post = (message: FromSim, transfer?: Transferable[]) => void;
+import type { Arena, Frame } from "../messages.ts";
 
 /** What the worker fills in for every kind of show. */
 export type Picture = Omit<Frame, "at" | "droppedTicks">;

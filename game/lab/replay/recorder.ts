@@ -2,10 +2,10 @@
 import type { CompiledMod, ModSource } from "../../../runtime/loader/mod.ts";
 import type { Match } from "../../sim/match.ts";
 import { RULES_FINGERPRINT } from "../../sim/rules.ts";
-import { BUTTONS, type Input, type MatchEvent } from "../../sim/setup.ts";
+import { type Input, type MatchEvent, packButtons } from "../../sim/setup.ts";
 import { FilmCamera } from "./camera.ts";
 import { type Film, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, toDifferences } from "./format.ts";
-import { BUTTON, type InputColumns, TICKS_PER_CHECKPOINT } from "./script.ts";
+import { type InputColumns, TICKS_PER_CHECKPOINT } from "./script.ts";
 
 /** These keep a page's memory bounded however long it is left open, and a file within what can be read back. */
 const MAX_SAMPLES = 2_000_000;
@@ -76,7 +76,7 @@ export class ReplayRecorder {
     };
     this.inputs.set(seat, columns);
     if (!this.modIds.includes(input.mod)) this.modIds.push(input.mod);
-    const buttons = BUTTONS.reduce((bits, button) => bits | (input[button] ? BUTTON[button] : 0), 0);
+    const buttons = packButtons(input);
     const row = {
       tick: this.match.tick,
       moveX: input.moveX,

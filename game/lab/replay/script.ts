@@ -113,6 +113,3 @@ export const scriptSchema = fields({
 
 export type Script = v.InferOutput<typeof scriptSchema>;
 export type InputColumns = Script["inputs"][number];
-
-/** Bits of the `buttons` column. */
-export const BUTTON = { fire: 1, dash: 2, gun: 4 } as const;

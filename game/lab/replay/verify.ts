@@ -5,10 +5,10 @@ import { FieldError, parseFields } from "../../../runtime/loader/schema.ts";
 import type { Engine } from "../../../runtime/sandbox/engine.ts";
 import { Match } from "../../sim/match.ts";
 import { RULES_FINGERPRINT } from "../../sim/rules.ts";
-import type { MatchEvent } from "../../sim/setup.ts";
+import { type MatchEvent, unpackButtons } from "../../sim/setup.ts";
 import { FilmCamera } from "./camera.ts";
 import { fromDifferences, type Replay } from "./format.ts";
-import { BUTTON, type Script, scriptSchema, TICKS_PER_CHECKPOINT } from "./script.ts";
+import { type Script, scriptSchema, TICKS_PER_CHECKPOINT } from "./script.ts";
 
 export type Verdict =
   | { readonly result: "verified"; readonly hash: string }
@@ -37,16 +37,13 @@ function eventsByTick(script: Script, compile: (source: ModSource) => CompiledMo
     const [aimX, aimY] = [fromDifferences(columns.aimX), fromDifferences(columns.aimY)];
     for (const [row, tick] of fromDifferences(columns.tick).entries()) {
       const at = (column: readonly number[]): number => column[row] ?? 0;
-      const isDown = (button: keyof typeof BUTTON): boolean => (at(columns.buttons) & BUTTON[button]) > 0;
       const mod = script.modIds[at(columns.mod)] ?? "";
       const input = {
         moveX: at(columns.moveX),
         moveY: at(columns.moveY),
         aimX: at(aimX),
         aimY: at(aimY),
-        fire: isDown("fire"),
-        dash: isDown("dash"),
-        gun: isDown("gun"),
+        ...unpackButtons(at(columns.buttons)),
         mod,
       };
       add(tick, { type: "input", seat: columns.seat, input }, "inputs", index);

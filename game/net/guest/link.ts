@@ -1,9 +1,10 @@
 /** A guest's connection. It turns bytes into ticks and letters, and dials again whenever the line goes dead. */
 import { gunzipSync, strFromU8 } from "fflate";
+import { concat } from "../../../runtime/bytes.ts";
 import type { CompiledMod } from "../../../runtime/loader/mod.ts";
 import { digest } from "../../../runtime/loader/pack/format.ts";
 import { RULES_FINGERPRINT, TICKS_PER_SECOND } from "../../sim/rules.ts";
-import { decodeLetter, joinBytes } from "../letters.ts";
+import { decodeLetter } from "../letters.ts";
 import {
   CLOSE,
   type GuestRequest,
@@ -112,7 +113,7 @@ export class Link {
     if (kind === KIND.forgetMods) this.mods.clear();
     else pieces.push(message.subarray(1));
     if (kind !== KIND.mod && kind !== KIND.letter) return [];
-    const bytes = gunzipSync(joinBytes(pieces.splice(0)));
+    const bytes = gunzipSync(concat(pieces.splice(0)));
     if (kind === KIND.letter) return [decodeLetter(bytes, this.findMod)];
     // Filed under the digest of what arrived, so a letter can only ever mean exactly these bytes.
     this.mods.set(digest(bytes), JSON.parse(strFromU8(bytes)));

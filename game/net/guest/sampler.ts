@@ -1,6 +1,6 @@
-import { type Input, NO_INPUT } from "../../sim/setup.ts";
+import { type Input, NO_INPUT, packButtons } from "../../sim/setup.ts";
 import { TICKS_PER_MESSAGE } from "../protocol.ts";
-import { buttonsOf, NO_ROW, type Row, rowOf } from "../row.ts";
+import { NO_ROW, type Row, rowOf } from "../row.ts";
 
 /** Turns the controls, which change at any time, into a row a tick, and keeps those that the host has yet to use. */
 export class Sampler {
@@ -13,7 +13,7 @@ export class Sampler {
   private pressed = 0;
 
   set(input: Input): void {
-    this.pressed |= buttonsOf(input) & ~buttonsOf(this.input);
+    this.pressed |= packButtons(input) & ~packButtons(this.input);
     this.input = input;
   }
 

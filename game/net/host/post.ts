@@ -1,8 +1,8 @@
 /** Wraps letters and mods for sending: once, however many guests get them, and off the match's thread. */
-import { createHash } from "node:crypto";
 import { promisify } from "node:util";
 import { constants, gzip } from "node:zlib";
 import type { CompiledMod } from "../../../runtime/loader/mod.ts";
+import { digest } from "../../../runtime/loader/pack/format.ts";
 import { encodeLetter } from "../letters.ts";
 import type { Letter } from "../protocol.ts";
 import { KIND } from "../wire.ts";
@@ -45,7 +45,7 @@ export class Post {
   /** Before any letter names it. */
   register(mod: CompiledMod): void {
     const json = Buffer.from(JSON.stringify(mod));
-    this.mods.set(mod, { digest: createHash("sha256").update(json).digest("hex"), pieces: piecesOf(json, KIND.mod) });
+    this.mods.set(mod, { digest: digest(json), pieces: piecesOf(json, KIND.mod) });
   }
 
   wrap(letter: Letter): Parcel {
