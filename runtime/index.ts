@@ -2,17 +2,18 @@
  * `rocketthink/runtime`: sandboxed, budgeted, hot-reloaded guidance mods for any 2D game, in Node or a
  * browser. Everything exported here is kept in every later release.
  */
-import { ModHost, type Runtime, type RuntimeOptions } from "./mod-host.ts";
-import { loadEngine } from "./sandbox/engine.ts";
 
+import { loadEngine } from "./quickjs/instance-pool.ts";
+import { ModHost, type Runtime, type RuntimeOptions } from "./scheduler/mod-runtime.ts";
+
+export type { Fault, LogLine } from "./diagnostics/fault-log.ts";
 export { compileMod } from "./loader/compile.ts";
 export { linkMod } from "./loader/link.ts";
 export type { CompiledMod, ModSource } from "./loader/mod.ts";
 export type { ParamValues } from "./loader/params.ts";
-export type { Runtime, RuntimeOptions } from "./mod-host.ts";
 export type { Airframe } from "./sandbox/description.ts";
-export type { Fault, LogLine } from "./watchdog/journal.ts";
-export type { ModReport } from "./watchdog/report.ts";
+export type { Runtime, RuntimeOptions } from "./scheduler/mod-runtime.ts";
+export type { ModReport } from "./scheduler/report.ts";
 export { createRocket, steer } from "./world/steering.ts";
 export type { Body, Limits, Outcome, Rect, Rocket, World } from "./world/types.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import * as limits from "../runtime/limits.ts";
+import * as limits from "../runtime/common/limits.ts";
 import { cli } from "./support/cli.ts";
 import { enemy, fly } from "./support/fly.ts";
 import { ROOT, tempFolder } from "./support/folders.ts";

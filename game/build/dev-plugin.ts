@@ -2,9 +2,9 @@
 
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import { ModLink } from "../../runtime/host/mod-link.ts";
-import { ModWatcher } from "../../runtime/host/watch-mods.ts";
-import { SCENARIOS_ROUTE } from "../lab/routes.ts";
+import { ModWatcher } from "../../runtime/node/watch-mods.ts";
+import { SCENARIOS_ROUTE } from "../server/api.ts";
+import { ModLink } from "../server/mod-feed.ts";
 
 export function devModsPlugin(root: string): Plugin {
   return {

@@ -2,8 +2,8 @@
 import type { Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
-import { parseWholeNumber } from "./choices.ts";
-import { LOOPBACK, listen } from "./server.ts";
+import { LOOPBACK, listen } from "../server/router.ts";
+import { parseWholeNumber } from "./flags.ts";
 import { print } from "./terminal.ts";
 
 export const EVERY_ADDRESS = "0.0.0.0";

@@ -1,5 +1,5 @@
-import { inMiB, MAX_PACK_BYTES } from "../../runtime/loader/pack/limits.ts";
-import { InputError } from "../../runtime/loader/problem.ts";
+import { InputError } from "../../runtime/common/errors.ts";
+import { inMiB, MAX_PACK_BYTES } from "../../runtime/packs/limits.ts";
 import { Progress } from "./progress.ts";
 
 /** The time limit is for the whole download, and the size is counted as it arrives. */

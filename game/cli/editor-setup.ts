@@ -2,9 +2,9 @@
 
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SUPPORT_FOLDER } from "../../runtime/host/transaction.ts";
 import { SDK_MODULE } from "../../runtime/loader/imports.ts";
-import { SCHEMAS, SDK_TYPES } from "./package.ts";
+import { SCHEMAS, SDK_TYPES } from "../server/package.ts";
+import { SUPPORT_FOLDER } from "../server/transaction.ts";
 
 /** What a mod can really use: the language and the SDK, with no DOM and no Node. */
 export function compilerOptions(sdkTypes: string, paths: Record<string, string[]> = {}): object {

@@ -1,6 +1,6 @@
-import { describeLocation, describeProblem, type InputError } from "../../runtime/loader/problem.ts";
-import type { Fault } from "../../runtime/watchdog/journal.ts";
-import type { ModsFolder } from "./mods-folder.ts";
+import { describeLocation, describeProblem, type InputError } from "../../runtime/common/errors.ts";
+import type { Fault } from "../../runtime/diagnostics/fault-log.ts";
+import type { ModsFolder } from "../server/disk-store.ts";
 import { oneLine, print, printError } from "./terminal.ts";
 
 /** In a compiler's style, which terminals and editors turn into a link. */

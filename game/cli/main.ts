@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 /** Declares the commands. Each is loaded only when it is run, so that none pays for another's imports. */
 import { Command, CommanderError } from "commander";
-import { InputError, UnloadableError } from "../../runtime/loader/problem.ts";
+import { InputError, UnloadableError } from "../../runtime/common/errors.ts";
+import { packageVersion } from "../server/package.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printInputError } from "./faults.ts";
-import { packageVersion } from "./package.ts";
 
 type Action<Args extends unknown[]> = (...args: Args) => Promise<ExitStatus> | ExitStatus;
 
@@ -39,7 +39,7 @@ function serving(usage: string, description: string): Command {
 
 serving("play", "open the game, and reload mods as you save them (the default)")
   .option("--scenario <scenario>", "open this scenario as a practice range")
-  .action(lazily(() => import("./play.ts")));
+  .action(lazily(() => import("./commands/play.ts")));
 
 serving("host", "open a match to the local network, and print a link for friends")
   .option("--mode <mode>", "deathmatch or teams (default: deathmatch)")
@@ -50,17 +50,17 @@ serving("host", "open a match to the local network, and print a link for friends
   .option("--minutes <n>", "the time limit, or 0 for none (default: 10)")
   .option("--seed <n>", "of the first match")
   .option("--bind <address>", "listen on this IP address alone (default: all)")
-  .action(lazily(() => import("./host.ts")));
+  .action(lazily(() => import("./commands/host.ts")));
 
 command("new <id>", "make a mod that flies at once")
   .option("--from <mod>", "start from a copy of this mod")
-  .action(lazily(() => import("./new.ts")));
+  .action(lazily(() => import("./commands/new.ts")));
 
-command("check [mods...]", "type-check, load and briefly fly mods").action(lazily(() => import("./check.ts")));
+command("check [mods...]", "type-check, load and briefly fly mods").action(lazily(() => import("./commands/check.ts")));
 
 command("list", "list the mods, and whether each loads")
   .option("--json", "print JSON")
-  .action(lazily(() => import("./list.ts")));
+  .action(lazily(() => import("./commands/list.ts")));
 
 command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .option("--mod <id>", "the mod for shots that name none (default: quake3)")
@@ -71,7 +71,7 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .option("--csv <file>", "write the tracks and plotted series")
   .option("--svg <file>", "draw the paths and accelerations")
   .option("--replay <file>", "save a replay")
-  .action(lazily(() => import("./run.ts")));
+  .action(lazily(() => import("./commands/run.ts")));
 
 command("compare <mods...>", "fly mods through the same seeded trials; write mod:preset for a preset")
   .option("--scenario <scenario>", "may be repeated (default: the built-in ones, but for storm)", repeated)
@@ -83,12 +83,12 @@ command("compare <mods...>", "fly mods through the same seeded trials; write mod
   .option("--workers <n>", "threads to use (default: one for each core)")
   .option("--json", "print JSON")
   .option("--html <file>", "write a report with paths and hit envelopes")
-  .action(lazily(() => import("./compare.ts")));
+  .action(lazily(() => import("./commands/compare.ts")));
 
 command("test [mods...]", "check mods against the scenarios in their scenarios/ folders")
   .option("--watch", "run again on each save")
   .option("--poll", "look for saves on a timer")
-  .action(lazily(() => import("./test.ts")));
+  .action(lazily(() => import("./commands/test.ts")));
 
 command("pack <mods...>", "put mods, and all that they need, in one zip")
   .requiredOption("-o, --output <file>", "the zip to write")
@@ -96,25 +96,25 @@ command("pack <mods...>", "put mods, and all that they need, in one zip")
   .option("--pack-version <version>", "default: the first mod's")
   .option("--author <author>", "default: the first mod's")
   .option("--description <text>", "default: the first mod's")
-  .action(lazily(() => import("./pack.ts")));
+  .action(lazily(() => import("./commands/pack.ts")));
 
 command("install <file-or-url>", "install all of a pack, or none of it")
   .option("--force", "replace mods that you wrote or edited, and keep a copy")
   .option("--sha256 <hash>", "refuse a zip that has any other hash")
   .option("--timeout <seconds>", "for a download (default: 60)")
-  .action(lazily(() => import("./install.ts")));
+  .action(lazily(() => import("./commands/install.ts")));
 
 command("remove <ids...>", "remove installed mods")
   .option("--force", "remove mods that you wrote or edited, and keep a copy")
-  .action(lazily(() => import("./remove.ts")));
+  .action(lazily(() => import("./commands/remove.ts")));
 
 command("export <dir> [mods...]", "write the game and some mods as a static site").action(
-  lazily(() => import("./export.ts")),
+  lazily(() => import("./commands/export.ts")),
 );
 
 serving("replay <file>", "watch a replay in the game")
   .option("--verify", "run it again and compare hashes, in place of watching")
-  .action(lazily(() => import("./replay.ts")));
+  .action(lazily(() => import("./commands/replay.ts")));
 
 /** `play` is the default, and `--mods` may come before a command's name. A misspelt command stays an error. */
 function withCommandFirst(args: string[]): string[] {

@@ -1,12 +1,12 @@
 /** Tells the terminal what each save did. It loads mods itself, so that it can say so with no page open. */
 import { setTimeout } from "node:timers/promises";
-import type { ModChange } from "../../runtime/host/link-protocol.ts";
-import { ModWatcher } from "../../runtime/host/watch-mods.ts";
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import { loadEngine } from "../../runtime/sandbox/engine.ts";
-import { tryLoad } from "../lab/try-load.ts";
+import { ModWatcher } from "../../runtime/node/watch-mods.ts";
+import { loadEngine } from "../../runtime/quickjs/instance-pool.ts";
+import { tryLoad } from "../../runtime/scheduler/try-load.ts";
+import type { ModsFolder } from "../server/disk-store.ts";
+import type { ModChange } from "../server/feed-protocol.ts";
 import { printFault } from "./faults.ts";
-import type { ModsFolder } from "./mods-folder.ts";
 import { oneLine, print } from "./terminal.ts";
 
 /** The page is loading the same save, and should have the processor first. */

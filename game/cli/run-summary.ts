@@ -1,8 +1,8 @@
 /** A run as a person wants to read it: short, with the figures that tell whether a mod got better. */
 import type { FlightRecord } from "../lab/flight-recorder.ts";
 import type { Run } from "../lab/run.ts";
+import type { ModsFolder } from "../server/disk-store.ts";
 import { printFault } from "./faults.ts";
-import type { ModsFolder } from "./mods-folder.ts";
 import { oneLine, print, printTable } from "./terminal.ts";
 
 const MAX_ROCKET_ROWS = 20;

@@ -1,18 +1,18 @@
 /** Serves the game with the user's mods, and keeps its pages up to date. */
 
-import { ModLink } from "../../runtime/host/mod-link.ts";
-import { listModsIn } from "../../runtime/host/read-mods.ts";
-import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
-import { SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
+import { describeProblem, InputError } from "../../runtime/common/errors.ts";
+import { listModsIn } from "../../runtime/node/read-mods.ts";
+import { SCENARIOS_ROUTE, type ServedScenario } from "../server/api.ts";
+import { displayPath, ModsFolder, type ModsOption } from "../server/disk-store.ts";
+import { packRoutes, watchZips } from "../server/local-routes.ts";
+import { ModLink } from "../server/mod-feed.ts";
+import { CLIENT_FILES } from "../server/package.ts";
+import { createPageServer, type Routes } from "../server/router.ts";
+import { findScenario, scenarioFilesOf } from "../server/scenarios.ts";
 import { listenAsAsked } from "./addresses.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
-import { displayPath, ModsFolder, type ModsOption } from "./mods-folder.ts";
 import { openBrowser } from "./open-browser.ts";
-import { packRoutes, watchZips } from "./pack-routes.ts";
-import { CLIENT_FILES } from "./package.ts";
 import { watchAndLog } from "./reload-log.ts";
-import { findScenario, scenarioFilesOf } from "./scenarios.ts";
-import { createPageServer, type Routes } from "./server.ts";
 import { print } from "./terminal.ts";
 
 const DEFAULT_PORT = 7625;

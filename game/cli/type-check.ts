@@ -5,8 +5,8 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type CompiledMod, rootOf } from "../../runtime/loader/mod.ts";
+import { SDK_TYPES } from "../server/package.ts";
 import { compilerOptions } from "./editor-setup.ts";
-import { SDK_TYPES } from "./package.ts";
 
 export interface Diagnostic {
   /** From the mods folder. Null for a complaint about the run as a whole. */

@@ -1,11 +1,11 @@
 /** Opens practice ranges and replays, from the server or from the user's own files. */
-import { describeProblem, InputError } from "../../runtime/loader/problem.ts";
-import { decodeText } from "../../runtime/loader/text.ts";
-import { isGzip, REPLAY_KIND } from "../lab/replay/format.ts";
-import { REPLAY_ROUTE, SCENARIOS_ROUTE, type ServedScenario } from "../lab/routes.ts";
+import { describeProblem, InputError } from "../../runtime/common/errors.ts";
+import { decodeText } from "../../runtime/common/text.ts";
 import { builtInScenarios, parseScenarioFile } from "../lab/scenario.ts";
-import type { Desk } from "./desk.ts";
+import { isGzip, REPLAY_KIND } from "../replay/format.ts";
+import { REPLAY_ROUTE, SCENARIOS_ROUTE, type ServedScenario } from "../server/api.ts";
 import { download } from "./files.ts";
+import type { Desk } from "./state/playback.ts";
 
 const RECHECK_MS = 1000;
 

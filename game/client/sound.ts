@@ -1,8 +1,8 @@
 /** Every sound, made from oscillators and noise. */
 import type { Point } from "../../runtime/world/types.ts";
-import type { Desk } from "./desk.ts";
-import type { Cue, Frame } from "./messages.ts";
+import type { Cue, Frame } from "../session/frame.ts";
 import type { Camera } from "./scene/camera.ts";
+import type { Desk } from "./state/playback.ts";
 
 interface Voice {
   readonly wave: OscillatorType | "noise";

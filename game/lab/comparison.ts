@@ -4,7 +4,7 @@
  */
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
-import type { Engine } from "../../runtime/sandbox/engine.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
 import { ENVELOPE, ENVELOPE_TARGETS, envelopeScenario } from "./envelope.ts";
 import type { NamedScenario } from "./scenario.ts";
 import { runTrial, type Summary, summarise, type Trial } from "./trials.ts";

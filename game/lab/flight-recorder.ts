@@ -1,6 +1,7 @@
 /** Watches a match and keeps what became of each rocket. */
+
+import { clamp, length } from "../../runtime/common/math.ts";
 import { nearestFraction } from "../../runtime/world/geometry.ts";
-import { clamp, length } from "../../runtime/world/math.ts";
 import type { Body, EndReason, Point } from "../../runtime/world/types.ts";
 import type { Match } from "../sim/match.ts";
 import { DT, toSeconds } from "../sim/rules.ts";

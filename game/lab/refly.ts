@@ -2,12 +2,12 @@
 
 import type { CompiledMod } from "../../runtime/loader/mod.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
-import { ModHost } from "../../runtime/mod-host.ts";
-import type { Engine } from "../../runtime/sandbox/engine.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import { ModHost } from "../../runtime/scheduler/mod-runtime.ts";
 import type { Body, EndReason, Point } from "../../runtime/world/types.ts";
 import { resolveImpacts } from "../sim/blasts.ts";
-import { Crowd } from "../sim/crowd.ts";
-import { steerAndCollide } from "../sim/impacts.ts";
+import { Crowd } from "../sim/broad-phase.ts";
+import { steerAndCollide } from "../sim/collisions.ts";
 import { planMove } from "../sim/movement.ts";
 import { clampAirframe, DT, PLAYER_RADIUS, toSeconds } from "../sim/rules.ts";
 import { createSalvo } from "../sim/salvo.ts";

@@ -1,13 +1,13 @@
 /** Flies a scenario once. */
-import { InputError } from "../../runtime/loader/problem.ts";
-import type { Engine } from "../../runtime/sandbox/engine.ts";
-import type { LogLine } from "../../runtime/watchdog/journal.ts";
-import type { ModReport } from "../../runtime/watchdog/report.ts";
+import { InputError } from "../../runtime/common/errors.ts";
+import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import type { ModReport } from "../../runtime/scheduler/report.ts";
 import { Match } from "../sim/match.ts";
 import type { MatchSetup } from "../sim/setup.ts";
 import { type FlightRecord, FlightRecorder } from "./flight-recorder.ts";
 import type { Scenario } from "./scenario.ts";
-import { type Entrant, type FindMod, Stage, setupOf } from "./stage.ts";
+import { type Entrant, type FindMod, Stage, setupOf } from "./scenario-runner.ts";
 
 export interface RunOptions {
   readonly entrant?: Entrant;

@@ -1,8 +1,6 @@
 /** The scenario format as it is written. Its JSON Schema is made from this, descriptions and all. */
 
 import * as v from "valibot";
-import { suggest } from "../../runtime/loader/near-miss.ts";
-import { paramValueSchema } from "../../runtime/loader/params.ts";
 import {
   about,
   anyNumber,
@@ -16,7 +14,9 @@ import {
   recordOf,
   shouldBe,
   text,
-} from "../../runtime/loader/schema.ts";
+} from "../../runtime/common/schema.ts";
+import { suggest } from "../../runtime/common/suggest.ts";
+import { paramValueSchema } from "../../runtime/loader/params.ts";
 import { END_REASONS } from "../../runtime/world/types.ts";
 import { MAX_COORDINATE, MAX_WALLS, pairOf, rectSchema } from "../sim/map.ts";
 import { DEFAULT_RULES, DT } from "../sim/rules.ts";

@@ -1,8 +1,8 @@
 /** Reads a scenario: who stands where, and who fires what. The result needs no other file. */
 import type * as v from "valibot";
-import { parseJsonFile } from "../../runtime/loader/json-file.ts";
-import { suggest } from "../../runtime/loader/near-miss.ts";
-import { FieldError, parseFields } from "../../runtime/loader/schema.ts";
+import { parseJsonFile } from "../../runtime/common/json-file.ts";
+import { FieldError, parseFields } from "../../runtime/common/schema.ts";
+import { suggest } from "../../runtime/common/suggest.ts";
 import { type GameMap, MAPS } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
 import { BUILT_IN_SCENARIOS, SHOWPIECES } from "./built-in.ts";

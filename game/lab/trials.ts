@@ -1,11 +1,11 @@
 /** Flies a scenario under many seeds, and sums up. A salvo counts as one shot. */
-import { describeLocation } from "../../runtime/loader/problem.ts";
-import type { Engine } from "../../runtime/sandbox/engine.ts";
+import { describeLocation } from "../../runtime/common/errors.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
 import { TICKS_PER_SECOND } from "../sim/rules.ts";
 import { type FlightRecord, TRACK_COLUMNS } from "./flight-recorder.ts";
 import { type Run, runScenario, TICKS_PER_PATH_POINT } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
-import type { Entrant, FindMod } from "./stage.ts";
+import type { Entrant, FindMod } from "./scenario-runner.ts";
 
 /** All but `damage` are those of the salvo's best rocket. */
 export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort"> {

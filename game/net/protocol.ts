@@ -5,7 +5,7 @@
  */
 import * as v from "valibot";
 import { paramValueSchema } from "../../runtime/loader/params.ts";
-import { TEAMS } from "../sim/lineup.ts";
+import { TEAMS } from "../sim/game-modes.ts";
 import type { ModRecord } from "../sim/scoring.ts";
 import type { MatchEvent } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";

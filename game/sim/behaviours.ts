@@ -1,5 +1,5 @@
 /** Scripted targets. Each sets the player's velocity outright, so a scenario can ask for more than legs could do. */
-import { cos, length, sin } from "../../runtime/world/math.ts";
+import { cos, length, sin } from "../../runtime/common/math.ts";
 import type { Point } from "../../runtime/world/types.ts";
 import { DT } from "./rules.ts";
 import type { ArenaRocket, ArenaView, Pilot, Player } from "./state.ts";

@@ -1,11 +1,11 @@
 /** Damage, by Quake 3's rules. Bodies are still where the tick began, so a blast looks ahead to its own moment. */
 
+import { length } from "../../runtime/common/math.ts";
 import { MISS } from "../../runtime/world/geometry.ts";
-import { length } from "../../runtime/world/math.ts";
 import type { Body, Point } from "../../runtime/world/types.ts";
 import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
-import type { Crowd } from "./crowd.ts";
-import type { Impact } from "./impacts.ts";
+import type { Crowd } from "./broad-phase.ts";
+import type { Impact } from "./collisions.ts";
 import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
 import type { Airspace, ArenaRocket, Attacker, News, Player } from "./state.ts";
 

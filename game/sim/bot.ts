@@ -1,6 +1,6 @@
 /** An opponent. It plays through the same Input as a person, and skill is only how soon and how well it reacts. */
-import type { Random } from "../../runtime/world/hash.ts";
-import { cos, length, sin } from "../../runtime/world/math.ts";
+import type { Random } from "../../runtime/common/hash.ts";
+import { cos, length, sin } from "../../runtime/common/math.ts";
 import type { Body, Point } from "../../runtime/world/types.ts";
 import { run } from "./movement.ts";
 import { canWalk, distance, isInSight, navigatorFor } from "./navigation.ts";

@@ -12,7 +12,7 @@ import {
   parseFields,
   shouldBe,
   text,
-} from "../../runtime/loader/schema.ts";
+} from "../../runtime/common/schema.ts";
 import type { Point, Rect, Terrain } from "../../runtime/world/types.ts";
 import courtyard from "./maps/courtyard.json" with { type: "json" };
 import flats from "./maps/flats.json" with { type: "json" };

@@ -4,20 +4,21 @@
  * Nothing here may use `Math.sin`, `Math.hypot`, `**` or `Math.random`: a match must give the same hash in
  * every JavaScript engine, and those differ between them.
  */
+
+import { Hash, Random } from "../../runtime/common/hash.ts";
+import { atan2, length } from "../../runtime/common/math.ts";
+import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
 import type { ParamValues } from "../../runtime/loader/params.ts";
-import { ModHost } from "../../runtime/mod-host.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
 import type { Airframe } from "../../runtime/sandbox/description.ts";
-import type { Engine } from "../../runtime/sandbox/engine.ts";
-import type { LogLine } from "../../runtime/watchdog/journal.ts";
-import { Hash, Random } from "../../runtime/world/hash.ts";
-import { atan2, length } from "../../runtime/world/math.ts";
+import { ModHost } from "../../runtime/scheduler/mod-runtime.ts";
 import type { Body, Point, Rect } from "../../runtime/world/types.ts";
+import { collectPickups, dash, fireGun } from "./abilities.ts";
 import { type Ending, resolveImpacts } from "./blasts.ts";
-import { Crowd } from "./crowd.ts";
-import { collectPickups, dash, fireGun } from "./defences.ts";
-import { steerAndCollide } from "./impacts.ts";
+import { Crowd } from "./broad-phase.ts";
+import { steerAndCollide } from "./collisions.ts";
+import { createPilot } from "./controllers.ts";
 import { planMove } from "./movement.ts";
-import { createPilot } from "./pilots.ts";
 import {
   clampAirframe,
   DT,

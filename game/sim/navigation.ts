@@ -1,6 +1,7 @@
 /** Shortest ways round walls, for bots. Such a way bends only at corners, so those are the whole graph. */
+
+import { length } from "../../runtime/common/math.ts";
 import { MISS } from "../../runtime/world/geometry.ts";
-import { length } from "../../runtime/world/math.ts";
 import type { Point, Terrain } from "../../runtime/world/types.ts";
 import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
 import { pushOut } from "./movement.ts";

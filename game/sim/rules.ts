@@ -1,7 +1,7 @@
 /** The arena's constants, which are Quake 3's where it has one, and the rules that a match may override. */
-import { type BudgetRules, DEFAULT_BUDGET } from "../../runtime/limits.ts";
+import { type BudgetRules, DEFAULT_BUDGET } from "../../runtime/common/limits.ts";
+import { clamp } from "../../runtime/common/math.ts";
 import type { Airframe } from "../../runtime/sandbox/description.ts";
-import { clamp } from "../../runtime/world/math.ts";
 import type { Limits } from "../../runtime/world/types.ts";
 
 /** Ten milliseconds is the UT2004 tutorial's tick, and divides Quake 3's 50 ms think. */

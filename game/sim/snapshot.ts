@@ -1,8 +1,9 @@
 /** A match between two ticks, as plain data. One that is restored from it goes on exactly as the original does. */
-import type { Engine } from "../../runtime/sandbox/engine.ts";
-import type { LogLine } from "../../runtime/watchdog/journal.ts";
-import type { RuntimeSnapshot } from "../../runtime/watchdog/snapshot.ts";
-import { Hash } from "../../runtime/world/hash.ts";
+
+import { Hash } from "../../runtime/common/hash.ts";
+import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import type { RuntimeSnapshot } from "../../runtime/scheduler/snapshot.ts";
 import { Match } from "./match.ts";
 import { FiredRocket } from "./salvo.ts";
 import type { Button, MatchSetup } from "./setup.ts";

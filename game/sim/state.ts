@@ -1,7 +1,7 @@
 /** What a match is made of. */
 
+import type { Random } from "../../runtime/common/hash.ts";
 import type { Airframe } from "../../runtime/sandbox/description.ts";
-import type { Random } from "../../runtime/world/hash.ts";
 import type { Body, Outcome, Point, Rocket, World } from "../../runtime/world/types.ts";
 import type { Rules } from "./rules.ts";
 import type { Button, Input, SeatSetup } from "./setup.ts";

@@ -1,6 +1,7 @@
 /** Which rocket is after a player: what the lock detector beeps for, and what bots dodge. */
+
+import { length } from "../../runtime/common/math.ts";
 import { nearestFraction } from "../../runtime/world/geometry.ts";
-import { length } from "../../runtime/world/math.ts";
 import type { ArenaRocket, ArenaView, Player } from "./state.ts";
 
 /** A rocket that will pass this near is a danger whatever it meant to do. */

@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { build, type Plugin } from "vite";
-import { addGate } from "./gate.ts";
-import { meter } from "./meter.ts";
-import { WasmModule } from "./wasm-binary.ts";
+import { meter } from "../quickjs/build/meter.ts";
+import { addGate } from "../quickjs/build/trampoline.ts";
+import { WasmModule } from "../quickjs/build/wasm-binary.ts";
 
 const MODULE_ID = "virtual:sandbox-build";
 export const QUICKJS_PACKAGE = "@jitl/quickjs-wasmfile-release-sync";
@@ -30,7 +30,7 @@ async function bundleKernel(root: string): Promise<{ code: string; files: string
     build: {
       write: false,
       target: "es2023",
-      lib: { entry: join(root, "runtime/sandbox/guest/kernel.ts"), formats: ["es"] },
+      lib: { entry: join(root, "runtime/sandbox/prelude/main.ts"), formats: ["es"] },
       // Names stay, because errors and logs show them to mod authors.
       rolldownOptions: { output: { comments: false, minify: { mangle: false, compress: true } } },
     },

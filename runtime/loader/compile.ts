@@ -3,13 +3,13 @@
  * changes, so line numbers hold and what a user reads is what runs. No mod code runs here.
  */
 import { transform } from "sucrase";
-import { API_VERSION, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../limits.ts";
-import { Hash } from "../world/hash.ts";
-import { parseJsonFile } from "./json-file.ts";
+import { InputError } from "../common/errors.ts";
+import { Hash } from "../common/hash.ts";
+import { parseJsonFile } from "../common/json-file.ts";
+import { API_VERSION, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
+import { suggest } from "../common/suggest.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
-import { suggest } from "./near-miss.ts";
-import { InputError } from "./problem.ts";
 
 /** Sucrase drops a namespace with all that is in it, which would otherwise show only as a missing name. */
 function refuseNamespaces(file: string, source: string, code: string): void {

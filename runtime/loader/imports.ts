@@ -1,7 +1,8 @@
 /** Decides what an import means. It looks only at files in memory, so none can reach the disk. */
+
+import { InputError } from "../common/errors.ts";
+import { nearMiss } from "../common/suggest.ts";
 import { type CompiledMod, findModule, locateText, ownerOf, rootOf } from "./mod.ts";
-import { nearMiss } from "./near-miss.ts";
-import { InputError } from "./problem.ts";
 
 export const SDK_MODULE = "rocketthink/sdk";
 

@@ -3,10 +3,10 @@ import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import validVersion from "semver/functions/valid.js";
 import validRange from "semver/ranges/valid.js";
-import { Hash } from "../world/hash.ts";
+import { describeProblem, InputError } from "../common/errors.ts";
+import { Hash } from "../common/hash.ts";
 import { MANIFEST_FILE } from "./manifest.ts";
 import { type CompiledMod, locateText, rootOf } from "./mod.ts";
-import { describeProblem, InputError } from "./problem.ts";
 
 /** Gives a mod that has not been linked. */
 export type FindLibrary = (id: string) => CompiledMod | undefined;

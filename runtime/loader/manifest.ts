@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { API_VERSION } from "../limits.ts";
-import { parseJsonFile } from "./json-file.ts";
-import { about, fields, formatVersion, parseFields, recordOf, text } from "./schema.ts";
+import { parseJsonFile } from "../common/json-file.ts";
+import { API_VERSION } from "../common/limits.ts";
+import { about, fields, formatVersion, parseFields, recordOf, text } from "../common/schema.ts";
 
 export const MANIFEST_FILE = "mod.json";
 

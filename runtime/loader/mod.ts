@@ -1,6 +1,7 @@
 /** A mod as plain data, before and after compiling. It can cross a socket or go in a file as JSON. */
+
+import { codeFrame, type Location, type Problem } from "../common/errors.ts";
 import type { Manifest } from "./manifest.ts";
-import { codeFrame, type Location, type Problem } from "./problem.ts";
 
 export const RESERVED_ID = "rocketthink";
 export const SCENARIOS_FOLDER = "scenarios";

@@ -1,7 +1,17 @@
 /** A mod's params as the host knows them, and the checking of values against them. */
 import * as v from "valibot";
-import { suggest } from "./near-miss.ts";
-import { anyNumber, FieldError, type FieldPath, fields, flag, listOf, parseFields, shouldBe, text } from "./schema.ts";
+import {
+  anyNumber,
+  FieldError,
+  type FieldPath,
+  fields,
+  flag,
+  listOf,
+  parseFields,
+  shouldBe,
+  text,
+} from "../common/schema.ts";
+import { suggest } from "../common/suggest.ts";
 
 export type ParamValue = number | boolean | string;
 export type ParamValues = Readonly<Record<string, ParamValue>>;

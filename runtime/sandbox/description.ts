@@ -1,7 +1,10 @@
 /** Checks what a sandbox says about its mod's definition. */
 import * as v from "valibot";
-import { MAX_DESCRIPTION_LENGTH } from "../limits.ts";
-import { nearMiss } from "../loader/near-miss.ts";
+import { HOOKS, type HookName } from "../bindings/constants.ts";
+import type { Location } from "../common/errors.ts";
+import { MAX_DESCRIPTION_LENGTH } from "../common/limits.ts";
+import { anyNumber, FieldError, fields, oneOf, parseFields, recordOf, shouldBe, text } from "../common/schema.ts";
+import { nearMiss } from "../common/suggest.ts";
 import {
   checkParamValues,
   type ParamSpecs,
@@ -9,9 +12,6 @@ import {
   paramValueSchema,
   parseParamSpec,
 } from "../loader/params.ts";
-import type { Location } from "../loader/problem.ts";
-import { anyNumber, FieldError, fields, oneOf, parseFields, recordOf, shouldBe, text } from "../loader/schema.ts";
-import { HOOKS, type HookName } from "./protocol.ts";
 
 export interface Description {
   /** A library has no default export, and cannot be fired. */

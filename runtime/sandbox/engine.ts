@@ -1,100 +1,136 @@
-/**
- * The compiled QuickJS and the machines that run it.
- *
- * Browsers allow few WebAssembly memories and are slow to reclaim them, so machines are never dropped:
- * they are lent out, and when all are in use the one that has waited longest is taken back. Its sandbox
- * keeps a copy of the memory and cannot tell.
- */
-import { kernelSource, wasmBase64 } from "virtual:sandbox-build";
-import { MAX_MACHINES } from "../limits.ts";
-import { type Boot, boot } from "./boot.ts";
-import { Forge } from "./forge.ts";
-import { POLL_COUNTER_OFFSET } from "./layout.ts";
-import { Machine, type MemoryImage, NO_HOST } from "./machine.ts";
-import { SHUTTLE_BYTES } from "./protocol.ts";
-import { Vm } from "./vm.ts";
+/** Starts QuickJS and the kernel once, and keeps the memory. Every sandbox begins as a copy of it. */
+import * as sdk from "../../sdk/index.ts";
+import {
+  HOST_FUNCTIONS,
+  KERNEL_EXPORTS,
+  type KernelExport,
+  SHORTCUTS,
+  SHUTTLE_BYTES,
+  TEMPLATES,
+  type TemplateName,
+  WORDS,
+  type Word,
+} from "../bindings/constants.ts";
+import { MAX_OPS, STACK_BYTES } from "../common/limits.ts";
+import { SDK_MODULE } from "../loader/imports.ts";
+import { type Handle, SCRATCH_BYTES, Thrown, Vm, type VmAddresses } from "../quickjs/api.ts";
+import {
+  C_FUNCTION,
+  CLASS,
+  GATE,
+  GC_THRESHOLD_OFFSET,
+  INTRINSICS,
+  OBJECT,
+  SHAPE,
+  VALUE_BYTES,
+  WITH_MAGIC,
+} from "../quickjs/layout.ts";
+import { readTemplate, type Templates } from "../quickjs/object-writer.ts";
+import { type Machine, type MemoryImage, NO_HOST } from "../quickjs/wasm-instance.ts";
 
-/** A machine with everything needed to work on it. */
-export interface Seat extends Pick<Boot, "kernel" | "fallbacks" | "atoms" | "strings"> {
-  readonly machine: Machine;
-  readonly vm: Vm;
-  readonly forge: Forge;
-  readonly shuttle: Uint8Array<ArrayBuffer>;
+export const KERNEL_MODULE = "rocketthink/kernel";
+export const NEVER_COLLECT = -1;
+/** Enough to build one stack trace in a heap that is full. */
+const RESERVE_BYTES = 32_768;
+/** How many objects of a shape are kept for use again: about as many as one hook has alive at once. */
+const KEPT: Partial<Record<keyof Templates, number>> = {
+  vec: 32,
+  playerSighting: 8,
+  rocketSighting: 8,
+  player: 8,
+  rocket: 8,
+  rayHit: 4,
+};
+
+/** The addresses in it hold in every copy of the image. */
+export interface Boot {
+  readonly image: MemoryImage;
+  readonly addresses: VmAddresses;
+  readonly shuttle: number;
+  readonly reserve: number;
+  readonly kernel: Readonly<Record<KernelExport, Handle>>;
+  /** The kernel's version of each shortcut. */
+  readonly fallbacks: readonly Handle[];
+  /** Each word as the name of a property, and as a string. */
+  readonly atoms: Readonly<Record<Word, number>>;
+  readonly strings: Readonly<Record<Word, Handle>>;
+  readonly templates: Templates;
 }
 
-export interface Borrower {
-  /** A reading of `Engine.clock`. */
-  readonly lastUsed: number;
-  /** Saves what it needs from its seat, and gives the seat back. */
-  park(): void;
+function recordFrom<Key extends string, Value>(keys: readonly Key[], make: (key: Key) => Value): Record<Key, Value> {
+  return Object.fromEntries(keys.map((key) => [key, make(key)])) as Record<Key, Value>;
 }
 
-export class Engine {
-  readonly boot: Boot;
-  clock = 0;
-  private readonly module: WebAssembly.Module;
-  private readonly free: Seat[] = [];
-  private readonly lent = new Map<Seat, Borrower>();
-
-  constructor(module: WebAssembly.Module, kernel: string) {
-    this.module = module;
-    const machine = new Machine(module);
-    this.boot = boot(machine, kernel);
-    this.free.push(this.seatOn(machine));
-  }
-
-  /** How many WebAssembly memories exist. */
-  get machines(): number {
-    return this.free.length + this.lent.size;
-  }
-
-  private seatOn(machine: Machine): Seat {
-    const { addresses, templates, kernel, fallbacks, atoms, strings, shuttle } = this.boot;
-    const { buffer } = machine.bytes;
-    const vm = new Vm(machine, addresses);
-    machine.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
-    return {
-      machine,
-      vm,
-      kernel,
-      fallbacks,
-      atoms,
-      strings,
-      forge: new Forge(vm, templates),
-      shuttle: new Uint8Array(buffer, shuttle, SHUTTLE_BYTES),
-    };
-  }
-
-  lend(borrower: Borrower, image: MemoryImage): Seat {
-    if (this.lent.size >= MAX_MACHINES) {
-      [...this.lent.values()].reduce((oldest, other) => (other.lastUsed < oldest.lastUsed ? other : oldest)).park();
-    }
-    const seat = this.free.pop() ?? this.seatOn(new Machine(this.module));
-    seat.machine.restore(image);
-    seat.vm.forgetTemporaries();
-    this.lent.set(seat, borrower);
-    return seat;
-  }
-
-  takeBack(seat: Seat): void {
-    seat.machine.host = NO_HOST;
-    this.lent.delete(seat);
-    this.free.push(seat);
-  }
+function startQuickJs(machine: Machine): Vm {
+  const { c } = machine;
+  machine.allow(MAX_OPS);
+  c.runConstructors();
+  const runtime = c.QTS_NewRuntime();
+  // The engine's own schedule cannot see buffers, and would charge a collection to whichever hook was running.
+  machine.setWord(runtime + GC_THRESHOLD_OFFSET, NEVER_COLLECT);
+  c.QTS_RuntimeSetMaxStackSize(runtime, STACK_BYTES);
+  c.QTS_RuntimeEnableInterruptHandler(runtime);
+  c.QTS_RuntimeEnableModuleLoader(runtime, 1);
+  const context = c.QTS_NewContext(runtime, INTRINSICS);
+  const [scratch, spareValue] = [c.malloc(SCRATCH_BYTES), c.malloc(VALUE_BYTES)];
+  return new Vm(machine, { runtime, context, scratch, spareValue, undefined: c.QTS_GetUndefined() });
 }
 
-/** The `.wasm` travels inside the JavaScript, so that no bundler, worker or static host has to find it. */
-export function compileQuickJs(): Promise<WebAssembly.Module> {
-  const binary = atob(wasmBase64);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return WebAssembly.compile(bytes);
+/** The library exports no way to make a function from a C pointer, so a plain object is turned into one. */
+function newHostFunction(vm: Vm, id: number): Handle {
+  const { machine, addresses } = vm;
+  const handle = vm.temporary(vm.c.QTS_NewObject(addresses.context));
+  const object = machine.word(handle);
+  machine.view.setUint16(object + OBJECT.class, CLASS.cFunction, true);
+  machine.setWord(object + C_FUNCTION.realm, addresses.context);
+  machine.setWord(addresses.context, machine.word(addresses.context) + 1);
+  machine.setWord(object + C_FUNCTION.pointer, GATE.pointer);
+  machine.view.setUint8(object + C_FUNCTION.length, 0);
+  machine.view.setUint8(object + C_FUNCTION.convention, WITH_MAGIC);
+  machine.view.setInt16(object + C_FUNCTION.magic, id, true);
+  return handle;
 }
 
-let shared: Promise<Engine> | undefined;
+function loadKernel(vm: Vm, kernelSource: string): Omit<Boot, "image"> {
+  const { c, machine, addresses } = vm;
+  const link = vm.temporary(c.QTS_NewObject(addresses.context));
+  const shuttle = c.malloc(SHUTTLE_BYTES);
+  machine.bytes.fill(0, shuttle, shuttle + SHUTTLE_BYTES);
+  vm.set(link, "shuttle", vm.temporary(c.QTS_NewArrayBuffer(addresses.context, shuttle, SHUTTLE_BYTES)));
+  for (const [id, name] of HOST_FUNCTIONS.entries()) vm.set(link, name, newHostFunction(vm, id));
+  vm.set(vm.temporary(c.QTS_GetGlobalObject(addresses.context)), "hostLink", link);
 
-/** The one engine of this thread. */
-export function loadEngine(): Promise<Engine> {
-  shared ??= compileQuickJs().then((module) => new Engine(module, kernelSource));
-  return shared;
+  const exports = vm.evalModule(KERNEL_MODULE, kernelSource) ?? addresses.undefined;
+  vm.evalModule(SDK_MODULE, `export { ${Object.keys(sdk).sort()} } from "${KERNEL_MODULE}";`);
+  const templates = vm.get(exports, "templates");
+  const fallbacks = vm.get(exports, "fallbacks");
+  const words = vm.get(exports, "words");
+  const wordsShape = machine.word(machine.word(words) + OBJECT.shape);
+  return {
+    addresses,
+    shuttle,
+    reserve: c.malloc(RESERVE_BYTES),
+    kernel: recordFrom(KERNEL_EXPORTS, (name) => vm.keep(vm.get(exports, name))),
+    fallbacks: SHORTCUTS.map((name) => vm.keep(vm.get(fallbacks, name))),
+    atoms: recordFrom(WORDS, (word) =>
+      machine.word(wordsShape + SHAPE.properties + WORDS.indexOf(word) * SHAPE.propertyBytes + SHAPE.atom),
+    ),
+    strings: recordFrom(WORDS, (word) => vm.keep(vm.get(words, word))),
+    templates: recordFrom([...(Object.keys(TEMPLATES) as TemplateName[]), "array"], (name) =>
+      readTemplate(machine, vm.get(templates, name), KEPT[name] ?? 1),
+    ),
+  };
+}
+
+export function boot(machine: Machine, kernelSource: string): Boot {
+  machine.host = { ...NO_HOST, resolveImport: (_importer, specifier) => specifier };
+  const vm = startQuickJs(machine);
+  try {
+    const loaded = loadKernel(vm, kernelSource);
+    vm.releaseTemporaries();
+    return { ...loaded, image: machine.save() };
+  } catch (error) {
+    if (!(error instanceof Thrown)) throw error;
+    throw new Error(`The sandbox's kernel did not start: ${vm.readText(vm.get(error.value, "message"))}`);
+  }
 }

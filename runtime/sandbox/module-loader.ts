@@ -1,8 +1,9 @@
 /** Answers QuickJS's requests for modules from a mod's files in memory. */
+
+import { InputError, type Problem } from "../common/errors.ts";
 import { resolveImport } from "../loader/imports.ts";
 import { type CompiledMod, moduleOf } from "../loader/mod.ts";
-import { InputError, type Problem } from "../loader/problem.ts";
-import type { Machine } from "./machine.ts";
+import type { Machine } from "../quickjs/wasm-instance.ts";
 
 /** The host's own modules have names under this, which is why no mod may have it as an id. */
 export const HOST_MODULES = "rocketthink/";

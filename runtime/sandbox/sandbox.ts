@@ -12,15 +12,15 @@ import {
   MAX_MESSAGE_LENGTH,
   STACK_BYTES,
   TRAP_MARGIN_OPS,
-} from "../limits.ts";
-import { NEVER_COLLECT } from "./boot.ts";
-import type { Borrower, Engine, Seat } from "./engine.ts";
-import { HEAP_BYTES, measureHeap } from "./heap.ts";
+} from "../common/limits.ts";
+import { type Handle, Thrown } from "../quickjs/api.ts";
+import { HEAP_BYTES, measureHeap } from "../quickjs/heap.ts";
+import type { Borrower, Engine, Seat } from "../quickjs/instance-pool.ts";
+import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "../quickjs/layout.ts";
+import { type Host, type Machine, type MemoryImage, OutOfMemory } from "../quickjs/wasm-instance.ts";
+import { NEVER_COLLECT } from "./engine.ts";
 import { withHint } from "./hints.ts";
-import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "./layout.ts";
-import { type Host, type Machine, type MemoryImage, OutOfMemory } from "./machine.ts";
 import { difference, type SandboxSnapshot } from "./snapshot.ts";
-import { type Handle, Thrown } from "./vm.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
 

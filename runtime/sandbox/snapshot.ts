@@ -1,9 +1,9 @@
 /** A loaded mod as plain data. Its handles are addresses, so they hold in any copy of its memory. */
 import type { CompiledMod } from "../loader/mod.ts";
+import type { Handle } from "../quickjs/api.ts";
+import type { MemoryImage } from "../quickjs/wasm-instance.ts";
 import type { Description } from "./description.ts";
-import type { MemoryImage } from "./machine.ts";
 import type { Failure } from "./sandbox.ts";
-import type { Handle } from "./vm.ts";
 
 export interface SandboxSnapshot {
   /** As its difference from the boot image. A dead sandbox has none. */

@@ -2,7 +2,7 @@
  * Sweeps of a point from (x, y) by (dx, dy). Each returns the fraction of the move, from 0 to 1, at which
  * it first touches the shape: 0 when it starts inside, and MISS when it never does.
  */
-import { clamp } from "./math.ts";
+import { clamp } from "../common/math.ts";
 import type { Rect } from "./types.ts";
 
 export const MISS = Number.POSITIVE_INFINITY;

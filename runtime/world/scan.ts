@@ -1,8 +1,8 @@
 /** `rocket.scan`: the enemies in a cone, nearest first. It is answered here, where geometry is cheap. */
 import type { BlockedBy } from "../../sdk/index.ts";
+import { atan2, cos, sin } from "../common/math.ts";
 import { type BodyTree, Box } from "./body-tree.ts";
-import { atan2, cos, sin } from "./math.ts";
-import { canSee, type Work } from "./senses.ts";
+import { canSee, type Work } from "./raycast.ts";
 import type { Body, Rocket, World } from "./types.ts";
 
 /** Keeps "inclusive" true of a target placed exactly on the edge of a cone, whatever the rounding. */

@@ -1,5 +1,5 @@
 /** Mods ask and the airframe decides: whatever the command, a rocket stays within the limits. */
-import { atan2, clamp, cos, length, Pair, sin } from "./math.ts";
+import { atan2, clamp, cos, length, Pair, sin } from "../common/math.ts";
 import type { Command, Limits, Point, Rocket } from "./types.ts";
 
 export interface RocketStart {

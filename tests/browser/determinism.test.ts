@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { RULES_FINGERPRINT } from "../../game/sim/rules.ts";
-import { Hash } from "../../runtime/world/hash.ts";
+import { Hash } from "../../runtime/common/hash.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { shipped } from "../support/fly.ts";
 import { CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { decodeReplay } from "../../game/lab/replay/format.ts";
+import { decodeReplay } from "../../game/replay/format.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { cli } from "../support/cli.ts";
 import { guidance } from "../support/fly.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { runScenario } from "../../game/lab/run.ts";
 import { builtInScenarios, standardScenarios } from "../../game/lab/scenario.ts";
-import { Forge } from "../../runtime/sandbox/forge.ts";
+import { Forge } from "../../runtime/quickjs/object-writer.ts";
 import { arena, enemy, engine, shipped } from "../support/fly.ts";
 import { ROOT } from "../support/folders.ts";
 

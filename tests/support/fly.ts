@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { runJson } from "../../game/lab/output/run-json.ts";
 import { runScenario } from "../../game/lab/run.ts";
 import { parseScenario } from "../../game/lab/scenario.ts";
-import { setupOf } from "../../game/lab/stage.ts";
+import { setupOf } from "../../game/lab/scenario-runner.ts";
 import { Match } from "../../game/sim/match.ts";
-import { listMods, readMod } from "../../runtime/host/read-mods.ts";
 import { compileMod } from "../../runtime/loader/compile.ts";
-import { loadEngine } from "../../runtime/sandbox/engine.ts";
+import { listMods, readMod } from "../../runtime/node/read-mods.ts";
+import { loadEngine } from "../../runtime/quickjs/instance-pool.ts";
 import { ROOT } from "./folders.ts";
 
 export const engine = await loadEngine();

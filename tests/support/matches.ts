@@ -1,4 +1,4 @@
-import { setupFor } from "../../game/sim/lineup.ts";
+import { setupFor } from "../../game/sim/game-modes.ts";
 import { MAPS } from "../../game/sim/map.ts";
 
 /** One player against three bots with the reference mods, and no limits. */

@@ -1,7 +1,7 @@
 // A slow, uneven and breakable line to a server on loopback.
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { Random } from "../../runtime/world/hash.ts";
+import { Random } from "../../runtime/common/hash.ts";
 
 /**
  * Each way, data waits half of `roundTripMs` and up to `jitterMs` more, in order, as over TCP.

@@ -1,8 +1,8 @@
 // Matches that are run in Node and in a browser's worker, from this one file, to compare the two.
 import { Match } from "../../game/sim/match.ts";
 import { DEFAULT_RULES } from "../../game/sim/rules.ts";
-import { loadEngine } from "../../runtime/sandbox/engine.ts";
-import { Random } from "../../runtime/world/hash.ts";
+import { Random } from "../../runtime/common/hash.ts";
+import { loadEngine } from "../../runtime/quickjs/instance-pool.ts";
 import { skirmish } from "./matches.ts";
 
 const verdicts = (match) =>

@@ -1,7 +1,7 @@
 /** For each mod in use: how much of its budget it spends, and whether the watchdog has stepped in. */
-import type { ModReport } from "../../../runtime/watchdog/report.ts";
-import type { Desk } from "../desk.ts";
+import type { ModReport } from "../../../runtime/scheduler/report.ts";
 import { button, element, fill, render, swatch } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 
 const MAX_METERS = 6;
 

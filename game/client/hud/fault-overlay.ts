@@ -1,9 +1,9 @@
 /** Shows why a save did not load, or what the chosen mod is getting wrong. The match goes on behind it. */
-import { describeLocation } from "../../../runtime/loader/problem.ts";
-import type { Fault } from "../../../runtime/watchdog/journal.ts";
-import type { ModReport } from "../../../runtime/watchdog/report.ts";
-import type { Desk } from "../desk.ts";
+import { describeLocation } from "../../../runtime/common/errors.ts";
+import type { Fault } from "../../../runtime/diagnostics/fault-log.ts";
+import type { ModReport } from "../../../runtime/scheduler/report.ts";
 import { button, type Child, element, render } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 
 const keyOf = ({ mod, time, file, line, message }: Fault): string => JSON.stringify([mod, time, file, line, message]);
 

@@ -1,5 +1,5 @@
-import type { Desk } from "../desk.ts";
 import { button, element, render, swatch } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 
 export function showModBar(desk: Desk, bar: HTMLElement): void {
   desk.onChange(() => {

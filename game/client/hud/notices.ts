@@ -1,8 +1,8 @@
 /** Short lines about the game as a whole: paused, cut off from the server, or just reloaded. */
 import { toSeconds } from "../../sim/rules.ts";
-import type { Desk } from "../desk.ts";
 import { element, render } from "../dom.ts";
-import { clockTime } from "./show-bar.ts";
+import type { Desk } from "../state/playback.ts";
+import { clockTime } from "./session-bar.ts";
 
 export function showNotices(desk: Desk, line: HTMLElement): void {
   let crash: string | undefined;

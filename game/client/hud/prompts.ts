@@ -1,6 +1,6 @@
-import type { Desk } from "../desk.ts";
 import { render } from "../dom.ts";
 import { controlsHelp } from "../menus/controls-help.ts";
+import type { Desk } from "../state/playback.ts";
 
 const FLASH_MS = 450;
 

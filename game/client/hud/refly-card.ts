@@ -1,6 +1,6 @@
 import type { Ghost } from "../../lab/refly.ts";
-import type { Desk } from "../desk.ts";
 import { button, element, render } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 
 function verdict({ end, victim, fault }: Ghost): string {
   const result = victim

@@ -1,10 +1,11 @@
 /** Who has how many frags, and the feed of who got whom with what. */
-import type { Desk } from "../desk.ts";
+
+import type { Arena, Frame } from "../../session/frame.ts";
 import { element, fill, table } from "../dom.ts";
-import type { Arena, Frame } from "../messages.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
-import { peopleList } from "./people.ts";
-import { scoresOf } from "./vitals.ts";
+import type { Desk } from "../state/playback.ts";
+import { scoresOf } from "./player-status.ts";
+import { peopleList } from "./roster.ts";
 
 const FEED = { lines: 5, ticks: 600 };
 

@@ -1,9 +1,9 @@
 /** Turns keys, the mouse and a gamepad into input for the sim and actions on the desk. */
 import type { Point } from "../../../runtime/world/types.ts";
+import { ROCKET } from "../../session/frame.ts";
 import type { Input } from "../../sim/setup.ts";
-import type { Desk } from "../desk.ts";
-import { ROCKET } from "../messages.ts";
 import type { Camera } from "../scene/camera.ts";
+import type { Desk } from "../state/playback.ts";
 import { type Action, actionOf } from "./bindings.ts";
 import { type PadState, readGamepad } from "./gamepad.ts";
 

@@ -1,9 +1,9 @@
+import type { Arena } from "../../session/frame.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
 import { type Child, element, openDialog, table } from "../dom.ts";
+import { scoresOf } from "../hud/player-status.ts";
 import { scoreTable } from "../hud/scoreboard.ts";
-import { scoresOf } from "../hud/vitals.ts";
-import type { Arena } from "../messages.ts";
-import type { SimClient } from "../sim-client.ts";
+import type { SimClient } from "../state/session.ts";
 
 function verdict([first, second]: [team: string, frags: number][], own: Arena["seats"][number] | undefined): string {
   if (!first || first[1] === second?.[1]) return "A draw";

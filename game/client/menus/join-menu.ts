@@ -1,9 +1,9 @@
 /** The first screen of a hosted match, which is also what Esc opens. The match goes on behind it. */
 import { MAX_NAME_LENGTH, type Roster, type Wish } from "../../net/protocol.ts";
-import { TEAMS } from "../../sim/lineup.ts";
-import type { Desk } from "../desk.ts";
+import { TEAMS } from "../../sim/game-modes.ts";
 import { button, type Child, element, render } from "../dom.ts";
-import { peopleList } from "../hud/people.ts";
+import { peopleList } from "../hud/roster.ts";
+import type { Desk } from "../state/playback.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 
 /** The address bar has the host's own link, which is not the one to pass on. */

@@ -1,12 +1,13 @@
 /** The first screen, which is also what Esc opens. It starts matches, and ends them. */
-import { BUILT_IN_MAPS, type NamedMap } from "../../lab/mod-maps.ts";
-import { BOT_MODS, type Lineup, MAX_BOTS, setupFor } from "../../sim/lineup.ts";
+
+import { BOT_MODS, type Lineup, MAX_BOTS, setupFor } from "../../sim/game-modes.ts";
 import { MAPS } from "../../sim/map.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
 import { SKILLS } from "../../sim/setup.ts";
-import type { Desk } from "../desk.ts";
+import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
 import { button, element, render } from "../dom.ts";
-import type { Settings } from "../settings.ts";
+import type { Desk } from "../state/playback.ts";
+import type { Settings } from "../state/settings.ts";
 import { openEndScreen } from "./end-screen.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 

@@ -1,6 +1,7 @@
 /** What the first screen looks like, for a match of one's own and a hosted one alike. */
-import type { Desk } from "../desk.ts";
+
 import { button, type Child, element, fill, openDialog } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 import { controlsHelp } from "./controls-help.ts";
 import { openSettings } from "./settings-screen.ts";
 

@@ -1,6 +1,6 @@
-import type { Desk } from "../desk.ts";
 import { button, element, fill, openDialog } from "../dom.ts";
 import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
+import type { Desk } from "../state/playback.ts";
 
 export function openSettings(desk: Desk): HTMLDialogElement {
   let listening: Action | undefined;

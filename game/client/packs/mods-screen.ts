@@ -1,7 +1,8 @@
 /** Every mod, with a switch for each and a way to pack some of them up. */
-import type { Desk } from "../desk.ts";
+
 import { button, element, openDialog, render, swatch } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
+import type { Desk } from "../state/playback.ts";
 import type { PackService } from "./service.ts";
 
 /** @param openFile Left out where nothing can be installed. */

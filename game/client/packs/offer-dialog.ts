@@ -1,8 +1,9 @@
 /** Shows what a pack holds, and installs it only when the player says so. */
-import type { CopiedZip } from "../../../runtime/host/link-protocol.ts";
-import { PACK_ROUTES, type PackOffer } from "../../lab/routes.ts";
-import type { Desk } from "../desk.ts";
+
+import { PACK_ROUTES, type PackOffer } from "../../server/api.ts";
+import type { CopiedZip } from "../../server/feed-protocol.ts";
 import { button, element, openDialog } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 import { ask, type PackService } from "./service.ts";
 
 const MAX_REMEMBERED_ZIPS = 100;

@@ -1,5 +1,5 @@
 /** Where packs go: to the server's mods folder, or on a static site, into the browser. Failures are Errors for the user. */
-import { PACK_ROUTES, type PackOffer } from "../../lab/routes.ts";
+import { PACK_ROUTES, type PackOffer } from "../../server/api.ts";
 
 export interface PackService {
   preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<PackOffer>;

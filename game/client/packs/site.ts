@@ -1,13 +1,13 @@
 /** A static site's mods: those that it was exported with, under any packs that were dropped on it. */
 import { get, update } from "idb-keyval";
-import { COMPILE_TIMEOUT_MS } from "../../../runtime/limits.ts";
-import { type PackOffer, SITE_PACK } from "../../lab/routes.ts";
-import { WORKER_NAMES } from "../messages.ts";
-import type { SimClient } from "../sim-client.ts";
+import { COMPILE_TIMEOUT_MS } from "../../../runtime/common/limits.ts";
+import { type PackOffer, SITE_PACK } from "../../server/api.ts";
+import { WORKER_NAMES } from "../../session/frame.ts";
+import { parseStoredPacks, STORED_FORMAT, type StoredPack } from "../../store/browser-format.ts";
+import type { SimClient } from "../state/session.ts";
+import type { PackJob, PackJobResults } from "../worker/browser-store.ts";
 import SimWorker from "../worker/main.ts?worker";
-import type { PackJob, PackJobResults } from "../worker/pack-jobs.ts";
 import { ask, type PackService } from "./service.ts";
-import { parseStoredPacks, STORED_FORMAT, type StoredPack } from "./stored.ts";
 
 /** Allows for downloading the worker, and for a slow machine. */
 const JOB_TIMEOUT_MS = 6 * COMPILE_TIMEOUT_MS;

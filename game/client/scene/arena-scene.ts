@@ -2,18 +2,18 @@
 
 import Phaser from "phaser";
 import type { Point, Rect } from "../../../runtime/world/types.ts";
+import { type Arena, type Drawing, type Frame, ROCKET } from "../../session/frame.ts";
 import { DT } from "../../sim/rules.ts";
-import type { Desk } from "../desk.ts";
-import { type Arena, type Drawing, type Frame, ROCKET } from "../messages.ts";
+import type { Desk } from "../state/playback.ts";
 import { drawPlayers, drawRockets, type View } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
+import { drawDrawings, drawGhosts } from "./debug-draw.ts";
 import { Explosions } from "./explosions.ts";
 import { drawDetector, drawPickups, Feedback } from "./feedback.ts";
 import { Labels } from "./labels.ts";
 import { drawMinimap } from "./minimap.ts";
 import { PALETTE, seatColors } from "./palette.ts";
 import { ShapeLayer } from "./shape-layer.ts";
-import { drawDrawings, drawGhosts } from "./sketches.ts";
 import { drawTerrain } from "./terrain.ts";
 import { Trails } from "./trails.ts";
 

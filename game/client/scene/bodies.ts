@@ -4,8 +4,8 @@
  */
 
 import type Phaser from "phaser";
+import { type Arena, type Frame, ROCKET } from "../../session/frame.ts";
 import { PLAYER_RADIUS, SPAWN_HEALTH } from "../../sim/rules.ts";
-import { type Arena, type Frame, ROCKET } from "../messages.ts";
 import type { Labels } from "./labels.ts";
 import { PALETTE } from "./palette.ts";
 import { SHAPE, type Shapes } from "./shapes.ts";

@@ -1,5 +1,5 @@
+import type { Blast, Frame } from "../../session/frame.ts";
 import { BLAST_RADIUS } from "../../sim/rules.ts";
-import type { Blast, Frame } from "../messages.ts";
 import { PALETTE } from "./palette.ts";
 import type { Shapes } from "./shapes.ts";
 

@@ -1,7 +1,7 @@
 /** What tells a player how the fight is going: gunfire, dashes, damage, pickups and the lock detector. */
 import type { Point } from "../../../runtime/world/types.ts";
+import type { Cue, Frame } from "../../session/frame.ts";
 import { PICKUP, PLAYER_RADIUS } from "../../sim/rules.ts";
-import type { Cue, Frame } from "../messages.ts";
 import { secondsBetweenBeeps } from "../sound.ts";
 import type { View } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";

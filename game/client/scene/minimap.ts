@@ -1,4 +1,4 @@
-import { ROCKET } from "../messages.ts";
+import { ROCKET } from "../../session/frame.ts";
 import type { View } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
 import { cssColor, PALETTE } from "./palette.ts";

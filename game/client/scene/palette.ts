@@ -1,5 +1,5 @@
-import { TEAMS } from "../../sim/lineup.ts";
-import type { Arena } from "../messages.ts";
+import type { Arena } from "../../session/frame.ts";
+import { TEAMS } from "../../sim/game-modes.ts";
 
 export const PALETTE = {
   outside: 0x070a10,

@@ -1,5 +1,5 @@
 /** Smoke trails. They age by the match's ticks, so a paused game keeps each law's curve on the screen. */
-import { type Frame, ROCKET, TRAIL_TICKS } from "../messages.ts";
+import { type Frame, ROCKET, TRAIL_TICKS } from "../../session/frame.ts";
 import { SHAPE, type Shapes } from "./shapes.ts";
 
 const TICKS_PER_POINT = 3;

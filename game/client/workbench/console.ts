@@ -1,8 +1,8 @@
 /** Logs and faults, by mod. Faults stand at the top for as long as they hold; logs scroll by below. */
-import { describeLocation } from "../../../runtime/loader/problem.ts";
-import type { LogLine } from "../../../runtime/watchdog/journal.ts";
-import type { Desk } from "../desk.ts";
+import { describeLocation } from "../../../runtime/common/errors.ts";
+import type { LogLine } from "../../../runtime/diagnostics/fault-log.ts";
 import { button, element, fill, render } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 
 /** For each mod, so that a chatty one cannot push another's lines out. */
 const MAX_LINES = 200;

@@ -1,8 +1,8 @@
 /** The followed rocket: its memory, and graphs of its acceleration, its ops and whatever its mod plots. */
-import type { Inspection } from "../../../runtime/mod-host.ts";
-import type { Desk } from "../desk.ts";
+import type { Inspection } from "../../../runtime/scheduler/mod-runtime.ts";
+import type { Sample } from "../../session/frame.ts";
 import { button, element, fill, render } from "../dom.ts";
-import type { Sample } from "../messages.ts";
+import type { Desk } from "../state/playback.ts";
 import { Graph, shortNumber } from "./graph.ts";
 
 const LONGEST_WINDOW_SECONDS = 15;

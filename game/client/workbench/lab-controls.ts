@@ -1,7 +1,7 @@
-import type { Desk } from "../desk.ts";
 import { button, element, fill, render } from "../dom.ts";
 import { pickFile } from "../files.ts";
 import type { Lab } from "../lab.ts";
+import type { Desk } from "../state/playback.ts";
 
 export function showLabControls(desk: Desk, lab: Lab, section: HTMLElement, openFile: (file: File) => void): void {
   const ranges = element("select", { ariaLabel: "Practice range" });

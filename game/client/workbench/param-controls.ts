@@ -1,9 +1,9 @@
 /** A control for each of the chosen mod's params. Only what the player moves is remembered: the rest follows the file. */
 import { type BindingParams, Pane } from "tweakpane";
 import { type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "../../../runtime/loader/params.ts";
-import type { ModReport } from "../../../runtime/watchdog/report.ts";
-import type { Desk } from "../desk.ts";
+import type { ModReport } from "../../../runtime/scheduler/report.ts";
 import { button, element, fill } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
 
 /** A param's `Infinity` arrives as the largest number there is, which is no end for a slider. */
 const isBound = (value: number | undefined): value is number =>

@@ -1,6 +1,6 @@
-import { type Desk, SPEEDS } from "../desk.ts";
 import { button, element, fill } from "../dom.ts";
 import { ACTIONS, keyLabel } from "../input/bindings.ts";
+import { type Desk, SPEEDS } from "../state/playback.ts";
 
 const SWITCHES = ["drawing", "followShots", "ceasefire"] as const;
 

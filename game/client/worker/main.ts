@@ -1,12 +1,12 @@
-import { loadEngine } from "../../../runtime/sandbox/engine.ts";
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
 import { refly } from "../../lab/refly.ts";
-import { type FromSim, type ReflyRequest, type ReflyResult, type ToSim, WORKER_NAMES } from "../messages.ts";
-import { Director } from "./director.ts";
-import { GuestDirector } from "./guest-director.ts";
+import { type FromSim, type ReflyRequest, type ReflyResult, type ToSim, WORKER_NAMES } from "../../session/frame.ts";
+import { GuestDirector } from "../../session/guest-session.ts";
+import { Director } from "../../session/runner.ts";
 
 if (self.name === WORKER_NAMES.packs) {
   self.onmessage = async ({ data }): Promise<void> =>
-    self.postMessage(await (await import("./pack-jobs.ts")).runPackJob(data));
+    self.postMessage(await (await import("./browser-store.ts")).runPackJob(data));
 } else if (self.name === WORKER_NAMES.refly) {
   const engine = loadEngine();
   self.onmessage = async ({ data: { shot, before, after } }: MessageEvent<ReflyRequest>): Promise<void> => {

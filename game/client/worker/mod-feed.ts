@@ -1,5 +1,5 @@
 /** The page's end of the link. It lives in the worker, so that a slow frame never delays a reload. */
-import type { LinkMessage } from "../../../runtime/host/link-protocol.ts";
+import type { LinkMessage } from "../../server/feed-protocol.ts";
 
 const RETRY_MS = 500;
 

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { Match } from "../../../game/sim/match.ts";
 import { DEFAULT_RULES } from "../../../game/sim/rules.ts";
-import { listMods, readMod } from "../../../runtime/host/read-mods.ts";
+import { Random } from "../../../runtime/common/hash.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
-import { loadEngine } from "../../../runtime/sandbox/engine.ts";
-import { Random } from "../../../runtime/world/hash.ts";
+import { listMods, readMod } from "../../../runtime/node/read-mods.ts";
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
 
 const engine = await loadEngine();
 const BOUNDS = { x: -1000, y: -800, width: 2000, height: 1600 };

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
-import { createPageServer, listen } from "../../../game/cli/server.ts";
+import { createPageServer, listen } from "../../../game/server/router.ts";
 import { cli, startServer } from "../../support/cli.ts";
 import { guidance } from "../../support/fly.ts";
 import { tempFolder, writeFiles } from "../../support/folders.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseSettings } from "../../../game/client/settings.ts";
+import { parseSettings } from "../../../game/client/state/settings.ts";
 import { ROOT } from "../../support/folders.ts";
 
 test("settings of format 1 open whole", () => {

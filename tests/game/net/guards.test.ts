@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { MESSAGE_RATE } from "../../../game/net/host/line.ts";
+import { FULL_TILT, NO_ROW } from "../../../game/net/input-frame.ts";
 import { CLOSE, MAX_GUEST_MESSAGE_BYTES, PROTOCOL } from "../../../game/net/protocol.ts";
-import { FULL_TILT, NO_ROW } from "../../../game/net/row.ts";
-import { InputCodec } from "../../../game/net/wire.ts";
+import { MESSAGE_RATE } from "../../../game/net/server/connection.ts";
+import { InputCodec } from "../../../game/net/tick-codec.ts";
 import { DT, RUN_SPEED } from "../../../game/sim/rules.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { shipped } from "../../support/fly.ts";

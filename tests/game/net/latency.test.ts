@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
-import { predict, Smoother } from "../../../game/net/guest/prediction.ts";
-import { Sampler } from "../../../game/net/guest/sampler.ts";
-import { setupFor } from "../../../game/sim/lineup.ts";
+import { Sampler } from "../../../game/net/client/input-sampler.ts";
+import { predict, Smoother } from "../../../game/net/client/prediction.ts";
+import { setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { checksumOf } from "../../../game/sim/snapshot.ts";
-import { Random } from "../../../runtime/world/hash.ts";
+import { Random } from "../../../runtime/common/hash.ts";
 import { engine, shipped } from "../../support/fly.ts";
 import { inRealTime, openRoom } from "../../support/hosting.ts";
 import { startProxy } from "../../support/proxy.ts";

@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { packFromMatch } from "../../../game/client/worker/match-pack.ts";
-import { HOLD_SECONDS } from "../../../game/net/host/seating.ts";
 import { MAX_KEPT_MODS, MAX_PAGES } from "../../../game/net/protocol.ts";
-import { KIND } from "../../../game/net/wire.ts";
+import { HOLD_SECONDS } from "../../../game/net/server/seating.ts";
+import { KIND } from "../../../game/net/tick-codec.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
+import { packFromMatch } from "../../../game/store/match-pack.ts";
 import { linkMod } from "../../../runtime/loader/link.ts";
-import { sourceOfPacked } from "../../../runtime/loader/pack/format.ts";
-import { readPack } from "../../../runtime/loader/pack/read.ts";
+import { sourceOfPacked } from "../../../runtime/packs/format.ts";
+import { readPack } from "../../../runtime/packs/read.ts";
 import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
 import { openRoom, TOKENS } from "../../support/hosting.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { setupFor } from "../../../game/sim/lineup.ts";
+import { setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { pushOut } from "../../../game/sim/movement.ts";

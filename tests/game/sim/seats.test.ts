@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { setupFor } from "../../../game/sim/lineup.ts";
+import { setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { SPAWN_HEALTH } from "../../../game/sim/rules.ts";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { setupFor } from "../../../game/sim/lineup.ts";
+import { setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { DEFAULT_RULES } from "../../../game/sim/rules.ts";
 import { checksumOf, restoreMatch, saveMatch } from "../../../game/sim/snapshot.ts";
-import { Random } from "../../../runtime/world/hash.ts";
+import { Random } from "../../../runtime/common/hash.ts";
 import { arena, enemy, engine, guidance, modOf, shipped } from "../../support/fly.ts";
 
 const hoarder = (gain) =>

@@ -1,9 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { tryLoad } from "../../../game/lab/try-load.ts";
-import { listMods, readMod } from "../../../runtime/host/read-mods.ts";
-import { MAX_SOURCE_BYTES } from "../../../runtime/limits.ts";
+import { MAX_SOURCE_BYTES } from "../../../runtime/common/limits.ts";
+import { listMods, readMod } from "../../../runtime/node/read-mods.ts";
+import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
 import { engine, fly, guidance } from "../../support/fly.ts";
 import { ROOT, tempFolder } from "../../support/folders.ts";
 

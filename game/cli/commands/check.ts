@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type CompiledMod, frameOf } from "../../../runtime/loader/mod.ts";
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { shakedown } from "../../lab/smoke-test.ts";
+import { displayPath, ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { SUPPORT_FOLDER } from "../../server/transaction.ts";
+import { setUpEditor } from "../editor-setup.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { printFault } from "../faults.ts";
+import { oneLine, plural, print } from "../terminal.ts";
+import { type Diagnostic, typeCheck } from "../type-check.ts";
+
+function printDiagnostic(
+  { file, line, column, severity, message }: Diagnostic,
+  mod: CompiledMod,
+  folder: ModsFolder,
+): void {
+  const where = file === null ? mod.source.id : `${folder.pathOf(file)}:${line}:${column}`;
+  print(`${oneLine(where)}: ${severity} ${message}`, severity === "error" ? "red" : "yellow");
+  const frame = frameOf(mod, { file, line });
+  if (frame) print(frame);
+}
+
+export default async function check(names: string[], options: ModsOption): Promise<ExitStatus> {
+  const folder = new ModsFolder(options);
+  const ids = folder.chosen(names);
+  // Keeps the editor's copy of the types as new as the ones that are checked here.
+  if (existsSync(join(folder.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(folder.path);
+  const engine = await loadEngine();
+  let status: ExitStatus = EXIT.fine;
+  for (const id of ids) {
+    const mod = folder.find(id);
+    const diagnostics = mod.problem ? [] : typeCheck(mod);
+    const { faults, warnings } = shakedown(engine, mod);
+    for (const diagnostic of diagnostics) printDiagnostic(diagnostic, mod, folder);
+    for (const fault of faults) printFault(fault, folder);
+    for (const warning of warnings)
+      print(oneLine(`${displayPath(folder.listing(id).location)}: warning: ${warning}`), "yellow");
+
+    const typeErrors = diagnostics.filter(({ severity }) => severity === "error").length;
+    const errors = typeErrors + faults.length;
+    const cautions = diagnostics.length - typeErrors + warnings.length;
+    const counts = [
+      errors > 0 ? plural(errors, "error") : "ok",
+      ...(cautions > 0 ? [plural(cautions, "warning")] : []),
+    ];
+    print(oneLine(`${id}: ${counts.join(", ")}`), errors > 0 ? "red" : "green");
+    if (errors > 0) status = EXIT.failed;
+  }
+  return status;
+}

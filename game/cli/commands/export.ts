@@ -1,0 +1,51 @@
+/** The game and some mods as static files. Every address in them is relative, so they work from any sub-path. */
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../../runtime/common/errors.ts";
+import { writePack } from "../../../runtime/packs/write.ts";
+import { SCENARIOS_ROUTE, SITE_META, SITE_PACK } from "../../server/api.ts";
+import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { withFile } from "../../server/files.ts";
+import { CLIENT_FILES } from "../../server/package.ts";
+import { CONTENT_POLICY } from "../../server/router.ts";
+import { readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
+import { packMods } from "../../store/install.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { oneLine, print } from "../terminal.ts";
+
+/** A dotfile, such as `.git`, does not make a folder someone else's. */
+function isFreeOrOurs(target: string): boolean {
+  if (!existsSync(target) || readdirSync(target).every((name) => name.startsWith("."))) return true;
+  const page = join(target, "index.html");
+  return existsSync(page) && readFileSync(page, "utf8").includes(SITE_META);
+}
+
+export default async function exportSite(target: string, names: string[], options: ModsOption): Promise<ExitStatus> {
+  if (!withFile(target, () => isFreeOrOurs(target)))
+    throw new InputError(`${target} has other things in it. Export to an empty folder, or over an earlier export.`);
+  const folder = new ModsFolder(options);
+  // The bots fire the shipped mods, so those always go too.
+  const pack = await packMods(folder, [...folder.chosen(names), ...folder.shippedIds]);
+  const scenarios = pack.mods
+    .flatMap(({ id }) => scenarioFilesOf(folder.listing(id)))
+    .map(({ name, file }) => ({ name, scenario: readScenarioFile(file) }));
+  const head = `<meta name="${SITE_META}" content="1" />\n    <meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}" />\n    <title>`;
+  const zip = writePack(pack);
+
+  withFile(target, () => {
+    // Only the build's own files have a hash in their names.
+    const assets = join(target, "assets");
+    for (const name of existsSync(assets) ? readdirSync(assets) : [])
+      if (/-[\w-]{8}\.(js|css)$/.test(name)) rmSync(join(assets, name));
+    cpSync(CLIENT_FILES, target, { recursive: true });
+    writeFileSync(
+      join(target, "index.html"),
+      readFileSync(join(CLIENT_FILES, "index.html"), "utf8").replace("<title>", head),
+    );
+    writeFileSync(join(target, SITE_PACK), zip);
+    writeFileSync(join(target, SCENARIOS_ROUTE), JSON.stringify(scenarios));
+  });
+  print(oneLine(`Wrote the game to ${target}, with ${pack.mods.map(({ id }) => id).join(", ")}.`), "green");
+  print("Put that folder on any static host. Browsers will not run it straight from the disk.");
+  return EXIT.fine;
+}

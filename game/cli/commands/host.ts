@@ -1,0 +1,108 @@
+import { randomBytes, randomInt } from "node:crypto";
+import { isIP } from "node:net";
+import { InputError } from "../../../runtime/common/errors.ts";
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { Clock } from "../../net/clock.ts";
+import { MAX_SEATS } from "../../net/protocol.ts";
+import { openDoor } from "../../net/server/handshake.ts";
+import { Room, type RoomOptions } from "../../net/server/room.ts";
+import { displayPath, ModsFolder } from "../../server/disk-store.ts";
+import { CLIENT_FILES } from "../../server/package.ts";
+import { createGuestServer } from "../../server/router.ts";
+import type { GameMap } from "../../sim/map.ts";
+import { DEFAULT_RULES } from "../../sim/rules.ts";
+import { SKILLS } from "../../sim/setup.ts";
+import { BUILT_IN_MAPS, mapsOf } from "../../store/mod-maps.ts";
+import { EVERY_ADDRESS, guestAddresses, listenAsAsked, ownAddress } from "../addresses.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { parseChoice, parseSeed, parseWholeNumber } from "../flags.ts";
+import { openBrowser } from "../open-browser.ts";
+import { watchAndLog } from "../reload-log.ts";
+import type { ServeOptions } from "../serve.ts";
+import { oneLine, print, printNote } from "../terminal.ts";
+
+const DEFAULT_PORT = 7656;
+const TOKEN_BYTES = 16;
+/** Time for the guests to be told that it is over. */
+const FAREWELL_MS = 150;
+
+type Flag = "mode" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
+type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
+
+const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
+
+function findMap(folder: ModsFolder, name: string): GameMap {
+  const fromMods = BUILT_IN_MAPS.some((map) => map.name === name) ? [] : [...folder.unlinked().values()];
+  const maps = [...BUILT_IN_MAPS, ...fromMods.flatMap(({ source }) => mapsOf(source))];
+  const names = maps.map((map) => map.name);
+  const found = maps[names.indexOf(parseChoice("--map", name, names))];
+  if (found && "map" in found) return found.map;
+  throw new InputError(found?.error ?? "");
+}
+
+function planOf(
+  options: HostOptions,
+  folder: ModsFolder,
+): Omit<RoomOptions, "engine" | "mods" | "invitations" | "report"> {
+  const {
+    mode = "deathmatch",
+    map = "courtyard",
+    bots = "4",
+    skill = "normal",
+    frags = "15",
+    minutes = "10",
+  } = options;
+  return {
+    hasTeams: parseChoice("--mode", mode, ["deathmatch", "teams"]) === "teams",
+    bots: parseWholeNumber("--bots", bots, 0, MAX_SEATS),
+    skill: parseChoice("--skill", skill, SKILLS),
+    setup: {
+      ...findMap(folder, map),
+      rules: DEFAULT_RULES,
+      seed: parseSeed(options.seed) ?? randomInt(2 ** 31),
+      fragLimit: parseWholeNumber("--frags", frags, 0, 1000),
+      timeLimit: 60 * parseWholeNumber("--minutes", minutes, 0, 1440),
+    },
+  };
+}
+
+function runUntilStopped(room: Room): void {
+  const clock = new Clock(() => room.tick());
+  clock.setSpeed(1);
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      clock.setSpeed(0);
+      room.close();
+      setTimeout(() => process.exit(EXIT.fine), FAREWELL_MS);
+    });
+  }
+}
+
+export default async function host(options: HostOptions): Promise<ExitStatus> {
+  const folder = new ModsFolder(options, true);
+  const plan = planOf(options, folder);
+  const { bind = EVERY_ADDRESS } = options;
+  if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
+  const engine = await loadEngine();
+  const server = createGuestServer(CLIENT_FILES);
+  const port = await listenAsAsked(server, options.port, DEFAULT_PORT, bind);
+
+  const tokens = { guest: newToken(), host: newToken() };
+  // A browser sends no fragment in any request, so the token stays out of logs and referrers.
+  const link = (address: string, token: string): string => `http://${address}:${port}/#${token}`;
+  const own = link(ownAddress(bind), tokens.host);
+  const addresses = guestAddresses(bind);
+  const invitations = (addresses.length > 0 ? addresses : [ownAddress(bind)]).map((at) => link(at, tokens.guest));
+
+  const watcher = watchAndLog(folder, options.poll === true, (changes): void => room.changeMods(changes));
+  const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
+  openDoor(server, tokens, (...arrival) => room.admit(...arrival));
+  runUntilStopped(room);
+
+  if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");
+  for (const invitation of invitations) print(`Friends join at ${invitation}`, "bold");
+  print(`Your own link, which can also tune mods, is ${own}`);
+  print(`Watching ${displayPath(folder.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
+  if (options.open) await openBrowser(own);
+  return EXIT.fine;
+}

@@ -1,0 +1,63 @@
+import { basename } from "node:path";
+import { InputError } from "../../../runtime/common/errors.ts";
+import { digest } from "../../../runtime/packs/format.ts";
+import { MAX_PACK_BYTES } from "../../../runtime/packs/limits.ts";
+import { displayPath, ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { readBytes } from "../../server/files.ts";
+import { prepareInstall } from "../../store/install.ts";
+import { download } from "../download.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { parseWholeNumber } from "../flags.ts";
+import { oneLine, plural, print, printTable } from "../terminal.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 60;
+
+interface Options extends ModsOption {
+  readonly force?: boolean;
+  readonly sha256?: string;
+  readonly timeout?: string;
+}
+
+async function fetchZip(source: string, timeout: string | undefined): Promise<{ bytes: Uint8Array; name: string }> {
+  if (!/^[a-z][\w+.-]+:\/\//i.test(source)) return { bytes: readBytes(source, MAX_PACK_BYTES), name: basename(source) };
+  if (!/^https?:/i.test(source) || !URL.canParse(source))
+    throw new InputError(`"${source}" is not an http or https address.`);
+  const seconds = timeout === undefined ? DEFAULT_TIMEOUT_SECONDS : parseWholeNumber("--timeout", timeout, 1, 86_400);
+  return {
+    bytes: await download(source, seconds),
+    name: basename(new URL(source).pathname).replaceAll("%20", " ") || "download",
+  };
+}
+
+export default async function install(source: string, options: Options): Promise<ExitStatus> {
+  const { sha256 } = options;
+  if (sha256 !== undefined && !/^[0-9a-f]{64}$/i.test(sha256))
+    throw new InputError(`--sha256 takes 64 hexadecimal digits, not "${sha256}".`);
+  const { bytes, name } = await fetchZip(source, options.timeout);
+  if (sha256 !== undefined && digest(bytes) !== sha256.toLowerCase()) {
+    throw new InputError(`Its SHA-256 hash is ${digest(bytes)}, which is not the one given. Nothing was installed.`, {
+      file: source,
+      line: null,
+    });
+  }
+  const folder = new ModsFolder(options, true);
+  const { offer, proceed } = await prepareInstall(folder, bytes, name);
+
+  print(oneLine([offer.name, offer.version, offer.author && `by ${offer.author}`].filter(Boolean).join(" ")), "bold");
+  if (offer.description) print(oneLine(offer.description));
+  print();
+  printTable(
+    ["Mod", "Version", "Change", "Description"],
+    offer.mods.map(({ id, version, detail, description }) => [id, version || "-", detail, description]),
+  );
+  print();
+  for (const line of proceed(options.force === true)) print(oneLine(line));
+  const count = offer.mods.filter(({ action }) => action !== "unchanged").length;
+  print(
+    count === 0
+      ? "All of it is installed already."
+      : `Installed ${plural(count, "mod")} in ${displayPath(folder.path)}`,
+    "green",
+  );
+  return EXIT.fine;
+}

@@ -1,0 +1,55 @@
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
+import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { isEdited, readReceipt } from "../../store/receipts.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { printFault } from "../faults.ts";
+import { print, printJson, printTable } from "../terminal.ts";
+
+/** A broken mod is something to list, and no failure of the listing, so the status is 0. */
+export default async function list(options: ModsOption & { json?: boolean }): Promise<ExitStatus> {
+  const folder = new ModsFolder(options);
+  const engine = await loadEngine();
+  const mods = folder.ids.map((id) => {
+    const mod = folder.find(id);
+    const { version = null, description = "", author = "" } = mod.manifest;
+    const { name, status, isLibrary, params, presets, faults } = tryLoad(engine, mod);
+    const receipt = folder.isShipped(id) ? undefined : readReceipt(folder.path, id);
+    const origin = folder.isShipped(id) ? "shipped" : receipt ? "pack" : "local";
+    return {
+      id,
+      name,
+      version,
+      description,
+      author,
+      origin,
+      pack: receipt?.pack ?? null,
+      edited: receipt !== undefined && isEdited(folder.listing(id), receipt),
+      status: status === "failed" ? status : "ok",
+      library: isLibrary,
+      params,
+      presets,
+      faults,
+    };
+  });
+
+  if (options.json) {
+    await printJson([JSON.stringify({ format: 1, mods })]);
+    return EXIT.fine;
+  }
+  printTable(
+    ["Mod", "Version", "Origin", "Status", "Description"],
+    mods.map((mod) => [
+      mod.id,
+      mod.version ?? "-",
+      mod.pack === null ? mod.origin : `pack ${mod.pack}${mod.edited ? " (edited)" : ""}`,
+      mod.library ? "library" : mod.status,
+      mod.description,
+    ]),
+  );
+  for (const fault of mods.flatMap(({ faults }) => faults)) {
+    print();
+    printFault(fault, folder);
+  }
+  return EXIT.fine;
+}

@@ -1,0 +1,10 @@
+import { findScenario } from "../../server/scenarios.ts";
+import type { ExitStatus } from "../exit.ts";
+import { type ServeOptions, serveGame } from "../serve.ts";
+
+export default function play(options: ServeOptions): Promise<ExitStatus> {
+  if (options.scenario === undefined) return serveGame(options);
+  // A mistake is better shown here than in the page.
+  findScenario(options.scenario);
+  return serveGame(options, `?range=${encodeURIComponent(options.scenario)}`);
+}

@@ -1,0 +1,41 @@
+import { compileInTime } from "../../../runtime/node/read-mods.ts";
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { decodeReplay, MAX_REPLAY_BYTES } from "../../replay/format.ts";
+import { verifyReplay } from "../../replay/verify.ts";
+import { REPLAY_ROUTE } from "../../server/api.ts";
+import { readBytes } from "../../server/files.ts";
+import { blamingFile } from "../../server/scenarios.ts";
+import { toSeconds } from "../../sim/rules.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { type ServeOptions, serveGame } from "../serve.ts";
+import { oneLine, plural, print } from "../terminal.ts";
+
+export default async function replay(file: string, options: ServeOptions & { verify?: boolean }): Promise<ExitStatus> {
+  const bytes = readBytes(file, MAX_REPLAY_BYTES);
+  const recording = decodeReplay(file, bytes);
+  if (!options.verify) return serveGame(options, "?replay", { [`GET ${REPLAY_ROUTE}`]: () => bytes });
+
+  const engine = await loadEngine();
+  const verdict = blamingFile(file, () => verifyReplay(engine, recording, compileInTime));
+  const { ticks, rockets } = recording.film;
+  if (verdict.result === "verified") {
+    print(
+      oneLine(`${file} is verified: ${toSeconds(ticks)} s, ${plural(rockets.length, "rocket")}, hash ${verdict.hash}.`),
+      "green",
+    );
+    return EXIT.fine;
+  }
+  if (verdict.result === "rules changed") {
+    print(
+      oneLine(`${file} cannot be verified: the rules have changed since it was recorded. It can still be watched.`),
+      "yellow",
+    );
+  } else {
+    const how =
+      verdict.bySecond === null
+        ? "its film is not of the match that its events give"
+        : `running it again gives another hash by ${verdict.bySecond} s`;
+    print(oneLine(`${file} does not verify: ${how}.`), "red");
+  }
+  return EXIT.failed;
+}

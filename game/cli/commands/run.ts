@@ -1,0 +1,60 @@
+import { basename } from "node:path";
+import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { runCsv } from "../../lab/output/run-csv.ts";
+import { runJson } from "../../lab/output/run-json.ts";
+import { runSvg } from "../../lab/output/run-svg.ts";
+import { runScenario } from "../../lab/run.ts";
+import { encodeReplay } from "../../replay/format.ts";
+import { ReplayRecorder } from "../../replay/recorder.ts";
+import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { writeOutput } from "../../server/files.ts";
+import { blamingFile, findScenario } from "../../server/scenarios.ts";
+import type { Match } from "../../sim/match.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { parseParams, parseSeed } from "../flags.ts";
+import { printRun } from "../run-summary.ts";
+import { printJson, printNote } from "../terminal.ts";
+
+interface Options extends ModsOption {
+  readonly mod?: string;
+  readonly preset?: string;
+  readonly param?: string[];
+  readonly seed?: string;
+  readonly json?: boolean;
+  readonly csv?: string;
+  readonly svg?: string;
+  readonly replay?: string;
+}
+
+export default async function run(name: string, options: Options): Promise<ExitStatus> {
+  const { json, csv, svg, replay } = options;
+  const folder = new ModsFolder(options);
+  const scenario = findScenario(name);
+  const mod = options.mod === undefined ? undefined : folder.listing(options.mod).id;
+  if (mod !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== mod)) {
+    printNote(`${mod} is not flown: every shot in ${name} names a mod of its own.`);
+  }
+  let recorder: ReplayRecorder | undefined;
+  const record = (match: Match): (() => void) => {
+    recorder = new ReplayRecorder(match);
+    return () => recorder?.observe();
+  };
+  const engine = await loadEngine();
+  const result = blamingFile(name, () =>
+    runScenario(engine, scenario, folder.find, {
+      entrant: { mod, preset: options.preset, params: parseParams(options.param) },
+      seed: parseSeed(options.seed),
+      tracks: Boolean(json || csv || svg),
+      drawing: Boolean(csv),
+      watch: replay ? record : undefined,
+    }),
+  );
+
+  if (csv) writeOutput(csv, runCsv(result));
+  if (svg) writeOutput(svg, [runSvg(result, basename(name, ".json"))]);
+  if (replay && recorder) writeOutput(replay, [encodeReplay(recorder.replay())]);
+  if (recorder?.isFull) printNote("The run was too big to record whole. The replay has its beginning.");
+  if (json) await printJson(runJson(result));
+  else printRun(result, folder);
+  return result.mods.some(({ faults }) => faults.length > 0) ? EXIT.failed : EXIT.fine;
+}

@@ -1,0 +1,75 @@
+import { InputError } from "../../../runtime/common/errors.ts";
+import { ModWatcher } from "../../../runtime/node/watch-mods.ts";
+import { type Engine, loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
+import { trialsFor, unmetExpectations } from "../../lab/expectations.ts";
+import { runTrial, summarise } from "../../lab/trials.ts";
+import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { blamingFile, readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { printFault, printInputError } from "../faults.ts";
+import { oneLine, print } from "../terminal.ts";
+
+function testScenario(engine: Engine, folder: ModsFolder, mod: string, name: string, file: string): ExitStatus {
+  const scenario = readScenarioFile(file);
+  const seeds = Array.from({ length: trialsFor(scenario) }, (_, trial) => scenario.seed + trial);
+  const trials = blamingFile(file, () => seeds.map((seed) => runTrial(engine, scenario, folder.find, { mod }, seed)));
+  const unmet = unmetExpectations(scenario, trials);
+  const { hits, shots } = summarise(trials);
+  print(
+    oneLine(`${unmet.length > 0 ? "FAIL" : "pass"}  ${name}: ${hits} of ${shots} hit`),
+    unmet.length > 0 ? "red" : "green",
+  );
+  if (unmet.length === 0) return EXIT.fine;
+  for (const sentence of unmet) print(oneLine(`      ${sentence}`));
+  const telling = trials.find(({ fault, shots }) => fault || shots.some(({ isHit }) => !isHit)) ?? trials[0];
+  print(oneLine(`      See one: rocketthink run ${file} --mod ${mod} --seed ${telling?.seed} --svg shot.svg`), "dim");
+  return EXIT.failed;
+}
+
+/** One bad file does not hide how the rest did. */
+function reportingBadInput(work: () => ExitStatus): ExitStatus {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    printInputError(error);
+    return EXIT.badInput;
+  }
+}
+
+function testMods(engine: Engine, names: readonly string[], options: ModsOption): ExitStatus {
+  const folder = new ModsFolder(options);
+  const statuses = folder.chosen(names).flatMap((id): ExitStatus[] => {
+    const { faults, isLibrary } = tryLoad(engine, folder.find(id));
+    for (const fault of faults) printFault(fault, folder);
+    if (faults.length > 0) return [EXIT.failed];
+    const files = scenarioFilesOf(folder.listing(id));
+    if (files.length === 0 && !isLibrary)
+      print(oneLine(`none  ${id} has no scenarios/ folder of .json files`), "yellow");
+    return files.map(({ name, file }) => reportingBadInput(() => testScenario(engine, folder, id, name, file)));
+  });
+  const passed = statuses.filter((status) => status === EXIT.fine).length;
+  print(`\n${passed} passed, ${statuses.length - passed} failed`, "bold");
+  return Math.max(EXIT.fine, ...statuses) as ExitStatus;
+}
+
+export default async function test(
+  names: string[],
+  options: ModsOption & { watch?: boolean; poll?: boolean },
+): Promise<ExitStatus> {
+  const engine = await loadEngine();
+  if (!options.watch) return testMods(engine, names, options);
+
+  const runOnce = (): void => {
+    reportingBadInput(() => testMods(engine, names, options));
+    print("Watching for saves. Ctrl-C stops.\n", "dim");
+  };
+  const watcher = new ModWatcher(new ModsFolder(options).folders, runOnce, {
+    counts: (path) => !path.endsWith(".md"),
+    poll: options.poll === true,
+  });
+  await watcher.ready;
+  runOnce();
+  return EXIT.fine;
+}

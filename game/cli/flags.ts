@@ -1,0 +1,41 @@
+/** Makes sense of the values given on a command line. */
+
+import { InputError } from "../../runtime/common/errors.ts";
+import { suggest } from "../../runtime/common/suggest.ts";
+import type { ParamValue, ParamValues } from "../../runtime/loader/params.ts";
+
+export function parseParamValue(text: string): ParamValue {
+  if (text === "true" || text === "false") return text === "true";
+  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+export function splitAssignment(flag: string, assignment: string): [name: string, value: string] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+  if (name === undefined || value === undefined) throw new InputError(`${flag} takes name=value, not "${assignment}".`);
+  return [name, value];
+}
+
+export function parseParams(assignments: readonly string[] = []): ParamValues {
+  return Object.fromEntries(
+    assignments.map((text) => splitAssignment("--param", text)).map(([name, value]) => [name, parseParamValue(value)]),
+  );
+}
+
+export function parseWholeNumber(flag: string, text: string, min: number, max: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new InputError(`${flag} takes a whole number from ${min} to ${max}, not "${text}".`);
+}
+
+export function parseSeed(text: string | undefined): number | undefined {
+  return text === undefined ? undefined : parseWholeNumber("--seed", text, 0, 1e15);
+}
+
+export function parseChoice<const Choice extends string>(
+  flag: string,
+  text: string,
+  choices: readonly Choice[],
+): Choice {
+  const choice = choices.find((known) => known === text);
+  if (choice === undefined) throw new InputError(`${flag} cannot be "${text}". ${suggest(text, choices)}`);
+  return choice;
+}

@@ -1,0 +1,62 @@
+/** The player's health and cooldowns, the clock and the score. */
+
+import type { Arena, Frame } from "../../session/frame.ts";
+import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
+import { teamScores } from "../../sim/scoring.ts";
+import { element, fill, render } from "../dom.ts";
+import type { Desk } from "../state/playback.ts";
+import { clockTime } from "./session-bar.ts";
+
+const COOLDOWNS = [
+  ["Rocket", "wait", REFIRE_SECONDS],
+  ["Dash", "dashWait", DASH.cooldown],
+  ["Gun", "gunWait", GUN.cooldown],
+] as const;
+
+export function scoresOf({ seats }: Arena, frame: Frame): [team: string, frags: number][] {
+  const all = seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 }));
+  return teamScores(all.filter(({ team }) => team !== ""));
+}
+
+function standing(arena: Arena, frame: Frame): string {
+  if (arena.mode.type !== "match") return "";
+  const { timeLimit, fragLimit } = arena.mode;
+  const scores = scoresOf(arena, frame);
+  const own = scores.find(([team]) => team === arena.seats[arena.you ?? -1]?.team);
+  const shown = [own, ...scores.filter((score) => score !== own)]
+    .flatMap((score) => score?.join(" ") ?? [])
+    .slice(0, 2);
+  const clock = timeLimit && clockTime(Math.max(0, Math.ceil(timeLimit - toSeconds(frame.tick))));
+  return [clock, ...shown, fragLimit && `first to ${fragLimit}`].filter(Boolean).join(" · ");
+}
+
+export function showVitals({ sim }: Desk, panel: HTMLElement): void {
+  const health = element("div", { className: "row" });
+  const score = element("div", { className: "quiet name" });
+  const pips = COOLDOWNS.map(([label, field, seconds]) => ({
+    field,
+    seconds,
+    pip: element("span", { className: "pip" }, label),
+  }));
+  const own = element("div", { className: "row" }, health, ...pips.map(({ pip }) => pip));
+  fill(panel, own, score);
+  sim.on("frame", ({ frame }) => {
+    const { arena } = sim;
+    if (!arena || (frame.tick % 4 !== 0 && frame.cues.length === 0)) return;
+    const line = standing(arena, frame);
+    render(score, line, () => [line]);
+    const seat = frame.seats[arena.you ?? -1];
+    own.hidden = !seat;
+    if (!seat) return;
+    const points = Math.ceil(seat.health);
+    const words = points > 0 ? String(points) : `Back in ${Math.ceil(seat.wait)}`;
+    render(health, words, () => [
+      element("meter", { max: SPAWN_HEALTH, low: 50, optimum: SPAWN_HEALTH, value: points, ariaLabel: "Health" }),
+      element("strong", {}, words),
+    ]);
+    for (const { field, seconds, pip } of pips) {
+      pip.style.setProperty("--ready", `${Math.round(100 * Math.max(0, 1 - seat[field] / seconds))}%`);
+      pip.classList.toggle("ready", seat[field] === 0);
+    }
+  });
+}

@@ -1,0 +1,66 @@
+/** What is drawn for the author: a mod's own drawings, and the ghosts of a re-flown shot. */
+import type { Shape } from "../../../runtime/diagnostics/debug-draw.ts";
+import type { Ghost } from "../../lab/refly.ts";
+import type { Drawing, ReflyResult } from "../../session/frame.ts";
+import { PLAYER_RADIUS } from "../../sim/rules.ts";
+import type { View } from "./bodies.ts";
+import { PALETTE } from "./palette.ts";
+
+/** A cone that sees across the whole arena says no more than a shorter one, and hides everything else. */
+const LONGEST_SHADED_CONE = 1200;
+const LONG_CONE_HINT = 140;
+
+function strokePath({ graphics }: View, numbers: readonly number[], from = 0, to = numbers.length): void {
+  graphics.beginPath().moveTo(numbers[from] ?? 0, numbers[from + 1] ?? 0);
+  for (let index = from + 2; index < Math.min(to, numbers.length); index += 2)
+    graphics.lineTo(numbers[index] ?? 0, numbers[index + 1] ?? 0);
+  graphics.strokePath();
+}
+
+function drawCone({ graphics, zoom }: View, numbers: readonly number[], color: number): void {
+  const [x = 0, y = 0, dx = 0, dy = 0, range = 0, halfAngle = 0] = numbers;
+  const half = Math.min(Math.abs(halfAngle), Math.PI - 1e-3);
+  const [from, to] = [Math.atan2(dy, dx) - half, Math.atan2(dy, dx) + half];
+  const shaded = range > LONGEST_SHADED_CONE ? LONG_CONE_HINT : Math.max(0, range);
+  graphics.fillStyle(color, 0.07).slice(x, y, shaded, from, to).fillPath();
+  graphics
+    .lineStyle(1 / zoom, color, 0.4)
+    .slice(x, y, Math.max(0, range), from, to)
+    .strokePath();
+}
+
+function drawShape(view: View, { kind, numbers, color: own, text }: Shape, trailColor: number): void {
+  const color = own ? Number.parseInt(own.slice(1), 16) : trailColor;
+  const [x = 0, y = 0, radius = 0] = numbers;
+  view.graphics.lineStyle(1.25 / view.zoom, color, 0.8);
+  if (kind === "path") strokePath(view, numbers);
+  else if (kind === "circle") view.graphics.strokeCircle(x, y, Math.abs(radius));
+  else if (kind === "cone") drawCone(view, numbers, color);
+  else view.labels.write(text, { x, y }, color);
+}
+
+export function drawDrawings(view: View, drawings: readonly Drawing[]): void {
+  for (const { color, shapes } of drawings) for (const shape of shapes) drawShape(view, shape, color);
+}
+
+function drawGhost(view: View, { paths, approach }: Ghost, name: "before" | "after"): void {
+  const { graphics, labels, zoom } = view;
+  const color = PALETTE[name];
+  graphics.lineStyle((name === "after" ? 2.5 : 2) / zoom, color, 0.9);
+  for (const path of paths) {
+    // Dashes of a fixed number of ticks also show the speed.
+    if (name === "before")
+      for (let start = 0; start < path.length - 2; start += 8) strokePath(view, path, start, start + 6);
+    else strokePath(view, path);
+    graphics.fillStyle(color).fillCircle(path.at(-2) ?? 0, path.at(-1) ?? 0, 4 / zoom);
+  }
+  if (approach)
+    graphics.lineStyle(1.25 / zoom, color, 0.7).strokeCircle(approach.target.x, approach.target.y, PLAYER_RADIUS);
+  const [x = 0, y = 0] = paths[0]?.slice(-2) ?? [];
+  labels.write(name, { x, y }, color, name === "after" ? 18 : -18);
+}
+
+export function drawGhosts(view: View, { before, after }: ReflyResult): void {
+  drawGhost(view, before, "before");
+  drawGhost(view, after, "after");
+}

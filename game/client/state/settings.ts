@@ -1,0 +1,78 @@
+/** What the page remembers. One bad field falls back to its default, and fields from a later release are kept. */
+import * as v from "valibot";
+import { paramValueSchema } from "../../../runtime/loader/params.ts";
+import { MAX_BOTS, MODES } from "../../sim/game-modes.ts";
+import { SKILLS } from "../../sim/setup.ts";
+
+const SETTINGS_KEY = "rocketthink";
+const SETTINGS_FORMAT = 1;
+
+const count = (min: number, max: number): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
+
+const matchSchema = v.object({
+  mode: v.fallback(v.picklist(MODES), "deathmatch"),
+  map: v.fallback(v.string(), "courtyard"),
+  skill: v.fallback(v.picklist(SKILLS), "normal"),
+  bots: v.fallback(count(1, MAX_BOTS), 3),
+  fragLimit: v.fallback(count(0, 1000), 15),
+  minutes: v.fallback(count(0, 60), 10),
+});
+
+const settingsSchema = v.looseObject({
+  format: v.fallback(v.number(), SETTINGS_FORMAT),
+  /** Empty until the player chooses. */
+  mod: v.fallback(v.string(), ""),
+  /** For hosted matches. */
+  name: v.fallback(v.string(), ""),
+  disabled: v.fallback(v.array(v.string()), []),
+  /** The stamps of the zips in the mods folder that have had their answer. */
+  offeredZips: v.fallback(v.array(v.string()), []),
+  /** By mod, only the values that the player has tuned. */
+  params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
+  /** Null until the player chooses, and until then the window's width decides. */
+  workbench: v.fallback(v.nullable(v.boolean()), null),
+  match: v.fallback(matchSchema, v.parse(matchSchema, {})),
+  /** By action, only the keys that the player has changed. */
+  keys: v.fallback(v.record(v.string(), v.string()), {}),
+  muted: v.fallback(v.boolean(), false),
+  /** Null until the player chooses, and until then the system's setting decides. */
+  reducedMotion: v.fallback(v.nullable(v.boolean()), null),
+  drawing: v.fallback(v.boolean(), false),
+  ceasefire: v.fallback(v.boolean(), false),
+  followShots: v.fallback(v.boolean(), false),
+});
+
+export type Settings = v.InferOutput<typeof settingsSchema>;
+
+export function parseSettings(json: string | null): Settings {
+  try {
+    return v.parse(settingsSchema, JSON.parse(json ?? "{}"));
+  } catch {
+    return v.parse(settingsSchema, {});
+  }
+}
+
+/** Where the browser refuses storage, settings last as long as the page. */
+export class SettingsStore {
+  current: Settings = this.read() ?? parseSettings(null);
+
+  private read(): Settings | undefined {
+    try {
+      return parseSettings(localStorage.getItem(SETTINGS_KEY));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The change is also applied to what is stored now, so that two tabs do not undo each other. */
+  update(change: (settings: Settings) => Partial<Settings>): void {
+    this.current = { ...this.current, ...change(this.current) };
+    const stored = this.read();
+    try {
+      if (stored) localStorage.setItem(SETTINGS_KEY, JSON.stringify({ ...stored, ...change(stored) }));
+    } catch {
+      // The storage is full.
+    }
+  }
+}

@@ -1,0 +1,126 @@
+/** One admitted page. Everything that it sends is checked here, and anything amiss ends this line alone. */
+import * as v from "valibot";
+import type { WebSocket } from "ws";
+import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import {
+  CLOSE,
+  type GuestRequest,
+  guestRequestSchema,
+  type Hello,
+  type HostRequest,
+  hostRequestSchema,
+  MAX_GUEST_MESSAGE_BYTES,
+  ProtocolError,
+  TICKS_PER_MESSAGE,
+} from "../protocol.ts";
+import { InputCodec, type Tick } from "../tick-codec.ts";
+import { hangUp, parseJson } from "./handshake.ts";
+import { InputQueue } from "./input-queue.ts";
+import { Outbox } from "./send-queue.ts";
+
+export interface LineOwner {
+  readonly modCount: number;
+  request(line: Line, request: GuestRequest | HostRequest): void;
+  /** @param offence What it sent, if it was dropped for that. */
+  ended(line: Line, offence?: string): void;
+}
+
+/** A page sends 25 a second, and the host's own twice that. The burst is for those that a stall has held up. */
+export const MESSAGE_RATE = { perSecond: 75, burst: 400 } as const;
+/** A message counts once more for each of these in it. */
+const BYTES_PER_MESSAGE = 512;
+const SILENCE_TICKS = 5 * TICKS_PER_SECOND;
+
+export class Line {
+  readonly ticket: string;
+  readonly isHost: boolean;
+  readonly inputs = new InputQueue();
+  readonly outbox: Outbox;
+  /** It has the match as it stands, so ticks and events mean something to it. */
+  isInStep = false;
+  private readonly socket: WebSocket;
+  private readonly owner: LineOwner;
+  private readonly codec = new InputCodec();
+  private ticks: Tick[] = [];
+  private allowance: number = MESSAGE_RATE.burst;
+  private paidAt = performance.now();
+  private silentTicks = 0;
+  private hasEnded = false;
+
+  constructor(socket: WebSocket, { ticket, mods }: Hello, isHost: boolean, owner: LineOwner) {
+    this.socket = socket;
+    this.ticket = ticket;
+    this.isHost = isHost;
+    this.owner = owner;
+    this.outbox = new Outbox(socket, mods);
+    socket.on("message", (data: Buffer, isBinary) => this.guard(data, () => this.read(data, isBinary)));
+    for (const frame of ["ping", "pong"]) socket.on(frame, (data: Buffer) => this.guard(data));
+    socket.on("error", ({ code }: NodeJS.ErrnoException) => {
+      const isTooBig = code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH";
+      this.drop(isTooBig ? `a message of over ${MAX_GUEST_MESSAGE_BYTES} bytes` : "a broken WebSocket frame");
+    });
+    socket.on("close", () => this.end());
+  }
+
+  private guard({ length }: Buffer, work?: () => void): void {
+    if (this.hasEnded) return;
+    this.silentTicks = 0;
+    this.allowance -= 1 + Math.floor(length / BYTES_PER_MESSAGE);
+    try {
+      if (this.allowance < 0) throw new ProtocolError("too many messages");
+      work?.();
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) throw error;
+      this.drop(error.message);
+    }
+  }
+
+  private read(data: Buffer, isBinary: boolean): void {
+    if (isBinary) {
+      const rows = this.codec.decode(data);
+      if (rows.some(({ mod }) => mod >= this.owner.modCount)) throw new ProtocolError("a mod that is not in the match");
+      this.inputs.push(rows);
+      return;
+    }
+    const json = parseJson(String(data));
+    const asGuest = v.safeParse(guestRequestSchema, json);
+    const request = asGuest.success ? asGuest : v.safeParse(hostRequestSchema, json);
+    if (!request.success) throw new ProtocolError("a message that is not in the protocol");
+    if (!asGuest.success && !this.isHost) throw new ProtocolError("a request that only the host may make");
+    this.owner.request(this, request.output);
+  }
+
+  private drop(offence: string): void {
+    if (this.end(offence)) hangUp(this.socket, CLOSE.refused, `The host dropped this page: it sent ${offence}.`);
+  }
+
+  /** Returns whether it was still going. */
+  private end(offence?: string): boolean {
+    if (this.hasEnded) return false;
+    this.hasEnded = true;
+    this.owner.ended(this, offence);
+    return true;
+  }
+
+  close(code: number, reason: string): void {
+    if (this.end()) hangUp(this.socket, code, reason);
+  }
+
+  note(tick: Omit<Tick, "heard">): void {
+    if (this.isInStep) this.ticks.push({ ...tick, heard: this.inputs.heard });
+  }
+
+  /** Call every `TICKS_PER_MESSAGE` ticks. */
+  flush(): void {
+    this.outbox.sendTicks(this.ticks);
+    this.ticks = [];
+
+    // Pages keep real time even when the match cannot.
+    const now = performance.now();
+    const seconds = Math.max((now - this.paidAt) / 1000, TICKS_PER_MESSAGE / TICKS_PER_SECOND);
+    this.allowance = Math.min(this.allowance + seconds * MESSAGE_RATE.perSecond, MESSAGE_RATE.burst);
+    this.paidAt = now;
+    this.silentTicks += TICKS_PER_MESSAGE;
+    if (this.silentTicks > SILENCE_TICKS || this.outbox.isClogged) this.close(CLOSE.retry, "The connection stalled.");
+  }
+}

@@ -1,0 +1,166 @@
+/** Who is in the room and who should be in each seat. It knows nothing of sockets, and leaves the match to its caller. */
+import { BOT_MODS, CALL_SIGNS, TEAMS, teamOfSeat } from "../../sim/game-modes.ts";
+import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import type { Control, SeatSetup, Skill } from "../../sim/setup.ts";
+import { MAX_PAGES, MAX_SEATS, type Roster, type Wish } from "../protocol.ts";
+import { chooseName } from "./names.ts";
+
+export interface SeatingPlan {
+  readonly hasTeams: boolean;
+  /** The first this many seats have a bot whenever they have no person. */
+  readonly bots: number;
+  readonly skill: Skill;
+}
+
+interface Person {
+  /** Empty until they ask for a place. */
+  name: string;
+  seat: number | null;
+  refusal: string | null;
+  /** The tick at which their seat is given up, while a bot is keeping it for them. */
+  heldUntil: number | undefined;
+  wish: Wish | undefined;
+  /** Changing places gives a new life, so it is rationed. */
+  mayMoveAt: number;
+}
+
+export const HOLD_SECONDS = 60;
+const TICKS_BETWEEN_MOVES = 2 * TICKS_PER_SECOND;
+const SEATS = Array.from({ length: MAX_SEATS }, (_, seat) => seat);
+
+export class Seating {
+  /** Set whenever anyone's roster would differ. */
+  hasChanged = false;
+  private readonly plan: SeatingPlan;
+  private readonly report: (line: string) => void;
+  /** By ticket. */
+  private readonly people = new Map<string, Person>();
+  private tick = 0;
+
+  constructor(plan: SeatingPlan, report: (line: string) => void) {
+    this.plan = plan;
+    this.report = report;
+  }
+
+  nameOf(ticket: string): string {
+    return this.people.get(ticket)?.name || "A visitor";
+  }
+
+  seatOf(ticket: string): number | null {
+    return this.people.get(ticket)?.seat ?? null;
+  }
+
+  /** For someone who closed their tab and has opened another. A player who is not away keeps their own place. */
+  transfer(formerTicket: string, ticket: string): void {
+    const person = this.people.get(formerTicket);
+    if (person?.heldUntil === undefined || this.people.has(ticket)) return;
+    this.people.delete(formerTicket);
+    this.people.set(ticket, person);
+  }
+
+  /** Those who are away count, so that there is always room for them to come back. */
+  hasRoomFor(ticket: string): boolean {
+    return this.people.has(ticket) || this.people.size < MAX_PAGES;
+  }
+
+  arrive(ticket: string): void {
+    const person = this.people.get(ticket);
+    this.hasChanged = true;
+    if (!person)
+      this.people.set(ticket, {
+        name: "",
+        seat: null,
+        refusal: null,
+        heldUntil: undefined,
+        wish: undefined,
+        mayMoveAt: 0,
+      });
+    else if (person.heldUntil !== undefined) {
+      person.heldUntil = undefined;
+      this.report(`${person.name} is back.`);
+    }
+  }
+
+  loseContact(ticket: string): void {
+    const person = this.people.get(ticket);
+    if (!person || person.seat === null) {
+      this.remove(ticket);
+      return;
+    }
+    person.heldUntil = this.tick + HOLD_SECONDS * TICKS_PER_SECOND;
+    person.wish = undefined;
+    this.hasChanged = true;
+    this.report(`${person.name} is away. A bot keeps their place for ${HOLD_SECONDS} s.`);
+  }
+
+  remove(ticket: string): void {
+    const name = this.people.get(ticket)?.name;
+    if (name) this.report(`${name} left.`);
+    this.people.delete(ticket);
+    this.hasChanged = true;
+  }
+
+  /** It is granted by `advance`. A later wish replaces one that is waiting. */
+  ask(ticket: string, wish: Wish): void {
+    const person = this.people.get(ticket);
+    if (person) person.wish = wish;
+  }
+
+  advance(tick: number): void {
+    this.tick = tick;
+    for (const [ticket, person] of this.people) {
+      if (person.heldUntil !== undefined && tick >= person.heldUntil) this.remove(ticket);
+      else if (person.wish && tick >= person.mayMoveAt) this.grant(person, person.wish);
+    }
+  }
+
+  private grant(person: Person, { name, as }: Wish): void {
+    const { hasTeams } = this.plan;
+    const team = hasTeams ? TEAMS.find((known) => known === as) : undefined;
+    const suits = (seat: number): boolean => as !== "spectator" && (!team || teamOfSeat(seat) === team);
+    const before = { ...person };
+    Object.assign(person, { wish: undefined, refusal: null, mayMoveAt: this.tick + TICKS_BETWEEN_MOVES });
+    this.hasChanged = true;
+    if (person.seat !== null && suits(person.seat)) return;
+
+    const others = [...this.people.values()].filter((other) => other !== person);
+    const seat = this.freeSeats(others).find(suits);
+    if (seat === undefined && as !== "spectator")
+      person.refusal = team ? `${team} is full.` : `All ${MAX_SEATS} places are taken.`;
+    // A player whose move is refused stays as they were.
+    if (person.refusal && person.seat !== null) return;
+    person.seat = seat ?? null;
+    person.name = chooseName(name, [...CALL_SIGNS, ...TEAMS, ...others.map((other) => other.name)]);
+    if (seat !== undefined) this.report(`${person.name} joined${hasTeams ? ` ${teamOfSeat(seat)}` : ""}.`);
+    else if (before.seat !== null || before.name === "") this.report(`${person.name} is watching.`);
+  }
+
+  /** Best first: those on the team with fewer people, and then those of bots. */
+  private freeSeats(people: readonly Person[]): number[] {
+    const taken = people.flatMap(({ seat }) => seat ?? []);
+    const mates = (seat: number): number =>
+      this.plan.hasTeams ? taken.filter((other) => teamOfSeat(other) === teamOfSeat(seat)).length : 0;
+    return SEATS.filter((seat) => !taken.includes(seat)).sort((a, b) => mates(a) - mates(b));
+  }
+
+  get seats(): SeatSetup[] {
+    const { hasTeams, bots, skill } = this.plan;
+    return SEATS.map((seat) => {
+      const person = [...this.people.values()].find((other) => other.seat === seat);
+      // One that stands in for a person only dodges, or it would score in their name.
+      const bot: Control = { type: "bot", skill, mods: person ? [] : BOT_MODS.slice(seat, seat + 1) };
+      const name = person?.name ?? (seat < bots ? (CALL_SIGNS[seat] ?? "") : "");
+      const standIn: Control = name ? bot : { type: "vacant" };
+      const control: Control = person && person.heldUntil === undefined ? { type: "input" } : standIn;
+      return { name, team: hasTeams ? teamOfSeat(seat) : name, control };
+    });
+  }
+
+  rosterFor(ticket: string): Omit<Roster, "isHost" | "invitations"> {
+    const { seat = null, name = "", refusal = null } = this.people.get(ticket) ?? {};
+    const people = [...this.people.values()]
+      .filter((person) => person.name !== "")
+      .map((person) => ({ name: person.name, seat: person.seat, isAway: person.heldUntil !== undefined }));
+    return { hasTeams: this.plan.hasTeams, you: seat, name, refusal, people };
+  }
+}

@@ -1,0 +1,115 @@
+/** The half of a replay that can be run again: the setup, every event, and the source of every mod that flew. */
+
+import * as v from "valibot";
+import {
+  anyNumber,
+  fields,
+  flag,
+  integerFrom,
+  listOf,
+  numberFrom,
+  oneOf,
+  recordOf,
+  shouldBe,
+  text,
+} from "../../runtime/common/schema.ts";
+import { paramValueSchema } from "../../runtime/loader/params.ts";
+import { MAX_PLAYERS, rulesSchema } from "../lab/scenario-schema.ts";
+import { MAX_COORDINATE, MAX_WALLS, rectSchema } from "../sim/map.ts";
+import { TICKS_PER_SECOND } from "../sim/rules.ts";
+import { SKILLS } from "../sim/setup.ts";
+import { MAX_REPLAY_TICKS, seriesSchema } from "./format.ts";
+
+export const TICKS_PER_CHECKPOINT = TICKS_PER_SECOND;
+const MAX_ENTRIES = 1_000_000;
+
+const bounded = numberFrom(-MAX_COORDINATE, MAX_COORDINATE);
+const point = fields({ x: bounded, y: bounded });
+const seat = integerFrom(0, MAX_PLAYERS - 1);
+const values = recordOf(paramValueSchema);
+const typed = <const Type extends string, const Entries extends v.ObjectEntries>(
+  type: Type,
+  entries: Entries,
+): ReturnType<typeof fields<{ type: v.LiteralSchema<Type, undefined> } & Entries>> =>
+  fields({ type: v.literal(type), ...entries });
+
+const control = v.variant(
+  "type",
+  [
+    typed("input", {}),
+    typed("straight", {}),
+    typed("weave", { amplitude: numberFrom(0, 1000), period: numberFrom(0.1, MAX_COORDINATE), phase: bounded }),
+    typed("circle", { radius: bounded }),
+    typed("break", { range: bounded, accel: bounded }),
+    typed("waypoints", { points: listOf(point, MAX_ENTRIES), speed: bounded, loop: flag }),
+    typed("bot", { skill: oneOf(SKILLS), mods: listOf(text, MAX_ENTRIES) }),
+  ],
+  shouldBe("a kind of control"),
+);
+
+const setup = fields({
+  seed: anyNumber,
+  rules: rulesSchema,
+  walls: listOf(rectSchema, 2 * MAX_WALLS),
+  bounds: v.nullable(rectSchema),
+  spawns: listOf(point, MAX_PLAYERS),
+  pickups: v.optional(listOf(point, MAX_PLAYERS)),
+  fragLimit: v.optional(anyNumber),
+  timeLimit: v.optional(anyNumber),
+  seats: listOf(
+    fields({
+      name: text,
+      team: text,
+      control,
+      position: v.optional(point),
+      velocity: v.optional(point),
+      health: v.optional(anyNumber),
+    }),
+    MAX_PLAYERS,
+  ),
+});
+
+const event = v.variant(
+  "type",
+  [
+    typed("shot", {
+      seat,
+      mod: text,
+      heading: bounded,
+      params: v.optional(values),
+      aim: v.optional(fields({ x: anyNumber, y: anyNumber })),
+    }),
+    // Indexes into `sources`: the mod, and then the libraries that it was linked with.
+    typed("load", { sources: listOf(integerFrom(0, MAX_ENTRIES), MAX_ENTRIES) }),
+    typed("unload", { id: text }),
+    typed("params", { id: text, values }),
+    typed("drawing", { enabled: flag }),
+    typed("ceasefire", { enabled: flag }),
+  ],
+  shouldBe("a kind of event"),
+);
+
+/** Most events are inputs, so they are kept in columns. `tick` and the aim are differences; `mod` indexes `modIds`. */
+const inputs = fields({
+  seat,
+  tick: seriesSchema,
+  moveX: seriesSchema,
+  moveY: seriesSchema,
+  aimX: seriesSchema,
+  aimY: seriesSchema,
+  buttons: seriesSchema,
+  mod: seriesSchema,
+});
+
+export const scriptSchema = fields({
+  setup,
+  sources: listOf(fields({ id: text, files: recordOf(text) }), MAX_ENTRIES),
+  events: listOf(fields({ tick: integerFrom(0, MAX_REPLAY_TICKS), event }), MAX_ENTRIES),
+  modIds: listOf(text, MAX_ENTRIES),
+  inputs: listOf(inputs, MAX_PLAYERS),
+  /** The hash after each whole second, and then at the end. */
+  hashes: listOf(text, MAX_ENTRIES),
+});
+
+export type Script = v.InferOutput<typeof scriptSchema>;
+export type InputColumns = Script["inputs"][number];

@@ -1,0 +1,140 @@
+/** Records a match from its first tick, for as long as there is room. */
+import type { CompiledMod, ModSource } from "../../runtime/loader/mod.ts";
+import type { Match } from "../sim/match.ts";
+import { RULES_FINGERPRINT } from "../sim/rules.ts";
+import { type Input, type MatchEvent, packButtons } from "../sim/setup.ts";
+import { type Film, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, toDifferences } from "./format.ts";
+import { type InputColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { FilmCamera } from "./track-recorder.ts";
+
+/** These keep a page's memory bounded however long it is left open, and a file within what can be read back. */
+const MAX_SAMPLES = 2_000_000;
+const MAX_SCRIPT_CHARACTERS = 16_000_000;
+const CHARACTERS_PER_INPUT = 20;
+
+type Entry =
+  Exclude<MatchEvent, { type: "load" | "input" }> | { readonly type: "load"; readonly sources: readonly ModSource[] };
+
+export class ReplayRecorder {
+  private readonly match: Match;
+  private readonly camera: FilmCamera;
+  private readonly events: { tick: number; event: Entry }[] = [];
+  private readonly inputs = new Map<number, InputColumns>();
+  private readonly modIds: string[] = [];
+  private readonly sources = new Map<string, ModSource>();
+  private readonly hashes: string[] = [];
+  private characters = 0;
+  private ending: { film: Film; hash: string } | undefined;
+
+  /** The match must not have begun. */
+  constructor(match: Match) {
+    this.match = match;
+    this.camera = new FilmCamera(match);
+    match.onEvent = (event) => this.note(event);
+  }
+
+  /** It has stopped, and holds the match up to then. */
+  get isFull(): boolean {
+    return this.ending !== undefined;
+  }
+
+  private note(event: MatchEvent): void {
+    // Saves can pile up while the match is paused, so this cannot wait for the next tick.
+    this.stopIfFull();
+    if (this.isFull) return;
+    if (event.type === "input") this.noteInput(event.seat, event.input);
+    else {
+      this.events.push({
+        tick: this.match.tick,
+        event: event.type === "load" ? { type: "load", sources: this.sourcesOf(event.mod) } : event,
+      });
+      this.characters += event.type === "load" ? CHARACTERS_PER_INPUT : JSON.stringify(event).length;
+    }
+  }
+
+  private sourcesOf(mod: CompiledMod): ModSource[] {
+    return [mod, ...(mod.libraries ?? [])].map(({ source }) => {
+      const key = JSON.stringify(source);
+      if (!this.sources.has(key)) {
+        this.sources.set(key, source);
+        this.characters += key.length;
+      }
+      return this.sources.get(key) ?? source;
+    });
+  }
+
+  private noteInput(seat: number, input: Input): void {
+    const columns = this.inputs.get(seat) ?? {
+      seat,
+      tick: [],
+      moveX: [],
+      moveY: [],
+      aimX: [],
+      aimY: [],
+      buttons: [],
+      mod: [],
+    };
+    this.inputs.set(seat, columns);
+    if (!this.modIds.includes(input.mod)) this.modIds.push(input.mod);
+    const buttons = packButtons(input);
+    const row = {
+      tick: this.match.tick,
+      moveX: input.moveX,
+      moveY: input.moveY,
+      aimX: Math.round(input.aimX),
+      aimY: Math.round(input.aimY),
+      buttons,
+      mod: this.modIds.indexOf(input.mod),
+    };
+    // Within a tick only the last input counts, and any press of a button.
+    const replacesLast = columns.tick.at(-1) === row.tick && columns.buttons.at(-1) === buttons;
+    const index = columns.tick.length - (replacesLast ? 1 : 0);
+    for (const name of Object.keys(row) as (keyof typeof row)[]) columns[name][index] = row[name];
+    if (!replacesLast) this.characters += CHARACTERS_PER_INPUT;
+  }
+
+  /** Call after each step. */
+  observe(): void {
+    if (this.isFull) return;
+    this.camera.observe();
+    if (this.match.tick % TICKS_PER_CHECKPOINT === 0) this.hashes.push(this.match.hash);
+    this.stopIfFull();
+  }
+
+  private stopIfFull(): void {
+    const isFull =
+      this.match.tick >= MAX_REPLAY_TICKS ||
+      this.camera.samples > MAX_SAMPLES ||
+      this.characters > MAX_SCRIPT_CHARACTERS;
+    if (isFull) this.ending ??= { film: this.camera.develop(), hash: this.match.hash };
+  }
+
+  /** Mods that were never fired are left out, so that sharing a replay does not share the whole folder. */
+  replay(): Replay {
+    const { film, hash } = this.ending ?? { film: this.camera.develop(), hash: this.match.hash };
+    const fired = new Set(film.rockets.map(({ mod }) => mod));
+    const sources = new Map<ModSource, number>();
+    const indexOf = (source: ModSource): number =>
+      sources.set(source, sources.get(source) ?? sources.size).get(source) ?? 0;
+    const events = this.events.flatMap(({ tick, event }): object[] => {
+      const id = event.type === "load" ? event.sources[0]?.id : "id" in event ? event.id : undefined;
+      if (id !== undefined && !fired.has(id)) return [];
+      return [{ tick, event: event.type === "load" ? { type: "load", sources: event.sources.map(indexOf) } : event }];
+    });
+    const inputs = [...this.inputs.values()].map((columns) => ({
+      ...columns,
+      tick: toDifferences(columns.tick),
+      aimX: toDifferences(columns.aimX),
+      aimY: toDifferences(columns.aimY),
+    }));
+    const script = {
+      setup: this.match.setup,
+      sources: [...sources.keys()],
+      events,
+      modIds: this.modIds,
+      inputs,
+      hashes: [...this.hashes, hash],
+    };
+    return { kind: REPLAY_KIND, format: REPLAY_FORMAT, rules: RULES_FINGERPRINT, film, script };
+  }
+}

@@ -1,0 +1,96 @@
+/** Plays a film. Any tick can be shown at once, with no sim and no mods. */
+import type { EndReason, Point } from "../../runtime/world/types.ts";
+import { DT } from "../sim/rules.ts";
+import { type Film, fromDifferences, STEPS_PER_UNIT, TICKS_PER_SAMPLE } from "./format.ts";
+
+export interface Motion extends Point {
+  readonly vx: number;
+  readonly vy: number;
+}
+
+export interface FilmedSeat extends Motion {
+  readonly facing: number;
+  readonly health: number;
+  readonly frags: number;
+  readonly deaths: number;
+}
+
+export interface FilmedRocket extends Motion {
+  readonly id: number;
+  readonly seat: number;
+  readonly color: string;
+  /** Set in the one tick in which it ends. */
+  readonly end: EndReason | null;
+}
+
+const positions = (series: readonly number[]): number[] =>
+  fromDifferences(fromDifferences(series)).map((steps) => steps / STEPS_PER_UNIT);
+
+function between(from: Point, to: Point, ticks: number, elapsed: number): Motion {
+  const [dx, dy] = [(to.x - from.x) / (ticks || 1), (to.y - from.y) / (ticks || 1)];
+  return { x: from.x + dx * elapsed, y: from.y + dy * elapsed, vx: dx / DT, vy: dy / DT };
+}
+
+export class Projector {
+  readonly film: Film;
+  /** Each as x and y in turn. */
+  readonly seatPaths: number[][];
+  private readonly seats: { x: number[]; y: number[]; facingDeg: number[]; health: number[] }[];
+  private readonly rockets: Film["rockets"];
+
+  constructor(film: Film) {
+    this.film = film;
+    this.seats = film.seats.map(({ x, y, facingDeg, health }) => ({
+      x: positions(x),
+      y: positions(y),
+      facingDeg: fromDifferences(facingDeg),
+      health: fromDifferences(health),
+    }));
+    this.seatPaths = this.seats.map(({ x, y }) => x.flatMap((value, index) => [value, y[index] ?? 0]));
+    this.rockets = film.rockets.map((rocket) => ({ ...rocket, x: positions(rocket.x), y: positions(rocket.y) }));
+  }
+
+  seatsAt(tick: number): FilmedSeat[] {
+    const sample = Math.floor(tick / TICKS_PER_SAMPLE);
+    const kills = this.film.kills.filter((kill) => kill.tick <= tick);
+    return this.seats.map(({ x, y, facingDeg, health }, seat) => {
+      const from = { x: x[sample] ?? 0, y: y[sample] ?? 0 };
+      const motion = between(
+        from,
+        { x: x[sample + 1] ?? from.x, y: y[sample + 1] ?? from.y },
+        TICKS_PER_SAMPLE,
+        tick % TICKS_PER_SAMPLE,
+      );
+      const frags = kills.reduce(
+        (sum, { killer, victim }) => sum + (killer !== seat ? 0 : victim === seat ? -1 : 1),
+        0,
+      );
+      const deaths = kills.filter(({ victim }) => victim === seat).length;
+      return {
+        ...motion,
+        facing: ((facingDeg[sample] ?? 0) * Math.PI) / 180,
+        health: health[sample] ?? 0,
+        frags,
+        deaths,
+      };
+    });
+  }
+
+  rocketsAt(tick: number): FilmedRocket[] {
+    const shown: FilmedRocket[] = [];
+    for (const [index, { seat, color, launch, x, y, last }] of this.rockets.entries()) {
+      if (tick <= launch || tick > last.tick) continue;
+      const sample = Math.floor((tick - launch - 1) / TICKS_PER_SAMPLE);
+      const start = launch + sample * TICKS_PER_SAMPLE;
+      const to = { x: x[sample + 1] ?? last.x / STEPS_PER_UNIT, y: y[sample + 1] ?? last.y / STEPS_PER_UNIT };
+      const motion = between(
+        { x: x[sample] ?? to.x, y: y[sample] ?? to.y },
+        to,
+        Math.min(TICKS_PER_SAMPLE, last.tick - start),
+        tick - start,
+      );
+      shown.push({ ...motion, id: index + 1, seat, color, end: tick === last.tick ? last.end : null });
+    }
+    return shown;
+  }
+}

@@ -1,0 +1,122 @@
+/** Films a match: samples where everything is, for the half of a replay that needs no rules to play. */
+
+import { atan2 } from "../../runtime/common/math.ts";
+import { defaultColor } from "../../runtime/scheduler/report.ts";
+import type { Point } from "../../runtime/world/types.ts";
+import type { Match } from "../sim/match.ts";
+import type { ArenaRocket } from "../sim/state.ts";
+import { type Film, STEPS_PER_UNIT, TICKS_PER_SAMPLE, toDifferences } from "./format.ts";
+
+/** Adding 0 turns −0, which JSON cannot write, into 0. */
+const whole = (value: number): number => Math.round(value) + 0;
+
+/** A rocket's other fields take as much room as this many positions. */
+const ROCKET_OVERHEAD_SAMPLES = 25;
+
+class Path {
+  private readonly x: number[] = [];
+  private readonly y: number[] = [];
+
+  add({ x, y }: Point): void {
+    this.x.push(whole(x * STEPS_PER_UNIT));
+    this.y.push(whole(y * STEPS_PER_UNIT));
+  }
+
+  encode(): { x: number[]; y: number[] } {
+    return { x: toDifferences(toDifferences(this.x)), y: toDifferences(toDifferences(this.y)) };
+  }
+}
+
+type RocketEntry = Film["rockets"][number];
+
+export class FilmCamera {
+  /** How many positions it holds, which is what its size goes by. */
+  samples = 0;
+  private readonly match: Match;
+  private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
+  private readonly flying = new Map<ArenaRocket, Path>();
+  private readonly ended: RocketEntry[] = [];
+  private readonly kills: Film["kills"] = [];
+  private readonly bursts: Film["bursts"] = [];
+  private readonly pickups: Film["pickups"];
+
+  constructor(match: Match) {
+    this.match = match;
+    this.seats = match.seats.map(() => ({ path: new Path(), facingDeg: [], health: [] }));
+    this.pickups = match.pickups.map(({ x, y }) => ({ x, y, gone: [] }));
+    this.sampleSeats();
+  }
+
+  private sampleSeats(): void {
+    for (const [index, { path, facingDeg, health }] of this.seats.entries()) {
+      const { player, aim } = this.match.seat(index);
+      path.add(player);
+      facingDeg.push(whole((atan2(aim.y - player.y, aim.x - player.x) * 180) / Math.PI));
+      health.push(Math.ceil(player.health));
+      this.samples++;
+    }
+  }
+
+  /** Call after each step. */
+  observe(): void {
+    const { tick, news } = this.match;
+    for (const item of news) {
+      if (item.type === "launched") {
+        const path = new Path();
+        path.add(item.from);
+        this.flying.set(item.rocket, path);
+        this.samples += ROCKET_OVERHEAD_SAMPLES;
+      } else if (item.type === "ended") {
+        this.ended.push(this.entry(item.rocket, item.outcome.reason));
+        this.flying.delete(item.rocket);
+      } else if (item.type === "burst") {
+        this.bursts.push({ tick, line: [item.from.x, item.from.y, item.to.x, item.to.y].map(whole) });
+      } else if (item.type === "killed")
+        this.kills.push({ tick, killer: item.by.seat, victim: item.player.seat, mod: item.by.mod });
+    }
+    for (const [rocket, path] of this.flying) {
+      if ((tick - rocket.launchTick) % TICKS_PER_SAMPLE !== 0) continue;
+      path.add(rocket);
+      this.samples++;
+    }
+    for (const [index, { gone }] of this.pickups.entries()) {
+      const readyAt = this.match.pickups[index]?.readyAt ?? 0;
+      if (readyAt !== (gone.at(-1) ?? 0)) gone.push(tick, readyAt);
+    }
+    if (tick % TICKS_PER_SAMPLE === 0) this.sampleSeats();
+  }
+
+  private entry(rocket: ArenaRocket, end: RocketEntry["last"]["end"]): RocketEntry {
+    const { seat, mod, launchTick, airframe, x, y } = rocket;
+    const last = { tick: this.match.tick, x: whole(x * STEPS_PER_UNIT), y: whole(y * STEPS_PER_UNIT), end };
+    return {
+      seat,
+      mod,
+      color: airframe.color ?? defaultColor(mod),
+      launch: launchTick,
+      ...(this.flying.get(rocket) ?? new Path()).encode(),
+      last,
+    };
+  }
+
+  develop(): Film {
+    const { tick, walls, bounds, setup } = this.match;
+    const seats = this.seats.map(({ path, facingDeg, health }, index) => {
+      const { name = "", team = "" } = setup.seats[index] ?? {};
+      return { name, team, ...path.encode(), facingDeg: toDifferences(facingDeg), health: toDifferences(health) };
+    });
+    const rockets = [...this.ended, ...[...this.flying.keys()].map((rocket) => this.entry(rocket, null))].sort(
+      (a, b) => a.launch - b.launch,
+    );
+    return {
+      ticks: tick,
+      walls: [...walls],
+      bounds,
+      seats,
+      rockets,
+      bursts: [...this.bursts],
+      pickups: this.pickups.map((pickup) => ({ ...pickup, gone: [...pickup.gone] })),
+      kills: [...this.kills],
+    };
+  }
+}

@@ -1,0 +1,92 @@
+/** Runs a replay's script again, and compares the hashes and the film. */
+
+import { FieldError, parseFields } from "../../runtime/common/schema.ts";
+import { linkMod } from "../../runtime/loader/link.ts";
+import type { CompiledMod, ModSource } from "../../runtime/loader/mod.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import { Match } from "../sim/match.ts";
+import { RULES_FINGERPRINT } from "../sim/rules.ts";
+import { type MatchEvent, unpackButtons } from "../sim/setup.ts";
+import { fromDifferences, type Replay } from "./format.ts";
+import { type Script, scriptSchema, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { FilmCamera } from "./track-recorder.ts";
+
+export type Verdict =
+  | { readonly result: "verified"; readonly hash: string }
+  | { readonly result: "rules changed" }
+  /** By this many seconds in, or with null, only the film. */
+  | { readonly result: "differs"; readonly bySecond: number | null };
+
+function eventsByTick(script: Script, compile: (source: ModSource) => CompiledMod): Map<number, MatchEvent[]> {
+  const byTick = new Map<number, MatchEvent[]>();
+  const add = (tick: number, event: MatchEvent, ...path: (string | number)[]): void => {
+    if ("seat" in event && event.seat >= script.setup.seats.length)
+      throw new FieldError(["script", ...path], "has a seat that is not in the setup.");
+    const due = byTick.get(tick) ?? [];
+    due.push(event);
+    byTick.set(tick, due);
+  };
+  const compiled = script.sources.map(compile);
+  for (const [index, { tick, event }] of script.events.entries()) {
+    const [mod, ...libraries] = event.type === "load" ? event.sources.map((source) => compiled[source]) : [];
+    if (event.type !== "load") add(tick, event, "events", index);
+    else if (mod)
+      add(tick, { type: "load", mod: linkMod(mod, (id) => libraries.find((library) => library?.source.id === id)) });
+    else throw new FieldError(["script", "events", index], "loads a source that is not in the replay.");
+  }
+  for (const [index, columns] of script.inputs.entries()) {
+    const [aimX, aimY] = [fromDifferences(columns.aimX), fromDifferences(columns.aimY)];
+    for (const [row, tick] of fromDifferences(columns.tick).entries()) {
+      const at = (column: readonly number[]): number => column[row] ?? 0;
+      const mod = script.modIds[at(columns.mod)] ?? "";
+      const input = {
+        moveX: at(columns.moveX),
+        moveY: at(columns.moveY),
+        aimX: at(aimX),
+        aimY: at(aimY),
+        ...unpackButtons(at(columns.buttons)),
+        mod,
+      };
+      add(tick, { type: "input", seat: columns.seat, input }, "inputs", index);
+    }
+  }
+  return byTick;
+}
+
+function runAgain(
+  engine: Engine,
+  { film, script: written }: Replay,
+  compile: (source: ModSource) => CompiledMod,
+): Verdict {
+  const script = parseFields(scriptSchema, written, ["script"]);
+  const events = eventsByTick(script, compile);
+  const match = new Match(engine, script.setup);
+  try {
+    const camera = new FilmCamera(match);
+    while (match.tick < film.ticks) {
+      match.step(events.get(match.tick));
+      camera.observe();
+      const checkpoint = match.tick / TICKS_PER_CHECKPOINT;
+      if (Number.isInteger(checkpoint) && match.hash !== script.hashes[checkpoint - 1])
+        return { result: "differs", bySecond: match.time };
+    }
+    if (match.hash !== script.hashes.at(-1)) return { result: "differs", bySecond: match.time };
+    return JSON.stringify(camera.develop()) === JSON.stringify(film)
+      ? { result: "verified", hash: match.hash }
+      : { result: "differs", bySecond: null };
+  } finally {
+    match.close();
+  }
+}
+
+/** A replay from other rules is still tried, since most changes leave most matches alone. A FieldError is about the script. */
+export function verifyReplay(engine: Engine, replay: Replay, compile: (source: ModSource) => CompiledMod): Verdict {
+  if (replay.rules === RULES_FINGERPRINT) return runAgain(engine, replay, compile);
+  try {
+    const verdict = runAgain(engine, replay, compile);
+    return verdict.result === "verified" ? verdict : { result: "rules changed" };
+  } catch (error) {
+    if (error instanceof FieldError) return { result: "rules changed" };
+    throw error;
+  }
+}

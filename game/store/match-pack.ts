@@ -1,0 +1,27 @@
+/** Packs up mods from the source that came with a hosted match. */
+
+import { InputError } from "../../runtime/common/errors.ts";
+import { type CompiledMod, rootOf } from "../../runtime/loader/mod.ts";
+import type { PackedMod } from "../../runtime/packs/format.ts";
+import { writePack } from "../../runtime/packs/write.ts";
+import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import type { Match } from "../sim/match.ts";
+import { gatherPack } from "./export.ts";
+
+function packed({ source }: CompiledMod): PackedMod {
+  const files = Object.entries(source.files).map(([path, text]) => [path, new TextEncoder().encode(text)] as const);
+  return { id: source.id, isLone: rootOf(source) === "", files: new Map(files) };
+}
+
+/** It takes the versions that are flying, with the libraries that they were linked to. */
+export function packFromMatch(engine: Engine, { mods }: Match, ids: readonly string[]): Uint8Array<ArrayBuffer> {
+  const libraries = ids.flatMap((id) => mods.running(id)?.libraries ?? []);
+  const withId = (list: readonly CompiledMod[], id: string): CompiledMod | undefined =>
+    list.find(({ source }) => source.id === id);
+  const find = (id: string): CompiledMod => {
+    const mod = mods.running(id) ?? withId(mods.offered, id);
+    if (!mod) throw new InputError(`The match no longer has "${id}".`);
+    return mod;
+  };
+  return writePack(gatherPack(engine, ids, { find, filesOf: (id) => packed(withId(libraries, id) ?? find(id)) }));
+}

@@ -1,0 +1,109 @@
+/** Valibot schemas whose complaints name the field and say what to do. */
+import * as v from "valibot";
+import { suggest } from "./suggest.ts";
+
+export type FieldPath = readonly (string | number)[];
+
+/** A value that does not fit its schema. The message already names the field. */
+export class FieldError extends Error {
+  readonly path: FieldPath;
+
+  /** @param whole What to call the value when the complaint is about all of it. */
+  constructor(path: FieldPath, complaint: string, whole = "The file") {
+    const field = path.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("");
+    super(`${field ? `"${field}"` : whole} ${complaint}`);
+    this.path = path;
+  }
+}
+
+const MAX_QUOTED_LENGTH = 60;
+
+function received({ input }: v.BaseIssue<unknown>): string {
+  if (Array.isArray(input)) return "a list";
+  if (typeof input === "object" && input !== null) return "an object";
+  return (typeof input === "string" && input !== "NaN" ? JSON.stringify(input) : String(input)).slice(
+    0,
+    MAX_QUOTED_LENGTH,
+  );
+}
+
+export const shouldBe =
+  (expected: string) =>
+  (issue: v.BaseIssue<unknown>): string =>
+    `should be ${expected}, not ${received(issue)}.`;
+
+/** An object with these keys and no others. */
+export function fields<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === "Object") return shouldBe("an object")(issue);
+    if (issue.expected === "never")
+      return `is not a known field. ${suggest(String(issue.input), Object.keys(entries))}`;
+    return "is required.";
+  });
+}
+
+/** Adds the words that an editor shows for a field. */
+export function about<Schema extends v.GenericSchema>(
+  description: string,
+  schema: Schema,
+): v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>> {
+  return v.pipe(schema, v.description(description));
+}
+
+export const text = v.string(shouldBe("text in quotes"));
+export const flag = v.boolean(shouldBe("true or false"));
+export const anyNumber = v.number(shouldBe("a number"));
+
+export function numberFrom(min: number, max: number): v.GenericSchema<number> {
+  const message = shouldBe(`a number from ${min} to ${max}`);
+  return v.pipe(v.number(message), v.minValue(min, message), v.maxValue(max, message));
+}
+
+export function integerFrom(min: number, max: number): v.GenericSchema<number> {
+  const message = shouldBe(`a whole number from ${min} to ${max}`);
+  return v.pipe(v.number(message), v.integer(message), v.minValue(min, message), v.maxValue(max, message));
+}
+
+export function oneOf<const Options extends readonly string[]>(options: Options): v.GenericSchema<Options[number]> {
+  return v.picklist(options, (issue) => `cannot be ${received(issue)}. ${suggest(String(issue.input), options)}`);
+}
+
+export function listOf<Item extends v.GenericSchema>(
+  item: Item,
+  maxLength: number,
+): v.GenericSchema<v.InferInput<Item>[], v.InferOutput<Item>[]> {
+  const tooLong = `is too long: the limit is ${maxLength} items.`;
+  return v.pipe(v.array(item, shouldBe("a list")), v.maxLength(maxLength, tooLong));
+}
+
+export function recordOf<Item extends v.GenericSchema>(
+  item: Item,
+): v.GenericSchema<Record<string, v.InferInput<Item>>, Record<string, v.InferOutput<Item>>> {
+  return v.record(v.string(), item, shouldBe("an object"));
+}
+
+/** The number that a versioned format starts with. A later one is not a mistake, so it gets its own advice. */
+export function formatVersion(current: number): v.GenericSchema<number> {
+  return v.literal(current, (issue) =>
+    typeof issue.input === "number" && issue.input > current
+      ? `is ${issue.input}, but this Rocketthink reads up to ${current}. Upgrade Rocketthink to use it.`
+      : shouldBe(String(current))(issue),
+  );
+}
+
+export function parseFields<Schema extends v.GenericSchema>(
+  schema: Schema,
+  input: unknown,
+  prefix: FieldPath = [],
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, input);
+  if (result.success) return result.output;
+  // A misspelt key is also a missing one, and the misspelling is the better clue.
+  const [first] = result.issues;
+  const isMissing = first.path?.at(-1)?.origin === "key";
+  const issue = (isMissing && result.issues.find(({ expected }) => expected === "never")) || first;
+  const path = (issue.path ?? []).map(({ key }) => (typeof key === "number" ? key : String(key)));
+  throw new FieldError([...prefix, ...path], issue.message);
+}

@@ -1,0 +1,101 @@
+/** What a mod has drawn. A hook's drawing stays until that hook next runs, so `think` does not flicker. */
+
+import type { HookName } from "../bindings/constants.ts";
+import type { ShapeKind } from "../bindings/host.ts";
+import { DRAW_POINTS_PER_CALL, DRAW_POINTS_PER_MOD, PLOTS_PER_ROCKET } from "../common/limits.ts";
+import { COLOR_PATTERN } from "../sandbox/description.ts";
+
+export interface Shape {
+  readonly kind: ShapeKind;
+  /** A path's points; a circle's centre and radius; a cone's apex, direction, range and half-angle; a text's place. */
+  readonly numbers: readonly number[];
+  readonly color: string | null;
+  readonly text: string;
+}
+
+interface Layer {
+  readonly shapes: Shape[];
+  points: number;
+}
+
+interface Page {
+  readonly layers: Partial<Record<HookName, Layer>>;
+  /** NaN for a series that has had no value in this tick. */
+  readonly plots: Map<string, number>;
+}
+
+const TEXT_POINTS = 20;
+/** Far outside any arena, and small enough that a renderer's arithmetic stays sound. */
+const FARTHEST = 1e7;
+const NUMBERS: Record<ShapeKind, number> = { path: 2, circle: 3, cone: 6, text: 2 };
+
+export class Sketchpad {
+  private readonly pages = new Map<number, Page>();
+  private readonly warn: (text: string) => void;
+  private page: Page | undefined;
+  private layer: Layer = { shapes: [], points: 0 };
+  private points = 0;
+
+  constructor(warn: (text: string) => void) {
+    this.warn = warn;
+  }
+
+  nextTick(): void {
+    for (const { plots } of this.pages.values()) for (const name of plots.keys()) plots.set(name, Number.NaN);
+  }
+
+  begin(rocketId: number, hook: HookName): void {
+    this.page = this.pages.get(rocketId) ?? { layers: {}, plots: new Map() };
+    this.pages.set(rocketId, this.page);
+    this.points -= this.page.layers[hook]?.points ?? 0;
+    this.layer = { shapes: [], points: 0 };
+    this.page.layers[hook] = this.layer;
+  }
+
+  shape(kind: ShapeKind, numbers: number[], color: string, text: string): void {
+    const points = Math.ceil(numbers.length / 2) + (kind === "text" ? TEXT_POINTS : 0);
+    const isWhole = kind === "path" ? numbers.length > 0 && numbers.length % 2 === 0 : numbers.length === NUMBERS[kind];
+    if (!isWhole || numbers.some(Number.isNaN)) {
+      this.warn(
+        `A drawing was skipped: a ${kind === "path" ? "line or path" : kind} had a value that is not a number.`,
+      );
+    } else if (this.layer.points + points > DRAW_POINTS_PER_CALL || this.points + points > DRAW_POINTS_PER_MOD) {
+      this.warn(
+        `Drawing was cut: a call may draw ${DRAW_POINTS_PER_CALL} points, and all of a mod's rockets ${DRAW_POINTS_PER_MOD}.`,
+      );
+    } else {
+      const isColor = COLOR_PATTERN.test(color);
+      if (color && !isColor) this.warn('A colour was ignored: write it as "#rrggbb".');
+      const bounded = numbers.map((number) => Math.max(-FARTHEST, Math.min(number, FARTHEST)));
+      this.layer.shapes.push({ kind, numbers: bounded, color: isColor ? color : null, text });
+      this.layer.points += points;
+      this.points += points;
+    }
+  }
+
+  plot(name: string, value: number): void {
+    const plots = this.page?.plots;
+    if (!plots || !Number.isFinite(value)) return;
+    if (plots.has(name) || plots.size < PLOTS_PER_ROCKET) plots.set(name, value);
+    else this.warn(`Plots were cut: a rocket may have ${PLOTS_PER_ROCKET} series.`);
+  }
+
+  erase(rocketId: number): void {
+    for (const layer of Object.values(this.pages.get(rocketId)?.layers ?? {})) this.points -= layer.points;
+    this.pages.delete(rocketId);
+  }
+
+  clear(): void {
+    this.pages.clear();
+    this.points = 0;
+  }
+
+  shapesOf(rocketId: number): Shape[] {
+    return Object.values(this.pages.get(rocketId)?.layers ?? {}).flatMap(({ shapes }) => shapes);
+  }
+
+  /** The values plotted in this tick. */
+  plotsOf(rocketId: number): [name: string, value: number][] {
+    return [...(this.pages.get(rocketId)?.plots ?? [])].filter(([, value]) => !Number.isNaN(value));
+  }
+}

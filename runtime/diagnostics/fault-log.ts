@@ -1,0 +1,131 @@
+/** A mod's faults and logs, kept to a size that a person can read however much the mod produces. */
+
+import type { HookName } from "../bindings/constants.ts";
+import type { LogLevel } from "../bindings/host.ts";
+import { NOWHERE, type Problem } from "../common/errors.ts";
+import { LOG_BURST_LINES, LOG_LINES_PER_TICK, MAX_DISTINCT_FAULTS, MAX_MESSAGE_LENGTH } from "../common/limits.ts";
+import { type CompiledMod, frameOf, locateOverrun } from "../loader/mod.ts";
+import type { FailureKind } from "../sandbox/sandbox.ts";
+
+export type FaultKind = FailureKind | "load";
+
+export interface Fault extends Problem {
+  readonly mod: string;
+  readonly kind: FaultKind;
+  readonly hook: HookName | null;
+  /** When it first happened. */
+  readonly time: number;
+  /** The lines of source around it. */
+  readonly frame: string | null;
+  count: number;
+}
+
+export interface LogLine {
+  readonly mod: string;
+  readonly time: number;
+  readonly level: LogLevel;
+  readonly text: string;
+}
+
+export interface JournalSnapshot {
+  readonly faults: readonly (readonly [place: string, fault: Fault])[];
+  readonly warned: readonly string[];
+  readonly linesLeft: number;
+  readonly cutNoticeAt: number;
+}
+
+const SECONDS_BETWEEN_CUT_NOTICES = 1;
+
+export class Journal {
+  time = 0;
+  private readonly id: string;
+  private readonly emit: (line: LogLine) => void;
+  private readonly faults = new Map<string, Fault>();
+  private readonly warned = new Set<string>();
+  private linesLeft = LOG_BURST_LINES;
+  private cutNoticeAt = Number.NEGATIVE_INFINITY;
+
+  constructor(id: string, emit: (line: LogLine) => void) {
+    this.id = id;
+    this.emit = emit;
+  }
+
+  snapshot(): JournalSnapshot {
+    const faults = [...this.faults].map(([place, fault]) => [place, { ...fault }] as const);
+    return { faults, warned: [...this.warned], linesLeft: this.linesLeft, cutNoticeAt: this.cutNoticeAt };
+  }
+
+  restore({ faults, warned, linesLeft, cutNoticeAt }: JournalSnapshot): void {
+    for (const [place, fault] of faults) this.faults.set(place, { ...fault });
+    for (const text of warned) this.warned.add(text);
+    this.linesLeft = linesLeft;
+    this.cutNoticeAt = cutNoticeAt;
+  }
+
+  nextTick(): void {
+    this.linesLeft = Math.min(this.linesLeft + LOG_LINES_PER_TICK, LOG_BURST_LINES);
+  }
+
+  /** What the last version did wrong says nothing of a new one. */
+  restart(): void {
+    this.faults.clear();
+    this.warned.clear();
+  }
+
+  private write(level: LogLevel, text: string): void {
+    const shown = text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}… (cut)` : text;
+    this.emit({ mod: this.id, time: this.time, level, text: shown });
+  }
+
+  log(level: LogLevel, text: string): void {
+    if (this.linesLeft > 0) {
+      this.linesLeft--;
+      this.write(level, text);
+    } else if (this.time - this.cutNoticeAt >= SECONDS_BETWEEN_CUT_NOTICES) {
+      this.cutNoticeAt = this.time;
+      this.write(
+        "warn",
+        `Log output was cut: a mod may write ${LOG_BURST_LINES} lines at once, then ${LOG_LINES_PER_TICK} a tick.`,
+      );
+    }
+  }
+
+  /** Says it once for each version of the mod. */
+  warn(text: string): void {
+    if (!this.warned.has(text)) this.write("warn", text);
+    this.warned.add(text);
+  }
+
+  describe(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
+    const { file, line } = kind === "budget" ? locateOverrun(mod, problem) : problem;
+    const frame = frameOf(mod, { file, line });
+    return {
+      mod: this.id,
+      kind,
+      hook,
+      time: this.time,
+      file,
+      line,
+      message: problem.message.slice(0, MAX_MESSAGE_LENGTH),
+      frame,
+      count: 1,
+    };
+  }
+
+  /** Repeats are matched by place and not by message, which often has a changing number in it. */
+  fault(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): void {
+    // One endless loop can be stopped at a different line each time.
+    const place = `${kind} ${hook} ${problem.file}:${kind === "budget" ? "" : (problem.line ?? problem.message)}`;
+    const isOverflow = !this.faults.has(place) && this.faults.size >= MAX_DISTINCT_FAULTS;
+    const key = isOverflow ? kind : place;
+    const known = this.faults.get(key);
+    if (known) known.count++;
+    else if (isOverflow)
+      this.faults.set(key, this.describe(mod, kind, null, { ...NOWHERE, message: "More faults, in other places." }));
+    else this.faults.set(key, this.describe(mod, kind, hook, problem));
+  }
+
+  report(): Fault[] {
+    return [...this.faults.values()].map((fault) => ({ ...fault }));
+  }
+}

@@ -1,0 +1,99 @@
+/** What a mod has spent, for showing to people. Nothing in a match depends on it. */
+import { HOOKS, type HookName, type Stage } from "../bindings/constants.ts";
+
+export interface HookUsage {
+  calls: number;
+  ops: number;
+  peak: number;
+}
+
+export interface UsageReport {
+  /** Everything, over every version: loading, reloading and housekeeping too. */
+  readonly ops: number;
+  readonly hooks: Readonly<Partial<Record<HookName, HookUsage>>>;
+  /** The mean over the last half second. */
+  readonly opsPerTick: number;
+  /** The most in one tick since it was loaded. */
+  readonly peakOpsPerTick: number;
+  /** Whether a hook that was due has had to wait in the last half second. */
+  readonly throttled: boolean;
+  readonly throttledTicks: number;
+}
+
+export interface UsageSnapshot
+  extends Readonly<Record<"ops" | "tick" | "thisTick" | "peak" | "throttledAt" | "throttledTicks", number>> {
+  readonly hooks: readonly HookUsage[];
+  readonly window: readonly number[];
+}
+
+const WINDOW_TICKS = 50;
+
+const noHookUsage = (): HookUsage[] => HOOKS.map(() => ({ calls: 0, ops: 0, peak: 0 }));
+
+export class Usage {
+  ops = 0;
+  private hooks = noHookUsage();
+  private readonly window = new Float64Array(WINDOW_TICKS);
+  private tick = 0;
+  private thisTick = 0;
+  private peak = 0;
+  private throttledAt = Number.NEGATIVE_INFINITY;
+  private throttledTicks = 0;
+
+  snapshot(): UsageSnapshot {
+    const { ops, tick, thisTick, peak, throttledAt, throttledTicks } = this;
+    const hooks = this.hooks.map((usage) => ({ ...usage }));
+    return { ops, tick, thisTick, peak, throttledAt, throttledTicks, hooks, window: [...this.window] };
+  }
+
+  restore({ hooks, window, ...counts }: UsageSnapshot): void {
+    Object.assign(this, counts);
+    this.hooks = hooks.map((usage) => ({ ...usage }));
+    this.window.set(window);
+  }
+
+  nextTick(): void {
+    this.window[this.tick++ % WINDOW_TICKS] = this.thisTick;
+    this.thisTick = 0;
+  }
+
+  /** A new version should not be judged by the last one's figures. */
+  restart(): void {
+    this.hooks = noHookUsage();
+    this.window.fill(0);
+    this.peak = 0;
+    this.throttledAt = Number.NEGATIVE_INFINITY;
+  }
+
+  addOverhead(ops: number): void {
+    this.ops += ops;
+  }
+
+  addCall(stage: Stage, ops: number): void {
+    this.ops += ops;
+    this.thisTick += ops;
+    this.peak = Math.max(this.peak, this.thisTick);
+    const usage = this.hooks[stage] as HookUsage;
+    usage.calls++;
+    usage.ops += ops;
+    usage.peak = Math.max(usage.peak, ops);
+  }
+
+  markThrottled(): void {
+    if (this.throttledAt !== this.tick) this.throttledTicks++;
+    this.throttledAt = this.tick;
+  }
+
+  report(): UsageReport {
+    return {
+      ops: this.ops,
+      hooks: Object.fromEntries(
+        this.hooks.flatMap((usage, stage) => (usage.calls > 0 ? [[HOOKS[stage], { ...usage }]] : [])),
+      ),
+      opsPerTick: this.window.reduce((sum, ops) => sum + ops) / WINDOW_TICKS,
+      peakOpsPerTick: this.peak,
+      throttled: this.tick - this.throttledAt < WINDOW_TICKS,
+      throttledTicks: this.throttledTicks,
+    };
+  }
+}

@@ -1,0 +1,157 @@
+/** Finds the mods in a folder, which is cheap, and reads them, which is not. */
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { runInNewContext } from "node:vm";
+import { InputError } from "../common/errors.ts";
+import { isLitter } from "../common/file-names.ts";
+import { COMPILE_TIMEOUT_MESSAGE, COMPILE_TIMEOUT_MS, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
+import { decodeText } from "../common/text.ts";
+import { compileMod, unloadableMod } from "../loader/compile.ts";
+import { MANIFEST_FILE } from "../loader/manifest.ts";
+import { type CompiledMod, isCodeFile, type ModSource } from "../loader/mod.ts";
+
+export interface ListedFile {
+  /** From the mod's root, with forward slashes. */
+  readonly path: string;
+  readonly location: string;
+  readonly stats: Stats;
+}
+
+export interface ModListing {
+  readonly id: string;
+  /** The mod's folder, or its lone file. */
+  readonly location: string;
+  readonly isLone: boolean;
+  /** All that belongs to it: READMEs and scenarios too. */
+  readonly files: readonly ListedFile[];
+  readonly problem: string | undefined;
+}
+
+/** Bounds the walk of a folder that was never meant to be a mod. */
+const MAX_ENTRIES = 2000;
+
+/** Files come and go while an editor saves, so one that cannot be examined is taken to be gone. */
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function namesIn(folder: string): string[] {
+  return (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isLitter(name)).sort();
+}
+
+function staysInside(link: string, folder: string): boolean {
+  const path = attempt(() => relative(realpathSync(folder), realpathSync(link)));
+  return path !== undefined && path.split(sep)[0] !== ".." && !isAbsolute(path);
+}
+
+function listFiles(root: string): ListedFile[] {
+  const files: ListedFile[] = [];
+  const folders = [""];
+  let entries = 0;
+  for (const folder of folders) {
+    for (const name of namesIn(join(root, folder))) {
+      if (++entries > MAX_ENTRIES) return files;
+      const location = join(root, folder, name);
+      let stats = attempt(() => lstatSync(location));
+      if (stats?.isDirectory()) folders.push(`${folder}${name}/`);
+      else if (stats?.isSymbolicLink() && staysInside(location, root)) stats = attempt(() => statSync(location));
+      const path = folder === "" && name.toLowerCase() === MANIFEST_FILE ? MANIFEST_FILE : folder + name;
+      if (stats?.isFile()) files.push({ path: path.normalize("NFC"), location, stats });
+    }
+  }
+  return files;
+}
+
+function listEntry(folder: string, name: string): ModListing | undefined {
+  const location = join(folder, name);
+  const stats = attempt(() => statSync(location));
+  const path = name.normalize("NFC");
+  if (stats?.isDirectory()) {
+    const files = listFiles(location);
+    const has = (file: string): boolean => files.some((listed) => listed.path === file);
+    if (!has(MANIFEST_FILE) && !has("main.ts") && !has("main.js")) return undefined;
+    const problem = has(MANIFEST_FILE)
+      ? undefined
+      : `The folder has no ${MANIFEST_FILE}. The least that it needs is { "api": 1 }.`;
+    return { id: path, location, isLone: false, files, problem };
+  }
+  if (!stats?.isFile() || !/\.[jt]s$/.test(name) || !isCodeFile(name)) return undefined;
+  const lone = { id: path.slice(0, -".ts".length), location, isLone: true };
+  if (staysInside(location, folder)) return { ...lone, files: [{ path, location, stats }], problem: undefined };
+  return {
+    ...lone,
+    files: [],
+    problem: `${name} links to a file outside the mods folder. Link the mod's folder, or copy the file.`,
+  };
+}
+
+/** By id. A folder that does not exist has no mods. */
+export function listMods(folder: string): Map<string, ModListing> {
+  const listings = new Map<string, ModListing>();
+  for (const name of namesIn(folder)) {
+    const entry = listEntry(folder, name);
+    if (!entry) continue;
+    const twin = listings.get(entry.id);
+    const problem = twin
+      ? `Both ${relative(folder, twin.location)} and ${name} have this id. Rename or remove one.`
+      : entry.problem;
+    listings.set(entry.id, { ...entry, problem });
+  }
+  return listings;
+}
+
+/** Changes whenever one of the files that `counts` does. */
+export function stampOf({ location, problem, files }: ModListing, counts: (path: string) => boolean): string {
+  const stamps = files.flatMap(({ path, stats }) =>
+    counts(path) ? `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : [],
+  );
+  return [location, problem, ...stamps].join("\n");
+}
+
+function readCode({ files }: ModListing): Record<string, string> {
+  const code = files.filter(({ path }) => isCodeFile(path));
+  // Twice the limit, since UTF-16 takes two bytes a letter. The compiler applies the limit itself.
+  if (code.reduce((sum, { stats }) => sum + stats.size, 0) > 2 * MAX_SOURCE_BYTES || code.length > MAX_SOURCE_FILES) {
+    throw new InputError(`The mod's code is over the limit of ${MAX_SOURCE_BYTES} bytes in ${MAX_SOURCE_FILES} files.`);
+  }
+  return Object.fromEntries(
+    code.map(({ path, location }) => {
+      try {
+        return [path, decodeText(readFileSync(location))];
+      } catch (error) {
+        throw new InputError(`Cannot read ${path}: ${(error as NodeJS.ErrnoException).code ?? error}.`);
+      }
+    }),
+  );
+}
+
+export function compileInTime(source: ModSource): CompiledMod {
+  try {
+    // The only code that runs in this context is ours. It is the one way in Node to put a time limit on a call.
+    return runInNewContext("compile()", { compile: () => compileMod(source) }, { timeout: COMPILE_TIMEOUT_MS });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    return unloadableMod(source, new InputError(COMPILE_TIMEOUT_MESSAGE));
+  }
+}
+
+/** Never throws on bad input: the mod carries its problem. */
+export function readMod(listing: ModListing): CompiledMod {
+  const { id, problem } = listing;
+  try {
+    if (problem) throw new InputError(problem);
+    return compileInTime({ id, files: readCode(listing) });
+  } catch (error) {
+    if (error instanceof InputError) return unloadableMod({ id, files: {} }, error);
+    throw error;
+  }
+}
+
+/** A mod in a later folder replaces one of the same id in an earlier. */
+export function listModsIn(folders: readonly string[]): Map<string, ModListing> {
+  return new Map(folders.flatMap((folder) => [...listMods(folder)]));
+}

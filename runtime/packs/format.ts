@@ -1,0 +1,67 @@
+/** A pack is an ordinary zip: `pack.json`, and a `mods/` folder like a user's own. */
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import * as v from "valibot";
+import { API_VERSION } from "../common/limits.ts";
+import { fields, formatVersion, listOf, recordOf, text } from "../common/schema.ts";
+import { decodeText } from "../common/text.ts";
+import { isCodeFile, type ModSource } from "../loader/mod.ts";
+import { MAX_PACK_ENTRIES } from "./limits.ts";
+
+export const PACK_FORMAT = 1;
+export const PACK_MANIFEST = "pack.json";
+export const MODS_FOLDER = "mods/";
+
+export const packSchema = fields({
+  format: formatVersion(PACK_FORMAT),
+  api: formatVersion(API_VERSION),
+  name: text,
+  version: v.optional(text, ""),
+  author: v.optional(text, ""),
+  description: v.optional(text, ""),
+  /** Ids: those that were asked for, and then what they need. */
+  mods: listOf(text, MAX_PACK_ENTRIES),
+  /** SHA-256 by path. */
+  files: recordOf(text),
+});
+
+export interface PackInfo {
+  readonly name: string;
+  readonly version: string;
+  readonly author: string;
+  readonly description: string;
+}
+
+export interface PackedMod {
+  readonly id: string;
+  /** Then its one file is `<id>.ts` or `<id>.js`, and has no folder. */
+  readonly isLone: boolean;
+  /** By path inside the mod. */
+  readonly files: ReadonlyMap<string, Uint8Array>;
+}
+
+export interface Pack extends PackInfo {
+  readonly mods: readonly PackedMod[];
+}
+
+export function digest(bytes: Uint8Array): string {
+  return bytesToHex(sha256(bytes));
+}
+
+export function digestsOf({ files }: PackedMod): Record<string, string> {
+  return Object.fromEntries([...files].map(([path, bytes]) => [path, digest(bytes)]));
+}
+
+/** From the mods folder. */
+export function pathInMods({ id, isLone }: PackedMod, path: string): string {
+  return isLone ? path : `${id}/${path}`;
+}
+
+export function sourceOfPacked({ id, files }: PackedMod): ModSource {
+  return {
+    id,
+    files: Object.fromEntries(
+      [...files].flatMap(([path, bytes]) => (isCodeFile(path) ? [[path, decodeText(bytes)]] : [])),
+    ),
+  };
+}

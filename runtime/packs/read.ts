@@ -1,0 +1,138 @@
+/** Finds the mods in a zip, whether `rocketthink pack` made it or a person did. */
+
+import { InputError } from "../common/errors.ts";
+import { caseKey, isLitter } from "../common/file-names.ts";
+import { parseJsonFile } from "../common/json-file.ts";
+import { parseFields } from "../common/schema.ts";
+import { decodeText } from "../common/text.ts";
+import { MANIFEST_FILE, parseManifest } from "../loader/manifest.ts";
+import { isCodeFile } from "../loader/mod.ts";
+import { digest, MODS_FOLDER, PACK_MANIFEST, type Pack, type PackedMod, packSchema, pathInMods } from "./format.ts";
+import { MAX_PACK_MODS } from "./limits.ts";
+import { checkPaths } from "./paths.ts";
+import { unzip } from "./unzip.ts";
+
+type Files = ReadonlyMap<string, Uint8Array>;
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+function inside(files: Files, folder: string): Files {
+  return new Map(
+    [...files].flatMap(([path, bytes]) => (path.startsWith(folder) ? [[path.slice(folder.length), bytes]] : [])),
+  );
+}
+
+/** The folders that have a file of this name and are not inside another that has. */
+function outermostWith(files: Files, name: string): string[] {
+  const folders = [...files.keys()].filter((path) => nameOf(path).toLowerCase() === name).map(folderOf);
+  return folders.filter((folder) => !folders.some((other) => other !== folder && folder.startsWith(other))).sort();
+}
+
+function folderMod(id: string, files: Files): PackedMod {
+  return {
+    id,
+    isLone: false,
+    files: new Map(
+      [...files].map(([path, bytes]) => [path.toLowerCase() === MANIFEST_FILE ? MANIFEST_FILE : path, bytes]),
+    ),
+  };
+}
+
+function loneMods(files: Files): PackedMod[] {
+  const lone = [...files].filter(([path]) => /^[^/]+\.[jt]s$/.test(path) && isCodeFile(path));
+  return lone.map(([path, bytes]) => ({
+    id: path.slice(0, -".ts".length),
+    isLone: true,
+    files: new Map([[path, bytes]]),
+  }));
+}
+
+function readWithManifest(files: Files): Pack {
+  const [, manifestBytes = new Uint8Array()] = [...files].find(([path]) => path.toLowerCase() === PACK_MANIFEST) ?? [];
+  const {
+    files: hashes,
+    mods: order,
+    ...info
+  } = parseJsonFile(PACK_MANIFEST, decodeText(manifestBytes), (json) => parseFields(packSchema, json));
+  for (const [path, hash] of Object.entries(hashes)) {
+    const bytes = files.get(path.normalize("NFC"));
+    if (!bytes) throw new InputError(`${PACK_MANIFEST} lists "${path}", which is not in the zip.`);
+    if (digest(bytes) !== hash.toLowerCase())
+      throw new InputError(`"${path}" has the wrong SHA-256 hash: it has changed since it was packed.`);
+  }
+  const unlisted = [...files.keys()].find((path) => path.startsWith(MODS_FOLDER) && !Object.hasOwn(hashes, path));
+  if (unlisted !== undefined)
+    throw new InputError(`"${unlisted}" has no hash in ${PACK_MANIFEST}: it was added after packing.`);
+
+  const content = inside(files, MODS_FOLDER);
+  const folders = outermostWith(content, MANIFEST_FILE).filter((folder) => folder.split("/").length === 2);
+  const found = [
+    ...folders.map((folder) => folderMod(folder.slice(0, -1), inside(content, folder))),
+    ...loneMods(content),
+  ];
+  const ids = found.map(({ id }) => id);
+  const odd = [...order, ...ids].find((id) => !order.includes(id) || !ids.includes(id));
+  if (odd !== undefined)
+    throw new InputError(`${PACK_MANIFEST} and the zip disagree on whether "${odd}" is one of its mods.`);
+  return { ...info, mods: found.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id)) };
+}
+
+/** Takes off what GitHub and browsers add: a branch, a version, a commit, or "(1)". */
+function plainName(name: string): string {
+  return name
+    .replace(/\.zip$/i, "")
+    .replace(/ ?\(\d+\)$/, "")
+    .replace(/-(main|master|v?\d+(\.\d+)+|[0-9a-f]{7,40})$/, "");
+}
+
+function readByHand(files: Files, zipName: string): Pack {
+  const folders = outermostWith(files, MANIFEST_FILE);
+  const mods = folders.map((folder) => {
+    const parts = folder.split("/").slice(0, -1);
+    const mod = folderMod(parts.at(-1) ?? "", inside(files, folder));
+    if (parts.length > 1 || folders.length > 1) return mod;
+    // A zip's only folder may have been named by whatever made the zip.
+    const { id } = parseManifest(folder + MANIFEST_FILE, decodeText(mod.files.get(MANIFEST_FILE) ?? new Uint8Array()));
+    return { ...mod, id: id ?? plainName(parts[0] ?? zipName) };
+  });
+  const loose = [...files.keys()]
+    .filter((path) => /\.[jt]s$/.test(path) && !folders.some((folder) => path.startsWith(folder)))
+    .map(folderOf);
+  const inModsFolder = loose.find((folder) => `/${folder}`.endsWith(`/${MODS_FOLDER}`));
+  const home = inModsFolder ?? (mods.length === 0 ? loose.toSorted((a, b) => a.length - b.length)[0] : undefined);
+  const lone = home === undefined ? [] : loneMods(inside(files, home));
+  if (inModsFolder === undefined && lone.some(({ id }) => id === "main")) {
+    throw new InputError(
+      `The folder with main.ts or main.js has no ${MANIFEST_FILE}. The least that it needs is { "api": 1 }.`,
+    );
+  }
+  return { name: plainName(zipName), version: "", author: "", description: "", mods: [...mods, ...lone] };
+}
+
+/** Throws an InputError that names what is wrong. It writes nothing and runs nothing. */
+export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack> {
+  const entries = await unzip(bytes);
+  checkPaths(entries.map(([path]) => path));
+  const files = new Map(entries);
+  // A mod may have a pack.json of its own, for data.
+  const modFolders = outermostWith(files, MANIFEST_FILE);
+  const [root, second] = outermostWith(files, PACK_MANIFEST).filter(
+    (folder) => !modFolders.some((mod) => folder.startsWith(mod)),
+  );
+  if (second !== undefined) throw new InputError(`The zip holds more than one pack: "${root}" and "${second}".`);
+  const pack = root === undefined ? readByHand(files, zipName) : readWithManifest(inside(files, root));
+
+  const { mods } = pack;
+  if (mods.length === 0)
+    throw new InputError(
+      `The zip holds no mod: there is no folder with a ${MANIFEST_FILE}, and no lone .ts or .js file.`,
+    );
+  if (mods.length > MAX_PACK_MODS) throw new InputError(`The zip holds over the limit of ${MAX_PACK_MODS} mods.`);
+  const unfit = mods.find(({ id }) => isLitter(id) || id.includes("/"));
+  if (unfit) throw new InputError(`"${unfit.id}" cannot be a mod's id.`);
+  const twin = mods.find(({ id }, index) => mods.findIndex((other) => caseKey(other.id) === caseKey(id)) !== index);
+  if (twin) throw new InputError(`The zip holds two mods with the id "${twin.id}".`);
+  checkPaths(mods.flatMap((mod) => [...mod.files.keys()].map((path) => pathInMods(mod, path))));
+  return pack;
+}

@@ -1,0 +1,91 @@
+/** Unpacks a stranger's zip into memory. Nothing that it says of itself is trusted, its sizes least of all. */
+import { type Entry, type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
+import { InputError } from "../common/errors.ts";
+import { isLitter } from "../common/file-names.ts";
+import { inMiB, MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_UNPACKED_BYTES } from "./limits.ts";
+
+const STORED = 0;
+const DEFLATED = 8;
+const METHOD_NAMES: Record<number, string> = {
+  9: "Deflate64",
+  12: "bzip2",
+  14: "LZMA",
+  93: "Zstandard",
+  95: "XZ",
+  98: "PPMd",
+};
+
+/** Many archivers write UTF-8 and do not say so. Other bytes are left to the zip's own code page. */
+function nameOf({ rawFilename, filename }: Entry): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(rawFilename);
+  } catch {
+    return filename;
+  }
+}
+
+/** Returns the path to keep it under, or undefined for a folder or litter. */
+function admit(entry: Entry): string | undefined {
+  const name = nameOf(entry).replaceAll("\\", "/").normalize("NFC");
+  const parts = name.split("/").filter((part) => part !== "" && part !== ".");
+  if (/^(\/|[a-z]:)/i.test(name) || parts.includes(".."))
+    throw new InputError(`"${name}" is a path that leaves the folder.`);
+  if (parts.some(isLitter)) return undefined;
+  if (entry.symlink) throw new InputError(`"${name}" is a link, and a pack may hold only files.`);
+  if (entry.directory || name.endsWith("/")) return undefined;
+  if (entry.encrypted) throw new InputError(`"${name}" is encrypted. Zip it again with no password.`);
+  const method = entry.compressionMethod;
+  if (method !== STORED && method !== DEFLATED) {
+    throw new InputError(
+      `"${name}" has an unsupported compression (${METHOD_NAMES[method] ?? `method ${method}`}). Zip it again with Deflate.`,
+    );
+  }
+  return parts.join("/");
+}
+
+async function extract(entry: FileEntry, room: number): Promise<Uint8Array> {
+  const pieces: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  const write = (piece: Uint8Array<ArrayBuffer>): void => {
+    size += piece.length;
+    if (size > room) throw new InputError(`The zip unpacks to over the limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
+    pieces.push(piece);
+  };
+  await entry.getData(new WritableStream({ write }), { checkCrc32: true });
+  return new Uint8Array(await new Blob(pieces).arrayBuffer());
+}
+
+export async function unzip(bytes: Uint8Array): Promise<[path: string, content: Uint8Array][]> {
+  if (bytes.length > MAX_PACK_BYTES) throw new InputError(`The zip is over the limit of ${inMiB(MAX_PACK_BYTES)}.`);
+  // Names are checked here, where the complaint can say which and why.
+  const reader = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, filenameValidation: "tolerant" });
+  const files: [string, Uint8Array][] = [];
+  let current = "";
+  try {
+    const wanted: [string, FileEntry][] = [];
+    let count = 0;
+    for await (const entry of reader.getEntriesGenerator()) {
+      if (++count > MAX_PACK_ENTRIES)
+        throw new InputError(
+          `The zip has over the limit of ${MAX_PACK_ENTRIES} entries. Is node_modules or .git in it?`,
+        );
+      const path = admit(entry);
+      if (path !== undefined && !entry.directory) wanted.push([path, entry]);
+    }
+    let room = MAX_UNPACKED_BYTES;
+    for (const [path, entry] of wanted) {
+      current = path;
+      const content = await extract(entry, room);
+      room -= content.length;
+      files.push([path, content]);
+    }
+    return files;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    if (bytes[0] !== 0x50 || bytes[1] !== 0x4b) throw new InputError("It is not a zip file.");
+    const detail = error instanceof Error && error.message ? ` (${error.message})` : "";
+    throw new InputError(
+      current ? `The zip is damaged at "${current}"${detail}.` : `The zip is truncated or damaged${detail}.`,
+    );
+  }
+}

@@ -1,0 +1,145 @@
+/** Just enough of the WebAssembly binary format to walk a module and write it back. */
+import { concat } from "../../common/bytes.ts";
+
+export class WasmReader {
+  offset = 0;
+  readonly bytes: Uint8Array;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+  }
+
+  get done(): boolean {
+    return this.offset >= this.bytes.length;
+  }
+
+  byte(): number {
+    const byte = this.bytes[this.offset++];
+    if (byte === undefined) throw new Error("The WebAssembly module ends too early");
+    return byte;
+  }
+
+  /** Reads an unsigned LEB128. It also steps correctly over a signed one. */
+  number(): number {
+    let value = 0;
+    for (let scale = 1; ; scale *= 128) {
+      const byte = this.byte();
+      value += (byte & 0x7f) * scale;
+      if (byte < 0x80) return value;
+    }
+  }
+
+  take(length: number): Uint8Array {
+    this.offset += length;
+    return this.bytes.subarray(this.offset - length, this.offset);
+  }
+
+  rest(): Uint8Array {
+    return this.take(this.bytes.length - this.offset);
+  }
+}
+
+/** Encodes a signed LEB128. One that is not negative is also a valid unsigned one. */
+export function leb(value: number): number[] {
+  const low = value & 0x7f;
+  const high = value >> 7;
+  const isLast = high === (low & 0x40 ? -1 : 0);
+  return isLast ? [low] : [low | 0x80, ...leb(high)];
+}
+
+export function sized(content: ArrayLike<number>): Uint8Array {
+  return concat([leb(content.length), content]);
+}
+
+export const SECTION = { type: 1, function: 3, table: 4, global: 6, export: 7, element: 9, code: 10 } as const;
+export const TYPE = { i32: 0x7f, i64: 0x7e, function: 0x60, none: 0x40 } as const;
+const HEADER_BYTES = 8;
+
+/** A module that is being added to. Appending leaves every existing index as it is. */
+export class WasmModule {
+  readonly sections = new Map<number, Uint8Array>();
+  private readonly header: Uint8Array;
+  private readonly imports: WebAssembly.ModuleImportDescriptor[];
+
+  constructor(wasm: Uint8Array<ArrayBuffer>) {
+    const reader = new WasmReader(wasm);
+    this.header = reader.take(HEADER_BYTES);
+    while (!reader.done) this.sections.set(reader.byte(), reader.take(reader.number()));
+    this.imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
+  }
+
+  /** Their names, in the order of their indices. */
+  imported(kind: "function" | "global"): string[] {
+    return this.imports.filter((entry) => entry.kind === kind).map(({ name }) => name);
+  }
+
+  open(section: number): WasmReader {
+    return new WasmReader(this.sections.get(section) ?? Uint8Array.of(0));
+  }
+
+  /** Returns the position of the first new entry. */
+  append(section: number, ...entries: ArrayLike<number>[]): number {
+    const reader = this.open(section);
+    const count = reader.number();
+    this.sections.set(section, concat([leb(count + entries.length), reader.rest(), ...entries]));
+    return count;
+  }
+
+  /** Returns its index. It has no locals but its parameters. */
+  addFunction(parameters: number[], results: number[], code: number[]): number {
+    const type = this.append(SECTION.type, [TYPE.function, ...sized(parameters), ...sized(results)]);
+    this.append(SECTION.code, sized([0, ...code, OPCODE.end]));
+    return this.imported("function").length + this.append(SECTION.function, leb(type));
+  }
+
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return concat([this.header, ...[...this.sections].flatMap(([id, content]) => [[id], sized(content)])]);
+  }
+}
+
+export const get = (global: number): number[] => [OPCODE.globalGet, ...leb(global)];
+export const set = (global: number): number[] => [OPCODE.globalSet, ...leb(global)];
+export const constant = (value: number): number[] => [OPCODE.const, ...leb(value)];
+
+export const OPCODE = {
+  unreachable: 0x00,
+  loop: 0x03,
+  if: 0x04,
+  end: 0x0b,
+  call: 0x10,
+  select: 0x1b,
+  localGet: 0x20,
+  localSet: 0x21,
+  globalGet: 0x23,
+  globalSet: 0x24,
+  load64: 0x29,
+  store: 0x36,
+  store64: 0x37,
+  const: 0x41,
+  lessThan: 0x48,
+  atLeast: 0x4e,
+  subtract: 0x6b,
+  shiftRight: 0x76,
+  memoryCopy: 0xfc0a,
+  memoryFill: 0xfc0b,
+} as const;
+
+/** Steps over one instruction and returns its opcode. An unknown one throws, since it might hide a loop. */
+export function readInstruction(reader: WasmReader): number {
+  const first = reader.byte();
+  const opcode = first === 0xfc ? 0xfc00 + reader.number() : first;
+  const within = (low: number, high: number): boolean => opcode >= low && opcode <= high;
+  let operands: number;
+  if (opcode === 0x0e) operands = reader.number() + 1;
+  else if (opcode === 0x43 || opcode === 0x44) {
+    reader.take(opcode === 0x43 ? 4 : 8);
+    operands = 0;
+  } else if (opcode === 0x11 || within(0x28, 0x3e) || opcode === OPCODE.memoryCopy) operands = 2;
+  else if (within(0x02, 0x04) || within(0x0c, 0x0d) || within(0x20, 0x24) || within(0x3f, 0x42)) operands = 1;
+  else if (opcode === 0x10 || opcode === OPCODE.memoryFill) operands = 1;
+  else if (within(0x45, 0xc4) || within(0xfc00, 0xfc07)) operands = 0;
+  else if ([0x00, 0x01, 0x05, 0x0b, 0x0f, 0x1a, 0x1b].includes(opcode)) operands = 0;
+  else throw new Error(`Cannot meter the WebAssembly opcode 0x${opcode.toString(16)}`);
+  for (; operands > 0; operands--) reader.number();
+  return opcode;
+}

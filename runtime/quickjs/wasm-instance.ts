@@ -1,0 +1,193 @@
+/**
+ * One WebAssembly instance of the metered QuickJS, with fixed memory.
+ *
+ * We bind quickjs-emscripten's C interface ourselves, in place of its JavaScript loader, for two reasons.
+ * That loader is asynchronous, and a match must be able to start a sandbox between two ticks. And it
+ * gives the engine a clock, a time zone, an environment and a heap that grows, none of which a mod may have.
+ *
+ * Between calls, all of a machine's state is in its memory, so any image can be restored into any machine.
+ */
+import { exportNames } from "virtual:sandbox-build";
+import { MAX_OPS, MEMORY_BYTES, STACK_BYTES } from "../common/limits.ts";
+import { HEAP_BASE, HEAP_END_ADDRESS, IMPORT, STATIC_END, UNNAMED_EXPORTS } from "./layout.ts";
+
+type CFunctionName =
+  | "malloc"
+  | "free"
+  | "getOps"
+  | "setOps"
+  | "setPollAddress"
+  | keyof typeof UNNAMED_EXPORTS
+  | `QTS_${
+      | "Call"
+      | "DupValuePointer"
+      | "Eval"
+      | "ExecutePendingJob"
+      | "FreeCString"
+      | "FreeValuePointer"
+      | "GetGlobalObject"
+      | "GetProp"
+      | "GetString"
+      | "GetUndefined"
+      | "IsJobPending"
+      | "NewArrayBuffer"
+      | "NewContext"
+      | "NewFloat64"
+      | "NewObject"
+      | "NewRuntime"
+      | "NewString"
+      | "PromiseResult"
+      | "PromiseState"
+      | "ResolveException"
+      | "RuntimeEnableInterruptHandler"
+      | "RuntimeEnableModuleLoader"
+      | "RuntimeSetMaxStackSize"
+      | "SetProp"}`;
+
+/** Every argument and result is a number or an address. */
+export type CFunctions = Record<CFunctionName, (...args: number[]) => number>;
+
+/** Everything that code in a machine can ask of the outside. */
+export interface Host {
+  /** Called by the gate. A result that it leaves at `GATE.result` is then the engine's. */
+  callFunction(id: number, argumentCount: number, argumentsAddress: number): void;
+  resolveImport(importer: string, specifier: string): string;
+  readModule(name: string): string;
+}
+
+export interface MemoryImage {
+  readonly statics: Uint8Array;
+  readonly heap: Uint8Array;
+}
+
+/** Thrown through the engine, where no script can catch it: a full heap leaves QuickJS unsafe to go on. */
+export class OutOfMemory extends Error {}
+
+const WASM_PAGE_BYTES = 65_536;
+/** C code checks the stack limit only now and then, so it can reach somewhat below it. */
+const USED_STACK_BYTES = 4 * STACK_BYTES;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+function detached(): never {
+  throw new Error("No sandbox is using this machine");
+}
+
+export const NO_HOST: Host = { callFunction: detached, resolveImport: detached, readModule: detached };
+
+export class Machine {
+  readonly c: CFunctions;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  /** The same memory. WebAssembly is little-endian, as is every machine that runs a browser. */
+  readonly words: Int32Array;
+  readonly view: DataView;
+  host = NO_HOST;
+  /** What the host has charged that is not yet off the meter. */
+  private owed = 0;
+
+  constructor(module: WebAssembly.Module) {
+    const pages = MEMORY_BYTES / WASM_PAGE_BYTES;
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.bytes = new Uint8Array(memory.buffer);
+    this.words = new Int32Array(memory.buffer);
+    this.view = new DataView(memory.buffer);
+
+    const inert = Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, () => 0]));
+    const imports = { ...inert, ...this.liveImports(), [IMPORT.memory]: memory };
+    const { exports } = new WebAssembly.Instance(module, { [IMPORT.namespace]: imports });
+    const names = {
+      getOps: "getOps",
+      setOps: "setOps",
+      setPollAddress: "setPollAddress",
+      ...UNNAMED_EXPORTS,
+      ...exportNames,
+    };
+    this.c = Object.fromEntries(Object.entries(names).map(([name, short]) => [name, exports[short]])) as CFunctions;
+  }
+
+  private liveImports(): WebAssembly.ModuleImports {
+    const crash = (): never => {
+      throw new Error("QuickJS aborted");
+    };
+    return {
+      [IMPORT.abort]: crash,
+      [IMPORT.assertFail]: crash,
+      [IMPORT.exit]: crash,
+      [IMPORT.growHeap]: (): never => {
+        throw new OutOfMemory();
+      },
+      [IMPORT.environSizes]: (count: number, size: number): number => {
+        this.setWord(count, 0);
+        this.setWord(size, 0);
+        return 0;
+      },
+      [IMPORT.shouldInterrupt]: (): number => (this.opsLeft() < 0 ? 1 : 0),
+      [IMPORT.callFunction]: (id: number, count: number, address: number, _: number, __: number): number => {
+        this.host.callFunction(id, count, address);
+        const charge = Math.min(this.owed, MAX_OPS + 1);
+        this.owed = 0;
+        return charge;
+      },
+      [IMPORT.normalizeModule]: (_runtime: number, _context: number, importer: number, specifier: number): number =>
+        this.writeText(this.host.resolveImport(this.readText(importer), this.readText(specifier))),
+      [IMPORT.loadModule]: (_runtime: number, _context: number, name: number): number =>
+        this.writeText(this.host.readModule(this.readText(name))),
+    };
+  }
+
+  word(address: number): number {
+    return this.words[address >> 2] as number;
+  }
+
+  setWord(address: number, value: number): void {
+    this.words[address >> 2] = value;
+  }
+
+  /** Copies text in as a C string, which the caller must free. */
+  writeText(text: string): number {
+    const encoded = encoder.encode(text);
+    const address = this.c.malloc(encoded.length + 1);
+    this.bytes.set(encoded, address);
+    this.bytes[address + encoded.length] = 0;
+    return address;
+  }
+
+  textBytes(address: number): number {
+    return this.bytes.indexOf(0, address) - address;
+  }
+
+  readText(address: number): string {
+    return decoder.decode(this.bytes.subarray(address, address + this.textBytes(address)));
+  }
+
+  /** Charges for work that the host did. It can run the call out of ops, but never far enough to trap. */
+  spend(ops: number): void {
+    this.owed += ops;
+  }
+
+  opsLeft(): number {
+    const left = this.c.getOps();
+    return left < 0 ? left : Math.max(left - this.owed, -1);
+  }
+
+  allow(ops: number): void {
+    this.owed = 0;
+    this.c.setOps(ops);
+  }
+
+  get heapEnd(): number {
+    return this.word(HEAP_END_ADDRESS);
+  }
+
+  save(): MemoryImage {
+    return { statics: this.bytes.slice(0, STATIC_END), heap: this.bytes.slice(HEAP_BASE, this.heapEnd) };
+  }
+
+  /** Wipes what the last user left, so that no mod can find another's data or depend on it. */
+  restore({ statics, heap }: MemoryImage): void {
+    this.bytes.fill(0, HEAP_BASE - USED_STACK_BYTES, this.heapEnd);
+    this.bytes.set(statics);
+    this.bytes.set(heap, HEAP_BASE);
+    this.c.setStackPointer(HEAP_BASE);
+  }
+}

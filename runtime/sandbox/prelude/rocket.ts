@@ -1,0 +1,87 @@
+/** `rocket`. The host answers its methods; what is here deals with unusual arguments and with mistakes. */
+import { type Limits, type Rocket, type Salvo, type ScanOptions, Vec, type VecLike } from "../../../sdk/index.ts";
+import { BLOCKED_BY, SCAN_OPTIONS } from "../../bindings/constants.ts";
+import { blockedByCode, refuse, refusePoint } from "./arguments.ts";
+import { host, shortcut } from "./host.ts";
+
+const { PI } = Math;
+const isFiniteNumber = Number.isFinite;
+
+/** Listing an object's keys costs as much as a scan, so only a mod's first few are checked for misspellings. */
+let scansToCheck = 16;
+
+function warnOfUnknownOptions(method: string, options: ScanOptions): void {
+  scansToCheck--;
+  for (const key of Object.keys(options)) {
+    if (SCAN_OPTIONS.some((option) => option === key)) continue;
+    console.warn(`${method} ignores "${key}". Its options are ${SCAN_OPTIONS.join(", ")}.`);
+    scansToCheck = 0;
+  }
+}
+
+const [WALLS, BODIES, NOTHING] = BLOCKED_BY;
+
+function plainOptions(method: string, options: ScanOptions = {}): ScanOptions {
+  if (typeof options !== "object" || options === null) refuse(method, "an object of options", options);
+  if (scansToCheck > 0) warnOfUnknownOptions(method, options);
+  const { range = 1 / 0, halfAngle = PI, limit = 1 / 0, kind = "player" } = options;
+  if (typeof range !== "number" || !(range >= 0)) refuse(method, "a range of 0 or more", range);
+  if (typeof limit !== "number" || !(limit >= 0)) refuse(method, "a limit of 0 or more", limit);
+  if (typeof halfAngle !== "number" || !(halfAngle >= 0 && halfAngle <= PI))
+    refuse(method, "a halfAngle in radians, from 0 to π (toRadians converts degrees)", halfAngle);
+  if (kind !== "player" && kind !== "rocket") refuse(method, 'a kind of "player" or "rocket"', kind);
+  const code = blockedByCode(method, options.blockedBy);
+  const blockedBy = code === 0 ? WALLS : code === 1 ? BODIES : NOTHING;
+  return { range, halfAngle, limit, kind: kind === "player" ? "player" : "rocket", blockedBy };
+}
+
+function vectorCommand(name: "steerAlong" | "steerTo" | "accelerate"): (vector: VecLike) => void {
+  return shortcut(name, (vector: VecLike): void => {
+    const x = vector?.x;
+    const y = vector?.y;
+    if (!isFiniteNumber(x) || !isFiniteNumber(y)) refusePoint(`rocket.${name}`, vector);
+    if (x === 0 && y === 0 && name === "steerAlong") refuse(`rocket.${name}`, "a direction that is not zero", vector);
+    host[name]({ x, y });
+  });
+}
+
+export const rocket: Rocket = Object.freeze({
+  // The host writes these before each call, by their places, which makes reading one as cheap as reading can be.
+  id: 0,
+  owner: 0,
+  team: "",
+  age: 0,
+  position: Vec.zero,
+  velocity: Vec.zero,
+  speed: 0,
+  forward: Vec.zero,
+
+  get acceleration(): Vec {
+    return host.acceleration();
+  },
+  get aim(): Vec {
+    return host.aim();
+  },
+  get salvo(): Salvo {
+    const { id, index, size } = host.salvo();
+    return { id, index, size };
+  },
+  get limits(): Limits {
+    return host.limits();
+  },
+
+  steerAlong: vectorCommand("steerAlong"),
+  steerTo: vectorCommand("steerTo"),
+  accelerate: vectorCommand("accelerate"),
+  turn: shortcut("turn", (lateralAccel) => refuse("rocket.turn", "a finite number", lateralAccel)),
+  coast: host.coast,
+  detonate: host.detonate,
+  lock: shortcut("lock", (contact) => {
+    const id = contact?.id;
+    if (typeof id !== "number") refuse("rocket.lock", "a contact, null or undefined", contact);
+    host.lock({ id: id || 0 });
+  }),
+  scan: shortcut("scan", ((options) => host.scan(plainOptions("rocket.scan", options))) as Rocket["scan"]),
+  nearest: shortcut("nearest", ((options) =>
+    host.nearest(plainOptions("rocket.nearest", options))) as Rocket["nearest"]),
+});

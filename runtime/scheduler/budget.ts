@@ -1,0 +1,64 @@
+/**
+ * A mod's account. It earns ops every tick and can save a little. A call may begin while the balance is
+ * positive and may overdraw it, and the debt is paid by sitting out ticks.
+ */
+import { type BudgetRules, HOUSEKEEPING_CREDIT_OPS, SAVINGS_TICKS } from "../common/limits.ts";
+
+/** A plan that runs until `opsLeft` is 0 overshoots a little, and that must not be an overrun. */
+const PLANNABLE_PART_OF_A_CALL = 0.9;
+
+export interface BudgetSnapshot {
+  readonly balance: number;
+  readonly owed: number;
+}
+
+export class Budget {
+  private readonly rules: BudgetRules;
+  private balance: number;
+  private owed = 0;
+
+  constructor(rules: BudgetRules) {
+    this.rules = rules;
+    this.balance = this.savings;
+  }
+
+  snapshot(): BudgetSnapshot {
+    return { balance: this.balance, owed: this.owed };
+  }
+
+  restore({ balance, owed }: BudgetSnapshot): void {
+    this.balance = balance;
+    this.owed = owed;
+  }
+
+  private get savings(): number {
+    return this.rules.opsPerTick * SAVINGS_TICKS;
+  }
+
+  get canCall(): boolean {
+    return this.balance > 0;
+  }
+
+  earn(): void {
+    const earned = this.balance + this.rules.opsPerTick;
+    this.balance = Math.min(earned, this.savings);
+    this.owed = Math.max(0, this.owed - (earned - this.balance));
+  }
+
+  spend(ops: number): void {
+    this.balance -= ops;
+  }
+
+  /** One collection can cost several ticks' earnings. On credit, it does not make an honest mod miss a tick. */
+  spendOnHousekeeping(ops: number): void {
+    const owed = this.owed + ops;
+    this.owed = Math.min(owed, HOUSEKEEPING_CREDIT_OPS);
+    this.balance -= owed - this.owed;
+  }
+
+  /** An equal part of a tick's earnings, or less when the rockets before this one took more than theirs. */
+  fairShare(rockets: number, unserved: number): number {
+    const { opsPerTick, opsPerCall } = this.rules;
+    return Math.floor(Math.min(opsPerTick / rockets, this.balance / unserved, opsPerCall * PLANNABLE_PART_OF_A_CALL));
+  }
+}

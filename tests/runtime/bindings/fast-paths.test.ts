@@ -1,0 +1,119 @@
+// The host answers the SDK's commonest calls itself and uses its objects again. No mod may be able to tell.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { VEC_SHORTCUTS } from "../../../runtime/bindings/constants.ts";
+import { vec } from "../../../sdk/index.ts";
+import { enemy, evaluate, fly, guidance } from "../../support/fly.ts";
+
+const others = [enemy("near", 300, 40, { velocity: [0, 50] }), enemy("far", 600, -90)];
+const said = (members, top, scenario) => {
+  const flight = fly(guidance(members, top), { others, duration: 0.4, ...scenario });
+  expect(flight.faults).toEqual([]);
+  return flight.said;
+};
+
+test("each vector method gives the bits that the SDK's own code does, whatever it is passed", () => {
+  const number = fc
+    .oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.double({ min: -9, max: 9 }))
+    .map((value) => (Object.is(value, -0) ? "-0" : String(value)));
+  const point = fc
+    .tuple(number, number, fc.nat(5))
+    .map(
+      ([x, y, form]) =>
+        [
+          `vec(${x}, ${y})`,
+          `({ x: ${x}, y: ${y} })`,
+          `({ name: "p", y: ${y}, x: ${x} })`,
+          `({ get x() { return ${x}; }, y: ${y} })`,
+          `Object.create({ x: ${x}, y: ${y} })`,
+          `new Proxy({ x: 1, y: ${y} }, { get: (own, key) => key === "x" ? ${x} : own[key] })`,
+        ][form],
+    );
+  const call = fc
+    .tuple(
+      fc.constantFrom(...VEC_SHORTCUTS),
+      number,
+      number,
+      point,
+      fc.oneof(number, fc.constantFrom('"2"', "undefined")),
+    )
+    .map(
+      ([method, x, y, other, factor]) =>
+        `vec(${x}, ${y}).${method}(${method === "scale" ? factor : `${other}, ${factor}`})`,
+    );
+  const show =
+    '(value) => (typeof value === "number" ? [value] : [value.x, value.y]).map((n) => Object.is(n, -0) ? "-0" : String(n))';
+  const property = fc.property(fc.array(call, { minLength: 12, maxLength: 12 }), (calls) => {
+    const expression = `[${calls}].map(${show})`;
+    expect(evaluate(expression)).toEqual(new Function("vec", `return ${expression}`)(vec));
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+describe("what a mod keeps never changes", () => {
+  test.each([
+    "rocket.position",
+    "rocket.forward.addScaled(rocket.position, 2)",
+    "rocket.nearest()",
+    "rocket.nearest().direction",
+    "rocket.scan()",
+    "world.find(2).position",
+    "world.raycast(rocket.position, vec(900, 140), { blockedBy: 'bodies', radius: 30 })",
+    "context",
+  ])("%s", (expression) => {
+    const show = "const show = (value) => JSON.stringify(value.rocket ? [value.elapsed, value.state] : value);";
+    const tick = `tick(context) { const { rocket, world, shared } = context; rocket.turn(300); context.state.id = rocket.id;
+      for (let made = 0; made < 40; made++) ${expression};
+      const value = ${expression}; shared.kept.push([value, show(value)]);
+      if (world.time === 0.3) console.log(shared.kept.length > 30, shared.kept.every(([kept, text]) => show(kept) === text)); }`;
+    const shots = [{ by: "shooter" }, { by: "shooter", at: 0.05, headingDeg: 2 }];
+    expect(said(`airframe: { speed: 300 }, shared: () => ({ kept: [] }), ${tick}`, show, { shots })).toEqual([
+      "true true",
+      "true true",
+    ]);
+  });
+
+  test("a context keeps its state alive after the rocket has ended", () => {
+    const members = `airframe: { lifetime: 0.02 }, state: () => ({ name: "state " + made++ }),
+      tick(context) { kept ??= context; if (context.world.time === 0.3) console.log(kept.state.name === (first ??= "")); first ??= context.state.name; }`;
+    const shots = [{ by: "shooter", count: 16, every: 0.02 }];
+    expect(said(members, "let kept, first, made = 0;", { shots })).toEqual(["true"]);
+  });
+});
+
+test("an object that was a weak key or was given a private field is not met again", () => {
+  const top =
+    "class Back { constructor(o) { return o; } } class Mark extends Back { #mark; } const seen = new WeakSet();";
+  const tick = `tick(context) { const { rocket, world } = context;
+    for (const object of [context, rocket.position, rocket.nearest(), vec(1, 2)]) {
+      if (seen.has(object)) throw new Error("met again");
+      if (world.time < 0.2) seen.add(object); else new Mark(object);
+    } if (world.time === 0.39) console.log("done"); }`;
+  expect(said(`airframe: { speed: 300 }, ${tick}`, top)).toEqual(["done"]);
+});
+
+test("a scan's list is an ordinary array", () => {
+  const expression =
+    "((list) => [list.push(7), list.shift().id, (list.length = 9), Array.isArray(list), rocket.scan({ limit: 0 }).concat(1)])(rocket.scan())";
+  expect(evaluate(expression, { others })).toEqual([3, 2, 9, true, [1]]);
+});
+
+test.each([
+  ["undefined", 2],
+  ["{ range: 200 }", null],
+  ["{ halfAngle: 0.14, limit: 5 }", 2],
+  ["{ limit: 0 }", null],
+  ["{ kind: 'rocket' }", null],
+  ["{ range: undefined, blockedBy: ['no', 'thing'].join('') }", 2],
+  ["Object.create({ range: 200 })", null],
+  ["{ get range() { return 200; } }", null],
+])("nearest(%s) is the first of that scan", (options, id) => {
+  const [nearest, first] = evaluate(`[rocket.nearest(${options}), rocket.scan(${options})[0]]`, { others });
+  expect([nearest?.id ?? null, nearest]).toEqual([id, first]);
+});
+
+test("a mistake in nearest is reported at its own line", () => {
+  expect(fly(guidance("tick({ rocket }) {\nrocket.nearest({ halfAngle: 30 }); }")).faults).toMatchObject([
+    { kind: "command", line: 3, message: expect.stringContaining("rocket.nearest needs a halfAngle in radians") },
+  ]);
+});
