@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { defineConfig } from "vite";
-import { devModsPlugin } from "./game/build/dev-plugin.ts";
+import { devServerPlugin } from "./game/build/dev-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
@@ -14,7 +14,7 @@ export default defineConfig({
   root: join(root, "game/client"),
   cacheDir: join(root, "node_modules/.vite"),
   base: "./",
-  plugins: [sandbox, noticesPlugin(root), schemasPlugin(root), devModsPlugin(root)],
+  plugins: [sandbox, noticesPlugin(root), schemasPlugin(root, sandbox), devServerPlugin(root)],
   worker: { format: "es", rolldownOptions: { output: OUTPUT }, plugins: () => [sandbox, noticesPlugin(root)] },
   // One set of plugin instances for both builds, so that the notices cover both.
   builder: { sharedConfigBuild: true },

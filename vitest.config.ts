@@ -1,12 +1,11 @@
 import { defineConfig } from "vitest/config";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 
-const FILES = { bench: "tests/bench/*.bench.ts", firefox: "tests/firefox/*.firefox.ts" };
-
 export default defineConfig(({ mode }) => ({
   plugins: [sandboxPlugin(import.meta.dirname)],
   test: {
-    include: [FILES[mode] ?? "tests/**/*.test.ts"],
+    include: [mode === "bench" ? "tests/bench/*.bench.ts" : "tests/**/*.test.ts"],
+    tags: [{ name: "long", description: "Browser, Firefox and soak tests, which `npm run test:long` runs" }],
     globalSetup: "tests/browser/find-browser.ts",
     // Generous, because they only catch hangs: no test asserts how long anything takes.
     testTimeout: mode === "bench" ? 1_800_000 : 120_000,

@@ -3,8 +3,8 @@
  * browser. Everything exported here is kept in every later release.
  */
 
-import { loadEngine } from "./quickjs/instance-pool.ts";
-import { ModHost, type Runtime, type RuntimeOptions } from "./scheduler/mod-runtime.ts";
+import { loadEngine } from "./sandbox/engine.ts";
+import { ModRuntime, type Runtime, type RuntimeOptions } from "./scheduler/mod-runtime.ts";
 
 export type { Fault, LogLine } from "./diagnostics/fault-log.ts";
 export { compileMod } from "./loader/compile.ts";
@@ -19,5 +19,5 @@ export type { Body, Limits, Outcome, Rect, Rocket, World } from "./world/types.t
 
 /** Starts a runtime for one match. Only the first call on a thread has to compile QuickJS. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
-  return new ModHost(await loadEngine(), options);
+  return new ModRuntime(await loadEngine(), options);
 }

@@ -39,8 +39,8 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
 test.each([
   ["From an overrun to a trap", limits.TRAP_MARGIN_OPS],
   ["Loading", limits.LOAD_OPS],
-  ["Carrying state over a reload", limits.CARRY_OPS],
-  ["Credit for garbage collection", limits.HOUSEKEEPING_CREDIT_OPS],
+  ["Carrying state over a reload", limits.MIGRATION_OPS],
+  ["Credit for garbage collection", limits.OVERHEAD_CREDIT_OPS],
   ["Log lines", limits.LOG_BURST_LINES],
   ["Drawing", limits.DRAW_POINTS_PER_CALL],
 ])("the sandbox's page has the real limit for: %s", (name, value) => {

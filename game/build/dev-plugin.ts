@@ -1,23 +1,17 @@
-/** Under `npm run dev`, Vite serves the page and this adds the watched mods, as `rocketthink play` does. */
-
+/** Under `npm run dev`, Vite serves the page, and this puts the router of `rocketthink play` in front of it. */
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import { ModWatcher } from "../../runtime/node/watch-mods.ts";
-import { SCENARIOS_ROUTE } from "../server/api.ts";
-import { ModLink } from "../server/mod-feed.ts";
+import type * as devServer from "../server/dev.ts";
 
-export function devModsPlugin(root: string): Plugin {
+export function devServerPlugin(root: string): Plugin {
   return {
-    name: "rocketthink:dev-mods",
-    configureServer({ httpServer, middlewares }): void {
-      if (!httpServer) return;
-      const watcher: ModWatcher = new ModWatcher([join(root, "mods")], (changes) => link.send(changes));
-      const link = new ModLink(httpServer, () => watcher.mods);
-      middlewares.use(`/${SCENARIOS_ROUTE}`, (_request, response) => response.end("[]"));
-      httpServer.on("close", () => {
-        link.close();
-        void watcher.close();
-      });
+    name: "rocketthink:dev-server",
+    async configureServer(vite): Promise<void> {
+      if (!vite.httpServer) return;
+      // The server's code is loaded through Vite, because the runtime needs the sandbox plugin.
+      const { startDevRouter } = (await vite.ssrLoadModule(join(root, "game/server/dev.ts"))) as typeof devServer;
+      const router = startDevRouter(vite.httpServer);
+      vite.middlewares.use((request, response, next) => router.handleRequest(request, response, next));
     },
   };
 }

@@ -1,11 +1,11 @@
 /** Writes the licence of every package whose code ends up in the page, its workers or the runtime. */
+
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import { QUICKJS_PACKAGE } from "../../runtime/build/sandbox-plugin.ts";
 
 /** These reach the build inside another package's own bundle, or as bytes. */
-const INDIRECT = [QUICKJS_PACKAGE, "eventemitter3"];
+const INDIRECT = ["@jitl/quickjs-wasmfile-release-sync", "eventemitter3"];
 const bundled = new Set(INDIRECT);
 
 /** MIT packages that are published without their licence file. The lines are from their repositories. */

@@ -1,12 +1,17 @@
 /** Where a server listens, and how to write that in a URL. */
+
+import { once } from "node:events";
 import type { Server } from "node:http";
-import { isIPv6 } from "node:net";
+import { type AddressInfo, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
-import { LOOPBACK, listen } from "../server/router.ts";
+import { InputError } from "#runtime";
 import { parseWholeNumber } from "./flags.ts";
 import { print } from "./terminal.ts";
 
 export const EVERY_ADDRESS = "0.0.0.0";
+const LOOPBACK = "127.0.0.1";
+/** Browser settings belong to an origin, so the same few ports are tried before any free port. */
+const NEARBY_PORTS = 10;
 
 const isWildcard = (address: string): boolean => address === EVERY_ADDRESS || address === "::";
 const isLoopback = (address: string): boolean => address.startsWith("127.") || address === "::1";
@@ -26,15 +31,27 @@ export function guestAddresses(bound: string): string[] {
     .map(({ address }) => address);
 }
 
-/** Returns the port: the one that `--port` gives, or else the usual one or the nearest that is free. */
-export async function listenAsAsked(
+/** Listens on the port that `--port` gives, or else on the usual port or the nearest free one. Returns the port. */
+export async function listen(
   server: Server,
   flag: string | undefined,
   usual: number,
-  address?: string,
+  address = LOOPBACK,
 ): Promise<number> {
-  if (flag !== undefined) return listen(server, parseWholeNumber("--port", flag, 0, 65_535), false, address);
-  const port = await listen(server, usual, true, address);
-  if (port !== usual) print(`Port ${usual} is taken, so this is on ${port}.`);
-  return port;
+  const nearby = [...Array.from({ length: NEARBY_PORTS }, (_, offset) => usual + offset), 0];
+  const ports = flag === undefined ? nearby : [parseWholeNumber("--port", flag, 0, 65_535)];
+  let code: string | undefined;
+  for (const candidate of ports) {
+    try {
+      await once(server.listen(candidate, address), "listening");
+      const { port } = server.address() as AddressInfo;
+      if (flag === undefined && port !== usual) print(`Port ${usual} is taken, so this is on ${port}.`);
+      return port;
+    } catch (error) {
+      code = (error as NodeJS.ErrnoException).code;
+    }
+  }
+  if (code === "EADDRNOTAVAIL") throw new InputError(`${address} is not an address of this computer.`);
+  const reason = code === "EADDRINUSE" ? "is taken" : `cannot be used (${code})`;
+  throw new InputError(`Port ${ports[0]} ${reason}. Choose another, or leave out --port.`);
 }

@@ -1,10 +1,9 @@
-import { InputError } from "../../runtime/common/errors.ts";
-import { inMiB, MAX_PACK_BYTES } from "../../runtime/packs/limits.ts";
+import { CappedBuffer, InputError, inFile, inMiB, MAX_PACK_BYTES } from "#runtime";
 import { Progress } from "./progress.ts";
 
 /** The time limit is for the whole download, and the size is counted as it arrives. */
 export async function download(url: string, seconds: number): Promise<Uint8Array> {
-  const refuse = (reason: string): InputError => new InputError(reason, { file: url, line: null });
+  const refuse = (reason: string): InputError => new InputError(reason, inFile(url));
   const tooBig = refuse(`The download is over the limit of ${inMiB(MAX_PACK_BYTES)}.`);
   const stop = new AbortController();
   const timer = setTimeout(
@@ -18,15 +17,12 @@ export async function download(url: string, seconds: number): Promise<Uint8Array
       throw refuse(`The server answered ${response.status} ${response.statusText}`.trimEnd());
     const promised = Number(response.headers.get("content-length"));
     if (promised > MAX_PACK_BYTES) throw tooBig;
-    const pieces: Uint8Array[] = [];
-    let size = 0;
-    for await (const piece of response.body) {
-      size += piece.length;
-      if (size > MAX_PACK_BYTES) throw tooBig;
-      pieces.push(piece);
-      progress.update(promised ? size / promised : undefined, `${Math.round(size / 1024)} KiB`);
+    const content = new CappedBuffer(MAX_PACK_BYTES, tooBig);
+    for await (const chunk of response.body) {
+      content.write(chunk);
+      progress.update(promised ? content.size / promised : undefined, `${Math.round(content.size / 1024)} KiB`);
     }
-    return Buffer.concat(pieces);
+    return content.bytes();
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { cause = error } = error as Error;

@@ -2,7 +2,7 @@
 
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SDK_MODULE } from "../../runtime/loader/imports.ts";
+import { SDK_MODULE } from "#runtime";
 import { SCHEMAS, SDK_TYPES } from "../server/package.ts";
 import { SUPPORT_FOLDER } from "../server/transaction.ts";
 

@@ -1,15 +1,13 @@
 /** Expands `compare`'s arguments into the mods, presets and swept values that are to be flown. */
 
-import { InputError } from "../../runtime/common/errors.ts";
-import type { ParamValue } from "../../runtime/loader/params.ts";
-import type { ModReport } from "../../runtime/scheduler/report.ts";
-import type { Contestant } from "../lab/comparison.ts";
+import { type CompiledMod, InputError, type ModReport, type ParamValue } from "#runtime";
 import { entrantValues } from "../lab/scenario-runner.ts";
+import type { Entrant } from "../sim/setup.ts";
 import { parseParams, parseParamValue, splitAssignment } from "./flags.ts";
 
-const MAX_CONTESTANTS = 100;
+const MAX_ENTRANTS = 100;
 
-export interface ContestantOptions {
+export interface EntrantOptions {
   readonly presets?: boolean;
   readonly param?: string[];
   readonly sweep?: string;
@@ -21,9 +19,9 @@ function parseSweep(text: string): [name: string, values: ParamValue[]] {
   const [from, to, count, extra] = list.split(":").map(parseParamValue);
   const isRange =
     typeof from === "number" && typeof to === "number" && typeof count === "number" && extra === undefined;
-  if (!isRange || !Number.isInteger(count) || count < 2 || count > MAX_CONTESTANTS) {
+  if (!isRange || !Number.isInteger(count) || count < 2 || count > MAX_ENTRANTS) {
     throw new InputError(
-      `--sweep takes name=a,b,c or name=from:to:count, with a count from 2 to ${MAX_CONTESTANTS}, not "${text}".`,
+      `--sweep takes name=a,b,c or name=from:to:count, with a count from 2 to ${MAX_ENTRANTS}, not "${text}".`,
     );
   }
   return [
@@ -33,40 +31,36 @@ function parseSweep(text: string): [name: string, values: ParamValue[]] {
 }
 
 /** A param applies to the mods that have it. If none does it applies to all, so that checking it gives the complaint. */
-export function contestantsOf(
+export function entrantsOf(
   names: readonly string[],
-  options: ContestantOptions,
-  reportOn: (name: string) => ModReport,
-): Contestant[] {
+  options: EntrantOptions,
+  load: (name: string) => { compiled: CompiledMod; mod: ModReport },
+): Entrant[] {
   const named = names.map((text) => {
     // The first two characters are skipped, for a Windows path's sake.
     const colon = text.indexOf(":", /^[a-z]:[\\/]/i.test(text) ? 2 : 0);
     return colon < 0
-      ? { mod: reportOn(text), preset: undefined }
-      : { mod: reportOn(text.slice(0, colon)), preset: text.slice(colon + 1) };
+      ? { ...load(text), preset: undefined }
+      : { ...load(text.slice(0, colon)), preset: text.slice(colon + 1) };
   });
   const appliesTo = (mod: ModReport, param: string): boolean =>
     Object.hasOwn(mod.params, param) || !named.some((other) => Object.hasOwn(other.mod.params, param));
   const [swept, sweep] = options.sweep === undefined ? [] : parseSweep(options.sweep);
 
-  const contestants = named.flatMap(({ mod, preset: chosen }) => {
+  const entrants = named.flatMap(({ compiled, mod, preset: chosen }) => {
     const fixed = Object.entries(parseParams(options.param)).filter(([param]) => appliesTo(mod, param));
     const presets = options.presets && chosen === undefined ? [undefined, ...Object.keys(mod.presets)] : [chosen];
     const variations =
       swept !== undefined && sweep && appliesTo(mod, swept) ? sweep.map((value) => [[swept, value] as const]) : [[]];
     return presets.flatMap((preset) =>
-      variations.map((variation): Contestant => {
+      variations.map((variation): Entrant => {
         const params = Object.fromEntries([...fixed, ...variation]);
         entrantValues(mod, { preset, params });
-        const label = [
-          preset === undefined ? mod.id : `${mod.id}:${preset}`,
-          ...Object.entries(params).map((entry) => entry.join("=")),
-        ].join(" ");
-        return { label, mod: mod.id, preset, params };
+        return { mod: compiled, preset, params };
       }),
     );
   });
-  if (contestants.length > MAX_CONTESTANTS)
-    throw new InputError(`That is ${contestants.length} things to compare, and the limit is ${MAX_CONTESTANTS}.`);
-  return contestants;
+  if (entrants.length > MAX_ENTRANTS)
+    throw new InputError(`That is ${entrants.length} things to compare, and the limit is ${MAX_ENTRANTS}.`);
+  return entrants;
 }

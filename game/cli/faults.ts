@@ -1,12 +1,11 @@
-import { describeLocation, describeProblem, type InputError } from "../../runtime/common/errors.ts";
-import type { Fault } from "../../runtime/diagnostics/fault-log.ts";
-import type { ModsFolder } from "../server/disk-store.ts";
+import { describeLocation, describeProblem, type Fault, type InputError } from "#runtime";
+import type { DiskStore } from "../server/disk-store.ts";
 import { oneLine, print, printError } from "./terminal.ts";
 
 /** In a compiler's style, which terminals and editors turn into a link. */
-export function printFault(fault: Fault, folder: ModsFolder): void {
+export function printFault(fault: Fault, store: DiskStore): void {
   const where =
-    fault.file === null ? fault.mod : describeLocation({ file: folder.pathOf(fault.file), line: fault.line });
+    fault.file === null ? fault.mod : describeLocation({ file: store.pathOf(fault.file), line: fault.line });
   const when = fault.hook ? ` in ${fault.hook} at ${fault.time.toFixed(2)} s` : "";
   const repeats = fault.count > 1 ? ` (${fault.count} times)` : "";
   print(oneLine(`${where}: ${fault.kind} fault${when}${repeats}: ${fault.message}`), "red");

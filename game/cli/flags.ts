@@ -1,8 +1,6 @@
 /** Makes sense of the values given on a command line. */
 
-import { InputError } from "../../runtime/common/errors.ts";
-import { suggest } from "../../runtime/common/suggest.ts";
-import type { ParamValue, ParamValues } from "../../runtime/loader/params.ts";
+import { InputError, type ParamValue, type ParamValues, suggest } from "#runtime";
 
 export function parseParamValue(text: string): ParamValue {
   if (text === "true" || text === "false") return text === "true";

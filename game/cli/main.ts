@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-/** Declares the commands. Each is loaded only when it is run, so that none pays for another's imports. */
 import { Command, CommanderError } from "commander";
-import { InputError, UnloadableError } from "../../runtime/common/errors.ts";
+import { InputError, UnloadableError } from "#runtime";
 import { packageVersion } from "../server/package.ts";
+/** Declares the commands. Each is loaded only when it is run, so that none pays for another's imports. */
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printInputError } from "./faults.ts";
 

@@ -1,7 +1,7 @@
 /** A run as a person wants to read it: short, with the figures that tell whether a mod got better. */
 import type { FlightRecord } from "../lab/flight-recorder.ts";
 import type { Run } from "../lab/run.ts";
-import type { ModsFolder } from "../server/disk-store.ts";
+import type { DiskStore } from "../server/disk-store.ts";
 import { printFault } from "./faults.ts";
 import { oneLine, print, printTable } from "./terminal.ts";
 
@@ -22,7 +22,7 @@ function printFlights(flights: readonly FlightRecord[]): void {
   print(`… ${flights.length} rockets in all: ${[...counts].map(([end, count]) => `${count} ${end}`).join(", ")}.`);
 }
 
-export function printRun({ flights, mods, logs, hash }: Run, folder: ModsFolder): void {
+export function printRun({ flights, mods, logs, hash }: Run, store: DiskStore): void {
   for (const { time, mod, level, text } of logs.slice(0, MAX_LOG_LINES)) {
     print(oneLine(`${time.toFixed(2).padStart(6)} s  ${mod}: ${text}`), level === "log" ? undefined : "yellow");
   }
@@ -45,7 +45,7 @@ export function printRun({ flights, mods, logs, hash }: Run, folder: ModsFolder)
   }
   for (const { id, faults, quarantine, usage } of mods) {
     if (faults.length > 0 || usage.throttledTicks > 0) print();
-    for (const fault of faults) printFault(fault, folder);
+    for (const fault of faults) printFault(fault, store);
     if (quarantine) print(oneLine(`${id} is quarantined. ${quarantine}`), "red");
     else if (usage.throttledTicks > 0)
       print(

@@ -1,63 +1,36 @@
-/** Serves the game with the user's mods, and keeps its pages up to date. */
+/** Serves the game to the local player, for `play` and `replay`. */
 
-import { describeProblem, InputError } from "../../runtime/common/errors.ts";
-import { listModsIn } from "../../runtime/node/read-mods.ts";
-import { SCENARIOS_ROUTE, type ServedScenario } from "../server/api.ts";
-import { displayPath, ModsFolder, type ModsOption } from "../server/disk-store.ts";
-import { packRoutes, watchZips } from "../server/local-routes.ts";
-import { ModLink } from "../server/mod-feed.ts";
-import { CLIENT_FILES } from "../server/package.ts";
-import { createPageServer, type Routes } from "../server/router.ts";
-import { findScenario, scenarioFilesOf } from "../server/scenarios.ts";
-import { listenAsAsked } from "./addresses.ts";
+import { REPLAY_ROUTE } from "../server/api.ts";
+import { DiskStore } from "../server/disk-store.ts";
+import { displayPath } from "../server/files.ts";
+import { createGameServer } from "../server/http-server.ts";
+import { addLocalRoutes, type LocalOptions } from "../server/local-routes.ts";
+import { isLocalRequest, Router } from "../server/router.ts";
+import { listen } from "./addresses.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { openBrowser } from "./open-browser.ts";
-import { watchAndLog } from "./reload-log.ts";
+import { ReloadLog } from "./reload-log.ts";
 import { print } from "./terminal.ts";
 
 const DEFAULT_PORT = 7625;
 
-export interface ServeOptions extends ModsOption {
-  readonly scenario?: string;
+export interface ServeOptions extends LocalOptions {
   readonly port?: string;
   readonly open: boolean;
-  readonly poll?: boolean;
-}
-
-/** Read afresh for each request, so that a practice range follows edits to its scenario. */
-function scenariosOnDisk({ folders }: ModsFolder, named: string | undefined): ServedScenario[] {
-  const files = [
-    ...(named === undefined ? [] : [{ name: named, file: named }]),
-    ...[...listModsIn(folders).values()].flatMap(scenarioFilesOf),
-  ];
-  return files.map(({ name, file }) => {
-    try {
-      return { name, scenario: findScenario(file) };
-    } catch (error) {
-      if (error instanceof InputError) return { name, error: describeProblem(error) };
-      throw error;
-    }
-  });
 }
 
 /** Returns once the game is being served. The server then keeps the process alive. */
-export async function serveGame(options: ServeOptions, query = "", routes: Routes = {}): Promise<ExitStatus> {
-  const folder = new ModsFolder(options, true);
-  const server = createPageServer(CLIENT_FILES, {
-    ...routes,
-    ...packRoutes(options),
-    [`GET ${SCENARIOS_ROUTE}`]: () => JSON.stringify(scenariosOnDisk(folder, options.scenario)),
-  });
-  const port = await listenAsAsked(server, options.port, DEFAULT_PORT);
-
-  const watcher = watchAndLog(folder, options.poll === true, (changes): void => link.send(changes));
-  const link = new ModLink(server, () => watcher.mods);
-
-  watchZips(folder.path, (zips) => link.offer(zips));
+export async function serveGame(options: ServeOptions, query = "", replay?: Uint8Array): Promise<ExitStatus> {
+  const store = new DiskStore(options, true);
+  const router = new Router(isLocalRequest);
+  const port = await listen(createGameServer(router), options.port, DEFAULT_PORT);
+  const { watcher } = addLocalRoutes(router, store, options, (changes): void => log.report(changes));
+  const log = new ReloadLog(store, watcher.mods);
+  if (replay) router.routes.set(`GET ${REPLAY_ROUTE}`, () => replay);
 
   const url = `http://127.0.0.1:${port}/${query}`;
   print(`Rocketthink is at ${url}`, "bold");
-  print(`Watching ${displayPath(folder.path)} for saves. Ctrl-C stops.`);
+  print(`Watching ${displayPath(store.path)} for saves. Ctrl-C stops.`);
   if (options.open) await openBrowser(url);
   return EXIT.fine;
 }

@@ -1,5 +1,6 @@
 /** One thread of `compare`'s pool. */
-import { loadEngine } from "../../runtime/quickjs/instance-pool.ts";
+
+import { loadEngine } from "#runtime";
 import { type Job, type Plan, runJob } from "../lab/comparison.ts";
 import type { Trial } from "../lab/trials.ts";
 

@@ -1,10 +1,11 @@
 /** Runs TypeScript over copies of mods' files, so that it sees just what the sandbox would and no config of the user's. */
+
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { type CompiledMod, rootOf } from "../../runtime/loader/mod.ts";
+import { type CompiledMod, rootOf } from "#runtime";
 import { SDK_TYPES } from "../server/package.ts";
 import { compilerOptions } from "./editor-setup.ts";
 

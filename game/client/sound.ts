@@ -1,8 +1,11 @@
 /** Every sound, made from oscillators and noise. */
-import type { Point } from "../../runtime/world/types.ts";
+
+import type { Point } from "#runtime";
 import type { Cue, Frame } from "../session/frame.ts";
 import type { Camera } from "./scene/camera.ts";
-import type { Desk } from "./state/playback.ts";
+import { playback } from "./state/playback.ts";
+import { session } from "./state/session.ts";
+import { settings } from "./state/settings.ts";
 
 interface Voice {
   readonly wave: OscillatorType | "noise";
@@ -37,17 +40,15 @@ export function secondsBetweenBeeps(distance: number): number {
 }
 
 export class Sound {
-  private readonly desk: Desk;
   private readonly camera: Camera;
   private audio: { context: AudioContext; out: AudioNode; noise: AudioBuffer } | undefined;
   private readonly playedAt = new Map<SoundName, number>();
 
-  constructor(desk: Desk, camera: Camera) {
-    this.desk = desk;
+  constructor(camera: Camera) {
     this.camera = camera;
     // Browsers allow sound only after a gesture.
     for (const gesture of ["pointerdown", "keydown"]) window.addEventListener(gesture, () => this.wake());
-    desk.sim.on("frame", ({ frame }) => this.hear(frame));
+    session.on("frame", ({ frame }) => this.hear(frame));
   }
 
   private wake(): void {
@@ -64,13 +65,13 @@ export class Sound {
   }
 
   private nameFor(cue: Cue): SoundName | undefined {
-    const you = this.desk.sim.arena?.you;
+    const you = session.arena?.you;
     if (cue.type === "hurt") return cue.seat === you ? "hurt" : cue.by === you ? "hit" : undefined;
     return cue.type === "kill" ? undefined : cue.type;
   }
 
   private hear({ cues, blasts, threat }: Frame): void {
-    if (this.desk.settings.muted || this.desk.isPaused || document.querySelector("dialog")) return;
+    if (settings.current.muted || playback.isPaused || document.querySelector("dialog")) return;
     for (const blast of blasts) this.play(blast.reason === "shot-down" ? "pop" : "blast", blast);
     for (const cue of cues) {
       const name = this.nameFor(cue);

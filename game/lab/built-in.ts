@@ -35,4 +35,4 @@ export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
 };
 
 /** These are for watching. They are far too big to fly for each trial of a comparison that has not asked for them. */
-export const SHOWPIECES: readonly string[] = ["storm"];
+export const DEMO_SCENARIOS: readonly string[] = ["storm"];

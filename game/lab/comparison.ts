@@ -2,23 +2,23 @@
  * Several entrants through the same seeded trials. The work is cut into jobs that share nothing, and
  * their results are put back in order, so the figures do not depend on who ran which.
  */
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import type { ParamValues } from "../../runtime/loader/params.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+
+import type { CompiledMod, Engine } from "#runtime";
+import type { Entrant } from "../sim/setup.ts";
 import { ENVELOPE, ENVELOPE_TARGETS, envelopeScenario } from "./envelope.ts";
 import type { NamedScenario } from "./scenario.ts";
 import { runTrial, type Summary, summarise, type Trial } from "./trials.ts";
 
-export interface Contestant {
-  readonly label: string;
-  readonly mod: string;
-  readonly preset: string | undefined;
-  readonly params: ParamValues;
+/** How a comparison names an entrant, such as "quake3:sharp blend=0.2". */
+export function labelOf({ mod, preset, params = {} }: Entrant): string {
+  const name = preset === undefined ? mod.source.id : `${mod.source.id}:${preset}`;
+  return [name, ...Object.entries(params).map((entry) => entry.join("="))].join(" ");
 }
 
 export interface Plan {
-  readonly contestants: readonly Contestant[];
+  readonly entrants: readonly Entrant[];
   readonly scenarios: readonly NamedScenario[];
+  /** The mods that the scenarios themselves name. */
   readonly mods: ReadonlyMap<string, CompiledMod>;
   readonly trials: number;
   /** The first trial's. Default: each scenario's own. */
@@ -28,8 +28,8 @@ export interface Plan {
 }
 
 export type Job =
-  | { readonly contestant: number; readonly scenario: number; readonly first: number; readonly count: number }
-  | { readonly contestant: number; readonly target: number; readonly row: number };
+  | { readonly entrant: number; readonly scenario: number; readonly first: number; readonly count: number }
+  | { readonly entrant: number; readonly target: number; readonly row: number };
 
 /** Small enough to keep every worker busy to the end, and large enough that passing a job costs nothing. */
 const TRIALS_PER_JOB = 20;
@@ -37,24 +37,24 @@ export const PICTURED_TRIALS = 6;
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
-export function jobsOf({ contestants, scenarios, trials, pictures }: Plan): Job[] {
+export function jobsOf({ entrants, scenarios, trials, pictures }: Plan): Job[] {
   const batches = upTo(Math.ceil(trials / TRIALS_PER_JOB)).map((batch) => batch * TRIALS_PER_JOB);
-  return upTo(contestants.length).flatMap((contestant): Job[] => [
+  return upTo(entrants.length).flatMap((entrant): Job[] => [
     ...upTo(scenarios.length).flatMap((scenario) =>
-      batches.map((first) => ({ contestant, scenario, first, count: Math.min(TRIALS_PER_JOB, trials - first) })),
+      batches.map((first) => ({ entrant, scenario, first, count: Math.min(TRIALS_PER_JOB, trials - first) })),
     ),
     ...upTo(pictures ? ENVELOPE_TARGETS.length : 0).flatMap((target) =>
-      upTo(ENVELOPE.rows).map((row) => ({ contestant, target, row })),
+      upTo(ENVELOPE.rows).map((row) => ({ entrant, target, row })),
     ),
   ]);
 }
 
 export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
-  const contestant = plan.contestants[job.contestant] as Contestant;
+  const entrant = plan.entrants[job.entrant] as Entrant;
   const findMod = (id: string): CompiledMod => plan.mods.get(id) as CompiledMod;
   if ("row" in job)
     return upTo(ENVELOPE.columns).map((column) =>
-      runTrial(engine, envelopeScenario(job.target, column, job.row), findMod, contestant, 1),
+      runTrial(engine, envelopeScenario(job.target, column, job.row), findMod, entrant, 1),
     );
   const { scenario } = plan.scenarios[job.scenario] as NamedScenario;
   return upTo(job.count).map((offset) => {
@@ -63,14 +63,15 @@ export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
       engine,
       scenario,
       findMod,
-      contestant,
+      entrant,
       (plan.seed ?? scenario.seed) + trial,
       plan.pictures && trial < PICTURED_TRIALS,
     );
   });
 }
 
-export interface Standing extends Contestant {
+export interface Standing extends Entrant {
+  readonly label: string;
   readonly overall: Summary;
   /** In the plan's order. */
   readonly scenarios: readonly {
@@ -85,8 +86,8 @@ export interface Standing extends Contestant {
 /** @param results One for each of the plan's jobs, in their order. */
 export function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]): Standing[] {
   const done = jobsOf(plan).map((job, index) => ({ job, trials: results[index] ?? [] }));
-  return plan.contestants.map((contestant, index) => {
-    const own = done.filter(({ job }) => job.contestant === index);
+  return plan.entrants.map((entrant, index) => {
+    const own = done.filter(({ job }) => job.entrant === index);
     const scenarios = plan.scenarios.map(({ name }, scenario) => {
       const trials = own.flatMap(({ job, trials }) => ("scenario" in job && job.scenario === scenario ? trials : []));
       return { name, trials, summary: summarise(trials) };
@@ -96,6 +97,7 @@ export function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]):
         .filter(({ job }) => "target" in job && job.target === target)
         .map(({ trials }) => trials.map(({ shots: [shot] }) => (shot?.isHit ? shot.time : null))),
     );
-    return { ...contestant, scenarios, envelopes, overall: summarise(scenarios.flatMap(({ trials }) => trials)) };
+    const overall = summarise(scenarios.flatMap(({ trials }) => trials));
+    return { ...entrant, label: labelOf(entrant), scenarios, envelopes, overall };
   });
 }

@@ -1,13 +1,13 @@
 /** Watches a match and keeps what became of each rocket. */
 
-import { clamp, length } from "../../runtime/common/math.ts";
-import { nearestFraction } from "../../runtime/world/geometry.ts";
-import type { Body, EndReason, Point } from "../../runtime/world/types.ts";
+import { type Body, clamp, type EndReason, length, nearestFraction, type Point } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { DT, toSeconds } from "../sim/rules.ts";
-import type { ArenaRocket, News } from "../sim/state.ts";
+import { type Goal, isHit } from "../sim/scoring.ts";
+import type { ArenaRocket, SimEvent } from "../sim/state.ts";
 
-export const TRACK_COLUMNS = 5;
+const TRACK_COLUMNS = 5;
+export const TICKS_PER_PATH_POINT = 4;
 
 /** Where a rocket came nearest to an enemy. */
 export interface Approach {
@@ -22,8 +22,9 @@ export interface FlightRecord {
   end: EndReason | "flying";
   /** The name of the player that it hurt most. */
   victim: string | null;
-  /** It destroyed an enemy rocket. */
-  intercepted: boolean;
+  /** How many enemy rockets its blast destroyed. */
+  downed: number;
+  isHit: boolean;
   /** Dealt to enemies. */
   damage: number;
   /** The sum of its changes of velocity, in u/s. */
@@ -38,8 +39,8 @@ export interface FlightRecord {
 
 export interface RecorderOptions {
   readonly tracks: boolean;
-  /** What miss distances are measured to, for rockets whose fuse does not say. */
-  readonly goal: "player" | "rocket";
+  /** What counts as a hit, and what miss distances are measured to. */
+  readonly goal: Goal;
 }
 
 /** A body, and where it began the tick. */
@@ -56,10 +57,10 @@ interface InFlight extends Moving {
 const ROUNDING = 1e-6;
 
 /**
- * The nearer of `best` and this tick's closest approach to any enemy.
+ * Returns the nearer of `best` and this tick's closest approach to any enemy. This defines miss distance.
  * @param flown The fraction of the tick for which the rocket flew.
  */
-export function closerApproach(
+function closerApproach(
   best: Approach | null,
   mover: Moving,
   flown: number,
@@ -96,37 +97,38 @@ export class FlightRecorder {
     this.options = options;
   }
 
-  /** Call after each step. */
-  observe(): void {
+  /** Call after each step. `others` are rockets that the match did not launch itself, such as re-fly's stand-ins. */
+  observe(others: readonly Moving[] = []): void {
     const { match, flying } = this;
     const players: Body[] = [...match.players];
-    for (const item of match.news) {
-      if (item.type === "killed") players.push(item.player);
-      else this.note(item);
+    for (const event of match.events) {
+      if (event.type === "killed") players.push(event.player);
+      else this.note(event);
     }
     if (flying.size === 0) return;
     const playerStarts = players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
-    const goals: Moving[] = this.options.goal === "rocket" ? [...flying.values()] : playerStarts;
+    const goals: Moving[] = this.options.goal.kind === "rocket" ? [...flying.values()] : playerStarts;
     let everything: Moving[] | undefined;
     for (const [rocket, entry] of flying) {
       // A rocket that is fused for rockets can still strike a player.
       const huntsBoth = rocket.airframe.fuseOn === "rocket" && goals === playerStarts;
-      if (huntsBoth) everything ??= [...playerStarts, ...flying.values()];
+      if (huntsBoth) everything ??= [...playerStarts, ...flying.values(), ...others];
       const targets = (huntsBoth && everything) || goals;
       entry.record.approach = closerApproach(entry.record.approach, entry, (rocket.age - entry.age) / DT, targets);
     }
     for (const entry of flying.values()) this.advance(entry);
   }
 
-  private note(item: News): void {
-    if (item.type === "launched") {
-      const { rocket, from, velocity } = item;
+  note(event: SimEvent): void {
+    if (event.type === "launched") {
+      const { rocket, from, velocity } = event;
       const track = this.options.tracks ? [toSeconds(rocket.launchTick), from.x, from.y, velocity.x, velocity.y] : [];
       const record: FlightRecord = {
         rocket,
         end: "flying",
         victim: null,
-        intercepted: false,
+        downed: 0,
+        isHit: false,
         damage: 0,
         effort: 0,
         approach: null,
@@ -137,14 +139,20 @@ export class FlightRecorder {
       this.flying.set(rocket, { record, body: rocket, x: from.x, y: from.y, age: 0 });
     }
     const rocket =
-      item.type === "ended" ? item.rocket : item.type === "hurt" && "salvo" in item.by ? item.by : undefined;
+      event.type === "ended"
+        ? event.rocket
+        : event.type === "hurt" && event.by.kind === "rocket"
+          ? event.by
+          : undefined;
     const record = rocket && this.flying.get(rocket)?.record;
     if (!record) return;
-    if (item.type === "hurt" && item.player.team !== item.by.team) record.damage += item.damage;
-    if (item.type !== "ended") return;
-    record.end = item.outcome.reason;
-    record.victim = this.match.seats.find(({ player }) => player.id === item.outcome.victim?.id)?.setup.name ?? null;
-    record.intercepted = item.downed > 0;
+    if (event.type === "hurt" && event.player.team !== event.by.team) record.damage += event.damage;
+    if (event.type !== "ended") return;
+    const { reason, victim } = event.outcome;
+    record.end = reason;
+    record.victim = victim?.kind === "player" ? this.match.seat(victim.seat).setup.name : null;
+    record.downed = event.downed;
+    record.isHit = isHit(event, this.options.goal);
   }
 
   private advance(entry: InFlight): void {
@@ -164,6 +172,21 @@ export class FlightRecorder {
     }
     if (end === "flying" || end === "expired") track.push(this.match.time, x, y, vx, vy);
   }
+}
+
+/** The flight that stands for a whole shot: its earliest hit, or else its nearest miss. */
+export function bestFlight(shot: readonly FlightRecord[]): FlightRecord {
+  const rank = ({ isHit, rocket, approach }: FlightRecord): number =>
+    isHit ? -1 / (1 + rocket.age) : (approach?.distance ?? 0);
+  return shot.reduce((a, b) => (rank(b) < rank(a) ? b : a));
+}
+
+/** The path as x and y in turn, with a point every `stride` ticks and one at the end. */
+export function pathOf({ track, rocket }: FlightRecord, stride = TICKS_PER_PATH_POINT): number[] {
+  const points: number[] = [];
+  for (let index = 0; index < track.length; index += TRACK_COLUMNS * stride)
+    points.push(track[index + 1] ?? 0, track[index + 2] ?? 0);
+  return [...points, rocket.x, rocket.y];
 }
 
 export function trackRows({ track }: FlightRecord): number[][] {

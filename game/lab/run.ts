@@ -1,16 +1,14 @@
 /** Flies a scenario once. */
-import { InputError } from "../../runtime/common/errors.ts";
-import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
-import type { ModReport } from "../../runtime/scheduler/report.ts";
+
+import { type Engine, InputError, type LogLine, type ModReport } from "#runtime";
 import { Match } from "../sim/match.ts";
-import type { MatchSetup } from "../sim/setup.ts";
-import { type FlightRecord, FlightRecorder } from "./flight-recorder.ts";
+import type { Entrant, MatchSetup } from "../sim/setup.ts";
+import { type FlightRecord, FlightRecorder, TICKS_PER_PATH_POINT } from "./flight-recorder.ts";
 import type { Scenario } from "./scenario.ts";
-import { type Entrant, type FindMod, Stage, setupOf } from "./scenario-runner.ts";
+import { type FindMod, goalOf, ScenarioRunner, setupOf } from "./scenario-runner.ts";
 
 export interface RunOptions {
-  readonly entrant?: Entrant;
+  readonly entrant?: Partial<Entrant>;
   /** Default: the scenario's. */
   readonly seed?: number | undefined;
   /** Keep each rocket's track and each player's path. */
@@ -39,7 +37,6 @@ export interface Run {
 export const MAX_LOG_LINES_PER_MOD = 10_000;
 /** About 400 MB of numbers. */
 const MAX_TRACK_ROWS = 10_000_000;
-export const TICKS_PER_PATH_POINT = 4;
 
 function cappedLog(logs: LogLine[]): (line: LogLine) => void {
   const logged = new Map<string, number>();
@@ -65,25 +62,25 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
   try {
     const afterStep = options.watch?.(match);
     if (options.drawing) match.apply({ type: "drawing", enabled: true });
-    const stage = new Stage(match, scenario, entrant, findMod);
-    const recorder = new FlightRecorder(match, { tracks, goal: scenario.goal });
+    const runner = new ScenarioRunner(match, scenario, entrant, findMod);
+    const recorder = new FlightRecorder(match, { tracks, goal: goalOf(scenario) });
     const paths = match.seats.map(({ player }) => [player.x, player.y]);
     let rows = 0;
-    while (options.stopEarly ? !stage.isDecided : !stage.isOver) {
+    while (options.stopEarly ? !runner.isDecided : !runner.isOver) {
       const { time } = match;
-      stage.step();
+      runner.step();
       recorder.observe();
       afterStep?.();
-      for (const item of match.news) {
-        if (item.type === "refused")
+      for (const event of match.events) {
+        if (event.type === "refused")
           log({
-            mod: item.mod,
+            mod: event.mod,
             time,
             level: "warn",
             text: `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`,
           });
       }
-      if (!tracks || (match.rockets.length === 0 && match.news.length === 0)) continue;
+      if (!tracks || (match.rockets.length === 0 && match.events.length === 0)) continue;
       rows += match.rockets.length + 1;
       if (rows > MAX_TRACK_ROWS)
         throw new InputError(
@@ -93,12 +90,12 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
         for (const { seat, x, y } of match.players) paths[seat]?.push(x, y);
     }
     const flights = recorder.records;
-    const underTest = flights.filter(({ rocket }) => stage.underTest.has(rocket));
+    const underTest = flights.filter(({ rocket }) => runner.isUnderTest(rocket));
     return {
       setup: match.setup,
       hash: match.hash,
       flights,
-      subject: stage.subject,
+      subject: runner.subject,
       underTest,
       paths,
       mods: match.mods.mods(),

@@ -1,27 +1,25 @@
 /** Turns a scenario, a seed and a choice of mod into a match and its shots. */
 
-import { InputError } from "../../runtime/common/errors.ts";
-import { Random } from "../../runtime/common/hash.ts";
-import { atan2 } from "../../runtime/common/math.ts";
-import { FieldError, type FieldPath } from "../../runtime/common/schema.ts";
-import { suggest } from "../../runtime/common/suggest.ts";
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import { checkParamValues, type ParamValues } from "../../runtime/loader/params.ts";
-import type { ModReport } from "../../runtime/scheduler/report.ts";
-import type { Point } from "../../runtime/world/types.ts";
+import {
+  atan2,
+  type CompiledMod,
+  checkParamValues,
+  FieldError,
+  type FieldPath,
+  InputError,
+  type ModReport,
+  type ParamValues,
+  type Point,
+  Random,
+  suggest,
+} from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { toTicks } from "../sim/rules.ts";
-import type { Control, MatchSetup, Shot } from "../sim/setup.ts";
+import type { Goal } from "../sim/scoring.ts";
+import type { Control, Entrant, MatchInput, MatchSetup, Shot } from "../sim/setup.ts";
 import type { ArenaRocket } from "../sim/state.ts";
 import type { Scenario } from "./scenario.ts";
 import type { Varying } from "./scenario-schema.ts";
-
-/** The mod under test, which flies the shots that name no mod of their own. */
-export interface Entrant {
-  readonly mod?: string | undefined;
-  readonly preset?: string | undefined;
-  readonly params?: ParamValues | undefined;
-}
 
 export type FindMod = (id: string) => CompiledMod;
 
@@ -73,8 +71,12 @@ export function setupOf({ rules, players, walls, bounds, seed: ownSeed }: Scenar
   return { seed, rules, walls, bounds: bounds ?? null, spawns: [], seats };
 }
 
+export function goalOf({ goal, mark, players }: Scenario): Goal {
+  return { kind: goal, seat: mark === undefined ? undefined : players.findIndex(({ name }) => name === mark) };
+}
+
 /** A mod that did not load has no params to check against, and its rockets fly straight anyway. */
-function valuesFor(mod: ModReport, { preset, params = {} }: Entrant, path: FieldPath): ParamValues {
+function valuesFor(mod: ModReport, { preset, params = {} }: Omit<Entrant, "mod">, path: FieldPath): ParamValues {
   if (mod.status === "failed") return {};
   if (preset !== undefined && !Object.hasOwn(mod.presets, preset)) {
     throw new FieldError(
@@ -87,7 +89,7 @@ function valuesFor(mod: ModReport, { preset, params = {} }: Entrant, path: Field
 }
 
 /** The values that an entrant asks for. Throws an InputError if its mod cannot fly with them. */
-export function entrantValues(mod: ModReport, entrant: Entrant): ParamValues {
+export function entrantValues(mod: ModReport, entrant: Omit<Entrant, "mod">): ParamValues {
   if (mod.isLibrary) throw new InputError(`${mod.id} is a library: it has no default export, so it cannot be fired.`);
   try {
     return valuesFor(mod, entrant, []);
@@ -108,25 +110,26 @@ interface PlannedShot extends Shot {
 }
 
 /** Loads the mods that a scenario needs into a match, and fires its shots. A FieldError is about the scenario. */
-export class Stage {
+export class ScenarioRunner {
   /** The id of the mod under test. */
   readonly subject: string;
   readonly match: Match;
-  /** The rockets of the shots under test. */
-  readonly underTest = new Set<ArenaRocket>();
+  /** The ids of the shots under test that have been fired. */
+  readonly underTest = new Set<number>();
   private readonly lastTick: number;
   private lastShotTick = -1;
   private readonly shots = new Map<number, PlannedShot[]>();
 
-  constructor(match: Match, scenario: Scenario, entrant: Entrant, findMod: FindMod) {
+  /** @param entrant Flies the shots that name no mod of their own. */
+  constructor(match: Match, scenario: Scenario, entrant: Partial<Entrant>, findMod: FindMod) {
     const { shots, players } = scenario;
     const hasOpenShots = shots.some(({ mod }) => mod === undefined);
     this.match = match;
     this.lastTick = toTicks(scenario.duration);
     // With no mod chosen, a preset or params are for the mod that the shots name.
-    this.subject = entrant.mod ?? (hasOpenShots ? undefined : shots[0]?.mod) ?? DEFAULT_MOD;
+    this.subject = entrant.mod?.source.id ?? (hasOpenShots ? undefined : shots[0]?.mod) ?? DEFAULT_MOD;
     const ids = new Set([...shots.map(({ mod }) => mod ?? this.subject), ...modsNamedBy(scenario)]);
-    for (const id of ids) match.apply({ type: "load", mod: findMod(id) });
+    for (const id of ids) match.apply({ type: "load", mod: id === entrant.mod?.source.id ? entrant.mod : findMod(id) });
     const reports = new Map(match.mods.mods().map((report) => [report.id, report]));
 
     const draw = drawer(match.setup.seed, "/shots");
@@ -151,6 +154,10 @@ export class Stage {
     }
   }
 
+  isUnderTest(rocket: ArenaRocket): boolean {
+    return this.underTest.has(rocket.salvo.id);
+  }
+
   get isOver(): boolean {
     return this.match.tick >= this.lastTick;
   }
@@ -159,29 +166,22 @@ export class Stage {
   get isDecided(): boolean {
     return (
       this.isOver ||
-      (this.match.tick > this.lastShotTick && !this.match.rockets.some((rocket) => this.underTest.has(rocket)))
+      (this.match.tick > this.lastShotTick && !this.match.rockets.some((rocket) => this.isUnderTest(rocket)))
     );
   }
 
   step(): void {
     const { match } = this;
-    const due = this.shots.get(match.tick);
-    match.step(
-      due?.map(({ aimAt, isUnderTest: _, ...shot }) => {
-        if (aimAt < 0) return { type: "shot", ...shot };
-        const [from, { x, y }] = [match.seat(shot.seat).player, match.seat(aimAt).player];
-        return { type: "shot", ...shot, aim: { x, y }, heading: shot.heading + atan2(y - from.y, x - from.x) };
-      }),
-    );
-    if (!due) return;
-    // A step's own events are the first of its news, in order.
-    const fired = match.news.filter(
-      (item) => item.type === "refused" || (item.type === "launched" && item.rocket.salvo.index === 0),
-    );
-    const salvos = new Set(
-      fired.flatMap((item, index) => (item.type === "launched" && due[index]?.isUnderTest ? item.rocket.id : [])),
-    );
-    for (const item of match.news)
-      if (item.type === "launched" && salvos.has(item.rocket.salvo.id)) this.underTest.add(item.rocket);
+    const due = this.shots.get(match.tick) ?? [];
+    const inputs = due.map(({ aimAt, isUnderTest: _, ...shot }): MatchInput & Shot => {
+      if (aimAt < 0) return { type: "shot", ...shot };
+      const [from, { x, y }] = [match.seat(shot.seat).player, match.seat(aimAt).player];
+      return { type: "shot", ...shot, aim: { x, y }, heading: shot.heading + atan2(y - from.y, x - from.x) };
+    });
+    match.step(inputs);
+    if (due.length === 0) return;
+    const tested = new Set<Shot>(inputs.filter((_, index) => due[index]?.isUnderTest));
+    for (const event of match.events)
+      if (event.type === "fired" && tested.has(event.shot)) this.underTest.add(event.id);
   }
 }

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import {
   about,
   anyNumber,
+  END_REASONS,
   fields,
   flag,
   formatVersion,
@@ -11,20 +12,19 @@ import {
   listOf,
   numberFrom,
   oneOf,
+  paramValueSchema,
   recordOf,
   shouldBe,
+  suggest,
   text,
-} from "../../runtime/common/schema.ts";
-import { suggest } from "../../runtime/common/suggest.ts";
-import { paramValueSchema } from "../../runtime/loader/params.ts";
-import { END_REASONS } from "../../runtime/world/types.ts";
+} from "#runtime";
 import { MAX_COORDINATE, MAX_WALLS, pairOf, rectSchema } from "../sim/map.ts";
-import { DEFAULT_RULES, DT } from "../sim/rules.ts";
+import { DT } from "../sim/rules.ts";
+import { MAX_DURATION, MAX_PLAYERS, rulesSchema } from "../sim/rules-schema.ts";
 import { SKILLS } from "../sim/setup.ts";
 
 export const SCENARIO_FORMAT = 1;
-export const MAX_DURATION = 3600;
-export const MAX_PLAYERS = 256;
+
 export const MAX_SHOTS = 100_000;
 export const MAX_TRIALS = 100_000;
 const MAX_WAYPOINTS = 1000;
@@ -50,19 +50,6 @@ function varying(min: number, max: number): v.GenericSchema<Varying> {
 }
 
 const pointSchema = pairOf(varying(-MAX_COORDINATE, MAX_COORDINATE));
-
-export const rulesSchema = fields({
-  maxAccel: v.optional(numberFrom(0, 1e18), DEFAULT_RULES.maxAccel),
-  minSpeed: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.minSpeed),
-  maxSpeed: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxSpeed),
-  maxLifetime: v.optional(numberFrom(DT, 1e12), DEFAULT_RULES.maxLifetime),
-  maxSalvo: v.optional(integerFrom(1, 1000), DEFAULT_RULES.maxSalvo),
-  maxFuse: v.optional(numberFrom(0, 1e12), DEFAULT_RULES.maxFuse),
-  maxRockets: v.optional(integerFrom(0, 1e12), DEFAULT_RULES.maxRockets),
-  knockback: v.optional(numberFrom(0, 100), DEFAULT_RULES.knockback),
-  opsPerTick: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerTick),
-  opsPerCall: v.optional(integerFrom(0, 1e15), DEFAULT_RULES.opsPerCall),
-});
 
 const BEHAVIOURS = [
   fields({ type: v.literal("straight") }),

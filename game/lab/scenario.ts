@@ -1,11 +1,10 @@
 /** Reads a scenario: who stands where, and who fires what. The result needs no other file. */
+
 import type * as v from "valibot";
-import { parseJsonFile } from "../../runtime/common/json-file.ts";
-import { FieldError, parseFields } from "../../runtime/common/schema.ts";
-import { suggest } from "../../runtime/common/suggest.ts";
+import { FieldError, parseFields, parseJsonFile, suggest } from "#runtime";
 import { type GameMap, MAPS } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
-import { BUILT_IN_SCENARIOS, SHOWPIECES } from "./built-in.ts";
+import { BUILT_IN_SCENARIOS, DEMO_SCENARIOS } from "./built-in.ts";
 import { MAX_SHOTS, scenarioSchema, type Varying } from "./scenario-schema.ts";
 
 export type Scenario = Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends">;
@@ -90,5 +89,5 @@ export function builtInScenarios(): NamedScenario[] {
 
 /** What mods are compared on, unless others are named. */
 export function standardScenarios(): NamedScenario[] {
-  return builtInScenarios().filter(({ name }) => !SHOWPIECES.includes(name));
+  return builtInScenarios().filter(({ name }) => !DEMO_SCENARIOS.includes(name));
 }

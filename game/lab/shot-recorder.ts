@@ -1,25 +1,28 @@
-/** Records how everything else moved during a player's last shot with each mod, so that it can be flown again. */
-import type { Body, Point } from "../../runtime/world/types.ts";
+/** Records how everything else moved during a player's last shot with each mod, so that the shot can be flown again. */
+
+import { type Point, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { DT, toTicks } from "../sim/rules.ts";
 import type { MatchSetup } from "../sim/setup.ts";
+import type { ArenaBody, Player } from "../sim/state.ts";
 
 /** A row is one body at the start of a tick. `owner` is 0 for a player. */
-export const ROW = { id: 0, seat: 1, owner: 2, x: 3, y: 4, vx: 5, vy: 6, health: 7, length: 8 } as const;
-/** Enough for an interceptor to have something to do, at a size that can be copied between two ticks. */
+const COLUMNS = ["id", "seat", "owner", "x", "y", "vx", "vy", "health"] as const;
+export type RecordedBody = Record<(typeof COLUMNS)[number], number>;
+
+/** Enough to give an interceptor something to do, and few enough to copy between two ticks. */
 const MAX_RECORDED_ROCKETS = 16;
 const LONGEST_RECORDING_SECONDS = 15;
 
 export interface RecordedShot {
   readonly setup: MatchSetup;
-  readonly seat: number;
-  readonly owner: Body;
+  readonly id: number;
+  readonly owner: Player;
   readonly heading: number;
-  readonly firstId: number;
   readonly launchTick: number;
   /** For each tick: the owner's crosshair as x and y, a count, and that many rows. */
   readonly ticks: Float64Array;
-  /** The last tick of each body that the shot itself disturbed. Without that blast they would have gone straight on. */
+  /** For each body that the shot itself hurt or destroyed, the last tick whose row the shot had not affected. */
   readonly disturbed: ReadonlyMap<number, number>;
 }
 
@@ -28,9 +31,17 @@ interface Recording extends Omit<RecordedShot, "ticks"> {
   readonly disturbed: Map<number, number>;
 }
 
+export function* readTicks({ ticks }: RecordedShot): Generator<{ aim: Point; bodies: RecordedBody[] }, undefined> {
+  let at = 0;
+  const next = (): number => ticks[at++] ?? 0;
+  while (at < ticks.length)
+    yield { aim: { x: next(), y: next() }, bodies: Array.from({ length: next() }, () => recordFrom(COLUMNS, next)) };
+}
+
 export class ShotRecorder {
   private readonly match: Match;
   private readonly seat: number;
+  /** By mod id. */
   private readonly recordings = new Map<string, Recording>();
 
   constructor(match: Match, seat: number) {
@@ -42,45 +53,41 @@ export class ShotRecorder {
   observe(): void {
     const { match, seat } = this;
     const tick = match.tick - 1;
-    for (const item of match.news) {
-      if (item.type !== "launched" || item.rocket.seat !== seat || item.rocket.salvo.index > 0) continue;
-      const owner = { ...match.seat(seat).player, ...item.from };
-      const shot = {
-        setup: match.setup,
-        seat,
-        owner,
-        heading: item.heading,
-        firstId: item.rocket.id,
-        launchTick: tick,
-      };
-      this.recordings.set(item.rocket.mod, { ...shot, numbers: [], disturbed: new Map() });
+    for (const event of match.events) {
+      if (event.type !== "fired" || event.shot.seat !== seat) continue;
+      const owner = { ...match.seat(seat).player, ...event.from };
+      const shot = { setup: match.setup, id: event.id, owner, heading: event.shot.heading, launchTick: tick };
+      this.recordings.set(event.shot.mod, { ...shot, numbers: [], disturbed: new Map() });
     }
     let numbers: number[] | undefined;
-    for (const recording of this.recordings.values()) {
-      if (tick - recording.launchTick >= toTicks(LONGEST_RECORDING_SECONDS)) continue;
-      numbers ??= this.snapshot(match.seat(seat).aim);
-      recording.numbers.push(...numbers);
-      for (const id of this.disturbedBy(recording.firstId))
-        if (!recording.disturbed.has(id)) recording.disturbed.set(id, tick);
+    for (const { id, launchTick, disturbed, numbers: recorded } of this.recordings.values()) {
+      if (tick - launchTick >= toTicks(LONGEST_RECORDING_SECONDS)) continue;
+      numbers ??= this.encodeTick();
+      recorded.push(...numbers);
+      // A rocket that is destroyed has no row for its last tick.
+      for (const body of this.disturbedBy(id))
+        if (!disturbed.has(body.id)) disturbed.set(body.id, body.kind === "rocket" ? tick - 1 : tick);
     }
   }
 
-  private disturbedBy(salvoId: number): number[] {
-    return this.match.news.flatMap((item) => {
-      if (item.type === "hurt") return "salvo" in item.by && item.by.salvo.id === salvoId ? item.player.id : [];
-      return item.type === "ended" && item.rocket.salvo.id === salvoId ? (item.outcome.victim?.id ?? []) : [];
+  private disturbedBy(shotId: number): ArenaBody[] {
+    return this.match.events.flatMap((event) => {
+      if (event.type === "hurt") return event.by.kind === "rocket" && event.by.salvo.id === shotId ? event.player : [];
+      return event.type === "ended" && event.rocket.salvo.id === shotId ? (event.outcome.victim ?? []) : [];
     });
   }
 
-  private snapshot(aim: Point): number[] {
+  private encodeTick(): number[] {
     const { match } = this;
-    const { team } = match.seat(this.seat).player;
-    const killed = match.news.flatMap((item) => (item.type === "killed" ? item.player : []));
-    const rockets = match.rockets.filter((rocket) => rocket.team !== team).slice(0, MAX_RECORDED_ROCKETS);
+    const { player, aim } = match.seat(this.seat);
+    const killed = match.events.flatMap((event) => (event.type === "killed" ? event.player : []));
+    const rockets = match.rockets.filter(({ team }) => team !== player.team).slice(0, MAX_RECORDED_ROCKETS);
     const bodies = [...match.players, ...killed, ...rockets];
     const numbers = [aim.x, aim.y, bodies.length];
-    for (const { id, seat, owner = 0, x, y, vx, vy, health } of bodies)
-      numbers.push(id, seat, owner, x - vx * DT, y - vy * DT, vx, vy, health);
+    for (const { id, seat, owner = 0, x, y, vx, vy, health } of bodies) {
+      const row: RecordedBody = { id, seat, owner, x: x - vx * DT, y: y - vy * DT, vx, vy, health };
+      for (const column of COLUMNS) numbers.push(row[column]);
+    }
     return numbers;
   }
 

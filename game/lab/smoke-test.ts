@@ -1,8 +1,6 @@
 /** A short flight that runs every hook of a mod, with each preset, with drawing on and across a reload. */
 
-import type { Fault } from "../../runtime/diagnostics/fault-log.ts";
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import type { CompiledMod, Engine, Fault } from "#runtime";
 import { Match } from "../sim/match.ts";
 import { toTicks } from "../sim/rules.ts";
 import { parseScenario } from "./scenario.ts";
@@ -26,7 +24,7 @@ const RANGE = parseScenario({
   ],
 });
 
-export function shakedown(engine: Engine, mod: CompiledMod): { faults: Fault[]; warnings: string[] } {
+export function smokeTest(engine: Engine, mod: CompiledMod): { faults: Fault[]; warnings: string[] } {
   const { id } = mod.source;
   const warnings = new Set<string>();
   const match = new Match(engine, setupOf(RANGE), ({ level, text }) => level !== "log" && warnings.add(text));

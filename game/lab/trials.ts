@@ -1,15 +1,15 @@
 /** Flies a scenario under many seeds, and sums up. A salvo counts as one shot. */
-import { describeLocation } from "../../runtime/common/errors.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+
+import { describeLocation, type Engine } from "#runtime";
 import { TICKS_PER_SECOND } from "../sim/rules.ts";
-import { type FlightRecord, TRACK_COLUMNS } from "./flight-recorder.ts";
-import { type Run, runScenario, TICKS_PER_PATH_POINT } from "./run.ts";
+import type { Entrant } from "../sim/setup.ts";
+import { bestFlight, type FlightRecord, pathOf } from "./flight-recorder.ts";
+import { type Run, runScenario } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
-import type { Entrant, FindMod } from "./scenario-runner.ts";
+import type { FindMod } from "./scenario-runner.ts";
 
 /** All but `damage` are those of the salvo's best rocket. */
-export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort"> {
-  readonly isHit: boolean;
+export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort" | "isHit"> {
   readonly time: number;
   readonly missDistance: number | null;
 }
@@ -28,41 +28,15 @@ export interface Trial {
   };
 }
 
-/** Splash from a rocket that struck a wall or ran out of time is damage, but no hit. */
-function isHit({ end, victim, intercepted }: FlightRecord, { goal, mark }: Scenario): boolean {
-  return (
-    (end === "hit" || end === "detonated") &&
-    (goal === "rocket" ? intercepted : victim !== null && victim === (mark ?? victim))
-  );
-}
-
-export function shotResults(flights: readonly FlightRecord[], scenario: Scenario): ShotResult[] {
-  const salvos = new Map<number, FlightRecord[]>();
+export function shotResults(flights: readonly FlightRecord[]): ShotResult[] {
+  const shots = new Map<number, FlightRecord[]>();
   for (const flight of flights)
-    salvos.set(flight.rocket.salvo.id, [...(salvos.get(flight.rocket.salvo.id) ?? []), flight]);
-  const rank = (flight: FlightRecord): number =>
-    isHit(flight, scenario) ? -1 / (1 + flight.rocket.age) : (flight.approach?.distance ?? 0);
-  return [...salvos.values()].map((salvo) => {
-    const best = salvo.reduce((a, b) => (rank(b) < rank(a) ? b : a));
-    const { end, victim, effort, rocket, approach } = best;
-    const damage = salvo.reduce((sum, flight) => sum + flight.damage, 0);
-    return {
-      end,
-      victim,
-      effort,
-      damage,
-      isHit: isHit(best, scenario),
-      time: rocket.age,
-      missDistance: approach?.distance ?? null,
-    };
+    shots.set(flight.rocket.salvo.id, [...(shots.get(flight.rocket.salvo.id) ?? []), flight]);
+  return [...shots.values()].map((shot) => {
+    const { end, victim, effort, isHit, rocket, approach } = bestFlight(shot);
+    const damage = sum(shot.map((flight) => flight.damage));
+    return { end, victim, effort, damage, isHit, time: rocket.age, missDistance: approach?.distance ?? null };
   });
-}
-
-export function pathOf({ track, rocket }: FlightRecord): number[] {
-  const points: number[] = [];
-  for (let index = 0; index < track.length; index += TRACK_COLUMNS * TICKS_PER_PATH_POINT)
-    points.push(track[index + 1] ?? 0, track[index + 2] ?? 0);
-  return [...points, rocket.x, rocket.y];
 }
 
 const MAX_PICTURED_ROCKETS = 16;
@@ -80,7 +54,7 @@ export function runTrial(
   const [fault] = run.mods.flatMap(({ faults }) => faults);
   const trial = {
     seed,
-    shots: shotResults(run.underTest, scenario),
+    shots: shotResults(run.underTest),
     ops: hooks.reduce((sum, { ops }) => sum + ops, 0),
     ticksFlown: run.flights.reduce(
       (sum, { rocket }) => sum + (rocket.mod === run.subject ? Math.ceil(rocket.age * TICKS_PER_SECOND) : 0),

@@ -1,43 +1,39 @@
 /**
- * Letters as bytes: a length, JSON, and then any sandboxes' memory. What JSON cannot hold is written as a
- * string with a mark in front. So is a mod, by its digest, since a guest needs each version only once.
+ * Control messages as CBOR. A mod is written as its digest, because a guest needs each version only once. A guest's
+ * match must equal the host's to the bit, so the two values that plain CBOR would change get encoders of their own.
  */
-import { concat } from "../../runtime/common/bytes.ts";
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import type { Letter } from "./protocol.ts";
 
-const MARK = { any: "~", text: "~t", number: "~n", bytes: "~b", mod: "~m" } as const;
-const LENGTH_BYTES = 4;
+import { decode, encode, Token, Type } from "cborg";
+import type { CompiledMod } from "#runtime";
+import type { ControlMessage } from "./protocol.ts";
 
-/** @param digestOf Gives undefined for anything but a mod. */
-export function encodeLetter(letter: Letter, digestOf: (value: object) => string | undefined): Uint8Array {
-  const blobs: Uint8Array[] = [];
-  const json = JSON.stringify(letter, (_key, value: unknown) => {
-    if (typeof value === "string") return value.startsWith(MARK.any) ? MARK.text + value : value;
-    if (Object.is(value, -0)) return `${MARK.number}-0`;
-    if (typeof value === "number") return Number.isFinite(value) ? value : MARK.number + value;
-    if (value instanceof Uint8Array) {
-      blobs.push(value);
-      return MARK.bytes + value.length;
-    }
-    const digest = typeof value === "object" && value !== null ? digestOf(value) : undefined;
-    return digest === undefined ? value : MARK.mod + digest;
+const TAG = { mod: 80_000, illFormedText: 80_001 } as const;
+const LONE_SURROGATE = /\p{Cs}/u;
+
+const tagged = (tag: number, text: string): Token[] => [new Token(Type.tag, tag), new Token(Type.string, text)];
+
+/** @param digestOf Returns undefined for anything but a mod. */
+export function encodeControl(message: ControlMessage, digestOf: (value: object) => string | undefined): Uint8Array {
+  return encode(message, {
+    // The order of a mod's params is visible to the mod, so keys are not sorted.
+    mapSorter: () => 0,
+    typeEncoders: {
+      number: (value: number) => (Object.is(value, -0) ? [new Token(Type.float, value)] : null),
+      string: (text: string) => (LONE_SURROGATE.test(text) ? tagged(TAG.illFormedText, JSON.stringify(text)) : null),
+      Object(value: object): Token[] | null {
+        const digest = digestOf(value);
+        return digest === undefined ? null : tagged(TAG.mod, digest);
+      },
+    },
+    float64: true,
   });
-  const text = new TextEncoder().encode(json);
-  const bytes = concat([new Uint8Array(LENGTH_BYTES), text, ...blobs]);
-  new DataView(bytes.buffer).setUint32(0, text.length);
-  return bytes;
 }
 
-export function decodeLetter(bytes: Uint8Array, findMod: (digest: string) => CompiledMod): Letter {
-  let at = LENGTH_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
-  return JSON.parse(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, at)), (_key, value: unknown) => {
-    if (typeof value !== "string" || !value.startsWith(MARK.any)) return value;
-    const [mark, rest] = [value.slice(0, MARK.text.length), value.slice(MARK.text.length)];
-    if (mark === MARK.text) return rest;
-    if (mark === MARK.number) return Number(rest);
-    if (mark === MARK.mod) return findMod(rest);
-    at += Number(rest);
-    return bytes.subarray(at - Number(rest), at);
+export function decodeControl(bytes: Uint8Array, findMod: (digest: string) => CompiledMod): ControlMessage {
+  return decode(bytes, {
+    tags: {
+      [TAG.mod]: (content) => findMod(content() as string),
+      [TAG.illFormedText]: (content) => JSON.parse(content() as string),
+    },
   });
 }

@@ -1,9 +1,10 @@
 /** One tick of a player's input in whole numbers, which is how it travels. */
-import { clamp } from "../../runtime/common/math.ts";
-import { MAX_COORDINATE } from "../sim/map.ts";
-import { type Input, packButtons, unpackButtons } from "../sim/setup.ts";
 
-export interface Row {
+import { clamp } from "#runtime";
+import { MAX_COORDINATE } from "../sim/map.ts";
+import { type PlayerInput, packButtons, unpackButtons } from "../sim/setup.ts";
+
+export interface InputFrame {
   /** From -FULL_TILT to FULL_TILT. */
   readonly moveX: number;
   readonly moveY: number;
@@ -14,29 +15,32 @@ export interface Row {
   readonly mod: number;
 }
 
-export const FULL_TILT = 127;
+export const MAX_AXIS = 127;
 /** A map can be twice `MAX_COORDINATE` wide, and start at it. */
-export const FARTHEST_AIM = 4 * MAX_COORDINATE;
-export const NO_ROW: Row = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, buttons: 0, mod: 0 };
+export const MAX_AIM = 4 * MAX_COORDINATE;
+export const NO_INPUT_FRAME: InputFrame = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, buttons: 0, mod: 0 };
 
 /** `| 0` turns NaN and -0 into 0. */
 const whole = (value: number, most: number): number => Math.round(clamp(value, -most, most)) | 0;
 
-export function rowOf(input: Input, modIds: readonly string[]): Row {
+export function toInputFrame(input: PlayerInput, modIds: readonly string[]): InputFrame {
   return {
-    moveX: whole(input.moveX * FULL_TILT, FULL_TILT),
-    moveY: whole(input.moveY * FULL_TILT, FULL_TILT),
-    aimX: whole(input.aimX, FARTHEST_AIM),
-    aimY: whole(input.aimY, FARTHEST_AIM),
+    moveX: whole(input.moveX * MAX_AXIS, MAX_AXIS),
+    moveY: whole(input.moveY * MAX_AXIS, MAX_AXIS),
+    aimX: whole(input.aimX, MAX_AIM),
+    aimY: whole(input.aimY, MAX_AIM),
     buttons: packButtons(input),
     mod: Math.max(0, modIds.indexOf(input.mod)),
   };
 }
 
-export function inputOf({ moveX, moveY, aimX, aimY, buttons, mod }: Row, modIds: readonly string[]): Input {
+export function fromInputFrame(
+  { moveX, moveY, aimX, aimY, buttons, mod }: InputFrame,
+  modIds: readonly string[],
+): PlayerInput {
   return {
-    moveX: moveX / FULL_TILT,
-    moveY: moveY / FULL_TILT,
+    moveX: moveX / MAX_AXIS,
+    moveY: moveY / MAX_AXIS,
     aimX,
     aimY,
     ...unpackButtons(buttons),
@@ -44,6 +48,6 @@ export function inputOf({ moveX, moveY, aimX, aimY, buttons, mod }: Row, modIds:
   };
 }
 
-export function isSameRow(a: Row, b: Row): boolean {
-  return (Object.keys(NO_ROW) as (keyof Row)[]).every((field) => a[field] === b[field]);
+export function isSameInputFrame(a: InputFrame, b: InputFrame): boolean {
+  return (Object.keys(NO_INPUT_FRAME) as (keyof InputFrame)[]).every((field) => a[field] === b[field]);
 }

@@ -10,7 +10,7 @@ export const MOST_WAITING = 40;
  * Paces a queue that fills in uneven bursts and empties by one a tick. A late burst leaves the queue longer
  * from then on, which is the cushion for the next. What a whole second has not needed is given up again.
  */
-export class Pacer {
+export class JitterBuffer {
   private shortest = Number.POSITIVE_INFINITY;
   private ticks = 0;
   private surplus = 0;

@@ -1,20 +1,19 @@
 /**
  * What a host and its guests say to each other. A guest sends a hello and requests as JSON text, and its
- * input as binary (`wire.ts`). The host sends ticks as binary, and all else as letters (`letters.ts`).
+ * input as binary (`wire.ts`). The host sends ticks as binary, and all else as letters (`messages.ts`).
  * It is one ordered stream, so an event takes effect between the same two ticks for everyone.
  */
+
 import * as v from "valibot";
-import { paramValueSchema } from "../../runtime/loader/params.ts";
+import { paramValueSchema } from "#runtime";
 import { TEAMS } from "../sim/game-modes.ts";
 import type { ModRecord } from "../sim/scoring.ts";
-import type { MatchEvent } from "../sim/setup.ts";
+import type { MatchInput } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
 /** Raise it with any change to what is sent, snapshots included. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 export const MATCH_PATH = "/match";
-/** The page has this when it comes from `rocketthink host`. */
-export const HOSTED_META = "rocketthink-hosted";
 
 export const MAX_SEATS = 8;
 /** Players and spectators together. */
@@ -43,6 +42,8 @@ export const versionSchema = v.object({ protocol: v.number(), rules: v.optional(
 export const helloSchema = v.strictObject({
   protocol: v.number(),
   rules: v.string(),
+  /** The hash of the guest's boot image. Snapshots are deltas from that image, so it must be the host's. */
+  bootImage: v.string(),
   token: textUpTo(200),
   /** A secret of the guest's own making. Whoever comes back with it gets the same seat. */
   ticket: v.pipe(textUpTo(64), v.minLength(16)),
@@ -52,7 +53,7 @@ export const helloSchema = v.strictObject({
   mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_KEPT_MODS)),
 });
 
-const wishSchema = v.strictObject({
+const joinRequestSchema = v.strictObject({
   type: v.literal("place"),
   name: textUpTo(200),
   /** `player` leaves the team to the host. */
@@ -60,21 +61,21 @@ const wishSchema = v.strictObject({
 });
 
 export const guestRequestSchema = v.variant("type", [
-  wishSchema,
+  joinRequestSchema,
   v.strictObject({ type: v.literal("resync"), because: v.picklist(["mismatch", "slow"]) }),
 ]);
 
 /** For the page that has the host's own link. */
-export const hostRequestSchema = v.variant("type", [
+export const modSettingSchema = v.variant("type", [
   v.strictObject({ type: v.literal("params"), id: v.string(), values: v.record(v.string(), paramValueSchema) }),
-  v.strictObject({ type: v.picklist(["drawing", "ceasefire"]), enabled: v.boolean() }),
+  v.strictObject({ type: v.literal("drawing"), enabled: v.boolean() }),
+  v.strictObject({ type: v.literal("ceasefire"), enabled: v.boolean() }),
   v.strictObject({ type: v.literal("liftQuarantine"), id: v.string() }),
 ]);
 
 export type Hello = v.InferOutput<typeof helloSchema>;
-export type Wish = v.InferOutput<typeof wishSchema>;
+export type JoinRequest = v.InferOutput<typeof joinRequestSchema>;
 export type GuestRequest = v.InferOutput<typeof guestRequestSchema>;
-export type HostRequest = v.InferOutput<typeof hostRequestSchema>;
 
 export interface Roster {
   readonly isHost: boolean;
@@ -94,14 +95,14 @@ export interface Result {
   readonly hash: string;
 }
 
-export type Letter =
+export type ControlMessage =
   /** The whole match, in place of all that came before. */
-  | { readonly type: "state"; readonly snapshot: MatchSnapshot; readonly modIds: readonly string[] }
-  | { readonly type: "events"; readonly events: readonly MatchEvent[] }
+  | { readonly type: "snapshot"; readonly snapshot: MatchSnapshot; readonly modIds: readonly string[] }
+  | { readonly type: "inputs"; readonly inputs: readonly MatchInput[] }
   | { readonly type: "roster"; readonly roster: Roster }
   | { readonly type: "over"; readonly result: Result };
 
 /** Input names a mod by its place in a list, which both sides grow in the same way. Place 0 is for no mod. */
-export function noteModId(modIds: string[], event: MatchEvent): void {
+export function noteModId(modIds: string[], event: MatchInput): void {
   if (event.type === "load" && !modIds.includes(event.mod.source.id)) modIds.push(event.mod.source.id);
 }

@@ -2,25 +2,26 @@
  * The binary messages that flow all the time. Each row is written as its change from the one before, so
  * both ends of a connection keep a codec for as long as it lasts.
  */
-import { EVERY_BUTTON } from "../sim/setup.ts";
-import { FARTHEST_AIM, FULL_TILT, NO_ROW, type Row } from "./input-frame.ts";
+
+import { BUTTONS } from "../sim/setup.ts";
+import { type InputFrame, MAX_AIM, MAX_AXIS, NO_INPUT_FRAME } from "./input-frame.ts";
 import { MAX_SEATS, ProtocolError, TICKS_PER_MESSAGE } from "./protocol.ts";
 
 /** The first byte of what a host sends. Letters and mods go in pieces, of which the last says which it was. */
-export const KIND = { ticks: 0, piece: 1, letter: 2, mod: 3, forgetMods: 4 } as const;
+export const KIND = { ticks: 0, chunk: 1, message: 2, mod: 3, forgetMods: 4 } as const;
 
 export interface Tick {
   /** The inputs that changed, in seat order. */
-  readonly moves: readonly (readonly [seat: number, row: Row])[];
+  readonly moves: readonly (readonly [seat: number, frame: InputFrame])[];
   /** Of the match after this tick. */
   readonly checksum: number | undefined;
   /** How many of this guest's rows the host has used so far. */
-  readonly heard: number;
+  readonly acked: number;
 }
 
-/** With the buttons, these make up a row's first byte. */
-const CHANGED = { move: 8, aim: 16, mod: 32 } as const;
-const FIRST_UNUSED_BIT = 64;
+/** A frame starts with one number: these flags in its low bits, and above them as many buttons as there are. */
+const CHANGED = { move: 1, aim: 2, mod: 4 } as const;
+const FIRST_BUTTON = 1 << Object.keys(CHANGED).length;
 const LONGEST_NUMBER_BYTES = 5;
 
 class Writer {
@@ -37,14 +38,14 @@ class Writer {
     this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
   }
 
-  row(row: Row, last: Row): void {
-    const move = row.moveX !== last.moveX || row.moveY !== last.moveY ? CHANGED.move : 0;
-    const aim = row.aimX !== last.aimX || row.aimY !== last.aimY ? CHANGED.aim : 0;
-    const mod = row.mod !== last.mod ? CHANGED.mod : 0;
-    this.bytes.push(row.buttons | move | aim | mod);
-    if (move) this.bytes.push(row.moveX + FULL_TILT, row.moveY + FULL_TILT);
-    if (aim) for (const change of [row.aimX - last.aimX, row.aimY - last.aimY]) this.signed(change);
-    if (mod) this.unsigned(row.mod);
+  frame(frame: InputFrame, last: InputFrame): void {
+    const move = frame.moveX !== last.moveX || frame.moveY !== last.moveY ? CHANGED.move : 0;
+    const aim = frame.aimX !== last.aimX || frame.aimY !== last.aimY ? CHANGED.aim : 0;
+    const mod = frame.mod !== last.mod ? CHANGED.mod : 0;
+    this.unsigned(frame.buttons * FIRST_BUTTON + (move | aim | mod));
+    if (move) this.bytes.push(frame.moveX + MAX_AXIS, frame.moveY + MAX_AXIS);
+    if (aim) for (const change of [frame.aimX - last.aimX, frame.aimY - last.aimY]) this.signed(change);
+    if (mod) this.unsigned(frame.mod);
   }
 }
 
@@ -80,60 +81,61 @@ class Reader {
     return value % 2 ? -(value + 1) / 2 : value / 2;
   }
 
-  row(last: Row): Row {
-    const head = this.byte();
-    const moveX = head & CHANGED.move ? this.byte() - FULL_TILT : last.moveX;
-    const moveY = head & CHANGED.move ? this.byte() - FULL_TILT : last.moveY;
+  frame(last: InputFrame): InputFrame {
+    const head = this.unsigned();
+    const buttons = Math.floor(head / FIRST_BUTTON);
+    const moveX = head & CHANGED.move ? this.byte() - MAX_AXIS : last.moveX;
+    const moveY = head & CHANGED.move ? this.byte() - MAX_AXIS : last.moveY;
     const aimX = last.aimX + (head & CHANGED.aim ? this.signed() : 0);
     const aimY = last.aimY + (head & CHANGED.aim ? this.signed() : 0);
     const mod = head & CHANGED.mod ? this.unsigned() : last.mod;
-    const isInRange = Math.max(moveX, moveY) <= FULL_TILT && Math.max(Math.abs(aimX), Math.abs(aimY)) <= FARTHEST_AIM;
-    if (head >= FIRST_UNUSED_BIT || !isInRange) throw new ProtocolError("input that is out of range");
-    return { moveX, moveY, aimX, aimY, buttons: head & EVERY_BUTTON, mod };
+    const isInRange = Math.max(moveX, moveY) <= MAX_AXIS && Math.max(Math.abs(aimX), Math.abs(aimY)) <= MAX_AIM;
+    if (buttons >= 1 << BUTTONS.length || !isInRange) throw new ProtocolError("input that is out of range");
+    return { moveX, moveY, aimX, aimY, buttons, mod };
   }
 }
 
 /** From a guest: a row for each of its last few ticks. It has no place to name a seat. With no rows, it says "still here". */
 export class InputCodec {
-  private last = NO_ROW;
+  private last = NO_INPUT_FRAME;
 
-  encode(rows: readonly Row[]): Uint8Array<ArrayBuffer> {
+  encode(frames: readonly InputFrame[]): Uint8Array<ArrayBuffer> {
     const writer = new Writer();
-    for (const row of rows) {
-      writer.row(row, this.last);
-      this.last = row;
+    for (const frame of frames) {
+      writer.frame(frame, this.last);
+      this.last = frame;
     }
     return Uint8Array.from(writer.bytes);
   }
 
-  decode(bytes: Uint8Array): Row[] {
+  decode(bytes: Uint8Array): InputFrame[] {
     const reader = new Reader(bytes);
-    const rows: Row[] = [];
+    const frames: InputFrame[] = [];
     while (!reader.isDone) {
-      if (rows.length === TICKS_PER_MESSAGE) throw new ProtocolError("too much input in one message");
-      this.last = reader.row(this.last);
-      rows.push(this.last);
+      if (frames.length === TICKS_PER_MESSAGE) throw new ProtocolError("too much input in one message");
+      this.last = reader.frame(this.last);
+      frames.push(this.last);
     }
-    return rows;
+    return frames;
   }
 }
 
 /** From the host. With no ticks, it too says "still here". */
 export class TickCodec {
-  private readonly last: Row[] = [];
-  private heard = 0;
+  private readonly last: InputFrame[] = [];
+  private acked = 0;
 
   encode(ticks: readonly Tick[]): Uint8Array {
     const writer = new Writer();
     writer.bytes.push(KIND.ticks);
-    for (const { moves, checksum, heard } of ticks) {
-      writer.unsigned(2 * (heard - this.heard) + (checksum === undefined ? 0 : 1));
-      this.heard = heard;
+    for (const { moves, checksum, acked } of ticks) {
+      writer.unsigned(2 * (acked - this.acked) + (checksum === undefined ? 0 : 1));
+      this.acked = acked;
       if (checksum !== undefined) writer.unsigned(checksum);
       writer.bytes.push(moves.reduce((seats, [seat]) => seats | (1 << seat), 0));
-      for (const [seat, row] of moves) {
-        writer.row(row, this.last[seat] ?? NO_ROW);
-        this.last[seat] = row;
+      for (const [seat, frame] of moves) {
+        writer.frame(frame, this.last[seat] ?? NO_INPUT_FRAME);
+        this.last[seat] = frame;
       }
     }
     return Uint8Array.from(writer.bytes);
@@ -144,17 +146,17 @@ export class TickCodec {
     const ticks: Tick[] = [];
     while (!reader.isDone) {
       const head = reader.unsigned();
-      this.heard += Math.floor(head / 2);
+      this.acked += Math.floor(head / 2);
       const checksum = head % 2 ? reader.unsigned() : undefined;
       const seats = reader.byte();
-      const moves: [number, Row][] = [];
+      const moves: [number, InputFrame][] = [];
       for (let seat = 0; seat < MAX_SEATS; seat++) {
         if (!(seats & (1 << seat))) continue;
-        const row = reader.row(this.last[seat] ?? NO_ROW);
-        this.last[seat] = row;
-        moves.push([seat, row]);
+        const frame = reader.frame(this.last[seat] ?? NO_INPUT_FRAME);
+        this.last[seat] = frame;
+        moves.push([seat, frame]);
       }
-      ticks.push({ moves, checksum, heard: this.heard });
+      ticks.push({ moves, checksum, acked: this.acked });
     }
     return ticks;
   }

@@ -1,29 +1,33 @@
 /**
- * A replay is gzipped JSON in two halves. `film` is what happened, and is all that watching needs, so it
- * plays in every later release. `script` is why it happened, and lets `--verify` run the match again.
+ * A replay is gzipped JSON in two parts. The tracks (stored as `film`) say what happened. They are all that watching
+ * needs, so they play in every later release. The input log (stored as `script`) lets `--verify` run the match again.
  */
+
 import { Gunzip, gzipSync, strToU8 } from "fflate";
 import * as v from "valibot";
-import { InputError } from "../../runtime/common/errors.ts";
-import { parseJsonFile } from "../../runtime/common/json-file.ts";
 import {
   anyNumber,
+  CappedBuffer,
+  COLOR_PATTERN,
+  decodeText,
+  END_REASONS,
   FieldError,
   fields,
   formatVersion,
+  InputError,
+  inFile,
+  inMiB,
   integerFrom,
   listOf,
   oneOf,
   parseFields,
+  parseJsonFile,
   shouldBe,
   text,
-} from "../../runtime/common/schema.ts";
-import { decodeText } from "../../runtime/common/text.ts";
-import { COLOR_PATTERN } from "../../runtime/sandbox/description.ts";
-import { END_REASONS } from "../../runtime/world/types.ts";
-import { MAX_DURATION, MAX_PLAYERS } from "../lab/scenario-schema.ts";
+} from "#runtime";
 import { MAX_WALLS, rectSchema } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
+import { MAX_DURATION, MAX_PLAYERS } from "../sim/rules-schema.ts";
 
 export const REPLAY_FORMAT = 1;
 export const REPLAY_KIND = "rocketthink replay";
@@ -57,7 +61,7 @@ const tick = integerFrom(0, MAX_REPLAY_TICKS);
 const seat = integerFrom(0, MAX_PLAYERS - 1);
 
 /** `x` and `y` are differences of differences, which for smooth motion are nearly all 0 or 1. */
-const filmSchema = fields({
+const tracksSchema = fields({
   ticks: tick,
   walls: listOf(rectSchema, 2 * MAX_WALLS),
   bounds: v.nullable(rectSchema),
@@ -89,12 +93,12 @@ export const replaySchema = fields({
   format: formatVersion(REPLAY_FORMAT),
   /** The RULES_FINGERPRINT of the release that made it. */
   rules: text,
-  film: filmSchema,
+  film: tracksSchema,
   /** Its shape belongs to those rules, so it is checked only when it is run. */
   script: v.unknown(),
 });
 
-export type Film = v.InferOutput<typeof filmSchema>;
+export type Tracks = v.InferOutput<typeof tracksSchema>;
 export type Replay = v.InferOutput<typeof replaySchema>;
 
 export function encodeReplay(replay: Replay): Uint8Array<ArrayBuffer> {
@@ -103,34 +107,20 @@ export function encodeReplay(replay: Replay): Uint8Array<ArrayBuffer> {
 
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-/** Small enough that one piece cannot unpack to much more than the limit. */
-const PIECE_BYTES = 16_384;
+/** Small enough that one chunk cannot inflate to much more than the limit. */
+const CHUNK_BYTES = 16_384;
 
 function gunzip(file: string, bytes: Uint8Array): Uint8Array {
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  const stream = new Gunzip((piece) => {
-    size += piece.length;
-    pieces.push(piece);
-  });
+  const tooBig = new InputError(`The replay unpacks to over the limit of ${inMiB(MAX_REPLAY_BYTES)}.`, inFile(file));
+  const content = new CappedBuffer(MAX_REPLAY_BYTES, tooBig);
+  const stream = new Gunzip(content.write);
   try {
-    for (let start = 0; start < bytes.length && size <= MAX_REPLAY_BYTES; start += PIECE_BYTES) {
-      stream.push(bytes.subarray(start, start + PIECE_BYTES), start + PIECE_BYTES >= bytes.length);
-    }
-  } catch {
-    throw new InputError("The replay is damaged or cut short.", { file, line: null });
+    for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
+      stream.push(bytes.subarray(start, start + CHUNK_BYTES), start + CHUNK_BYTES >= bytes.length);
+  } catch (error) {
+    throw error === tooBig ? error : new InputError("The replay is damaged or cut short.", inFile(file));
   }
-  if (size > MAX_REPLAY_BYTES)
-    throw new InputError(`The replay unpacks to over the limit of ${MAX_REPLAY_BYTES / 2 ** 20} MiB.`, {
-      file,
-      line: null,
-    });
-  const whole = new Uint8Array(size);
-  pieces.reduce((offset, piece) => {
-    whole.set(piece, offset);
-    return offset + piece.length;
-  }, 0);
-  return whole;
+  return content.bytes();
 }
 
 function parseReplay(json: unknown): Replay {
@@ -152,7 +142,7 @@ export function decodeReplay(file: string, bytes: Uint8Array): Replay {
   try {
     return parseReplay(JSON.parse(content));
   } catch (error) {
-    if (error instanceof FieldError) throw new InputError(error.message, { file, line: null });
+    if (error instanceof FieldError) throw new InputError(error.message, inFile(file));
     // The slower reader allows comments, and can say where a mistake is.
     return parseJsonFile(file, content, parseReplay);
   }

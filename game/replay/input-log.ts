@@ -9,14 +9,14 @@ import {
   listOf,
   numberFrom,
   oneOf,
+  paramValueSchema,
   recordOf,
   shouldBe,
   text,
-} from "../../runtime/common/schema.ts";
-import { paramValueSchema } from "../../runtime/loader/params.ts";
-import { MAX_PLAYERS, rulesSchema } from "../lab/scenario-schema.ts";
+} from "#runtime";
 import { MAX_COORDINATE, MAX_WALLS, rectSchema } from "../sim/map.ts";
 import { TICKS_PER_SECOND } from "../sim/rules.ts";
+import { MAX_PLAYERS, rulesSchema } from "../sim/rules-schema.ts";
 import { SKILLS } from "../sim/setup.ts";
 import { MAX_REPLAY_TICKS, seriesSchema } from "./format.ts";
 
@@ -101,7 +101,7 @@ const inputs = fields({
   mod: seriesSchema,
 });
 
-export const scriptSchema = fields({
+export const inputLogSchema = fields({
   setup,
   sources: listOf(fields({ id: text, files: recordOf(text) }), MAX_ENTRIES),
   events: listOf(fields({ tick: integerFrom(0, MAX_REPLAY_TICKS), event }), MAX_ENTRIES),
@@ -111,5 +111,5 @@ export const scriptSchema = fields({
   hashes: listOf(text, MAX_ENTRIES),
 });
 
-export type Script = v.InferOutput<typeof scriptSchema>;
-export type InputColumns = Script["inputs"][number];
+export type InputLog = v.InferOutput<typeof inputLogSchema>;
+export type InputColumns = InputLog["inputs"][number];

@@ -1,36 +1,37 @@
 /** Records a match from its first tick, for as long as there is room. */
-import type { CompiledMod, ModSource } from "../../runtime/loader/mod.ts";
+
+import type { CompiledMod, ModSource } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
-import { type Input, type MatchEvent, packButtons } from "../sim/setup.ts";
-import { type Film, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, toDifferences } from "./format.ts";
+import { type MatchInput, type PlayerInput, packButtons } from "../sim/setup.ts";
+import { MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks, toDifferences } from "./format.ts";
 import { type InputColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
-import { FilmCamera } from "./track-recorder.ts";
+import { TrackRecorder } from "./track-recorder.ts";
 
 /** These keep a page's memory bounded however long it is left open, and a file within what can be read back. */
 const MAX_SAMPLES = 2_000_000;
-const MAX_SCRIPT_CHARACTERS = 16_000_000;
+const MAX_INPUT_LOG_CHARACTERS = 16_000_000;
 const CHARACTERS_PER_INPUT = 20;
 
 type Entry =
-  Exclude<MatchEvent, { type: "load" | "input" }> | { readonly type: "load"; readonly sources: readonly ModSource[] };
+  Exclude<MatchInput, { type: "load" | "input" }> | { readonly type: "load"; readonly sources: readonly ModSource[] };
 
 export class ReplayRecorder {
   private readonly match: Match;
-  private readonly camera: FilmCamera;
+  private readonly trackRecorder: TrackRecorder;
   private readonly events: { tick: number; event: Entry }[] = [];
   private readonly inputs = new Map<number, InputColumns>();
   private readonly modIds: string[] = [];
   private readonly sources = new Map<string, ModSource>();
   private readonly hashes: string[] = [];
   private characters = 0;
-  private ending: { film: Film; hash: string } | undefined;
+  private ending: { film: Tracks; hash: string } | undefined;
 
   /** The match must not have begun. */
   constructor(match: Match) {
     this.match = match;
-    this.camera = new FilmCamera(match);
-    match.onEvent = (event) => this.note(event);
+    this.trackRecorder = new TrackRecorder(match);
+    match.onInput = (event) => this.note(event);
   }
 
   /** It has stopped, and holds the match up to then. */
@@ -38,7 +39,7 @@ export class ReplayRecorder {
     return this.ending !== undefined;
   }
 
-  private note(event: MatchEvent): void {
+  private note(event: MatchInput): void {
     // Saves can pile up while the match is paused, so this cannot wait for the next tick.
     this.stopIfFull();
     if (this.isFull) return;
@@ -63,7 +64,7 @@ export class ReplayRecorder {
     });
   }
 
-  private noteInput(seat: number, input: Input): void {
+  private noteInput(seat: number, input: PlayerInput): void {
     const columns = this.inputs.get(seat) ?? {
       seat,
       tick: [],
@@ -96,7 +97,7 @@ export class ReplayRecorder {
   /** Call after each step. */
   observe(): void {
     if (this.isFull) return;
-    this.camera.observe();
+    this.trackRecorder.observe();
     if (this.match.tick % TICKS_PER_CHECKPOINT === 0) this.hashes.push(this.match.hash);
     this.stopIfFull();
   }
@@ -104,14 +105,14 @@ export class ReplayRecorder {
   private stopIfFull(): void {
     const isFull =
       this.match.tick >= MAX_REPLAY_TICKS ||
-      this.camera.samples > MAX_SAMPLES ||
-      this.characters > MAX_SCRIPT_CHARACTERS;
-    if (isFull) this.ending ??= { film: this.camera.develop(), hash: this.match.hash };
+      this.trackRecorder.samples > MAX_SAMPLES ||
+      this.characters > MAX_INPUT_LOG_CHARACTERS;
+    if (isFull) this.ending ??= { film: this.trackRecorder.tracks(), hash: this.match.hash };
   }
 
   /** Mods that were never fired are left out, so that sharing a replay does not share the whole folder. */
   replay(): Replay {
-    const { film, hash } = this.ending ?? { film: this.camera.develop(), hash: this.match.hash };
+    const { film, hash } = this.ending ?? { film: this.trackRecorder.tracks(), hash: this.match.hash };
     const fired = new Set(film.rockets.map(({ mod }) => mod));
     const sources = new Map<ModSource, number>();
     const indexOf = (source: ModSource): number =>

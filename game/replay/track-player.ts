@@ -1,21 +1,21 @@
 /** Plays a film. Any tick can be shown at once, with no sim and no mods. */
-import type { EndReason, Point } from "../../runtime/world/types.ts";
+import type { EndReason, Point } from "#runtime";
 import { DT } from "../sim/rules.ts";
-import { type Film, fromDifferences, STEPS_PER_UNIT, TICKS_PER_SAMPLE } from "./format.ts";
+import { fromDifferences, STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks } from "./format.ts";
 
 export interface Motion extends Point {
   readonly vx: number;
   readonly vy: number;
 }
 
-export interface FilmedSeat extends Motion {
+export interface RecordedSeat extends Motion {
   readonly facing: number;
   readonly health: number;
   readonly frags: number;
   readonly deaths: number;
 }
 
-export interface FilmedRocket extends Motion {
+export interface RecordedRocket extends Motion {
   readonly id: number;
   readonly seat: number;
   readonly color: string;
@@ -31,28 +31,28 @@ function between(from: Point, to: Point, ticks: number, elapsed: number): Motion
   return { x: from.x + dx * elapsed, y: from.y + dy * elapsed, vx: dx / DT, vy: dy / DT };
 }
 
-export class Projector {
-  readonly film: Film;
+export class TrackPlayer {
+  readonly tracks: Tracks;
   /** Each as x and y in turn. */
   readonly seatPaths: number[][];
   private readonly seats: { x: number[]; y: number[]; facingDeg: number[]; health: number[] }[];
-  private readonly rockets: Film["rockets"];
+  private readonly rockets: Tracks["rockets"];
 
-  constructor(film: Film) {
-    this.film = film;
-    this.seats = film.seats.map(({ x, y, facingDeg, health }) => ({
+  constructor(tracks: Tracks) {
+    this.tracks = tracks;
+    this.seats = tracks.seats.map(({ x, y, facingDeg, health }) => ({
       x: positions(x),
       y: positions(y),
       facingDeg: fromDifferences(facingDeg),
       health: fromDifferences(health),
     }));
     this.seatPaths = this.seats.map(({ x, y }) => x.flatMap((value, index) => [value, y[index] ?? 0]));
-    this.rockets = film.rockets.map((rocket) => ({ ...rocket, x: positions(rocket.x), y: positions(rocket.y) }));
+    this.rockets = tracks.rockets.map((rocket) => ({ ...rocket, x: positions(rocket.x), y: positions(rocket.y) }));
   }
 
-  seatsAt(tick: number): FilmedSeat[] {
+  seatsAt(tick: number): RecordedSeat[] {
     const sample = Math.floor(tick / TICKS_PER_SAMPLE);
-    const kills = this.film.kills.filter((kill) => kill.tick <= tick);
+    const kills = this.tracks.kills.filter((kill) => kill.tick <= tick);
     return this.seats.map(({ x, y, facingDeg, health }, seat) => {
       const from = { x: x[sample] ?? 0, y: y[sample] ?? 0 };
       const motion = between(
@@ -76,8 +76,8 @@ export class Projector {
     });
   }
 
-  rocketsAt(tick: number): FilmedRocket[] {
-    const shown: FilmedRocket[] = [];
+  rocketsAt(tick: number): RecordedRocket[] {
+    const shown: RecordedRocket[] = [];
     for (const [index, { seat, color, launch, x, y, last }] of this.rockets.entries()) {
       if (tick <= launch || tick > last.tick) continue;
       const sample = Math.floor((tick - launch - 1) / TICKS_PER_SAMPLE);

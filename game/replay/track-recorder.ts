@@ -1,11 +1,9 @@
 /** Films a match: samples where everything is, for the half of a replay that needs no rules to play. */
 
-import { atan2 } from "../../runtime/common/math.ts";
-import { defaultColor } from "../../runtime/scheduler/report.ts";
-import type { Point } from "../../runtime/world/types.ts";
+import { atan2, defaultColor, type Point } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import type { ArenaRocket } from "../sim/state.ts";
-import { type Film, STEPS_PER_UNIT, TICKS_PER_SAMPLE, toDifferences } from "./format.ts";
+import { STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks, toDifferences } from "./format.ts";
 
 /** Adding 0 turns −0, which JSON cannot write, into 0. */
 const whole = (value: number): number => Math.round(value) + 0;
@@ -27,18 +25,18 @@ class Path {
   }
 }
 
-type RocketEntry = Film["rockets"][number];
+type RocketEntry = Tracks["rockets"][number];
 
-export class FilmCamera {
+export class TrackRecorder {
   /** How many positions it holds, which is what its size goes by. */
   samples = 0;
   private readonly match: Match;
   private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
   private readonly flying = new Map<ArenaRocket, Path>();
   private readonly ended: RocketEntry[] = [];
-  private readonly kills: Film["kills"] = [];
-  private readonly bursts: Film["bursts"] = [];
-  private readonly pickups: Film["pickups"];
+  private readonly kills: Tracks["kills"] = [];
+  private readonly bursts: Tracks["bursts"] = [];
+  private readonly pickups: Tracks["pickups"];
 
   constructor(match: Match) {
     this.match = match;
@@ -59,20 +57,20 @@ export class FilmCamera {
 
   /** Call after each step. */
   observe(): void {
-    const { tick, news } = this.match;
-    for (const item of news) {
-      if (item.type === "launched") {
+    const { tick, events } = this.match;
+    for (const event of events) {
+      if (event.type === "launched") {
         const path = new Path();
-        path.add(item.from);
-        this.flying.set(item.rocket, path);
+        path.add(event.from);
+        this.flying.set(event.rocket, path);
         this.samples += ROCKET_OVERHEAD_SAMPLES;
-      } else if (item.type === "ended") {
-        this.ended.push(this.entry(item.rocket, item.outcome.reason));
-        this.flying.delete(item.rocket);
-      } else if (item.type === "burst") {
-        this.bursts.push({ tick, line: [item.from.x, item.from.y, item.to.x, item.to.y].map(whole) });
-      } else if (item.type === "killed")
-        this.kills.push({ tick, killer: item.by.seat, victim: item.player.seat, mod: item.by.mod });
+      } else if (event.type === "ended") {
+        this.ended.push(this.entry(event.rocket, event.outcome.reason));
+        this.flying.delete(event.rocket);
+      } else if (event.type === "burst") {
+        this.bursts.push({ tick, line: [event.from.x, event.from.y, event.to.x, event.to.y].map(whole) });
+      } else if (event.type === "killed")
+        this.kills.push({ tick, killer: event.by.seat, victim: event.player.seat, mod: event.by.mod });
     }
     for (const [rocket, path] of this.flying) {
       if ((tick - rocket.launchTick) % TICKS_PER_SAMPLE !== 0) continue;
@@ -99,7 +97,7 @@ export class FilmCamera {
     };
   }
 
-  develop(): Film {
+  tracks(): Tracks {
     const { tick, walls, bounds, setup } = this.match;
     const seats = this.seats.map(({ path, facingDeg, health }, index) => {
       const { name = "", team = "" } = setup.seats[index] ?? {};

@@ -1,15 +1,12 @@
 /** Runs a replay's script again, and compares the hashes and the film. */
 
-import { FieldError, parseFields } from "../../runtime/common/schema.ts";
-import { linkMod } from "../../runtime/loader/link.ts";
-import type { CompiledMod, ModSource } from "../../runtime/loader/mod.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import { type CompiledMod, type Engine, FieldError, linkMod, type ModSource, parseFields } from "#runtime";
 import { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
-import { type MatchEvent, unpackButtons } from "../sim/setup.ts";
+import { type MatchInput, unpackButtons } from "../sim/setup.ts";
 import { fromDifferences, type Replay } from "./format.ts";
-import { type Script, scriptSchema, TICKS_PER_CHECKPOINT } from "./input-log.ts";
-import { FilmCamera } from "./track-recorder.ts";
+import { type InputLog, inputLogSchema, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { TrackRecorder } from "./track-recorder.ts";
 
 export type Verdict =
   | { readonly result: "verified"; readonly hash: string }
@@ -17,9 +14,9 @@ export type Verdict =
   /** By this many seconds in, or with null, only the film. */
   | { readonly result: "differs"; readonly bySecond: number | null };
 
-function eventsByTick(script: Script, compile: (source: ModSource) => CompiledMod): Map<number, MatchEvent[]> {
-  const byTick = new Map<number, MatchEvent[]>();
-  const add = (tick: number, event: MatchEvent, ...path: (string | number)[]): void => {
+function eventsByTick(script: InputLog, compile: (source: ModSource) => CompiledMod): Map<number, MatchInput[]> {
+  const byTick = new Map<number, MatchInput[]>();
+  const add = (tick: number, event: MatchInput, ...path: (string | number)[]): void => {
     if ("seat" in event && event.seat >= script.setup.seats.length)
       throw new FieldError(["script", ...path], "has a seat that is not in the setup.");
     const due = byTick.get(tick) ?? [];
@@ -58,20 +55,20 @@ function runAgain(
   { film, script: written }: Replay,
   compile: (source: ModSource) => CompiledMod,
 ): Verdict {
-  const script = parseFields(scriptSchema, written, ["script"]);
+  const script = parseFields(inputLogSchema, written, ["script"]);
   const events = eventsByTick(script, compile);
   const match = new Match(engine, script.setup);
   try {
-    const camera = new FilmCamera(match);
+    const trackRecorder = new TrackRecorder(match);
     while (match.tick < film.ticks) {
       match.step(events.get(match.tick));
-      camera.observe();
+      trackRecorder.observe();
       const checkpoint = match.tick / TICKS_PER_CHECKPOINT;
       if (Number.isInteger(checkpoint) && match.hash !== script.hashes[checkpoint - 1])
         return { result: "differs", bySecond: match.time };
     }
     if (match.hash !== script.hashes.at(-1)) return { result: "differs", bySecond: match.time };
-    return JSON.stringify(camera.develop()) === JSON.stringify(film)
+    return JSON.stringify(trackRecorder.tracks()) === JSON.stringify(film)
       ? { result: "verified", hash: match.hash }
       : { result: "differs", bySecond: null };
   } finally {

@@ -1,9 +1,17 @@
-/** What a page can ask of its server. Each is relative to the page, so that a static site can have them too. */
-import type { PackInfo } from "../../runtime/packs/format.ts";
+/** What a page and its server agree on. It is the only file in this folder that the page may import. */
+
+import type { CompiledMod, CopiedZip, ModChange } from "#runtime";
 import type { NamedScenario } from "../lab/scenario.ts";
 
+/** The server marks the page with one of these `<meta>` names. A page with neither comes from `rocketthink play`. */
+export const SITE_META = "rocketthink-site";
+export const HOSTED_META = "rocketthink-hosted";
+
+/** Routes are relative to the page, so that an exported site can supply them as files. */
 export const REPLAY_ROUTE = "replay";
 export const SCENARIOS_ROUTE = "scenarios.json";
+/** An exported site's own mods. */
+export const SITE_PACK = "site.zip";
 
 /** A scenario on disk, or why it cannot be read. */
 export type ServedScenario = NamedScenario | { readonly name: string; readonly error: string };
@@ -11,28 +19,19 @@ export type ServedScenario = NamedScenario | { readonly name: string; readonly e
 export const PACK_ROUTES = {
   /** POST a zip, with its `name`. Answers with a PackOffer. */
   preview: "packs/preview",
-  /** POST a zip, with its `name`, and `force` to replace the user's own work. */
+  /** POST a zip, with its `name`, and with `force` to replace the user's own work. */
   install: "packs/install",
   /** POST a JSON list of ids. Answers with a zip. */
   export: "packs/export",
-  /** GET a zip that is lying in the mods folder, by `name`. */
+  /** GET a zip that was copied into the mods folder, by `name`. */
   copied: "packs/copied",
 } as const;
 
-/** What a static site has in place of a server. */
-export const SITE_PACK = "site.zip";
-export const SITE_META = "rocketthink-site";
+/** The mod feed is a WebSocket that carries messages from the server to the page only. */
+export const FEED_PATH = "/mods";
 
-/** What installing a pack would do. */
-export interface PackOffer extends PackInfo {
-  readonly mods: readonly {
-    readonly id: string;
-    readonly version: string;
-    readonly description: string;
-    readonly action: "new" | "replace" | "unchanged";
-    /** What would change, in words. */
-    readonly detail: string;
-  }[];
-  /** What would be lost or broken. With any, installing has to be forced. */
-  readonly objections: readonly string[];
-}
+export type FeedMessage =
+  /** Sent first on every connection. */
+  | { readonly type: "all"; readonly mods: readonly CompiledMod[] }
+  | { readonly type: "zips"; readonly zips: readonly CopiedZip[] }
+  | { readonly type: "changes"; readonly changes: readonly ModChange[] };

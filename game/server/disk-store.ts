@@ -1,91 +1,152 @@
-/** The mods that a command can see: the shipped ones, and the user's, which replace any of the same id. */
+/** The mod store on disk: the package's shipped mods, and the user's mods folder. */
 
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { InputError } from "../../runtime/common/errors.ts";
-import { suggest } from "../../runtime/common/suggest.ts";
-import { linkMod } from "../../runtime/loader/link.ts";
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import { listModsIn, type ModListing, readMod } from "../../runtime/node/read-mods.ts";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import * as v from "valibot";
+import {
+  type CompiledMod,
+  compileInTime,
+  InputError,
+  listMods,
+  type ModListing,
+  type ModSource,
+  type PackedMod,
+  pathInMods,
+  readMod,
+} from "#runtime";
+import { type Receipt, receiptSchema } from "../store/receipts.ts";
+import { ModStore, type StoreChange, type StoredMod } from "../store/store.ts";
+import { displayPath, withFile } from "./files.ts";
 import { SHIPPED_IDS, SHIPPED_MODS } from "./package.ts";
-import { recover } from "./transaction.ts";
+import { commitChanges, type FolderChanges, pathExists, recover, SUPPORT_FOLDER } from "./transaction.ts";
 
 export interface ModsOption {
   readonly mods?: string | undefined;
 }
 
-/** The shorter way to write a path for someone in the current folder. */
-export function displayPath(path: string): string {
-  const fromHere = relative(process.cwd(), path);
-  return fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere || ".";
+export type DiskMod = StoredMod & ModListing;
+
+const receiptPath = (id: string): string => join(SUPPORT_FOLDER, "installed", `${id}.json`);
+
+/** A mod whose receipt cannot be read counts as the user's own, which errs on the side of keeping it. */
+function readReceipt(folder: string, id: string): Receipt | undefined {
+  try {
+    return v.parse(receiptSchema, JSON.parse(readFileSync(join(folder, receiptPath(id)), "utf8")));
+  } catch {
+    return undefined;
+  }
 }
 
-export class ModsFolder {
+function diskMods(folder: string): Map<string, DiskMod> {
+  const stored = (listing: ModListing): DiskMod => {
+    const { id, location, isLone, files } = listing;
+    const countFiles = (): number =>
+      readdirSync(location, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory()).length;
+    return {
+      ...listing,
+      name: basename(location),
+      size: files.reduce((sum, { stats }) => sum + stats.size, 0),
+      read: () => ({ id, isLone, files: new Map(files.map((file) => [file.path, readFileSync(file.location)])) }),
+      compile: () => readMod(listing),
+      receipt: () => readReceipt(folder, id),
+      hasExtras: () => !isLone && countFiles() > files.length,
+    };
+  };
+  return new Map([...listMods(folder)].map(([id, listing]) => [id, stored(listing)]));
+}
+
+export class DiskStore extends ModStore<DiskMod> {
+  /** The user's mods folder. */
   readonly path: string;
   /** Lowest precedence first. */
   readonly folders: readonly string[];
-  readonly listings: ReadonlyMap<string, ModListing>;
-  private readonly compiled = new Map<string, CompiledMod>();
+  protected readonly shipped: ReadonlyMap<string, DiskMod>;
+  protected readonly own: ReadonlyMap<string, DiskMod>;
+  /** The user may want a copy in their own folder, to read or to edit. */
+  protected readonly copiesShipped = true;
 
-  /** @param mayBeNew Whether a folder that was named but is not there is for the command to make or wait for. */
+  /** @param mayBeNew Whether a folder that was named may be missing, because the command will make it or wait for it. */
   constructor({ mods }: ModsOption, mayBeNew = false) {
+    super();
     this.path = resolve(mods ?? "mods");
     const exists = existsSync(this.path);
     if (exists && !statSync(this.path).isDirectory())
       throw new InputError(`The mods folder ${displayPath(this.path)} is a file.`);
     if (!exists && mods !== undefined && !mayBeNew) throw new InputError(`The mods folder ${mods} does not exist.`);
-    const isShipped = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
-    this.folders = isShipped ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
     if (exists) recover(this.path);
-    this.listings = listModsIn(this.folders);
+    // In a checkout, the user's mods are in the same folder as the shipped mods.
+    const isCheckout = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
+    this.folders = isCheckout ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
+    this.shipped = isCheckout ? new Map() : diskMods(SHIPPED_MODS);
+    this.own = diskMods(isCheckout ? SHIPPED_MODS : this.path);
   }
 
-  get ids(): string[] {
-    return [...this.listings.keys()].sort();
+  /** A shell completes paths and not ids, so a mod can also be named by its path. */
+  override get(name: string): DiskMod {
+    const isAtPath = (id: string): boolean => this.lookUp(id)?.location === resolve(name);
+    return super.get(this.lookUp(name.normalize("NFC")) ? name : (this.list().find(isAtPath) ?? name));
   }
 
-  listing(id: string): ModListing {
-    // A shell completes paths and not ids, so the path of a mod names it too.
-    const listing =
-      this.listings.get(id.normalize("NFC")) ??
-      [...this.listings.values()].find(({ location }) => location === resolve(id));
-    if (!listing) throw new InputError(`There is no mod "${id}". ${suggest(id, this.ids)}`);
-    return listing;
+  override isShipped(id: string): boolean {
+    return SHIPPED_IDS.includes(id) && dirname(this.get(id).location) === SHIPPED_MODS;
   }
 
-  private readonly compile = (id: string): CompiledMod | undefined => {
-    const listing = this.listings.get(id);
-    if (listing && !this.compiled.has(id)) this.compiled.set(id, readMod(listing));
-    return this.compiled.get(id);
-  };
-
-  /** Linked to its libraries. */
-  readonly find = (name: string): CompiledMod =>
-    linkMod(this.compile(this.listing(name).id) as CompiledMod, this.compile);
-
-  unlinked(): Map<string, CompiledMod> {
-    return new Map(this.ids.map((id) => [id, this.compile(id) as CompiledMod]));
-  }
-
-  get shippedIds(): string[] {
-    return SHIPPED_IDS.filter((id) => this.listings.has(id));
-  }
-
-  /** The mods that were named; or with none, the user's own; or with none of those, the shipped ones. */
+  /** The mods that were named. If none were, the user's own, and if the user has none, the shipped mods. */
   chosen(names: readonly string[]): string[] {
-    if (names.length > 0) return [...new Set(names.map((name) => this.listing(name).id))];
-    const own = this.ids.filter((id) => !this.isShipped(id));
-    return own.length > 0 ? own : this.ids;
+    if (names.length > 0) return [...new Set(names.map((name) => this.get(name).id))];
+    const own = this.list().filter((id) => !this.isShipped(id));
+    return own.length > 0 ? own : this.list();
   }
 
-  isShipped(id: string): boolean {
-    // In a checkout, the user's own mods are in the same folder as the shipped ones.
-    return SHIPPED_IDS.includes(id) && dirname(this.listing(id).location) === SHIPPED_MODS;
-  }
-
-  /** Where a file that a fault names is on disk, written so that a terminal can link to it. */
-  pathOf(file: string): string {
+  override pathOf(file: string): string {
     const candidates = this.folders.map((folder) => join(folder, file));
     return displayPath(candidates.findLast((path) => existsSync(path)) ?? join(this.path, file));
+  }
+
+  protected names(): string[] {
+    return existsSync(this.path) ? readdirSync(this.path) : [];
+  }
+
+  protected compileSource(source: ModSource): CompiledMod {
+    return compileInTime(source);
+  }
+
+  private backupPath(name: string): string {
+    for (let copy = 1; ; copy++) {
+      const path = join(SUPPORT_FOLDER, "backups", String(copy), name);
+      if (!pathExists(join(this.path, path))) return path;
+    }
+  }
+
+  protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
+    const remove = changes.flatMap(({ id, evictions }): FolderChanges["remove"] => [
+      ...evictions.map(({ name, needsBackup }) => ({
+        path: name,
+        keepAt: needsBackup ? this.backupPath(name) : undefined,
+      })),
+      { path: receiptPath(id) },
+    ]);
+    const add = changes.flatMap(({ id, added }): FolderChanges["add"] => {
+      if (!added) return [];
+      const files = [...added.mod.files].map(([path, bytes]) => [pathInMods(added.mod, path), bytes] as const);
+      return [
+        { path: added.mod.isLone ? (files[0]?.[0] ?? "") : id, files },
+        { path: receiptPath(id), files: [[receiptPath(id), `${JSON.stringify(added.receipt, null, 2)}\n`]] },
+      ];
+    });
+    withFile(displayPath(this.path), () => commitChanges(this.path, { remove, add }));
+    return remove.flatMap(({ path, keepAt }) =>
+      keepAt ? `The old ${path} is kept in ${displayPath(join(this.path, keepAt))}` : [],
+    );
+  }
+
+  protected async writeFiles(mod: PackedMod): Promise<void> {
+    for (const [path, content] of mod.files) {
+      const file = join(this.path, pathInMods(mod, path));
+      withFile(displayPath(file), () => {
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, content);
+      });
+    }
   }
 }

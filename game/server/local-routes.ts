@@ -1,83 +1,101 @@
-/** Lets the local player's page install and export packs, and offers it the zips that turn up in the mods folder. */
-import { readdirSync, statSync } from "node:fs";
+/** The routes and the mod feed that the local player's page uses, under `play`, `replay` and `npm run dev`. */
+
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import * as v from "valibot";
-import { InputError } from "../../runtime/common/errors.ts";
-import { isLitter } from "../../runtime/common/file-names.ts";
-import { inMiB, MAX_PACK_BYTES } from "../../runtime/packs/limits.ts";
-import type { Installation } from "../store/install.ts";
-import { PACK_ROUTES } from "./api.ts";
-import { ModsFolder, type ModsOption } from "./disk-store.ts";
-import type { CopiedZip } from "./feed-protocol.ts";
+import {
+  CappedBuffer,
+  describeProblem,
+  InputError,
+  inMiB,
+  listModsIn,
+  listZips,
+  MAX_PACK_BYTES,
+  type ModChange,
+  ModWatcher,
+} from "#runtime";
+import type { PackService } from "../store/pack-service.ts";
+import { FEED_PATH, PACK_ROUTES, SCENARIOS_ROUTE, type ServedScenario } from "./api.ts";
+import { DiskStore, type ModsOption } from "./disk-store.ts";
 import { readBytes } from "./files.ts";
-import type { Routes } from "./router.ts";
+import { ModFeed } from "./mod-feed.ts";
+import type { Router } from "./router.ts";
+import { findScenario, scenarioFilesOf } from "./scenarios.ts";
 
-const LOOK_EVERY_MS = 400;
-
-async function bodyOf(request: IncomingMessage): Promise<Buffer> {
-  const pieces: Buffer[] = [];
-  let size = 0;
-  for await (const piece of request) {
-    size += piece.length;
-    if (size > MAX_PACK_BYTES) throw new InputError(`The file is over the limit of ${inMiB(MAX_PACK_BYTES)}.`);
-    pieces.push(piece);
-  }
-  return Buffer.concat(pieces);
+export interface LocalOptions extends ModsOption {
+  /** A scenario to serve besides the mods' own. */
+  readonly scenario?: string;
+  readonly poll?: boolean;
 }
 
-function zipsIn(folder: string): CopiedZip[] {
-  try {
-    const zips = readdirSync(folder, { withFileTypes: true }).filter(
-      (entry) => entry.isFile() && /\.zip$/i.test(entry.name) && !isLitter(entry.name),
-    );
-    return zips.map(({ name }) => {
-      const { size, mtimeMs } = statSync(join(folder, name));
-      return { name, stamp: `${name} ${size} ${mtimeMs}` };
-    });
-  } catch {
-    return [];
-  }
+const idsSchema = v.pipe(v.string(), v.parseJson(), v.array(v.string()));
+
+async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>> {
+  const body = new CappedBuffer(
+    MAX_PACK_BYTES,
+    new InputError(`The file is over the limit of ${inMiB(MAX_PACK_BYTES)}.`),
+  );
+  for await (const chunk of request) body.write(chunk);
+  return body.bytes();
 }
 
-/** A zip is announced once it has looked the same twice, so that a copy in progress is not taken for a damaged one. */
-export function watchZips(folder: string, announce: (zips: CopiedZip[]) => void): void {
-  let [seen, announced] = ["[]", "[]"];
-  setInterval(() => {
-    const zips = zipsIn(folder);
-    const now = JSON.stringify(zips);
-    if (now === seen && now !== announced) {
-      announced = now;
-      announce(zips);
+/** Read afresh for each request, so that a practice range follows edits to its scenario. */
+function scenariosOnDisk({ folders }: DiskStore, named: string | undefined): ServedScenario[] {
+  const files = [
+    ...(named === undefined ? [] : [{ name: named, file: named }]),
+    ...[...listModsIn(folders).values()].flatMap(scenarioFilesOf),
+  ];
+  return files.map(({ name, file }) => {
+    try {
+      return { name, scenario: findScenario(file) };
+    } catch (error) {
+      if (error instanceof InputError) return { name, error: describeProblem(error) };
+      throw error;
     }
-    seen = now;
-  }, LOOK_EVERY_MS);
+  });
 }
 
-/** The zip libraries are loaded on first use, which keeps them out of the time that starting takes. */
-export function packRoutes(options: ModsOption): Routes {
-  const prepare = async (request: IncomingMessage, query: URLSearchParams): Promise<Installation> => {
-    const [bytes, { prepareInstall }] = await Promise.all([bodyOf(request), import("../store/install.ts")]);
-    return prepareInstall(new ModsFolder(options, true), bytes, query.get("name") ?? "pack.zip");
+function addPackRoutes({ routes }: Router, options: ModsOption, folder: string): void {
+  // The zip libraries are loaded on first use, which keeps them out of the server's start-up time.
+  const packs = async (): Promise<PackService> =>
+    (await import("../store/pack-service.ts")).createPackService(() => new DiskStore(options, true));
+  const nameIn = (query: URLSearchParams): string => query.get("name") ?? "pack.zip";
+  routes.set(`POST ${PACK_ROUTES.preview}`, async (request, query) =>
+    JSON.stringify(await (await packs()).preview(nameIn(query), await bodyOf(request))),
+  );
+  routes.set(`POST ${PACK_ROUTES.install}`, async (request, query) =>
+    JSON.stringify(await (await packs()).install(nameIn(query), await bodyOf(request), query.has("force"))),
+  );
+  routes.set(`POST ${PACK_ROUTES.export}`, async (request) => {
+    const ids = v.safeParse(idsSchema, new TextDecoder().decode(await bodyOf(request)));
+    if (!ids.success) throw new InputError("The body should be a JSON list of ids.");
+    return (await packs()).export(ids.output);
+  });
+  routes.set(`GET ${PACK_ROUTES.copied}`, (_request, query) => {
+    const zip = listZips(folder).find(({ name }) => name === query.get("name"));
+    if (!zip) throw new InputError("There is no such zip in the mods folder.");
+    return readBytes(join(folder, zip.name), MAX_PACK_BYTES);
+  });
+}
+
+/** Starts watching the store's folders. `onChange` is called with each save, after the pages have been sent it. */
+export function addLocalRoutes(
+  router: Router,
+  store: DiskStore,
+  options: LocalOptions,
+  onChange?: (changes: ModChange[]) => void,
+): { watcher: ModWatcher; feed: ModFeed } {
+  const feed = new ModFeed(() => watcher.mods);
+  const forward = (changes: ModChange[]): void => {
+    feed.broadcast({ type: "changes", changes });
+    onChange?.(changes);
   };
-  return {
-    [`POST ${PACK_ROUTES.preview}`]: async (request, query) => JSON.stringify((await prepare(request, query)).offer),
-    [`POST ${PACK_ROUTES.install}`]: async (request, query) =>
-      JSON.stringify((await prepare(request, query)).proceed(query.has("force"))),
-    [`POST ${PACK_ROUTES.export}`]: async (request) => {
-      const ids = v.safeParse(v.pipe(v.string(), v.parseJson(), v.array(v.string())), String(await bodyOf(request)));
-      if (!ids.success) throw new InputError("The body should be a JSON list of ids.");
-      const [{ packMods }, { writePack }] = await Promise.all([
-        import("../store/install.ts"),
-        import("../../runtime/packs/write.ts"),
-      ]);
-      return writePack(await packMods(new ModsFolder(options, true), ids.output));
-    },
-    [`GET ${PACK_ROUTES.copied}`]: (_request, query) => {
-      const { path } = new ModsFolder(options, true);
-      const zip = zipsIn(path).find(({ name }) => name === query.get("name"));
-      if (!zip) throw new InputError("There is no such zip in the mods folder.");
-      return readBytes(join(path, zip.name), MAX_PACK_BYTES);
-    },
-  };
+  const watcher: ModWatcher = new ModWatcher(store.folders, forward, {
+    poll: options.poll === true,
+    onZips: (zips) => feed.broadcast({ type: "zips", zips }),
+  });
+  router.sockets.set(FEED_PATH, feed.accept);
+  router.routes.set(`GET ${SCENARIOS_ROUTE}`, () => JSON.stringify(scenariosOnDisk(store, options.scenario)));
+  addPackRoutes(router, options, store.path);
+  return { watcher, feed };
 }

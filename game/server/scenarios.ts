@@ -1,19 +1,14 @@
 /** Finds scenarios on disk and among the built-in ones. */
+
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { InputError } from "../../runtime/common/errors.ts";
-import { parseJsonFile } from "../../runtime/common/json-file.ts";
-import { FieldError } from "../../runtime/common/schema.ts";
-import { suggest } from "../../runtime/common/suggest.ts";
-import { SCENARIOS_FOLDER } from "../../runtime/loader/mod.ts";
-import type { ModListing } from "../../runtime/node/read-mods.ts";
+import { FieldError, InputError, inFile, type ModListing, parseJsonFile, scenarioNameOf, suggest } from "#runtime";
 import { BUILT_IN_SCENARIOS } from "../lab/built-in.ts";
 import { parseScenario, parseScenarioFile, type Scenario } from "../lab/scenario.ts";
 import { type GameMap, parseMap } from "../sim/map.ts";
-import { displayPath } from "./disk-store.ts";
-import { readText } from "./files.ts";
+import { displayPath, readText } from "./files.ts";
 
-export function readMapFile(file: string): GameMap {
+function readMapFile(file: string): GameMap {
   return parseJsonFile(file, readText(file), parseMap);
 }
 
@@ -33,16 +28,16 @@ export function findScenario(name: string): Scenario {
 /** The files of a mod's own scenarios, each named as `mod/scenario`. */
 export function scenarioFilesOf({ id, files }: ModListing): { name: string; file: string }[] {
   return files.flatMap(({ path, location }) => {
-    const name = new RegExp(`^${SCENARIOS_FOLDER}/(.*)\\.json$`).exec(path)?.[1];
+    const name = scenarioNameOf(path);
     return name === undefined ? [] : { name: `${id}/${name}`, file: displayPath(location) };
   });
 }
 
 /** Some mistakes in a file show only once it is put to use. This gives them the file's name. */
-export function blamingFile<Result>(file: string, work: () => Result): Result {
+export function attributeTo<Result>(file: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof FieldError ? new InputError(error.message, { file, line: null }) : error;
+    throw error instanceof FieldError ? new InputError(error.message, inFile(file)) : error;
   }
 }

@@ -33,11 +33,11 @@ const innerPath = v.pipe(
 );
 const journalSchema = v.pipe(v.string(), v.parseJson(), v.array(v.strictTuple([innerPath, innerPath])));
 
-export const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+export const pathExists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** A move that has been made already is passed over, so a journal can be run any number of times. */
 function move(folder: string, [from, to]: Move): void {
-  if (!isThere(join(folder, from)) || isThere(join(folder, to))) return;
+  if (!pathExists(join(folder, from)) || pathExists(join(folder, to))) return;
   mkdirSync(dirname(join(folder, to)), { recursive: true });
   renameSync(join(folder, from), join(folder, to));
 }
@@ -69,7 +69,7 @@ export function recover(folder: string): void {
 }
 
 /** All paths are from the mods folder. */
-export interface Changes {
+export interface FolderChanges {
   /** Each is deleted, or with `keepAt`, moved there. */
   readonly remove: readonly { readonly path: string; readonly keepAt?: string | undefined }[];
   /** Each file or folder appears whole. `files` are by path from the mods folder too. */
@@ -79,13 +79,13 @@ export interface Changes {
   }[];
 }
 
-export function commit(folder: string, { remove, add }: Changes): void {
+export function commitChanges(folder: string, { remove, add }: FolderChanges): void {
   mkdirSync(join(folder, SUPPORT_FOLDER), { recursive: true });
   const work = mkdtempSync(join(folder, SUPPORT_FOLDER, `${WORK_PREFIX}${process.pid}-`));
   const inWork = (...parts: string[]): string => join(relative(folder, work), ...parts);
   const moves: Move[] = [
     ...remove
-      .filter(({ path }) => isThere(join(folder, path)))
+      .filter(({ path }) => pathExists(join(folder, path)))
       .map(({ path, keepAt }): Move => [path, keepAt ?? inWork("old", path)]),
     ...add.map(({ path }): Move => [inWork("new", path), path]),
   ];

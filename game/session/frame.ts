@@ -1,54 +1,6 @@
-/** What the page and its workers say to each other. */
+/** What a session gives the page to draw. */
 
-import type { Shape } from "../../runtime/diagnostics/debug-draw.ts";
-import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import type { ParamValues } from "../../runtime/loader/params.ts";
-import type { Inspection } from "../../runtime/scheduler/mod-runtime.ts";
-import type { ModReport } from "../../runtime/scheduler/report.ts";
-import type { EndReason, Point, Rect, Terrain } from "../../runtime/world/types.ts";
-import type { Contender, Ghost } from "../lab/refly.ts";
-import type { NamedScenario } from "../lab/scenario.ts";
-import type { RecordedShot } from "../lab/shot-recorder.ts";
-import type { Credentials } from "../net/client/connection.ts";
-import type { Trouble } from "../net/client/guest.ts";
-import type { Roster, Wish } from "../net/protocol.ts";
-import type { CopiedZip } from "../server/feed-protocol.ts";
-import type { ModRecord } from "../sim/scoring.ts";
-import type { Input, MatchSetup } from "../sim/setup.ts";
-import type { CatalogueEntry } from "../store/catalogue.ts";
-
-export type OpenShow =
-  | { readonly type: "play"; readonly setup: MatchSetup }
-  | { readonly type: "openRange"; readonly named: NamedScenario }
-  | { readonly type: "openReplay"; readonly name: string; readonly bytes: Uint8Array }
-  | { readonly type: "goHome" };
-
-export type ToSim =
-  | { readonly type: "link"; readonly url: string }
-  /** All of them, where there is no server to link to. */
-  | { readonly type: "mods"; readonly mods: readonly CompiledMod[] }
-  | { readonly type: "disabled"; readonly ids: readonly string[] }
-  | OpenShow
-  | { readonly type: "seek"; readonly tick: number }
-  | { readonly type: "saveReplay" }
-  | { readonly type: "input"; readonly input: Input }
-  | { readonly type: "params"; readonly id: string; readonly values: ParamValues }
-  | { readonly type: "drawing"; readonly enabled: boolean }
-  | { readonly type: "ceasefire"; readonly enabled: boolean }
-  /** 0 pauses. */
-  | { readonly type: "speed"; readonly speed: number }
-  | { readonly type: "step" }
-  /** A rocket's id, or 0 for none. */
-  | { readonly type: "follow"; readonly id: number }
-  | { readonly type: "liftQuarantine"; readonly id: string }
-  | ToHostedMatch;
-
-/** Only the guest's worker heeds these. */
-type ToHostedMatch =
-  | { readonly type: "join"; readonly url: string; readonly credentials: Credentials }
-  | Wish
-  | { readonly type: "exportPack"; readonly ids: readonly string[] };
+import { type EndReason, type Point, type Rect, recordFrom, type Shape, type Terrain } from "#runtime";
 
 export type Mode =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
@@ -95,8 +47,24 @@ export interface SeatFrame {
   readonly deaths: number;
 }
 
-/** The columns of `Frame.rockets`. */
-export const ROCKET = { id: 0, x: 1, y: 2, vx: 3, vy: 4, seat: 5, color: 6, lock: 7, length: 8 } as const;
+const ROCKET_COLUMNS = ["id", "x", "y", "vx", "vy", "seat", "color", "lock"] as const;
+
+/** The offset of each column in a row of `Frame.rockets`, and the length of a row. */
+export const ROCKET = { ...recordFrom(ROCKET_COLUMNS, (_, offset) => offset), length: ROCKET_COLUMNS.length };
+
+/** Every session's rows are written here, so a column that one session's rockets lack is a compile error. */
+export function rocketRows<Source extends Record<Exclude<(typeof ROCKET_COLUMNS)[number], "color">, number>>(
+  rockets: readonly Source[],
+  colorOf: (rocket: Source) => number,
+): Float32Array<ArrayBuffer> {
+  const rows = new Float32Array(rockets.length * ROCKET.length);
+  let at = 0;
+  for (const rocket of rockets)
+    for (const column of ROCKET_COLUMNS) rows[at++] = column === "color" ? colorOf(rocket) : rocket[column];
+  return rows;
+}
+
+export const colorNumber = (css: string): number => Number.parseInt(css.slice(1), 16);
 
 export interface Blast {
   readonly rocket: number;
@@ -154,38 +122,5 @@ export interface Frame {
   readonly sample: Sample | undefined;
 }
 
-export interface ReflyRequest {
-  readonly shot: RecordedShot;
-  readonly before: Contender;
-  readonly after: Contender;
-}
-
-export interface ReflyResult {
-  readonly mod: string;
-  readonly before: Ghost;
-  readonly after: Ghost;
-}
-
-export type FromSim =
-  | { readonly type: "catalogue"; readonly entries: readonly CatalogueEntry[] }
-  | { readonly type: "zips"; readonly zips: readonly CopiedZip[] }
-  | { readonly type: "arena"; readonly arena: Arena }
-  | { readonly type: "frame"; readonly frame: Frame }
-  | { readonly type: "mods"; readonly mods: readonly ModReport[] }
-  /** A save that has been swapped in. */
-  | { readonly type: "reloaded"; readonly ids: readonly string[] }
-  | { readonly type: "logs"; readonly lines: readonly LogLine[] }
-  | { readonly type: "inspection"; readonly inspection: Inspection }
-  | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string }
-  | { readonly type: "problem"; readonly message: string }
-  | { readonly type: "replay"; readonly bytes: Uint8Array<ArrayBuffer>; readonly isWhole: boolean }
-  | { readonly type: "link"; readonly connected: boolean }
-  | { readonly type: "refly"; readonly request: ReflyRequest }
-  /** Who is in a hosted match. The arena has their names, and the frames go on as they were. */
-  | { readonly type: "roster"; readonly roster: Roster; readonly arena: Arena }
-  /** Undefined once the page is in step with the host. */
-  | { readonly type: "trouble"; readonly trouble: Trouble | undefined }
-  | { readonly type: "pack"; readonly result: Uint8Array<ArrayBuffer> | { readonly error: string } };
-
-/** All the workers run the same script, so that it is downloaded once. The name picks the job. */
-export const WORKER_NAMES = { sim: "sim", guest: "guest", refly: "refly", packs: "packs" } as const;
+/** A frame before the clock's fields have been added. */
+export type SessionFrame = Omit<Frame, "at" | "droppedTicks">;

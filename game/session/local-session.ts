@@ -1,43 +1,77 @@
-/** A match that is being played now, and recorded in case the player wants to keep it. */
-
-import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import type { ModReport } from "#runtime";
 import { ShotRecorder } from "../lab/shot-recorder.ts";
 import { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
 import { ModTally } from "../sim/scoring.ts";
-import type { MatchSetup } from "../sim/setup.ts";
-import type { Arena } from "./frame.ts";
-import { arenaOf, pictureOf } from "./match-frame.ts";
-import type { Gaze, Picture, Show } from "./session.ts";
+import type { Entrant, MatchSetup, PlayerInput } from "../sim/setup.ts";
+import type { Arena, SessionFrame } from "./frame.ts";
+import { arenaOf, frameOf } from "./match-frame.ts";
+import {
+  LOCAL_CAPABILITIES,
+  type Session,
+  type SessionContext,
+  type SessionOutput,
+  type ViewOptions,
+} from "./session.ts";
 
-export class LiveMatch implements Show {
-  readonly match: Match;
+/** Param changes that come closer together than this are one drag of a slider. */
+const DRAG_GAP_MS = 700;
+
+/** A match that runs in this page. It is recorded, in case the player wants a replay or changes a mod. */
+export class LocalSession implements Session {
+  readonly can = LOCAL_CAPABILITIES;
   readonly arena: Arena;
+  readonly match: Match;
   readonly recorder: ReplayRecorder;
-  readonly tally = new ModTally();
-  readonly shots: ShotRecorder | undefined;
+  private readonly output: SessionOutput;
+  private readonly tally = new ModTally();
+  private readonly shots: ShotRecorder | undefined;
+  private drag: { before: Entrant; movedAt: number } | undefined;
 
-  /** @param you The seat that this page plays, if it plays one. */
-  constructor(engine: Engine, setup: MatchSetup, you: number | null, onLog: (line: LogLine) => void) {
-    this.match = new Match(engine, setup, onLog);
-    this.arena = arenaOf(this.match, you);
+  constructor({ engine, registry, output }: SessionContext, setup: MatchSetup) {
+    const you = setup.seats.findIndex(({ control }) => control.type === "input");
+    this.output = output;
+    this.match = new Match(engine, setup, output.log);
+    this.arena = arenaOf(this.match, you < 0 ? null : you);
     this.recorder = new ReplayRecorder(this.match);
-    this.shots = you === null ? undefined : new ShotRecorder(this.match, you);
+    this.shots = you < 0 ? undefined : new ShotRecorder(this.match, you);
+    registry.attach(this.match);
   }
 
-  step(): void {
-    this.match.step();
-    this.observe();
-  }
-
-  observe(): void {
+  tick(): void {
+    const { match, tally } = this;
+    if (match.isOver) return;
+    match.step();
     this.recorder.observe();
     this.shots?.observe();
-    this.tally.observe(this.match.news);
+    tally.observe(match.events);
+    this.output.sendFrame();
+    if (match.isOver) this.output.emit({ type: "over", mods: tally.report(), hash: match.hash });
   }
 
-  picture(gaze: Gaze): Picture {
-    return pictureOf(this.match, this.arena.you, gaze);
+  frame(view: ViewOptions): SessionFrame {
+    return frameOf(this.match, this.arena.you, view);
+  }
+
+  modReports(): ModReport[] {
+    return this.match.mods.mods();
+  }
+
+  setInput(input: PlayerInput): void {
+    if (this.arena.you !== null) this.match.apply({ type: "input", seat: this.arena.you, input });
+  }
+
+  /** Every step of a drag is compared with the params from before the drag began. */
+  requestRefly(previous: Entrant, after: Entrant): void {
+    const now = performance.now();
+    const { drag } = this;
+    const before = drag?.before.mod === after.mod && now - drag.movedAt < DRAG_GAP_MS ? drag.before : previous;
+    this.drag = { before, movedAt: now };
+    const shot = this.shots?.lastShot(after.mod.source.id);
+    if (shot) this.output.emit({ type: "refly", request: { shot, before, after } }, [shot.ticks.buffer]);
+  }
+
+  close(): void {
+    this.match.close();
   }
 }

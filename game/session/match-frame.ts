@@ -1,8 +1,6 @@
 /** Copies out of a match what the page draws. Nothing here changes the match. */
 
-import { defaultColor } from "../../runtime/scheduler/report.ts";
-import { findById } from "../../runtime/world/raycast.ts";
-import { commandedAccel } from "../../runtime/world/steering.ts";
+import { commandedAccel, defaultColor, findById } from "#runtime";
 import { extentOf } from "../lab/output/field-view.ts";
 import type { Match } from "../sim/match.ts";
 import { DT, toSeconds } from "../sim/rules.ts";
@@ -12,15 +10,15 @@ import {
   type Arena,
   type Blast,
   type Cue,
+  colorNumber,
   type Drawing,
   type Frame,
-  ROCKET,
+  rocketRows,
   type Sample,
   type SeatFrame,
+  type SessionFrame,
 } from "./frame.ts";
-import type { Gaze, Picture } from "./session.ts";
-
-export const colorNumber = (css: string): number => Number.parseInt(css.slice(1), 16);
+import type { ViewOptions } from "./session.ts";
 
 const colors = new WeakMap<ArenaRocket, number>();
 
@@ -55,15 +53,15 @@ export function seatFrame({ player, aim, readyAt, dashAt, gunAt, frags, deaths }
   return { id, x, y, vx, vy, health, facing: Math.atan2(aim.y - y, aim.x - x), ...waits, frags, deaths };
 }
 
-function cuesOf({ news }: Match): Cue[] {
-  return news.flatMap((item): Cue | [] => {
-    if (item.type === "launched") return item.rocket.salvo.index === 0 ? { type: "launch", ...item.from } : [];
-    if (item.type === "burst") return { type: "burst", ...item.from, to: item.to };
-    if (!("player" in item)) return [];
-    const place = { x: item.player.x, y: item.player.y, seat: item.player.seat };
-    if (item.type === "hurt") return { type: "hurt", ...place, by: item.by.seat, damage: item.damage };
-    if (item.type === "killed") return { type: "kill", ...place, by: item.by.seat, mod: item.by.mod };
-    return { type: item.type === "dashed" ? "dash" : "heal", ...place };
+function cuesOf({ events }: Match): Cue[] {
+  return events.flatMap((event): Cue | [] => {
+    if (event.type === "fired") return { type: "launch", ...event.from };
+    if (event.type === "burst") return { type: "burst", ...event.from, to: event.to };
+    if (!("player" in event)) return [];
+    const place = { x: event.player.x, y: event.player.y, seat: event.player.seat };
+    if (event.type === "hurt") return { type: "hurt", ...place, by: event.by.seat, damage: event.damage };
+    if (event.type === "killed") return { type: "kill", ...place, by: event.by.seat, mod: event.by.mod };
+    return { type: event.type === "dashed" ? "dash" : "heal", ...place };
   });
 }
 
@@ -75,28 +73,11 @@ function threatTo(match: Match, seat: number | null): Frame["threat"] {
   return { bearing: Math.atan2(y, x), distance: Math.hypot(x, y) };
 }
 
-function rocketRows(rockets: readonly ArenaRocket[]): Float32Array<ArrayBuffer> {
-  const rows = new Float32Array(rockets.length * ROCKET.length);
-  let row = 0;
-  for (const rocket of rockets) {
-    rows[row + ROCKET.id] = rocket.id;
-    rows[row + ROCKET.x] = rocket.x;
-    rows[row + ROCKET.y] = rocket.y;
-    rows[row + ROCKET.vx] = rocket.vx;
-    rows[row + ROCKET.vy] = rocket.vy;
-    rows[row + ROCKET.seat] = rocket.seat;
-    rows[row + ROCKET.color] = colorOf(rocket);
-    rows[row + ROCKET.lock] = rocket.lock;
-    row += ROCKET.length;
-  }
-  return rows;
-}
-
-function blastsOf({ news }: Match): Blast[] {
-  return news.flatMap((item) => {
-    if (item.type !== "ended") return [];
-    const { id, x, y } = item.rocket;
-    return { rocket: id, x, y, reason: item.outcome.reason, color: colorOf(item.rocket) };
+function blastsOf({ events }: Match): Blast[] {
+  return events.flatMap((event) => {
+    if (event.type !== "ended") return [];
+    const { id, x, y } = event.rocket;
+    return { rocket: id, x, y, reason: event.outcome.reason, color: colorOf(event.rocket) };
   });
 }
 
@@ -132,14 +113,14 @@ function sampleOf({ rockets, mods }: Match, id: number): Sample | undefined {
   };
 }
 
-export function pictureOf(match: Match, you: number | null, { followed, wantsDrawings }: Gaze): Picture {
+export function frameOf(match: Match, you: number | null, { followed, wantsDrawings }: ViewOptions): SessionFrame {
   const drawn = wantsDrawings
     ? match.rockets.filter(({ id, seat }) => you === null || seat === you || id === followed)
     : undefined;
   return {
     tick: match.tick,
     seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
-    rockets: rocketRows(match.rockets),
+    rockets: rocketRows(match.rockets, colorOf),
     blasts: blastsOf(match),
     cues: cuesOf(match),
     pickups: match.pickups.map(({ readyAt }) => readyAt <= match.tick),

@@ -1,34 +1,24 @@
-/** A scenario as a practice range. It loops, with the next seed each time, and keeps the score. */
-
-import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
-import type { Rect } from "../../runtime/world/types.ts";
+import type { Engine, ModReport, Rect } from "#runtime";
 import { FlightRecorder } from "../lab/flight-recorder.ts";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
-import type { NamedScenario } from "../lab/scenario.ts";
-import { type FindMod, Stage, setupOf } from "../lab/scenario-runner.ts";
+import type { NamedScenario, Scenario } from "../lab/scenario.ts";
+import { goalOf, ScenarioRunner, setupOf } from "../lab/scenario-runner.ts";
 import { shotResults } from "../lab/trials.ts";
+import { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
+import type { ModSetting } from "../sim/mod-registry.ts";
 import { toTicks } from "../sim/rules.ts";
-import type { MatchEvent } from "../sim/setup.ts";
-import type { Arena } from "./frame.ts";
-import { LiveMatch } from "./local-session.ts";
-import type { Gaze, Picture, Show } from "./session.ts";
+import type { PlayerInput } from "../sim/setup.ts";
+import type { Arena, SessionFrame } from "./frame.ts";
+import { arenaOf, frameOf } from "./match-frame.ts";
+import { LOCAL_CAPABILITIES, type Session, type SessionContext, type ViewOptions } from "./session.ts";
 
-/** Long enough to see how it ended. */
+/** How long a trial stays on the screen once it is decided. */
 const LINGER_TICKS = toTicks(1);
 const FRAMED = { seeds: 4, seconds: 2, padding: 220 };
 
-export interface RangeHost {
-  readonly engine: Engine;
-  readonly findMod: FindMod;
-  readonly onLog: (line: LogLine) => void;
-  /** What the player has tuned and switched on. */
-  standingEvents(): MatchEvent[];
-}
-
-/** Around where the players go in a few trials, so that the camera need not move. */
-function frameFor(engine: Engine, { scenario }: NamedScenario): Rect {
+/** The area that the players cover in a few trials, so that the camera need not move. */
+function areaFor(engine: Engine, scenario: Scenario): Rect {
   const paths = scenario.walls.map(cornersOf);
   for (let trial = 0; trial < FRAMED.seeds; trial++) {
     const match = new Match(engine, setupOf(scenario, scenario.seed + trial));
@@ -37,78 +27,114 @@ function frameFor(engine: Engine, { scenario }: NamedScenario): Rect {
   return extentOf(paths, FRAMED.padding);
 }
 
-export class Range implements Show {
-  readonly named: NamedScenario;
-  live!: LiveMatch;
+/**
+ * A scenario as a practice range. It loops, with the next seed each time, and keeps the score. Starting a trial
+ * throws an InputError or a FieldError if the scenario cannot be flown.
+ */
+export class RangeSession implements Session {
+  readonly can = { ...LOCAL_CAPABILITIES, refly: false };
   arena!: Arena;
-  private readonly host: RangeHost;
+  match!: Match;
+  recorder!: ReplayRecorder;
+  private readonly context: SessionContext;
+  private readonly named: NamedScenario;
   private readonly area: Rect;
-  private stage!: Stage;
+  private runner!: ScenarioRunner;
   private flights!: FlightRecorder;
   private mod: string;
   private trial = 0;
   private score = { hits: 0, shots: 0 };
-  private restartAt = Number.POSITIVE_INFINITY;
+  private nextTrialAt = Number.POSITIVE_INFINITY;
 
-  /** Like `restart`, it throws an InputError or a FieldError if the scenario cannot be flown. */
-  constructor(host: RangeHost, named: NamedScenario, mod: string) {
-    this.host = host;
+  /** @param mod The id of the mod under test, or "" for the scenario's default. */
+  constructor(context: SessionContext, named: NamedScenario, mod: string) {
+    this.context = context;
     this.named = named;
     this.mod = mod;
-    this.area = named.scenario.bounds ?? frameFor(host.engine, named);
-    this.begin();
+    this.area = named.scenario.bounds ?? areaFor(context.engine, named.scenario);
+    this.startTrial();
   }
 
-  private begin(): void {
-    const { engine, findMod, onLog } = this.host;
+  private startTrial(): void {
+    const { engine, registry, output } = this.context;
     const { name, scenario } = this.named;
     const seed = scenario.seed + this.trial;
-    const live = new LiveMatch(engine, setupOf(scenario, seed), null, onLog);
+    const match = new Match(engine, setupOf(scenario, seed), output.log);
+    const recorder = new ReplayRecorder(match);
     try {
-      for (const event of this.host.standingEvents()) live.match.apply(event);
-      this.stage = new Stage(live.match, scenario, { mod: this.mod }, findMod);
+      registry.applySettings(match);
+      const entrant = this.mod ? { mod: registry.findMod(this.mod) } : {};
+      this.runner = new ScenarioRunner(match, scenario, entrant, registry.findMod);
     } catch (error) {
-      live.match.close();
+      match.close();
       throw error;
     }
-    this.live?.match.close();
-    this.live = live;
-    this.flights = new FlightRecorder(live.match, { tracks: false, goal: scenario.goal });
-    this.arena = { ...live.arena, area: this.area, mode: { type: "range", name, seed, ...this.score } };
-    this.restartAt = Number.POSITIVE_INFINITY;
+    this.match?.close();
+    this.match = match;
+    this.recorder = recorder;
+    this.flights = new FlightRecorder(match, { tracks: false, goal: goalOf(scenario) });
+    this.arena = { ...arenaOf(match, null), area: this.area, mode: { type: "range", name, seed, ...this.score } };
+    this.nextTrialAt = Number.POSITIVE_INFINITY;
   }
 
-  /** The same trial again, so that the only difference to see is the mod's. */
-  restart(mod = this.mod): void {
-    this.mod = mod;
+  /** Flies the same trial again, so that the only difference to see is the mod's. */
+  private restart(): void {
     this.score = { hits: 0, shots: 0 };
-    this.begin();
+    this.startTrial();
   }
 
-  step(): void {
-    const { stage, live } = this;
-    if (live.match.tick >= this.restartAt) {
+  tick(): void {
+    if (this.match.tick < this.nextTrialAt) this.step();
+    else {
       this.trial++;
-      this.begin();
-      return;
+      this.startTrial();
     }
-    stage.step();
-    live.observe();
-    this.flights.observe();
-    if (this.restartAt !== Number.POSITIVE_INFINITY || !(stage.underTest.size > 0 ? stage.isDecided : stage.isOver))
-      return;
-    const shots = shotResults(
-      this.flights.records.filter(({ rocket }) => stage.underTest.has(rocket)),
-      this.named.scenario,
-    );
-    this.score = {
-      hits: this.score.hits + shots.filter(({ isHit }) => isHit).length,
-      shots: this.score.shots + shots.length,
-    };
-    this.restartAt = live.match.tick + LINGER_TICKS;
+    this.context.output.sendFrame();
   }
 
-  picture(gaze: Gaze): Picture {
-    return this.live.picture(gaze);
+  private step(): void {
+    const { runner, score } = this;
+    runner.step();
+    this.recorder.observe();
+    this.flights.observe();
+    const isDecided = runner.underTest.size > 0 ? runner.isDecided : runner.isOver;
+    if (!isDecided || this.nextTrialAt !== Number.POSITIVE_INFINITY) return;
+    const shots = shotResults(this.flights.records.filter(({ rocket }) => runner.isUnderTest(rocket)));
+    score.hits += shots.filter(({ isHit }) => isHit).length;
+    score.shots += shots.length;
+    this.nextTrialAt = this.match.tick + LINGER_TICKS;
+  }
+
+  frame(view: ViewOptions): SessionFrame {
+    return frameOf(this.match, null, view);
+  }
+
+  /** The range flies each mod's last good version, so only the registry knows of a save that did not load. */
+  modReports(): ModReport[] {
+    return this.context.registry.reports().map((report) => {
+      const here = this.match.mods.mod(report.id);
+      if (!here || report.status === "failed") return report;
+      return { ...here, faults: [...report.faults.filter(({ kind }) => kind === "load"), ...here.faults] };
+    });
+  }
+
+  setInput({ mod }: PlayerInput): void {
+    if (mod === this.mod) return;
+    this.mod = mod;
+    this.restart();
+  }
+
+  configure(setting: ModSetting): void {
+    if (setting.type === "drawing" || setting.type === "ceasefire") this.match.apply(setting);
+    else this.restart();
+  }
+
+  onModsChanged(): void {
+    this.restart();
+    this.context.output.sendFrame();
+  }
+
+  close(): void {
+    this.match.close();
   }
 }

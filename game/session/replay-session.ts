@@ -1,48 +1,72 @@
 /** A replay being watched. It runs no mod. */
-import { DEFAULT_BUDGET } from "../../runtime/common/limits.ts";
+
+import { clamp, DEFAULT_BUDGET, type ModReport } from "#runtime";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
-import type { Film } from "../replay/format.ts";
-import { Projector } from "../replay/track-player.ts";
+import type { Tracks } from "../replay/format.ts";
+import { TrackPlayer } from "../replay/track-player.ts";
 import { DEFAULT_RULES } from "../sim/rules.ts";
-import type { Arena, Cue } from "./frame.ts";
-import { colorNumber } from "./match-frame.ts";
-import type { Picture, Show } from "./session.ts";
+import { type Arena, type Cue, colorNumber, rocketRows, type SessionFrame, TRAIL_TICKS } from "./frame.ts";
+import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
 
 const PADDING = 220;
 
-export class Screening implements Show {
-  readonly arena: Arena;
-  readonly length: number;
-  tick = 0;
-  private readonly projector: Projector;
+/** How many ticks apart the frames are from which the page rebuilds trails after a seek. */
+const TRAIL_STRIDE = 4;
 
-  constructor(name: string, film: Film) {
-    const { walls, bounds, ticks } = film;
-    this.projector = new Projector(film);
-    this.length = ticks;
+export class ReplaySession implements Session {
+  readonly can = { ...LOCAL_CAPABILITIES, seek: true, refly: false, saveReplay: false };
+  readonly match = undefined;
+  arena: Arena;
+  private readonly context: SessionContext;
+  private readonly trackPlayer: TrackPlayer;
+  private position = 0;
+
+  constructor(context: SessionContext, name: string, tracks: Tracks) {
+    const { walls, bounds, ticks } = tracks;
+    this.context = context;
+    this.trackPlayer = new TrackPlayer(tracks);
+
     this.arena = {
       mode: { type: "replay", name, ticks },
       walls,
       bounds,
-      area: bounds ?? extentOf([...this.projector.seatPaths, ...walls.map(cornersOf)], PADDING),
-      seats: film.seats.map(({ name, team }) => ({ name, team })),
-      pickups: film.pickups,
+      area: bounds ?? extentOf([...this.trackPlayer.seatPaths, ...walls.map(cornersOf)], PADDING),
+      seats: tracks.seats.map(({ name, team }) => ({ name, team })),
+      pickups: tracks.pickups,
       you: null,
       maxAccel: DEFAULT_RULES.maxAccel,
       opsPerTick: DEFAULT_BUDGET.opsPerTick,
     };
   }
 
-  step(): void {
-    this.tick = Math.min(this.tick + 1, this.length);
+  tick(): void {
+    if (this.position >= this.trackPlayer.tracks.ticks) return;
+    this.position++;
+    this.context.output.sendFrame();
   }
 
-  picture(): Picture {
-    const { tick, projector } = this;
-    const rockets = projector.rocketsAt(tick);
-    const flying = rockets.filter(({ end }) => end === null);
-    const seats = projector.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0, dashWait: 0, gunWait: 0 }));
-    const { bursts, kills, pickups } = projector.film;
+  /** The page builds trails from the frames that it is sent, so it is also sent the few seconds before the target. */
+  seek(tick: number): void {
+    const target = clamp(Math.round(tick), 0, this.trackPlayer.tracks.ticks);
+    this.arena = { ...this.arena };
+    for (let back = TRAIL_TICKS; back >= 0; back -= TRAIL_STRIDE) {
+      this.position = target - back;
+      if (this.position >= 0) this.context.output.sendFrame();
+    }
+  }
+
+  modReports(): ModReport[] {
+    return this.context.registry.reports();
+  }
+
+  close(): void {}
+
+  frame(): SessionFrame {
+    const { position: tick, trackPlayer } = this;
+    const rockets = trackPlayer.rocketsAt(tick);
+    const flying = rockets.filter(({ end }) => end === null).map((rocket) => ({ ...rocket, lock: 0 }));
+    const seats = trackPlayer.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0, dashWait: 0, gunWait: 0 }));
+    const { bursts, kills, pickups } = trackPlayer.tracks;
     const now = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry[] =>
       entries.filter((entry) => entry.tick === tick);
     return {
@@ -65,9 +89,7 @@ export class Screening implements Show {
       ],
       pickups: pickups.map(({ gone }) => gone.filter((at) => at <= tick).length % 2 === 0),
       threat: undefined,
-      rockets: new Float32Array(
-        flying.flatMap(({ id, x, y, vx, vy, seat, color }) => [id, x, y, vx, vy, seat, colorNumber(color), 0]),
-      ),
+      rockets: rocketRows(flying, ({ color }) => colorNumber(color)),
       blasts: rockets.flatMap(({ id, x, y, end, color }) =>
         end === null ? [] : { rocket: id, x, y, reason: end, color: colorNumber(color) },
       ),

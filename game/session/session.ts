@@ -1,17 +1,106 @@
-import type { Arena, Frame } from "./frame.ts";
+/** One interface over everything that the page can show: a local match, a practice range, a replay or a hosted match. */
+import { type Engine, type Inspection, keysOf, type LogLine, type ModReport, recordFrom } from "#runtime";
+import type { RecordedShot } from "../lab/shot-recorder.ts";
+import type { ConnectionProblem } from "../net/client/guest.ts";
+import type { Roster } from "../net/protocol.ts";
+import type { ReplayRecorder } from "../replay/recorder.ts";
+import type { Match } from "../sim/match.ts";
+import type { ModRegistry, ModSetting } from "../sim/mod-registry.ts";
+import type { ModRecord } from "../sim/scoring.ts";
+import type { Entrant, PlayerInput } from "../sim/setup.ts";
+import type { CatalogueEntry } from "../store/catalogue.ts";
+import type { Arena, Frame, SessionFrame } from "./frame.ts";
 
-/** What the worker fills in for every kind of show. */
-export type Picture = Omit<Frame, "at" | "droppedTicks">;
+/** What the page may do with a session. The page asks these, and never which kind of session it has. */
+export interface Capabilities {
+  /** Pause, step and change speed. */
+  readonly controlTime: boolean;
+  /** Jump to any tick. */
+  readonly seek: boolean;
+  /** Tune params, lift quarantines and set the match's switches. */
+  readonly configureMods: boolean;
+  /** Turn mods on and off. */
+  readonly toggleMods: boolean;
+  /** Fly the player's last shot again after a change. */
+  readonly refly: boolean;
+  readonly saveReplay: boolean;
+}
 
-export interface Gaze {
+export const LOCAL_CAPABILITIES: Capabilities = {
+  controlTime: true,
+  seek: false,
+  configureMods: true,
+  toggleMods: true,
+  refly: true,
+  saveReplay: true,
+};
+
+export const GUEST_CAPABILITIES: Capabilities = recordFrom(keysOf(LOCAL_CAPABILITIES), () => false);
+
+export interface ViewOptions {
   /** The id of the rocket that the page is following, or 0. */
   readonly followed: number;
   readonly wantsDrawings: boolean;
 }
 
-/** Something that the page can watch: a match, a practice range or a replay. */
-export interface Show {
-  readonly arena: Arena;
-  step(): void;
-  picture(gaze: Gaze): Picture;
+export interface Session {
+  readonly can: Capabilities;
+  /** A new object whenever the frames start afresh. Undefined while there is nothing to show yet. */
+  readonly arena: Arena | undefined;
+  /** The match whose rockets can be inspected, if there is one. */
+  readonly match: Match | undefined;
+  /** Present if the session can save a replay. */
+  readonly recorder?: ReplayRecorder;
+  /** Runs one tick of the clock, and tells the output of each frame that results. */
+  tick(): void;
+  frame(view: ViewOptions): SessionFrame;
+  modReports(): readonly ModReport[];
+  setInput?(input: PlayerInput): void;
+  /** Called after the registry has applied the setting. */
+  configure?(setting: ModSetting): void;
+  /** Called after the registry has loaded or unloaded mods. */
+  onModsChanged?(): void;
+  seek?(tick: number): void;
+  close(): void;
+}
+
+export interface ReflyRequest {
+  readonly shot: RecordedShot;
+  readonly before: Entrant;
+  readonly after: Entrant;
+}
+
+/** What a session tells the page. */
+export type SessionEvent =
+  | { readonly type: "arena"; readonly arena: Arena; readonly can: Capabilities }
+  | { readonly type: "frame"; readonly frame: Frame }
+  | { readonly type: "mods"; readonly mods: readonly ModReport[] }
+  | { readonly type: "catalogue"; readonly entries: readonly CatalogueEntry[] }
+  /** Saves that are now flying. */
+  | { readonly type: "reloaded"; readonly ids: readonly string[] }
+  | { readonly type: "logs"; readonly lines: readonly LogLine[] }
+  | { readonly type: "inspection"; readonly inspection: Inspection }
+  | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string }
+  | { readonly type: "problem"; readonly message: string }
+  | { readonly type: "refly"; readonly request: ReflyRequest }
+  /** Who is in a hosted match. The arena has their names, but the frames do not start afresh. */
+  | { readonly type: "roster"; readonly roster: Roster; readonly arena: Arena; readonly can: Capabilities }
+  /** `problem` is undefined once the page is in sync with the host. */
+  | { readonly type: "connection"; readonly problem: ConnectionProblem | undefined };
+
+export type Emit = (event: SessionEvent, transfer?: Transferable[]) => void;
+
+export interface SessionOutput {
+  readonly emit: Emit;
+  readonly log: (line: LogLine) => void;
+  /** Sends the current frame, with any logs and reports that are due. */
+  sendFrame(): void;
+  /** Sends the mods' reports now. */
+  sendReports(): void;
+}
+
+export interface SessionContext {
+  readonly engine: Engine;
+  readonly registry: ModRegistry;
+  readonly output: SessionOutput;
 }

@@ -1,32 +1,41 @@
 /** A player's answers to a good missile, besides cover: the dash, the gun and health. */
 
-import { length } from "../../runtime/common/math.ts";
-import { MISS, sweepCircle } from "../../runtime/world/geometry.ts";
-import type { Body } from "../../runtime/world/types.ts";
-import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
-import { wound } from "./blasts.ts";
+import { length, MISS, sweepCircle, sweepTerrain, type Terrain } from "#runtime";
+import { damagePlayer } from "./blasts.ts";
+import { planMove } from "./movement.ts";
 import { DASH, GUN, PICKUP, SPAWN_HEALTH, toTicks } from "./rules.ts";
-import type { ArenaView, News, Seat } from "./state.ts";
+import type { Button } from "./setup.ts";
+import type { ArenaBody, MatchView, Seat, SimEvent } from "./state.ts";
 
-/** The way that the player is running, or when standing, towards the crosshair. */
-export function dash(seat: Seat, view: Pick<ArenaView, "tick">, news: News[]): void {
+/** Dashes in the direction that the player is running in, or towards the crosshair if they are standing still. */
+function dash(seat: Seat, tick: number, events: SimEvent[]): void {
   const { player, input, aim } = seat;
   const isRunning = input.moveX !== 0 || input.moveY !== 0;
   const [x, y] = isRunning ? [input.moveX, input.moveY] : [aim.x - player.x, aim.y - player.y];
   const scale = DASH.speed / (length(x, y) || 1);
   player.shove.x = x * scale;
   player.shove.y = y * scale;
-  seat.dashAt = view.tick + toTicks(DASH.cooldown);
-  news.push({ type: "dashed", player });
+  seat.dashAt = tick + toTicks(DASH.cooldown);
+  events.push({ type: "dashed", player });
 }
 
+/** Applies a seat's input to its crosshair and its player's velocity. A guest's prediction runs this too. */
+export function applyMovement(seat: Seat, tick: number, terrain: Terrain, events: SimEvent[]): void {
+  seat.aim.x = Math.round(seat.input.aimX);
+  seat.aim.y = Math.round(seat.input.aimY);
+  if (isDown(seat, "dash") && tick >= seat.dashAt) dash(seat, tick, events);
+  planMove(seat.player, terrain);
+}
+
+export const isDown = ({ input, pressed }: Seat, button: Button): boolean => input[button] || pressed.has(button);
+
 /** It strikes at once, and only the first enemy in its way. A rocket that it strikes has no health left, and ends this tick. */
-export function fireGun(seat: Seat, view: ArenaView, news: News[]): void {
+export function fireGun(seat: Seat, view: MatchView, events: SimEvent[]): void {
   const { player, aim } = seat;
   const scale = GUN.range / (length(aim.x - player.x, aim.y - player.y) || 1);
   const [dx, dy] = [(aim.x - player.x) * scale, (aim.y - player.y) * scale];
   let reach = Math.min(1, sweepTerrain(player.x, player.y, dx, dy, view, 0));
-  let struck: Body | undefined;
+  let struck: ArenaBody | undefined;
   for (const body of [...view.rockets, ...view.players]) {
     const fraction =
       body.team === player.team || body.health <= 0
@@ -35,18 +44,18 @@ export function fireGun(seat: Seat, view: ArenaView, news: News[]): void {
     if (fraction < reach) [reach, struck] = [fraction, body];
   }
   seat.gunAt = view.tick + toTicks(GUN.cooldown);
-  news.push({
+  events.push({
     type: "burst",
     seat: seat.index,
     from: { x: player.x, y: player.y },
     to: { x: player.x + dx * reach, y: player.y + dy * reach },
   });
-  const victim = view.players.find((other) => other === struck);
-  if (victim) wound(victim, GUN.damage, { seat: seat.index, team: player.team, mod: GUN.name }, news);
+  const gun = { kind: "gun", seat: seat.index, team: player.team, mod: GUN.name } as const;
+  if (struck?.kind === "player") damagePlayer(struck, GUN.damage, gun, events);
   else if (struck) struck.health = 0;
 }
 
-export function collectPickups({ pickups, players, tick }: ArenaView, news: News[]): void {
+export function collectPickups({ pickups, players, tick }: MatchView, events: SimEvent[]): void {
   for (const pickup of pickups) {
     if (tick < pickup.readyAt) continue;
     const player = players.find(
@@ -56,6 +65,6 @@ export function collectPickups({ pickups, players, tick }: ArenaView, news: News
     if (!player) continue;
     player.health = Math.min(SPAWN_HEALTH, player.health + PICKUP.health);
     pickup.readyAt = tick + toTicks(PICKUP.respawn);
-    news.push({ type: "healed", player });
+    events.push({ type: "healed", player });
   }
 }

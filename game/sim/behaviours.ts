@@ -1,8 +1,7 @@
 /** Scripted targets. Each sets the player's velocity outright, so a scenario can ask for more than legs could do. */
-import { cos, length, sin } from "../../runtime/common/math.ts";
-import type { Point } from "../../runtime/world/types.ts";
+import { cos, length, type Point, sin } from "#runtime";
 import { DT } from "./rules.ts";
-import type { ArenaRocket, ArenaView, Pilot, Player } from "./state.ts";
+import type { ArenaRocket, Controller, MatchView, Player } from "./state.ts";
 
 export type Behaviour =
   | { readonly type: "straight" }
@@ -18,7 +17,7 @@ function turn(vector: Point, radians: number): void {
 }
 
 /** The nearest enemy rocket within `range` that is closing. */
-function nearestThreat(player: Player, view: ArenaView, range: number): ArenaRocket | undefined {
+function nearestThreat(player: Player, view: MatchView, range: number): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;
   let nearest = range;
   for (const rocket of view.rockets) {
@@ -30,7 +29,7 @@ function nearestThreat(player: Player, view: ArenaView, range: number): ArenaRoc
   return threat;
 }
 
-function weave(base: Point, amplitude: number, period: number, phase: number): Pilot {
+function weave(base: Point, amplitude: number, period: number, phase: number): Controller {
   const speed = length(base.x, base.y);
   const side = speed === 0 ? { x: 0, y: 1 } : { x: -base.y / speed, y: base.x / speed };
   const rate = (2 * Math.PI) / period;
@@ -44,7 +43,7 @@ function weave(base: Point, amplitude: number, period: number, phase: number): P
 }
 
 /** Turns in towards the rocket, and keeps turning that way for as long as one is closing. */
-function breakTurn(range: number, accel: number): Pilot {
+function breakTurn(range: number, accel: number): Controller {
   const memory = { direction: 0 };
   return {
     memory,
@@ -61,7 +60,7 @@ function breakTurn(range: number, accel: number): Pilot {
   };
 }
 
-function followWaypoints(points: readonly Point[], speed: number, loop: boolean): Pilot {
+function followWaypoints(points: readonly Point[], speed: number, loop: boolean): Controller {
   const memory = { next: 0 };
   return {
     memory,
@@ -77,7 +76,7 @@ function followWaypoints(points: readonly Point[], speed: number, loop: boolean)
   };
 }
 
-export function createBehaviour(behaviour: Behaviour, velocity: Point): Pilot {
+export function createBehaviour(behaviour: Behaviour, velocity: Point): Controller {
   switch (behaviour.type) {
     case "straight":
       return { play: () => {} };

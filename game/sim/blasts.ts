@@ -1,16 +1,13 @@
 /** Damage, by Quake 3's rules. Bodies are still where the tick began, so a blast looks ahead to its own moment. */
 
-import { length } from "../../runtime/common/math.ts";
-import { MISS } from "../../runtime/world/geometry.ts";
-import type { Body, Point } from "../../runtime/world/types.ts";
-import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
-import type { Crowd } from "./broad-phase.ts";
+import { type Body, length, MISS, type Point, sweepTerrain } from "#runtime";
+import type { BroadPhase } from "./broad-phase.ts";
 import type { Impact } from "./collisions.ts";
 import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
-import type { Airspace, ArenaRocket, Attacker, News, Player } from "./state.ts";
+import type { ArenaBody, ArenaRocket, Attacker, Player, RocketWorld, SimEvent } from "./state.ts";
 
 export interface Ending extends Impact {
-  readonly victim: Body | null;
+  readonly victim: ArenaBody | null;
   /** How many rockets its blast destroyed. */
   readonly downed: number;
 }
@@ -23,7 +20,7 @@ function positionAt(body: Body, fraction: number): Point {
 }
 
 /** The vector from a blast to a body, if the blast reaches it. */
-function reach(centre: Point, body: Body, fraction: number, view: Airspace): Point | undefined {
+function reach(centre: Point, body: Body, fraction: number, view: RocketWorld): Point | undefined {
   const x = body.x + body.vx * DT * fraction - centre.x;
   const y = body.y + body.vy * DT * fraction - centre.y;
   const limit = BLAST_RADIUS + body.radius;
@@ -37,16 +34,21 @@ function shove(player: Player, direction: Point, speed: number): void {
   player.shove.y += direction.y * scale;
 }
 
-export function wound(player: Player, points: number, by: Attacker, news: News[]): void {
+export function damagePlayer(player: Player, points: number, by: Attacker, events: SimEvent[]): void {
   const damage = Math.min(points, player.health);
   if (damage <= 0) return;
   player.health -= damage;
-  news.push({ type: "hurt", player, by, damage });
-  if (player.health === 0) news.push({ type: "killed", player, by });
+  events.push({ type: "hurt", player, by, damage });
+  if (player.health === 0) events.push({ type: "killed", player, by });
 }
 
 /** Returns the enemy that it hurt most. Teammates are shoved but not hurt. */
-function hurtPlayers({ rocket, fraction, struck }: Impact, centre: Point, view: Airspace, news: News[]): Player | null {
+function hurtPlayers(
+  { rocket, fraction, struck }: Impact,
+  centre: Point,
+  view: RocketWorld,
+  events: SimEvent[],
+): Player | null {
   let victim: Player | null = null;
   let worst = 0;
   for (const player of view.players) {
@@ -58,7 +60,7 @@ function hurtPlayers({ rocket, fraction, struck }: Impact, centre: Point, view: 
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
     const damage = isEnemy ? points : player.seat === rocket.seat ? points * SELF_DAMAGE_FACTOR : 0;
-    wound(player, damage, rocket, news);
+    damagePlayer(player, damage, rocket, events);
   }
   return victim;
 }
@@ -66,9 +68,9 @@ function hurtPlayers({ rocket, fraction, struck }: Impact, centre: Point, view: 
 /** Sets off the tick's blasts in the order that they happen. A rocket that one destroys does not explode. */
 export function resolveImpacts(
   impacts: Impact[],
-  view: Airspace,
-  crowd: Crowd,
-  news: News[],
+  view: RocketWorld,
+  broadPhase: BroadPhase,
+  events: SimEvent[],
 ): Map<ArenaRocket, Ending> {
   const endings = new Map<ArenaRocket, Ending>();
   const ownEnds = new Map(impacts.map(({ rocket, fraction }) => [rocket, fraction]));
@@ -84,8 +86,8 @@ export function resolveImpacts(
       centre.x -= rocket.forward.x * STAND_OFF;
       centre.y -= rocket.forward.y * STAND_OFF;
     }
-    const victim = hurtPlayers(impact, centre, view, news);
-    const downed = crowd
+    const victim = hurtPlayers(impact, centre, view, events);
+    const downed = broadPhase
       .enemiesNear(rocket, centre, BLAST_RADIUS)
       .filter((other) => other.team !== rocket.team && other.health > 0 && reach(centre, other, fraction, view))
       .filter((other) => !endings.has(other) && (ownEnds.get(other) ?? MISS) > fraction)

@@ -1,15 +1,14 @@
 /** An opponent. It plays through the same Input as a person, and skill is only how soon and how well it reacts. */
-import type { Random } from "../../runtime/common/hash.ts";
-import { cos, length, sin } from "../../runtime/common/math.ts";
-import type { Body, Point } from "../../runtime/world/types.ts";
+
+import { type Body, cos, length, type Point, type Random, sin } from "#runtime";
 import { run } from "./movement.ts";
 import { canWalk, distance, isInSight, navigatorFor } from "./navigation.ts";
 import { BLAST_RADIUS, GUN, toTicks } from "./rules.ts";
-import { type Input, NO_INPUT, type Skill } from "./setup.ts";
-import type { ArenaRocket, ArenaView, Pilot, Player, Seat } from "./state.ts";
+import { NO_INPUT, type PlayerInput, type Skill } from "./setup.ts";
+import type { ArenaRocket, Controller, MatchView, Player, Seat } from "./state.ts";
 import { detectThreat } from "./threats.ts";
 
-interface Talent {
+interface SkillLevel {
   /** Seconds between decisions, and the least between shots. */
   readonly reaction: number;
   readonly patience: number;
@@ -22,7 +21,7 @@ interface Talent {
   readonly reflex: number;
 }
 
-const TALENTS: Record<Skill, Talent> = {
+const SKILL_LEVELS: Record<Skill, SkillLevel> = {
   easy: { reaction: 0.5, patience: 2.6, aimError: 0.16, lead: 0.3, pace: 0.65, reflex: 0 },
   normal: { reaction: 0.25, patience: 1.5, aimError: 0.08, lead: 0.7, pace: 0.85, reflex: 0.35 },
   hard: { reaction: 0.1, patience: 0.8, aimError: 0.03, lead: 1, pace: 1, reflex: 0.75 },
@@ -54,21 +53,21 @@ interface BotMemory {
 }
 
 /** With no mods it moves and dodges, and never attacks. */
-export class Bot implements Pilot {
+export class Bot implements Controller {
   readonly memory: BotMemory;
-  private readonly talent: Talent;
+  private readonly level: SkillLevel;
   private readonly mods: readonly string[];
   private readonly random: Random;
 
   constructor(skill: Skill, mods: readonly string[], random: Random) {
-    this.talent = TALENTS[skill];
+    this.level = SKILL_LEVELS[skill];
     this.mods = mods;
     this.random = random;
     const fireAt = toTicks(random.between(1, 2));
     this.memory = { stop: undefined, stroll: undefined, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
   }
 
-  play(seat: Seat, view: ArenaView): void {
+  play(seat: Seat, view: MatchView): void {
     const { player } = seat;
     const isFighting = !view.ceasefire && this.mods.length > 0;
     const enemies = view.players.filter(({ team }) => team !== player.team);
@@ -78,7 +77,7 @@ export class Bot implements Pilot {
     );
     const threat = view.ceasefire ? undefined : detectThreat(player, view, NOTICE_RANGE);
     if (view.tick >= this.memory.decideAt || (this.memory.stop && distance(player, this.memory.stop) < 8)) {
-      this.memory.decideAt = view.tick + toTicks(this.talent.reaction);
+      this.memory.decideAt = view.tick + toTicks(this.level.reaction);
       const goal =
         (threat && this.evade(player, threat, view)) ||
         (isFighting && this.fight(player, target, enemies, view)) ||
@@ -87,7 +86,7 @@ export class Bot implements Pilot {
     }
 
     const stop = this.memory.stop ?? player;
-    const scale = this.talent.pace / (distance(player, stop) || 1);
+    const scale = this.level.pace / (distance(player, stop) || 1);
     const { x: aimX, y: aimY } = target ?? stop;
     const walk = { ...NO_INPUT, moveX: (stop.x - player.x) * scale, moveY: (stop.y - player.y) * scale, aimX, aimY };
     const reflex = threat && this.answerThreat(seat, threat, view, isFighting);
@@ -101,7 +100,7 @@ export class Bot implements Pilot {
     alongX: number,
     alongY: number,
     closing: number,
-    view: ArenaView,
+    view: MatchView,
   ): Point | undefined {
     // Two who share a spot have no line between them.
     if (alongX === 0 && alongY === 0) return undefined;
@@ -118,7 +117,7 @@ export class Bot implements Pilot {
     return undefined;
   }
 
-  private cover(player: Player, from: Body, view: ArenaView): Point | undefined {
+  private cover(player: Player, from: Body, view: MatchView): Point | undefined {
     const near = navigatorFor(view).corners.filter((corner) => distance(player, corner) < COVER_RANGE);
     return nearestTo(
       player,
@@ -126,7 +125,7 @@ export class Bot implements Pilot {
     );
   }
 
-  private evade(player: Player, threat: ArenaRocket, view: ArenaView): Point | undefined {
+  private evade(player: Player, threat: ArenaRocket, view: MatchView): Point | undefined {
     if (!isInSight(threat, player, view)) return undefined;
     this.memory.side = threat.vx * (player.y - threat.y) - threat.vy * (player.x - threat.x) < 0 ? -1 : 1;
     return this.cover(player, threat, view) ?? this.sidestep(player, threat.vx, threat.vy, 0, view);
@@ -136,7 +135,7 @@ export class Bot implements Pilot {
     player: Player,
     target: Player | undefined,
     enemies: readonly Player[],
-    view: ArenaView,
+    view: MatchView,
   ): Point | undefined {
     const pickup =
       player.health < LOW_HEALTH &&
@@ -146,13 +145,13 @@ export class Bot implements Pilot {
       );
     if (pickup) return pickup;
     if (!target) return nearestTo(player, enemies);
-    if (this.random.next() < this.talent.reaction / 1.5) this.memory.side = -this.memory.side;
+    if (this.random.next() < this.level.reaction / 1.5) this.memory.side = -this.memory.side;
     const range = distance(player, target);
     const closing = range > FIGHTING_RANGE.max ? 1 : range < FIGHTING_RANGE.min ? -1 : 0;
     return this.sidestep(player, target.x - player.x, target.y - player.y, closing, view);
   }
 
-  private wander(player: Player, view: ArenaView): Point {
+  private wander(player: Player, view: MatchView): Point {
     const { random } = this;
     const { stroll } = this.memory;
     if (
@@ -172,14 +171,19 @@ export class Bot implements Pilot {
     return { x: player.x, y: player.y };
   }
 
-  private aimAt(from: Point, { x, y }: Point): Pick<Input, "aimX" | "aimY"> {
-    const error = this.random.between(-1, 1) * this.talent.aimError;
+  private aimAt(from: Point, { x, y }: Point): Pick<PlayerInput, "aimX" | "aimY"> {
+    const error = this.random.between(-1, 1) * this.level.aimError;
     return { aimX: x - (y - from.y) * error, aimY: y + (x - from.x) * error };
   }
 
-  private answerThreat(seat: Seat, threat: ArenaRocket, view: ArenaView, isArmed: boolean): Partial<Input> | undefined {
+  private answerThreat(
+    seat: Seat,
+    threat: ArenaRocket,
+    view: MatchView,
+    isArmed: boolean,
+  ): Partial<PlayerInput> | undefined {
     const { memory } = this;
-    if (memory.noticed !== threat.id) memory.isSharp = this.random.next() < this.talent.reflex;
+    if (memory.noticed !== threat.id) memory.isSharp = this.random.next() < this.level.reflex;
     memory.noticed = threat.id;
     const range = distance(seat.player, threat);
     if (!memory.isSharp || !isInSight(seat.player, threat, view)) return undefined;
@@ -191,13 +195,13 @@ export class Bot implements Pilot {
     return canDash ? { dash: true } : { gun: true, ...this.aimAt(seat.player, threat) };
   }
 
-  private shoot({ player, readyAt }: Seat, target: Player, view: ArenaView): Partial<Input> | undefined {
+  private shoot({ player, readyAt }: Seat, target: Player, view: MatchView): Partial<PlayerInput> | undefined {
     const range = distance(player, target);
     if (view.tick < Math.max(this.memory.fireAt, readyAt)) return undefined;
-    this.memory.fireAt = view.tick + toTicks(this.talent.patience * this.random.between(1, 1.4));
+    this.memory.fireAt = view.tick + toTicks(this.level.patience * this.random.between(1, 1.4));
     if (range < FIRING_RANGE.min) return { gun: true, ...this.aimAt(player, target) };
     const mod = this.mods[Math.floor(this.random.next() * this.mods.length)] ?? "";
-    const seconds = (this.talent.lead * range) / (view.launchSpeed(mod) || 1);
+    const seconds = (this.level.lead * range) / (view.airframeOf(mod).speed || 1);
     const ahead = { x: target.x + target.vx * seconds, y: target.y + target.vy * seconds };
     return { fire: true, mod, ...this.aimAt(player, isInSight(player, ahead, view) ? ahead : target) };
   }

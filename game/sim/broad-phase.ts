@@ -1,10 +1,8 @@
 /** Who could come near what in this tick, so that collisions, fuses and blasts need not try every pair. */
 
-import { length } from "../../runtime/common/math.ts";
-import { BodyTree } from "../../runtime/world/body-tree.ts";
-import type { Point } from "../../runtime/world/types.ts";
+import { BodyTree, length, type Point } from "#runtime";
 import { DT } from "./rules.ts";
-import type { Airspace, ArenaRocket } from "./state.ts";
+import type { ArenaRocket, RocketWorld } from "./state.ts";
 
 /** With no more than this, trying them all is quicker. */
 const FEW_ROCKETS = 24;
@@ -12,7 +10,7 @@ const FEW_ROCKETS = 24;
 const PADDING = 1.001;
 
 /** Good until the rockets move. Ask for enemies only once all have been steered. */
-export class Crowd {
+export class BroadPhase {
   private readonly rockets: readonly ArenaRocket[];
   private readonly tree: BodyTree<ArenaRocket>;
   private longestMove: number | undefined;
@@ -20,7 +18,7 @@ export class Crowd {
   /** For each player: x, y, and how far from there their edge can get. */
   private readonly reaches: number[] = [];
 
-  constructor({ players, rockets }: Airspace) {
+  constructor({ players, rockets }: RocketWorld) {
     for (const { x, y, vx, vy, radius } of players) this.reaches.push(x, y, (radius + length(vx, vy) * DT) * PADDING);
     this.rockets = rockets;
     this.tree = new BodyTree(rockets);

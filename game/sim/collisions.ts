@@ -1,13 +1,9 @@
 /** Finds where in a tick each rocket ends. Everything is swept in relative motion, so nothing tunnels. */
 
-import { length } from "../../runtime/common/math.ts";
-import { MISS, nearestFraction, sweepCircle } from "../../runtime/world/geometry.ts";
-import { steer } from "../../runtime/world/steering.ts";
-import type { Body, EndReason } from "../../runtime/world/types.ts";
-import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
-import type { Crowd } from "./broad-phase.ts";
+import { type Body, type EndReason, length, MISS, nearestFraction, steer, sweepCircle, sweepTerrain } from "#runtime";
+import type { BroadPhase } from "./broad-phase.ts";
 import { DT, toTicks } from "./rules.ts";
-import type { Airspace, ArenaRocket, Player } from "./state.ts";
+import type { ArenaRocket, Player, RocketWorld } from "./state.ts";
 
 export interface Impact {
   readonly rocket: ArenaRocket;
@@ -40,13 +36,13 @@ function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
   return first;
 }
 
-function findImpact(rocket: ArenaRocket, view: Airspace, crowd: Crowd): Impact | undefined {
+function findImpact(rocket: ArenaRocket, view: RocketWorld, broadPhase: BroadPhase): Impact | undefined {
   if (rocket.health <= 0) return { rocket, reason: "shot-down", fraction: 0 };
   if (rocket.detonating) return { rocket, reason: "detonated", fraction: 0 };
   let reason: EndReason = "wall";
   let fraction = sweepTerrain(rocket.x, rocket.y, rocket.vx * DT, rocket.vy * DT, view, 0);
   let struck: Player | undefined;
-  for (const player of crowd.mayTouchPlayer(rocket) ? view.players : NOBODY) {
+  for (const player of broadPhase.mayTouchPlayer(rocket) ? view.players : NOBODY) {
     if (player.seat === rocket.seat) continue;
     const dx = (rocket.vx - player.vx) * DT;
     const dy = (rocket.vy - player.vy) * DT;
@@ -61,7 +57,7 @@ function findImpact(rocket: ArenaRocket, view: Airspace, crowd: Crowd): Impact |
     fuse > 0
       ? fuseFraction(
           rocket,
-          fuseOn === "rocket" ? crowd.enemiesNear(rocket, rocket, fuse + rocket.speed * DT) : view.players,
+          fuseOn === "rocket" ? broadPhase.enemiesNear(rocket, rocket, fuse + rocket.speed * DT) : view.players,
         )
       : MISS;
   if (fused < fraction) return { rocket, reason: "detonated", fraction: fused };
@@ -76,14 +72,14 @@ const huntsRockets = ({ airframe }: ArenaRocket): boolean => airframe.fuse > 0 &
  * Steers the rockets, and returns where those that end in this tick do, in no order. It is one pass because
  * thousands of rockets do not stay in the processor's cache for a second.
  */
-export function steerAndCollide(rockets: readonly ArenaRocket[], view: Airspace, crowd: Crowd): Impact[] {
+export function steerAndCollide(view: RocketWorld, broadPhase: BroadPhase): Impact[] {
   const impacts: Impact[] = [];
   const hunters: ArenaRocket[] = [];
   const collide = (rocket: ArenaRocket): void => {
-    const impact = findImpact(rocket, view, crowd);
+    const impact = findImpact(rocket, view, broadPhase);
     if (impact) impacts.push(impact);
   };
-  for (const rocket of rockets) {
+  for (const rocket of view.rockets) {
     steer(rocket, view.limits, DT);
     // A hunter's fuse depends on the new course of every other rocket.
     if (huntsRockets(rocket)) hunters.push(rocket);

@@ -1,11 +1,11 @@
-import type { Random } from "../../runtime/common/hash.ts";
+import type { Random } from "#runtime";
 import { createBehaviour } from "./behaviours.ts";
 import { Bot } from "./bot.ts";
 import { run } from "./movement.ts";
 import type { SeatSetup } from "./setup.ts";
-import type { Pilot } from "./state.ts";
+import type { Controller } from "./state.ts";
 
-export function createPilot({ control, velocity = { x: 0, y: 0 } }: SeatSetup, random: Random): Pilot {
+export function createController({ control, velocity = { x: 0, y: 0 } }: SeatSetup, random: Random): Controller {
   switch (control.type) {
     case "input":
       return { play: ({ player, input }) => run(player, input.moveX, input.moveY) };

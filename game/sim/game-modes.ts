@@ -6,7 +6,7 @@ import type { MatchSetup, SeatSetup, Skill } from "./setup.ts";
 export const MODES = ["deathmatch", "teams", "spectate", "practice"] as const;
 export const MAX_BOTS = 7;
 
-export interface Lineup {
+export interface MatchOptions {
   /** `practice` has no limits, and all its bots are on one side. */
   readonly mode: (typeof MODES)[number];
   readonly skill: Skill;
@@ -26,7 +26,7 @@ export const teamOfSeat = (seat: number): (typeof TEAMS)[number] => TEAMS[seat %
 
 /** @param mods Dealt out to the bots, one each. */
 export function setupFor(
-  { mode, skill, bots, fragLimit, minutes }: Lineup,
+  { mode, skill, bots, fragLimit, minutes }: MatchOptions,
   map: GameMap,
   mods: readonly string[],
   seed: number,

@@ -9,11 +9,13 @@ import {
   formatVersion,
   listOf,
   numberFrom,
+  type Point,
   parseFields,
+  type Rect,
   shouldBe,
+  type Terrain,
   text,
-} from "../../runtime/common/schema.ts";
-import type { Point, Rect, Terrain } from "../../runtime/world/types.ts";
+} from "#runtime";
 import courtyard from "./maps/courtyard.json" with { type: "json" };
 import flats from "./maps/flats.json" with { type: "json" };
 import pillars from "./maps/pillars.json" with { type: "json" };

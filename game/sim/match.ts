@@ -5,20 +5,22 @@
  * every JavaScript engine, and those differ between them.
  */
 
-import { Hash, Random } from "../../runtime/common/hash.ts";
-import { atan2, length } from "../../runtime/common/math.ts";
-import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
-import type { ParamValues } from "../../runtime/loader/params.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
-import type { Airframe } from "../../runtime/sandbox/description.ts";
-import { ModHost } from "../../runtime/scheduler/mod-runtime.ts";
-import type { Body, Point, Rect } from "../../runtime/world/types.ts";
-import { collectPickups, dash, fireGun } from "./abilities.ts";
-import { type Ending, resolveImpacts } from "./blasts.ts";
-import { Crowd } from "./broad-phase.ts";
-import { steerAndCollide } from "./collisions.ts";
-import { createPilot } from "./controllers.ts";
-import { planMove } from "./movement.ts";
+import {
+  type Airframe,
+  atan2,
+  type Engine,
+  Hash,
+  type LogLine,
+  length,
+  ModRuntime,
+  type ParamValues,
+  type Point,
+  Random,
+  type Rect,
+} from "#runtime";
+import { applyMovement, collectPickups, fireGun, isDown } from "./abilities.ts";
+import { createController } from "./controllers.ts";
+import { stepRockets } from "./rocket-step.ts";
 import {
   clampAirframe,
   DT,
@@ -32,28 +34,28 @@ import {
 } from "./rules.ts";
 import { createSalvo } from "./salvo.ts";
 import { hasReachedLimit } from "./scoring.ts";
-import { BUTTONS, type MatchEvent, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
-import type { ArenaRocket, ArenaView, News, Pickup, Player, Seat } from "./state.ts";
+import { BUTTONS, type MatchInput, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
+import type { ArenaRocket, MatchView, Pickup, Player, Seat, SimEvent } from "./state.ts";
 
-export class Match implements ArenaView {
+export class Match implements MatchView {
   readonly dt = DT;
   readonly setup: MatchSetup;
   readonly limits: Rules;
   readonly walls: readonly Rect[];
   readonly bounds: Rect | null;
-  readonly mods: ModHost;
+  readonly mods: ModRuntime;
   readonly seats: readonly Seat[];
   readonly pickups: readonly Pickup[];
   players: Player[] = [];
   rockets: ArenaRocket[] = [];
   /** What happened in the last step. */
-  news: News[] = [];
+  events: SimEvent[] = [];
   tick = 0;
   ceasefire = false;
   /** It has reached its frag or time limit, and should be stepped no further. */
   isOver = false;
-  /** Told of every event, before it takes effect. */
-  onEvent: ((event: MatchEvent) => void) | undefined;
+  /** Called with every input, before the input takes effect. */
+  onInput: ((input: MatchInput) => void) | undefined;
   lastId = 0;
   readonly history = new Hash();
   readonly random: Random;
@@ -67,7 +69,7 @@ export class Match implements ArenaView {
     this.bounds = setup.bounds;
     this.pickups = (setup.pickups ?? []).map(({ x, y }) => ({ x, y, readyAt: 0 }));
     this.random = new Random(seed, "/spawns");
-    this.mods = new ModHost(engine, { seed, budget: rules, onLog });
+    this.mods = new ModRuntime(engine, { seed, budget: rules, onLog });
     this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
   }
 
@@ -77,7 +79,7 @@ export class Match implements ArenaView {
       index,
       setup,
       random,
-      pilot: createPilot(setup, random),
+      controller: createController(setup, random),
       player: this.spawn(index, setup, setup.position ?? this.pickSpawn()),
       input: NO_INPUT,
       pressed: new Set(),
@@ -101,44 +103,44 @@ export class Match implements ArenaView {
     return this.history.toString();
   }
 
-  step(events: readonly MatchEvent[] = []): void {
-    this.news = [];
-    for (const event of events) this.apply(event);
+  step(inputs: readonly MatchInput[] = []): void {
+    this.events = [];
+    for (const input of inputs) this.apply(input);
     for (const seat of this.seats) {
       this.play(seat);
       if (seat.pressed.size > 0) seat.pressed.clear();
     }
-    collectPickups(this, this.news);
-    this.mods.guide(this);
-    this.advance();
-    this.buryTheDead();
+    collectPickups(this, this.events);
+    stepRockets(this);
+    this.tick++;
+    this.recordKills();
     this.mods.finish(this);
     this.isOver = hasReachedLimit(this.setup, this.seats, this.tick);
   }
 
-  /** Events other than shots may also be applied between steps, which comes to the same as giving them to the next. */
-  apply(event: MatchEvent): void {
-    this.onEvent?.(event);
-    if (event.type === "shot") this.launch(event);
-    else if (event.type === "load") this.mods.load(event.mod);
-    else if (event.type === "unload") this.mods.unload(event.id);
-    else if (event.type === "params") this.mods.setParams(event.id, event.values);
-    else if (event.type === "drawing") this.mods.setDrawing(event.enabled);
-    else if (event.type === "ceasefire") this.ceasefire = event.enabled;
-    else if (event.type === "seat") this.handOver(this.seat(event.seat), event.setup);
+  /** Any input but a shot may also be applied between steps, with the same effect as giving it to the next step. */
+  apply(input: MatchInput): void {
+    this.onInput?.(input);
+    if (input.type === "shot") this.fire(input);
+    else if (input.type === "load") this.mods.load(input.mod);
+    else if (input.type === "unload") this.mods.unload(input.id);
+    else if (input.type === "params") this.mods.setParams(input.id, input.values);
+    else if (input.type === "drawing") this.mods.setDrawing(input.enabled);
+    else if (input.type === "ceasefire") this.ceasefire = input.enabled;
+    else if (input.type === "seat") this.reassign(this.seat(input.seat), input.setup);
     else {
-      const seat = this.seat(event.seat);
-      seat.input = event.input;
-      for (const button of BUTTONS) if (event.input[button]) seat.pressed.add(button);
+      const seat = this.seat(input.seat);
+      seat.input = input.input;
+      for (const button of BUTTONS) if (seat.input[button]) seat.pressed.add(button);
     }
   }
 
-  private handOver(seat: Seat, setup: SeatSetup): void {
+  private reassign(seat: Seat, setup: SeatSetup): void {
     const isSameTeam = setup.team === seat.setup.team;
     if (!isSameTeam || setup.control.type === "vacant") this.remove(seat.player);
     if (!isSameTeam) seat.frags = seat.deaths = 0;
     seat.setup = setup;
-    seat.pilot = createPilot(setup, seat.random);
+    seat.controller = createController(setup, seat.random);
     seat.input = NO_INPUT;
     seat.pressed.clear();
     this.mods.keepTeams(this.seats.map(({ setup: { team } }) => team));
@@ -174,7 +176,7 @@ export class Match implements ArenaView {
     { x, y }: Point,
   ): Player {
     const body = { id: ++this.lastId, team, x, y, vx: velocity.x, vy: velocity.y, radius: PLAYER_RADIUS, health };
-    const player = { ...body, seat, drive: { ...velocity }, shove: { x: 0, y: 0 } };
+    const player: Player = { ...body, kind: "player", seat, drive: { ...velocity }, shove: { x: 0, y: 0 } };
     this.players.push(player);
     return player;
   }
@@ -186,103 +188,50 @@ export class Match implements ArenaView {
       if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
       seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
     }
-    seat.pilot.play(seat, this);
-    const { player, input, aim, pressed } = seat;
-    aim.x = Math.round(input.aimX);
-    aim.y = Math.round(input.aimY);
-    if ((input.dash || pressed.has("dash")) && this.tick >= seat.dashAt) dash(seat, this, this.news);
-    planMove(player, this);
-    if ((input.gun || pressed.has("gun")) && this.tick >= seat.gunAt) fireGun(seat, this, this.news);
-    if (!(input.fire || pressed.has("fire")) || this.tick < seat.readyAt) return;
+    seat.controller.play(seat, this);
+    const { player, input, aim } = seat;
+    applyMovement(seat, this.tick, this, this.events);
+    if (isDown(seat, "gun") && this.tick >= seat.gunAt) fireGun(seat, this, this.events);
+    if (!isDown(seat, "fire") || this.tick < seat.readyAt) return;
     seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
-    this.launch({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
+    this.fire({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
   }
 
-  /** All the rockets that have the same airframe share one object. */
-  private airframe(mod: string, params?: ParamValues): Airframe {
+  /** The mod's airframe, clamped to the rules. Rockets with the same airframe share one object. */
+  airframeOf(mod: string, params?: ParamValues): Airframe {
     const asked = this.mods.airframe(mod, params);
     const airframe = this.airframes.get(asked) ?? clampAirframe(asked, this.limits);
     this.airframes.set(asked, airframe);
     return airframe;
   }
 
-  launchSpeed(mod: string): number {
-    return this.airframe(mod).speed;
-  }
-
-  private launch(shot: Shot): void {
+  private fire(shot: Shot): void {
     const { mod, params } = shot;
-    const airframe = this.airframe(mod, params);
+    const airframe = this.airframeOf(mod, params);
     if (this.rockets.length + airframe.salvo > this.limits.maxRockets) {
-      this.news.push({ type: "refused", mod });
+      this.events.push({ type: "refused", mod });
       return;
     }
-    for (const rocket of createSalvo(shot, this.seat(shot.seat).player, airframe, this.lastId + 1, this.tick)) {
+    const { player } = this.seat(shot.seat);
+    const [id, from] = [this.lastId + 1, { x: player.x, y: player.y }];
+    this.events.push({ type: "fired", id, shot, from });
+    for (const rocket of createSalvo(shot, player, airframe, id, this.tick)) {
       this.lastId = rocket.id;
       this.rockets.push(rocket);
       this.mods.launch(mod, rocket, params);
-      this.news.push({
-        type: "launched",
-        rocket,
-        from: { x: rocket.x, y: rocket.y },
-        heading: shot.heading,
-        velocity: { x: rocket.vx, y: rocket.vy },
-      });
+      this.events.push({ type: "launched", rocket, from, velocity: { x: rocket.vx, y: rocket.vy } });
     }
   }
 
-  private move(body: Body, fraction: number): void {
-    body.x += body.vx * DT * fraction;
-    body.y += body.vy * DT * fraction;
-    this.history.word(body.id).number(body.x).number(body.y);
-  }
-
-  /** Those that end go only as far as they got, and leave the list. */
-  private moveRockets(endings: Ending[]): void {
-    const { rockets, tick } = this;
-    let ending = endings.sort((a, b) => b.rocket.id - a.rocket.id).pop();
-    let kept = 0;
-    for (const rocket of rockets) {
-      let fraction = 1;
-      if (rocket === ending?.rocket) {
-        fraction = ending.fraction;
-        ending = endings.pop();
-      } else rockets[kept++] = rocket;
-      this.move(rocket, fraction);
-      rocket.age = toSeconds(tick - rocket.launchTick + fraction);
-    }
-    rockets.length = kept;
-  }
-
-  private advance(): void {
-    const crowd = new Crowd(this);
-    const impacts = steerAndCollide(this.rockets, this, crowd);
-    const endings = impacts.length > 0 ? resolveImpacts(impacts, this, crowd, this.news) : undefined;
-    for (const player of this.players) {
-      this.move(player, 1);
-      this.history.number(player.health);
-    }
-    this.moveRockets(endings ? [...endings.values()] : []);
-    this.tick++;
-    if (!endings) return;
-
-    for (const { rocket, reason, victim, downed } of endings.values()) {
-      // A copy, since `end` may have to wait for a later tick.
-      const outcome = { reason, victim: victim && { ...victim } };
-      this.mods.end(rocket, outcome);
-      this.news.push({ type: "ended", rocket, outcome, downed });
-    }
-  }
-
-  private buryTheDead(): void {
-    for (const item of this.news) {
-      if (item.type !== "killed") continue;
-      const [victim, killer] = [this.seat(item.player.seat), this.seat(item.by.seat)];
+  private recordKills(): void {
+    for (const event of this.events) {
+      if (event.type !== "killed") continue;
+      const [victim, killer] = [this.seat(event.player.seat), this.seat(event.by.seat)];
       // A rocket can outlast its owner's stay in the seat.
-      if (killer.setup.team === item.by.team) killer.frags += killer === victim ? -1 : 1;
+      if (killer.setup.team === event.by.team) killer.frags += killer === victim ? -1 : 1;
       victim.deaths++;
       victim.readyAt = this.tick + toTicks(RESPAWN_SECONDS);
-      this.remove(item.player);
+      this.remove(event.player);
     }
   }
 }

@@ -1,69 +1,71 @@
 /**
- * A player's mods and their settings for them, which outlast any one match. All the mods are
- * loaded in the match being played, even while something else is shown, so it knows which versions are good.
+ * A player's mods and their settings, which outlast any one match. Every mod stays loaded in the registry's match,
+ * even while a range or a replay is shown, and that match is how the registry knows which versions load.
  */
 
-import { InputError } from "../../runtime/common/errors.ts";
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import type { ParamValues } from "../../runtime/loader/params.ts";
-import type { Contender } from "../lab/refly.ts";
-import type { ModChange } from "../server/feed-protocol.ts";
-import { type CatalogueEntry, catalogueOf } from "../store/catalogue.ts";
+import { type CompiledMod, InputError, type ModChange, type ModReport, type ParamValues } from "#runtime";
 import type { Match } from "./match.ts";
-import type { MatchEvent } from "./setup.ts";
+import type { Entrant, MatchInput } from "./setup.ts";
 
-/** Changes closer together than this are one drag of a slider, and all compare with how things stood before it. */
-const DRAG_GAP_MS = 700;
+/** Something that the owner of the mods can change while a match runs. */
+export type ModSetting =
+  | Extract<MatchInput, { type: "params" | "drawing" | "ceasefire" }>
+  | { readonly type: "liftQuarantine"; readonly id: string };
 
-export class ModShelf {
-  private match: Match;
-  private readonly onChanged: (before: Contender, after: Contender) => void;
+export class ModRegistry {
+  /** Called when a running mod's code or params change. */
+  onChanged: ((before: Entrant, after: Entrant) => void) | undefined;
+  private match: Match | undefined;
   private readonly latest = new Map<string, CompiledMod>();
   private readonly tuned = new Map<string, ParamValues>();
-  private readonly switches = new Map<string, MatchEvent>();
+  private readonly switches = new Map<string, MatchInput>();
   private disabled: ReadonlySet<string> = new Set();
-  private drag: { before: Contender; movedAt: number } | undefined;
 
-  /** @param onChanged Told when a mod's code or params change. */
-  constructor(match: Match, onChanged: ModShelf["onChanged"] = () => {}) {
-    this.match = match;
-    this.onChanged = onChanged;
-  }
-
-  /** The last version that loaded, or else the one that did not. */
+  /** Returns the last version that loaded, or the latest version if none has. */
   readonly findMod = (id: string): CompiledMod => {
-    const mod = this.match.mods.running(id) ?? this.latest.get(id);
+    const mod = this.match?.mods.running(id) ?? this.latest.get(id);
     if (!mod) throw new InputError(`There is no mod "${id}".`);
     if (this.disabled.has(id)) throw new InputError(`${id} is needed, and is turned off on the mods screen.`);
     return mod;
   };
 
-  standingEvents(): MatchEvent[] {
-    return [
-      ...this.switches.values(),
-      ...[...this.tuned].map(([id, values]): MatchEvent => ({ type: "params", id, values })),
-    ];
+  /** The latest version of every mod, including those that are turned off. */
+  get mods(): CompiledMod[] {
+    return [...this.latest.values()];
   }
 
-  get catalogue(): CatalogueEntry[] {
-    return catalogueOf([...this.latest.values()]);
+  reports(): ModReport[] {
+    return this.match?.mods.mods() ?? [];
   }
 
-  /** To be loaded in turn. If the latest save does not load, the version before it then stands. */
+  /** Applies the switches and the tuned params to a new match. */
+  applySettings(match: Match): void {
+    for (const input of this.switches.values()) match.apply(input);
+    for (const [id, values] of this.tuned) match.apply({ type: "params", id, values });
+  }
+
+  /** Loads everything into a new match, which is the registry's match from then on. */
+  attach(next: Match): void {
+    this.applySettings(next);
+    for (const id of this.latest.keys()) for (const mod of this.versions(id)) next.apply({ type: "load", mod });
+    this.match = next;
+  }
+
+  /** The last good version and then the latest. Loading both in turn restores the flying code and any load fault. */
   private versions(id: string): Set<CompiledMod> {
     const latest = this.latest.get(id);
     return new Set(latest && !this.disabled.has(id) ? [this.findMod(id), latest] : []);
   }
 
-  /** A mod that is off is not loaded, so none of its code runs. */
+  /** A mod that is turned off is not loaded, so none of its code runs. */
   setDisabled(ids: readonly string[]): void {
     const before = this.disabled;
     this.disabled = new Set(ids);
-    for (const id of ids) if (!before.has(id)) this.match.apply({ type: "unload", id });
+    for (const id of ids) if (!before.has(id)) this.match?.apply({ type: "unload", id });
     for (const id of before) for (const mod of this.versions(id)) this.load(mod);
   }
 
-  /** What would turn the shelf's mods into these. */
+  /** The changes that would turn the registry's mods into these. */
   changesTo(mods: readonly CompiledMod[]): ModChange[] {
     const ids = new Set(mods.map(({ source }) => source.id));
     return [
@@ -74,46 +76,36 @@ export class ModShelf {
     ];
   }
 
-  /** Loads everything into a new match, and uses that one from now on. */
-  moveTo(next: Match): void {
-    for (const event of this.standingEvents()) next.apply(event);
-    for (const id of this.latest.keys()) for (const mod of this.versions(id)) next.apply({ type: "load", mod });
-    this.match = next;
+  private entrant(id: string): Entrant | undefined {
+    const mod = this.match?.mods.running(id);
+    return mod && { mod, params: this.tuned.get(id) ?? {} };
   }
 
-  flip(event: MatchEvent & { enabled: boolean }): void {
-    this.switches.set(event.type, event);
-    this.match.apply(event);
+  /** Returns the ids of the mods that were loaded again. */
+  configure(setting: ModSetting): string[] {
+    if (setting.type === "liftQuarantine") return this.apply([{ type: "touched", id: setting.id }]);
+    this.match?.apply(setting);
+    if (setting.type !== "params") this.switches.set(setting.type, setting);
+    else {
+      const before = this.entrant(setting.id);
+      this.tuned.set(setting.id, setting.values);
+      if (before) this.onChanged?.(before, { ...before, params: setting.values });
+    }
+    return [];
   }
 
-  private contender(id: string): Contender | undefined {
-    const mod = this.match.mods.running(id);
-    return mod && { mod, values: this.tuned.get(id) ?? {} };
-  }
-
-  tune(id: string, values: ParamValues): void {
-    const now = performance.now();
-    const isSameDrag =
-      this.drag?.before.mod === this.match.mods.running(id) && now - (this.drag?.movedAt ?? 0) < DRAG_GAP_MS;
-    const before = isSameDrag ? this.drag?.before : this.contender(id);
-    this.tuned.set(id, values);
-    this.match.apply({ type: "params", id, values });
-    this.drag = before && { before, movedAt: now };
-    if (before) this.onChanged(before, { mod: before.mod, values });
-  }
-
-  /** Returns whether it is now flying. */
+  /** Returns whether this version is now flying. */
   private load(mod: CompiledMod): boolean {
     const { id } = mod.source;
     if (this.disabled.has(id)) return false;
-    const before = this.contender(id);
-    this.match.apply({ type: "load", mod });
-    const isFlying = this.match.mods.running(id) === mod;
-    if (isFlying && before && before.mod.hash !== mod.hash) this.onChanged(before, { ...before, mod });
+    const before = this.entrant(id);
+    this.match?.apply({ type: "load", mod });
+    const isFlying = this.match?.mods.running(id) === mod;
+    if (isFlying && before && before.mod.hash !== mod.hash) this.onChanged?.(before, { ...before, mod });
     return isFlying;
   }
 
-  /** Returns the ids of the mods that have been swapped in. */
+  /** Returns the ids of the mods that were loaded again. */
   apply(changes: readonly ModChange[]): string[] {
     return changes.flatMap((change) => {
       if (change.type === "changed") {
@@ -123,9 +115,9 @@ export class ModShelf {
       const { id } = change;
       if (change.type === "removed") {
         this.latest.delete(id);
-        this.match.apply({ type: "unload", id });
+        this.match?.apply({ type: "unload", id });
       }
-      if (this.match.mods.mod(id)?.status !== "quarantined") return [];
+      if (this.match?.mods.mod(id)?.status !== "quarantined") return [];
       for (const mod of this.versions(id)) this.load(mod);
       return id;
     });

@@ -1,6 +1,5 @@
 /** How players move. Velocity is settled before guidance runs, so a mod sees the move that is about to be made. */
-import { clamp, length } from "../../runtime/common/math.ts";
-import type { Point, Rect, Terrain } from "../../runtime/world/types.ts";
+import { clamp, length, type Point, type Rect, type Terrain } from "#runtime";
 import { DT, RUN_ACCEL, RUN_SPEED, SHOVE_DECAY } from "./rules.ts";
 import type { Player } from "./state.ts";
 

@@ -1,9 +1,6 @@
 /** Shortest ways round walls, for bots. Such a way bends only at corners, so those are the whole graph. */
 
-import { length } from "../../runtime/common/math.ts";
-import { MISS } from "../../runtime/world/geometry.ts";
-import type { Point, Terrain } from "../../runtime/world/types.ts";
-import { sweepTerrain } from "../../runtime/world/wall-grid.ts";
+import { length, MISS, type Point, sweepTerrain, type Terrain } from "#runtime";
 import { pushOut } from "./movement.ts";
 import { PLAYER_RADIUS } from "./rules.ts";
 

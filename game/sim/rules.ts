@@ -1,8 +1,5 @@
 /** The arena's constants, which are Quake 3's where it has one, and the rules that a match may override. */
-import { type BudgetRules, DEFAULT_BUDGET } from "../../runtime/common/limits.ts";
-import { clamp } from "../../runtime/common/math.ts";
-import type { Airframe } from "../../runtime/sandbox/description.ts";
-import type { Limits } from "../../runtime/world/types.ts";
+import { type Airframe, type BudgetRules, clamp, DEFAULT_BUDGET, type Limits } from "#runtime";
 
 /** Ten milliseconds is the UT2004 tutorial's tick, and divides Quake 3's 50 ms think. */
 export const TICKS_PER_SECOND = 100;
@@ -12,7 +9,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * Made from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or
  * the prices do. A replay that does not verify uses it to tell a change of rules from damage.
  */
-export const RULES_FINGERPRINT = "64b76f7925dbe8cd";
+export const RULES_FINGERPRINT = "046b35dd53fb6949";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;

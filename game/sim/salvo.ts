@@ -1,10 +1,9 @@
-import type { Airframe } from "../../runtime/sandbox/description.ts";
-import { RocketBody, type RocketStart } from "../../runtime/world/steering.ts";
-import type { Body } from "../../runtime/world/types.ts";
+import { type Airframe, type Body, RocketBody, type RocketStart } from "#runtime";
 import type { Shot } from "./setup.ts";
 import type { ArenaRocket } from "./state.ts";
 
 export class FiredRocket extends RocketBody implements ArenaRocket {
+  readonly kind = "rocket";
   readonly seat: number;
   readonly mod: string;
   readonly airframe: Airframe;
@@ -30,20 +29,9 @@ export function createSalvo(
 ): ArenaRocket[] {
   const { heading, aim } = shot;
   const { speed, salvo: size } = airframe;
-  const rockets: ArenaRocket[] = [];
-  for (let index = 0; index < size; index++) {
+  const start = { owner: owner.id, team: owner.team, position: owner, heading, speed, aim };
+  return Array.from({ length: size }, (_, index) => {
     const salvo = { id: firstId, index, size };
-    const start = {
-      id: firstId + index,
-      owner: owner.id,
-      team: owner.team,
-      position: owner,
-      heading,
-      speed,
-      salvo,
-      aim,
-    };
-    rockets.push(new FiredRocket(start, shot, airframe, launchTick));
-  }
-  return rockets;
+    return new FiredRocket({ ...start, id: firstId + index, salvo }, shot, airframe, launchTick);
+  });
 }

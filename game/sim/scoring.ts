@@ -1,9 +1,23 @@
 /** Who is winning, when it is over, and how each mod has done. */
+
 import { toTicks } from "./rules.ts";
 import type { MatchSetup } from "./setup.ts";
-import type { News, Seat } from "./state.ts";
+import type { ArenaBody, RocketEnded, Seat, SimEvent } from "./state.ts";
 
-/** A salvo is one shot, and hits if any of its rockets does. */
+/** What a rocket has to harm in order to score a hit. `seat` narrows a goal of players to one player. */
+export interface Goal {
+  readonly kind: ArenaBody["kind"];
+  readonly seat?: number | undefined;
+}
+
+/** Splash from a rocket that struck a wall or expired is damage, but not a hit. With no goal, any enemy counts. */
+export function isHit({ outcome: { reason, victim }, downed }: RocketEnded, goal?: Goal): boolean {
+  if (victim === null || (reason !== "hit" && reason !== "detonated")) return false;
+  if (goal?.kind === "rocket") return downed > 0;
+  return !goal || (victim.kind === "player" && victim.seat === (goal.seat ?? victim.seat));
+}
+
+/** A shot hits if any of its rockets does. */
 export interface ModRecord {
   readonly mod: string;
   shots: number;
@@ -34,8 +48,8 @@ export function hasReachedLimit({ fragLimit, timeLimit }: MatchSetup, seats: rea
 
 export class ModTally {
   private readonly records = new Map<string, ModRecord>();
-  /** For each salvo in the air: how many of it are left, and whether it has hit. */
-  private readonly salvos = new Map<number, { left: number; hasHit: boolean }>();
+  /** For each shot in the air: how many of its rockets are left, and whether one has hit. */
+  private readonly shots = new Map<number, { left: number; hasHit: boolean }>();
 
   private recordOf(mod: string): ModRecord {
     const record = this.records.get(mod) ?? { mod, shots: 0, hits: 0, kills: 0, downed: 0 };
@@ -43,23 +57,24 @@ export class ModTally {
     return record;
   }
 
-  observe(news: readonly News[]): void {
-    for (const item of news) {
-      if (item.type === "killed" && "salvo" in item.by && item.by.team !== item.player.team)
-        this.recordOf(item.by.mod).kills++;
-      if (item.type === "launched" && item.rocket.salvo.index === 0) {
-        this.recordOf(item.rocket.mod).shots++;
-        this.salvos.set(item.rocket.id, { left: item.rocket.salvo.size, hasHit: false });
+  observe(events: readonly SimEvent[]): void {
+    for (const event of events) {
+      if (event.type === "killed" && event.by.kind === "rocket" && event.by.team !== event.player.team)
+        this.recordOf(event.by.mod).kills++;
+      if (event.type === "fired") {
+        this.recordOf(event.shot.mod).shots++;
+        this.shots.set(event.id, { left: 0, hasHit: false });
       }
-      const salvo = item.type === "ended" && this.salvos.get(item.rocket.salvo.id);
-      if (!salvo) continue;
-      const { reason, victim } = item.outcome;
-      const record = this.recordOf(item.rocket.mod);
-      const isHit = (reason === "hit" || reason === "detonated") && victim !== null;
-      record.downed += item.downed;
-      if (isHit && !salvo.hasHit) record.hits++;
-      salvo.hasHit ||= isHit;
-      if (--salvo.left === 0) this.salvos.delete(item.rocket.salvo.id);
+      const shot = "rocket" in event && this.shots.get(event.rocket.salvo.id);
+      if (!shot) continue;
+      if (event.type === "launched") shot.left++;
+      else {
+        const record = this.recordOf(event.rocket.mod);
+        record.downed += event.downed;
+        if (isHit(event) && !shot.hasHit) record.hits++;
+        shot.hasHit ||= isHit(event);
+        if (--shot.left === 0) this.shots.delete(event.rocket.salvo.id);
+      }
     }
   }
 

@@ -1,8 +1,6 @@
-/** A match is a pure function of its setup and of the events given to each tick. Both are plain JSON. */
+/** A match is a pure function of its setup and of the inputs given to each tick. Both are plain JSON. */
 
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
-import type { ParamValues } from "../../runtime/loader/params.ts";
-import type { Point, Terrain } from "../../runtime/world/types.ts";
+import { type CompiledMod, type ParamValues, type Point, recordFrom, type Terrain } from "#runtime";
 import type { Behaviour } from "./behaviours.ts";
 import type { Rules } from "./rules.ts";
 
@@ -39,37 +37,39 @@ export interface MatchSetup extends Terrain {
 }
 
 /** What a player is doing with the controls. It stands until the next. */
-export interface Input {
+export interface PlayerInput extends Readonly<Record<Button, boolean>> {
   /** A length over 1 counts as 1. */
   readonly moveX: number;
   readonly moveY: number;
   /** The point under the crosshair. It is rounded to whole units, which keeps a recording small. */
   readonly aimX: number;
   readonly aimY: number;
-  readonly fire: boolean;
-  readonly dash: boolean;
-  readonly gun: boolean;
+
   readonly mod: string;
 }
 
+/** A button's position is its bit in replays and on the wire, so add new buttons only at the end. */
 export const BUTTONS = ["fire", "dash", "gun"] as const;
 export type Button = (typeof BUTTONS)[number];
 
-/** Replays store these, so they never change. */
-const BUTTON_BITS: Record<Button, number> = { fire: 1, dash: 2, gun: 4 };
-export const EVERY_BUTTON = 7;
-
-export function packButtons(input: Input): number {
-  return BUTTONS.reduce((bits, button) => bits | (input[button] ? BUTTON_BITS[button] : 0), 0);
+export function packButtons(input: PlayerInput): number {
+  return BUTTONS.reduce((bits, button, bit) => bits | (input[button] ? 1 << bit : 0), 0);
 }
 
-export function unpackButtons(bits: number): Pick<Input, Button> {
-  const isDown = (button: Button): boolean => (bits & BUTTON_BITS[button]) !== 0;
-  return { fire: isDown("fire"), dash: isDown("dash"), gun: isDown("gun") };
+export function unpackButtons(bits: number): Record<Button, boolean> {
+  return recordFrom(BUTTONS, (_, bit) => (bits & (1 << bit)) !== 0);
 }
 
-export const NO_INPUT: Input = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: false, dash: false, gun: false, mod: "" };
+export const NO_INPUT: PlayerInput = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, ...unpackButtons(0), mod: "" };
 
+/** A mod as it is entered in a trial or a comparison. `params` are laid over the preset's values. */
+export interface Entrant {
+  readonly mod: CompiledMod;
+  readonly preset?: string | undefined;
+  readonly params?: ParamValues | undefined;
+}
+
+/** One pull of the trigger. It launches a salvo of one or more rockets, and counts once in every figure. */
 export interface Shot {
   readonly seat: number;
   readonly mod: string;
@@ -80,8 +80,8 @@ export interface Shot {
   readonly aim?: Readonly<Point> | undefined;
 }
 
-export type MatchEvent =
-  | { readonly type: "input"; readonly seat: number; readonly input: Input }
+export type MatchInput =
+  | { readonly type: "input"; readonly seat: number; readonly input: PlayerInput }
   /** Fired whatever the player's own trigger is doing, as in a scenario. */
   | ({ readonly type: "shot" } & Shot)
   /** Someone else takes the seat. With the same team, they take over its player and its score too. */

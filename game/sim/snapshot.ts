@@ -1,15 +1,12 @@
 /** A match between two ticks, as plain data. One that is restored from it goes on exactly as the original does. */
 
-import { Hash } from "../../runtime/common/hash.ts";
-import type { LogLine } from "../../runtime/diagnostics/fault-log.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
-import type { RuntimeSnapshot } from "../../runtime/scheduler/snapshot.ts";
+import { type Engine, Hash, type LogLine, type RuntimeSnapshot } from "#runtime";
 import { Match } from "./match.ts";
 import { FiredRocket } from "./salvo.ts";
 import type { Button, MatchSetup } from "./setup.ts";
 import type { ArenaRocket, Player, Seat } from "./state.ts";
 
-interface SeatSnapshot extends Omit<Seat, "setup" | "pilot" | "random" | "pressed"> {
+interface SeatSnapshot extends Omit<Seat, "setup" | "controller" | "random" | "pressed"> {
   readonly random: number;
   readonly pressed: readonly Button[];
   readonly memory: object;
@@ -32,7 +29,7 @@ export interface MatchSnapshot extends Pick<Match, "tick" | "lastId" | "ceasefir
   /** The seats of the living, in id order. */
   readonly living: readonly number[];
   readonly rockets: readonly RocketSnapshot[];
-  readonly lingering: readonly RocketSnapshot[];
+  readonly awaitingEnd: readonly RocketSnapshot[];
   readonly runtime: RuntimeSnapshot;
 }
 
@@ -40,8 +37,8 @@ export function copyPlayer(player: Player): Player {
   return { ...player, drive: { ...player.drive }, shove: { ...player.shove } };
 }
 
-function saveSeat({ setup: _, pilot, random, pressed, player, aim, ...plain }: Seat, match: Match): SeatSnapshot {
-  const follows = Object.entries(pilot.memory ?? {}).flatMap(([field, value]) => {
+function saveSeat({ setup: _, controller, random, pressed, player, aim, ...plain }: Seat, match: Match): SeatSnapshot {
+  const follows = Object.entries(controller.memory ?? {}).flatMap(([field, value]) => {
     const followed = match.players.find((other) => other === value);
     return followed ? [[field, followed.seat] as const] : [];
   });
@@ -51,7 +48,7 @@ function saveSeat({ setup: _, pilot, random, pressed, player, aim, ...plain }: S
     aim: { ...aim },
     random: random.counter,
     pressed: [...pressed],
-    memory: { ...pilot.memory },
+    memory: { ...controller.memory },
     follows,
   };
 }
@@ -82,7 +79,7 @@ export function saveMatch(match: Match): MatchSnapshot {
     seats: seats.map((seat) => saveSeat(seat, match)),
     living: match.players.map(({ seat }) => seat),
     rockets: match.rockets.map((rocket) => saveRocket(rocket, match)),
-    lingering: mods.lingering.map((rocket) => saveRocket(rocket as ArenaRocket, match)),
+    awaitingEnd: mods.awaitingEnd.map((rocket) => saveRocket(rocket as ArenaRocket, match)),
     runtime: mods.snapshot(),
   };
 }
@@ -95,7 +92,7 @@ function restoreSeats(match: Match, saved: readonly SeatSnapshot[]): void {
   }
   for (const { index, memory, follows } of saved) {
     const followed = Object.fromEntries(follows.map(([field, seat]) => [field, match.seat(seat).player]));
-    Object.assign(match.seat(index).pilot.memory ?? {}, memory, followed);
+    Object.assign(match.seat(index).controller.memory ?? {}, memory, followed);
   }
 }
 
@@ -119,8 +116,8 @@ export function restoreMatch(engine: Engine, saved: MatchSnapshot, onLog?: (line
   restoreSeats(match, saved.seats);
   match.players = saved.living.map((seat) => match.seat(seat).player);
   match.rockets = saved.rockets.map((rocket) => restoreRocket(rocket, match));
-  const lingering = saved.lingering.map((rocket) => restoreRocket(rocket, match));
-  const byId = new Map([...match.rockets, ...lingering].map((rocket) => [rocket.id, rocket]));
+  const awaitingEnd = saved.awaitingEnd.map((rocket) => restoreRocket(rocket, match));
+  const byId = new Map([...match.rockets, ...awaitingEnd].map((rocket) => [rocket.id, rocket]));
   match.mods.restore(saved.runtime, match, (id) => byId.get(id) as ArenaRocket);
   return match;
 }

@@ -1,21 +1,19 @@
 /** What a match is made of. */
 
-import type { Random } from "../../runtime/common/hash.ts";
-import type { Airframe } from "../../runtime/sandbox/description.ts";
-import type { Body, Outcome, Point, Rocket, World } from "../../runtime/world/types.ts";
+import type { Airframe, Body, Outcome, Point, Random, Rocket, World } from "#runtime";
 import type { Rules } from "./rules.ts";
-import type { Button, Input, SeatSetup } from "./setup.ts";
+import type { Button, PlayerInput, SeatSetup, Shot } from "./setup.ts";
 
 /** A place in the match, which lasts through its player's lives. */
 export interface Seat {
   readonly index: number;
   setup: SeatSetup;
-  pilot: Pilot;
+  controller: Controller;
   /** For whichever pilot it has. */
   readonly random: Random;
   /** This life, or the last one. */
   player: Player;
-  input: Input;
+  input: PlayerInput;
   /** The buttons that have been down since the last tick, if only for an instant. */
   readonly pressed: Set<Button>;
   /** Follows the input. Rockets hold this very object. */
@@ -31,6 +29,7 @@ export interface Seat {
 
 /** One life. */
 export interface Player extends Body {
+  readonly kind: "player";
   readonly seat: number;
   /** Velocity is `drive`, the player's own running, plus `shove`, what is left of knockback. */
   readonly drive: Point;
@@ -38,6 +37,7 @@ export interface Player extends Body {
 }
 
 export interface ArenaRocket extends Rocket {
+  readonly kind: "rocket";
   readonly seat: number;
   readonly mod: string;
   readonly airframe: Airframe;
@@ -46,47 +46,52 @@ export interface ArenaRocket extends Rocket {
   closingOn: number;
 }
 
+export type ArenaBody = Player | ArenaRocket;
+
 export interface Pickup extends Point {
   /** The tick from which it is there. */
   readyAt: number;
 }
 
-/** A rocket, or someone's gun. */
-export type Attacker = ArenaRocket | Pick<ArenaRocket, "seat" | "team" | "mod">;
+export type Attacker = ArenaRocket | ({ readonly kind: "gun" } & Pick<ArenaRocket, "seat" | "team" | "mod">);
 
 /** What rockets fly through. */
-export interface Airspace extends World {
+export interface RocketWorld extends World {
   readonly limits: Rules;
   readonly tick: number;
   readonly players: readonly Player[];
   readonly rockets: readonly ArenaRocket[];
 }
 
-export interface ArenaView extends Airspace {
+export interface MatchView extends RocketWorld {
   readonly pickups: readonly Pickup[];
   /** Bots only stroll about. */
   readonly ceasefire: boolean;
-  launchSpeed(mod: string): number;
+  airframeOf(mod: string): Airframe;
 }
 
-export interface Pilot {
+export interface Controller {
   /** Runs each tick for a living player, and sets their `drive`. */
-  play(seat: Seat, view: ArenaView): void;
+  play(seat: Seat, view: MatchView): void;
   /** All that it remembers, for snapshots. Each field is a player or plain data, and is replaced and never edited. */
   readonly memory?: object;
 }
 
-/** What happened in a tick, for whoever is watching. */
-export type News =
-  | {
-      readonly type: "launched";
-      readonly rocket: ArenaRocket;
-      readonly from: Point;
-      readonly heading: number;
-      readonly velocity: Point;
-    }
-  /** The rocket's position and age are those at which it ended. `downed` counts the rockets that it destroyed. */
-  | { readonly type: "ended"; readonly rocket: ArenaRocket; readonly outcome: Outcome; readonly downed: number }
+/** The rocket's position and age are those at which it ended. */
+export interface RocketEnded {
+  readonly type: "ended";
+  readonly rocket: ArenaRocket;
+  readonly outcome: Outcome & { readonly victim: ArenaBody | null };
+  /** How many enemy rockets its blast destroyed. */
+  readonly downed: number;
+}
+
+/** Something that happened in a tick, for recorders and the page. The match itself never depends on who listens. */
+export type SimEvent =
+  /** One for each shot, however many rockets it has. Each of those rockets has `id` as its `salvo.id`. */
+  | { readonly type: "fired"; readonly id: number; readonly shot: Shot; readonly from: Point }
+  | { readonly type: "launched"; readonly rocket: ArenaRocket; readonly from: Point; readonly velocity: Point }
+  | RocketEnded
   | { readonly type: "hurt"; readonly player: Player; readonly by: Attacker; readonly damage: number }
   | { readonly type: "killed"; readonly player: Player; readonly by: Attacker }
   | { readonly type: "dashed" | "healed"; readonly player: Player }

@@ -1,8 +1,7 @@
 /** Which rocket is after a player: what the lock detector beeps for, and what bots dodge. */
 
-import { length } from "../../runtime/common/math.ts";
-import { nearestFraction } from "../../runtime/world/geometry.ts";
-import type { ArenaRocket, ArenaView, Player } from "./state.ts";
+import { length, nearestFraction } from "#runtime";
+import type { ArenaRocket, MatchView, Player } from "./state.ts";
 
 /** A rocket that will pass this near is a danger whatever it meant to do. */
 const NEAR_MISS = 70;
@@ -31,7 +30,7 @@ function isAfter(rocket: ArenaRocket, player: Player, range: number): boolean {
 /** The nearest enemy rocket that is after this player. */
 export function detectThreat(
   player: Player,
-  view: ArenaView,
+  view: MatchView,
   within = Number.POSITIVE_INFINITY,
 ): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;

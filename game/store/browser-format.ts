@@ -1,19 +1,51 @@
-/** What a static site keeps in the browser: each pack as the zip that it came in, oldest first. */
+/** What an exported site keeps in the browser. */
+
 import * as v from "valibot";
+import { InputError, type PackedMod, readPack } from "#runtime";
+import { type Receipt, receiptFor, receiptSchema } from "./receipts.ts";
 
-export const STORED_FORMAT = 1;
+const bytes = v.instance(Uint8Array);
 
-const storedSchema = v.object({
-  format: v.literal(STORED_FORMAT),
-  packs: v.array(v.object({ name: v.string(), file: v.string(), bytes: v.instance(Uint8Array) })),
+const modSchema = v.object({
+  id: v.string(),
+  isLone: v.boolean(),
+  files: v.map(v.string(), bytes),
+  receipt: v.optional(receiptSchema),
 });
 
-export type StoredPack = v.InferOutput<typeof storedSchema>["packs"][number];
+/** `backups` holds the user's work that an install or a removal was forced over, oldest first. */
+const recordSchema = v.object({ format: v.literal(2), mods: v.array(modSchema), backups: v.array(modSchema) });
 
-/** Throws on what it does not know, so that a later release's packs are never written over. */
-export function parseStoredPacks(stored: unknown): StoredPack[] {
-  if (stored === undefined) return [];
-  const result = v.safeParse(storedSchema, stored);
-  if (!result.success) throw new Error("The packs in this browser were stored by a later Rocketthink.");
-  return result.output.packs;
+/** Format 1 kept each pack as the zip that it came in, oldest first. */
+const format1Schema = v.object({
+  format: v.literal(1),
+  packs: v.array(v.object({ name: v.string(), file: v.string(), bytes })),
+});
+
+export type BrowserMod = PackedMod & { readonly receipt?: Receipt | undefined };
+
+export interface BrowserRecord {
+  readonly format: 2;
+  readonly mods: readonly BrowserMod[];
+  readonly backups: readonly BrowserMod[];
+}
+
+export const EMPTY_RECORD: BrowserRecord = { format: 2, mods: [], backups: [] };
+
+/**
+ * Throws on a format that it does not know, so that a later release's mods are never overwritten.
+ * @param migrated What `migrateRecord` returned. It stands in for a record that is absent or still in format 1.
+ */
+export function parseRecord(stored: unknown, migrated: BrowserRecord): BrowserRecord {
+  if (stored === undefined || v.is(format1Schema, stored)) return migrated;
+  if (v.is(recordSchema, stored)) return stored;
+  throw new InputError("The packs in this browser were stored by a later Rocketthink.");
+}
+
+export async function migrateRecord(stored: unknown): Promise<BrowserRecord> {
+  const mods = new Map<string, BrowserMod>();
+  for (const pack of v.is(format1Schema, stored) ? stored.packs : [])
+    for (const mod of (await readPack(pack.bytes, pack.file)).mods)
+      mods.set(mod.id, { ...mod, receipt: receiptFor(pack.name, mod) });
+  return parseRecord(stored, { ...EMPTY_RECORD, mods: [...mods.values()] });
 }

@@ -1,4 +1,4 @@
-import type { CompiledMod } from "../../runtime/loader/mod.ts";
+import type { CompiledMod } from "#runtime";
 import { mapsOf, type NamedMap } from "./mod-maps.ts";
 
 /** A mod that the page has, whether it is on or off. */

@@ -1,15 +1,45 @@
-/** Making and vetting packs, the same for the command line and for a page with no server. */
+/** Gathers mods into a pack, and checks that a pack's mods will work for whoever receives them. */
 
-import { describeProblem, InputError, UnloadableError } from "../../runtime/common/errors.ts";
-import { linkMod } from "../../runtime/loader/link.ts";
-import type { CompiledMod, ModSource } from "../../runtime/loader/mod.ts";
-import { type Pack, type PackedMod, type PackInfo, sourceOfPacked } from "../../runtime/packs/format.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
-import { tryLoad } from "../../runtime/scheduler/try-load.ts";
+import {
+  type CompiledMod,
+  decodeText,
+  describeProblem,
+  type Engine,
+  InputError,
+  inFile,
+  joinPath,
+  linkMod,
+  type ModSource,
+  type Pack,
+  type PackedMod,
+  type PackInfo,
+  parseJsonFile,
+  scenarioNameOf,
+  sourceOfPacked,
+  tryLoad,
+  UnloadableError,
+} from "#runtime";
+import { parseScenarioFile } from "../lab/scenario.ts";
+import { parseMap } from "../sim/map.ts";
 
 function checkLoads(engine: Engine, mod: CompiledMod): void {
   const [fault] = tryLoad(engine, mod).faults;
   if (fault) throw new UnloadableError(`${mod.source.id} does not load: ${describeProblem(fault)}`);
+}
+
+/** A scenario is of use to a friend only if it parses, and if its map goes with it. */
+export function checkScenarios({ id, files }: PackedMod, pathOf: (file: string) => string): void {
+  for (const [path, bytes] of files) {
+    if (scenarioNameOf(path) === undefined) continue;
+    const file = pathOf(`${id}/${path}`);
+    parseScenarioFile(file, decodeText(bytes), (map) => {
+      const mapFile = joinPath(`${id}/${path}`, map.replaceAll("\\", "/")) ?? "";
+      const content = mapFile.startsWith(`${id}/`) && files.get(mapFile.slice(id.length + 1));
+      if (content) return parseJsonFile(pathOf(mapFile), decodeText(content), parseMap);
+      const advice = `so it would be left behind. Put it in ${id}/maps/.`;
+      throw new InputError(`Its map "${map}" is not in the mod, ${advice}`, inFile(file));
+    });
+  }
 }
 
 export interface PackSource {
@@ -36,7 +66,7 @@ export function gatherPack(
 }
 
 /** Compiles a pack's mods, and throws unless each loads beside those that are there already. Neither set is linked. */
-export function vetPack(
+export function checkPack(
   engine: Engine,
   pack: Pack,
   present: ReadonlyMap<string, CompiledMod>,

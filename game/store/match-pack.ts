@@ -1,10 +1,6 @@
 /** Packs up mods from the source that came with a hosted match. */
 
-import { InputError } from "../../runtime/common/errors.ts";
-import { type CompiledMod, rootOf } from "../../runtime/loader/mod.ts";
-import type { PackedMod } from "../../runtime/packs/format.ts";
-import { writePack } from "../../runtime/packs/write.ts";
-import type { Engine } from "../../runtime/quickjs/instance-pool.ts";
+import { type CompiledMod, type Engine, InputError, type PackedMod, rootOf, writePack } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { gatherPack } from "./export.ts";
 
@@ -19,7 +15,7 @@ export function packFromMatch(engine: Engine, { mods }: Match, ids: readonly str
   const withId = (list: readonly CompiledMod[], id: string): CompiledMod | undefined =>
     list.find(({ source }) => source.id === id);
   const find = (id: string): CompiledMod => {
-    const mod = mods.running(id) ?? withId(mods.offered, id);
+    const mod = mods.running(id) ?? withId(mods.latest, id);
     if (!mod) throw new InputError(`The match no longer has "${id}".`);
     return mod;
   };

@@ -1,8 +1,6 @@
 /** The maps in a mod's `maps/` folder. They travel with its source, so a page has them wherever the mod came from. */
 
-import { describeProblem, InputError } from "../../runtime/common/errors.ts";
-import { parseJsonFile } from "../../runtime/common/json-file.ts";
-import type { ModSource } from "../../runtime/loader/mod.ts";
+import { describeProblem, InputError, type ModSource, parseJsonFile } from "#runtime";
 import { type GameMap, MAPS, parseMap } from "../sim/map.ts";
 
 /** A map, or why it cannot be played. */

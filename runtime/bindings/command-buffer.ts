@@ -1,46 +1,30 @@
-/** What a hook sees, and what it may ask of its rocket. */
-import { BodyTree } from "../world/body-tree.ts";
-import { findBody } from "../world/raycast.ts";
-import type { Sky } from "../world/scan.ts";
 import { setCommand } from "../world/steering.ts";
-import type { Command, Rocket, World } from "../world/types.ts";
-
-/** Each changes when what a mod may have kept is out of date: `moment` when bodies may have moved. */
-export interface Stamps {
-  readonly moment: number;
-  readonly terrain: number;
-}
-
-/** What all of a tick's calls see. */
-export interface Scene extends Sky, Stamps {
-  readonly drawing: boolean;
-}
-
-export function createScene(world: World, { moment, terrain }: Stamps, drawing: boolean): Scene {
-  return {
-    world,
-    players: new BodyTree(world.players),
-    rockets: new BodyTree(world.rockets),
-    moment,
-    terrain,
-    drawing,
-  };
-}
+import type { Command, Point, Rocket, World } from "../world/types.ts";
+import { findBody } from "../world/view.ts";
 
 const LOCK_UNCHANGED = -1;
 
-/** They wait here until the hook has returned, so that one that fails changes nothing. */
-export class Orders {
-  kind: Command["kind"] | undefined = undefined;
-  x = Number.NaN;
-  y = Number.NaN;
+/** Holds what a hook asks of its rocket until the hook has returned, so that a hook that fails changes nothing. */
+export class CommandBuffer {
   lock = LOCK_UNCHANGED;
   detonate = false;
+  private kind: Command["kind"] | undefined = undefined;
+  private x = Number.NaN;
+  private y = Number.NaN;
 
   clear(): void {
     this.kind = undefined;
     this.lock = LOCK_UNCHANGED;
     this.detonate = false;
+  }
+
+  /** Returns whether the command is valid. An invalid command is not recorded. */
+  steer(kind: Command["kind"], { x, y }: Point): boolean {
+    if (!Number.isFinite(x) || !Number.isFinite(y) || (kind === "steerAlong" && x === 0 && y === 0)) return false;
+    this.kind = kind;
+    this.x = x;
+    this.y = y;
+    return true;
   }
 
   applyTo(rocket: Rocket, world: World): void {

@@ -1,86 +1,137 @@
-/** Turns the host's bodies and answers into the objects that the SDK describes. */
-import { Pair } from "../common/math.ts";
-import type { Handle } from "../quickjs/api.ts";
-import type { Seat } from "../quickjs/instance-pool.ts";
-import type { Forged, Template } from "../quickjs/object-writer.ts";
+/**
+ * The table of objects that the host makes for mods. Each field is listed once, with the code that writes it, so
+ * templates and field order follow from here. A field that the SDK declares and this table lacks is a compile error.
+ */
+
+import type * as sdk from "../../sdk/index.ts";
+import { length, Pair } from "../common/math.ts";
+import type { FieldWriter, ObjectAddress, Template } from "../quickjs/object-writer.ts";
+import type { Handle } from "../quickjs/values.ts";
 import type { RayHit } from "../world/raycast.ts";
 import { angleOffNose } from "../world/scan.ts";
-import type { Body, Outcome, Rect, Rocket } from "../world/types.ts";
+import type { Body, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
+import { isRocket } from "../world/view.ts";
+import type { Host } from "./host.ts";
+
+type Fields<Made, Source> = Record<keyof Made, FieldWriter<Source, Host>>;
+type Factory<Source> = (source: Source, host: Host) => ObjectAddress;
+
+/** `poolSize` is about as many objects of the type as one hook has alive at once. */
+export const OBJECT_TYPES: { readonly fields: readonly string[]; readonly poolSize: number }[] = [];
+
+function objectType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): Factory<Source> & { id: number } {
+  const id = OBJECT_TYPES.push({ fields: Object.keys(fields), poolSize }) - 1;
+  const writers = Object.values<FieldWriter<Source, Host>>(fields);
+  const create: Factory<Source> = (source, host) =>
+    host.writer.newObject(host.boot.objectTemplates[id] as Template, writers, source, host);
+  return Object.assign(create, { id });
+}
 
 /** Writing a contact's numbers and its two vectors. */
 const CONTACT_OPS = 6;
-const direction = new Pair();
+const scratch = new Pair();
 
-export class Contacts {
-  /** Teams and reasons: a game has few, so each is made once. */
-  readonly words = new Map<string, Handle>();
-
-  word({ vm }: Seat, text: string): Handle {
-    let handle = this.words.get(text);
-    if (handle === undefined) {
-      handle = vm.keep(vm.newText(text));
-      this.words.set(text, handle);
-    }
-    return handle;
-  }
-
-  /** Leaves the object open for a sighting's further fields. */
-  private begin(seat: Seat, body: Body, template: Template): Forged {
-    const { forge, strings, machine } = seat;
-    const team = this.word(seat, body.team);
-    const contact = forge.begin(template);
-    machine.spend(CONTACT_OPS);
-    forge
-      .number(body.id)
-      .shared(body.owner === undefined ? strings.player : strings.rocket)
-      .shared(team);
-    forge.vec(body).velocity(body).number(body.radius).number(body.health);
-    if (body.owner !== undefined) forge.number(body.owner);
-    return contact;
-  }
-
-  contact(seat: Seat, body: Body): Forged {
-    const { templates } = seat.forge;
-    return this.begin(seat, body, body.owner === undefined ? templates.player : templates.rocket);
-  }
-
-  sighting(seat: Seat, rocket: Rocket, body: Body): Forged {
-    const { forge } = seat;
-    const { templates } = forge;
-    const dx = body.x - rocket.x;
-    const dy = body.y - rocket.y;
-    const distance = Math.sqrt(dx * dx + dy * dy);
-    direction.x = dx / (distance || 1);
-    direction.y = dy / (distance || 1);
-    const sighting = this.begin(
-      seat,
-      body,
-      body.owner === undefined ? templates.playerSighting : templates.rocketSighting,
-    );
-    forge.float(distance).vec(direction).float(angleOffNose(rocket, body));
-    return sighting;
-  }
-
-  rect({ forge }: Seat, { x, y, width, height }: Rect): Forged {
-    const rect = forge.begin(forge.templates.rect);
-    forge.number(x).number(y).number(width).number(height);
-    return rect;
-  }
-
-  rayHit(seat: Seat, { point, normal, distance, body }: RayHit): Forged {
-    const { forge } = seat;
-    const contact = body ? this.contact(seat, body) : 0;
-    const forged = forge.begin(forge.templates.rayHit);
-    forge.vec(point).vec(normal).float(distance).objectOr(contact, "undefined");
-    return forged;
-  }
-
-  outcome(seat: Seat, outcome: Outcome): Forged {
-    const { forge } = seat;
-    const reason = this.word(seat, outcome.reason);
-    const victim = outcome.victim ? this.contact(seat, outcome.victim) : 0;
-    const forged = forge.begin(forge.templates.outcome);
-    forge.shared(reason).objectOr(victim, "null");
-    return forged;
-  }
+export function velocityOf({ vx, vy }: Body): Point {
+  scratch.x = vx;
+  scratch.y = vy;
+  return scratch;
 }
+
+/** Only a scan makes sightings, and a scan finds nothing outside a hook, so the host has a rocket. */
+function distanceTo(body: Body, { rocket }: Host): number {
+  return length(body.x - (rocket as Rocket).x, body.y - (rocket as Rocket).y);
+}
+
+function directionTo(body: Body, host: Host): Point {
+  const distance = distanceTo(body, host) || 1;
+  scratch.x = (body.x - (host.rocket as Rocket).x) / distance;
+  scratch.y = (body.y - (host.rocket as Rocket).y) / distance;
+  return scratch;
+}
+
+const PLAYER: Fields<Omit<sdk.PlayerContact, "owner">, Body> = {
+  id: (out, body) => out.number(body.id),
+  kind: (out, body, { boot }) => out.handle(isRocket(body) ? boot.strings.rocket : boot.strings.player),
+  team: (out, body, host) => out.handle(host.cachedString(body.team)),
+  position: (out, body) => out.vec(body),
+  velocity: (out, body) => out.vec(velocityOf(body)),
+  radius: (out, body) => out.number(body.radius),
+  health: (out, body) => out.number(body.health),
+};
+const ROCKET: Fields<sdk.RocketContact, Body> = { ...PLAYER, owner: (out, body) => out.number(body.owner ?? 0) };
+const SIGHTING: Fields<Omit<sdk.Sighting, keyof sdk.Contact>, Body> = {
+  distance: (out, body, host) => out.float(distanceTo(body, host)),
+  direction: (out, body, host) => out.vec(directionTo(body, host)),
+  angle: (out, body, host) => out.float(angleOffNose(host.rocket as Rocket, body)),
+};
+
+function contactType<Extra>(extra: Fields<Extra, Body>): Factory<Body> {
+  const newPlayer = objectType<unknown, Body>({ ...PLAYER, ...extra }, 8);
+  const newRocket = objectType<unknown, Body>({ ...ROCKET, ...extra }, 8);
+  return (body, host) => {
+    host.meter.spend(CONTACT_OPS);
+    return isRocket(body) ? newRocket(body, host) : newPlayer(body, host);
+  };
+}
+
+export const newContact = contactType({});
+export const newSighting = contactType(SIGHTING);
+
+export const newRect = objectType<sdk.Rect, Rect>({
+  x: (out, rect) => out.number(rect.x),
+  y: (out, rect) => out.number(rect.y),
+  width: (out, rect) => out.number(rect.width),
+  height: (out, rect) => out.number(rect.height),
+});
+
+export const newRayHit = objectType<sdk.RayHit, RayHit>(
+  {
+    point: (out, hit) => out.vec(hit.point),
+    normal: (out, hit) => out.vec(hit.normal),
+    distance: (out, hit) => out.float(hit.distance),
+    contact: (out, hit, host) => out.object(hit.body && newContact(hit.body, host)),
+  },
+  4,
+);
+
+export const newSalvo = objectType<sdk.Salvo, Rocket["salvo"] | undefined>({
+  id: (out, salvo) => out.number(salvo?.id ?? 0),
+  index: (out, salvo) => out.number(salvo?.index ?? 0),
+  size: (out, salvo) => out.number(salvo?.size ?? 0),
+});
+
+export const newLimits = objectType<sdk.Limits, Limits | undefined>({
+  maxAccel: (out, limits) => out.number(limits?.maxAccel ?? 0),
+  minSpeed: (out, limits) => out.number(limits?.minSpeed ?? 0),
+  maxSpeed: (out, limits) => out.number(limits?.maxSpeed ?? 0),
+});
+
+const newOutcome = objectType<sdk.Outcome, Outcome>({
+  reason: (out, { reason }, host) => out.handle(host.cachedString(reason)),
+  victim: (out, { victim }, host) => out.object(victim ? newContact(victim, host) : null),
+});
+
+export interface HookArguments {
+  /** The object's address, and not a handle, because the field is borrowed. */
+  state: number;
+  shared: Handle;
+  params: Handle;
+  elapsed: number;
+  outcome: Outcome | undefined;
+}
+
+const CONTEXT: Fields<sdk.HookContext, HookArguments> = {
+  rocket: (out, _, { boot }) => out.handle(boot.views.rocket),
+  world: (out, _, { boot }) => out.handle(boot.views.world),
+  state: (out, { state }) => out.borrowed(state),
+  shared: (out, { shared }) => out.handle(shared),
+  params: (out, { params }) => out.handle(params),
+  draw: (out, _, { boot }) => out.handle(boot.views.draw),
+  elapsed: (out, { elapsed }) => out.float(elapsed),
+};
+
+export const newHookContext = objectType<sdk.HookContext, HookArguments>(CONTEXT);
+export const newEndContext = objectType<sdk.EndContext, HookArguments>({
+  ...CONTEXT,
+  outcome: (out, { outcome }, host) => out.object(outcome && newOutcome(outcome, host)),
+});

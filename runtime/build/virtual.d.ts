@@ -1,9 +1,9 @@
-/** Made by `runtime/build/sandbox-plugin.ts`. */
+/** Made by `sandbox-plugin.ts`. */
 declare module "virtual:sandbox-build" {
   /** The metered QuickJS. */
   export const wasmBase64: string;
-  /** The minified name of each C function that it exports. */
+  /** The name under which that module exports each C function. */
   export const exportNames: Record<string, string>;
-  /** `guest/kernel.ts` and the SDK as one module. */
-  export const kernelSource: string;
+  /** `sandbox/prelude/main.ts` and the SDK, bundled as one module. */
+  export const preludeSource: string;
 }

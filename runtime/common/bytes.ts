@@ -7,3 +7,26 @@ export function concat(parts: readonly ArrayLike<number>[]): Uint8Array<ArrayBuf
   }
   return whole;
 }
+
+/** Collects a stream's chunks, and throws as soon as they pass the limit. Every size-capped read goes through this. */
+export class CappedBuffer {
+  size = 0;
+  private readonly chunks: Uint8Array[] = [];
+  private readonly maxBytes: number;
+  private readonly tooBig: Error;
+
+  constructor(maxBytes: number, tooBig: Error) {
+    this.maxBytes = maxBytes;
+    this.tooBig = tooBig;
+  }
+
+  readonly write = (chunk: Uint8Array): void => {
+    this.size += chunk.length;
+    if (this.size > this.maxBytes) throw this.tooBig;
+    this.chunks.push(chunk);
+  };
+
+  bytes(): Uint8Array<ArrayBuffer> {
+    return concat(this.chunks);
+  }
+}

@@ -6,6 +6,8 @@ export interface Location {
 
 export const NOWHERE: Location = { file: null, line: null };
 
+export const inFile = (file: string): Location => ({ file, line: null });
+
 /** Something wrong in a user's file. */
 export interface Problem extends Location {
   readonly message: string;

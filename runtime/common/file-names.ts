@@ -19,7 +19,7 @@ export function caseKey(name: string): string {
 }
 
 /** Dotfiles, packages, and what editors and archivers leave behind. */
-export function isLitter(name: string): boolean {
+export function isJunk(name: string): boolean {
   return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|4913)$/i.test(
     name,
   );

@@ -6,7 +6,7 @@ function avalanche(word: number): number {
   return twice ^ (twice >>> 16);
 }
 
-/** A running 64-bit fingerprint, the same on every machine. It detects change; it is not cryptographic. */
+/** An incremental 64-bit hash, the same on every computer. It detects change, and is not cryptographic. */
 export class Hash {
   private low = 1;
   private high = 2;
@@ -14,6 +14,11 @@ export class Hash {
   word(word: number): this {
     this.low = (avalanche(this.low ^ word) + this.high) | 0;
     this.high = avalanche((this.high + word + 0x9e3779b9) | 0) ^ this.low;
+    return this;
+  }
+
+  words(words: Int32Array): this {
+    for (const word of words) this.word(word);
     return this;
   }
 
@@ -47,14 +52,14 @@ export class Hash {
 
 /** A seeded stream of random numbers. Streams with different names are independent. */
 export class Random {
-  /** All that it remembers. Copy it to go on from where another stream stands. */
+  /** The generator's whole state. Copy it to continue another generator's sequence. */
   counter: number;
 
   constructor(seed: number, name: string) {
     this.counter = new Hash().number(seed).text(name).toWord();
   }
 
-  /** From 0 up to, but never, 1. */
+  /** At least 0 and less than 1. */
   next(): number {
     this.counter = (this.counter + 0x9e3779b9) | 0;
     return (avalanche(this.counter) >>> 0) / 0x1_0000_0000;

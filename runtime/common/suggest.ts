@@ -19,7 +19,7 @@ const MAX_WORD_LENGTH = 100;
 const MAX_LISTED = 24;
 
 /** The candidate that `word` was most likely meant to be, if any is close. */
-export function nearMiss(word: string, candidates: Iterable<string>): string | undefined {
+export function closestMatch(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > MAX_WORD_LENGTH) return undefined;
   const typed = word.toLowerCase();
   let best: string | undefined;
@@ -37,7 +37,7 @@ export function nearMiss(word: string, candidates: Iterable<string>): string | u
 /** A sentence to follow "no such thing": the near miss, or else what there is to choose from. */
 export function suggest(word: string, candidates: Iterable<string>): string {
   const known = [...candidates];
-  const near = nearMiss(word, known);
+  const near = closestMatch(word, known);
   if (near !== undefined) return `Did you mean "${near}"?`;
   if (known.length === 0) return "There are none.";
   return `Choose from: ${known.slice(0, MAX_LISTED).join(", ")}${known.length > MAX_LISTED ? ", …" : "."}`;

@@ -1,19 +1,20 @@
-/** Turns a file's bytes into the text that its author saw, whichever editor saved it. */
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return "utf-16be";
-  return "utf-8";
+/** The Encoding Standard leaves a file with no byte order mark to its caller, and no library tells these four apart. */
+function unmarkedEncoding(bytes: Uint8Array): string {
+  if ((bytes[0] === 0) !== (bytes[1] === 0)) return bytes[0] === 0 ? "utf-16be" : "utf-16le";
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return "utf-8";
+  } catch {
+    // This is what Notepad calls ANSI.
+    return "windows-1252";
+  }
 }
 
+/** Turns a file's bytes into the text that its author saw, with "\n" line endings. */
 export function decodeText(bytes: Uint8Array): string {
-  let text: string;
-  try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    // What Notepad calls ANSI. Any bytes are valid in it.
-    text = new TextDecoder("windows-1252").decode(bytes);
-  }
-  return text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
+  return legacyHookDecode(bytes, unmarkedEncoding(bytes))
+    .replace(/^\uFEFF+/, "")
+    .replace(/\r\n?/g, "\n");
 }

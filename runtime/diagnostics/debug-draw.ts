@@ -1,38 +1,38 @@
 /** What a mod has drawn. A hook's drawing stays until that hook next runs, so `think` does not flicker. */
 
-import type { HookName } from "../bindings/constants.ts";
-import type { ShapeKind } from "../bindings/host.ts";
+import type { ShapeKind } from "../bindings/constants.ts";
 import { DRAW_POINTS_PER_CALL, DRAW_POINTS_PER_MOD, PLOTS_PER_ROCKET } from "../common/limits.ts";
-import { COLOR_PATTERN } from "../sandbox/description.ts";
+import { COLOR_PATTERN, type HookId } from "../sandbox/description.ts";
 
 export interface Shape {
   readonly kind: ShapeKind;
-  /** A path's points; a circle's centre and radius; a cone's apex, direction, range and half-angle; a text's place. */
+  /** A path's points; a circle's centre and radius; a cone's apex, direction, range and half-angle; a text's position. */
   readonly numbers: readonly number[];
   readonly color: string | null;
   readonly text: string;
 }
 
+/** What one hook drew for one rocket. */
 interface Layer {
   readonly shapes: Shape[];
   points: number;
 }
 
-interface Page {
-  readonly layers: Partial<Record<HookName, Layer>>;
+interface RocketDrawing {
+  readonly layers: Partial<Record<HookId, Layer>>;
   /** NaN for a series that has had no value in this tick. */
   readonly plots: Map<string, number>;
 }
 
 const TEXT_POINTS = 20;
-/** Far outside any arena, and small enough that a renderer's arithmetic stays sound. */
+/** Coordinates are clamped to this. It is far outside any arena, and small enough for a renderer's arithmetic. */
 const FARTHEST = 1e7;
 const NUMBERS: Record<ShapeKind, number> = { path: 2, circle: 3, cone: 6, text: 2 };
 
-export class Sketchpad {
-  private readonly pages = new Map<number, Page>();
+export class DebugDraw {
+  private readonly drawings = new Map<number, RocketDrawing>();
   private readonly warn: (text: string) => void;
-  private page: Page | undefined;
+  private current: RocketDrawing | undefined;
   private layer: Layer = { shapes: [], points: 0 };
   private points = 0;
 
@@ -41,15 +41,15 @@ export class Sketchpad {
   }
 
   nextTick(): void {
-    for (const { plots } of this.pages.values()) for (const name of plots.keys()) plots.set(name, Number.NaN);
+    for (const { plots } of this.drawings.values()) for (const name of plots.keys()) plots.set(name, Number.NaN);
   }
 
-  begin(rocketId: number, hook: HookName): void {
-    this.page = this.pages.get(rocketId) ?? { layers: {}, plots: new Map() };
-    this.pages.set(rocketId, this.page);
-    this.points -= this.page.layers[hook]?.points ?? 0;
+  begin(rocketId: number, hook: HookId): void {
+    this.current = this.drawings.get(rocketId) ?? { layers: {}, plots: new Map() };
+    this.drawings.set(rocketId, this.current);
+    this.points -= this.current.layers[hook]?.points ?? 0;
     this.layer = { shapes: [], points: 0 };
-    this.page.layers[hook] = this.layer;
+    this.current.layers[hook] = this.layer;
   }
 
   shape(kind: ShapeKind, numbers: number[], color: string, text: string): void {
@@ -74,28 +74,28 @@ export class Sketchpad {
   }
 
   plot(name: string, value: number): void {
-    const plots = this.page?.plots;
+    const plots = this.current?.plots;
     if (!plots || !Number.isFinite(value)) return;
     if (plots.has(name) || plots.size < PLOTS_PER_ROCKET) plots.set(name, value);
     else this.warn(`Plots were cut: a rocket may have ${PLOTS_PER_ROCKET} series.`);
   }
 
   erase(rocketId: number): void {
-    for (const layer of Object.values(this.pages.get(rocketId)?.layers ?? {})) this.points -= layer.points;
-    this.pages.delete(rocketId);
+    for (const layer of Object.values(this.drawings.get(rocketId)?.layers ?? {})) this.points -= layer.points;
+    this.drawings.delete(rocketId);
   }
 
   clear(): void {
-    this.pages.clear();
+    this.drawings.clear();
     this.points = 0;
   }
 
   shapesOf(rocketId: number): Shape[] {
-    return Object.values(this.pages.get(rocketId)?.layers ?? {}).flatMap(({ shapes }) => shapes);
+    return Object.values(this.drawings.get(rocketId)?.layers ?? {}).flatMap(({ shapes }) => shapes);
   }
 
   /** The values plotted in this tick. */
   plotsOf(rocketId: number): [name: string, value: number][] {
-    return [...(this.pages.get(rocketId)?.plots ?? [])].filter(([, value]) => !Number.isNaN(value));
+    return [...(this.drawings.get(rocketId)?.plots ?? [])].filter(([, value]) => !Number.isNaN(value));
   }
 }

@@ -1,11 +1,11 @@
 /** A mod's faults and logs, kept to a size that a person can read however much the mod produces. */
 
-import type { HookName } from "../bindings/constants.ts";
-import type { LogLevel } from "../bindings/host.ts";
+import type { LogLevel } from "../bindings/constants.ts";
 import { NOWHERE, type Problem } from "../common/errors.ts";
 import { LOG_BURST_LINES, LOG_LINES_PER_TICK, MAX_DISTINCT_FAULTS, MAX_MESSAGE_LENGTH } from "../common/limits.ts";
-import { type CompiledMod, frameOf, locateOverrun } from "../loader/mod.ts";
-import type { FailureKind } from "../sandbox/sandbox.ts";
+import { type CompiledMod, codeFrameOf, locateOverrun } from "../loader/mod.ts";
+import type { HookName } from "../sandbox/description.ts";
+import type { FailureKind } from "../sandbox/failure.ts";
 
 export type FaultKind = FailureKind | "load";
 
@@ -13,9 +13,9 @@ export interface Fault extends Problem {
   readonly mod: string;
   readonly kind: FaultKind;
   readonly hook: HookName | null;
-  /** When it first happened. */
+  /** The match time of its first occurrence. */
   readonly time: number;
-  /** The lines of source around it. */
+  /** A code frame: the lines of source around the fault. */
   readonly frame: string | null;
   count: number;
 }
@@ -27,7 +27,7 @@ export interface LogLine {
   readonly text: string;
 }
 
-export interface JournalSnapshot {
+export interface FaultLogSnapshot {
   readonly faults: readonly (readonly [place: string, fault: Fault])[];
   readonly warned: readonly string[];
   readonly linesLeft: number;
@@ -36,26 +36,27 @@ export interface JournalSnapshot {
 
 const SECONDS_BETWEEN_CUT_NOTICES = 1;
 
-export class Journal {
-  time = 0;
+export class FaultLog {
   private readonly id: string;
+  private readonly clock: { readonly time: number };
   private readonly emit: (line: LogLine) => void;
   private readonly faults = new Map<string, Fault>();
   private readonly warned = new Set<string>();
   private linesLeft = LOG_BURST_LINES;
   private cutNoticeAt = Number.NEGATIVE_INFINITY;
 
-  constructor(id: string, emit: (line: LogLine) => void) {
+  constructor(id: string, clock: FaultLog["clock"], emit: FaultLog["emit"]) {
     this.id = id;
+    this.clock = clock;
     this.emit = emit;
   }
 
-  snapshot(): JournalSnapshot {
+  snapshot(): FaultLogSnapshot {
     const faults = [...this.faults].map(([place, fault]) => [place, { ...fault }] as const);
     return { faults, warned: [...this.warned], linesLeft: this.linesLeft, cutNoticeAt: this.cutNoticeAt };
   }
 
-  restore({ faults, warned, linesLeft, cutNoticeAt }: JournalSnapshot): void {
+  restore({ faults, warned, linesLeft, cutNoticeAt }: FaultLogSnapshot): void {
     for (const [place, fault] of faults) this.faults.set(place, { ...fault });
     for (const text of warned) this.warned.add(text);
     this.linesLeft = linesLeft;
@@ -66,7 +67,7 @@ export class Journal {
     this.linesLeft = Math.min(this.linesLeft + LOG_LINES_PER_TICK, LOG_BURST_LINES);
   }
 
-  /** What the last version did wrong says nothing of a new one. */
+  /** Forgets the old version's faults and warnings after a reload. */
   restart(): void {
     this.faults.clear();
     this.warned.clear();
@@ -74,15 +75,15 @@ export class Journal {
 
   private write(level: LogLevel, text: string): void {
     const shown = text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}… (cut)` : text;
-    this.emit({ mod: this.id, time: this.time, level, text: shown });
+    this.emit({ mod: this.id, time: this.clock.time, level, text: shown });
   }
 
   log(level: LogLevel, text: string): void {
     if (this.linesLeft > 0) {
       this.linesLeft--;
       this.write(level, text);
-    } else if (this.time - this.cutNoticeAt >= SECONDS_BETWEEN_CUT_NOTICES) {
-      this.cutNoticeAt = this.time;
+    } else if (this.clock.time - this.cutNoticeAt >= SECONDS_BETWEEN_CUT_NOTICES) {
+      this.cutNoticeAt = this.clock.time;
       this.write(
         "warn",
         `Log output was cut: a mod may write ${LOG_BURST_LINES} lines at once, then ${LOG_LINES_PER_TICK} a tick.`,
@@ -90,7 +91,7 @@ export class Journal {
     }
   }
 
-  /** Says it once for each version of the mod. */
+  /** Logs each warning only once for each version of the mod. */
   warn(text: string): void {
     if (!this.warned.has(text)) this.write("warn", text);
     this.warned.add(text);
@@ -98,12 +99,12 @@ export class Journal {
 
   describe(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
     const { file, line } = kind === "budget" ? locateOverrun(mod, problem) : problem;
-    const frame = frameOf(mod, { file, line });
+    const frame = codeFrameOf(mod, { file, line });
     return {
       mod: this.id,
       kind,
       hook,
-      time: this.time,
+      time: this.clock.time,
       file,
       line,
       message: problem.message.slice(0, MAX_MESSAGE_LENGTH),

@@ -1,5 +1,5 @@
 /** What a mod has spent, for showing to people. Nothing in a match depends on it. */
-import { HOOKS, type HookName, type Stage } from "../bindings/constants.ts";
+import { HOOKS, type HookId, type HookName } from "../sandbox/description.ts";
 
 export interface HookUsage {
   calls: number;
@@ -8,12 +8,12 @@ export interface HookUsage {
 }
 
 export interface UsageReport {
-  /** Everything, over every version: loading, reloading and housekeeping too. */
+  /** Everything, over every version: loading, reloading and garbage collection too. */
   readonly ops: number;
   readonly hooks: Readonly<Partial<Record<HookName, HookUsage>>>;
   /** The mean over the last half second. */
   readonly opsPerTick: number;
-  /** The most in one tick since it was loaded. */
+  /** The most in one tick since this version was loaded. */
   readonly peakOpsPerTick: number;
   /** Whether a hook that was due has had to wait in the last half second. */
   readonly throttled: boolean;
@@ -57,7 +57,7 @@ export class Usage {
     this.thisTick = 0;
   }
 
-  /** A new version should not be judged by the last one's figures. */
+  /** Resets the figures that describe one version of the mod. The totals are kept. */
   restart(): void {
     this.hooks = noHookUsage();
     this.window.fill(0);
@@ -69,11 +69,11 @@ export class Usage {
     this.ops += ops;
   }
 
-  addCall(stage: Stage, ops: number): void {
+  addCall(hookId: HookId, ops: number): void {
     this.ops += ops;
     this.thisTick += ops;
     this.peak = Math.max(this.peak, this.thisTick);
-    const usage = this.hooks[stage] as HookUsage;
+    const usage = this.hooks[hookId] as HookUsage;
     usage.calls++;
     usage.ops += ops;
     usage.peak = Math.max(usage.peak, ops);
@@ -88,7 +88,7 @@ export class Usage {
     return {
       ops: this.ops,
       hooks: Object.fromEntries(
-        this.hooks.flatMap((usage, stage) => (usage.calls > 0 ? [[HOOKS[stage], { ...usage }]] : [])),
+        this.hooks.flatMap((usage, hookId) => (usage.calls > 0 ? [[HOOKS[hookId], { ...usage }]] : [])),
       ),
       opsPerTick: this.window.reduce((sum, ops) => sum + ops) / WINDOW_TICKS,
       peakOpsPerTick: this.peak,

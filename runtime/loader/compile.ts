@@ -2,8 +2,9 @@
  * Turns a mod's files into plain data that a sandbox can load. Types are stripped and nothing else
  * changes, so line numbers hold and what a user reads is what runs. No mod code runs here.
  */
+
 import { transform } from "sucrase";
-import { InputError } from "../common/errors.ts";
+import { InputError, inFile } from "../common/errors.ts";
 import { Hash } from "../common/hash.ts";
 import { parseJsonFile } from "../common/json-file.ts";
 import { API_VERSION, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
@@ -27,7 +28,7 @@ function stripTypes(file: string, source: string): string {
   try {
     return transform(source, { transforms: ["typescript"], disableESTransforms: true }).code;
   } catch (error) {
-    if (error instanceof RangeError) throw new InputError("The code is nested too deeply.", { file, line: null });
+    if (error instanceof RangeError) throw new InputError("The code is nested too deeply.", inFile(file));
     if (!(error instanceof Error)) throw error;
     const [, message = error.message, line] = /^(.*) \((\d+):\d+\)$/s.exec(error.message) ?? [];
     throw new InputError(`SyntaxError: ${message}`, { file, line: line ? Number(line) : null });

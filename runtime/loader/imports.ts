@@ -1,13 +1,13 @@
 /** Decides what an import means. It looks only at files in memory, so none can reach the disk. */
 
 import { InputError } from "../common/errors.ts";
-import { nearMiss } from "../common/suggest.ts";
+import { closestMatch } from "../common/suggest.ts";
 import { type CompiledMod, findModule, locateText, ownerOf, rootOf } from "./mod.ts";
 
 export const SDK_MODULE = "rocketthink/sdk";
 
-/** Undefined when the path climbs out of the mod. */
-function joinPath(importer: string, specifier: string): string | undefined {
+/** Resolves a relative path against the file that names it. Returns undefined if the path climbs above the root. */
+export function joinPath(importer: string, specifier: string): string | undefined {
   const parts = importer.split("/").slice(0, -1);
   for (const part of specifier.normalize("NFC").split("/")) {
     if (part === "..") {
@@ -31,7 +31,7 @@ export function resolveImport(linked: CompiledMod, importer: string, specifier: 
     const declared = Object.keys(mod.manifest.dependencies ?? {});
     const library = linked.libraries?.find(({ source }) => source.id === specifier && declared.includes(specifier));
     if (library) return library.main;
-    const meant = nearMiss(specifier, [SDK_MODULE, ...declared]);
+    const meant = closestMatch(specifier, [SDK_MODULE, ...declared]);
     const allowed = `a mod can import only "${SDK_MODULE}", its own files by paths that start with "./", and the dependencies in its mod.json.`;
     return refuse(meant === undefined || meant === specifier ? allowed : `${allowed} Did you mean "${meant}"?`);
   }
@@ -42,6 +42,6 @@ export function resolveImport(linked: CompiledMod, importer: string, specifier: 
   const found = findModule(mod.modules, path === "" ? `${root}index` : root + path);
   if (found !== undefined) return found;
   const own = Object.keys(mod.source.files).map(withoutEnding);
-  const near = nearMiss(withoutEnding(path), own);
+  const near = closestMatch(withoutEnding(path), own);
   return refuse(`the mod has no such file.${near === undefined ? "" : ` Did you mean "${near}"?`}`);
 }

@@ -1,10 +1,11 @@
 /** A mod as plain data, before and after compiling. It can cross a socket or go in a file as JSON. */
 
 import { codeFrame, type Location, type Problem } from "../common/errors.ts";
+import { caseKey, isJunk, whyUnportable } from "../common/file-names.ts";
 import type { Manifest } from "./manifest.ts";
 
 export const RESERVED_ID = "rocketthink";
-export const SCENARIOS_FOLDER = "scenarios";
+const SCENARIOS_FOLDER = "scenarios";
 
 export interface ModSource {
   readonly id: string;
@@ -27,6 +28,22 @@ export interface CompiledMod {
   readonly libraries?: readonly CompiledMod[];
   /** Why it cannot be loaded, where that is known without running it. */
   readonly problem?: Problem;
+}
+
+export type ModChange =
+  | { readonly type: "changed"; readonly mod: CompiledMod }
+  /** The mod was saved with the same text, which matters only if it is in quarantine. */
+  | { readonly type: "touched"; readonly id: string }
+  | { readonly type: "removed"; readonly id: string };
+
+export function whyInvalidId(id: string): string | undefined {
+  if (caseKey(id) === RESERVED_ID) return "is reserved";
+  return whyUnportable(id) ?? (isJunk(id) ? "would be taken for an editor's temporary file" : undefined);
+}
+
+/** Returns the name of the scenario at this path inside a mod, if the path is a scenario's. */
+export function scenarioNameOf(path: string): string | undefined {
+  return new RegExp(`^${SCENARIOS_FOLDER}/(.*)\\.json$`).exec(path)?.[1];
 }
 
 export function isCodeFile(path: string): boolean {
@@ -68,7 +85,7 @@ export function sourceOf(mod: CompiledMod, file: string): string | undefined {
   return file.startsWith(root) && Object.hasOwn(source.files, path) ? source.files[path] : undefined;
 }
 
-export function frameOf(mod: CompiledMod, { file, line }: Location): string | null {
+export function codeFrameOf(mod: CompiledMod, { file, line }: Location): string | null {
   const text = file === null ? undefined : sourceOf(mod, file);
   return text === undefined || line === null ? null : codeFrame(text, line);
 }

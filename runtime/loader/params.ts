@@ -43,7 +43,7 @@ const numberSpec = fields({
 });
 
 /** What is wrong with a value for this param, if anything. */
-function complaintAbout(spec: ParamSpec, value: ParamValue): string | undefined {
+function checkValue(spec: ParamSpec, value: ParamValue): string | undefined {
   const given = JSON.stringify(value);
   if (spec.choices) {
     if (spec.choices.some((known) => known === value)) return undefined;
@@ -69,7 +69,7 @@ export function parseParamSpec(input: unknown, path: FieldPath): ParamSpec {
     input,
     path,
   );
-  const complaint = complaintAbout(spec, spec.default);
+  const complaint = checkValue(spec, spec.default);
   if (complaint) throw new FieldError([...path, "default"], complaint);
   return spec;
 }
@@ -79,7 +79,7 @@ export function checkParamValues(specs: ParamSpecs, values: ParamValues, path: F
   for (const [name, value] of Object.entries(values)) {
     const spec = Object.hasOwn(specs, name) ? specs[name] : undefined;
     const complaint = spec
-      ? complaintAbout(spec, value)
+      ? checkValue(spec, value)
       : `is not one of the mod's params. ${suggest(name, Object.keys(specs))}`;
     if (complaint) throw new FieldError([...path, name], complaint);
   }
@@ -90,7 +90,7 @@ export function resolveParams(specs: ParamSpecs, ...layers: ParamValues[]): Para
   return Object.fromEntries(
     Object.entries(specs).map(([name, spec]) => {
       const given = layers.map((layer) => layer[name]);
-      return [name, given.findLast((value) => value !== undefined && !complaintAbout(spec, value)) ?? spec.default];
+      return [name, given.findLast((value) => value !== undefined && !checkValue(spec, value)) ?? spec.default];
     }),
   );
 }

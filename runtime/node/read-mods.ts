@@ -1,14 +1,16 @@
 /** Finds the mods in a folder, which is cheap, and reads them, which is not. */
+
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { runInNewContext } from "node:vm";
 import { InputError } from "../common/errors.ts";
-import { isLitter } from "../common/file-names.ts";
+import { isJunk } from "../common/file-names.ts";
 import { COMPILE_TIMEOUT_MESSAGE, COMPILE_TIMEOUT_MS, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
 import { decodeText } from "../common/text.ts";
 import { compileMod, unloadableMod } from "../loader/compile.ts";
 import { MANIFEST_FILE } from "../loader/manifest.ts";
 import { type CompiledMod, isCodeFile, type ModSource } from "../loader/mod.ts";
+import type { CopiedZip } from "../packs/format.ts";
 
 export interface ListedFile {
   /** From the mod's root, with forward slashes. */
@@ -40,7 +42,7 @@ function attempt<Result>(read: () => Result): Result | undefined {
 }
 
 function namesIn(folder: string): string[] {
-  return (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isLitter(name)).sort();
+  return (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isJunk(name)).sort();
 }
 
 function staysInside(link: string, folder: string): boolean {
@@ -102,6 +104,13 @@ export function listMods(folder: string): Map<string, ModListing> {
     listings.set(entry.id, { ...entry, problem });
   }
   return listings;
+}
+
+export function listZips(folder: string): CopiedZip[] {
+  return namesIn(folder).flatMap((name) => {
+    const stats = /\.zip$/i.test(name) ? attempt(() => lstatSync(join(folder, name))) : undefined;
+    return stats?.isFile() ? { name, stamp: `${name} ${stats.size} ${stats.mtimeMs}` } : [];
+  });
 }
 
 /** Changes whenever one of the files that `counts` does. */

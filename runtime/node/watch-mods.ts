@@ -9,23 +9,27 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import type { ModChange } from "../../game/server/feed-protocol.ts";
-import { isLitter } from "../common/file-names.ts";
+import { isJunk } from "../common/file-names.ts";
 import { linkAll } from "../loader/link.ts";
-import { type CompiledMod, isCodeFile } from "../loader/mod.ts";
-import { listModsIn, type ModListing, readMod, stampOf } from "./read-mods.ts";
+import { type CompiledMod, isCodeFile, type ModChange } from "../loader/mod.ts";
+import type { CopiedZip } from "../packs/format.ts";
+import { listModsIn, listZips, type ModListing, readMod, stampOf } from "./read-mods.ts";
 
 export interface WatchOptions {
   /** Look on a timer alone, for drives that send no events. */
   readonly poll?: boolean;
   /** Which of a mod's files make a save. Default: its code. */
   readonly counts?: (path: string) => boolean;
+  /** Called with all the zips in the last folder, whenever they have changed and then stopped changing. */
+  readonly onZips?: ((zips: CopiedZip[]) => void) | undefined;
 }
 
 /** Just over the 20 ms between the two writes of a format-on-save. Every reload waits this long. */
 const SETTLE_MS = 25;
 /** An empty or missing file is far more often half of a save than the end of one, so it gets longer. */
 const HALF_SAVED_MS = 200;
+/** A copy can pause for longer than a save does, and a zip that is half copied would be reported as damaged. */
+const ZIP_SETTLE_MS = 400;
 const POLL_MS = 100;
 /** Finds what sends no event, such as a watched folder that was removed and made again. */
 const SAFETY_NET_MS = 500;
@@ -54,6 +58,8 @@ export class ModWatcher {
   private readonly known = new Map<string, Known>();
   /** Changes that have been seen but not passed on, and when each was first seen as it now is. */
   private pending = new Map<string, { next: Known | undefined; since: number }>();
+  private readonly onZips: WatchOptions["onZips"];
+  private zips = { seen: "[]", since: 0, reported: "[]" };
   private events: FSWatcher | undefined;
   private settleTimer: NodeJS.Timeout | undefined;
   private readonly lookTimer: NodeJS.Timeout;
@@ -62,10 +68,11 @@ export class ModWatcher {
   constructor(
     folders: readonly string[],
     onChange: (changes: ModChange[]) => void,
-    { poll = false, counts = isCodeFile }: WatchOptions = {},
+    { poll = false, counts = isCodeFile, onZips }: WatchOptions = {},
   ) {
     this.folders = folders;
     this.onChange = onChange;
+    this.onZips = onZips;
     this.stamp = (listing) => listing && stampOf(listing, counts);
     for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
     this.linked = this.link();
@@ -98,7 +105,7 @@ export class ModWatcher {
   private listen(): void {
     void this.events?.close();
     const folders = this.folders.filter((folder) => existsSync(folder));
-    const ignored = (path: string): boolean => !folders.includes(path) && isLitter(basename(path));
+    const ignored = (path: string): boolean => !folders.includes(path) && isJunk(basename(path));
     const events = watch(folders, { ignoreInitial: true, atomic: false, ignored, depth: 8 });
     const hint = (): void => this.lookIn(0);
     // The timer still finds changes when the system has no watches left to give.
@@ -116,6 +123,7 @@ export class ModWatcher {
   private look(): void {
     this.settleTimer = undefined;
     const now = performance.now();
+    if (this.onZips) this.checkZips(now, this.onZips);
     const listings = listModsIn(this.folders);
     const earlier = this.pending;
     this.pending = new Map();
@@ -136,6 +144,15 @@ export class ModWatcher {
       return;
     }
     if (this.pending.size > 0) this.onChange(this.accept());
+  }
+
+  private checkZips(now: number, report: (zips: CopiedZip[]) => void): void {
+    const zips = listZips(this.folders.at(-1) ?? "");
+    const seen = JSON.stringify(zips);
+    if (seen !== this.zips.seen) this.zips = { ...this.zips, seen, since: now };
+    if (seen === this.zips.reported || now - this.zips.since < ZIP_SETTLE_MS) return;
+    this.zips.reported = seen;
+    report(zips);
   }
 
   /** A mod has changed when it or any library that it needs has. */

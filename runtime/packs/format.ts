@@ -40,6 +40,12 @@ export interface PackedMod {
   readonly files: ReadonlyMap<string, Uint8Array>;
 }
 
+/** A zip that someone has copied into the mods folder. Its stamp changes when the file does. */
+export interface CopiedZip {
+  readonly name: string;
+  readonly stamp: string;
+}
+
 export interface Pack extends PackInfo {
   readonly mods: readonly PackedMod[];
 }

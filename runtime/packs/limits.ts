@@ -1,6 +1,5 @@
 /** Apart from the format, so that a page can check a file's size without loading the code that reads it. */
-
-const MIB = 1024 * 1024;
+import { MIB } from "../common/limits.ts";
 
 export const MAX_PACK_BYTES = 16 * MIB;
 export const MAX_UNPACKED_BYTES = 32 * MIB;
@@ -10,5 +9,3 @@ export const MAX_PACK_MODS = 256;
 /** Leaves room for the folder that a pack is installed in, under Windows' usual limit of 260. */
 export const MAX_PATH_LENGTH = 160;
 export const MAX_PATH_DEPTH = 8;
-
-export const inMiB = (bytes: number): string => `${bytes / MIB} MiB`;

@@ -1,7 +1,7 @@
 /** Finds the mods in a zip, whether `rocketthink pack` made it or a person did. */
 
 import { InputError } from "../common/errors.ts";
-import { caseKey, isLitter } from "../common/file-names.ts";
+import { caseKey, isJunk } from "../common/file-names.ts";
 import { parseJsonFile } from "../common/json-file.ts";
 import { parseFields } from "../common/schema.ts";
 import { decodeText } from "../common/text.ts";
@@ -129,7 +129,7 @@ export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack
       `The zip holds no mod: there is no folder with a ${MANIFEST_FILE}, and no lone .ts or .js file.`,
     );
   if (mods.length > MAX_PACK_MODS) throw new InputError(`The zip holds over the limit of ${MAX_PACK_MODS} mods.`);
-  const unfit = mods.find(({ id }) => isLitter(id) || id.includes("/"));
+  const unfit = mods.find(({ id }) => isJunk(id) || id.includes("/"));
   if (unfit) throw new InputError(`"${unfit.id}" cannot be a mod's id.`);
   const twin = mods.find(({ id }, index) => mods.findIndex((other) => caseKey(other.id) === caseKey(id)) !== index);
   if (twin) throw new InputError(`The zip holds two mods with the id "${twin.id}".`);

@@ -1,8 +1,11 @@
 /** Unpacks a stranger's zip into memory. Nothing that it says of itself is trusted, its sizes least of all. */
+
 import { type Entry, type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
+import { CappedBuffer } from "../common/bytes.ts";
 import { InputError } from "../common/errors.ts";
-import { isLitter } from "../common/file-names.ts";
-import { inMiB, MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_UNPACKED_BYTES } from "./limits.ts";
+import { isJunk } from "../common/file-names.ts";
+import { inMiB } from "../common/limits.ts";
+import { MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_UNPACKED_BYTES } from "./limits.ts";
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -30,7 +33,7 @@ function admit(entry: Entry): string | undefined {
   const parts = name.split("/").filter((part) => part !== "" && part !== ".");
   if (/^(\/|[a-z]:)/i.test(name) || parts.includes(".."))
     throw new InputError(`"${name}" is a path that leaves the folder.`);
-  if (parts.some(isLitter)) return undefined;
+  if (parts.some(isJunk)) return undefined;
   if (entry.symlink) throw new InputError(`"${name}" is a link, and a pack may hold only files.`);
   if (entry.directory || name.endsWith("/")) return undefined;
   if (entry.encrypted) throw new InputError(`"${name}" is encrypted. Zip it again with no password.`);
@@ -41,18 +44,6 @@ function admit(entry: Entry): string | undefined {
     );
   }
   return parts.join("/");
-}
-
-async function extract(entry: FileEntry, room: number): Promise<Uint8Array> {
-  const pieces: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  const write = (piece: Uint8Array<ArrayBuffer>): void => {
-    size += piece.length;
-    if (size > room) throw new InputError(`The zip unpacks to over the limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
-    pieces.push(piece);
-  };
-  await entry.getData(new WritableStream({ write }), { checkCrc32: true });
-  return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }
 
 export async function unzip(bytes: Uint8Array): Promise<[path: string, content: Uint8Array][]> {
@@ -72,12 +63,14 @@ export async function unzip(bytes: Uint8Array): Promise<[path: string, content: 
       const path = admit(entry);
       if (path !== undefined && !entry.directory) wanted.push([path, entry]);
     }
+    const tooBig = new InputError(`The zip unpacks to over the limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
     let room = MAX_UNPACKED_BYTES;
     for (const [path, entry] of wanted) {
       current = path;
-      const content = await extract(entry, room);
-      room -= content.length;
-      files.push([path, content]);
+      const content = new CappedBuffer(room, tooBig);
+      await entry.getData(new WritableStream({ write: content.write }), { checkCrc32: true });
+      room -= content.size;
+      files.push([path, content.bytes()]);
     }
     return files;
   } catch (error) {

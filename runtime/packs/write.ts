@@ -1,8 +1,8 @@
 import { strToU8, zipSync } from "fflate";
 import { InputError } from "../common/errors.ts";
-import { API_VERSION } from "../common/limits.ts";
+import { API_VERSION, inMiB } from "../common/limits.ts";
 import { digest, MODS_FOLDER, PACK_FORMAT, PACK_MANIFEST, type Pack, pathInMods } from "./format.ts";
-import { inMiB, MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_PACK_MODS, MAX_UNPACKED_BYTES } from "./limits.ts";
+import { MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_PACK_MODS, MAX_UNPACKED_BYTES } from "./limits.ts";
 import { checkPaths } from "./paths.ts";
 
 /**

@@ -1,18 +1,32 @@
 /**
- * JavaScript values and calls on a machine.
+ * What the rest of the runtime may do with QuickJS: make values, call functions, and manage ops and the heap.
  *
- * A handle is the address of a value in the machine's memory, so it stays good in a copy of that memory.
- * Every handle made here is temporary, and freed by `releaseTemporaries` unless it is passed to `keep`.
+ * Every handle made here is temporary, and is freed by `releaseTemporaries` unless it is passed to `keep`.
  */
 
-import { BYTES_PER_OP } from "../common/limits.ts";
-import type { Point } from "../world/types.ts";
-import { EVAL_AS_MODULE, FLOAT_BIAS, PROMISE, TAG, VALUE_BYTES } from "./layout.ts";
-import type { CFunctions, Machine } from "./wasm-instance.ts";
+import { BYTES_PER_OP, MAX_OPS, STACK_BYTES } from "../common/limits.ts";
+import { type HeapUse, measureHeap } from "./heap.ts";
+import type { MemoryImage } from "./image.ts";
+import {
+  C_FUNCTION,
+  CLASS,
+  EVAL_AS_MODULE,
+  GC_THRESHOLD_OFFSET,
+  HEAP_BASE,
+  INTRINSICS,
+  OBJECT,
+  POLL_COUNTER_OFFSET,
+  PROMISE,
+  TAG,
+  TRAMPOLINE,
+  VALUE_BYTES,
+  WITH_MAGIC,
+} from "./layout.ts";
+import { createTemplate, type Template } from "./object-writer.ts";
+import type { Handle, Values } from "./values.ts";
+import type { HostCallbacks, WasmInstance } from "./wasm-instance.ts";
 
-export type Handle = number;
-
-/** A script's exception on its way out through host code. It is no Error, whose stack would be wasted. */
+/** A script's exception on its way out through host code. It is not an Error, whose stack trace would be wasted. */
 export class Thrown {
   readonly value: Handle;
 
@@ -21,43 +35,64 @@ export class Thrown {
   }
 }
 
-export interface VmAddresses {
+/** An interned property key. */
+export type Atom = number;
+
+/** Valid in every copy of the boot image. */
+export interface ContextAddresses {
   readonly runtime: number;
   readonly context: number;
-  /** Room for the addresses of the arguments of one call, and for one value. */
-  readonly scratch: number;
+  /** Room for the addresses of one call's arguments. */
+  readonly argumentList: number;
+  /** Room for one value. */
   readonly spareValue: Handle;
   readonly undefined: Handle;
+  /** A block that is freed when a sandbox dies, to make room for a stack trace in a full heap. */
+  readonly reserve: number;
 }
 
-export const SCRATCH_BYTES = 32;
-const CANONICAL_NAN_HIGH_WORD = 0x7ff80000;
-const { first: FIRST_TAG, int: INT_TAG, float: FLOAT_TAG } = TAG;
-const double = new Float64Array(1);
-const halves = new Int32Array(double.buffer);
+export const MAX_ARGUMENTS = 8;
+const RESERVE_BYTES = 32_768;
+const NEVER_COLLECT = -1;
 
-export class Vm {
-  readonly machine: Machine;
-  readonly c: CFunctions;
-  private readonly words: Int32Array;
-  private readonly floats: Float64Array;
-  readonly addresses: VmAddresses;
+export function createContext(wasm: WasmInstance): ContextAddresses {
+  const { c } = wasm;
+  wasm.allow(MAX_OPS);
+  c.runConstructors();
+  const runtime = c.QTS_NewRuntime();
+  // QuickJS's own schedule cannot see buffer sizes, and would charge a collection to whichever hook was running.
+  wasm.setWord(runtime + GC_THRESHOLD_OFFSET, NEVER_COLLECT);
+  c.QTS_RuntimeSetMaxStackSize(runtime, STACK_BYTES);
+  c.QTS_RuntimeEnableInterruptHandler(runtime);
+  c.QTS_RuntimeEnableModuleLoader(runtime, 1);
+  const context = c.QTS_NewContext(runtime, INTRINSICS);
+  const [argumentList, spareValue] = [c.malloc(MAX_ARGUMENTS * 4), c.malloc(VALUE_BYTES)];
+  const reserve = c.malloc(RESERVE_BYTES);
+  return { runtime, context, argumentList, spareValue, reserve, undefined: c.QTS_GetUndefined() };
+}
+
+export class QuickJsApi {
+  readonly meter: Pick<WasmInstance, "spend" | "opsLeft" | "allow">;
+  private readonly wasm: WasmInstance;
+  private readonly c: WasmInstance["c"];
+  private readonly values: Values;
+  private readonly addresses: ContextAddresses;
   private readonly temporaries: Handle[] = [];
 
-  constructor(machine: Machine, addresses: VmAddresses) {
-    this.machine = machine;
-    this.c = machine.c;
-    this.words = machine.words;
-    this.floats = new Float64Array(machine.words.buffer);
+  constructor(wasm: WasmInstance, addresses: ContextAddresses) {
+    this.meter = this.wasm = wasm;
+    this.c = wasm.c;
+    this.values = wasm.values;
     this.addresses = addresses;
+    wasm.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
   }
 
-  temporary(handle: Handle): Handle {
+  private temporary(handle: Handle): Handle {
     this.temporaries.push(handle);
     return handle;
   }
 
-  /** The caller now owns the handle. */
+  /** Makes the caller the owner of a temporary handle. */
   keep(handle: Handle): Handle {
     this.temporaries.splice(this.temporaries.lastIndexOf(handle), 1);
     return handle;
@@ -75,74 +110,41 @@ export class Vm {
     return this.temporaries.length > 0;
   }
 
-  /** For when the memory that they were in has been replaced. */
-  forgetTemporaries(): void {
+  setHost(host: HostCallbacks): void {
+    this.wasm.host = host;
+  }
+
+  save(): MemoryImage {
+    return this.wasm.save();
+  }
+
+  restore(image: MemoryImage): void {
+    this.wasm.restore(image);
     this.temporaries.length = 0;
   }
 
-  tagOf(value: Handle): number {
-    return this.words[(value >> 2) + 1] as number;
+  isObject(value: Handle): boolean {
+    return this.values.tagOf(value) === TAG.object;
   }
 
-  /** By address: two strings with the same text may differ, unless both are literals. */
+  /** Compares by address, so two strings with the same text are the same only if both are interned. */
   isSame(value: Handle, other: Handle): boolean {
-    return this.machine.word(value) === this.machine.word(other) && this.tagOf(value) === this.tagOf(other);
+    return this.wasm.word(value) === this.wasm.word(other) && this.values.tagOf(value) === this.values.tagOf(other);
   }
 
-  /** NaN for anything but a number. No conversion is tried, so no script runs. */
-  readNumber(value: Handle): number {
-    const payload = this.words[value >> 2] as number;
-    const tag = this.words[(value >> 2) + 1] as number;
-    if (tag >= FIRST_TAG && tag < FLOAT_TAG) return tag === INT_TAG ? payload : Number.NaN;
-    halves[0] = payload;
-    halves[1] = tag + FLOAT_BIAS;
-    return double[0] as number;
-  }
-
-  /** From two values side by side. */
-  readPoint(first: Handle, point: Point): void {
-    point.x = this.readNumber(first);
-    point.y = this.readNumber(first + VALUE_BYTES);
-  }
-
-  writeTagged(value: Handle, tag: number, payload: number): void {
-    this.words[value >> 2] = payload;
-    this.words[(value >> 2) + 1] = tag;
-  }
-
-  /** Even a whole number, which no script can tell from an integer. */
-  writeFloat(value: Handle, number: number): void {
-    const { words } = this;
-    this.floats[value >> 3] = number;
-    words[(value >> 2) + 1] = (words[(value >> 2) + 1] as number) - FLOAT_BIAS;
-    // Only one NaN is sure not to read as a tag.
-    if (Number.isNaN(number)) this.writeTagged(value, CANONICAL_NAN_HIGH_WORD - FLOAT_BIAS, 0);
-  }
-
-  writePoint(first: Handle, { x, y }: Point): void {
-    this.writeFloat(first, x);
-    this.writeFloat(first + VALUE_BYTES, y);
-  }
-
-  /** As an integer if it is one, which makes it quicker as an index. */
-  writeNumber(value: Handle, number: number): void {
-    if (Object.is(number | 0, number)) this.writeTagged(value, INT_TAG, number);
-    else this.writeFloat(value, number);
-  }
-
-  /** Empty for anything but a string. No conversion is tried, so no script runs. */
+  /** Returns "" for anything but a string. No conversion is tried, so no script runs. */
   readText(value: Handle): string {
-    const tag = this.tagOf(value);
+    const tag = this.values.tagOf(value);
     if (tag !== TAG.string && tag !== TAG.rope) return "";
     const address = this.c.QTS_GetString(this.addresses.context, value);
-    const text = this.machine.readText(address);
+    const text = this.wasm.readText(address);
     this.c.QTS_FreeCString(this.addresses.context, address);
-    this.machine.spend(Math.ceil((text.length * 8) / BYTES_PER_OP));
+    this.wasm.spend(Math.ceil((text.length * 8) / BYTES_PER_OP));
     return text;
   }
 
   newText(text: string): Handle {
-    const address = this.machine.writeText(text);
+    const address = this.wasm.writeText(text);
     const handle = this.c.QTS_NewString(this.addresses.context, address);
     this.c.free(address);
     return this.temporary(handle);
@@ -152,9 +154,58 @@ export class Vm {
     return this.temporary(this.c.QTS_NewFloat64(this.addresses.context, number));
   }
 
+  newObject(): Handle {
+    return this.temporary(this.c.QTS_NewObject(this.addresses.context));
+  }
+
+  globalObject(): Handle {
+    return this.temporary(this.c.QTS_GetGlobalObject(this.addresses.context));
+  }
+
+  /** Returns an ArrayBuffer, and the address to give `bytesAt` for the host's view of the same bytes. */
+  newSharedBuffer(length: number): [buffer: Handle, address: number] {
+    const address = this.c.malloc(length);
+    this.bytesAt(address, length).fill(0);
+    return [this.temporary(this.c.QTS_NewArrayBuffer(this.addresses.context, address, length)), address];
+  }
+
+  bytesAt(address: number, length: number): Uint8Array<ArrayBuffer> {
+    return this.wasm.bytes.subarray(address, address + length);
+  }
+
+  /**
+   * Makes a function that calls `HostCallbacks.callFunction` with this id. The library exports no way to make a
+   * function from a C pointer, so a plain object is rewritten as one.
+   */
+  newHostFunction(id: number): Handle {
+    const { wasm } = this;
+    const { context } = this.addresses;
+    const handle = this.newObject();
+    const object = wasm.word(handle);
+    wasm.view.setUint16(object + OBJECT.class, CLASS.cFunction, true);
+    wasm.setWord(object + C_FUNCTION.realm, context);
+    // A function holds a counted reference to its realm.
+    wasm.setWord(context, wasm.word(context) + 1);
+    wasm.setWord(object + C_FUNCTION.pointer, TRAMPOLINE.pointer);
+    wasm.view.setUint8(object + C_FUNCTION.length, 0);
+    wasm.view.setUint8(object + C_FUNCTION.convention, WITH_MAGIC);
+    wasm.view.setInt16(object + C_FUNCTION.magic, id, true);
+    return handle;
+  }
+
+  /** The atom of an object's key, counting in the order in which its properties were added. */
+  keyOf(object: Handle, index: number): Atom {
+    return this.wasm.keyAt(this.wasm.word(this.wasm.word(object) + OBJECT.shape), index);
+  }
+
+  /** Lets an ObjectWriter make copies of this object, which must never be freed. */
+  createTemplate(object: Handle, poolSize: number): Template {
+    return createTemplate(this.wasm, object, poolSize);
+  }
+
   private checked(result: Handle): Handle {
     this.temporary(result);
-    if (this.tagOf(result) !== TAG.exception) return result;
+    if (this.values.tagOf(result) !== TAG.exception) return result;
     throw new Thrown(this.temporary(this.c.QTS_ResolveException(this.addresses.context, result)));
   }
 
@@ -166,27 +217,30 @@ export class Vm {
     this.c.QTS_SetProp(this.addresses.context, object, this.newText(key), value);
   }
 
-  call(fn: Handle, ...args: Handle[]): Handle {
-    const { context, scratch } = this.addresses;
-    for (const [index, argument] of args.entries()) this.machine.setWord(scratch + index * 4, argument);
-    return this.checked(this.c.QTS_Call(context, fn, this.addresses.undefined, args.length, scratch));
+  /** An argument that is a string is passed as a JavaScript string. */
+  call(fn: Handle, ...args: (Handle | string)[]): Handle {
+    const { context, argumentList } = this.addresses;
+    for (const [index, argument] of args.entries())
+      this.wasm.setWord(argumentList + index * 4, typeof argument === "string" ? this.newText(argument) : argument);
+    return this.checked(this.c.QTS_Call(context, fn, this.addresses.undefined, args.length, argumentList));
   }
 
-  /** Calls a method and then all the promise jobs that it started, which belong to the same call. Returns what it threw. */
+  /** Calls a method, then runs every promise job that it started. Returns what the method threw or rejected with. */
   callAndSettle(method: Handle, self: Handle, argument: Handle): Thrown | undefined {
-    const { runtime, context, scratch } = this.addresses;
-    this.machine.setWord(scratch, argument);
-    const result = this.c.QTS_Call(context, method, self, 1, scratch);
-    if (this.tagOf(result) === TAG.undefined && !this.c.QTS_IsJobPending(runtime)) return void this.c.free(result);
+    const { runtime, context, argumentList } = this.addresses;
+    this.wasm.setWord(argumentList, argument);
+    const result = this.c.QTS_Call(context, method, self, 1, argumentList);
+    if (this.values.tagOf(result) === TAG.undefined && !this.c.QTS_IsJobPending(runtime))
+      return void this.c.free(result);
     const settled = this.settle(result);
     return settled instanceof Thrown ? settled : undefined;
   }
 
-  /** Returns the module's exports, or undefined when its top level awaits something that never comes. */
+  /** Returns the module's exports, or undefined when its top level awaits a promise that never settles. */
   evalModule(name: string, source: string): Handle | undefined {
-    const code = this.machine.writeText(source);
-    const file = this.machine.writeText(name);
-    const result = this.c.QTS_Eval(this.addresses.context, code, this.machine.textBytes(code), file, 0, EVAL_AS_MODULE);
+    const code = this.wasm.writeText(source);
+    const file = this.wasm.writeText(name);
+    const result = this.c.QTS_Eval(this.addresses.context, code, this.wasm.textBytes(code), file, 0, EVAL_AS_MODULE);
     this.c.free(code);
     this.c.free(file);
     const settled = this.settle(result);
@@ -195,19 +249,42 @@ export class Vm {
   }
 
   private settle(result: Handle): Handle | Thrown | undefined {
-    const { runtime, context, scratch } = this.addresses;
-    const failed = this.tagOf(this.temporary(result)) === TAG.exception;
-    // Taken first, since a job that throws would replace it.
+    const { runtime, context, argumentList } = this.addresses;
+    const failed = this.values.tagOf(this.temporary(result)) === TAG.exception;
+    // The exception is taken before the jobs run, because a job that throws would replace it.
     const exception = failed ? this.temporary(this.c.QTS_ResolveException(context, result)) : 0;
-    while (this.c.QTS_IsJobPending(runtime) && this.machine.opsLeft() >= 0) {
-      this.release(this.c.QTS_ExecutePendingJob(runtime, 1, scratch));
-      this.machine.spend(1);
+    while (this.c.QTS_IsJobPending(runtime) && this.wasm.opsLeft() >= 0) {
+      this.release(this.c.QTS_ExecutePendingJob(runtime, 1, argumentList));
+      this.wasm.spend(1);
     }
     if (failed) return new Thrown(exception);
-    const state = this.tagOf(result) === TAG.object ? this.c.QTS_PromiseState(context, result) : -1;
+    const state = this.isObject(result) ? this.c.QTS_PromiseState(context, result) : -1;
     if (state === PROMISE.pending) return undefined;
     if (state !== PROMISE.fulfilled && state !== PROMISE.rejected) return result;
     const value = this.temporary(this.c.QTS_PromiseResult(context, result));
     return state === PROMISE.rejected ? new Thrown(value) : value;
+  }
+
+  /** An upper bound on the bytes in use, which costs nothing to read. */
+  get heapHighWaterMark(): number {
+    return this.wasm.heapEnd - HEAP_BASE;
+  }
+
+  measureHeap(): HeapUse {
+    return measureHeap(this.wasm);
+  }
+
+  /** The library exports no call for this, but allocating an object past the threshold starts a collection. */
+  collectCycles(): void {
+    const threshold = this.addresses.runtime + GC_THRESHOLD_OFFSET;
+    this.wasm.setWord(threshold, 0);
+    this.newObject();
+    this.wasm.setWord(threshold, NEVER_COLLECT);
+  }
+
+  /** Gives a dead sandbox enough heap and stack to build one stack trace. Call it at most once. */
+  releaseReserves(): void {
+    this.c.free(this.addresses.reserve);
+    this.c.QTS_RuntimeSetMaxStackSize(this.addresses.runtime, 2 * STACK_BYTES);
   }
 }

@@ -1,44 +1,44 @@
-/** Measures a machine's heap by reading dlmalloc's free lists. QuickJS's own count misses buffer sizes. */
+/** Measures an instance's heap by reading dlmalloc's free lists. QuickJS's own count misses buffer sizes. */
 import { MEMORY_BYTES } from "../common/limits.ts";
 import { HEAP_BASE, MALLOC_STATE_ADDRESS } from "./layout.ts";
-import type { Machine } from "./wasm-instance.ts";
+import type { WasmInstance } from "./wasm-instance.ts";
 
 export const HEAP_BYTES = MEMORY_BYTES - HEAP_BASE;
 
 const STATE = { smallMap: 0, victimSize: 8, topSize: 12, smallBins: 40, treeBins: 304 } as const;
 const CHUNK = { size: 4, next: 8, left: 16, right: 20 } as const;
 const BINS = 32;
-/** More than could fit. It keeps the walk finite in a heap that a bug in the engine has damaged. */
+/** More chunks than could fit. The limit keeps the walk finite if a bug in QuickJS has corrupted the heap. */
 const MAX_CHUNKS = HEAP_BYTES / 16;
 
 export interface HeapUse {
   readonly usedBytes: number;
-  /** How many free chunks were read, which is what measuring cost. */
+  /** How many free chunks were read. The caller charges an op for each. */
   readonly chunks: number;
 }
 
-export function measureHeap(machine: Machine): HeapUse {
-  const state = (offset: number): number => machine.word(MALLOC_STATE_ADDRESS + offset);
+export function measureHeap(wasm: WasmInstance): HeapUse {
+  const state = (offset: number): number => wasm.word(MALLOC_STATE_ADDRESS + offset);
   let free = state(STATE.victimSize) + state(STATE.topSize);
   let chunks = 0;
-  const addRing = (first: number, end: number): void => {
+  const addList = (first: number, end: number): void => {
     let chunk = first;
     do {
-      free += machine.word(chunk + CHUNK.size) & ~7;
-      chunk = machine.word(chunk + CHUNK.next);
+      free += wasm.word(chunk + CHUNK.size) & ~7;
+      chunk = wasm.word(chunk + CHUNK.next);
     } while (++chunks < MAX_CHUNKS && chunk !== end);
   };
 
   const trees: number[] = [];
   for (let bin = 0; bin < BINS; bin++) {
     const head = MALLOC_STATE_ADDRESS + STATE.smallBins + bin * 8;
-    if (state(STATE.smallMap) & (1 << bin)) addRing(machine.word(head + CHUNK.next), head);
+    if (state(STATE.smallMap) & (1 << bin)) addList(wasm.word(head + CHUNK.next), head);
     trees.push(state(STATE.treeBins + bin * 4));
   }
   for (let node = trees.pop(); node !== undefined && chunks < MAX_CHUNKS; node = trees.pop()) {
     if (node === 0) continue;
-    addRing(node, node);
-    trees.push(machine.word(node + CHUNK.left), machine.word(node + CHUNK.right));
+    addList(node, node);
+    trees.push(wasm.word(node + CHUNK.left), wasm.word(node + CHUNK.right));
   }
-  return { usedBytes: machine.heapEnd - HEAP_BASE - free, chunks };
+  return { usedBytes: wasm.heapEnd - HEAP_BASE - free, chunks };
 }

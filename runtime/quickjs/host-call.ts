@@ -1,117 +1,164 @@
 /**
- * The host function that is running: its arguments, read where they lie in the heap, and its result.
- * Reading never runs a script. What is missing, of the wrong type or behind a getter is NaN, 0 or empty.
+ * The host call that is in progress: its arguments, read in place in the heap, and its result. Reading never runs
+ * a script. An argument that is missing, of the wrong type or behind a getter reads as NaN or "".
  */
+
 import type { Point } from "../world/types.ts";
-import type { Handle, Vm } from "./api.ts";
-import type { Seat } from "./instance-pool.ts";
-import { CLASS, GATE, OBJECT, PROPERTY_TYPE_SHIFT, SHAPE, TAG, VALUE_BYTES } from "./layout.ts";
-import type { Forged } from "./object-writer.ts";
-import type { Machine } from "./wasm-instance.ts";
+import { type Atom, type ContextAddresses, MAX_ARGUMENTS, type QuickJsApi } from "./api.ts";
+import { CLASS, OBJECT, SHAPE, TAG, TRAMPOLINE, VALUE_BYTES } from "./layout.ts";
+import type { CoreTemplates, ObjectAddress } from "./object-writer.ts";
+import type { Handle, Values } from "./values.ts";
+import type { WasmInstance } from "./wasm-instance.ts";
 
-/** Returns false to leave the call to the kernel's version, which only a shortcut has. */
-// biome-ignore lint/suspicious/noConfusingVoidType: most of them have nothing to return.
-export type HostFunction = () => boolean | void;
+/** What a host call needs from the boot image in order to recognise vectors and object literals. */
+export interface CoreObjects {
+  readonly templates: CoreTemplates;
+  readonly atoms: Readonly<Record<"x" | "y", Atom>>;
+}
 
-/** A property is looked for only among an object's first few, which bounds the time that it takes. */
+/** A property is looked for only among an object's first few, which bounds the time that a call takes. */
 const PROPERTIES_SEARCHED = 12;
-/** No shortcut takes more. */
-const MOST_ARGUMENTS = 2;
 
-export class Crossing {
-  count = 0;
-  address = 0;
-  private readonly machine: Machine;
-  private readonly vm: Vm;
-  private readonly atoms: Seat["atoms"];
+/** `Index` is the union of the argument positions that the call's signature has. */
+export class HostCall<Index extends number = number> {
+  private count = 0;
+  private address = 0;
+  /** The object that `openLiteral` last accepted. */
+  private literal = 0;
+  private readonly wasm: WasmInstance;
+  private readonly values: Values;
+  private readonly api: QuickJsApi;
+  private readonly addresses: ContextAddresses;
+  private readonly core: CoreObjects;
   private readonly vecShape: number;
 
-  constructor({ machine, vm, atoms, forge }: Seat) {
-    this.machine = machine;
-    this.vm = vm;
-    this.atoms = atoms;
-    this.vecShape = forge.templates.vec.shape;
+  constructor(wasm: WasmInstance, api: QuickJsApi, addresses: ContextAddresses, core: CoreObjects) {
+    this.wasm = wasm;
+    this.values = wasm.values;
+    this.api = api;
+    this.addresses = addresses;
+    this.core = core;
+    this.vecShape = core.templates.vec.shape;
   }
 
-  value(index: number): Handle {
-    return index < this.count ? this.address + index * VALUE_BYTES : this.vm.addresses.undefined;
+  begin(count: number, address: number): void {
+    this.count = count;
+    this.address = address;
   }
 
-  number(index: number): number {
-    return this.vm.readNumber(this.value(index));
+  private argument(index: number): Handle {
+    return index < this.count ? this.address + index * VALUE_BYTES : this.addresses.undefined;
   }
 
-  text(index: number): string {
-    return this.vm.readText(this.value(index));
+  number(index: Index): number {
+    return this.values.readNumber(this.argument(index));
   }
 
-  isNothing(index: number): boolean {
-    const tag = this.vm.tagOf(this.value(index));
-    return tag === TAG.undefined || tag === TAG.null;
+  text(index: Index): string {
+    return this.api.readText(this.argument(index));
   }
 
+  isUndefined(index: Index): boolean {
+    return this.values.tagOf(this.argument(index)) === TAG.undefined;
+  }
+
+  isNullish(index: Index): boolean {
+    return this.isUndefined(index) || this.values.tagOf(this.argument(index)) === TAG.null;
+  }
+
+  /** The address of an object that is not an array, a function or a proxy. Otherwise 0. */
   private plainObject(value: Handle): number {
-    if (this.vm.tagOf(value) !== TAG.object) return 0;
-    const object = this.machine.word(value);
-    return this.machine.word(object + OBJECT.class) >>> 16 === CLASS.plain ? object : 0;
+    if (this.values.tagOf(value) !== TAG.object) return 0;
+    const object = this.wasm.word(value);
+    return this.wasm.word(object + OBJECT.class) >>> 16 === CLASS.plain ? object : 0;
   }
 
-  /** The address of an argument that is an object, and no array, function or proxy. */
-  object(index: number): number {
-    return this.plainObject(this.value(index));
+  private propertyAt(object: number, position: number): Handle {
+    return this.wasm.word(object + OBJECT.properties) + position * VALUE_BYTES;
   }
 
-  self(): number {
-    return this.plainObject(GATE.self);
-  }
-
-  /** The atom of the name of an object's property at that place, or 0 if it is not a plain value. */
-  nameAt(shape: number, index: number): number {
-    const property = shape + SHAPE.properties + index * SHAPE.propertyBytes;
-    return this.machine.word(property) >>> PROPERTY_TYPE_SHIFT === 0 ? this.machine.word(property + SHAPE.atom) : 0;
-  }
-
-  valueAt(object: number, index: number): Handle {
-    return this.machine.word(object + OBJECT.properties) + index * VALUE_BYTES;
-  }
-
-  ownNumber(object: number, atom: number): number {
+  private ownNumber(object: number, key: Atom): number {
     if (object === 0) return Number.NaN;
-    const shape = this.machine.word(object + OBJECT.shape);
-    const count = Math.min(this.machine.word(shape + SHAPE.count), PROPERTIES_SEARCHED);
-    for (let index = 0; index < count; index++)
-      if (this.nameAt(shape, index) === atom) return this.vm.readNumber(this.valueAt(object, index));
+    const shape = this.wasm.word(object + OBJECT.shape);
+    const count = Math.min(this.wasm.word(shape + SHAPE.count), PROPERTIES_SEARCHED);
+    for (let position = 0; position < count; position++)
+      if (this.wasm.keyAt(shape, position) === key) return this.values.readNumber(this.propertyAt(object, position));
     return Number.NaN;
   }
 
-  /** Reads an object's `x` and `y` into a point of the caller's, so that no number has to be boxed. */
-  readPoint(object: number, point: Point): void {
-    if (object !== 0 && this.machine.word(object + OBJECT.shape) === this.vecShape)
-      this.vm.readPoint(this.valueAt(object, 0), point);
+  numberProperty(index: Index, key: Atom): number {
+    return this.ownNumber(this.plainObject(this.argument(index)), key);
+  }
+
+  private readPointFrom(value: Handle, point: Point): void {
+    const object = this.plainObject(value);
+    if (object !== 0 && this.wasm.word(object + OBJECT.shape) === this.vecShape)
+      this.values.readPoint(this.propertyAt(object, 0), point);
     else {
-      point.x = this.ownNumber(object, this.atoms.x);
-      point.y = this.ownNumber(object, this.atoms.y);
+      point.x = this.ownNumber(object, this.core.atoms.x);
+      point.y = this.ownNumber(object, this.core.atoms.y);
     }
   }
 
-  answerNumber(number: number): void {
-    this.vm.writeNumber(GATE.result, number);
+  /** Reads an argument's `x` and `y` into the caller's point, so that V8 has no floats to box. */
+  readPoint(index: Index, point: Point): void {
+    this.readPointFrom(this.argument(index), point);
   }
 
-  answerObject(forged: Forged): void {
-    this.vm.writeTagged(GATE.result, TAG.object, forged);
+  readThisPoint(point: Point): void {
+    this.readPointFrom(TRAMPOLINE.self, point);
   }
 
-  /** Hands over a value that the host owns. It may be an exception. */
-  answerWith(value: Handle): void {
-    this.vm.writeTagged(GATE.result, this.vm.tagOf(value), this.machine.word(value));
-    this.machine.c.free(value);
+  /**
+   * Returns how many properties an argument has, which the `literal…` methods then read by position. Returns
+   * Infinity unless the argument is a plain object that inherits from `Object.prototype`.
+   */
+  openLiteral(index: Index): number {
+    const { wasm } = this;
+    this.literal = this.plainObject(this.argument(index));
+    if (this.literal === 0) return Number.POSITIVE_INFINITY;
+    const shape = wasm.word(this.literal + OBJECT.shape);
+    const objectPrototype = wasm.word(this.core.templates.plainObject.shape + SHAPE.prototype);
+    const isLiteral = wasm.word(shape + SHAPE.prototype) === objectPrototype;
+    return isLiteral ? wasm.word(shape + SHAPE.count) : Number.POSITIVE_INFINITY;
   }
 
-  /** Gives the same `this` and arguments to a function in the sandbox, and answers as it does. */
+  /** Returns 0 for a getter or a setter. */
+  literalKey(position: number): Atom {
+    return this.wasm.keyAt(this.wasm.word(this.literal + OBJECT.shape), position);
+  }
+
+  literalNumber(position: number): number {
+    return this.values.readNumber(this.propertyAt(this.literal, position));
+  }
+
+  literalIs(position: number, value: Handle): boolean {
+    return this.api.isSame(this.propertyAt(this.literal, position), value);
+  }
+
+  returnNumber(number: number): void {
+    this.values.writeNumber(TRAMPOLINE.result, number);
+  }
+
+  returnObject(object: ObjectAddress): void {
+    this.values.writeTagged(TRAMPOLINE.result, TAG.object, object);
+  }
+
+  returnText(text: string): void {
+    this.returnOwned(this.api.keep(this.api.newText(text)));
+  }
+
+  /** Moves the value, which may be an exception, out of a handle that the host owns. */
+  private returnOwned(value: Handle): void {
+    this.values.writeTagged(TRAMPOLINE.result, this.values.tagOf(value), this.wasm.word(value));
+    this.wasm.c.free(value);
+  }
+
+  /** Calls a function in the sandbox with the same `this` and arguments, and returns or throws as it does. */
   forward(fn: Handle): void {
-    const { context, scratch } = this.vm.addresses;
-    for (let index = 0; index < MOST_ARGUMENTS; index++) this.machine.setWord(scratch + index * 4, this.value(index));
-    this.answerWith(this.machine.c.QTS_Call(context, fn, GATE.self, MOST_ARGUMENTS, scratch));
+    const { context, argumentList } = this.addresses;
+    const count = Math.min(this.count, MAX_ARGUMENTS);
+    for (let index = 0; index < count; index++) this.wasm.setWord(argumentList + index * 4, this.argument(index));
+    this.returnOwned(this.wasm.c.QTS_Call(context, fn, TRAMPOLINE.self, count, argumentList));
   }
 }

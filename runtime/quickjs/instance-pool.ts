@@ -1,100 +1,84 @@
 /**
- * The compiled QuickJS and the machines that run it.
+ * Boots QuickJS once, and lends out wasm instances that start from a copy of some memory image.
  *
- * Browsers allow few WebAssembly memories and are slow to reclaim them, so machines are never dropped:
- * they are lent out, and when all are in use the one that has waited longest is taken back. Its sandbox
- * keeps a copy of the memory and cannot tell.
+ * Browsers allow few WebAssembly memories and are slow to reclaim them, so instances are never dropped. When all
+ * are in use, the least recently used borrower is parked: it keeps a copy of its memory, and resumes from that.
  */
-import { kernelSource, wasmBase64 } from "virtual:sandbox-build";
-import { SHUTTLE_BYTES } from "../bindings/constants.ts";
-import { MAX_MACHINES } from "../common/limits.ts";
-import { type Boot, boot } from "../sandbox/engine.ts";
-import { Vm } from "./api.ts";
-import { POLL_COUNTER_OFFSET } from "./layout.ts";
-import { Forge } from "./object-writer.ts";
-import { Machine, type MemoryImage, NO_HOST } from "./wasm-instance.ts";
 
-/** A machine with everything needed to work on it. */
-export interface Seat extends Pick<Boot, "kernel" | "fallbacks" | "atoms" | "strings"> {
-  readonly machine: Machine;
-  readonly vm: Vm;
-  readonly forge: Forge;
-  readonly shuttle: Uint8Array<ArrayBuffer>;
+import { wasmBase64 } from "virtual:sandbox-build";
+import { fromBase64 } from "@exodus/bytes/base64.js";
+import { MAX_WASM_INSTANCES } from "../common/limits.ts";
+import { type ContextAddresses, createContext, QuickJsApi } from "./api.ts";
+import { type CoreObjects, HostCall } from "./host-call.ts";
+import type { MemoryImage } from "./image.ts";
+import { ObjectWriter } from "./object-writer.ts";
+import { NO_HOST, WasmInstance } from "./wasm-instance.ts";
+
+/** A wasm instance, with all that code outside this folder may use on it. */
+export interface PooledInstance<Boot> {
+  readonly api: QuickJsApi;
+  readonly writer: ObjectWriter;
+  readonly call: HostCall;
+  readonly boot: Boot;
 }
 
 export interface Borrower {
-  /** A reading of `Engine.clock`. */
+  /** A reading of `InstancePool.clock`. */
   readonly lastUsed: number;
-  /** Saves what it needs from its seat, and gives the seat back. */
+  /** Saves the instance's memory, and gives the instance back. */
   park(): void;
 }
 
-export class Engine {
+export class InstancePool<Boot extends CoreObjects> {
+  /** Handles and templates that are valid in every copy of the boot image. */
   readonly boot: Boot;
+  readonly bootImage: MemoryImage;
   clock = 0;
   private readonly module: WebAssembly.Module;
-  private readonly free: Seat[] = [];
-  private readonly lent = new Map<Seat, Borrower>();
+  private readonly addresses: ContextAddresses;
+  private readonly free: PooledInstance<Boot>[] = [];
+  private readonly lent = new Map<PooledInstance<Boot>, Borrower>();
 
-  constructor(module: WebAssembly.Module, kernel: string) {
+  /** @param boot Runs once in a fresh QuickJS. What it leaves in memory is the boot image. */
+  constructor(module: WebAssembly.Module, boot: (api: QuickJsApi) => Boot) {
+    const wasm = new WasmInstance(module);
     this.module = module;
-    const machine = new Machine(module);
-    this.boot = boot(machine, kernel);
-    this.free.push(this.seatOn(machine));
+    this.addresses = createContext(wasm);
+    this.boot = boot(new QuickJsApi(wasm, this.addresses));
+    this.bootImage = wasm.save();
+    this.free.push(this.wrap(wasm));
   }
 
   /** How many WebAssembly memories exist. */
-  get machines(): number {
+  get size(): number {
     return this.free.length + this.lent.size;
   }
 
-  private seatOn(machine: Machine): Seat {
-    const { addresses, templates, kernel, fallbacks, atoms, strings, shuttle } = this.boot;
-    const { buffer } = machine.bytes;
-    const vm = new Vm(machine, addresses);
-    machine.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
-    return {
-      machine,
-      vm,
-      kernel,
-      fallbacks,
-      atoms,
-      strings,
-      forge: new Forge(vm, templates),
-      shuttle: new Uint8Array(buffer, shuttle, SHUTTLE_BYTES),
-    };
+  private wrap(wasm: WasmInstance): PooledInstance<Boot> {
+    const { addresses, boot } = this;
+    const api = new QuickJsApi(wasm, addresses);
+    const writer = new ObjectWriter(wasm, addresses, boot.templates);
+    return { api, writer, boot, call: new HostCall(wasm, api, addresses, boot) };
   }
 
-  lend(borrower: Borrower, image: MemoryImage): Seat {
-    if (this.lent.size >= MAX_MACHINES) {
+  lend(borrower: Borrower, image: MemoryImage): PooledInstance<Boot> {
+    if (this.lent.size >= MAX_WASM_INSTANCES) {
       [...this.lent.values()].reduce((oldest, other) => (other.lastUsed < oldest.lastUsed ? other : oldest)).park();
     }
-    const seat = this.free.pop() ?? this.seatOn(new Machine(this.module));
-    seat.machine.restore(image);
-    seat.vm.forgetTemporaries();
-    this.lent.set(seat, borrower);
-    return seat;
+    const instance = this.free.pop() ?? this.wrap(new WasmInstance(this.module));
+    instance.api.restore(image);
+    this.lent.set(instance, borrower);
+    return instance;
   }
 
-  takeBack(seat: Seat): void {
-    seat.machine.host = NO_HOST;
-    this.lent.delete(seat);
-    this.free.push(seat);
+  giveBack(instance: PooledInstance<Boot>): void {
+    instance.api.setHost(NO_HOST);
+    this.lent.delete(instance);
+    this.free.push(instance);
   }
 }
 
-/** The `.wasm` travels inside the JavaScript, so that no bundler, worker or static host has to find it. */
+/** The `.wasm` is embedded in the JavaScript, so that no bundler, worker or static site has to locate it. */
 export function compileQuickJs(): Promise<WebAssembly.Module> {
-  const binary = atob(wasmBase64);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return WebAssembly.compile(bytes);
-}
-
-let shared: Promise<Engine> | undefined;
-
-/** The one engine of this thread. */
-export function loadEngine(): Promise<Engine> {
-  shared ??= compileQuickJs().then((module) => new Engine(module, kernelSource));
-  return shared;
+  return WebAssembly.compile(fromBase64(wasmBase64));
 }

@@ -1,7 +1,11 @@
 /**
- * What the host knows of the insides of one exact build of QuickJS. The build is pinned, and
- * `tests/runtime/quickjs/layout.test.ts` has a test for each of these that fails if an upgrade moves it.
+ * The memory layout of one exact build of QuickJS. No file outside this folder may import it.
+ * `tests/runtime/quickjs/layout.test.ts` has a test for each value, which fails if an upgrade moves that value.
  */
+
+export const QUICKJS_PACKAGE = "@jitl/quickjs-wasmfile-release-sync";
+/** The build refuses any other `.wasm`, because a wrong offset would corrupt memory without an error. */
+export const WASM_SHA256 = "105c3bed22d457e43e3d1c3c1c6959fda62a8fe06f0fc8a985303c3a2be72232";
 
 /** The minified names of the module's imports. Those not listed are clocks, timers and files. */
 export const IMPORT = {
@@ -25,7 +29,7 @@ export const UNNAMED_EXPORTS = { runConstructors: "u", setStackPointer: "Ma" } a
 /** Linear memory is static data, then a stack that grows down from HEAP_BASE, then the heap. */
 export const STATIC_END = 90_208;
 export const HEAP_BASE = 5_333_088;
-/** Where the C library keeps the end of the heap, and dlmalloc its `malloc_state`. */
+/** Where the C library keeps the end of the heap, and where dlmalloc keeps its `malloc_state`. */
 export const HEAP_END_ADDRESS = 86_864;
 export const MALLOC_STATE_ADDRESS = 88_260;
 
@@ -35,12 +39,12 @@ export const GC_THRESHOLD_OFFSET = 108;
 export const POLL_COUNTER_OFFSET = 232;
 
 /**
- * The gate's place in the table of functions, which is just past the module's own; and where it leaves `this`
- * and looks for its result, which is the far end of the stack's room, where the stack never gets.
+ * `pointer` is the trampoline's index in the function table, just past the module's own functions. `self` and
+ * `result` are the addresses of a host call's `this` and return value, in a part of the stack that is never reached.
  */
-export const GATE = { pointer: 471, self: STATIC_END, result: STATIC_END + 8 } as const;
+export const TRAMPOLINE = { pointer: 471, self: STATIC_END, result: STATIC_END + 8 } as const;
 
-/** The fields of a `JSObject`. `previous` and `next` link it into the collector's list. */
+/** Offsets in a `JSObject`. `previous` and `next` link the object into the garbage collector's list. */
 export const OBJECT = {
   references: 0,
   class: 6,
@@ -51,18 +55,23 @@ export const OBJECT = {
   properties: 24,
 } as const;
 export const CLASS = { plain: 1, cFunction: 12 } as const;
-/** What follows them in an array, and in a function written in C. */
+/** Further offsets in a `JSObject` that is an array, and in one that is a C function. */
 export const ARRAY = { capacity: 32, values: 36, count: 40 } as const;
 export const C_FUNCTION = { realm: 32, pointer: 36, length: 40, convention: 41, magic: 42 } as const;
 /** `JS_CFUNC_generic_magic`. */
 export const WITH_MAGIC = 1;
 
-/** A `JSShape` ends in a list of properties, each a word with its flags in the top six bits and then its name's atom. */
+/** A `JSShape` ends in a list of properties. Each is a word with flags in its top six bits, then the key's atom. */
 export const SHAPE = { count: 32, prototype: 44, properties: 48, propertyBytes: 8, atom: 4 } as const;
-/** The top two flags are both clear for a property that is a plain value. */
+/** The top two flags are both clear for a data property. */
 export const PROPERTY_TYPE_SHIFT = 30;
 
-/** A `JSValue` is a 32-bit payload and then a tag; or a double, with FLOAT_BIAS taken from its high word. */
+/**
+ * A `JSValue` is NaN-boxed in two little-endian words:
+ *
+ *   a double:       | low word | high word − FLOAT_BIAS |
+ *   anything else:  | payload  | tag                    |   A negative tag means that the payload is a counted pointer.
+ */
 export const VALUE_BYTES = 8;
 export const TAG = {
   first: -9,
@@ -78,7 +87,7 @@ export const TAG = {
 } as const;
 export const FLOAT_BIAS = 0x7ff8000a;
 
-/** The library's `IntrinsicsFlags`: all of the language but `Date`, and with it `WeakRef`. */
+/** The library's `IntrinsicsFlags`: all of the language except `Date`, whose flag also controls `WeakRef`. */
 export const INTRINSICS = 0b111_1111_1101;
 export const EVAL_AS_MODULE = 1;
 export const PROMISE = { pending: 0, fulfilled: 1, rejected: 2 } as const;

@@ -1,279 +1,301 @@
 /**
- * Builds frozen objects straight in a machine's heap, and uses them again.
+ * Builds frozen objects directly in QuickJS's heap, and reuses them through an object pool.
  *
- * Making objects is most of what guidance would cost. Those that the SDK hands out have a few fixed shapes,
- * so the kernel makes one template of each, and the host copies its header, shares its shape and writes
- * the values. The result is an ordinary object to the engine and its collector.
+ * Allocation would otherwise be most of the cost of guidance. The SDK's objects have a few fixed shapes, so there
+ * is one template object for each. The writer copies a template's header, shares its shape and writes the values.
+ * The result is an ordinary object to QuickJS and its garbage collector.
  *
- * The forge keeps a reference to the last few of each shape. One that has no other reference, strong or weak,
- * is out of every script's reach, so writing new values into it cannot be told from making a new one.
- * All of this state is in the machine's memory, so it holds in a copy.
+ * Each template's pool holds one reference to each of its latest objects. When that is an object's only reference,
+ * strong or weak, no script can reach the object, so overwriting it cannot be told from making a new one.
+ * The pools are in linear memory, so they are copied with it.
  */
 
-import type { TemplateName } from "../bindings/constants.ts";
-import { Pair } from "../common/math.ts";
-import type { Body, Point } from "../world/types.ts";
-import type { Handle, Vm } from "./api.ts";
+import { assert } from "../common/assert.ts";
+import type { Point } from "../world/types.ts";
+import type { ContextAddresses } from "./api.ts";
 import { ARRAY, OBJECT, TAG, VALUE_BYTES } from "./layout.ts";
-import type { Machine } from "./wasm-instance.ts";
+import type { Handle, Values } from "./values.ts";
+import type { WasmInstance } from "./wasm-instance.ts";
 
-/** The address of a `JSObject`, with one reference that whoever receives it owns. */
-export type Forged = number;
+/** The address of a `JSObject`. Whoever receives it owns one reference. */
+export type ObjectAddress = number;
 
 export interface Template {
   readonly object: number;
   readonly objectBytes: number;
   readonly shape: number;
   readonly propertyBytes: number;
-  /** The address of a cursor, and then of `kept` places for an object or 0. */
-  readonly ring: number;
-  readonly kept: number;
+  /** The address of the pool: a cursor, followed by `poolSize` slots that each hold an object's address or 0. */
+  readonly pool: number;
+  readonly poolSize: number;
 }
 
-export type Templates = Readonly<Record<TemplateName | "array", Template>>;
+/** The templates that the writer needs for itself. A vector's fields are x and then y. */
+export type CoreTemplates = Readonly<Record<"vec" | "array" | "plainObject", Template>>;
 
-/** About the time that each takes. A new object's includes freeing it, beyond the allocator's own metered work. */
+/** Writes the current field, by calling exactly one of the writer's field methods. */
+export type FieldWriter<Source, Context> = (out: ObjectWriter, source: Source, context: Context) => void;
+
+/** These approximate real time. A new object's price includes freeing it; `malloc` itself is metered separately. */
 const NEW_OBJECT_OPS = 20;
 const REUSE_OPS = 3;
 
-/** As indices of words, for the methods that run many times a hook. */
+/** Offsets in words, for the methods that run many times in each hook. */
 const [WEAK_REFERENCES, SHAPE, PROPERTIES] = [OBJECT.weakReferences / 4, OBJECT.shape / 4, OBJECT.properties / 4];
 
-const velocity = new Pair();
-
-/** dlmalloc keeps a block's size, with three flag bits, in the four bytes before it. */
-function blockBytes(machine: Machine, address: number): number {
-  return (machine.word(address - 4) & ~7) - 4;
+/** dlmalloc keeps a block's size, with three flag bits, in the four bytes before the block. */
+function blockBytes(wasm: WasmInstance, address: number): number {
+  return (wasm.word(address - 4) & ~7) - 4;
 }
 
-/** @param kept A power of two. */
-export function readTemplate(machine: Machine, value: Handle, kept: number): Template {
-  const object = machine.word(value);
-  const ring = machine.c.malloc(4 + kept * 4);
-  machine.bytes.fill(0, ring, ring + 4 + kept * 4);
+export function createTemplate(wasm: WasmInstance, value: Handle, poolSize: number): Template {
+  assert(
+    poolSize > 0 && (poolSize & (poolSize - 1)) === 0,
+    "A pool's cursor wraps by a mask, so its size is a power of 2",
+  );
+  const object = wasm.word(value);
+  const pool = wasm.c.malloc(4 + poolSize * 4);
+  wasm.bytes.fill(0, pool, pool + 4 + poolSize * 4);
   return {
     object,
-    objectBytes: blockBytes(machine, object),
-    shape: machine.word(object + OBJECT.shape),
-    propertyBytes: blockBytes(machine, machine.word(object + OBJECT.properties)),
-    ring,
-    kept,
+    objectBytes: blockBytes(wasm, object),
+    shape: wasm.word(object + OBJECT.shape),
+    propertyBytes: blockBytes(wasm, wasm.word(object + OBJECT.properties)),
+    pool,
+    poolSize,
   };
 }
 
-/** Call `begin`, then one method for each field in order. Forge any object for `objectOr` first. */
-export class Forge {
-  readonly templates: Templates;
-  private readonly vm: Vm;
-  private readonly machine: Machine;
+export class ObjectWriter {
+  private readonly templates: CoreTemplates;
+  private readonly wasm: WasmInstance;
+  private readonly values: Values;
+  private readonly addresses: ContextAddresses;
   private readonly words: Int32Array;
   private readonly vecShape: number;
+  /** The address of the field that is being written. */
   private field = 0;
-  /** Its address, and once lent its offset, since a private field would move it. */
+  /**
+   * Address of the borrowed field. During a call it holds an offset instead, because adding a `#private` field
+   * reallocates the object's properties.
+   */
   private borrowedField = 0;
 
-  constructor(vm: Vm, templates: Templates) {
-    this.vm = vm;
-    this.machine = vm.machine;
-    this.words = vm.machine.words;
+  constructor(wasm: WasmInstance, addresses: ContextAddresses, templates: CoreTemplates) {
+    this.wasm = wasm;
+    this.values = wasm.values;
+    this.addresses = addresses;
+    this.words = wasm.words;
     this.templates = templates;
     this.vecShape = templates.vec.shape;
   }
 
-  /** Every field is 0. */
-  private create(template: Template): Forged {
-    const { machine } = this;
-    machine.spend(NEW_OBJECT_OPS);
-    const object = machine.c.malloc(template.objectBytes);
-    const properties = machine.c.malloc(template.propertyBytes);
+  /** Allocates a copy of the template in which every field is 0. */
+  private create(template: Template): ObjectAddress {
+    const { wasm } = this;
+    wasm.spend(NEW_OBJECT_OPS);
+    const object = wasm.c.malloc(template.objectBytes);
+    const properties = wasm.c.malloc(template.propertyBytes);
     for (let offset = 0; offset < template.objectBytes; offset += 4)
-      machine.setWord(object + offset, machine.word(template.object + offset));
-    for (let offset = 0; offset < template.propertyBytes; offset += 4) machine.setWord(properties + offset, 0);
-    machine.setWord(object + OBJECT.references, 1);
-    machine.setWord(object + OBJECT.properties, properties);
+      wasm.setWord(object + offset, wasm.word(template.object + offset));
+    for (let offset = 0; offset < template.propertyBytes; offset += 4) wasm.setWord(properties + offset, 0);
+    wasm.setWord(object + OBJECT.references, 1);
+    wasm.setWord(object + OBJECT.properties, properties);
     this.retain(template.shape);
 
-    // It joins the collector's list just after its template, whose `next` it has copied.
+    // The object joins the collector's list just after its template, whose `next` link it has already copied.
     const link = object + OBJECT.previous;
-    machine.setWord(link, template.object + OBJECT.previous);
-    machine.setWord(machine.word(object + OBJECT.next), link);
-    machine.setWord(template.object + OBJECT.next, link);
+    wasm.setWord(link, template.object + OBJECT.previous);
+    wasm.setWord(wasm.word(object + OBJECT.next), link);
+    wasm.setWord(template.object + OBJECT.next, link);
     return object;
   }
 
-  /** A script can change the shape even of a frozen object, by giving it a private field. */
-  private isSpare(object: number, shape: number): boolean {
+  /** The shape is compared too, because a script can add a `#private` field even to a frozen object. */
+  private isReusable(object: number, shape: number): boolean {
     const { words } = this;
     const at = object >> 2;
     return words[at] === 1 && words[at + WEAK_REFERENCES] === 0 && words[at + SHAPE] === shape;
   }
 
   private retain(address: number): void {
-    this.machine.setWord(address, this.machine.word(address) + 1);
+    this.wasm.setWord(address, this.wasm.word(address) + 1);
   }
 
-  private drop(tag: number, address: number): void {
+  private release(tag: number, address: number): void {
     if (tag >= 0 || tag < TAG.first) return;
-    const references = this.machine.word(address);
-    if (references > 1) this.machine.setWord(address, references - 1);
+    const references = this.wasm.word(address);
+    if (references > 1) this.wasm.setWord(address, references - 1);
     else {
-      const handle = this.machine.c.malloc(VALUE_BYTES);
-      this.vm.writeTagged(handle, tag, address);
-      this.vm.release(handle);
+      assert(references === 1, "A value was released more often than it was retained");
+      const handle = this.wasm.c.malloc(VALUE_BYTES);
+      this.values.writeTagged(handle, tag, address);
+      this.wasm.c.QTS_FreeValuePointer(this.addresses.context, handle);
     }
   }
 
-  begin(template: Template): Forged {
+  /** Takes the pool's next object. It then has two references: the pool's and the caller's. */
+  private acquire(template: Template): ObjectAddress {
     const { words } = this;
-    const ring = template.ring >> 2;
-    const cursor = ((words[ring] as number) + 1) & (template.kept - 1);
-    words[ring] = cursor;
-    let object = words[ring + 1 + cursor] as number;
-    if (object === 0 || !this.isSpare(object, template.shape)) object = this.replace(ring + 1 + cursor, template);
-    this.machine.spend(REUSE_OPS);
+    const pool = template.pool >> 2;
+    const cursor = ((words[pool] as number) + 1) & (template.poolSize - 1);
+    words[pool] = cursor;
+    let object = words[pool + 1 + cursor] as number;
+    if (object === 0 || !this.isReusable(object, template.shape)) object = this.replace(pool + 1 + cursor, template);
+    this.wasm.spend(REUSE_OPS);
     words[object >> 2] = 2;
-    this.field = words[(object >> 2) + PROPERTIES] as number;
     return object;
   }
 
-  private replace(place: number, template: Template): Forged {
-    const old = this.words[place] as number;
-    if (old !== 0) this.drop(TAG.object, old);
+  private replace(slot: number, template: Template): ObjectAddress {
+    const old = this.words[slot] as number;
+    if (old !== 0) this.release(TAG.object, old);
     const object = this.create(template);
-    this.words[place] = object;
+    this.words[slot] = object;
     return object;
   }
 
-  /** In place of `begin`, to rewrite the first fields of one of the kernel's live views. */
-  open(view: Handle): this {
-    this.field = this.machine.word(this.machine.word(view) + OBJECT.properties);
-    return this;
+  private propertiesOf(object: number): number {
+    return this.words[(object >> 2) + PROPERTIES] as number;
   }
 
-  /** This and `float` are for a field that has only ever held a number. */
-  number(value: number): this {
-    this.vm.writeNumber(this.field, value);
-    this.field += VALUE_BYTES;
-    return this;
+  /** The address of the object that a handle holds. It adds no reference. */
+  addressOf(value: Handle): number {
+    return this.words[value >> 2] as number;
   }
 
-  /** For a measurement. Scripts do sums quickest when all the numbers in them are of one kind. */
-  float(value: number): this {
-    this.vm.writeFloat(this.field, value);
-    this.field += VALUE_BYTES;
-    return this;
+  /** Overwrites an object's first fields, one for each writer. A field's writer may itself write another object. */
+  fill<Source, Context>(
+    object: number,
+    fields: FieldWriter<Source, Context>[],
+    source: Source,
+    context: Context,
+  ): void {
+    const outer = this.field;
+    const properties = this.propertiesOf(object);
+    for (let index = 0; index < fields.length; index++) {
+      this.field = properties + index * VALUE_BYTES;
+      (fields[index] as FieldWriter<Source, Context>)(this, source, context);
+    }
+    this.field = outer;
   }
 
-  private tagged(tag: number, payload: number): this {
+  newObject<Source, Context>(
+    template: Template,
+    fields: FieldWriter<Source, Context>[],
+    source: Source,
+    context: Context,
+  ): ObjectAddress {
+    const object = this.acquire(template);
+    this.fill(object, fields, source, context);
+    return object;
+  }
+
+  newVec(point: Point): ObjectAddress {
+    const vec = this.acquire(this.templates.vec);
+    this.values.writePoint(this.propertiesOf(vec), point);
+    return vec;
+  }
+
+  /** Makes an ordinary array of the first `count` items. A script may change an array, so arrays are not pooled. */
+  newArray<Item, Context>(
+    items: readonly Item[],
+    count: number,
+    newItem: (item: Item, context: Context) => ObjectAddress,
+    context: Context,
+  ): ObjectAddress {
+    const { wasm } = this;
+    const array = this.create(this.templates.array);
+    if (count === 0) return array;
+    const elements = wasm.c.malloc(count * VALUE_BYTES);
+    for (let index = 0; index < count; index++)
+      this.values.writeTagged(elements + index * VALUE_BYTES, TAG.object, newItem(items[index] as Item, context));
+    wasm.setWord(array + ARRAY.values, elements);
+    wasm.setWord(array + ARRAY.capacity, count);
+    wasm.setWord(array + ARRAY.count, count);
+    // An array's only property is `length`.
+    wasm.setWord(this.propertiesOf(array), count);
+    return array;
+  }
+
+  /** `number` and `float` do not release the field's old value, so the field must only ever hold numbers. */
+  number(value: number): void {
+    this.values.writeNumber(this.field, value);
+  }
+
+  /** For measurements. QuickJS's arithmetic is fastest when both operands are doubles. */
+  float(value: number): void {
+    this.values.writeFloat(this.field, value);
+  }
+
+  private tagged(tag: number, payload: number): void {
     const { words } = this;
     const at = this.field >> 2;
     const oldPayload = words[at] as number;
     const oldTag = words[at + 1] as number;
     words[at] = payload;
     words[at + 1] = tag;
-    this.field += VALUE_BYTES;
-    this.drop(oldTag, oldPayload);
-    return this;
+    this.release(oldTag, oldPayload);
   }
 
-  flag(value: boolean): this {
-    return this.tagged(TAG.boolean, value ? 1 : 0);
+  boolean(value: boolean): void {
+    this.tagged(TAG.boolean, value ? 1 : 0);
   }
 
-  /** An object, or for 0 the given way of saying that there is none. */
-  objectOr(forged: Forged, none: "null" | "undefined"): this {
-    return this.tagged(forged ? TAG.object : TAG[none], forged);
+  /** Moves the caller's reference into the field. */
+  object(object: ObjectAddress | null | undefined): void {
+    this.tagged(object ? TAG.object : object === null ? TAG.null : TAG.undefined, object ?? 0);
   }
 
-  /** An object or a string that the host holds, and goes on holding. */
-  shared(value: Handle): this {
-    if (this.words[this.field >> 2] !== this.words[value >> 2]) return this.share(value);
-    this.field += VALUE_BYTES;
-    return this;
-  }
-
-  private share(value: Handle): this {
-    const payload = this.machine.word(value);
+  /** Adds a reference to an object or a string that the host goes on holding. */
+  handle(value: Handle): void {
+    const payload = this.words[value >> 2] as number;
+    if (this.words[this.field >> 2] === payload) return;
     this.retain(payload);
-    return this.tagged(this.vm.tagOf(value), payload);
+    this.tagged(this.values.tagOf(value), payload);
   }
 
-  /** For a field that holds a vector. These take objects because V8 would allocate to pass two fractions. */
-  vec(point: Point): this {
-    this.vm.writePoint(this.nextVec(), point);
-    return this;
-  }
-
-  velocity({ vx, vy }: Body): this {
-    velocity.x = vx;
-    velocity.y = vy;
-    return this.vec(velocity);
-  }
-
-  /** Returns the address of the vector's own fields. */
-  private nextVec(): number {
+  /** Takes a point and not two floats, because V8 boxes floats on the heap to pass them between functions. */
+  vec(point: Point): void {
     let vec = this.words[this.field >> 2] as number;
-    if (vec !== 0 && this.isSpare(vec, this.vecShape)) this.field += VALUE_BYTES;
-    else vec = this.newVecField();
-    return this.words[(vec >> 2) + PROPERTIES] as number;
-  }
-
-  private newVecField(): Forged {
-    const vec = this.create(this.templates.vec);
-    this.tagged(TAG.object, vec);
-    return vec;
-  }
-
-  newVec(point: Point): Forged {
-    const vec = this.begin(this.templates.vec);
-    this.vm.writePoint(this.field, point);
-    return vec;
-  }
-
-  /** An ordinary array, which a script may change, so it is always new. Fill it with `push`. */
-  newArray(capacity: number): Forged {
-    const array = this.create(this.templates.array);
-    if (capacity === 0) return array;
-    this.machine.setWord(array + ARRAY.values, this.machine.c.malloc(capacity * VALUE_BYTES));
-    this.machine.setWord(array + ARRAY.capacity, capacity);
-    return array;
-  }
-
-  push(array: Forged, item: Forged): void {
-    const { machine } = this;
-    const count = machine.word(array + ARRAY.count);
-    this.vm.writeTagged(machine.word(array + ARRAY.values) + count * VALUE_BYTES, TAG.object, item);
-    machine.setWord(array + ARRAY.count, count + 1);
-    // Its one property is `length`.
-    machine.setWord(machine.word(array + OBJECT.properties), count + 1);
+    if (vec === 0 || !this.isReusable(vec, this.vecShape)) {
+      vec = this.create(this.templates.vec);
+      this.tagged(TAG.object, vec);
+    }
+    this.values.writePoint(this.propertiesOf(vec), point);
   }
 
   /**
-   * A field that holds an object of the host's without counting as a reference, until `takeBack`.
-   * Counting would fetch each rocket's `state` from memory in every tick, wanted or not.
+   * Stores an object that the host holds, without counting the reference. Counting would touch each rocket's
+   * `state` in every tick, whether or not the hook uses it. The holder must go through `lend` and `takeBack`.
    */
-  borrowed(object: number): this {
+  borrowed(object: number): void {
     this.borrowedField = this.field;
-    return this.tagged(TAG.object, object);
+    this.tagged(TAG.object, object);
   }
 
-  /** A handle to an object with a borrowed field, for one call. */
-  lend(forged: Forged): Handle {
-    const { spareValue } = this.vm.addresses;
-    this.vm.writeTagged(spareValue, TAG.object, forged);
-    this.borrowedField -= this.words[(forged >> 2) + PROPERTIES] as number;
-    this.words[forged >> 2] = 1;
+  /** Returns a handle, good for one call, to an object with a borrowed field. The caller's reference is given up. */
+  lend(object: ObjectAddress): Handle {
+    const { spareValue } = this.addresses;
+    this.values.writeTagged(spareValue, TAG.object, object);
+    this.borrowedField -= this.propertiesOf(object);
+    this.words[object >> 2] = 1;
     return spareValue;
   }
 
-  /** Empties the borrowed field; or, if the script has kept the object, makes it a true reference. */
-  takeBack(forged: Forged, { shape, ring }: Template): void {
-    const field = (this.words[(forged >> 2) + PROPERTIES] as number) + this.borrowedField;
-    if (this.isSpare(forged, shape)) this.vm.writeTagged(field, TAG.int, 0);
+  /**
+   * Ends the loan. If the script kept the object, the borrowed field becomes a counted reference and the object
+   * leaves the pool. Otherwise the field is cleared, so that reusing the object releases nothing.
+   */
+  takeBack(object: ObjectAddress, { shape, pool }: Template): void {
+    const field = this.propertiesOf(object) + this.borrowedField;
+    if (this.isReusable(object, shape)) this.values.writeTagged(field, TAG.int, 0);
     else {
-      this.retain(this.machine.word(field));
-      this.machine.setWord(ring + 4, 0);
-      this.drop(TAG.object, forged);
+      const slot = pool + 4 + this.wasm.word(pool) * 4;
+      assert(this.wasm.word(slot) === object, "A pool must not be drawn from while one of its objects is lent");
+      this.retain(this.wasm.word(field));
+      this.wasm.setWord(slot, 0);
+      this.release(TAG.object, object);
     }
   }
 }

@@ -1,15 +1,26 @@
 /**
  * One WebAssembly instance of the metered QuickJS, with fixed memory.
  *
- * We bind quickjs-emscripten's C interface ourselves, in place of its JavaScript loader, for two reasons.
- * That loader is asynchronous, and a match must be able to start a sandbox between two ticks. And it
- * gives the engine a clock, a time zone, an environment and a heap that grows, none of which a mod may have.
+ * quickjs-emscripten's C interface is bound here, in place of using the library's loader, for two reasons. That
+ * loader is asynchronous, and a match must be able to start a sandbox between two ticks. It also gives QuickJS
+ * a clock, a time zone, an environment and a growing heap, none of which a mod may have.
  *
- * Between calls, all of a machine's state is in its memory, so any image can be restored into any machine.
+ * Between calls, all of an instance's state is in its memory, so any image can be restored into any instance.
  */
+
 import { exportNames } from "virtual:sandbox-build";
 import { MAX_OPS, MEMORY_BYTES, STACK_BYTES } from "../common/limits.ts";
-import { HEAP_BASE, HEAP_END_ADDRESS, IMPORT, STATIC_END, UNNAMED_EXPORTS } from "./layout.ts";
+import type { MemoryImage } from "./image.ts";
+import {
+  HEAP_BASE,
+  HEAP_END_ADDRESS,
+  IMPORT,
+  PROPERTY_TYPE_SHIFT,
+  SHAPE,
+  STATIC_END,
+  UNNAMED_EXPORTS,
+} from "./layout.ts";
+import { Values } from "./values.ts";
 
 type CFunctionName =
   | "malloc"
@@ -45,44 +56,40 @@ type CFunctionName =
       | "SetProp"}`;
 
 /** Every argument and result is a number or an address. */
-export type CFunctions = Record<CFunctionName, (...args: number[]) => number>;
+type CFunctions = Record<CFunctionName, (...args: number[]) => number>;
 
-/** Everything that code in a machine can ask of the outside. */
-export interface Host {
-  /** Called by the gate. A result that it leaves at `GATE.result` is then the engine's. */
+/** Everything that code inside an instance can ask of the host. */
+export interface HostCallbacks {
+  /** Called by the trampoline, which then takes ownership of the value at `TRAMPOLINE.result`. */
   callFunction(id: number, argumentCount: number, argumentsAddress: number): void;
   resolveImport(importer: string, specifier: string): string;
   readModule(name: string): string;
 }
 
-export interface MemoryImage {
-  readonly statics: Uint8Array;
-  readonly heap: Uint8Array;
-}
-
-/** Thrown through the engine, where no script can catch it: a full heap leaves QuickJS unsafe to go on. */
+/** Unwinds through QuickJS, where no script can catch it, because QuickJS is not safe to use once its heap is full. */
 export class OutOfMemory extends Error {}
 
 const WASM_PAGE_BYTES = 65_536;
-/** C code checks the stack limit only now and then, so it can reach somewhat below it. */
+/** C code checks the stack limit only now and then, so the stack can grow somewhat past the limit. */
 const USED_STACK_BYTES = 4 * STACK_BYTES;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function detached(): never {
-  throw new Error("No sandbox is using this machine");
+  throw new Error("No sandbox is using this wasm instance");
 }
 
-export const NO_HOST: Host = { callFunction: detached, resolveImport: detached, readModule: detached };
+export const NO_HOST: HostCallbacks = { callFunction: detached, resolveImport: detached, readModule: detached };
 
-export class Machine {
+export class WasmInstance {
   readonly c: CFunctions;
   readonly bytes: Uint8Array<ArrayBuffer>;
-  /** The same memory. WebAssembly is little-endian, as is every machine that runs a browser. */
+  /** The same memory. WebAssembly is little-endian, as is every computer that runs a browser. */
   readonly words: Int32Array;
   readonly view: DataView;
+  readonly values: Values;
   host = NO_HOST;
-  /** What the host has charged that is not yet off the meter. */
+  /** Ops that the host has charged during a host call. The trampoline takes them off the meter. */
   private owed = 0;
 
   constructor(module: WebAssembly.Module) {
@@ -91,17 +98,12 @@ export class Machine {
     this.bytes = new Uint8Array(memory.buffer);
     this.words = new Int32Array(memory.buffer);
     this.view = new DataView(memory.buffer);
+    this.values = new Values(memory.buffer);
 
     const inert = Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, () => 0]));
     const imports = { ...inert, ...this.liveImports(), [IMPORT.memory]: memory };
     const { exports } = new WebAssembly.Instance(module, { [IMPORT.namespace]: imports });
-    const names = {
-      getOps: "getOps",
-      setOps: "setOps",
-      setPollAddress: "setPollAddress",
-      ...UNNAMED_EXPORTS,
-      ...exportNames,
-    };
+    const names = { ...UNNAMED_EXPORTS, ...exportNames };
     this.c = Object.fromEntries(Object.entries(names).map(([name, short]) => [name, exports[short]])) as CFunctions;
   }
 
@@ -143,6 +145,12 @@ export class Machine {
     this.words[address >> 2] = value;
   }
 
+  /** The atom of the key of a shape's property, or 0 if that is not a data property. */
+  keyAt(shape: number, index: number): number {
+    const property = shape + SHAPE.properties + index * SHAPE.propertyBytes;
+    return this.word(property) >>> PROPERTY_TYPE_SHIFT === 0 ? this.word(property + SHAPE.atom) : 0;
+  }
+
   /** Copies text in as a C string, which the caller must free. */
   writeText(text: string): number {
     const encoded = encoder.encode(text);
@@ -160,7 +168,7 @@ export class Machine {
     return decoder.decode(this.bytes.subarray(address, address + this.textBytes(address)));
   }
 
-  /** Charges for work that the host did. It can run the call out of ops, but never far enough to trap. */
+  /** Charges for work that the host did. A charge can take the meter to −1, but never far enough to trap. */
   spend(ops: number): void {
     this.owed += ops;
   }
@@ -183,7 +191,7 @@ export class Machine {
     return { statics: this.bytes.slice(0, STATIC_END), heap: this.bytes.slice(HEAP_BASE, this.heapEnd) };
   }
 
-  /** Wipes what the last user left, so that no mod can find another's data or depend on it. */
+  /** Wipes the previous sandbox's data first, so that no mod can read another's memory or depend on it. */
   restore({ statics, heap }: MemoryImage): void {
     this.bytes.fill(0, HEAP_BASE - USED_STACK_BYTES, this.heapEnd);
     this.bytes.set(statics);

@@ -1,10 +1,10 @@
-/** Checks what a sandbox says about its mod's definition. */
+/** Validates the prelude's report on a mod's definition. A mod can tamper with the prelude, so nothing is trusted. */
+
 import * as v from "valibot";
-import { HOOKS, type HookName } from "../bindings/constants.ts";
-import type { Location } from "../common/errors.ts";
+import { type Location, NOWHERE } from "../common/errors.ts";
 import { MAX_DESCRIPTION_LENGTH } from "../common/limits.ts";
 import { anyNumber, FieldError, fields, oneOf, parseFields, recordOf, shouldBe, text } from "../common/schema.ts";
-import { nearMiss } from "../common/suggest.ts";
+import { closestMatch } from "../common/suggest.ts";
 import {
   checkParamValues,
   type ParamSpecs,
@@ -13,12 +13,23 @@ import {
   parseParamSpec,
 } from "../loader/params.ts";
 
+/** In the order in which one rocket's hooks run within a tick. */
+export enum HookId {
+  launch,
+  reloaded,
+  think,
+  tick,
+  end,
+}
+export type HookName = keyof typeof HookId;
+export const HOOKS = Object.values(HookId).filter((value): value is HookName => typeof value === "string");
+
 export interface Description {
   /** A library has no default export, and cannot be fired. */
   readonly isLibrary: boolean;
   readonly params: ParamSpecs;
   readonly presets: Readonly<Record<string, ParamValues>>;
-  /** The hooks that it has, and where each begins. */
+  /** The hooks that the mod has, and where each one starts in its source. */
   readonly hooks: Readonly<Partial<Record<HookName, Location>>>;
   readonly warnings: readonly string[];
 }
@@ -46,7 +57,7 @@ const airframeSchema = fields({
 
 export const DEFAULT_AIRFRAME: Airframe = v.parse(airframeSchema, {});
 
-const tuningSchema = fields({
+const airframeReportSchema = fields({
   airframe: v.optional(airframeSchema, {}),
   thinkEvery: v.optional(v.pipe(anyNumber, v.minValue(0, shouldBe("0 seconds or more"))), 0),
 });
@@ -72,10 +83,10 @@ function parseReport(json: string): unknown {
   }
 }
 
-/** Returns a warning, or throws a FieldError for what cannot have been meant. */
+/** Returns a warning for a doubtful member, and throws a FieldError for one that is certainly a mistake. */
 function checkMember(name: string, type: string): string | undefined {
   if (!MEMBERS.includes(name)) {
-    const meant = nearMiss(name, MEMBERS);
+    const meant = closestMatch(name, MEMBERS);
     if (meant) throw new FieldError([name], `is not a member of a guidance. Did you mean "${meant}"?`);
     return `"${name}" is not a member of a guidance, and is never called.`;
   }
@@ -101,11 +112,11 @@ export function parseDescription(json: string, isOwnFile: (file: string) => bool
   const hooks: Partial<Record<HookName, Location>> = {};
   for (const hook of HOOKS) {
     const { type, file = "", line = null } = members[hook] ?? {};
-    if (type) hooks[hook] = isOwnFile(file) ? { file, line } : { file: null, line: null };
+    if (type) hooks[hook] = isOwnFile(file) ? { file, line } : NOWHERE;
   }
   return { isLibrary: report.members === undefined, params, presets: report.presets, hooks, warnings };
 }
 
-export function parseTuning(json: string): { airframe: Airframe; thinkEvery: number } {
-  return parseFields(tuningSchema, parseReport(json));
+export function parseAirframe(json: string): { airframe: Airframe; thinkEvery: number } {
+  return parseFields(airframeReportSchema, parseReport(json));
 }

@@ -1,103 +1,108 @@
-/** Moves `state` and `shared` from one version of a mod to the next. The rules are in `guest/carry-in.ts`. */
+/** Moves `state` and `shared` from one version of a mod to the next. The rules are in `prelude/migration-reader.ts`. */
 
-import { Luggage } from "../bindings/buffer-store.ts";
+import { BufferStore } from "../bindings/buffer-store.ts";
 import type { MemoryName } from "../bindings/constants.ts";
-import { CARRY_OPS, ERRAND_OPS } from "../common/limits.ts";
-import type { Handle } from "../quickjs/api.ts";
-import type { Seat } from "../quickjs/instance-pool.ts";
-import type { Guided, Program } from "./mod-instance.ts";
-import { Failure } from "./sandbox.ts";
+import { INTROSPECTION_OPS, MIGRATION_OPS } from "../common/limits.ts";
+import type { QuickJsApi } from "../quickjs/api.ts";
+import type { Handle } from "../quickjs/values.ts";
+import type { QuickJs } from "./engine.ts";
+import { Failure } from "./failure.ts";
+import type { GuidedRocket, ModInstance } from "./mod-instance.ts";
 
-export interface Carried {
-  /** The new `state` of each rocket that kept its own. */
-  readonly states: ReadonlyMap<Guided, Handle>;
+export interface Migration {
+  /** The new `state` of each rocket whose old one was migrated. */
+  readonly states: ReadonlyMap<GuidedRocket, Handle>;
   readonly warnings: readonly string[];
   readonly ops: number;
 }
 
+/** One rocket's `state`, or one team's `shared`. */
 interface Root {
   readonly name: MemoryName;
   readonly handle: Handle;
-  readonly arrive: (handle: Handle) => void;
+  readonly onMigrated: (handle: Handle) => void;
 }
+
+type Prelude = QuickJs["boot"]["prelude"];
 
 const MAX_WARNINGS = 20;
 
-/** One version, with what is left of its allowance. */
+/** The old or the new version, with what is left of its allowance. */
 class Side {
-  left = CARRY_OPS;
-  readonly program: Program;
+  opsLeft = MIGRATION_OPS;
+  readonly instance: ModInstance;
 
-  constructor(program: Program) {
-    this.program = program;
+  constructor(instance: ModInstance) {
+    this.instance = instance;
   }
 
-  /** @param reserve What to leave for later steps. */
-  step<Result>(work: (seat: Seat) => Result, reserve = 0): Result | undefined {
-    if (this.left <= reserve) return undefined;
-    const { sandbox, bridge } = this.program;
-    const result = sandbox.attempt(this.left - reserve, work);
-    this.left -= sandbox.lastOps;
-    bridge.luggage?.dropUnsealed();
+  /** Returns undefined if the step fails. `reserve` is the ops to leave for later steps. */
+  step<Result>(work: (api: QuickJsApi, prelude: Prelude) => Result, reserve = 0): Result | undefined {
+    if (this.opsLeft <= reserve) return undefined;
+    const { sandbox, host } = this.instance;
+    const result = sandbox.attempt(this.opsLeft - reserve, ({ api, boot }) => work(api, boot.prelude));
+    this.opsLeft -= sandbox.lastOps;
+    host.buffers?.dropUnsealed();
     return result instanceof Failure ? undefined : result;
   }
 }
 
+/** Tells the new version which fields' initial values were edited. Returns whether that succeeded. */
 function compareInitialValues(from: Side, to: Side, name: MemoryName): boolean {
-  const before = from.program.withoutChance(() =>
-    from.step(({ vm, kernel }) => vm.readText(vm.call(kernel.fingerprint, vm.newText(name)))),
+  const before = from.instance.withFixedSeed(() =>
+    from.step((api, prelude) => api.readText(api.call(prelude.fingerprint, name))),
   );
   if (before === undefined) return false;
-  const begun = to.program.withoutChance(() =>
-    to.step(({ vm, kernel }) => vm.call(kernel.beginRestore, vm.newText(name), vm.newText(before))),
-  );
-  return begun !== undefined;
+  const begin = (): unknown => to.step((api, prelude) => api.call(prelude.beginRestore, name, before));
+  return to.instance.withFixedSeed(begin) !== undefined;
 }
 
-/** Returns the roots that did not make it. */
-function carryRoots(from: Side, to: Side, roots: readonly Root[]): Root[] {
-  const canCarry = { state: compareInitialValues(from, to, "state"), shared: compareInitialValues(from, to, "shared") };
-  from.step(({ vm, kernel }) => {
-    const names = { state: vm.newText("state"), shared: vm.newText("shared") };
+/** Returns the roots that could not be migrated. */
+function migrateRoots(from: Side, to: Side, roots: readonly Root[]): Root[] {
+  const isReady = { state: compareInitialValues(from, to, "state"), shared: compareInitialValues(from, to, "shared") };
+  from.step((api, prelude) => {
+    const names = { state: api.newText("state"), shared: api.newText("shared") };
     for (const [index, { handle, name }] of roots.entries())
-      vm.call(kernel.registerRoot, handle, vm.newNumber(index), names[name]);
+      api.call(prelude.registerRoot, handle, api.newNumber(index), names[name]);
   });
-  return roots.filter(({ name, handle, arrive }, index) => {
-    if (!canCarry[name]) return true;
+  return roots.filter(({ name, handle, onMigrated }, index) => {
+    if (!isReady[name]) return true;
     // A huge `shared` must not cost every rocket its `state`.
-    const reserve = name === "shared" ? CARRY_OPS / 4 : 0;
-    const json = from.step(({ vm, kernel }) => vm.readText(vm.call(kernel.saveRoot, handle)), reserve);
+    const reserve = name === "shared" ? MIGRATION_OPS / 4 : 0;
+    const json = from.step((api, prelude) => api.readText(api.call(prelude.saveRoot, handle)), reserve);
     if (json === undefined) return true;
-    const restore = ({ vm, kernel }: Seat): Handle =>
-      vm.keep(vm.call(kernel.restoreRoot, vm.newNumber(index), vm.newText(name), vm.newText(json)));
+    const restore = (api: QuickJsApi, prelude: Prelude): Handle =>
+      api.keep(api.call(prelude.restoreRoot, api.newNumber(index), name, json));
     const restored = to.step(restore, reserve);
-    if (restored !== undefined) arrive(restored);
+    if (restored !== undefined) onMigrated(restored);
     return restored === undefined;
   });
 }
 
-export function carryOver(old: Program, next: Program, rockets: readonly Guided[]): Carried {
-  const states = new Map<Guided, Handle>();
+export function migrateState(old: ModInstance, next: ModInstance, rockets: readonly GuidedRocket[]): Migration {
+  const states = new Map<GuidedRocket, Handle>();
   const roots: Root[] = [];
   for (const [team, handle] of old.shared)
-    roots.push({ name: "shared", handle, arrive: (kept) => next.shared.set(team, kept) });
-  for (const guided of rockets) {
-    if (guided.state) roots.push({ name: "state", handle: guided.state, arrive: (kept) => states.set(guided, kept) });
-  }
+    roots.push({ name: "shared", handle, onMigrated: (kept) => next.shared.set(team, kept) });
+  for (const guided of rockets)
+    if (guided.state)
+      roots.push({ name: "state", handle: guided.state, onMigrated: (kept) => states.set(guided, kept) });
   if (roots.length === 0) return { states, warnings: [], ops: 0 };
 
   const [from, to] = [new Side(old), new Side(next)];
-  old.bridge.luggage = next.bridge.luggage = new Luggage();
-  const left = carryRoots(from, to, roots);
-  next.bridge.luggage = undefined;
-  const report = next.sandbox.attempt(ERRAND_OPS, ({ vm, kernel }) => vm.readText(vm.call(kernel.finishRestore)));
+  old.host.buffers = next.host.buffers = new BufferStore();
+  const lost = migrateRoots(from, to, roots);
+  next.host.buffers = undefined;
+  const report = next.sandbox.attempt(INTROSPECTION_OPS, ({ api, boot }) =>
+    api.readText(api.call(boot.prelude.finishRestore)),
+  );
 
   const warnings = report instanceof Failure ? [] : report.split("\n").filter(Boolean).slice(0, MAX_WARNINGS);
-  const leftRockets = left.filter(({ name }) => name === "state").length;
-  if (leftRockets < left.length) warnings.push("shared is too big to carry over a reload, and starts afresh.");
-  if (leftRockets > 0)
+  const lostRockets = lost.filter(({ name }) => name === "state").length;
+  if (lostRockets < lost.length) warnings.push("shared is too big to carry over a reload, and starts afresh.");
+  if (lostRockets > 0)
     warnings.push(
-      `There is too much state to carry over a reload: ${leftRockets} of ${rockets.length} rockets start afresh.`,
+      `There is too much state to carry over a reload: ${lostRockets} of ${rockets.length} rockets start afresh.`,
     );
-  return { states, warnings, ops: 2 * CARRY_OPS - from.left - to.left + next.sandbox.lastOps };
+  return { states, warnings, ops: 2 * MIGRATION_OPS - from.opsLeft - to.opsLeft + next.sandbox.lastOps };
 }

@@ -1,251 +1,268 @@
-/** One version of one mod, loaded in its own sandbox. It runs what it is told to, and keeps no accounts. */
+/** One version of one mod, loaded in its own sandbox. It runs what the scheduler asks for, and knows no budget. */
 
-import type { Scene } from "../bindings/command-buffer.ts";
-import { HOOKS, type MemoryName, Stage } from "../bindings/constants.ts";
-import { Bridge, type Output } from "../bindings/host.ts";
-import { type Location, NOWHERE, type Problem } from "../common/errors.ts";
+import type { MemoryName } from "../bindings/constants.ts";
+import { Host, type Output } from "../bindings/host.ts";
+import { type HookArguments, newEndContext, newHookContext } from "../bindings/objects.ts";
+import { writeRocketView, writeWorldViews } from "../bindings/views.ts";
+import type { Problem } from "../common/errors.ts";
 import { Random } from "../common/hash.ts";
-import { ERRAND_OPS, HOUSEKEEPING_OPS, LOAD_OPS } from "../common/limits.ts";
+import { INTROSPECTION_OPS, LOAD_OPS, OVERHEAD_OPS } from "../common/limits.ts";
 import { FieldError } from "../common/schema.ts";
 import { type CompiledMod, locateText, moduleOf } from "../loader/mod.ts";
 import { type ParamValues, resolveParams } from "../loader/params.ts";
-import type { Handle } from "../quickjs/api.ts";
-import type { Engine, Seat } from "../quickjs/instance-pool.ts";
+import type { Template } from "../quickjs/object-writer.ts";
+import type { Handle } from "../quickjs/values.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
-import { type Airframe, type Description, parseDescription, parseTuning } from "./description.ts";
+import type { WorldView } from "../world/view.ts";
+import { type Airframe, type Description, HOOKS, HookId, parseAirframe, parseDescription } from "./description.ts";
+import type { Engine, QuickJs } from "./engine.ts";
+import { Failure, locateLoadFailure } from "./failure.ts";
 import { HOST_MODULES, ModuleLoader } from "./module-loader.ts";
-import { Failure, Sandbox } from "./sandbox.ts";
-import type { ProgramSnapshot } from "./snapshot.ts";
+import { Sandbox, type SandboxSnapshot } from "./sandbox.ts";
 
-/** One set of param values, and what the mod makes of them. */
-export interface Tuning {
+/** One set of param values, and the airframe and think interval that the mod derives from them. */
+export interface ParamSet {
   readonly params: Handle;
   readonly airframe: Airframe;
   readonly thinkEvery: number;
 }
 
-/** A rocket as its mod knows it. */
-export interface Guided {
+/** A rocket and its `state` in the sandbox. */
+export interface GuidedRocket {
   readonly rocket: Rocket;
   /** 0 until `launch` has made it. */
   state: Handle;
-  /** The address of the object that `state` holds, or 0 until a hook has needed it. */
+  /** The address of the object behind `state`, or 0 until a hook has needed it. */
   stateObject: number;
   readonly outcome: Outcome | undefined;
 }
 
-/** The caller may use one of these for every call. */
+/** Mutable, so that the caller can reuse one object for every call. */
 export interface HookCall {
-  stage: Stage;
-  guided: Guided;
-  scene: Scene;
-  tuning: Tuning;
+  hookId: HookId;
+  guided: GuidedRocket;
+  view: WorldView;
+  paramSet: ParamSet;
   elapsed: number;
   allowance: number;
   /** What `world.opsLeft` starts from. */
   share: number;
 }
 
-/** The host's own work to start a hook. */
-const HOOK_OPS = 16;
-const SILENCE: Output = { log() {}, shape() {}, plot() {} };
-const NOT_LOADED: Description = { isLibrary: true, params: {}, presets: {}, hooks: {}, warnings: [] };
+/** Handles are addresses, so they stay valid in the restored memory. */
+export interface ModInstanceSnapshot {
+  readonly mod: CompiledMod;
+  readonly sandbox: SandboxSnapshot;
+  readonly plain: Pick<ModInstance, "description" | "definition" | "methods" | "defaults">;
+  readonly shared: readonly (readonly [team: string, memory: Handle])[];
+  readonly strings: readonly (readonly [text: string, string: Handle])[];
+  readonly paramSets: readonly (readonly [values: string, paramSet: ParamSet | null])[];
+  readonly files: readonly string[];
+  readonly random: number;
+}
 
-export class Program {
+/** The price of the host's own work to start a hook. */
+const HOOK_OPS = 16;
+const NO_OUTPUT: Output = { log() {}, shape() {}, plot() {} };
+const hookArguments: HookArguments = { state: 0, shared: 0, params: 0, elapsed: Number.NaN, outcome: undefined };
+
+export class ModInstance {
   readonly mod: CompiledMod;
   readonly sandbox: Sandbox;
-  readonly bridge: Bridge;
+  readonly host: Host;
   readonly modules: ModuleLoader;
   /** Each team's `shared`. */
   readonly shared = new Map<string, Handle>();
-  description = NOT_LOADED;
+  /** `load` or `restore` sets these four. */
+  description!: Description;
+  defaults!: ParamSet;
+  /** The mod's default export. */
+  definition: Handle = 0;
+  /** By HookId, with 0 for a hook that the mod does not have. */
+  methods: readonly Handle[] = [];
   private readonly engine: Engine;
-  private definition: Handle = 0;
-  /** By stage, with 0 for a hook that the mod does not have. */
-  methods: readonly Handle[] = HOOKS.map(() => 0);
-  /** The one that `world` and `draw` show. */
-  private shown: Scene | undefined;
+  /** By the values' JSON. Null where the mod failed on those values, and `defaults` is used instead. */
+  private readonly paramSets = new Map<string, ParamSet | null>();
+  /** The view that `world` and `draw` were last written from. */
+  private writtenView: WorldView | undefined;
 
   constructor(engine: Engine, mod: CompiledMod, seed: number, output: Output) {
     this.engine = engine;
     this.mod = mod;
     this.modules = new ModuleLoader(mod);
-    this.bridge = new Bridge(this.modules, output, new Random(seed, mod.source.id));
-    this.sandbox = new Sandbox(engine, (seat) => this.bridge.hostFor(seat));
+    this.host = new Host(output, new Random(seed, mod.source.id));
+    this.sandbox = new Sandbox(engine, this.host, this.modules);
   }
 
-  /** Runs the mod's top level and reads its definition. Returns its default tuning, or why it cannot fly. */
-  load(): Tuning | Problem {
-    const result = this.sandbox.attempt(LOAD_OPS, (seat) => {
+  /** Runs the mod's top level and reads its definition. Returns why the mod cannot fly, if it cannot. */
+  load(): Problem | undefined {
+    const result = this.sandbox.attempt(LOAD_OPS, (quickJs) => {
       try {
-        return this.evaluate(seat);
+        return this.evaluate(quickJs);
       } catch (error) {
         if (!(error instanceof FieldError)) throw error;
         return { ...locateText(this.mod, this.mod.main, ...error.path.map(String)), message: error.message };
       }
     });
-    const refusal = this.modules.takeProblem();
-    if (refusal || !(result instanceof Failure)) return refusal ?? (result as Tuning | Problem);
-    const missingExport = /^SyntaxError: Could not find export '(.*?)'/.exec(result.message)?.[1];
-    const member = /^TypeError: (state|shared) should/.exec(result.message)?.[1];
-    if (member) return { ...locateText(this.mod, this.mod.main, `${member}:`), message: result.message };
-    const importers = missingExport ? this.modules.loaded.map((file) => locateText(this.mod, file, missingExport)) : [];
-    const where =
-      importers.find(({ line }) => line !== null) ?? this.locate(result, { file: this.mod.main, line: null });
-    return { ...where, message: result.message };
+    const refusedImport = this.modules.takeProblem();
+    if (refusedImport) return refusedImport;
+    if (!(result instanceof Failure)) return result;
+    return { ...locateLoadFailure(result, this.mod, this.modules.loaded), message: result.message };
   }
 
-  private evaluate(seat: Seat): Tuning | Problem {
-    const { vm, kernel } = seat;
-    const gather = (name: string, files: readonly string[]): Handle | undefined =>
-      vm.evalModule(
+  private evaluate(quickJs: QuickJs): Problem | undefined {
+    const { api, boot } = quickJs;
+    const importAll = (name: string, files: readonly string[]): Handle | undefined =>
+      api.evalModule(
         HOST_MODULES + name,
         files.map((file, index) => `export * as m${index} from ${JSON.stringify(file)};`).join(""),
       );
-    const entry = gather("entry", [this.mod.main]);
-    const all = entry && gather("modules", [...this.modules.loaded]);
+    const entry = importAll("entry", [this.mod.main]);
+    const all = entry && importAll("modules", [...this.modules.loaded]);
     if (!entry || !all)
       return { file: this.mod.main, line: null, message: "The top level awaits a promise that never settles." };
 
-    const main = vm.get(entry, "m0");
+    const main = api.get(entry, "m0");
     this.description = parseDescription(
-      vm.readText(vm.call(kernel.adopt, main)),
+      api.readText(api.call(boot.prelude.adopt, main)),
       (file) => moduleOf(this.mod, file) !== undefined,
     );
-    vm.call(kernel.registerClasses, all);
-    this.definition = vm.keep(vm.get(main, "default"));
-    this.methods = HOOKS.map((hook) => (this.description.hooks[hook] ? vm.keep(vm.get(this.definition, hook)) : 0));
-    // A mistake in these would fail every rocket, so it should keep the last good version flying.
-    this.withoutChance(() => {
-      for (const name of ["state", "shared"] as const) vm.release(this.createMemory(seat, name));
+    api.call(boot.prelude.registerClasses, all);
+    this.definition = api.keep(api.get(main, "default"));
+    this.methods = HOOKS.map((hook) => (this.description.hooks[hook] ? api.keep(api.get(this.definition, hook)) : 0));
+    // A mistake in `state` or `shared` would fail every rocket. Finding it now keeps the last good version flying.
+    this.withFixedSeed(() => {
+      for (const name of ["state", "shared"] as const) api.release(this.createMemory(quickJs, name));
     });
-    return this.readTuning(seat, resolveParams(this.description.params));
+    this.defaults = createParamSet(quickJs, resolveParams(this.description.params));
+    return undefined;
   }
 
-  snapshot(): ProgramSnapshot {
-    const { mod, description, definition, methods, bridge } = this;
+  snapshot(): ModInstanceSnapshot {
+    const { mod, description, definition, methods, defaults, host } = this;
     return {
       mod,
-      description,
-      definition,
-      methods,
+      plain: { description, definition, methods, defaults },
       sandbox: this.sandbox.snapshot(),
       shared: [...this.shared],
-      words: [...bridge.contacts.words],
+      strings: [...host.strings],
+      paramSets: [...this.paramSets],
       files: [...this.modules.loaded],
-      random: bridge.random.counter,
+      random: host.random.counter,
     };
   }
 
-  /** In place of `load`. None of the mod's code runs. */
-  restore(saved: ProgramSnapshot): void {
-    this.description = saved.description;
-    this.definition = saved.definition;
-    this.methods = saved.methods;
+  /** Takes the place of `load`. None of the mod's code runs. */
+  restore(saved: ModInstanceSnapshot): this {
     this.sandbox.restore(saved.sandbox);
     for (const [team, memory] of saved.shared) this.shared.set(team, memory);
-    for (const [text, string] of saved.words) this.bridge.contacts.words.set(text, string);
+    for (const [text, string] of saved.strings) this.host.strings.set(text, string);
+    for (const [values, paramSet] of saved.paramSets) this.paramSets.set(values, paramSet);
     this.modules.loaded.push(...saved.files);
-    this.bridge.random.counter = saved.random;
+    this.host.random.counter = saved.random;
+    return Object.assign(this, saved.plain);
   }
 
-  /** Gives `Math.random` a fixed stream for a while, so that a look at `state()` takes nothing from the mod's own. */
-  withoutChance<Result>(work: () => Result): Result {
-    const { random } = this.bridge;
-    this.bridge.random = new Random(0, "");
+  /** Runs `work` with a separate `Math.random`, so that a trial call of `state()` does not advance the mod's own. */
+  withFixedSeed<Result>(work: () => Result): Result {
+    const { random } = this.host;
+    this.host.random = new Random(0, "");
     try {
       return work();
     } finally {
-      this.bridge.random = random;
+      this.host.random = random;
     }
   }
 
-  private createMemory(seat: Seat, name: MemoryName): Handle {
-    return seat.vm.keep(seat.vm.call(seat.kernel.createMemory, this.bridge.contacts.word(seat, name)));
+  private createMemory({ api, boot }: QuickJs, name: MemoryName): Handle {
+    return api.keep(api.call(boot.prelude.createMemory, this.host.cachedString(name)));
   }
 
-  private readTuning({ vm, kernel }: Seat, values: ParamValues): Tuning {
-    const params = vm.call(kernel.parseParams, vm.newText(JSON.stringify(values)));
-    return { ...parseTuning(vm.readText(vm.call(kernel.readTuning, params))), params: vm.keep(params) };
+  /**
+   * Runs the mod's `airframe` and `thinkEvery` the first time that these values are asked for.
+   * @param onRun Called after such a run, with its failure if it failed. The defaults are then used instead.
+   */
+  paramSetFor(layers: ParamValues[], onRun: (failure: Failure | undefined) => void): ParamSet {
+    const values = resolveParams(this.description.params, ...layers);
+    const key = JSON.stringify(values);
+    if (!this.paramSets.has(key)) {
+      const result = this.sandbox.attempt(INTROSPECTION_OPS, (quickJs) => {
+        try {
+          return createParamSet(quickJs, values);
+        } catch (error) {
+          if (error instanceof FieldError) return new Failure("exception", error.message);
+          throw error;
+        }
+      });
+      this.paramSets.set(key, result instanceof Failure ? null : result);
+      onRun(result instanceof Failure ? result : undefined);
+    }
+    return this.paramSets.get(key) ?? this.defaults;
   }
 
-  tune(values: ParamValues): Tuning | Failure {
-    return this.sandbox.attempt(ERRAND_OPS, (seat) => {
-      try {
-        return this.readTuning(seat, values);
-      } catch (error) {
-        if (error instanceof FieldError) return new Failure("exception", error.message);
-        throw error;
-      }
-    });
+  /** Without this, dragging a slider would fill the sandbox with old values. Returns the ops that freeing took. */
+  releaseParamSets(): number {
+    const paramSets = [...this.paramSets.values()];
+    this.paramSets.clear();
+    return paramSets.reduce((ops, paramSet) => ops + (paramSet ? this.release(paramSet.params) : 0), 0);
   }
 
-  /** `launch` also makes the rocket's memory, so it is called even for a mod that has no such hook. */
+  /** The launch call also makes the rocket's `state`, so it is made even for a mod that has no `launch` hook. */
   callHook(call: HookCall): Failure | undefined {
-    const { hook, orders } = this.bridge;
-    const { guided, scene, allowance } = call;
-    hook.scene = scene;
-    hook.rocket = guided.rocket;
-    hook.shareEndsAt = allowance - call.share;
-    orders.clear();
+    const { host } = this;
+    const { guided, view, allowance } = call;
+    host.view = view;
+    host.rocket = guided.rocket;
+    host.shareEndsAt = allowance - call.share;
+    host.commands.clear();
     const failure = this.sandbox.attempt(allowance, this.runHook, call);
-    hook.scene = hook.rocket = undefined;
-    if (!failure && !guided.outcome) orders.applyTo(guided.rocket, scene.world);
+    host.view = host.rocket = undefined;
+    if (!failure && !guided.outcome) host.commands.applyTo(guided.rocket, view.world);
     return failure;
   }
 
-  /** Writes the live views' plain fields, in the order that the kernel declares them. */
-  private show(seat: Seat, scene: Scene, rocket: Rocket): void {
-    const { forge, kernel } = seat;
-    if (scene !== this.shown) {
-      this.shown = scene;
-      forge.open(kernel.world).number(scene.world.time).number(scene.world.dt);
-      forge.open(kernel.stamps).number(scene.moment).number(scene.terrain);
-      forge.open(kernel.draw).flag(scene.drawing);
-    }
-    const team = this.bridge.contacts.word(seat, rocket.team);
-    forge.open(kernel.rocket).number(rocket.id).number(rocket.owner).shared(team).float(rocket.age);
-    forge.vec(rocket).velocity(rocket).float(rocket.speed).vec(rocket.forward);
-  }
-
-  private readonly runHook = (seat: Seat, { stage, guided, scene, tuning, elapsed }: HookCall): undefined => {
-    const { forge, kernel, vm, machine } = seat;
+  private readonly runHook = (quickJs: QuickJs, { hookId, guided, view, paramSet, elapsed }: HookCall): undefined => {
+    const { api, writer, boot } = quickJs;
+    const { host } = this;
     const { rocket } = guided;
-    machine.spend(HOOK_OPS);
-    this.show(seat, scene, rocket);
+    api.meter.spend(HOOK_OPS);
+    if (view !== this.writtenView) writeWorldViews(view, host);
+    this.writtenView = view;
+    writeRocketView(rocket, host);
     let shared = this.shared.get(rocket.team);
     if (!shared) {
-      shared = this.createMemory(seat, "shared");
+      shared = this.createMemory(quickJs, "shared");
       this.shared.set(rocket.team, shared);
     }
-    guided.state ||= this.createMemory(seat, "state");
-    const method = this.methods[stage];
+    guided.state ||= this.createMemory(quickJs, "state");
+    const method = this.methods[hookId];
     if (!method) return;
 
-    const outcome = stage === Stage.End && guided.outcome ? this.bridge.contacts.outcome(seat, guided.outcome) : 0;
-    const template = outcome ? forge.templates.endContext : forge.templates.context;
-    const context = forge.begin(template);
-    guided.stateObject ||= machine.word(guided.state);
-    forge.shared(kernel.rocket).shared(kernel.world).borrowed(guided.stateObject).shared(shared);
-    forge.shared(tuning.params).shared(kernel.draw).float(elapsed);
-    if (outcome) forge.objectOr(outcome, "null");
-    const exception = vm.callAndSettle(method, this.definition, forge.lend(context));
-    forge.takeBack(context, template);
+    guided.stateObject ||= writer.addressOf(guided.state);
+    hookArguments.state = guided.stateObject;
+    hookArguments.shared = shared;
+    hookArguments.params = paramSet.params;
+    hookArguments.elapsed = elapsed;
+    hookArguments.outcome = guided.outcome;
+    const newContext = hookId === HookId.end ? newEndContext : newHookContext;
+    const context = newContext(hookArguments, host);
+    const exception = api.callAndSettle(method, this.definition, writer.lend(context));
+    writer.takeBack(context, boot.objectTemplates[newContext.id] as Template);
     if (exception) throw exception;
   };
 
   /** Returns the ops that freeing took. */
   release(handle: Handle): number {
-    this.sandbox.attempt(HOUSEKEEPING_OPS, ({ vm }) => vm.release(handle));
+    this.sandbox.attempt(OVERHEAD_OPS, ({ api }) => api.release(handle));
     return this.sandbox.lastOps;
   }
 
-  /** The fields of a `state` or `shared` as text. Getters may run, so it reads a copy of the sandbox. */
+  /** Returns the fields of each `state` or `shared` as text. The mod's getters may run, so it reads a copy of the sandbox. */
   inspect(memories: readonly Handle[]): [name: string, value: string][][] {
-    const bridge = new Bridge(new ModuleLoader(this.mod), SILENCE, new Random(0, ""));
-    const copy = new Sandbox(this.engine, (seat) => bridge.hostFor(seat), this.sandbox.save());
+    const host = new Host(NO_OUTPUT, new Random(0, ""));
+    const copy = new Sandbox(this.engine, host, new ModuleLoader(this.mod), this.sandbox.save());
     const texts = memories.map((memory) =>
-      copy.attempt(ERRAND_OPS, ({ vm, kernel }) => vm.readText(vm.call(kernel.inspect, memory))),
+      copy.attempt(INTROSPECTION_OPS, ({ api, boot }) => api.readText(api.call(boot.prelude.inspect, memory))),
     );
     copy.close();
     return texts.map((text) => {
@@ -253,14 +270,9 @@ export class Program {
       return [...text.matchAll(/^([^\t\n]*)\t(.*)$/gm)].map(([, name = "", value = ""]) => [name, value]);
     });
   }
+}
 
-  /** The innermost place in the mod's own code that a failure's stack names. */
-  locate({ stack }: Failure, otherwise: Location = NOWHERE): Location {
-    for (const frame of stack.split("\n")) {
-      const [, place = "", line] = /^(.*?):(\d{1,7})(?::\d+)?\)?$/.exec(frame) ?? [];
-      const file = this.modules.loaded.find((name) => place.endsWith(`(${name}`) || place.endsWith(`at ${name}`));
-      if (file !== undefined) return { file, line: Number(line) };
-    }
-    return otherwise;
-  }
+function createParamSet({ api, boot }: QuickJs, values: ParamValues): ParamSet {
+  const params = api.call(boot.prelude.parseParams, JSON.stringify(values));
+  return { ...parseAirframe(api.readText(api.call(boot.prelude.readAirframe, params))), params: api.keep(params) };
 }

@@ -3,14 +3,14 @@
 import { InputError, type Problem } from "../common/errors.ts";
 import { resolveImport } from "../loader/imports.ts";
 import { type CompiledMod, moduleOf } from "../loader/mod.ts";
-import type { Machine } from "../quickjs/wasm-instance.ts";
+import type { QuickJsApi } from "../quickjs/api.ts";
 
-/** The host's own modules have names under this, which is why no mod may have it as an id. */
+/** The prefix of the runtime's own modules. This is why no mod may have the id "rocketthink". */
 export const HOST_MODULES = "rocketthink/";
-/** The engine has no way to refuse an import, so it is given this module, which throws. */
+/** QuickJS's resolver cannot fail, so a refused import resolves to this module, which throws. */
 const REFUSED = `${HOST_MODULES}refused`;
 const RESOLVE_OPS = 2000;
-/** Wording a refusal searches the source and compares names. */
+/** A refusal is expensive, because its message needs a search of the source and a spelling suggestion. */
 const REFUSAL_OPS = 500_000;
 
 export class ModuleLoader {
@@ -22,16 +22,16 @@ export class ModuleLoader {
     this.mod = mod;
   }
 
-  /** The first import that failed since the last call. It says more than the error that the engine then throws. */
+  /** Returns the first failed import since the last call, which says more than the error that QuickJS throws for it. */
   takeProblem(): Problem | undefined {
     const { problem } = this;
     this.problem = undefined;
     return problem;
   }
 
-  resolve(machine: Machine, importer: string, specifier: string): string {
-    machine.spend(RESOLVE_OPS + specifier.length * 8);
-    if (machine.opsLeft() < 0) return REFUSED;
+  resolve(meter: QuickJsApi["meter"], importer: string, specifier: string): string {
+    meter.spend(RESOLVE_OPS + specifier.length * 8);
+    if (meter.opsLeft() < 0) return REFUSED;
     try {
       const name = importer.startsWith(HOST_MODULES) ? specifier : resolveImport(this.mod, importer, specifier);
       const module = moduleOf(this.mod, name);
@@ -39,7 +39,7 @@ export class ModuleLoader {
       this.problem ??= module.problem;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      machine.spend(REFUSAL_OPS);
+      meter.spend(REFUSAL_OPS);
       this.problem ??= error.toProblem();
     }
     return REFUSED;
@@ -49,7 +49,7 @@ export class ModuleLoader {
     const module = moduleOf(this.mod, name);
     if (!module || !("code" in module)) return 'throw new Error("That import was refused.");';
     this.loaded.push(name);
-    // The engine takes source as a C string.
+    // QuickJS takes source as a C string, which a NUL would cut short.
     return module.code.replaceAll("\0", "\\0");
   }
 }

@@ -1,84 +1,85 @@
 /**
- * One QuickJS heap, and the only way to run anything in it: `attempt`, under an allowance of ops.
+ * One QuickJS heap. The only way to run anything in it is `attempt`, under an allowance of ops.
  *
- * An attempt ends in one of three ways. It returns; or it fails, by an exception or by running out of
- * ops, and the sandbox lives on; or something is thrown through the engine itself, and the sandbox is dead.
+ * An attempt ends in one of three ways. It returns a result. It fails by an exception or by running out of ops, and
+ * the sandbox lives on. Or an error unwinds through QuickJS itself, such as a trap, and the sandbox is dead.
  */
 
-import {
-  BYTES_PER_OP,
-  ERRAND_OPS,
-  HOUSEKEEPING_OPS,
-  MAX_MESSAGE_LENGTH,
-  STACK_BYTES,
-  TRAP_MARGIN_OPS,
-} from "../common/limits.ts";
-import { type Handle, Thrown } from "../quickjs/api.ts";
-import { HEAP_BYTES, measureHeap } from "../quickjs/heap.ts";
-import type { Borrower, Engine, Seat } from "../quickjs/instance-pool.ts";
-import { GC_THRESHOLD_OFFSET, HEAP_BASE } from "../quickjs/layout.ts";
-import { type Host, type Machine, type MemoryImage, OutOfMemory } from "../quickjs/wasm-instance.ts";
-import { NEVER_COLLECT } from "./engine.ts";
-import { withHint } from "./hints.ts";
-import { difference, type SandboxSnapshot } from "./snapshot.ts";
+import type { Host } from "../bindings/host.ts";
+import { dispatch } from "../bindings/table.ts";
+import { assert } from "../common/assert.ts";
+import { BYTES_PER_OP, INTROSPECTION_OPS, MIB, OVERHEAD_OPS, TRAP_MARGIN_OPS } from "../common/limits.ts";
+import { type QuickJsApi, Thrown } from "../quickjs/api.ts";
+import { HEAP_BYTES } from "../quickjs/heap.ts";
+import { type MemoryImage, xorImages } from "../quickjs/image.ts";
+import type { Borrower } from "../quickjs/instance-pool.ts";
+import type { Handle } from "../quickjs/values.ts";
+import { OutOfMemory } from "../quickjs/wasm-instance.ts";
+import type { Engine, QuickJs } from "./engine.ts";
+import { Failure, failureFromCrash, failureFromReport, overrun } from "./failure.ts";
+import type { ModuleLoader } from "./module-loader.ts";
 
-export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
-
-export class Failure {
-  readonly kind: FailureKind;
-  readonly message: string;
-  /** As QuickJS prints it. It may be empty, and a mod can forge it. */
-  readonly stack: string;
-
-  constructor(kind: FailureKind, message: string, stack = "") {
-    this.kind = kind;
-    this.message = message.slice(0, MAX_MESSAGE_LENGTH);
-    this.stack = stack;
-  }
+export interface SandboxSnapshot {
+  /** An XOR delta from the boot image. A dead sandbox has no memory. */
+  readonly memory: MemoryImage | undefined;
+  readonly death: Failure | undefined;
+  readonly usedBytes: number;
+  readonly collectAtBytes: number;
+  readonly opsUntilHeapCheck: number;
 }
 
-type Work<Result, Given> = (seat: Seat, given: Given) => Result;
+type Task<Result, Given> = (quickJs: QuickJs, given: Given) => Result;
 
-const MIB = 1024 * 1024;
-/** Collections are at least this much garbage apart while there is room, and at most this close when there is not. */
+/** How much the heap grows between collections: at least the first while there is room, and never less than the second. */
 const USUAL_GARBAGE_BYTES = 2 * MIB;
 const LEAST_GARBAGE_BYTES = MIB / 4;
-const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
-const MEMORY_MESSAGE = `Out of memory: a mod has ${(HEAP_BYTES / MIB).toFixed(1)} MiB in all.`;
-
-const overrunMessage = (allowance: number): string =>
-  `Stopped after ${String(allowance).replace(/\B(?=(\d{3})+$)/g, ",")} ops. Is there a loop that never ends, or too much to do at once?`;
 
 export class Sandbox implements Borrower {
   lastUsed = 0;
-  /** What the last attempt cost, with the reading of its error. */
+  /** What the last attempt cost, including the cost of reading its error. */
   lastOps = 0;
-  /** Why it died, if it has. */
+  /** Why the sandbox died, if it has. */
   death: Failure | undefined;
   private readonly engine: Engine;
-  private readonly host: (seat: Seat) => Host;
-  private seat: Seat | undefined;
+  private readonly host: Host;
+  private readonly modules: ModuleLoader;
+  private quickJs: QuickJs | undefined;
+  /** The sandbox's memory while it has no wasm instance. */
   private parked: MemoryImage | undefined;
   private parkedBytes = 0;
   private granted = 0;
   private collectAtBytes = USUAL_GARBAGE_BYTES;
   private opsUntilHeapCheck = 0;
 
-  /** @param host Called each time the sandbox moves into a machine. */
-  constructor(engine: Engine, host: (seat: Seat) => Host, image: MemoryImage = engine.boot.image) {
+  constructor(engine: Engine, host: Host, modules: ModuleLoader, image = engine.bootImage) {
     this.engine = engine;
     this.host = host;
+    this.modules = modules;
     this.parked = image;
   }
 
-  private enter(): Seat {
+  private enter(): QuickJs {
     this.lastUsed = ++this.engine.clock;
-    if (this.seat) return this.seat;
-    if (!this.parked) throw new Error("This sandbox has been closed");
-    this.seat = this.engine.lend(this, this.parked);
-    this.seat.machine.host = this.host(this.seat);
+    this.quickJs ??= this.resume();
+    return this.quickJs;
+  }
+
+  private resume(): QuickJs {
+    const { host, modules } = this;
+    assert(this.parked, "A closed sandbox must not be used");
+    const quickJs = this.engine.lend(this, this.parked);
+    const { api, call } = quickJs;
     this.parked = undefined;
-    return this.seat;
+    host.attach(quickJs);
+    api.setHost({
+      callFunction(id, count, address): void {
+        call.begin(count, address);
+        dispatch(id, call, host);
+      },
+      resolveImport: (importer, specifier) => modules.resolve(api.meter, importer, specifier),
+      readModule: (name) => modules.read(name),
+    });
+    return quickJs;
   }
 
   park(): void {
@@ -89,26 +90,25 @@ export class Sandbox implements Borrower {
   }
 
   close(): void {
-    if (this.seat) this.engine.takeBack(this.seat);
-    this.seat = undefined;
-    this.parked = undefined;
+    if (this.quickJs) this.engine.giveBack(this.quickJs);
+    this.quickJs = this.parked = undefined;
     this.parkedBytes = 0;
   }
 
-  /** A copy of its memory, in which all its handles hold. */
+  /** Returns a copy of the sandbox's memory, in which all of its handles stay valid. */
   save(): MemoryImage {
-    return this.parked ?? this.enter().machine.save();
+    return this.parked ?? this.enter().api.save();
   }
 
   snapshot(): SandboxSnapshot {
     const { death, usedBytes, collectAtBytes, opsUntilHeapCheck } = this;
-    const memory = death ? undefined : difference(this.save(), this.engine.boot.image);
-    return { memory, death, usedBytes, collectAtBytes, opsUntilHeapCheck };
+    const memory = death ? undefined : xorImages(this.save(), this.engine.bootImage);
+    return { memory, death: death && { ...death }, usedBytes, collectAtBytes, opsUntilHeapCheck };
   }
 
   restore({ memory, death, usedBytes, collectAtBytes, opsUntilHeapCheck }: SandboxSnapshot): void {
     this.close();
-    this.parked = memory && difference(memory, this.engine.boot.image);
+    this.parked = memory && xorImages(memory, this.engine.bootImage);
     this.death = death && new Failure(death.kind, death.message, death.stack);
     this.parkedBytes = usedBytes;
     this.collectAtBytes = collectAtBytes;
@@ -116,85 +116,69 @@ export class Sandbox implements Borrower {
   }
 
   get usedBytes(): number {
-    return this.seat ? measureHeap(this.seat.machine).usedBytes : this.parkedBytes;
+    return this.quickJs?.api.measureHeap().usedBytes ?? this.parkedBytes;
   }
 
-  /** @param given Passed on to `work`, which saves making a closure for each of a tick's many calls. */
-  attempt<Result, Given = void>(allowance: number, work: Work<Result, Given>, given?: Given): Result | Failure {
+  /** @param given Passed on to `task`, so that a hook call needs no closure of its own. */
+  attempt<Result, Given = void>(allowance: number, task: Task<Result, Given>, given?: Given): Result | Failure {
     this.lastOps = 0;
     if (this.death) return this.death;
-    const seat = this.enter();
-    const { machine, vm } = seat;
+    const quickJs = this.enter();
+    const { api } = quickJs;
     this.granted = allowance;
-    machine.allow(allowance);
+    api.meter.allow(allowance);
     try {
-      let result: Result | Failure | Thrown = catchThrown(work, seat, given as Given);
-      const left = machine.opsLeft();
-      if (left >= 0 && !vm.hasTemporaries) this.lastOps = allowance - left;
+      let result: Result | Failure | Thrown = catchThrown(task, quickJs, given as Given);
+      const left = api.meter.opsLeft();
+      if (left >= 0 && !api.hasTemporaries) this.lastOps = allowance - left;
       else {
         if (result instanceof Thrown) {
-          this.grant(machine, ERRAND_OPS);
-          result = readError(seat, result.value);
+          this.grant(api, INTROSPECTION_OPS);
+          result = readError(quickJs, result.value);
         }
-        if (left < 0)
-          result = new Failure("budget", overrunMessage(allowance), result instanceof Failure ? result.stack : "");
-        this.grant(machine, HOUSEKEEPING_OPS);
-        vm.releaseTemporaries();
-        this.grant(machine, 0);
+        if (left < 0) result = overrun(allowance, result instanceof Failure ? result.stack : "");
+        this.grant(api, OVERHEAD_OPS);
+        api.releaseTemporaries();
+        this.grant(api, 0);
       }
       this.opsUntilHeapCheck -= this.lastOps;
-      // What is thrown is always a temporary, so it has been read by now.
+      // A thrown value is always a temporary, so the branch above has turned any Thrown into a Failure.
       return result as Result | Failure;
     } catch (error) {
-      const trapped = machine.opsLeft() < -TRAP_MARGIN_OPS;
-      this.grant(machine, ERRAND_OPS);
-      this.death = causeOfDeath(error, trapped ? allowance : undefined, this.lastWords(seat));
+      const isTrap = api.meter.opsLeft() < -TRAP_MARGIN_OPS && !(error instanceof OutOfMemory);
+      this.grant(api, INTROSPECTION_OPS);
+      const stack = captureStack(quickJs);
+      this.death = isTrap ? overrun(allowance, stack) : failureFromCrash(error, stack);
       this.close();
       return this.death;
     }
   }
 
-  /** Adds what was used of the last allowance to `lastOps`, and starts another. */
-  private grant(machine: Machine, ops: number): void {
-    this.lastOps += this.granted - Math.max(machine.opsLeft(), -TRAP_MARGIN_OPS);
+  /** Adds what was used of the last allowance to `lastOps`, and starts another allowance. */
+  private grant({ meter }: QuickJsApi, ops: number): void {
+    this.lastOps += this.granted - Math.max(meter.opsLeft(), -TRAP_MARGIN_OPS);
     this.granted = ops;
-    machine.allow(ops);
+    meter.allow(ops);
   }
 
-  /** The frames of the call that died are still on the engine's stack, so a new Error can list them. */
-  private lastWords({ vm, kernel }: Seat): string {
-    try {
-      vm.c.free(this.engine.boot.reserve);
-      vm.c.QTS_RuntimeSetMaxStackSize(vm.addresses.runtime, 2 * STACK_BYTES);
-      return vm.readText(vm.call(kernel.readStack));
-    } catch {
-      return "";
-    }
-  }
-
-  /** Filling memory costs ops, so the heap needs no look until enough have been spent to fill half of what was free. */
-  get isUntidy(): boolean {
+  /** Filling memory costs ops, so the heap needs no check until enough have been spent to fill half of its free space. */
+  get isHeapCheckDue(): boolean {
     return this.opsUntilHeapCheck <= 0 && !this.death;
   }
 
-  /** Collects cyclic garbage if enough has built up. Call it between attempts; it returns the ops that it took. */
-  tidy(): number {
+  /** Collects cyclic garbage if enough has built up, and returns the ops that this took. Call it between attempts. */
+  collectGarbage(): number {
     let usedBytes = 0;
-    this.attempt(HOUSEKEEPING_OPS, ({ machine, vm }) => {
+    this.attempt(OVERHEAD_OPS, ({ api }) => {
       const measure = (): void => {
-        const heap = measureHeap(machine);
-        machine.spend(heap.chunks);
+        const heap = api.measureHeap();
+        api.meter.spend(heap.chunks);
         usedBytes = heap.usedBytes;
       };
-      usedBytes = machine.heapEnd - HEAP_BASE;
+      usedBytes = api.heapHighWaterMark;
       if (usedBytes >= this.collectAtBytes) measure();
       if (usedBytes < this.collectAtBytes) return;
-
-      // No call is exported for it, but a new object starts a collection once the threshold is passed.
-      const threshold = vm.addresses.runtime + GC_THRESHOLD_OFFSET;
-      machine.setWord(threshold, 0);
-      vm.temporary(vm.c.QTS_NewObject(vm.addresses.context));
-      machine.setWord(threshold, NEVER_COLLECT);
+      api.collectCycles();
       measure();
       const room = Math.min((HEAP_BYTES - usedBytes) / 2, Math.max(usedBytes, USUAL_GARBAGE_BYTES));
       this.collectAtBytes = usedBytes + Math.max(room, LEAST_GARBAGE_BYTES);
@@ -204,31 +188,28 @@ export class Sandbox implements Borrower {
   }
 }
 
-function catchThrown<Result, Given>(work: Work<Result, Given>, seat: Seat, given: Given): Result | Thrown {
+function catchThrown<Result, Given>(task: Task<Result, Given>, quickJs: QuickJs, given: Given): Result | Thrown {
   try {
-    return work(seat, given);
+    return task(quickJs, given);
   } catch (error) {
     if (error instanceof Thrown) return error;
     throw error;
   }
 }
 
-function readError(seat: Seat, error: Handle): Failure {
-  const report = catchThrown(({ vm, kernel }) => vm.readText(vm.call(kernel.readError, error)), seat, undefined);
-  if (report instanceof Thrown) return new Failure("exception", "Threw a value that could not be read.");
-  const [kind, stack = "", ...rest] = report.split("\f");
-  const message = rest.join("\f");
-  // JSON.parse and the parser report it as a SyntaxError.
-  if (/^(Internal|Syntax)Error: stack overflow/.test(message)) return new Failure("stack", STACK_MESSAGE, stack);
-  if (message === "InternalError: out of memory") return new Failure("memory", MEMORY_MESSAGE, stack);
-  return new Failure(kind === "command" ? kind : "exception", withHint(message), stack);
+function readError(quickJs: QuickJs, error: Handle): Failure {
+  const report = catchThrown(({ api, boot }) => api.readText(api.call(boot.prelude.readError, error)), quickJs, 0);
+  return report instanceof Thrown
+    ? new Failure("exception", "Threw a value that could not be read.")
+    : failureFromReport(report);
 }
 
-function causeOfDeath(error: unknown, trappedAllowance: number | undefined, stack: string): Failure {
-  if (error instanceof OutOfMemory) return new Failure("memory", MEMORY_MESSAGE, stack);
-  if (trappedAllowance !== undefined) return new Failure("budget", overrunMessage(trappedAllowance), stack);
-  const isHostStack = /call stack|recursion/i.test(String(error));
-  return isHostStack
-    ? new Failure("stack", STACK_MESSAGE, stack)
-    : new Failure("exception", `The engine crashed (${error}).`, stack);
+/** The frames of the call that died are still on QuickJS's stack, so a new Error lists them. */
+function captureStack({ api, boot }: QuickJs): string {
+  try {
+    api.releaseReserves();
+    return api.readText(api.call(boot.prelude.readStack));
+  } catch {
+    return "";
+  }
 }

@@ -1,8 +1,8 @@
 /**
- * A mod's account. It earns ops every tick and can save a little. A call may begin while the balance is
- * positive and may overdraw it, and the debt is paid by sitting out ticks.
+ * A mod's budget, as a token bucket. It earns ops every tick and can save a little. A call may begin while the
+ * balance is positive and may overdraw it. The mod then skips ticks until the debt is repaid.
  */
-import { type BudgetRules, HOUSEKEEPING_CREDIT_OPS, SAVINGS_TICKS } from "../common/limits.ts";
+import { type BudgetRules, OVERHEAD_CREDIT_OPS, SAVINGS_TICKS } from "../common/limits.ts";
 
 /** A plan that runs until `opsLeft` is 0 overshoots a little, and that must not be an overrun. */
 const PLANNABLE_PART_OF_A_CALL = 0.9;
@@ -49,16 +49,16 @@ export class Budget {
     this.balance -= ops;
   }
 
-  /** One collection can cost several ticks' earnings. On credit, it does not make an honest mod miss a tick. */
-  spendOnHousekeeping(ops: number): void {
+  /** One collection can cost several ticks' earnings. Charging it on credit keeps a well-behaved mod from missing a tick. */
+  spendOnOverhead(ops: number): void {
     const owed = this.owed + ops;
-    this.owed = Math.min(owed, HOUSEKEEPING_CREDIT_OPS);
+    this.owed = Math.min(owed, OVERHEAD_CREDIT_OPS);
     this.balance -= owed - this.owed;
   }
 
   /** An equal part of a tick's earnings, or less when the rockets before this one took more than theirs. */
-  fairShare(rockets: number, unserved: number): number {
+  fairShare(rockets: number, waiting: number): number {
     const { opsPerTick, opsPerCall } = this.rules;
-    return Math.floor(Math.min(opsPerTick / rockets, this.balance / unserved, opsPerCall * PLANNABLE_PART_OF_A_CALL));
+    return Math.floor(Math.min(opsPerTick / rockets, this.balance / waiting, opsPerCall * PLANNABLE_PART_OF_A_CALL));
   }
 }

@@ -1,18 +1,17 @@
-/** Hosts any number of mods for one match. It knows bodies and walls, and no rule of any game. */
+/** Runs any number of mods for one match. It knows about bodies and walls, and about no rule of any game. */
 
-import { createScene, type Scene } from "../bindings/command-buffer.ts";
 import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
 import type { Shape } from "../diagnostics/debug-draw.ts";
 import type { LogLine } from "../diagnostics/fault-log.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
-import type { Engine } from "../quickjs/instance-pool.ts";
 import type { Airframe } from "../sandbox/description.ts";
+import type { Engine } from "../sandbox/engine.ts";
 import type { Outcome, Rocket, World } from "../world/types.ts";
-import { Supervisor, type SupervisorOptions } from "./mod-scheduler.ts";
+import { ModScheduler, type SchedulerOptions, type SchedulerSnapshot } from "./mod-scheduler.ts";
+import { Perception, type PerceptionSnapshot } from "./perception.ts";
 import { type ModReport, reportOn } from "./report.ts";
-import type { Flight } from "./rocket-task.ts";
-import type { RuntimeSnapshot } from "./snapshot.ts";
+import type { RocketTask } from "./rocket-task.ts";
 
 export interface RuntimeOptions {
   /** Seeds each mod's `Math.random`. Default: 0. */
@@ -34,17 +33,23 @@ export interface Runtime {
   setParams(id: string, values: ParamValues): void;
   /** What the mod asks for with these values laid over the tuned ones. */
   airframe(id: string, params?: ParamValues): Airframe;
-  /** Puts a rocket in a mod's care. If the mod is not running, the rocket flies straight until it is. */
+  /** Has a mod guide a rocket. If the mod is not running, the rocket flies straight until it is. */
   launch(id: string, rocket: Rocket, params?: ParamValues): void;
   /** Runs `launch`, `think` and `tick`, which set each rocket's `command`, `lock` and `detonating`. */
   guide(world: World): void;
   end(rocket: Rocket, outcome: Outcome): void;
   /** Runs the `end` hooks that are due. */
   finish(world: World): void;
-  /** The standing of each mod, in the order first loaded. */
+  /** A report on each mod, in the order first loaded. */
   mods(): ModReport[];
   /** Gives back the sandboxes' memory. */
   close(): void;
+}
+
+/** Everything that a runtime remembers between two ticks, as plain data. */
+export interface RuntimeSnapshot {
+  readonly mods: readonly (readonly [id: string, scheduler: SchedulerSnapshot])[];
+  readonly perception: PerceptionSnapshot;
 }
 
 export interface Inspection {
@@ -54,13 +59,11 @@ export interface Inspection {
 
 const NO_PARAMS: ParamValues = {};
 
-export class ModHost implements Runtime {
-  private readonly options: SupervisorOptions;
-  private readonly supervisors = new Map<string, Supervisor>();
-  private readonly flights = new Map<Rocket, { supervisor: Supervisor; flight: Flight }>();
-  private scene: Scene | undefined;
-  private terrain: Pick<World, "walls" | "bounds"> | undefined;
-  private drawing = false;
+export class ModRuntime implements Runtime {
+  private readonly options: SchedulerOptions;
+  private readonly schedulers = new Map<string, ModScheduler>();
+  private readonly tasks = new Map<Rocket, { scheduler: ModScheduler; task: RocketTask }>();
+  private readonly perception = new Perception();
 
   constructor(engine: Engine, { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions) {
     const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
@@ -69,158 +72,135 @@ export class ModHost implements Runtime {
       opsPerTick: Math.min(opsPerTick, Number.MAX_SAFE_INTEGER),
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
-    this.options = { engine, seed, budget: rules, onLog };
+    this.options = { engine, seed, budget: rules, perception: this.perception, onLog };
   }
 
-  private supervisor(id: string): Supervisor {
-    const supervisor = this.supervisors.get(id) ?? new Supervisor(id, this.options);
-    this.supervisors.set(id, supervisor);
-    supervisor.journal.time = this.scene?.world.time ?? 0;
-    return supervisor;
+  private scheduler(id: string): ModScheduler {
+    const scheduler = this.schedulers.get(id) ?? new ModScheduler(id, this.options);
+    this.schedulers.set(id, scheduler);
+
+    return scheduler;
   }
 
   load(mod: CompiledMod): void {
-    this.supervisor(mod.source.id).load(mod);
+    this.scheduler(mod.source.id).load(mod);
   }
 
   unload(id: string): void {
-    this.supervisors.get(id)?.unload();
+    this.schedulers.get(id)?.unload();
   }
 
   setParams(id: string, values: ParamValues): void {
-    this.supervisor(id).setParams(values);
+    this.scheduler(id).setParams(values);
   }
 
-  /** For a game in which teams come and go, or what mods remember for them would fill their sandboxes. */
+  /** Frees the `shared` of teams that have left. Otherwise a long match with many comings and goings would fill sandboxes. */
   keepTeams(teams: readonly string[]): void {
-    for (const id of this.supervisors.keys()) this.supervisor(id).keepTeams(teams);
+    for (const id of this.schedulers.keys()) this.scheduler(id).keepTeams(teams);
   }
 
-  /** Drawing costs ops, so it is part of what a match is: switch it at the same tick to get the same result. */
+  /** Drawing costs ops, so it affects the match. To reproduce a match, switch drawing at the same tick. */
   setDrawing(enabled: boolean): void {
-    this.drawing = enabled;
-    if (!enabled) for (const { sketchpad } of this.supervisors.values()) sketchpad.clear();
+    this.perception.isDrawing = enabled;
+    if (!enabled) for (const { debugDraw } of this.schedulers.values()) debugDraw.clear();
   }
 
   airframe(id: string, params = NO_PARAMS): Airframe {
-    return this.supervisor(id).airframe(params);
+    return this.scheduler(id).airframe(params);
   }
 
   launch(id: string, rocket: Rocket, params = NO_PARAMS): void {
-    const supervisor = this.supervisor(id);
-    this.flights.set(rocket, { supervisor, flight: supervisor.launch(rocket, params) });
-  }
-
-  private look(world: World): Scene {
-    const { walls, bounds } = world;
-    const isSameTerrain = walls === this.terrain?.walls && bounds === this.terrain.bounds;
-    if (!isSameTerrain) this.terrain = { walls, bounds };
-    const { moment = 0, terrain = 0 } = this.scene ?? {};
-    this.scene = createScene(
-      world,
-      { moment: moment + 1, terrain: isSameTerrain ? terrain : terrain + 1 },
-      this.drawing,
-    );
-    return this.scene;
+    const scheduler = this.scheduler(id);
+    this.tasks.set(rocket, { scheduler, task: scheduler.launch(rocket, params) });
   }
 
   guide(world: World): void {
-    const scene = this.look(world);
-    for (const supervisor of this.supervisors.values()) {
-      supervisor.journal.time = world.time;
-      supervisor.guide(scene);
-    }
+    this.perception.update(world);
+    for (const scheduler of this.schedulers.values()) scheduler.guide(world.dt);
   }
 
   end(rocket: Rocket, outcome: Outcome): void {
-    const entry = this.flights.get(rocket);
+    const entry = this.tasks.get(rocket);
     if (!entry) return;
-    this.flights.delete(rocket);
-    entry.supervisor.end(entry.flight, outcome);
+    this.tasks.delete(rocket);
+    entry.scheduler.end(entry.task, outcome);
   }
 
   finish(world: World): void {
-    const scene = this.look(world);
-    for (const supervisor of this.supervisors.values()) {
-      supervisor.journal.time = world.time;
-      supervisor.finish(scene);
-    }
+    this.perception.update(world);
+    for (const scheduler of this.schedulers.values()) scheduler.finish(world.dt);
   }
 
   mod(id: string): ModReport | undefined {
-    const supervisor = this.supervisors.get(id);
-    return supervisor?.latest && reportOn(supervisor, supervisor.latest);
+    const scheduler = this.schedulers.get(id);
+    return scheduler?.latest && reportOn(scheduler, scheduler.latest);
   }
 
   mods(): ModReport[] {
-    return [...this.supervisors.keys()].flatMap((id) => this.mod(id) ?? []);
+    return [...this.schedulers.keys()].flatMap((id) => this.mod(id) ?? []);
   }
 
   /** The version that is flying. */
   running(id: string): CompiledMod | undefined {
-    return this.supervisors.get(id)?.version?.program.mod;
+    return this.schedulers.get(id)?.instance?.mod;
   }
 
-  /** The last version of each that was offered, whether or not it loaded. */
-  get offered(): CompiledMod[] {
-    return [...this.supervisors.values()].flatMap(({ latest }) => latest ?? []);
+  /** The last version of each mod that was given to `load`, whether or not it loaded. */
+  get latest(): CompiledMod[] {
+    return [...this.schedulers.values()].flatMap(({ latest }) => latest ?? []);
   }
 
   /** What all the mods have ever spent. */
   get totalOps(): number {
-    return [...this.supervisors.values()].reduce((sum, { usage }) => sum + usage.ops, 0);
+    return [...this.schedulers.values()].reduce((sum, { usage }) => sum + usage.ops, 0);
   }
 
-  /** Those that have ended but whose `end` hook has had to wait. */
-  get lingering(): Rocket[] {
-    const flights = [...this.supervisors.values()].flatMap((supervisor) => supervisor.flights);
-    return flights.filter(({ outcome }) => outcome).map(({ rocket }) => rocket);
+  /** The rockets that have ended, but whose `end` hook is still waiting for budget. */
+  get awaitingEnd(): Rocket[] {
+    const tasks = [...this.schedulers.values()].flatMap((scheduler) => scheduler.tasks);
+    return tasks.filter(({ outcome }) => outcome).map(({ rocket }) => rocket);
   }
 
-  /** Take it between ticks. It names rockets by id, since they are the game's to save. */
+  /** Call between ticks. Rockets are saved by id only, because their bodies belong to the game. */
   snapshot(): RuntimeSnapshot {
-    const { scene, drawing } = this;
-    const mods = [...this.supervisors].map(([id, supervisor]) => [id, supervisor.snapshot()] as const);
-    return { mods, stamps: scene && { moment: scene.moment, terrain: scene.terrain }, drawing };
+    const mods = [...this.schedulers].map(([id, scheduler]) => [id, scheduler.snapshot()] as const);
+    return { mods, perception: this.perception.snapshot() };
   }
 
-  /** Into a new host with the same options. It then does what the one that was saved does, to the op. */
-  restore({ mods, stamps, drawing }: RuntimeSnapshot, world: World, findRocket: (id: number) => Rocket): void {
-    this.drawing = drawing;
-    this.scene = stamps && createScene(world, stamps, drawing);
-    this.terrain = stamps && { walls: world.walls, bounds: world.bounds };
+  /** Call on a new runtime with the same options. It then behaves exactly as the saved runtime does, to the op. */
+  restore({ mods, perception }: RuntimeSnapshot, world: World, findRocket: (id: number) => Rocket): void {
+    this.perception.restore(perception, world);
     for (const [id, saved] of mods) {
-      const supervisor = this.supervisor(id);
-      supervisor.restore(saved, findRocket);
-      for (const flight of supervisor.flights)
-        if (!flight.outcome) this.flights.set(flight.rocket, { supervisor, flight });
+      const scheduler = this.scheduler(id);
+      scheduler.restore(saved, findRocket);
+      for (const task of scheduler.tasks) if (!task.outcome) this.tasks.set(task.rocket, { scheduler, task });
     }
   }
 
   shapesOf(rocket: Rocket): Shape[] {
-    return this.flights.get(rocket)?.supervisor.sketchpad.shapesOf(rocket.id) ?? [];
+    return this.tasks.get(rocket)?.scheduler.debugDraw.shapesOf(rocket.id) ?? [];
   }
 
-  /** The values that its mod plotted in the last tick. */
+  /** The values that the rocket's mod plotted for it in the last tick. */
   plotsOf(rocket: Rocket): [name: string, value: number][] {
-    return this.flights.get(rocket)?.supervisor.sketchpad.plotsOf(rocket.id) ?? [];
+    return this.tasks.get(rocket)?.scheduler.debugDraw.plotsOf(rocket.id) ?? [];
   }
 
   opsOf(rocket: Rocket): number {
-    return this.flights.get(rocket)?.flight.ops ?? 0;
+    return this.tasks.get(rocket)?.task.ops ?? 0;
   }
 
-  /** It reads a copy of the sandbox, so looking changes nothing. */
+  /** Reads a copy of the sandbox, so that inspecting a rocket cannot change the match. */
   inspect(rocket: Rocket): Inspection | undefined {
-    const entry = this.flights.get(rocket);
-    const program = entry?.supervisor.version?.program;
-    const team = program?.shared.get(rocket.team);
-    if (!entry?.flight.state || !program || program.sandbox.death) return undefined;
-    const [state = [], shared = []] = program.inspect(team ? [entry.flight.state, team] : [entry.flight.state]);
+    const entry = this.tasks.get(rocket);
+    const instance = entry?.scheduler.instance;
+    const team = instance?.shared.get(rocket.team);
+    if (!entry?.task.state || !instance || instance.sandbox.death) return undefined;
+    const [state = [], shared = []] = instance.inspect(team ? [entry.task.state, team] : [entry.task.state]);
     return { state, shared };
   }
 
   close(): void {
-    for (const supervisor of this.supervisors.values()) supervisor.unload();
+    for (const scheduler of this.schedulers.values()) scheduler.unload();
   }
 }

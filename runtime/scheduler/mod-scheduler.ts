@@ -1,320 +1,342 @@
 /**
- * Everything about one mod id in one match: the version that is flying, its rockets, its account and its
- * record. It shares nothing with any other mod's supervisor, so no mod can change how another flies.
+ * Runs one mod id in one match: its loaded version, its rockets, its budget and its faults. Schedulers share no
+ * state, so no mod can change how another flies.
  */
 
-import type { Scene } from "../bindings/command-buffer.ts";
-import { HOOKS, type HookName, Stage } from "../bindings/constants.ts";
 import type { Output } from "../bindings/host.ts";
+import { NOWHERE } from "../common/errors.ts";
 import { type BudgetRules, QUARANTINE_OVERRUNS, QUARANTINE_WINDOW_SECONDS } from "../common/limits.ts";
-import { Sketchpad } from "../diagnostics/debug-draw.ts";
-import { type Fault, Journal, type LogLine } from "../diagnostics/fault-log.ts";
-import { Usage } from "../diagnostics/usage.ts";
+import { recordFrom } from "../common/records.ts";
+import { DebugDraw } from "../diagnostics/debug-draw.ts";
+import { type Fault, FaultLog, type FaultLogSnapshot, type LogLine } from "../diagnostics/fault-log.ts";
+import { Usage, type UsageSnapshot } from "../diagnostics/usage.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
-import type { Engine } from "../quickjs/instance-pool.ts";
-import { type Airframe, DEFAULT_AIRFRAME } from "../sandbox/description.ts";
-import { carryOver } from "../sandbox/migration.ts";
-import { type HookCall, Program, type Tuning } from "../sandbox/mod-instance.ts";
-import { Version } from "../sandbox/param-sets.ts";
-import type { Failure } from "../sandbox/sandbox.ts";
+import { type Airframe, DEFAULT_AIRFRAME, HOOKS, HookId, type HookName } from "../sandbox/description.ts";
+import type { Engine } from "../sandbox/engine.ts";
+import { type Failure, locateFailure } from "../sandbox/failure.ts";
+import { migrateState } from "../sandbox/migration.ts";
+import { type HookCall, ModInstance, type ModInstanceSnapshot, type ParamSet } from "../sandbox/mod-instance.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
-import { Budget } from "./budget.ts";
-import { Flight } from "./rocket-task.ts";
-import type { SupervisorSnapshot } from "./snapshot.ts";
+import { Budget, type BudgetSnapshot } from "./budget.ts";
+import type { Perception } from "./perception.ts";
+import { RocketTask, type TaskSnapshot } from "./rocket-task.ts";
 
-export interface SupervisorOptions {
+export interface SchedulerOptions {
   readonly engine: Engine;
   readonly seed: number;
   readonly budget: BudgetRules;
+  readonly perception: Perception;
   readonly onLog: (line: LogLine) => void;
 }
 
-export class Supervisor {
-  readonly journal: Journal;
+/** The fields that are plain data already. */
+const PLAIN_FIELDS = [
+  "latest",
+  "loadFault",
+  "quarantine",
+  "tuned",
+  "overrunTimes",
+  "launches",
+  "tick",
+  "resume",
+] as const;
+
+/** Debug drawings are left out, because the next hook draws them again. */
+export interface SchedulerSnapshot {
+  readonly plain: Readonly<Record<(typeof PLAIN_FIELDS)[number], unknown>>;
+  readonly instance: ModInstanceSnapshot | undefined;
+  readonly tasks: readonly TaskSnapshot[];
+  readonly budget: BudgetSnapshot;
+  readonly faultLog: FaultLogSnapshot;
+  readonly usage: UsageSnapshot;
+}
+
+export class ModScheduler {
+  readonly faultLog: FaultLog;
   readonly usage = new Usage();
-  readonly sketchpad = new Sketchpad((text) => this.journal.warn(text));
-  /** The last one offered, whether or not it loaded. Undefined once the mod is unloaded. */
+  readonly debugDraw = new DebugDraw((text) => this.faultLog.warn(text));
+  /** The last version given to `load`, whether or not it loaded. Undefined once the mod is unloaded. */
   latest: CompiledMod | undefined;
-  /** The last one that loaded. */
-  version: Version | undefined;
+  /** The last version that loaded. */
+  instance: ModInstance | undefined;
   /** Why `latest` did not load. */
   loadFault: Fault | undefined;
   /** Why the mod is in quarantine. */
   quarantine: string | undefined;
+  /** The param values that the player has set. */
   tuned: ParamValues = {};
-  flights: Flight[] = [];
-  private readonly options: SupervisorOptions;
+  /** In launch order. */
+  tasks: RocketTask[] = [];
+  private readonly options: SchedulerOptions;
   private readonly output: Output;
   private readonly call: HookCall;
   private budget: Budget;
+  /** The param set for shots with no values of their own, cached until `tuned` or the version changes. */
+  private tunedParamSet: ParamSet | undefined;
   private overrunTimes: number[] = [];
   private launches = 0;
   private tick = 0;
-  /** Those that have ended and have not been let go of. */
-  private ended: Flight[] = [];
-  /** Where the last tick ran out of ops, and so where the next one starts. */
-  private resume: { serial: number; stage: Stage } | undefined;
+  /** The tasks whose rockets have ended, and which have not been disposed of yet. */
+  private ended: RocketTask[] = [];
+  /** Where the last tick ran out of ops, which is where the next tick starts. */
+  private resume: { serial: number; hookId: HookId } | undefined;
 
-  constructor(id: string, options: SupervisorOptions) {
+  constructor(id: string, options: SchedulerOptions) {
     this.options = options;
-    this.journal = new Journal(id, options.onLog);
+    this.faultLog = new FaultLog(id, options.perception, options.onLog);
     this.budget = new Budget(options.budget);
     this.call = { elapsed: Number.NaN, allowance: options.budget.opsPerCall } as HookCall;
     this.output = {
-      log: (level, text) => this.journal.log(level, text),
-      shape: (...shape) => this.sketchpad.shape(...shape),
-      plot: (name, value) => this.sketchpad.plot(name, value),
+      log: (level, text) => this.faultLog.log(level, text),
+      shape: (...shape) => this.debugDraw.shape(...shape),
+      plot: (name, value) => this.debugDraw.plot(name, value),
     };
   }
 
-  snapshot(): SupervisorSnapshot {
-    const { latest, loadFault, quarantine, tuned, overrunTimes, launches, tick, resume } = this;
+  snapshot(): SchedulerSnapshot {
     return {
-      plain: { latest, loadFault, quarantine, tuned, overrunTimes, launches, tick, resume },
-      version: this.version?.snapshot(),
-      flights: this.flights.map((flight) => flight.snapshot()),
+      plain: recordFrom(PLAIN_FIELDS, (field) => this[field]),
+      instance: this.instance?.snapshot(),
+      tasks: this.tasks.map((task) => task.snapshot()),
       budget: this.budget.snapshot(),
-      journal: this.journal.snapshot(),
+      faultLog: this.faultLog.snapshot(),
       usage: this.usage.snapshot(),
     };
   }
 
-  restore({ plain, version, flights, ...saved }: SupervisorSnapshot, findRocket: (id: number) => Rocket): void {
+  restore({ plain, instance, tasks, ...saved }: SchedulerSnapshot, findRocket: (id: number) => Rocket): void {
     Object.assign(this, plain);
-    this.version = version && Version.restore(this.programOf(version.program.mod), version);
-    this.flights = flights.map((flight) => Flight.restore(findRocket(flight.rocket), flight));
-    this.ended = this.flights.filter(({ outcome }) => outcome);
+    this.instance = instance && this.instantiate(instance.mod).restore(instance);
+    this.tasks = tasks.map((task) => RocketTask.restore(findRocket(task.rocket), task));
+    this.ended = this.tasks.filter(({ outcome }) => outcome);
     this.budget.restore(saved.budget);
-    this.journal.restore(saved.journal);
+    this.faultLog.restore(saved.faultLog);
     this.usage.restore(saved.usage);
   }
 
-  private programOf(mod: CompiledMod): Program {
-    return new Program(this.options.engine, mod, this.options.seed, this.output);
+  private instantiate(mod: CompiledMod): ModInstance {
+    return new ModInstance(this.options.engine, mod, this.options.seed, this.output);
   }
 
-  /** The version whose code may run. */
-  private get active(): Version | undefined {
-    return this.quarantine === undefined ? this.version : undefined;
+  /** The loaded version, unless it is in quarantine. */
+  private get active(): ModInstance | undefined {
+    return this.quarantine === undefined ? this.instance : undefined;
   }
 
-  private start(mod: CompiledMod): Version | undefined {
-    const program = this.programOf(mod);
-    const result = mod.problem ?? program.load();
-    this.usage.addOverhead(program.sandbox.lastOps);
-    this.loadFault = "message" in result ? this.journal.describe(mod, "load", null, result) : undefined;
-    if (!("message" in result)) return new Version(program, result);
-    program.sandbox.close();
+  private start(mod: CompiledMod): ModInstance | undefined {
+    const instance = this.instantiate(mod);
+    const problem = mod.problem ?? instance.load();
+    this.usage.addOverhead(instance.sandbox.lastOps);
+    this.loadFault = problem && this.faultLog.describe(mod, "load", null, problem);
+    if (!problem) return instance;
+    instance.sandbox.close();
     return undefined;
   }
 
-  /** If it does not load, the last good version keeps flying. */
+  /** If the mod does not load, the last good version keeps flying. */
   load(mod: CompiledMod): void {
     this.latest = mod;
-    const old = this.version?.program;
+    const old = this.instance;
     let next = this.start(mod);
     if (!next) return;
-    const canCarry = old && !old.sandbox.death && !next.program.description.isLibrary;
-    let carried = canCarry ? carryOver(old, next.program, this.flights) : undefined;
-    this.usage.addOverhead(carried?.ops ?? 0);
-    if (next.program.sandbox.death) {
-      carried = {
-        states: new Map(),
-        ops: 0,
-        warnings: ["There is too much state to carry over a reload: all of it starts afresh."],
-      };
+    const canMigrate = old && !old.sandbox.death && !next.description.isLibrary;
+    let migration = canMigrate ? migrateState(old, next, this.tasks) : undefined;
+    this.usage.addOverhead(migration?.ops ?? 0);
+    if (next.sandbox.death) {
+      const warnings = ["There is too much state to carry over a reload: all of it starts afresh."];
+      migration = { states: new Map(), ops: 0, warnings };
       next = this.start(mod);
       if (!next) return;
     }
-    if (old) next.program.bridge.random.counter = old.bridge.random.counter;
-    this.replaceVersion(next);
-    for (const flight of this.flights) {
-      flight.handOver(carried?.states.get(flight) ?? 0);
-      if (next.program.description.isLibrary) flight.flyStraight();
+    if (old) next.host.random.counter = old.host.random.counter;
+    this.replaceInstance(next);
+    for (const task of this.tasks) {
+      task.switchVersion(migration?.states.get(task) ?? 0);
+      if (next.description.isLibrary) task.flyStraight();
     }
 
     const { id = mod.source.id } = mod.manifest;
     if (id !== mod.source.id)
-      this.journal.warn(`mod.json gives the id "${id}", but a mod's id is the name of its folder.`);
-    for (const warning of [...next.program.description.warnings, ...(carried?.warnings ?? [])])
-      this.journal.warn(warning);
+      this.faultLog.warn(`mod.json gives the id "${id}", but a mod's id is the name of its folder.`);
+    for (const warning of [...next.description.warnings, ...(migration?.warnings ?? [])]) this.faultLog.warn(warning);
   }
 
-  /** Its rockets fly straight, and are taken up again if the mod comes back. */
+  /** The mod's rockets fly straight, and are guided again if the mod is loaded again. */
   unload(): void {
-    this.replaceVersion(undefined);
+    this.replaceInstance(undefined);
     this.latest = this.loadFault = undefined;
-    for (const flight of this.flights) {
-      flight.handOver(0);
-      flight.flyStraight();
+    for (const task of this.tasks) {
+      task.switchVersion(0);
+      task.flyStraight();
     }
   }
 
-  private replaceVersion(next: Version | undefined): void {
-    this.version?.program.sandbox.close();
-    this.version = next;
-    this.quarantine = this.resume = undefined;
+  private replaceInstance(next: ModInstance | undefined): void {
+    this.instance?.sandbox.close();
+    this.instance = next;
+    this.quarantine = this.resume = this.tunedParamSet = undefined;
     this.overrunTimes = [];
     this.budget = new Budget(this.options.budget);
-    this.journal.restart();
+    this.faultLog.restart();
     this.usage.restart();
-    this.sketchpad.clear();
+    this.debugDraw.clear();
   }
 
   setParams(values: ParamValues): void {
     this.tuned = values;
-    for (const flight of this.flights) flight.tuning = undefined;
-    this.keepHouse(this.version?.forgetTunings() ?? 0);
+    this.tunedParamSet = undefined;
+    for (const task of this.tasks) task.paramSet = undefined;
+    this.chargeOverhead(this.instance?.releaseParamSets() ?? 0);
   }
 
-  /** Frees the `shared` of any other team, unless it still has rockets. */
+  /** Frees the `shared` of every team that is not listed and has no rockets in flight. */
   keepTeams(teams: readonly string[]): void {
-    const program = this.version?.program;
-    if (!program) return;
-    const wanted = new Set([...teams, ...this.flights.map(({ rocket }) => rocket.team)]);
-    for (const [team, memory] of program.shared) {
+    const { instance } = this;
+    if (!instance) return;
+    const wanted = new Set([...teams, ...this.tasks.map(({ rocket }) => rocket.team)]);
+    for (const [team, memory] of instance.shared) {
       if (wanted.has(team)) continue;
-      program.shared.delete(team);
-      this.keepHouse(program.release(memory));
+      instance.shared.delete(team);
+      this.chargeOverhead(instance.release(memory));
     }
   }
 
-  private tuningFor(version: Version, params: ParamValues): Tuning {
-    return version.tuningFor(this.tuned, params, (failure) => {
-      this.keepHouse(version.program.sandbox.lastOps);
-      if (failure) this.blame(version.program, failure, null);
-    });
+  private paramSetFor(instance: ModInstance, shot: ParamValues): ParamSet {
+    const resolve = (): ParamSet =>
+      instance.paramSetFor([this.tuned, shot], (failure) => {
+        this.chargeOverhead(instance.sandbox.lastOps);
+        if (failure) this.recordFault(instance, failure, null);
+      });
+    if (Object.keys(shot).length > 0) return resolve();
+    this.tunedParamSet ??= Object.keys(this.tuned).length === 0 ? instance.defaults : resolve();
+    return this.tunedParamSet;
   }
 
   airframe(params: ParamValues): Airframe {
-    return (this.active ? this.tuningFor(this.active, params) : this.version?.defaults)?.airframe ?? DEFAULT_AIRFRAME;
+    const paramSet = this.active ? this.paramSetFor(this.active, params) : this.instance?.defaults;
+    return paramSet?.airframe ?? DEFAULT_AIRFRAME;
   }
 
-  launch(rocket: Rocket, params: ParamValues): Flight {
-    const flight = new Flight(rocket, this.launches++, params, this.tick + 1);
-    this.flights.push(flight);
-    return flight;
+  launch(rocket: Rocket, params: ParamValues): RocketTask {
+    const task = new RocketTask(rocket, this.launches++, params, this.tick + 1);
+    this.tasks.push(task);
+    return task;
   }
 
-  /** Serves the rockets in launch order, or in rotation while there are more than the mod can afford. */
-  guide(scene: Scene): void {
+  /** Runs the rockets' hooks in launch order, or round-robin while there are more than the mod can afford. */
+  guide(dt: number): void {
     this.tick++;
     this.budget.earn();
     this.usage.nextTick();
-    this.journal.nextTick();
-    this.sketchpad.nextTick();
-    const { flights, resume } = this;
+    this.faultLog.nextTick();
+    this.debugDraw.nextTick();
+    const { tasks, resume } = this;
     this.resume = undefined;
-    const first = resume
-      ? Math.max(
-          0,
-          flights.findIndex(({ serial }) => serial >= resume.serial),
-        )
-      : 0;
-    for (let served = 0; served < flights.length && this.active; served++) {
-      const flight = flights[(first + served) % flights.length] as Flight;
-      const from = flight.serial === resume?.serial ? resume.stage : Stage.Launch;
-      const stage = this.serve(flight, from, scene, flights.length - served);
-      if (stage === undefined) continue;
-      this.resume = { serial: flight.serial, stage };
+    const resumeAt = resume ? tasks.findIndex(({ serial }) => serial >= resume.serial) : 0;
+    const first = Math.max(0, resumeAt);
+    for (let done = 0; done < tasks.length && this.active; done++) {
+      const task = tasks[(first + done) % tasks.length] as RocketTask;
+      const from = task.serial === resume?.serial ? resume.hookId : HookId.launch;
+      const hookId = this.runDueHooks(task, from, dt, tasks.length - done);
+      if (hookId === undefined) continue;
+      this.resume = { serial: task.serial, hookId };
       return;
     }
   }
 
-  end(flight: Flight, outcome: Outcome): void {
-    flight.outcome = outcome;
-    this.ended.push(flight);
+  end(task: RocketTask, outcome: Outcome): void {
+    task.outcome = outcome;
+    this.ended.push(task);
   }
 
-  /** Runs `end` for the rockets that have ended, as far as the balance allows, and lets go of those that are done. */
-  finish(scene: Scene): void {
-    const { flights, ended } = this;
+  /** Runs `end` for the rockets that have ended, as far as the budget allows, and disposes of the finished tasks. */
+  finish(dt: number): void {
+    const { tasks, ended } = this;
     if (ended.length === 0) return;
-    for (const flight of ended.sort((a, b) => a.serial - b.serial)) {
-      if (this.active && !flight.isDone) this.serve(flight, Stage.Launch, scene, 1);
-      else flight.isDone = true;
+    for (const task of ended.sort((a, b) => a.serial - b.serial)) {
+      if (this.active && !task.isDone) this.runDueHooks(task, HookId.launch, dt, 1);
+      else task.isDone = true;
     }
     const done = ended.filter(({ isDone }) => isDone);
     this.ended = ended.filter(({ isDone }) => !isDone);
-    // Both lists are in launch order, so the flights that stay need not even be read.
-    let gone = 0;
-    for (let index = 0; index < flights.length; index++) {
-      const flight = flights[index] as Flight;
-      if (flight === done[gone]) gone++;
-      else flights[index - gone] = flight;
+    // Both lists are in launch order, so comparing references is enough, and no surviving task has to be read.
+    let removed = 0;
+    for (let index = 0; index < tasks.length; index++) {
+      const task = tasks[index] as RocketTask;
+      if (task === done[removed]) removed++;
+      else tasks[index - removed] = task;
     }
-    flights.length -= gone;
-    for (const flight of done) this.letGo(flight);
+    tasks.length -= removed;
+    for (const { rocket, state } of done) {
+      this.debugDraw.erase(rocket.id);
+      if (state && this.instance) this.chargeOverhead(this.instance.release(state));
+    }
   }
 
-  private letGo({ rocket, state }: Flight): void {
-    this.sketchpad.erase(rocket.id);
-    if (state && this.version) this.keepHouse(this.version.program.release(state));
-  }
-
-  /** Runs a rocket's due hooks. Returns the stage at which the balance ran out, if it did. */
-  private serve(flight: Flight, from: Stage, scene: Scene, unserved: number): Stage | undefined {
-    const { dt } = scene.world;
+  /** Returns the hook at which the budget ran out, if it did. `waiting` counts this task and those after it. */
+  private runDueHooks(task: RocketTask, from: HookId, dt: number, waiting: number): HookId | undefined {
     let share: number | undefined;
     let spent = 0;
-    for (let next = from; !flight.isDone; ) {
-      if (!flight.tuning && this.active) flight.tuning = this.tuningFor(this.active, flight.params);
-      const { tuning } = flight;
-      const program = this.active?.program;
-      if (!program || !tuning) return undefined;
-      const stage = flight.nextDue(next, program.methods, this.tick, dt);
-      if (stage === undefined) break;
+    for (let next = from; !task.isDone; ) {
+      if (!task.paramSet && this.active) task.paramSet = this.paramSetFor(this.active, task.params);
+      const { paramSet } = task;
+      const instance = this.active;
+      if (!instance || !paramSet) return undefined;
+      const hookId = task.nextDue(next, instance.methods, this.tick, dt);
+      if (hookId === undefined) break;
       if (!this.budget.canCall) {
         this.usage.markThrottled();
-        return stage;
+        return hookId;
       }
-      if (scene.drawing) this.sketchpad.begin(flight.rocket.id, HOOKS[stage]);
-      share ??= this.budget.fairShare(this.flights.length, unserved);
       const { call } = this;
-      call.stage = stage;
-      call.guided = flight;
-      call.scene = scene;
-      call.tuning = tuning;
-      call.elapsed = flight.markRun(stage, this.tick, dt);
+      call.view = this.options.perception.viewFor(task.rocket);
+      if (call.view.isDrawing) this.debugDraw.begin(task.rocket.id, hookId);
+      share ??= this.budget.fairShare(this.tasks.length, waiting);
+      call.hookId = hookId;
+      call.guided = task;
+      call.paramSet = paramSet;
+      call.elapsed = task.markRun(hookId, this.tick, dt);
       call.share = share - spent;
-      const failure = program.callHook(call);
-      spent += program.sandbox.lastOps;
-      flight.ops = spent;
-      this.settle(program, stage, failure);
-      next = stage + 1;
+      const failure = instance.callHook(call);
+      spent += instance.sandbox.lastOps;
+      task.ops = spent;
+      this.chargeCall(instance, hookId, failure);
+      next = hookId + 1;
     }
-    flight.isDone = flight.outcome !== undefined;
+    task.isDone = task.outcome !== undefined;
     return undefined;
   }
 
-  private settle(program: Program, stage: Stage, failure: Failure | undefined): void {
-    const { sandbox } = program;
+  private chargeCall(instance: ModInstance, hookId: HookId, failure: Failure | undefined): void {
+    const { sandbox } = instance;
     this.budget.spend(sandbox.lastOps);
-    this.usage.addCall(stage, sandbox.lastOps);
-    const refusedImport = program.modules.takeProblem();
-    if (refusedImport) this.journal.fault(program.mod, "load", HOOKS[stage], refusedImport);
-    if (failure) this.blame(program, failure, HOOKS[stage]);
-    if (sandbox.isUntidy && this.active) this.keepHouse(sandbox.tidy());
+    this.usage.addCall(hookId, sandbox.lastOps);
+    const hook = HOOKS[hookId] as HookName;
+    const refusedImport = instance.modules.takeProblem();
+    if (refusedImport) this.faultLog.fault(instance.mod, "load", hook, refusedImport);
+    if (failure) this.recordFault(instance, failure, hook);
+    if (sandbox.isHeapCheckDue && this.active) this.chargeOverhead(sandbox.collectGarbage());
   }
 
-  private keepHouse(ops: number): void {
-    this.budget.spendOnHousekeeping(ops);
+  /** Charges for work outside hooks, such as collecting garbage, which can also kill the sandbox. */
+  private chargeOverhead(ops: number): void {
+    this.budget.spendOnOverhead(ops);
     this.usage.addOverhead(ops);
-    const program = this.active?.program;
-    if (program?.sandbox.death) this.blame(program, program.sandbox.death, null);
+    const instance = this.active;
+    if (instance?.sandbox.death) this.recordFault(instance, instance.sandbox.death, null);
   }
 
-  private blame(program: Program, failure: Failure, hook: HookName | null): void {
+  private recordFault(instance: ModInstance, failure: Failure, hook: HookName | null): void {
     if (!this.active) return;
-    const where = program.locate(failure, hook ? program.description.hooks[hook] : undefined);
-    this.journal.fault(program.mod, failure.kind, hook, { ...where, message: failure.message });
-    const { time } = this.journal;
+    const where = locateFailure(failure, instance.modules.loaded) ?? (hook && instance.description.hooks[hook]);
+    this.faultLog.fault(instance.mod, failure.kind, hook, { ...(where ?? NOWHERE), message: failure.message });
+    const { time } = this.options.perception;
     if (failure.kind === "budget") {
       this.overrunTimes = [...this.overrunTimes.filter((then) => time - then < QUARANTINE_WINDOW_SECONDS), time];
     }
     if (failure.kind === "memory") this.quarantine = "It ran out of memory.";
-    else if (program.sandbox.death) {
+    else if (instance.sandbox.death) {
       this.quarantine =
         failure.kind === "budget"
           ? "It overran its budget inside a built-in, which had to be cut off."
@@ -322,7 +344,7 @@ export class Supervisor {
     } else if (this.overrunTimes.length >= QUARANTINE_OVERRUNS) {
       this.quarantine = `It overran its budget ${QUARANTINE_OVERRUNS} times in ${QUARANTINE_WINDOW_SECONDS} seconds.`;
     } else return;
-    this.sketchpad.clear();
-    for (const flight of this.flights) flight.flyStraight();
+    this.debugDraw.clear();
+    for (const task of this.tasks) task.flyStraight();
   }
 }

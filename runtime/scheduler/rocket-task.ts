@@ -1,35 +1,35 @@
 /** One rocket's hooks: which are due, and when each last ran. A hook that has to wait stays due. */
 
-import { Stage } from "../bindings/constants.ts";
 import type { ParamValues } from "../loader/params.ts";
-import type { Handle } from "../quickjs/api.ts";
-import type { Guided, Tuning } from "../sandbox/mod-instance.ts";
+import type { Handle } from "../quickjs/values.ts";
+import { HookId } from "../sandbox/description.ts";
+import type { GuidedRocket, ParamSet } from "../sandbox/mod-instance.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
 
-/** Its tuning is left out, since the version has that and gives it again for nothing. */
-export interface FlightSnapshot extends Pick<Flight, "serial" | "params" | "state" | "outcome" | "ops"> {
+/** The param set is left out, because the mod instance has it cached. */
+export interface TaskSnapshot extends Pick<RocketTask, "serial" | "params" | "state" | "outcome" | "ops"> {
   readonly rocket: number;
   readonly ranAt: readonly [launch: number, reloaded: number, think: number, tick: number];
   readonly isReloadDue: boolean;
   readonly isThinkOwed: boolean;
 }
 
-export class Flight implements Guided {
+export class RocketTask implements GuidedRocket {
   readonly rocket: Rocket;
-  /** Its place in launch order. */
+  /** The rocket's position in launch order. */
   readonly serial: number;
-  /** The shot's own param values, which outrank the player's. */
+  /** The shot's own param values, which override the player's. */
   readonly params: ParamValues;
   state: Handle = 0;
   stateObject = 0;
   outcome: Outcome | undefined = undefined;
   /** Unset whenever the params or the mod change. */
-  tuning: Tuning | undefined = undefined;
-  /** It has ended and has nothing left to run. */
+  paramSet: ParamSet | undefined = undefined;
+  /** The rocket has ended and has no hook left to run. */
   isDone = false;
-  /** Spent in the last tick in which it was served. */
+  /** The ops spent in the last tick in which any of its hooks ran. */
   ops = 0;
-  /** The tick at which each hook last ran, or until it has, that of the launch. */
+  /** The tick at which each hook last ran, or the launch tick if the hook has not run yet. */
   private launchedAt: number;
   private reloadedAt: number;
   private thoughtAt: number;
@@ -44,50 +44,50 @@ export class Flight implements Guided {
     this.launchedAt = this.reloadedAt = this.thoughtAt = this.tickedAt = tick;
   }
 
-  static restore(rocket: Rocket, saved: FlightSnapshot): Flight {
-    const flight = new Flight(rocket, saved.serial, saved.params, 0);
-    [flight.launchedAt, flight.reloadedAt, flight.thoughtAt, flight.tickedAt] = saved.ranAt;
-    flight.state = saved.state;
-    flight.outcome = saved.outcome;
-    flight.ops = saved.ops;
-    flight.isReloadDue = saved.isReloadDue;
-    flight.isThinkOwed = saved.isThinkOwed;
-    return flight;
+  static restore(rocket: Rocket, saved: TaskSnapshot): RocketTask {
+    const task = new RocketTask(rocket, saved.serial, saved.params, 0);
+    [task.launchedAt, task.reloadedAt, task.thoughtAt, task.tickedAt] = saved.ranAt;
+    task.state = saved.state;
+    task.outcome = saved.outcome;
+    task.ops = saved.ops;
+    task.isReloadDue = saved.isReloadDue;
+    task.isThinkOwed = saved.isThinkOwed;
+    return task;
   }
 
-  snapshot(): FlightSnapshot {
+  snapshot(): TaskSnapshot {
     const { rocket, serial, params, state, outcome, ops, isReloadDue, isThinkOwed } = this;
     const ranAt = [this.launchedAt, this.reloadedAt, this.thoughtAt, this.tickedAt] as const;
     return { rocket: rocket.id, serial, params, state, outcome, ops, ranAt, isReloadDue, isThinkOwed };
   }
 
-  /** The first hook that is due, from this stage on. */
-  nextDue(from: Stage, methods: readonly Handle[], tick: number, dt: number): Stage | undefined {
-    if (this.state === 0) return from === Stage.Launch ? from : undefined;
-    if (this.outcome) return from <= Stage.End && methods[Stage.End] ? Stage.End : undefined;
-    if (from <= Stage.Reloaded && this.isReloadDue && methods[Stage.Reloaded]) return Stage.Reloaded;
-    if (from <= Stage.Think && methods[Stage.Think]) {
-      if (this.isThinkOwed || tick - this.thoughtAt >= Math.round((this.tuning?.thinkEvery ?? 0) / dt))
-        return Stage.Think;
+  /** The first hook that is due, starting at `from`. */
+  nextDue(from: HookId, methods: readonly Handle[], tick: number, dt: number): HookId | undefined {
+    if (this.state === 0) return from === HookId.launch ? from : undefined;
+    if (this.outcome) return from <= HookId.end && methods[HookId.end] ? HookId.end : undefined;
+    if (from <= HookId.reloaded && this.isReloadDue && methods[HookId.reloaded]) return HookId.reloaded;
+    if (from <= HookId.think && methods[HookId.think]) {
+      if (this.isThinkOwed || tick - this.thoughtAt >= Math.round((this.paramSet?.thinkEvery ?? 0) / dt))
+        return HookId.think;
     }
-    return from <= Stage.Tick && methods[Stage.Tick] ? Stage.Tick : undefined;
+    return from <= HookId.tick && methods[HookId.tick] ? HookId.tick : undefined;
   }
 
-  /** Returns the hook's `elapsed`. */
-  markRun(stage: Stage, tick: number, dt: number): number {
+  /** Records that a hook is about to run, and returns its `elapsed`. */
+  markRun(hookId: HookId, tick: number, dt: number): number {
     let last: number;
-    if (stage === Stage.Tick) {
+    if (hookId === HookId.tick) {
       last = this.tickedAt;
       this.tickedAt = tick;
-    } else if (stage === Stage.Think) {
+    } else if (hookId === HookId.think) {
       last = this.thoughtAt;
       this.thoughtAt = tick;
       this.isThinkOwed = false;
-    } else if (stage === Stage.Reloaded) {
+    } else if (hookId === HookId.reloaded) {
       last = this.reloadedAt;
       this.reloadedAt = tick;
       this.isReloadDue = false;
-    } else if (stage === Stage.Launch) {
+    } else if (hookId === HookId.launch) {
       last = this.launchedAt;
       this.launchedAt = tick;
     } else return this.rocket.age;
@@ -95,11 +95,11 @@ export class Flight implements Guided {
     return (tick - last) / (1 / dt);
   }
 
-  /** Hands the rocket to a new version of its mod, with its `state` there, or with 0 to start afresh. */
-  handOver(state: Handle): void {
+  /** Moves the rocket to a new version of its mod. `state` is its migrated state, or 0 to start afresh. */
+  switchVersion(state: Handle): void {
     this.state = state;
     this.stateObject = 0;
-    this.tuning = undefined;
+    this.paramSet = undefined;
     this.isReloadDue = state !== 0;
     this.isThinkOwed ||= state === 0;
   }

@@ -5,7 +5,7 @@ import { MISS, sweepBounds, sweepCircle } from "./geometry.ts";
 import type { Body, Point, Rect, World } from "./types.ts";
 import { gridOf } from "./wall-grid.ts";
 
-/** Counts down in sweeps against one shape, each of which takes about as long as an op. */
+/** A budget that a search counts down. Its unit is one sweep against one shape, which takes about as long as an op. */
 export interface Work {
   left: number;
 }
@@ -46,7 +46,7 @@ function unit(x: number, y: number): Point {
   return size === 0 ? { x: 0, y: 0 } : { x: x / size, y: y / size };
 }
 
-/** The normal, pointing out, of the side of a rectangle that a point is nearest to. */
+/** The normal of the rectangle's side that is nearest to the point. `outwards` is −1 for a rectangle seen from inside. */
 function nearestSide(point: Point, rect: Rect, outwards: 1 | -1): Point {
   const fromCentreX = point.x - (rect.x + rect.width / 2);
   const fromCentreY = point.y - (rect.y + rect.height / 2);
@@ -73,40 +73,22 @@ export function raycast(
   const dx = to.x - from.x;
   const dy = to.y - from.y;
   let first = MISS;
-  let struck: Rect | Body | undefined;
-  const consider = (shape: Rect | Body, fraction: number): void => {
-    if (fraction < first) [first, struck] = [fraction, shape];
+  let wall: Rect | undefined;
+  let body: Body | undefined;
+  const consider = (fraction: number, shape: Rect | undefined, player?: Body): void => {
+    if (fraction < first) [first, wall, body] = [fraction, shape, player];
   };
   const players = blockedBy === "bodies" ? world.players : [];
   const grid = gridOf(world.walls);
-  if (world.bounds) consider(world.bounds, sweepBounds(from.x, from.y, dx, dy, world.bounds, radius));
-  const toWall = grid.sweep(from.x, from.y, dx, dy, radius);
-  if (toWall !== MISS) consider(world.walls[grid.struck] as Rect, toWall);
+  if (world.bounds) consider(sweepBounds(from.x, from.y, dx, dy, world.bounds, radius), world.bounds);
+  consider(grid.sweep(from.x, from.y, dx, dy, radius), world.walls[grid.struck]);
   work.left -= grid.work + players.length;
-  for (const player of players) consider(player, sweepBody(from, dx, dy, player, radius));
-  if (!struck) return undefined;
+  for (const player of players) consider(sweepBody(from, dx, dy, player, radius), undefined, player);
 
   const point = { x: from.x + dx * first, y: from.y + dy * first };
   const distance = length(dx, dy) * first;
-  if ("id" in struck) return { point, distance, normal: unit(point.x - struck.x, point.y - struck.y), body: struck };
-  const normal = struck === world.bounds ? nearestSide(point, struck, -1) : wallNormal(point, struck, radius);
-  return { point, distance, normal, body: undefined };
-}
-
-/** A binary search of bodies in id order. */
-export function findById<Found extends Body>(bodies: readonly Found[], id: number): Found | undefined {
-  let low = 0;
-  let high = bodies.length - 1;
-  while (low <= high) {
-    const middle = (low + high) >> 1;
-    const body = bodies[middle];
-    if (!body || body.id === id) return body;
-    if (body.id < id) low = middle + 1;
-    else high = middle - 1;
-  }
-  return undefined;
-}
-
-export function findBody({ players, rockets }: World, id: number): Body | undefined {
-  return findById(players, id) ?? findById(rockets, id);
+  if (body) return { point, distance, normal: unit(point.x - body.x, point.y - body.y), body };
+  if (!wall) return undefined;
+  const normal = wall === world.bounds ? nearestSide(point, wall, -1) : wallNormal(point, wall, radius);
+  return { point, distance, normal, body };
 }

@@ -1,15 +1,16 @@
-/** `rocket.scan`: the enemies in a cone, nearest first. It is answered here, where geometry is cheap. */
+/** `rocket.scan`: the enemies in a cone, nearest first. It is a best-first search of the spatial index. */
 import type { BlockedBy } from "../../sdk/index.ts";
 import { atan2, cos, sin } from "../common/math.ts";
-import { type BodyTree, Box } from "./body-tree.ts";
+import { Box } from "./body-tree.ts";
 import { canSee, type Work } from "./raycast.ts";
-import type { Body, Rocket, World } from "./types.ts";
+import type { Body, Rocket } from "./types.ts";
+import type { WorldView } from "./view.ts";
 
 /** Keeps "inclusive" true of a target placed exactly on the edge of a cone, whatever the rounding. */
 const ANGLE_SLACK = 1e-12;
-/** A cosine this near to the cone's own does not settle which side of the edge a body is on. */
-const COSINE_DOUBT = 1e-6;
-/** With no more bodies than this, sorting them into boxes would not pay. */
+/** When a body's cosine is this close to the cone's, rounding could put it on either side, so its angle is measured. */
+const COSINE_TOLERANCE = 1e-6;
+/** With no more bodies than this, a linear search is faster than the spatial index. */
 const FEW_BODIES = 24;
 /** Queueing a candidate, or measuring its angle, takes about as long as this many sweeps. */
 const QUEUE_WORK = 3;
@@ -23,58 +24,53 @@ export interface ScanQuery {
   limit: number;
 }
 
-/** One moment's world, with its bodies to hand. */
-export interface Sky {
-  readonly world: World;
-  readonly players: BodyTree;
-  readonly rockets: BodyTree;
-}
-
-/** Unsigned. */
+/** From 0 to π. */
 export function angleOffNose({ x, y, forward }: Rocket, body: Body): number {
   const dx = body.x - x;
   const dy = body.y - y;
   return atan2(Math.abs(forward.x * dy - forward.y * dx), forward.x * dx + forward.y * dy);
 }
 
-type Lead = Body | Box<Body>;
+type Candidate = Body | Box<Body>;
 
-/** A binary heap. A box comes no later than any body in it, so bodies come out by distance and then by id. */
-class Leads {
+/** Ordered by distance and then by id. A box never sorts after a body inside it, so bodies come out in that order. */
+class MinHeap {
   size = 0;
-  private readonly leads: (Lead | undefined)[] = [];
+  private readonly candidates: (Candidate | undefined)[] = [];
   private distances = new Float64Array(64);
 
-  private isBefore(distance: number, lead: Lead, at: number): boolean {
+  private isBefore(distance: number, candidate: Candidate, at: number): boolean {
     const others = this.distances[at] as number;
-    return distance < others || (distance === others && lead.id < (this.leads[at] as Lead).id);
+    return distance < others || (distance === others && candidate.id < (this.candidates[at] as Candidate).id);
   }
 
   private move(from: number, to: number): void {
-    this.leads[to] = this.leads[from];
+    this.candidates[to] = this.candidates[from];
     this.distances[to] = this.distances[from] as number;
   }
 
-  add(lead: Lead, distance: number): void {
+  add(candidate: Candidate, distance: number): void {
     if (this.size === this.distances.length) {
       const grown = new Float64Array(this.size * 2);
       grown.set(this.distances);
       this.distances = grown;
     }
     let at = this.size++;
-    for (; at > 0 && this.isBefore(distance, lead, (at - 1) >> 1); at = (at - 1) >> 1) this.move((at - 1) >> 1, at);
-    this.leads[at] = lead;
+    for (; at > 0 && this.isBefore(distance, candidate, (at - 1) >> 1); at = (at - 1) >> 1)
+      this.move((at - 1) >> 1, at);
+    this.candidates[at] = candidate;
     this.distances[at] = distance;
   }
 
-  takeNearest(): Lead {
-    const { leads, distances } = this;
-    const nearest = leads[0] as Lead;
+  takeNearest(): Candidate {
+    const { candidates, distances } = this;
+    const nearest = candidates[0] as Candidate;
     const last = --this.size;
     let at = 0;
     for (let child = 1; child < last; child = 2 * at + 1) {
-      if (child + 1 < last && this.isBefore(distances[child + 1] as number, leads[child + 1] as Lead, child)) child++;
-      if (this.isBefore(distances[last] as number, leads[last] as Lead, child)) break;
+      if (child + 1 < last && this.isBefore(distances[child + 1] as number, candidates[child + 1] as Candidate, child))
+        child++;
+      if (this.isBefore(distances[last] as number, candidates[last] as Candidate, child)) break;
       this.move(child, at);
       at = child;
     }
@@ -83,38 +79,38 @@ class Leads {
   }
 }
 
-/** It keeps its lists from one scan to the next, so that a scan makes no objects. */
+/** Reuses its lists from one scan to the next, so that a scan allocates nothing. */
 export class Scanner {
-  /** What the last scan found is at the start of this. */
-  readonly seen: Body[] = [];
-  private readonly leads = new Leads();
+  /** Starts with the last scan's results. Later entries are stale. */
+  readonly found: Body[] = [];
+  private readonly candidates = new MinHeap();
   private halfAngle = 0;
   private cosine = 1;
   private sine = 0;
 
-  /** Returns how many it found. It stops once the work runs out, since the call that asked is about to be stopped. */
-  scan(sky: Sky, rocket: Rocket, query: ScanQuery, work: Work): number {
-    const { leads, seen } = this;
-    const { world } = sky;
+  /** Returns how many bodies it found. It stops early if `work` runs out, because the hook is then about to be stopped. */
+  scan(view: WorldView, rocket: Rocket, query: ScanQuery, work: Work): number {
+    const { candidates, found } = this;
+    const { world } = view;
     if (query.halfAngle !== this.halfAngle) {
       this.halfAngle = query.halfAngle;
       this.cosine = cos(query.halfAngle);
       this.sine = sin(query.halfAngle);
     }
-    leads.size = 0;
+    candidates.size = 0;
     const isPlayers = query.kind === "player";
     const bodies = isPlayers ? world.players : world.rockets;
     if (bodies.length <= FEW_BODIES) this.addBodies(bodies, rocket, query, work);
-    else this.addBoxes((isPlayers ? sky.players : sky.rockets).enemiesOf(rocket.team), rocket, query, work);
+    else this.addBoxes((isPlayers ? view.players : view.rockets).enemiesOf(rocket.team), rocket, query, work);
 
     let count = 0;
-    while (leads.size > 0 && count + 1 <= query.limit && work.left >= 0) {
-      const lead = leads.takeNearest();
+    while (candidates.size > 0 && count + 1 <= query.limit && work.left >= 0) {
+      const candidate = candidates.takeNearest();
       work.left -= QUEUE_WORK;
-      if (!(lead instanceof Box)) {
-        if (canSee(world, rocket, lead, query.blockedBy, work)) seen[count++] = lead;
-      } else if (lead.halves.length > 0) this.addBoxes(lead.halves, rocket, query, work);
-      else this.addBodies(lead.bodies, rocket, query, work);
+      if (!(candidate instanceof Box)) {
+        if (canSee(world, rocket, candidate, query.blockedBy, work)) found[count++] = candidate;
+      } else if (candidate.halves.length > 0) this.addBoxes(candidate.halves, rocket, query, work);
+      else this.addBodies(candidate.bodies, rocket, query, work);
     }
     work.left -= count * ANGLE_WORK;
     return count;
@@ -130,13 +126,13 @@ export class Scanner {
       const distance = Math.sqrt(dx * dx + dy * dy);
       if (!(distance <= query.range)) continue;
       const inside = forward.x * dx + forward.y * dy - this.cosine * distance;
-      if (inside < -COSINE_DOUBT * distance) continue;
-      if (inside <= COSINE_DOUBT * distance) {
+      if (inside < -COSINE_TOLERANCE * distance) continue;
+      if (inside <= COSINE_TOLERANCE * distance) {
         work.left -= ANGLE_WORK;
         if (angleOffNose(rocket, body) > query.halfAngle + ANGLE_SLACK) continue;
       }
       work.left -= QUEUE_WORK;
-      this.leads.add(body, distance);
+      this.candidates.add(body, distance);
     }
   }
 
@@ -144,11 +140,11 @@ export class Scanner {
     work.left -= boxes.length * QUEUE_WORK;
     for (const box of boxes) {
       const distance = box.distanceFrom(rocket.x, rocket.y);
-      if (distance <= query.range && !this.isOutsideCone(box, rocket)) this.leads.add(box, distance);
+      if (distance <= query.range && !this.isOutsideCone(box, rocket)) this.candidates.add(box, distance);
     }
   }
 
-  /** A cone is what lies inside both its edges; or, when it is over half a turn wide, inside either. */
+  /** A cone is the intersection of two half-planes, or their union when it is wider than 180°. */
   private isOutsideCone(box: Box<Body>, rocket: Rocket): boolean {
     const { cosine, sine } = this;
     const { x, y } = rocket.forward;
@@ -163,5 +159,5 @@ function isBehind(box: Box<Body>, { x, y }: Rocket, normalX: number, normalY: nu
   const dx = (normalX > 0 ? box.right : box.left) - x;
   const dy = (normalY > 0 ? box.bottom : box.top) - y;
   const size = Math.abs(dx) + Math.abs(dy) + (box.right - box.left) + (box.bottom - box.top);
-  return dx * normalX + dy * normalY < -COSINE_DOUBT * size;
+  return dx * normalX + dy * normalY < -COSINE_TOLERANCE * size;
 }

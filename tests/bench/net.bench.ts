@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, inject, onTestFinished, test } from "vitest";
-import { Link } from "../../game/net/client/connection.ts";
-import { Sampler } from "../../game/net/client/input-sampler.ts";
-import { createGuestServer } from "../../game/server/router.ts";
+import { InputSampler } from "../../game/net/client/input-sampler.ts";
+import { HOSTED_META } from "../../game/server/api.ts";
+import { createGameServer } from "../../game/server/http-server.ts";
+import { Router } from "../../game/server/router.ts";
 import { MAPS } from "../../game/sim/map.ts";
 import { DEFAULT_RULES } from "../../game/sim/rules.ts";
 import { Random } from "../../runtime/common/hash.ts";
 import { guidance, modOf, shipped } from "../support/fly.ts";
-import { ROOT } from "../support/folders.ts";
+
 import { dial, inRealTime, openRoom, TOKENS } from "../support/hosting.ts";
 import { GamePage, launchBrowser, slowFrames } from "../support/page.ts";
 import { startProxy } from "../support/proxy.ts";
@@ -46,7 +47,7 @@ const HANDS = {
 /** The page's own link and sampler without its copy of the match, since one process could not run nine in real time. */
 function addPlayer(table, index, hands) {
   const random = new Random(index, "hands");
-  const sampler = new Sampler();
+  const sampler = new InputSampler();
   const meter = { messages: 0, socket: undefined, lost: 0 };
   const open = () => {
     const socket = dial(table.port);
@@ -68,7 +69,7 @@ function addPlayer(table, index, hands) {
       link.tick();
       input = hands(tick++, random, input);
       sampler.set(input);
-      link.sendRow(sampler.sample(["", "homer"]));
+      link.sendInput(sampler.sample(["", "homer"]));
     },
   });
   // Every message is taken as a packet one way, and as a bare acknowledgement the other.
@@ -114,14 +115,14 @@ test("traffic for the busiest of eight players", async () => {
 });
 
 /** From a key going down to the first frame in which the player has turned, each way in turn. */
-function timeAnswers({ sim }) {
+function timeAnswers({ session }) {
   const answer = (code, sign) =>
     new Promise((resolve) => {
       const start = performance.now();
-      const before = sim.frame.seats[sim.arena.you].vx;
+      const before = session.frame.seats[session.arena.you].vx;
       let isWaiting = true;
-      sim.on("frame", ({ frame }) => {
-        if (isWaiting && sign * (frame.seats[sim.arena.you].vx - before) > 1) resolve(performance.now() - start);
+      session.on("frame", ({ frame }) => {
+        if (isWaiting && sign * (frame.seats[session.arena.you].vx - before) > 1) resolve(performance.now() - start);
         else return;
         isWaiting = false;
         dispatchEvent(new KeyboardEvent("keyup", { code }));
@@ -138,8 +139,14 @@ function timeAnswers({ sim }) {
   })();
 }
 
+function createGuestServer() {
+  const server = createGameServer(new Router(() => true), `<meta name="${HOSTED_META}" />`);
+  // `openRoom` answers upgrades itself.
+  return server.removeAllListeners("upgrade");
+}
+
 test("joining an old match through a slow line, and steering over it", async () => {
-  const server = createGuestServer(join(ROOT, "dist/client"));
+  const server = createGuestServer();
   const table = await openRoom({ server, mods: Object.values(shipped), bots: 8, setup: MAPS.courtyard });
   while (table.room.match.tick < 60_000) table.room.tick();
   const clock = inRealTime(table.tick);
@@ -158,7 +165,7 @@ test("joining an old match through a slow line, and steering over it", async () 
     const start = performance.now();
     const game = await open(proxy.port);
     await game.page.keyboard.press("Enter");
-    await game.until(({ sim }) => sim.frame.seats[sim.arena.you]?.health > 0);
+    await game.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
     joins.push(performance.now() - start);
     await game.page.context().close();
   }
@@ -167,18 +174,18 @@ test("joining an old match through a slow line, and steering over it", async () 
   onTestFinished(() => modem.close());
   const dialledAt = performance.now();
   const dialler = table.add({}, modem.port);
-  await expect.poll(() => dialler.isInStep).toBe(true);
+  await expect.poll(() => dialler.isInSync).toBe(true);
   const overModem = performance.now() - dialledAt;
   const fetched = dialler.seen.sockets[0]._socket.bytesRead;
   clock.setSpeed(0);
 
-  const quiet = await openRoom({ server: createGuestServer(join(ROOT, "dist/client")), setup: { walls: [] } });
+  const quiet = await openRoom({ server: createGuestServer(), setup: { walls: [] } });
   inRealTime(quiet.tick);
   const quietProxy = await startProxy(quiet.port, LINE);
   onTestFinished(() => quietProxy.close());
   const game = await open(quietProxy.port);
   await game.page.keyboard.press("Enter");
-  await game.until(({ sim }) => sim.frame.seats[sim.arena.you]?.health > 0);
+  await game.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
   const answers = await game.read(timeAnswers);
 
   const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;

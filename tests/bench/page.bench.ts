@@ -53,17 +53,21 @@ describeInBrowser("the page", (rig) => {
     const fetched = new Set();
     context.on("request", (request) => request.url().startsWith("http") && fetched.add(request.url()));
     const game = await GamePage.open(context, `${server.url}?range=storm`);
-    const mods = await game.read(({ sim }) => sim.catalogue.length);
+    const mods = await game.read(({ session }) => session.catalogue.length);
     const sizes = await Promise.all(
       [...fetched].map(async (url) => Number((await fetch(url)).headers.get("content-length"))),
     );
     expect([mods > 0, sizes.includes(0)]).toEqual([true, false]);
 
     const between = async (from, to) => {
-      await game.until(({ sim }, tick) => sim.arena.mode.type === "range" && sim.frame.tick >= tick, from, 120_000);
+      await game.until(
+        ({ session }, tick) => session.arena.mode.type === "range" && session.frame.tick >= tick,
+        from,
+        120_000,
+      );
       await game.read(() => Object.assign(times, { draws: [], messages: 0, ticks: 0 }));
-      await game.until(({ sim }, tick) => sim.frame.tick >= tick, to, 120_000);
-      return game.read(({ sim }) => ({ ...times, rockets: sim.frame.rockets.length / 8 }));
+      await game.until(({ session }, tick) => session.frame.tick >= tick, to, 120_000);
+      return game.read(({ session }) => ({ ...times, rockets: session.frame.rockets.length / 8 }));
     };
     const { draws, messages, ticks, rockets } = await between(800, 1900);
     expect(rockets).toBeGreaterThan(2000);
@@ -71,7 +75,7 @@ describeInBrowser("the page", (rig) => {
     // Paused, so that all that is made is made by drawing. What 2,000 rockets add is the difference from a few.
     const session = await context.newCDPSession(game.page);
     const bytesPerFrame = async () => {
-      await game.read(({ desk }) => desk.setPaused(true));
+      await game.read(({ playback }) => playback.setPaused(true));
       const sampling = {
         samplingInterval: 256,
         includeObjectsCollectedByMajorGC: true,
@@ -82,13 +86,13 @@ describeInBrowser("the page", (rig) => {
       const frames =
         (await game.until((_, wanted) => times.draws.length >= wanted && times.draws.length, first + 30)) - first;
       const { profile } = await session.send("HeapProfiler.stopSampling");
-      await game.read(({ desk }) => desk.setPaused(false));
+      await game.read(({ playback }) => playback.setPaused(false));
       return bytesIn(profile.head, ["step"]) / frames;
     };
     const inStorm = await bytesPerFrame();
-    const few = await game.until(({ sim, desk }) => {
-      const left = sim.frame.rockets.length / 8;
-      if (left < 200) desk.setPaused(true);
+    const few = await game.until(({ session, playback }) => {
+      const left = session.frame.rockets.length / 8;
+      if (left < 200) playback.setPaused(true);
       return left < 200 && left + 1;
     });
     const afterStorm = await bytesPerFrame();

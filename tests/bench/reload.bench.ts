@@ -22,10 +22,10 @@ async function playWithRockets(rig, options) {
   const playing = await rig.play({ "m.ts": version(0) }, options);
   const { game, page } = playing;
   await game.select("m");
-  await game.read(({ sim }) => {
+  await game.read(({ session }) => {
     globalThis.heard = {};
-    sim.on("logs", ({ lines }) =>
-      heard[lines.at(-1).text]?.({ at: sim.frame.at, rockets: sim.frame.rockets.length / 8 }),
+    session.on("logs", ({ lines }) =>
+      heard[lines.at(-1).text]?.({ at: session.frame.at, rockets: session.frame.rockets.length / 8 }),
     );
   });
   await game.fire(200, 0);
@@ -102,14 +102,14 @@ describeInBrowser("reloading", (rig) => {
     const timeVite = await startVite(playing.context);
     const times = { Rocketthink: [], Vite: [] };
     for (let number = 1; times.Rocketthink.length < SAVES; number++) {
-      await playing.game.until(({ sim }, least) => sim.frame.rockets.length / 8 >= least, ROCKETS);
+      await playing.game.until(({ session }, least) => session.frame.rockets.length / 8 >= least, ROCKETS);
       const { ms, rockets } = await timeSave(playing, number);
       if (rockets >= ROCKETS) times.Rocketthink.push(ms);
       await wait(150);
       times.Vite.push(await timeVite(number));
       await wait(150);
     }
-    const dropped = await playing.game.read(({ sim }) => sim.frame.droppedTicks);
+    const dropped = await playing.game.read(({ session }) => session.frame.droppedTicks);
     const rows = Object.entries(times).map(([name, ms]) => [
       name,
       median(ms).toFixed(1),
@@ -130,10 +130,10 @@ describeInBrowser("reloading", (rig) => {
     const { game, save } = playing;
     const rows = [];
     for (let number = 1; number <= 1000; number++) {
-      await game.until(({ sim }) => sim.frame.rockets.length > 0);
+      await game.until(({ session }) => session.frame.rockets.length > 0);
       if (number % 10 === 5) {
         save({ "m.ts": `throw new Error("broken ${number}");` });
-        await game.until(({ sim }) => sim.mods.some(({ faults }) => faults.length > 0));
+        await game.until(({ session }) => session.mods.some(({ faults }) => faults.length > 0));
       } else await timeSave(playing, number);
       if (number % 200 === 0)
         rows.push([number, await heapMiB(rig.browser), ((await game.mod("m")).memoryBytes / 2 ** 20).toFixed(2)]);

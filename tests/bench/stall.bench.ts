@@ -52,7 +52,7 @@ describeInBrowser("stalls", (rig) => {
     };
     const gaps = { quake3: [], runaways: [] };
     const shoot = async (id) => {
-      await game.read(({ desk }, wanted) => desk.select(wanted), id);
+      await game.read(({ selection }, wanted) => selection.select(wanted), id);
       await game.fire(0, -200);
       await wait(1000);
     };
@@ -71,7 +71,7 @@ describeInBrowser("stalls", (rig) => {
       Math.max(...values).toFixed(0),
     ]);
     printReport(
-      `Gap between drawn frames in ms; ${await game.read(({ sim }) => sim.frame.droppedTicks)} ticks dropped`,
+      `Gap between drawn frames in ms; ${await game.read(({ session }) => session.frame.droppedTicks)} ticks dropped`,
       ["Firing", "Median", "Longest"],
       rows,
       rig.browser,

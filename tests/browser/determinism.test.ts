@@ -1,6 +1,10 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { BroadPhase } from "../../game/sim/broad-phase.ts";
 import { RULES_FINGERPRINT } from "../../game/sim/rules.ts";
 import { Hash } from "../../runtime/common/hash.ts";
+import { MISS, sweepRect } from "../../runtime/world/geometry.ts";
+import { Scanner } from "../../runtime/world/scan.ts";
+import { WallGrid } from "../../runtime/world/wall-grid.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { shipped } from "../support/fly.ts";
 import { CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
@@ -13,10 +17,45 @@ test("a 60-second match has its pinned hash in Node", async () => {
   expect(mods.reduce((print, { ops }) => print.number(ops), new Hash().text(hash)).toString()).toBe(RULES_FINGERPRINT);
 });
 
-test("a crowded match has the hash that trying every wall and every pair of rockets gives", async () => {
+test("a crowded match has its pinned hash", async () => {
   const { hash, ends, flying } = await crowdedMatch(CROWD_MODS);
   expect([flying > 300, Object.keys(ends).sort()]).toEqual([true, ["detonated", "hit", "shot-down", "wall"]]);
   expect(hash).toBe("e413091c0af9f6d9");
+});
+
+/** Not `vi.spyOn`, which would keep the arguments of millions of calls. */
+function replaceMethods(type, methods) {
+  const originals = Object.fromEntries(Object.keys(methods).map((name) => [name, type.prototype[name]]));
+  Object.assign(type.prototype, methods);
+  onTestFinished(() => void Object.assign(type.prototype, originals));
+}
+
+test("trying every wall and every pair of bodies gives that match the same hash", { tags: "long" }, async () => {
+  const indexed = await crowdedMatch(CROWD_MODS);
+  const used = new Set();
+  replaceMethods(WallGrid, {
+    sweep(x, y, dx, dy, radius) {
+      used.add("walls");
+      const fractions = this.walls.map((wall) => sweepRect(x, y, dx, dy, wall, radius));
+      const first = Math.min(...fractions);
+      this.struck = first === MISS ? -1 : fractions.indexOf(first);
+      return first;
+    },
+  });
+  replaceMethods(BroadPhase, {
+    mayTouchPlayer: () => used.add("players"),
+    enemiesNear() {
+      return used.add("rockets") && this.rockets;
+    },
+  });
+  replaceMethods(Scanner, {
+    addBoxes(boxes, ...rest) {
+      used.add("scans");
+      for (const { bodies } of boxes) this.addBodies(bodies, ...rest);
+    },
+  });
+  const { hash, ends } = await crowdedMatch(CROWD_MODS);
+  expect([hash, ends, used.size]).toEqual([indexed.hash, indexed.ends, 4]);
 });
 
 describeInBrowser("in a browser's worker", (rig) => {

@@ -34,7 +34,7 @@ describeInBrowser("the game", (rig) => {
     for (const [label, value] of Object.entries({ Map: "a/cell", Skill: "easy", Bots: "1", "Frag limit": "1" }))
       await page.getByLabel(label, { exact: true }).selectOption(value);
     await press(page, "Play");
-    await game.until(({ sim }) => sim.arena.you === 0 && sim.arena.bounds.width === 480);
+    await game.until(({ session }) => session.arena.you === 0 && session.arena.bounds.width === 480);
     await page.keyboard.press("KeyH");
     await game.select("a");
     await expect.poll(() => game.read(({ camera }) => Math.round(camera.centre.x))).toBe(240);
@@ -46,7 +46,7 @@ describeInBrowser("the game", (rig) => {
     expect(await page.locator("#feed").textContent()).toBe("You got Alpha with a");
     expect(await page.locator("#end").textContent()).toMatch(/You win.*You10Alpha01.*Hit rate.*a\d+%/);
     await press(page, "Play again");
-    await game.until(({ sim }) => sim.frame.seats[0].frags === 0 && sim.frame.tick > 0);
+    await game.until(({ session }) => session.frame.seats[0].frags === 0 && session.frame.tick > 0);
     expect(game.errors).toEqual([]);
   });
 
@@ -59,16 +59,16 @@ describeInBrowser("the game", (rig) => {
     await page.getByLabel("Sound").uncheck();
     await page.reload();
     await game.ready();
-    expect(await game.read(({ desk }) => desk.settings.muted)).toBe(true);
+    expect(await game.read(({ settings }) => settings.current.muted)).toBe(true);
     await page.keyboard.press("KeyX");
-    await game.until(({ sim }) => sim.frame.seats[0].dashWait > 0);
+    await game.until(({ session }) => session.frame.seats[0].dashWait > 0);
 
     await page.evaluate(() => {
       const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: index === 7 }));
       navigator.getGamepads = () => [null, { connected: true, axes: [0, 1, 1, 0], buttons }];
     });
     await game.until(
-      ({ sim: { frame } }) =>
+      ({ session: { frame } }) =>
         frame.seats[0].vy > 100 && Math.abs(frame.seats[0].facing) < 0.5 && frame.seats[0].wait > 0,
     );
 
@@ -78,13 +78,11 @@ describeInBrowser("the game", (rig) => {
         document.dispatchEvent(new Event("visibilitychange"));
         window.dispatchEvent(new Event("blur"));
       }, hidden);
-    await game.read(({ sim }) => {
-      const send = sim.send.bind(sim);
+    await game.read(({ session }) => {
+      const { runner } = session;
       globalThis.speeds = [];
-      sim.send = (message) => {
-        if (message.type === "speed") speeds.push(message.speed);
-        send(message);
-      };
+      const setSpeed = (speed) => speeds.push(speed) && runner.setSpeed(speed);
+      session.runner = new Proxy(runner, { get: (_, name) => (name === "setSpeed" ? setSpeed : runner[name]) });
     });
     await setHidden(false);
     await setHidden(true);

@@ -14,10 +14,10 @@ async function joinAs(context, url, name) {
   onTestFinished(() => expect(game.errors).toEqual([]));
   await game.page.getByLabel("Your name").fill(name);
   await game.page.getByRole("button", { name: "Join", exact: true }).click();
-  await game.until(({ sim }) => sim.frame.seats[sim.arena.you]?.health > 0);
-  await game.read(({ sim }) => {
+  await game.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
+  await game.read(({ session }) => {
     globalThis.troubles = [];
-    sim.on("trouble", ({ trouble }) => trouble && troubles.push(trouble.type));
+    session.on("connection", ({ problem }) => problem && troubles.push(problem.type));
   });
   return game;
 }
@@ -40,16 +40,16 @@ describeInBrowser("a hosted match", (rig) => {
 
     await guest.select("duel");
     const launch = async () => {
-      await guest.until(({ sim }) => sim.frame.seats[sim.arena.you].wait === 0);
+      await guest.until(({ session }) => session.frame.seats[session.arena.you].wait === 0);
       await guest.fire(0, 100);
-      await both((game) => game.until(({ sim }) => sim.frame.rockets.length > 0));
+      await both((game) => game.until(({ session }) => session.frame.rockets.length > 0));
     };
     await launch();
     server.save(VERSIONS.announcing);
     const [swapped, swappedForGuest] = await both((game) => game.until(() => logs[0]));
     expect([swapped, swappedForGuest]).toEqual([expect.stringMatching(/^swapped at \d/), swapped]);
-    await host.read(({ desk }) => desk.tune("duel", { pull: 1900 }));
-    await guest.until(({ desk }) => desk.tuned("duel").pull === 1900);
+    await host.read(({ tuneParams }) => tuneParams("duel", { pull: 1900 }));
+    await guest.until(({ tunedParams }) => tunedParams("duel").pull === 1900);
 
     server.save(VERSIONS.runaway);
     await launch();
@@ -70,8 +70,8 @@ describeInBrowser("a hosted match", (rig) => {
 
     // The end screen gives way to the next match, so it is read as it appears.
     await both((game) =>
-      game.read(({ sim }) =>
-        sim.on("over", () => {
+      game.read(({ session }) =>
+        session.on("over", () => {
           globalThis.ending ??= { text: document.querySelector("#end").textContent, images: document.images.length };
         }),
       ),
@@ -91,15 +91,15 @@ describeInBrowser("a hosted match", (rig) => {
     const game = await joinAs(await rig.newContext(), server.guestUrl, "Ann");
     const { id } = await game.me();
     await game.page.reload();
-    await game.until(({ sim }) => sim.roster?.you === 0 && !document.querySelector("dialog"));
+    await game.until(({ session }) => session.roster?.you === 0 && !document.querySelector("dialog"));
     expect((await game.me()).id).toBe(id);
 
     const context = game.page.context();
     await game.page.close();
     await expect.poll(() => server.stdout).toMatch(/Ann is away[^\n]*\n$/);
     const again = await GamePage.open(context, server.guestUrl);
-    await again.until(({ sim }) => sim.roster);
-    expect(await again.read(({ sim }) => [sim.roster.you, sim.roster.name])).toEqual([0, "Ann"]);
+    await again.until(({ session }) => session.roster);
+    expect(await again.read(({ session }) => [session.roster.you, session.roster.name])).toEqual([0, "Ann"]);
 
     await again.page.goto(`${server.guestUrl}0`);
     await again.page.getByRole("alert").filter({ hasText: "This link is not for this match" }).waitFor();

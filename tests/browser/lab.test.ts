@@ -24,7 +24,7 @@ describeInBrowser("the lab in the game", (rig) => {
     await expect.poll(async () => (await game.mod("m")).hash).not.toBe(hash);
     await game.step(17);
     const [live] = await game.rockets();
-    const tick = await game.read(({ sim }) => sim.frame.tick);
+    const tick = await game.read(({ session }) => session.frame.tick);
 
     const [download] = await Promise.all([
       page.waitForEvent("download"),
@@ -38,18 +38,18 @@ describeInBrowser("the lab in the game", (rig) => {
     await game.drop(file);
     await page.getByText("Watching match.replay").waitFor();
     await page.keyboard.press("BracketRight");
-    await game.until(({ sim, desk }, end) => desk.speed === 2 && sim.frame.tick === end, tick);
+    await game.until(({ session, playback }, end) => playback.speed === 2 && session.frame.tick === end, tick);
     await page.keyboard.press("KeyP");
     await page.getByLabel("Seek").fill(String(tick - 1));
-    await game.until(({ sim }, wanted) => sim.frame.tick === wanted, tick - 1);
+    await game.until(({ session }, wanted) => session.frame.tick === wanted, tick - 1);
     await page.keyboard.press("Comma");
-    await game.until(({ sim }, wanted) => sim.frame.tick === wanted, tick - 2);
+    await game.until(({ session }, wanted) => session.frame.tick === wanted, tick - 2);
     await game.step(2);
-    const [x, y] = await game.read(({ sim }) => [...sim.frame.rockets.slice(-7, -5)]);
+    const [x, y] = await game.read(({ session }) => [...session.frame.rockets.slice(-7, -5)]);
     expect(Math.hypot(x - live.x, y - live.y)).toBeLessThan(1);
 
     await page.getByRole("button", { name: "Back to the match" }).click();
-    await game.until(({ sim }, from) => sim.arena.mode.type === "match" && sim.frame.tick >= from, tick);
+    await game.until(({ session }, from) => session.arena.mode.type === "match" && session.frame.tick >= from, tick);
   });
 
   test("a mod's scenario opens as a range, which loops, and restarts on a save of the mod or the scenario", async () => {
@@ -67,13 +67,13 @@ describeInBrowser("the lab in the game", (rig) => {
     await page.keyboard.press("KeyB");
     await game.select("m");
     await page.getByLabel("Practice range").selectOption("m/short");
-    await game.until(({ sim }) => sim.arena.mode.seed >= 2);
+    await game.until(({ session }) => session.arena.mode.seed >= 2);
     await game.pause();
     save({ "m/main.ts": turning(2) });
-    await game.until(({ sim }) => sim.frame.tick === 0 && sim.arena.mode.shots === 0);
+    await game.until(({ session }) => session.frame.tick === 0 && session.arena.mode.shots === 0);
     await game.step();
     await expect.poll(() => game.logs()).toContain("turn 2");
     save({ "m/scenarios/short.json": scenario("second") });
-    await game.until(({ sim }) => sim.arena.seats[0].name === "second");
+    await game.until(({ session }) => session.arena.seats[0].name === "second");
   });
 });

@@ -18,7 +18,7 @@ const HUNTER = Object.fromEntries(
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 async function expectToFire(game, id, said) {
-  await game.until(({ desk }, wanted) => desk.selected?.id === wanted, id);
+  await game.until(({ selection }, wanted) => selection.selected?.id === wanted, id);
   await game.fire(200, 0);
   await expect.poll(() => game.logs()).toContain(said);
 }
@@ -58,7 +58,7 @@ describeInBrowser("packs in the game", (rig) => {
     const { game, page, folder, save } = await rig.play({ "own.ts": guidance("") });
     copyFileSync(SAMPLE, join(folder, "from a friend.zip"));
     await press(page, "Install");
-    await game.until(({ desk }) => desk.selected.id === "hunter");
+    await game.until(({ selection }) => selection.selected.id === "hunter");
     const { hash } = await game.mod("hunter");
     save({ "aiming/main.ts": "export const ahead = (target) => target.position;" });
     await expect.poll(async () => (await game.mod("hunter")).hash).not.toBe(hash);
@@ -87,7 +87,7 @@ describeInBrowser("packs in the game", (rig) => {
     await game.page.getByText("cut.zip: The zip is truncated").waitFor();
     await game.drop(join(home, "wasp.zip"));
     await press(game.page, "Install");
-    await game.until(({ desk }) => desk.selected.id === "wasp");
+    await game.until(({ selection }) => selection.selected.id === "wasp");
     await game.page.reload();
     await game.ready();
     await expectToFire(game, "wasp", "buzz");

@@ -10,18 +10,18 @@ const turning = (accel, more = "") =>
   guidance(`airframe: { speed: 300, lifetime: 15 }, tick({ rocket }) { rocket.turn(${accel}); }, ${more}`);
 const whenFlying = (game, id, hashBefore) =>
   game.until(
-    ({ sim }, [wanted, old]) => sim.mods.some((mod) => mod.id === wanted && mod.hash && mod.hash !== old),
+    ({ session }, [wanted, old]) => session.mods.some((mod) => mod.id === wanted && mod.hash && mod.hash !== old),
     [id, hashBefore],
   );
 
-describeInBrowser("playing", (rig) => {
+const mainJob = (rig) => {
   test("keys move, the mouse aims and fires, and a save bends a rocket in flight with no page reload", async () => {
     const { game, page, save } = await rig.play({ "bend.ts": turning(0) });
     const start = await game.me();
     await page.keyboard.down("KeyD");
-    await game.until(({ sim }, x) => sim.frame.seats[0].x > x + 5, start.x);
+    await game.until(({ session }, x) => session.frame.seats[0].x > x + 5, start.x);
     await page.keyboard.up("KeyD");
-    await game.until(({ sim }) => sim.frame.seats[0].vx === 0);
+    await game.until(({ session }) => session.frame.seats[0].vx === 0);
     await page.keyboard.press("BracketLeft");
     await page.keyboard.press("BracketLeft");
     await page.keyboard.press("BracketLeft");
@@ -38,11 +38,15 @@ describeInBrowser("playing", (rig) => {
       .toBeGreaterThan(fired.vx + 30);
     expect(await page.evaluate(() => globalThis.samePage)).toBe(true);
 
-    const chosen = () => game.read(({ desk }) => desk.selected.id);
+    const chosen = () => game.read(({ selection }) => selection.selected.id);
     await page.mouse.wheel(0, 100);
     await expect.poll(chosen).not.toBe("bend");
   });
+};
 
+describeInBrowser("the main job", mainJob, []);
+
+describeInBrowser("playing", (rig) => {
   test("a broken save shows file, line and code as text, while the last version and its state fly on", async () => {
     const counter = (label) =>
       turning(
@@ -119,10 +123,10 @@ describeInBrowser("playing", (rig) => {
         ]),
       ),
     );
-    await game.select(await game.read(({ desk }) => desk.weapons[0].id));
+    await game.select(await game.read(({ selection }) => selection.weapons[0].id));
     await game.pointAt(await game.me());
     await page.mouse.wheel(0, -100);
-    await game.until(({ desk }) => desk.selected.id === "z299");
+    await game.until(({ selection }) => selection.selected.id === "z299");
     await game.fire(200, 0);
     await expect.poll(() => game.logs()).toContain("199");
   });

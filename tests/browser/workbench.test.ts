@@ -21,7 +21,7 @@ describeInBrowser("the workbench", (rig) => {
     const { game, page, save } = await fireWhilePaused();
     const live = await game.rockets();
     const ends = async () => {
-      const { before, after } = await game.until(({ desk }) => desk.ghosts);
+      const { before, after } = await game.until(({ following }) => following.ghosts);
       await page.keyboard.press("Escape");
       return [before, after].map(({ paths: [path] }) => Math.round((path.at(-1) - path[1]) / 20));
     };
@@ -61,6 +61,6 @@ describeInBrowser("the workbench", (rig) => {
     await expect
       .poll(() => page.locator("#inspector").textContent())
       .toMatch(/state\.ticks22.*commanded 1,500.*achieved 1,500.*Ops \d.*my plot 42/);
-    expect(await game.read(({ sim }) => sim.frame.drawings[0].shapes)).toMatchObject([{ kind: "circle" }]);
+    expect(await game.read(({ session }) => session.frame.drawings[0].shapes)).toMatchObject([{ kind: "circle" }]);
   });
 });

@@ -1,10 +1,11 @@
 // Op counts are exact, so a change that makes guidance dearer fails here and not in a benchmark's noise.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { runScenario } from "../../game/lab/run.ts";
 import { builtInScenarios, standardScenarios } from "../../game/lab/scenario.ts";
-import { Forge } from "../../runtime/quickjs/object-writer.ts";
+import { ObjectWriter } from "../../runtime/quickjs/object-writer.ts";
 import { arena, enemy, engine, shipped } from "../support/fly.ts";
 import { ROOT } from "../support/folders.ts";
 
@@ -24,7 +25,10 @@ const CEILINGS = {
 test.each(Object.keys(shipped))("%s stays under its ceiling", (id) => {
   const totals = {};
   for (const { scenario } of standardScenarios()) {
-    const { mods } = runScenario(engine, scenario, (name) => shipped[name], { entrant: { mod: id }, stopEarly: true });
+    const { mods } = runScenario(engine, scenario, (name) => shipped[name], {
+      entrant: { mod: shipped[id] },
+      stopEarly: true,
+    });
     for (const [hook, { calls, ops }] of Object.entries(mods.find((mod) => mod.id === id).usage.hooks))
       totals[hook] = { calls: (totals[hook]?.calls ?? 0) + calls, ops: (totals[hook]?.ops ?? 0) + ops };
   }
@@ -36,7 +40,7 @@ test("the lean law that the docs teach has the host make no objects", () => {
     readFileSync(join(ROOT, "docs/performance.md"), "utf8"),
   );
   const { match, load, fire, step } = arena({ others: [enemy("t", 750, 100)] });
-  const create = vi.spyOn(Forge.prototype, "create");
+  const create = vi.spyOn(ObjectWriter.prototype, "create");
   load(lean);
   fire();
   step(40);

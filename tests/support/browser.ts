@@ -4,9 +4,9 @@ import { startServer } from "./cli.ts";
 import { tempFolder, writeFiles } from "./folders.ts";
 import { GamePage, launchBrowser, slowFrames } from "./page.ts";
 
-/** A `describe` whose tests share one browser, and are skipped where there is none. */
-export function describeInBrowser(name, define) {
-  describe.skipIf(!inject("browser"))(name, () => {
+/** A `describe` whose tests share one browser, and are skipped where there is none. By default they are long tests. */
+export function describeInBrowser(name, define, tags = ["long"]) {
+  describe.skipIf(!inject("browser"))(name, { tags }, () => {
     const rig = {
       /** A small window, since every pixel is drawn in software. */
       async newContext({ fullFrameRate = false, ...options } = {}) {

@@ -1,4 +1,5 @@
 // Flies small mods through the real loader, sandbox and sim.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runJson } from "../../game/lab/output/run-json.ts";
@@ -8,7 +9,7 @@ import { setupOf } from "../../game/lab/scenario-runner.ts";
 import { Match } from "../../game/sim/match.ts";
 import { compileMod } from "../../runtime/loader/compile.ts";
 import { listMods, readMod } from "../../runtime/node/read-mods.ts";
-import { loadEngine } from "../../runtime/quickjs/instance-pool.ts";
+import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { ROOT } from "./folders.ts";
 
 export const engine = await loadEngine();
@@ -46,7 +47,7 @@ export function scenarioOf({ others = [], ...rest } = {}) {
 /** Returns what `run --json` would print, with the first rocket and the logs' texts to hand. */
 export function fly(source, scenario = {}, mods = {}) {
   const all = { ...shipped, ...mods, test: modOf(source) };
-  const run = runScenario(engine, scenarioOf(scenario), (id) => all[id], { entrant: { mod: "test" }, tracks: true });
+  const run = runScenario(engine, scenarioOf(scenario), (id) => all[id], { entrant: { mod: all.test }, tracks: true });
   const json = JSON.parse([...runJson(run)].join(""));
   return { ...json, rocket: json.rockets[0], said: json.logs.map(({ text }) => text), reports: run.mods };
 }

@@ -1,4 +1,5 @@
 // A room and its guests in this process, over real sockets on loopback.
+
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -8,11 +9,12 @@ import { WebSocket } from "ws";
 import { Guest } from "../../game/net/client/guest.ts";
 import { Clock } from "../../game/net/clock.ts";
 import { MATCH_PATH, PROTOCOL } from "../../game/net/protocol.ts";
-import { openDoor } from "../../game/net/server/handshake.ts";
+import { acceptGuests } from "../../game/net/server/handshake.ts";
 import { Room } from "../../game/net/server/room.ts";
 import { MAPS } from "../../game/sim/map.ts";
 import { DEFAULT_RULES, RULES_FINGERPRINT } from "../../game/sim/rules.ts";
 import { checksumOf } from "../../game/sim/snapshot.ts";
+import { hashImage } from "../../runtime/quickjs/image.ts";
 import { engine, shipped } from "./fly.ts";
 
 export const TOKENS = { guest: "for-guests", host: "for-the-host" };
@@ -24,19 +26,19 @@ export function createGuest(
   port,
   { token = TOKENS.guest, ticket = randomUUID(), formerTicket, name, as = "player" } = {},
 ) {
-  const seen = { letters: [], troubles: [], logs: [], sockets: [] };
+  const seen = { messages: [], troubles: [], logs: [], sockets: [] };
   const open = () => seen.sockets[seen.sockets.push(dial(port)) - 1];
   const guest = new Guest(
     engine,
     { dial: open, token, ticket, formerTicket },
     {
-      onLetter: (letter) => seen.letters.push(letter),
+      onMessage: (message) => seen.messages.push(message),
       onFrame: () => {},
-      onTrouble: (trouble) => seen.troubles.push(trouble),
+      onProblem: (trouble) => seen.troubles.push(trouble),
       onLog: (line) => seen.logs.push(line),
     },
   );
-  if (name !== undefined) guest.askFor({ type: "place", name, as });
+  if (name !== undefined) guest.requestSeat({ type: "place", name, as });
   onTestFinished(() => guest.close());
   return Object.assign(guest, { seen });
 }
@@ -59,7 +61,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
     report: (line) => reports.push(line),
     ...{ hasTeams: false, bots: 0, skill: "normal", ...plan },
   });
-  openDoor(server, TOKENS, (...arrival) => room.admit(...arrival));
+  server.on("upgrade", acceptGuests(engine, TOKENS, room.admit.bind(room)));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
   onTestFinished(() => {
@@ -85,7 +87,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
     async run(ticks) {
       for (let count = 0; count < ticks; count++) {
         tick();
-        for (const { outbox } of room.lines.values()) await outbox.tail;
+        for (const { sendQueue } of room.connections.values()) await sendQueue.tail;
         await setImmediate();
       }
     },
@@ -106,7 +108,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
       return guest;
     },
     /** Whether its match is, to the op, what the room's was at the same tick. */
-    agrees: (guest) => guest.isInStep && checksumOf(guest.match) === checksums.get(guest.match.tick),
+    agrees: (guest) => guest.isInSync && checksumOf(guest.match) === checksums.get(guest.match.tick),
     /** A socket that has said hello, for sending what no page would. */
     async knock(hello = {}) {
       const socket = dial(port);
@@ -119,6 +121,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
       const usual = {
         protocol: PROTOCOL,
         rules: RULES_FINGERPRINT,
+        bootImage: hashImage(engine.bootImage),
         token: TOKENS.guest,
         ticket: randomUUID(),
         mods: [],

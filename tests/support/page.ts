@@ -10,7 +10,7 @@ export function launchBrowser(executablePath, args = []) {
   });
 }
 
-/** Without a GPU, drawing flat out takes every core from the sim, the server and the other tests. */
+/** Without a GPU, drawing flat out takes every core from the session, the server and the other tests. */
 export function slowFrames(context) {
   return context.addInitScript(() => {
     globalThis.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 400);
@@ -35,10 +35,10 @@ export class GamePage {
   }
 
   async ready() {
-    await this.until(({ sim, camera }) => sim.frame && sim.mods.length > 0 && camera.width > 1);
-    await this.read(({ sim }) => {
+    await this.until(({ session, camera }) => session.frame && session.mods.length > 0 && camera.width > 1);
+    await this.read(({ session }) => {
       globalThis.logs = [];
-      sim.on("logs", ({ lines }) => logs.push(...lines.map(({ text }) => text)));
+      session.on("logs", ({ lines }) => logs.push(...lines.map(({ text }) => text)));
     });
   }
 
@@ -64,16 +64,16 @@ export class GamePage {
   }
 
   mod(id) {
-    return this.read(({ sim }, wanted) => sim.mods.find((mod) => mod.id === wanted), id);
+    return this.read(({ session }, wanted) => session.mods.find((mod) => mod.id === wanted), id);
   }
 
   me() {
-    return this.read(({ sim }) => sim.frame.seats[sim.arena.you]);
+    return this.read(({ session }) => session.frame.seats[session.arena.you]);
   }
 
   /** The player's rockets in flight. */
   rockets() {
-    return this.read(({ sim: { frame, arena } }) => {
+    return this.read(({ session: { frame, arena } }) => {
       const rows = Array.from({ length: frame.rockets.length / 8 }, (_, row) =>
         frame.rockets.slice(row * 8, row * 8 + 8),
       );
@@ -88,10 +88,10 @@ export class GamePage {
 
   /** With the number keys, after turning to the mod's page if need be. */
   async select(id) {
-    await this.until(({ desk }, wanted) => desk.weapons.some((mod) => mod.id === wanted), id);
-    const index = await this.read(({ desk }, wanted) => {
-      while (!desk.page.some((mod) => mod.id === wanted)) desk.selectNext(1);
-      return desk.page.findIndex((mod) => mod.id === wanted);
+    await this.until(({ selection }, wanted) => selection.weapons.some((mod) => mod.id === wanted), id);
+    const index = await this.read(({ selection }, wanted) => {
+      while (!selection.page.some((mod) => mod.id === wanted)) selection.selectNext(1);
+      return selection.page.findIndex((mod) => mod.id === wanted);
     }, id);
     await this.page.keyboard.press(`Digit${index + 1}`);
   }
@@ -103,9 +103,9 @@ export class GamePage {
 
   /** Runs ticks one key press at a time, which keeps a test exact however slow the machine is. */
   async step(ticks = 1) {
-    const before = await this.read(({ sim }) => sim.frame.tick);
+    const before = await this.read(({ session }) => session.frame.tick);
     for (let tick = 0; tick < ticks; tick++) await this.page.keyboard.press("Period");
-    await this.until(({ sim }, wanted) => sim.frame.tick >= wanted, before + ticks);
+    await this.until(({ session }, wanted) => session.frame.tick >= wanted, before + ticks);
   }
 
   /** Drops a file on the window. */

@@ -2,7 +2,7 @@
 import { Match } from "../../game/sim/match.ts";
 import { DEFAULT_RULES } from "../../game/sim/rules.ts";
 import { Random } from "../../runtime/common/hash.ts";
-import { loadEngine } from "../../runtime/quickjs/instance-pool.ts";
+import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { skirmish } from "./matches.ts";
 
 const verdicts = (match) =>
@@ -30,7 +30,7 @@ export async function minuteMatch(mods) {
     if (match.tick % 500 === 250) match.apply({ type: "load", mod: pick() });
     if (match.tick === 3000) match.apply({ type: "params", id: "quake3", values: { blend: 0.4 } });
     match.step();
-    launched += match.news.filter(({ type }) => type === "launched").length;
+    launched += match.events.filter(({ type }) => type === "launched").length;
   }
   const result = {
     hash: match.hash,
@@ -71,7 +71,7 @@ export async function crowdedMatch(mods) {
       heading: random.between(0, 6),
     });
     match.step([shot(), shot(), shot(), shot()]);
-    for (const { outcome } of match.news) if (outcome) ends[outcome.reason] = (ends[outcome.reason] ?? 0) + 1;
+    for (const { outcome } of match.events) if (outcome) ends[outcome.reason] = (ends[outcome.reason] ?? 0) + 1;
   }
   const result = { hash: match.hash, ends, flying: match.rockets.length, mods: verdicts(match) };
   match.close();

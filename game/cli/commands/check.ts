@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type CompiledMod, frameOf } from "../../../runtime/loader/mod.ts";
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
-import { shakedown } from "../../lab/smoke-test.ts";
-import { displayPath, ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { type CompiledMod, codeFrameOf, loadEngine } from "#runtime";
+import { smokeTest } from "../../lab/smoke-test.ts";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { displayPath } from "../../server/files.ts";
 import { SUPPORT_FOLDER } from "../../server/transaction.ts";
 import { setUpEditor } from "../editor-setup.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -14,29 +14,29 @@ import { type Diagnostic, typeCheck } from "../type-check.ts";
 function printDiagnostic(
   { file, line, column, severity, message }: Diagnostic,
   mod: CompiledMod,
-  folder: ModsFolder,
+  store: DiskStore,
 ): void {
-  const where = file === null ? mod.source.id : `${folder.pathOf(file)}:${line}:${column}`;
+  const where = file === null ? mod.source.id : `${store.pathOf(file)}:${line}:${column}`;
   print(`${oneLine(where)}: ${severity} ${message}`, severity === "error" ? "red" : "yellow");
-  const frame = frameOf(mod, { file, line });
+  const frame = codeFrameOf(mod, { file, line });
   if (frame) print(frame);
 }
 
 export default async function check(names: string[], options: ModsOption): Promise<ExitStatus> {
-  const folder = new ModsFolder(options);
-  const ids = folder.chosen(names);
+  const store = new DiskStore(options);
+  const ids = store.chosen(names);
   // Keeps the editor's copy of the types as new as the ones that are checked here.
-  if (existsSync(join(folder.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(folder.path);
+  if (existsSync(join(store.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(store.path);
   const engine = await loadEngine();
   let status: ExitStatus = EXIT.fine;
   for (const id of ids) {
-    const mod = folder.find(id);
+    const mod = store.find(id);
     const diagnostics = mod.problem ? [] : typeCheck(mod);
-    const { faults, warnings } = shakedown(engine, mod);
-    for (const diagnostic of diagnostics) printDiagnostic(diagnostic, mod, folder);
-    for (const fault of faults) printFault(fault, folder);
+    const { faults, warnings } = smokeTest(engine, mod);
+    for (const diagnostic of diagnostics) printDiagnostic(diagnostic, mod, store);
+    for (const fault of faults) printFault(fault, store);
     for (const warning of warnings)
-      print(oneLine(`${displayPath(folder.listing(id).location)}: warning: ${warning}`), "yellow");
+      print(oneLine(`${displayPath(store.get(id).location)}: warning: ${warning}`), "yellow");
 
     const typeErrors = diagnostics.filter(({ severity }) => severity === "error").length;
     const errors = typeErrors + faults.length;

@@ -2,27 +2,25 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Tinypool } from "tinypool";
-import { InputError } from "../../../runtime/common/errors.ts";
-import { type Engine, loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
-import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
+import { type Engine, InputError, loadEngine, tryLoad } from "#runtime";
 import { jobsOf, type Plan, type Standing, standingsOf } from "../../lab/comparison.ts";
 import { reportHtml } from "../../lab/output/report-html.ts";
 import { standardScenarios } from "../../lab/scenario.ts";
-import { modsNamedBy, Stage, setupOf } from "../../lab/scenario-runner.ts";
+import { modsNamedBy, ScenarioRunner, setupOf } from "../../lab/scenario-runner.ts";
 import { MAX_TRIALS } from "../../lab/scenario-schema.ts";
 import { SUMMARY_HEADINGS, type Summary, summaryCells, type Trial } from "../../lab/trials.ts";
-import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { checkWritable, writeOutput } from "../../server/files.ts";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { PACKAGE_ROOT } from "../../server/package.ts";
-import { blamingFile, findScenario } from "../../server/scenarios.ts";
+import { attributeTo, findScenario } from "../../server/scenarios.ts";
 import { Match } from "../../sim/match.ts";
-import { type ContestantOptions, contestantsOf } from "../entrants.ts";
+import { type EntrantOptions, entrantsOf } from "../entrants.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseSeed, parseWholeNumber } from "../flags.ts";
+import { checkWritable, writeOutput } from "../output-files.ts";
 import { Progress } from "../progress.ts";
 import { oneLine, print, printError, printJson, printNote, printTable } from "../terminal.ts";
 
-interface Options extends ModsOption, ContestantOptions {
+interface Options extends ModsOption, EntrantOptions {
   readonly scenario?: string[];
   readonly trials?: string;
   readonly seed?: string;
@@ -36,12 +34,15 @@ const MAX_WORKERS = 256;
 const MAX_TRIALS_IN_ALL = 2_000_000;
 
 function makePlan(engine: Engine, names: readonly string[], options: Options): Plan {
-  const folder = new ModsFolder(options);
-  const contestants = contestantsOf(names, options, (name) => tryLoad(engine, folder.find(folder.listing(name).id)));
+  const store = new DiskStore(options);
+  const entrants = entrantsOf(names, options, (name) => ({
+    compiled: store.find(name),
+    mod: tryLoad(engine, store.find(name)),
+  }));
   const scenarios = options.scenario?.map((name) => ({ name, scenario: findScenario(name) })) ?? standardScenarios();
   const trials =
     options.trials === undefined ? DEFAULT_TRIALS : parseWholeNumber("--trials", options.trials, 1, MAX_TRIALS);
-  const total = trials * scenarios.length * contestants.length;
+  const total = trials * scenarios.length * entrants.length;
   if (total > MAX_TRIALS_IN_ALL)
     throw new InputError(`That is ${total} trials in all, and the limit is ${MAX_TRIALS_IN_ALL}.`);
 
@@ -53,15 +54,15 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
         line: null,
       });
     }
-    for (const contestant of contestants) {
+    for (const entrant of entrants) {
       const match = new Match(engine, setupOf(scenario));
-      blamingFile(name, () => new Stage(match, scenario, contestant, folder.find));
+      attributeTo(name, () => new ScenarioRunner(match, scenario, entrant, store.find));
       match.close();
     }
   }
-  const ids = [...contestants.map(({ mod }) => mod), ...scenarios.flatMap(({ scenario }) => modsNamedBy(scenario))];
-  const mods = new Map(ids.map((id) => [id, folder.find(id)]));
-  return { contestants, scenarios, mods, trials, seed: parseSeed(options.seed), pictures: options.html !== undefined };
+  const ids = scenarios.flatMap(({ scenario }) => modsNamedBy(scenario));
+  const mods = new Map(ids.map((id) => [id, store.find(id)]));
+  return { entrants, scenarios, mods, trials, seed: parseSeed(options.seed), pictures: options.html !== undefined };
 }
 
 /** Undefined if the user stopped it. */
@@ -71,7 +72,6 @@ async function runOnPool(plan: Plan, workers: number): Promise<Trial[][] | undef
   const filename = pathToFileURL(join(PACKAGE_ROOT, "dist/node/trial-worker.js")).href;
   const pool = new Tinypool({
     filename,
-
     minThreads: threads,
     maxThreads: threads,
     concurrentTasksPerWorker: 2,
@@ -110,7 +110,7 @@ function printStandings({ scenarios, trials }: Plan, standings: readonly Standin
 function toJson({ trials }: Plan, standings: readonly Standing[]): string {
   const results = standings.map(({ label, mod, preset = null, params, overall, scenarios }) => ({
     label,
-    mod,
+    mod: mod.source.id,
     preset,
     params,
     overall,

@@ -1,15 +1,15 @@
 /** The game and some mods as static files. Every address in them is relative, so they work from any sub-path. */
+
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../../runtime/common/errors.ts";
-import { writePack } from "../../../runtime/packs/write.ts";
+import { InputError, loadEngine, writePack } from "#runtime";
 import { SCENARIOS_ROUTE, SITE_META, SITE_PACK } from "../../server/api.ts";
-import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { withFile } from "../../server/files.ts";
-import { CLIENT_FILES } from "../../server/package.ts";
+import { pageWith } from "../../server/http-server.ts";
+import { CLIENT_FILES, SHIPPED_IDS } from "../../server/package.ts";
 import { CONTENT_POLICY } from "../../server/router.ts";
 import { readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
-import { packMods } from "../../store/install.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { oneLine, print } from "../terminal.ts";
 
@@ -23,13 +23,14 @@ function isFreeOrOurs(target: string): boolean {
 export default async function exportSite(target: string, names: string[], options: ModsOption): Promise<ExitStatus> {
   if (!withFile(target, () => isFreeOrOurs(target)))
     throw new InputError(`${target} has other things in it. Export to an empty folder, or over an earlier export.`);
-  const folder = new ModsFolder(options);
+  const store = new DiskStore(options);
   // The bots fire the shipped mods, so those always go too.
-  const pack = await packMods(folder, [...folder.chosen(names), ...folder.shippedIds]);
+  const shipped = SHIPPED_IDS.filter((id) => store.list().includes(id));
+  const pack = store.pack(await loadEngine(), [...store.chosen(names), ...shipped]);
   const scenarios = pack.mods
-    .flatMap(({ id }) => scenarioFilesOf(folder.listing(id)))
+    .flatMap(({ id }) => scenarioFilesOf(store.get(id)))
     .map(({ name, file }) => ({ name, scenario: readScenarioFile(file) }));
-  const head = `<meta name="${SITE_META}" content="1" />\n    <meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}" />\n    <title>`;
+  const head = `<meta name="${SITE_META}" content="1" />\n    <meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}" />\n    `;
   const zip = writePack(pack);
 
   withFile(target, () => {
@@ -38,10 +39,7 @@ export default async function exportSite(target: string, names: string[], option
     for (const name of existsSync(assets) ? readdirSync(assets) : [])
       if (/-[\w-]{8}\.(js|css)$/.test(name)) rmSync(join(assets, name));
     cpSync(CLIENT_FILES, target, { recursive: true });
-    writeFileSync(
-      join(target, "index.html"),
-      readFileSync(join(CLIENT_FILES, "index.html"), "utf8").replace("<title>", head),
-    );
+    writeFileSync(join(target, "index.html"), pageWith(head));
     writeFileSync(join(target, SITE_PACK), zip);
     writeFileSync(join(target, SCENARIOS_ROUTE), JSON.stringify(scenarios));
   });

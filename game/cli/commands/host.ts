@@ -1,27 +1,30 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { isIP } from "node:net";
-import { InputError } from "../../../runtime/common/errors.ts";
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { InputError, loadEngine, type ModChange, ModWatcher } from "#runtime";
 import { Clock } from "../../net/clock.ts";
-import { MAX_SEATS } from "../../net/protocol.ts";
-import { openDoor } from "../../net/server/handshake.ts";
+import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
+import { acceptGuests } from "../../net/server/handshake.ts";
 import { Room, type RoomOptions } from "../../net/server/room.ts";
-import { displayPath, ModsFolder } from "../../server/disk-store.ts";
-import { CLIENT_FILES } from "../../server/package.ts";
-import { createGuestServer } from "../../server/router.ts";
+import { HOSTED_META } from "../../server/api.ts";
+import { DiskStore } from "../../server/disk-store.ts";
+import { displayPath } from "../../server/files.ts";
+import { createGameServer } from "../../server/http-server.ts";
+import { Router } from "../../server/router.ts";
 import type { GameMap } from "../../sim/map.ts";
 import { DEFAULT_RULES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, mapsOf } from "../../store/mod-maps.ts";
-import { EVERY_ADDRESS, guestAddresses, listenAsAsked, ownAddress } from "../addresses.ts";
+import { EVERY_ADDRESS, guestAddresses, listen, ownAddress } from "../addresses.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseChoice, parseSeed, parseWholeNumber } from "../flags.ts";
 import { openBrowser } from "../open-browser.ts";
-import { watchAndLog } from "../reload-log.ts";
+import { ReloadLog } from "../reload-log.ts";
 import type { ServeOptions } from "../serve.ts";
 import { oneLine, print, printNote } from "../terminal.ts";
 
 const DEFAULT_PORT = 7656;
+/** A browser opens up to six connections for the page, and one for the match. */
+const MAX_CONNECTIONS = 256;
 const TOKEN_BYTES = 16;
 /** Time for the guests to be told that it is over. */
 const FAREWELL_MS = 150;
@@ -31,8 +34,8 @@ type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
 
 const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
 
-function findMap(folder: ModsFolder, name: string): GameMap {
-  const fromMods = BUILT_IN_MAPS.some((map) => map.name === name) ? [] : [...folder.unlinked().values()];
+function findMap(store: DiskStore, name: string): GameMap {
+  const fromMods = BUILT_IN_MAPS.some((map) => map.name === name) ? [] : [...store.unlinked().values()];
   const maps = [...BUILT_IN_MAPS, ...fromMods.flatMap(({ source }) => mapsOf(source))];
   const names = maps.map((map) => map.name);
   const found = maps[names.indexOf(parseChoice("--map", name, names))];
@@ -42,7 +45,7 @@ function findMap(folder: ModsFolder, name: string): GameMap {
 
 function planOf(
   options: HostOptions,
-  folder: ModsFolder,
+  store: DiskStore,
 ): Omit<RoomOptions, "engine" | "mods" | "invitations" | "report"> {
   const {
     mode = "deathmatch",
@@ -57,7 +60,7 @@ function planOf(
     bots: parseWholeNumber("--bots", bots, 0, MAX_SEATS),
     skill: parseChoice("--skill", skill, SKILLS),
     setup: {
-      ...findMap(folder, map),
+      ...findMap(store, map),
       rules: DEFAULT_RULES,
       seed: parseSeed(options.seed) ?? randomInt(2 ** 31),
       fragLimit: parseWholeNumber("--frags", frags, 0, 1000),
@@ -79,13 +82,16 @@ function runUntilStopped(room: Room): void {
 }
 
 export default async function host(options: HostOptions): Promise<ExitStatus> {
-  const folder = new ModsFolder(options, true);
-  const plan = planOf(options, folder);
+  const store = new DiskStore(options, true);
+  const plan = planOf(options, store);
   const { bind = EVERY_ADDRESS } = options;
   if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
   const engine = await loadEngine();
-  const server = createGuestServer(CLIENT_FILES);
-  const port = await listenAsAsked(server, options.port, DEFAULT_PORT, bind);
+  // Anyone may fetch the game's own files, under any host name. Everything of the host's is behind the socket's token.
+  const router = new Router(() => true);
+  const server = createGameServer(router, `<meta name="${HOSTED_META}" />`);
+  server.maxConnections = MAX_CONNECTIONS;
+  const port = await listen(server, options.port, DEFAULT_PORT, bind);
 
   const tokens = { guest: newToken(), host: newToken() };
   // A browser sends no fragment in any request, so the token stays out of logs and referrers.
@@ -94,15 +100,20 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   const addresses = guestAddresses(bind);
   const invitations = (addresses.length > 0 ? addresses : [ownAddress(bind)]).map((at) => link(at, tokens.guest));
 
-  const watcher = watchAndLog(folder, options.poll === true, (changes): void => room.changeMods(changes));
+  const onChange = (changes: ModChange[]): void => {
+    room.changeMods(changes);
+    log.report(changes);
+  };
+  const watcher = new ModWatcher(store.folders, onChange, { poll: options.poll === true });
+  const log = new ReloadLog(store, watcher.mods);
   const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
-  openDoor(server, tokens, (...arrival) => room.admit(...arrival));
+  router.sockets.set(MATCH_PATH, acceptGuests(engine, tokens, room.admit.bind(room)));
   runUntilStopped(room);
 
   if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");
   for (const invitation of invitations) print(`Friends join at ${invitation}`, "bold");
   print(`Your own link, which can also tune mods, is ${own}`);
-  print(`Watching ${displayPath(folder.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
+  print(`Watching ${displayPath(store.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
   if (options.open) await openBrowser(own);
   return EXIT.fine;
 }

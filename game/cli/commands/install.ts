@@ -1,10 +1,8 @@
 import { basename } from "node:path";
-import { InputError } from "../../../runtime/common/errors.ts";
-import { digest } from "../../../runtime/packs/format.ts";
-import { MAX_PACK_BYTES } from "../../../runtime/packs/limits.ts";
-import { displayPath, ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { readBytes } from "../../server/files.ts";
-import { prepareInstall } from "../../store/install.ts";
+import { digest, InputError, MAX_PACK_BYTES } from "#runtime";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { displayPath, readBytes } from "../../server/files.ts";
+import { prepareZip } from "../../store/pack-service.ts";
 import { download } from "../download.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseWholeNumber } from "../flags.ts";
@@ -40,8 +38,8 @@ export default async function install(source: string, options: Options): Promise
       line: null,
     });
   }
-  const folder = new ModsFolder(options, true);
-  const { offer, proceed } = await prepareInstall(folder, bytes, name);
+  const store = new DiskStore(options, true);
+  const { offer, proceed } = await prepareZip(store, name, bytes);
 
   print(oneLine([offer.name, offer.version, offer.author && `by ${offer.author}`].filter(Boolean).join(" ")), "bold");
   if (offer.description) print(oneLine(offer.description));
@@ -51,12 +49,10 @@ export default async function install(source: string, options: Options): Promise
     offer.mods.map(({ id, version, detail, description }) => [id, version || "-", detail, description]),
   );
   print();
-  for (const line of proceed(options.force === true)) print(oneLine(line));
+  for (const line of await proceed(options.force === true)) print(oneLine(line));
   const count = offer.mods.filter(({ action }) => action !== "unchanged").length;
   print(
-    count === 0
-      ? "All of it is installed already."
-      : `Installed ${plural(count, "mod")} in ${displayPath(folder.path)}`,
+    count === 0 ? "All of it is installed already." : `Installed ${plural(count, "mod")} in ${displayPath(store.path)}`,
     "green",
   );
   return EXIT.fine;

@@ -1,21 +1,20 @@
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
-import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
-import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { isEdited, readReceipt } from "../../store/receipts.ts";
+import { loadEngine, tryLoad } from "#runtime";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { isEdited } from "../../store/receipts.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault } from "../faults.ts";
 import { print, printJson, printTable } from "../terminal.ts";
 
 /** A broken mod is something to list, and no failure of the listing, so the status is 0. */
 export default async function list(options: ModsOption & { json?: boolean }): Promise<ExitStatus> {
-  const folder = new ModsFolder(options);
+  const store = new DiskStore(options);
   const engine = await loadEngine();
-  const mods = folder.ids.map((id) => {
-    const mod = folder.find(id);
+  const mods = store.list().map((id) => {
+    const mod = store.find(id);
     const { version = null, description = "", author = "" } = mod.manifest;
     const { name, status, isLibrary, params, presets, faults } = tryLoad(engine, mod);
-    const receipt = folder.isShipped(id) ? undefined : readReceipt(folder.path, id);
-    const origin = folder.isShipped(id) ? "shipped" : receipt ? "pack" : "local";
+    const receipt = store.isShipped(id) ? undefined : store.get(id).receipt();
+    const origin = store.isShipped(id) ? "shipped" : receipt ? "pack" : "local";
     return {
       id,
       name,
@@ -24,7 +23,7 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
       author,
       origin,
       pack: receipt?.pack ?? null,
-      edited: receipt !== undefined && isEdited(folder.listing(id), receipt),
+      edited: receipt !== undefined && isEdited(store.get(id).read(), receipt),
       status: status === "failed" ? status : "ok",
       library: isLibrary,
       params,
@@ -49,7 +48,7 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
   );
   for (const fault of mods.flatMap(({ faults }) => faults)) {
     print();
-    printFault(fault, folder);
+    printFault(fault, store);
   }
   return EXIT.fine;
 }

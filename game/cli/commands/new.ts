@@ -1,12 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
-import { InputError } from "../../../runtime/common/errors.ts";
-import { caseKey, isLitter, whyUnportable } from "../../../runtime/common/file-names.ts";
-import { API_VERSION } from "../../../runtime/common/limits.ts";
-import { MANIFEST_FILE } from "../../../runtime/loader/manifest.ts";
-import { RESERVED_ID } from "../../../runtime/loader/mod.ts";
-import { displayPath, ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { withFile } from "../../server/files.ts";
+import { extname, join } from "node:path";
+import { API_VERSION, InputError, MANIFEST_FILE } from "#runtime";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { displayPath, withFile } from "../../server/files.ts";
 import { SUPPORT_FOLDER } from "../../server/transaction.ts";
 import { setUpEditor } from "../editor-setup.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -15,50 +10,34 @@ import starterScenario from "../starter/scenario.json?raw";
 import { oneLine, print } from "../terminal.ts";
 
 interface Draft {
-  readonly files: Record<string, string | Uint8Array>;
+  readonly files: Iterable<readonly [path: string, content: Uint8Array]>;
   readonly manifest: object;
   readonly main: string;
 }
 
-function checkId(id: string, folder: ModsFolder): void {
-  const objection =
-    caseKey(id) === RESERVED_ID
-      ? "is reserved"
-      : (whyUnportable(id) ?? (isLitter(id) && "would be taken for an editor's litter"));
-  if (objection) throw new InputError(`The id "${id}" ${objection}. Choose another, such as "my-rocket".`);
-  const names = existsSync(folder.path) ? readdirSync(folder.path) : [];
-  const taken = names.find((name) =>
-    [id, `${id}.ts`, `${id}.js`].some((spelling) => caseKey(spelling) === caseKey(name)),
-  );
-  if (taken)
-    throw new InputError(
-      `${displayPath(join(folder.path, taken))} is already there, and is left as it is. Choose another id.`,
-    );
-}
+const STARTER: Draft = {
+  files: [
+    ["main.ts", Buffer.from(starter)],
+    ["scenarios/head-on.json", Buffer.from(starterScenario)],
+  ],
+  manifest: { description: "" },
+  main: "main.ts",
+};
 
-function copyOf(name: string, folder: ModsFolder): Draft {
-  const listing = folder.listing(name);
-  const { problem, main, manifest } = folder.find(listing.id);
+function copyOf(name: string, store: DiskStore): Draft {
+  const stored = store.get(name);
+  const { problem, main, manifest } = store.find(stored.id);
   if (problem) throw new InputError(`Cannot copy ${name}: ${problem.message}`);
   const { id: _id, name: _name, ...kept } = manifest;
   const loneMain = `main${extname(main)}`;
-  const files = Object.fromEntries(
-    listing.files.map(({ path, location }) => [listing.isLone ? loneMain : path, readFileSync(location)]),
-  );
-  return { files, manifest: kept, main: listing.isLone ? loneMain : main.slice(listing.id.length + 1) };
+  const files = [...stored.read().files].map(([path, bytes]) => [stored.isLone ? loneMain : path, bytes] as const);
+  return { files, manifest: kept, main: stored.isLone ? loneMain : main.slice(stored.id.length + 1) };
 }
 
-export default function create(id: string, options: ModsOption & { from?: string }): ExitStatus {
-  const folder = new ModsFolder(options, true);
-  checkId(id, folder);
-  const draft =
-    options.from === undefined
-      ? {
-          files: { "main.ts": starter, "scenarios/head-on.json": starterScenario },
-          manifest: { description: "" },
-          main: "main.ts",
-        }
-      : copyOf(options.from, folder);
+export default async function create(id: string, options: ModsOption & { from?: string }): Promise<ExitStatus> {
+  const store = new DiskStore(options, true);
+  store.checkNewId(id);
+  const draft = options.from === undefined ? STARTER : copyOf(options.from, store);
   const manifest = {
     $schema: `../${SUPPORT_FOLDER}/mod.schema.json`,
     api: API_VERSION,
@@ -66,20 +45,12 @@ export default function create(id: string, options: ModsOption & { from?: string
     ...draft.manifest,
     version: "0.1.0",
   };
-  const root = join(folder.path, id);
-  const config = withFile(displayPath(root), () => {
-    for (const [path, content] of Object.entries({
-      ...draft.files,
-      [MANIFEST_FILE]: `${JSON.stringify(manifest, null, 2)}\n`,
-    })) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), content, { flag: "wx" });
-    }
-    return setUpEditor(folder.path);
-  });
+  const files = new Map(draft.files).set(MANIFEST_FILE, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
+  await store.save({ id, isLone: false, files });
+  const config = withFile(displayPath(store.path), () => setUpEditor(store.path));
 
-  print(oneLine(`Made ${displayPath(join(root, draft.main))}`), "green");
-  if (folder.listings.has(id)) print(oneLine(`It replaces the shipped ${id} for as long as it is there.`));
+  print(oneLine(`Made ${displayPath(join(store.path, id, draft.main))}`), "green");
+  if (store.list().includes(id)) print(oneLine(`It replaces the shipped ${id} for as long as it is there.`));
   if (config) print(`Made ${displayPath(config)}, which gives your editor completion and errors.`);
   print("Open it in your editor, and fire it with `rocketthink play`.");
   return EXIT.fine;

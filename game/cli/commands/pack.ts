@@ -1,9 +1,7 @@
-import { digest } from "../../../runtime/packs/format.ts";
-import { writePack } from "../../../runtime/packs/write.ts";
-import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { writeOutput } from "../../server/files.ts";
-import { packMods } from "../../store/install.ts";
+import { digest, loadEngine, writePack } from "#runtime";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
+import { writeOutput } from "../output-files.ts";
 import { oneLine, plural, print } from "../terminal.ts";
 
 interface Options extends ModsOption {
@@ -17,7 +15,7 @@ interface Options extends ModsOption {
 export default async function pack(names: string[], options: Options): Promise<ExitStatus> {
   const { name, packVersion: version, author, description } = options;
   const given = Object.entries({ name, version, author, description }).filter(([, value]) => value !== undefined);
-  const contents = await packMods(new ModsFolder(options), names, Object.fromEntries(given));
+  const contents = new DiskStore(options).pack(await loadEngine(), names, Object.fromEntries(given));
   const bytes = writePack(contents);
   writeOutput(options.output, [bytes]);
   for (const { id, files } of contents.mods) print(oneLine(`${id}: ${plural(files.size, "file")}`));

@@ -1,10 +1,8 @@
-import { compileInTime } from "../../../runtime/node/read-mods.ts";
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { compileInTime, loadEngine } from "#runtime";
 import { decodeReplay, MAX_REPLAY_BYTES } from "../../replay/format.ts";
 import { verifyReplay } from "../../replay/verify.ts";
-import { REPLAY_ROUTE } from "../../server/api.ts";
 import { readBytes } from "../../server/files.ts";
-import { blamingFile } from "../../server/scenarios.ts";
+import { attributeTo } from "../../server/scenarios.ts";
 import { toSeconds } from "../../sim/rules.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { type ServeOptions, serveGame } from "../serve.ts";
@@ -13,10 +11,10 @@ import { oneLine, plural, print } from "../terminal.ts";
 export default async function replay(file: string, options: ServeOptions & { verify?: boolean }): Promise<ExitStatus> {
   const bytes = readBytes(file, MAX_REPLAY_BYTES);
   const recording = decodeReplay(file, bytes);
-  if (!options.verify) return serveGame(options, "?replay", { [`GET ${REPLAY_ROUTE}`]: () => bytes });
+  if (!options.verify) return serveGame(options, "?replay", bytes);
 
   const engine = await loadEngine();
-  const verdict = blamingFile(file, () => verifyReplay(engine, recording, compileInTime));
+  const verdict = attributeTo(file, () => verifyReplay(engine, recording, compileInTime));
   const { ticks, rockets } = recording.film;
   if (verdict.result === "verified") {
     print(

@@ -1,17 +1,17 @@
 import { basename } from "node:path";
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { loadEngine } from "#runtime";
 import { runCsv } from "../../lab/output/run-csv.ts";
 import { runJson } from "../../lab/output/run-json.ts";
 import { runSvg } from "../../lab/output/run-svg.ts";
 import { runScenario } from "../../lab/run.ts";
 import { encodeReplay } from "../../replay/format.ts";
 import { ReplayRecorder } from "../../replay/recorder.ts";
-import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { writeOutput } from "../../server/files.ts";
-import { blamingFile, findScenario } from "../../server/scenarios.ts";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { attributeTo, findScenario } from "../../server/scenarios.ts";
 import type { Match } from "../../sim/match.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseParams, parseSeed } from "../flags.ts";
+import { writeOutput } from "../output-files.ts";
 import { printRun } from "../run-summary.ts";
 import { printJson, printNote } from "../terminal.ts";
 
@@ -28,11 +28,12 @@ interface Options extends ModsOption {
 
 export default async function run(name: string, options: Options): Promise<ExitStatus> {
   const { json, csv, svg, replay } = options;
-  const folder = new ModsFolder(options);
+  const store = new DiskStore(options);
   const scenario = findScenario(name);
-  const mod = options.mod === undefined ? undefined : folder.listing(options.mod).id;
-  if (mod !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== mod)) {
-    printNote(`${mod} is not flown: every shot in ${name} names a mod of its own.`);
+  const mod = options.mod === undefined ? undefined : store.find(options.mod);
+  const id = mod?.source.id;
+  if (mod !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== id)) {
+    printNote(`${id} is not flown: every shot in ${name} names a mod of its own.`);
   }
   let recorder: ReplayRecorder | undefined;
   const record = (match: Match): (() => void) => {
@@ -40,9 +41,9 @@ export default async function run(name: string, options: Options): Promise<ExitS
     return () => recorder?.observe();
   };
   const engine = await loadEngine();
-  const result = blamingFile(name, () =>
-    runScenario(engine, scenario, folder.find, {
-      entrant: { mod, preset: options.preset, params: parseParams(options.param) },
+  const result = attributeTo(name, () =>
+    runScenario(engine, scenario, store.find, {
+      entrant: { ...(mod && { mod }), preset: options.preset, params: parseParams(options.param) },
       seed: parseSeed(options.seed),
       tracks: Boolean(json || csv || svg),
       drawing: Boolean(csv),
@@ -55,6 +56,6 @@ export default async function run(name: string, options: Options): Promise<ExitS
   if (replay && recorder) writeOutput(replay, [encodeReplay(recorder.replay())]);
   if (recorder?.isFull) printNote("The run was too big to record whole. The replay has its beginning.");
   if (json) await printJson(runJson(result));
-  else printRun(result, folder);
+  else printRun(result, store);
   return result.mods.some(({ faults }) => faults.length > 0) ? EXIT.failed : EXIT.fine;
 }

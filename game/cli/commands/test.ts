@@ -1,19 +1,17 @@
-import { InputError } from "../../../runtime/common/errors.ts";
-import { ModWatcher } from "../../../runtime/node/watch-mods.ts";
-import { type Engine, loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
-import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
+import { type Engine, InputError, loadEngine, ModWatcher, tryLoad } from "#runtime";
 import { trialsFor, unmetExpectations } from "../../lab/expectations.ts";
 import { runTrial, summarise } from "../../lab/trials.ts";
-import { ModsFolder, type ModsOption } from "../../server/disk-store.ts";
-import { blamingFile, readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { attributeTo, readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault, printInputError } from "../faults.ts";
 import { oneLine, print } from "../terminal.ts";
 
-function testScenario(engine: Engine, folder: ModsFolder, mod: string, name: string, file: string): ExitStatus {
+function testScenario(engine: Engine, store: DiskStore, mod: string, name: string, file: string): ExitStatus {
   const scenario = readScenarioFile(file);
+  const entrant = { mod: store.find(mod) };
   const seeds = Array.from({ length: trialsFor(scenario) }, (_, trial) => scenario.seed + trial);
-  const trials = blamingFile(file, () => seeds.map((seed) => runTrial(engine, scenario, folder.find, { mod }, seed)));
+  const trials = attributeTo(file, () => seeds.map((seed) => runTrial(engine, scenario, store.find, entrant, seed)));
   const unmet = unmetExpectations(scenario, trials);
   const { hits, shots } = summarise(trials);
   print(
@@ -39,15 +37,15 @@ function reportingBadInput(work: () => ExitStatus): ExitStatus {
 }
 
 function testMods(engine: Engine, names: readonly string[], options: ModsOption): ExitStatus {
-  const folder = new ModsFolder(options);
-  const statuses = folder.chosen(names).flatMap((id): ExitStatus[] => {
-    const { faults, isLibrary } = tryLoad(engine, folder.find(id));
-    for (const fault of faults) printFault(fault, folder);
+  const store = new DiskStore(options);
+  const statuses = store.chosen(names).flatMap((id): ExitStatus[] => {
+    const { faults, isLibrary } = tryLoad(engine, store.find(id));
+    for (const fault of faults) printFault(fault, store);
     if (faults.length > 0) return [EXIT.failed];
-    const files = scenarioFilesOf(folder.listing(id));
+    const files = scenarioFilesOf(store.get(id));
     if (files.length === 0 && !isLibrary)
       print(oneLine(`none  ${id} has no scenarios/ folder of .json files`), "yellow");
-    return files.map(({ name, file }) => reportingBadInput(() => testScenario(engine, folder, id, name, file)));
+    return files.map(({ name, file }) => reportingBadInput(() => testScenario(engine, store, id, name, file)));
   });
   const passed = statuses.filter((status) => status === EXIT.fine).length;
   print(`\n${passed} passed, ${statuses.length - passed} failed`, "bold");
@@ -65,7 +63,7 @@ export default async function test(
     reportingBadInput(() => testMods(engine, names, options));
     print("Watching for saves. Ctrl-C stops.\n", "dim");
   };
-  const watcher = new ModWatcher(new ModsFolder(options).folders, runOnce, {
+  const watcher = new ModWatcher(new DiskStore(options).folders, runOnce, {
     counts: (path) => !path.endsWith(".md"),
     poll: options.poll === true,
   });

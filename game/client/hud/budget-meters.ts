@@ -1,7 +1,9 @@
 /** For each mod in use: how much of its budget it spends, and whether the watchdog has stepped in. */
-import type { ModReport } from "../../../runtime/scheduler/report.ts";
+import type { ModReport } from "#runtime";
 import { button, element, fill, render, swatch } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
 
 const MAX_METERS = 6;
 
@@ -28,13 +30,13 @@ function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number):
   );
 }
 
-export function showBudgetMeters(desk: Desk, panel: HTMLElement): void {
+export function showBudgetMeters(panel: HTMLElement): void {
   const meters = element("div");
   const quarantines = element("div");
   fill(panel, meters, quarantines);
-  desk.onChange(() => {
-    const { mods, arena } = desk.sim;
-    const chosen = desk.selected?.id;
+  onChange(() => {
+    const { mods, arena } = session;
+    const chosen = selection.selected?.id;
     const inUse = mods.filter(({ id, status, rockets }) => status === "running" && (rockets > 0 || id === chosen));
     // The chosen mod comes first, so that its line does not jump about.
     inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
@@ -43,7 +45,7 @@ export function showBudgetMeters(desk: Desk, panel: HTMLElement): void {
     const held = mods
       .filter(({ status }) => status === "quarantined")
       .map(({ id, quarantine }) => ({ id, quarantine }));
-    render(quarantines, [held, desk.isGuest], () =>
+    render(quarantines, [held, !session.can.configureMods], () =>
       held
         .slice(0, MAX_METERS)
         .map(({ id, quarantine }) =>
@@ -54,9 +56,10 @@ export function showBudgetMeters(desk: Desk, panel: HTMLElement): void {
               "p",
               {},
               element("strong", {}, `${id} is quarantined. `),
-              `${quarantine} Its rockets fly straight until ${desk.isGuest ? "the host saves" : "you save"} it.`,
+              `${quarantine} Its rockets fly straight until ${session.can.configureMods ? "you save" : "the host saves"} it.`,
             ),
-            !desk.isGuest && button("Lift quarantine", () => desk.sim.send({ type: "liftQuarantine", id })),
+            session.can.configureMods &&
+              button("Lift quarantine", () => session.runner.configure({ type: "liftQuarantine", id })),
           ),
         ),
     );

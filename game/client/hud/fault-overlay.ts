@@ -1,9 +1,9 @@
 /** Shows why a save did not load, or what the chosen mod is getting wrong. The match goes on behind it. */
-import { describeLocation } from "../../../runtime/common/errors.ts";
-import type { Fault } from "../../../runtime/diagnostics/fault-log.ts";
-import type { ModReport } from "../../../runtime/scheduler/report.ts";
+import { describeLocation, type Fault, type ModReport } from "#runtime";
 import { button, type Child, element, render } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
 
 const keyOf = ({ mod, time, file, line, message }: Fault): string => JSON.stringify([mod, time, file, line, message]);
 
@@ -23,18 +23,18 @@ function codeFrame(frame: string): HTMLElement {
   );
 }
 
-export function showFaultOverlay(desk: Desk, overlay: HTMLElement): void {
+export function showFaultOverlay(overlay: HTMLElement): void {
   let dismissed = new Set<string>();
   const update = (): void => {
-    const chosen = desk.selected?.id;
-    const all = desk.sim.mods.flatMap((mod) =>
+    const chosen = selection.selected?.id;
+    const all = session.mods.flatMap((mod) =>
       mod.faults.filter(({ kind }) => kind === "load" || mod.id === chosen).map((fault) => ({ mod, fault })),
     );
     const isLoad = ({ fault }: (typeof all)[number]): number => Number(fault.kind === "load");
     const waiting = all.filter(({ fault }) => !dismissed.has(keyOf(fault)));
     const [first] = waiting.sort((a, b) => isLoad(b) - isLoad(a) || (isLoad(a) ? b.fault.time - a.fault.time : 0));
     // A guest can mend nothing, and has the console.
-    overlay.hidden = !first || desk.isGuest;
+    overlay.hidden = !first || !session.can.configureMods;
     render(overlay, [first && keyOf(first.fault), waiting.length], (): Child[] => {
       if (!first) return [];
       const { mod, fault } = first;
@@ -57,5 +57,5 @@ export function showFaultOverlay(desk: Desk, overlay: HTMLElement): void {
       ];
     });
   };
-  desk.onChange(update);
+  onChange(update);
 }

@@ -1,11 +1,12 @@
 import { button, element, render, swatch } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { selection } from "../state/selection.ts";
 
-export function showModBar(desk: Desk, bar: HTMLElement): void {
-  desk.onChange(() => {
-    const chosen = desk.selected?.id;
-    const mods = desk.page.map(({ id, name, color, status }) => ({ id, name, color, status }));
-    const more = desk.weapons.length - mods.length;
+export function showModBar(bar: HTMLElement): void {
+  onChange(() => {
+    const chosen = selection.selected?.id;
+    const mods = selection.page.map(({ id, name, color, status }) => ({ id, name, color, status }));
+    const more = selection.weapons.length - mods.length;
     render(bar, [mods, chosen, more], () => [
       ...mods.map(({ id, name, color, status }, index) => {
         const label = element(
@@ -16,7 +17,7 @@ export function showModBar(desk: Desk, bar: HTMLElement): void {
           element("span", { className: "name" }, id),
         );
         const title = status === "running" ? name : `${name} (${status})`;
-        return button(label, () => desk.select(id), {
+        return button(label, () => selection.select(id), {
           className: `mod ${status}`,
           title,
           ariaPressed: String(id === chosen),

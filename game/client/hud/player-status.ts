@@ -4,7 +4,7 @@ import type { Arena, Frame } from "../../session/frame.ts";
 import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
 import { teamScores } from "../../sim/scoring.ts";
 import { element, fill, render } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { session } from "../state/session.ts";
 import { clockTime } from "./session-bar.ts";
 
 const COOLDOWNS = [
@@ -30,7 +30,7 @@ function standing(arena: Arena, frame: Frame): string {
   return [clock, ...shown, fragLimit && `first to ${fragLimit}`].filter(Boolean).join(" · ");
 }
 
-export function showVitals({ sim }: Desk, panel: HTMLElement): void {
+export function showPlayerStatus(panel: HTMLElement): void {
   const health = element("div", { className: "row" });
   const score = element("div", { className: "quiet name" });
   const pips = COOLDOWNS.map(([label, field, seconds]) => ({
@@ -40,8 +40,8 @@ export function showVitals({ sim }: Desk, panel: HTMLElement): void {
   }));
   const own = element("div", { className: "row" }, health, ...pips.map(({ pip }) => pip));
   fill(panel, own, score);
-  sim.on("frame", ({ frame }) => {
-    const { arena } = sim;
+  session.on("frame", ({ frame }) => {
+    const { arena } = session;
     if (!arena || (frame.tick % 4 !== 0 && frame.cues.length === 0)) return;
     const line = standing(arena, frame);
     render(score, line, () => [line]);

@@ -1,6 +1,7 @@
 import type { Ghost } from "../../lab/refly.ts";
 import { button, element, render } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { following } from "../state/following.ts";
 
 function verdict({ end, victim, fault }: Ghost): string {
   const result = victim
@@ -17,9 +18,9 @@ function cells(ghost: Ghost): string[] {
   ];
 }
 
-export function showReflyCard(desk: Desk, card: HTMLElement): void {
-  desk.onChange(() => {
-    const { ghosts } = desk;
+export function showReflyCard(card: HTMLElement): void {
+  onChange(() => {
+    const { ghosts } = following;
     card.hidden = !ghosts;
     const rows = ghosts ? (["before", "after"] as const).map((name) => [name, ...cells(ghosts[name])]) : [];
     render(card, [ghosts?.mod, rows], () => [
@@ -27,7 +28,7 @@ export function showReflyCard(desk: Desk, card: HTMLElement): void {
         "header",
         {},
         element("strong", {}, `Your last ${ghosts?.mod} shot, flown again`),
-        button("Hide", () => desk.showGhosts(undefined)),
+        button("Hide", () => following.showGhosts(undefined)),
       ),
       element(
         "table",

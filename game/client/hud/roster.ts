@@ -10,7 +10,7 @@ const GROUPS: [label: string, includes: (person: Person) => boolean][] = [
 ];
 
 /** The people in a hosted match. `bdi` keeps a right-to-left name from turning its neighbours round. */
-export function peopleList(roster: Roster | undefined): Child {
+export function rosterList(roster: Roster | undefined): Child {
   const lines = GROUPS.map(([label, includes]) => {
     const names = roster?.people.filter(includes).map(({ name }) => element("bdi", {}, name)) ?? [];
     const list = names.flatMap((name, index) => [index > 0 && ", ", name]);

@@ -3,9 +3,9 @@
 import type { Arena, Frame } from "../../session/frame.ts";
 import { element, fill, table } from "../dom.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
-import type { Desk } from "../state/playback.ts";
+import { session } from "../state/session.ts";
 import { scoresOf } from "./player-status.ts";
-import { peopleList } from "./roster.ts";
+import { rosterList } from "./roster.ts";
 
 const FEED = { lines: 5, ticks: 600 };
 
@@ -37,23 +37,24 @@ export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
 }
 
 /** Returns what brings it up to date, for calling each frame. */
-export function showScoreboard({ sim }: Desk, board: HTMLElement, isWanted: () => boolean): () => void {
+export function showScoreboard(board: HTMLElement, isWanted: () => boolean): () => void {
   return () => {
     board.hidden = !isWanted();
-    if (!board.hidden && sim.arena && sim.frame) fill(board, scoreTable(sim.arena, sim.frame), peopleList(sim.roster));
+    if (!board.hidden && session.arena && session.frame)
+      fill(board, scoreTable(session.arena, session.frame), rosterList(session.roster));
   };
 }
 
-export function showKillFeed({ sim }: Desk, feed: HTMLElement): void {
+export function showKillFeed(feed: HTMLElement): void {
   let lines: { tick: number; line: HTMLElement }[] = [];
   const show = (next: typeof lines): void => {
     lines = next.slice(-FEED.lines);
     fill(feed, ...lines.map(({ line }) => line));
   };
-  sim.on("arena", () => show([]));
+  session.on("arena", () => show([]));
   let heardTick = -1;
-  sim.on("frame", ({ frame: { cues, tick } }) => {
-    const { arena } = sim;
+  session.on("frame", ({ frame: { cues, tick } }) => {
+    const { arena } = session;
     if (!arena || tick === heardTick) return;
     heardTick = tick;
     for (const cue of cues) {

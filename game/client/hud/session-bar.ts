@@ -1,28 +1,30 @@
 /** Says what is on show when it is not the player's match, and for a replay has the controls to move through it. */
+
 import { toSeconds } from "../../sim/rules.ts";
 import { button, element, fill } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { playback } from "../state/playback.ts";
+import { session } from "../state/session.ts";
 
 export function clockTime(seconds: number, digits = 0): string {
   return `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, "0")}`;
 }
 
-export function showShowBar(desk: Desk, bar: HTMLElement): void {
-  const { sim } = desk;
+export function showSessionBar(bar: HTMLElement): void {
   const title = element("span", { className: "name" });
   const time = element("span", { className: "quiet" });
   const slider = element("input", { type: "range", min: "0", ariaLabel: "Seek" });
-  slider.oninput = (): void => sim.send({ type: "seek", tick: slider.valueAsNumber });
+  slider.oninput = (): unknown => session.runner.seek(slider.valueAsNumber);
   slider.onpointerup = (): void => slider.blur();
-  const pause = button("Pause", () => desk.setPaused(!desk.isPaused), { title: "P" });
+  const pause = button("Pause", () => playback.setPaused(!playback.isPaused), { title: "P" });
   const transport = element(
     "div",
     { className: "row" },
     pause,
-    button("Back", () => desk.stepBack(), { title: "," }),
-    button("Step", () => desk.step(), { title: "." }),
-    button("Slower", () => desk.shiftSpeed(-1), { title: "[" }),
-    button("Faster", () => desk.shiftSpeed(1), { title: "]" }),
+    button("Back", () => playback.stepBack(), { title: "," }),
+    button("Step", () => playback.step(), { title: "." }),
+    button("Slower", () => playback.shiftSpeed(-1), { title: "[" }),
+    button("Faster", () => playback.shiftSpeed(1), { title: "]" }),
     slider,
     time,
   );
@@ -32,16 +34,16 @@ export function showShowBar(desk: Desk, bar: HTMLElement): void {
       "header",
       {},
       title,
-      button("Back to the match", () => desk.open({ type: "goHome" })),
+      button("Back to the match", () => playback.open((runner) => runner.resumeMatch())),
     ),
     transport,
   );
 
-  desk.onChange(() => {
-    const mode = sim.arena?.mode;
+  onChange(() => {
+    const mode = session.arena?.mode;
     bar.hidden = !mode || mode.type === "match";
-    transport.hidden = mode?.type !== "replay";
-    pause.ariaPressed = String(desk.isPaused);
+    transport.hidden = !session.can.seek;
+    pause.ariaPressed = String(playback.isPaused);
     if (mode?.type === "replay") {
       title.textContent = `Watching ${mode.name}`;
       slider.max = String(mode.ticks);
@@ -49,7 +51,7 @@ export function showShowBar(desk: Desk, bar: HTMLElement): void {
       title.textContent = `Range: ${mode.name} · seed ${mode.seed} · ${mode.hits} of ${mode.shots} hit since the last change`;
     }
   });
-  sim.on("frame", ({ frame: { tick } }) => {
+  session.on("frame", ({ frame: { tick } }) => {
     if (transport.hidden) return;
     slider.valueAsNumber = tick;
     time.textContent = `${clockTime(toSeconds(tick), 2)} / ${clockTime(Math.floor(toSeconds(Number(slider.max))))}`;

@@ -1,9 +1,16 @@
 /** Turns keys, the mouse and a gamepad into input for the sim and actions on the desk. */
-import type { Point } from "../../../runtime/world/types.ts";
+
+import type { Point } from "#runtime";
 import { ROCKET } from "../../session/frame.ts";
-import type { Input } from "../../sim/setup.ts";
+import type { PlayerInput } from "../../sim/setup.ts";
 import type { Camera } from "../scene/camera.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { following } from "../state/following.ts";
+import { layout } from "../state/layout.ts";
+import { playback } from "../state/playback.ts";
+import { selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
+import { settings } from "../state/settings.ts";
 import { type Action, actionOf } from "./bindings.ts";
 import { type PadState, readGamepad } from "./gamepad.ts";
 
@@ -14,17 +21,17 @@ const STICK_AIM_DISTANCE = 450;
 const MOUSE = { left: 0, middle: 1, right: 2 } as const;
 
 /** The other actions last for as long as their key is held. */
-const ON_PRESS: Partial<Record<Action, (desk: Desk) => void>> = {
-  pause: (desk) => desk.setPaused(!desk.isPaused),
-  step: (desk) => desk.step(),
-  back: (desk) => desk.stepBack(),
-  slower: (desk) => desk.shiftSpeed(-1),
-  faster: (desk) => desk.shiftSpeed(1),
-  drawing: (desk) => desk.toggle("drawing"),
-  followShots: (desk) => desk.toggle("followShots"),
-  ceasefire: (desk) => desk.toggle("ceasefire"),
-  mute: (desk) => desk.toggle("muted"),
-  workbench: (desk) => desk.setWorkbenchOpen(!desk.isWorkbenchOpen),
+const ON_PRESS: Partial<Record<Action, () => void>> = {
+  pause: () => playback.setPaused(!playback.isPaused),
+  step: () => playback.step(),
+  back: () => playback.stepBack(),
+  slower: () => playback.shiftSpeed(-1),
+  faster: () => playback.shiftSpeed(1),
+  drawing: () => settings.toggle("drawing"),
+  followShots: () => settings.toggle("followShots"),
+  ceasefire: () => settings.toggle("ceasefire"),
+  mute: () => settings.toggle("muted"),
+  workbench: () => layout.setWorkbenchOpen(!layout.isWorkbenchOpen),
 };
 
 const openDialog = (): HTMLDialogElement | undefined => [...document.querySelectorAll("dialog")].at(-1);
@@ -35,7 +42,6 @@ function isForThePage({ target, code }: KeyboardEvent): boolean {
 }
 
 export class Controls {
-  private readonly desk: Desk;
   private readonly camera: Camera;
   private readonly openMenu: () => void;
   private readonly held = new Map<string, Action>();
@@ -47,8 +53,7 @@ export class Controls {
   private wheeledAt = 0;
   private sent = "";
 
-  constructor(desk: Desk, camera: Camera, surface: HTMLElement, openMenu: () => void) {
-    this.desk = desk;
+  constructor(camera: Camera, surface: HTMLElement, openMenu: () => void) {
     this.camera = camera;
     this.openMenu = openMenu;
     const listen = <Type extends keyof HTMLElementEventMap>(
@@ -74,10 +79,10 @@ export class Controls {
     listen(surface, "contextmenu", (event) => event.preventDefault());
     listen(surface, "wheel", (event) => this.wheel(event));
     // A new match has heard nothing yet.
-    desk.sim.on("arena", () => {
+    session.on("arena", () => {
       this.sent = "";
     });
-    desk.onChange(() => this.send());
+    onChange(() => this.send());
   }
 
   isHeld(action: Action): boolean {
@@ -90,18 +95,15 @@ export class Controls {
   private press(event: KeyboardEvent): void {
     if (isForThePage(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const { code } = event;
-    const { desk } = this;
-    const action = actionOf(desk.settings.keys, code);
-    const numbered = desk.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
+    const action = actionOf(settings.current.keys, code);
+    const numbered = selection.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
     if (action) {
       this.held.set(code, action);
-      if (!event.repeat || action === "step" || action === "back") ON_PRESS[action]?.(desk);
-    } else if (numbered) desk.select(numbered.id);
+      if (!event.repeat || action === "step" || action === "back") ON_PRESS[action]?.();
+    } else if (numbered) selection.select(numbered.id);
     else if (code !== "Escape") return;
-    else if (desk.ghosts || desk.followed) {
-      desk.showGhosts(undefined);
-      desk.follow(0);
-    } else this.openMenu();
+    else if (following.ghosts || following.rocket) following.clear();
+    else this.openMenu();
     event.preventDefault();
   }
 
@@ -112,18 +114,18 @@ export class Controls {
 
   /** In a fight at full speed the buttons always shoot, so that an incoming rocket cannot take the click. */
   private click(event: MouseEvent): void {
-    const { desk } = this;
     this.point(event);
-    const canPick = event.button === MOUSE.middle || desk.isPaused || desk.speed < 1 || desk.sim.arena?.you === null;
+    const canPick =
+      event.button === MOUSE.middle || playback.isPaused || playback.speed < 1 || session.arena?.you === null;
     const picked = canPick ? this.rocketAtPointer() : 0;
     if (picked) {
-      desk.setWorkbenchOpen(true);
-      desk.follow(picked);
+      layout.setWorkbenchOpen(true);
+      following.follow(picked);
     } else this.buttons.add(event.button);
   }
 
   private rocketAtPointer(): number {
-    const rows = this.desk.sim.frame?.rockets ?? [];
+    const rows = session.frame?.rockets ?? [];
     const { x, y } = this.camera.toWorld(this.pointer);
     let nearest = PICK_RADIUS_PX / this.camera.zoom;
     let id = 0;
@@ -139,7 +141,7 @@ export class Controls {
     event.preventDefault();
     if (event.timeStamp - this.wheeledAt < WHEEL_GAP_MS) return;
     this.wheeledAt = event.timeStamp;
-    this.desk.selectNext(event.deltaY > 0 ? 1 : -1);
+    selection.selectNext(event.deltaY > 0 ? 1 : -1);
   }
 
   /** Call each frame: a gamepad has to be read, and the camera moves the crosshair too. */
@@ -151,12 +153,12 @@ export class Controls {
     if (dialog && (pressed?.has("dash") || pressed?.has("menu")))
       dialog.querySelector<HTMLElement>("[autofocus]")?.click();
     else if (pressed?.has("menu")) this.openMenu();
-    if (pressed?.has("next") || pressed?.has("previous")) this.desk.selectNext(pressed.has("next") ? 1 : -1);
+    if (pressed?.has("next") || pressed?.has("previous")) selection.selectNext(pressed.has("next") ? 1 : -1);
     this.send();
   }
 
   private aim(): Point {
-    const { frame, arena } = this.desk.sim;
+    const { frame, arena } = session;
     const me = frame?.seats[arena?.you ?? -1];
     if (!this.stickAim || !me) return this.camera.toWorld(this.pointer);
     const scale = STICK_AIM_DISTANCE / Math.hypot(this.stickAim.x, this.stickAim.y);
@@ -164,10 +166,10 @@ export class Controls {
   }
 
   private send(): void {
-    const { pad, buttons, desk } = this;
+    const { pad, buttons } = this;
     const axis = (less: Action, more: Action): number => Number(this.isHeld(more)) - Number(this.isHeld(less));
     const aim = this.aim();
-    const input: Input = {
+    const input: PlayerInput = {
       moveX: pad?.move?.x ?? axis("left", "right"),
       moveY: pad?.move?.y ?? axis("up", "down"),
       aimX: Math.round(aim.x),
@@ -175,10 +177,10 @@ export class Controls {
       fire: buttons.has(MOUSE.left) || pad?.held.has("fire") === true,
       dash: this.isHeld("dash"),
       gun: buttons.has(MOUSE.right) || this.isHeld("gun"),
-      mod: desk.selected?.id ?? "",
+      mod: selection.selected?.id ?? "",
     };
     const key = JSON.stringify(input);
-    if (key !== this.sent) desk.sim.send({ type: "input", input });
+    if (key !== this.sent) void session.runner.setInput(input);
     this.sent = key;
   }
 }

@@ -1,5 +1,5 @@
 /** A gamepad with the standard layout. It sends no events, so it is read each frame. */
-import type { Point } from "../../../runtime/world/types.ts";
+import type { Point } from "#runtime";
 
 const DEAD_ZONE = 0.25;
 const BUTTONS = { dash: 0, previous: 4, next: 5, gun: 6, fire: 7, scores: 8, menu: 9 } as const;

@@ -3,7 +3,7 @@ import type { ModRecord } from "../../sim/scoring.ts";
 import { type Child, element, openDialog, table } from "../dom.ts";
 import { scoresOf } from "../hud/player-status.ts";
 import { scoreTable } from "../hud/scoreboard.ts";
-import type { SimClient } from "../state/session.ts";
+import { session } from "../state/session.ts";
 
 function verdict([first, second]: [team: string, frags: number][], own: Arena["seats"][number] | undefined): string {
   if (!first || first[1] === second?.[1]) return "A draw";
@@ -11,12 +11,8 @@ function verdict([first, second]: [team: string, frags: number][], own: Arena["s
   return own.team === own.name ? "You win" : "Your team wins";
 }
 
-export function openEndScreen(
-  sim: SimClient,
-  mods: readonly ModRecord[],
-  ...footer: Child[]
-): HTMLDialogElement | undefined {
-  const { arena, frame } = sim;
+export function openEndScreen(mods: readonly ModRecord[], ...footer: Child[]): HTMLDialogElement | undefined {
+  const { arena, frame } = session;
   if (!arena || !frame) return undefined;
   const rows = mods.map(({ mod, shots, hits, kills, downed }) => [
     mod,

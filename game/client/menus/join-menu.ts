@@ -1,9 +1,12 @@
 /** The first screen of a hosted match, which is also what Esc opens. The match goes on behind it. */
-import { MAX_NAME_LENGTH, type Roster, type Wish } from "../../net/protocol.ts";
+
+import { type JoinRequest, MAX_NAME_LENGTH, type Roster } from "../../net/protocol.ts";
 import { TEAMS } from "../../sim/game-modes.ts";
 import { button, type Child, element, render } from "../dom.ts";
-import { peopleList } from "../hud/roster.ts";
-import type { Desk } from "../state/playback.ts";
+import { rosterList } from "../hud/roster.ts";
+import { notice } from "../state/notice.ts";
+import { session } from "../state/session.ts";
+import { settings } from "../state/settings.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 
 /** The address bar has the host's own link, which is not the one to pass on. */
@@ -14,7 +17,6 @@ function invitationField(link: string): HTMLElement {
 }
 
 export class JoinMenu {
-  private readonly desk: Desk;
   private readonly openMods: () => void;
   private readonly name: HTMLInputElement;
   private readonly buttons = element("div", { className: "row wrap start" });
@@ -25,17 +27,16 @@ export class JoinMenu {
   private isBetweenMatches = false;
   private toldRefusal: string | null = null;
 
-  constructor(desk: Desk, openMods: () => void) {
-    this.desk = desk;
+  constructor(openMods: () => void) {
     this.openMods = openMods;
-    const { name } = desk.settings;
+    const { name } = settings.current;
     this.name = element("input", { value: name, maxLength: MAX_NAME_LENGTH, placeholder: "Guest", autofocus: true });
     this.name.onkeydown = ({ key, isComposing }): void => {
       if (key === "Enter" && !isComposing) this.ask("player");
     };
-    desk.sim.on("roster", ({ roster }) => this.hear(roster));
+    session.on("roster", ({ roster }) => this.hear(roster));
     for (const type of ["over", "arena"] as const) {
-      desk.sim.on(type, () => {
+      session.on(type, () => {
         this.isBetweenMatches = type === "over";
       });
     }
@@ -45,23 +46,23 @@ export class JoinMenu {
     // A page that has been reloaded is given its place back without asking.
     if (you !== null && !this.hasAsked) this.dialog?.close();
     this.hasAsked ||= you !== null;
-    if (refusal !== null && refusal !== this.toldRefusal) this.desk.tell("bad", refusal);
+    if (refusal !== null && refusal !== this.toldRefusal) notice.show("bad", refusal);
     this.toldRefusal = refusal;
     this.update();
   }
 
-  private ask(as: Wish["as"]): void {
+  private ask(as: JoinRequest["as"]): void {
     const name = this.name.value;
     this.hasAsked = true;
     this.toldRefusal = null;
-    this.desk.remember(() => ({ name }));
-    this.desk.sim.send({ type: "place", name, as });
-    if (this.isBetweenMatches) this.desk.tell("note", "You get your place when the next match starts.");
+    settings.update(() => ({ name }));
+    void session.runner.requestSeat({ type: "place", name, as });
+    if (this.isBetweenMatches) notice.show("note", "You get your place when the next match starts.");
     this.dialog?.close();
   }
 
   private choices(): Child[] {
-    const { roster, arena } = this.desk.sim;
+    const { roster, arena } = session;
     if (!roster) return [button("Connecting…", () => {}, { disabled: true })];
     const own = arena?.seats[roster.you ?? -1];
     const teams = roster.hasTeams ? TEAMS.filter((team) => team !== own?.team) : [];
@@ -74,18 +75,18 @@ export class JoinMenu {
   }
 
   private update(): void {
-    const { roster } = this.desk.sim;
+    const { roster } = session;
     this.name.disabled = typeof roster?.you === "number";
     if (roster && this.name.disabled) this.name.value = roster.name;
     render(this.buttons, [roster?.you, roster?.hasTeams], () => this.choices());
-    render(this.people, roster?.people ?? [], () => [peopleList(roster)]);
+    render(this.people, roster?.people ?? [], () => [rosterList(roster)]);
     render(this.invitations, roster?.invitations ?? [], () => roster?.invitations.map(invitationField) ?? []);
   }
 
   open(): void {
     this.update();
     const field = element("label", {}, element("span", { className: "quiet" }, "Your name"), this.name);
-    this.dialog = openMenuScreen(this.desk, {
+    this.dialog = openMenuScreen({
       tagline: "Every rocket is flown by one of the host's mods, which can change while you play.",
       start: this.buttons,
       options: element("div", { className: "options" }, field, this.invitations, this.people),

@@ -1,7 +1,7 @@
 /** What the first screen looks like, for a match of one's own and a hosted one alike. */
 
 import { button, type Child, element, fill, openDialog } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { settings } from "../state/settings.ts";
 import { controlsHelp } from "./controls-help.ts";
 import { openSettings } from "./settings-screen.ts";
 
@@ -13,12 +13,12 @@ export interface MenuParts {
   readonly openMods: () => void;
 }
 
-export function openMenuScreen(desk: Desk, { tagline, start, options, openMods }: MenuParts): HTMLDialogElement {
+export function openMenuScreen({ tagline, start, options, openMods }: MenuParts): HTMLDialogElement {
   const help = element("dl");
   const showHelp = (): void =>
     fill(
       help,
-      ...controlsHelp(desk.settings.keys).flatMap(([keys, meaning]) => [
+      ...controlsHelp(settings.current.keys).flatMap(([keys, meaning]) => [
         element("dt", {}, ...keys),
         element("dd", {}, meaning),
       ]),
@@ -34,7 +34,7 @@ export function openMenuScreen(desk: Desk, { tagline, start, options, openMods }
       "footer",
       {},
       button("Mods", openMods),
-      button("Settings", () => openSettings(desk).addEventListener("close", showHelp)),
+      button("Settings", () => openSettings().addEventListener("close", showHelp)),
     ),
   );
 }

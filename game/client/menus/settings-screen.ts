@@ -1,8 +1,9 @@
 import { button, element, fill, openDialog } from "../dom.ts";
 import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
-import type { Desk } from "../state/playback.ts";
+import { layout } from "../state/layout.ts";
+import { settings } from "../state/settings.ts";
 
-export function openSettings(desk: Desk): HTMLDialogElement {
+export function openSettings(): HTMLDialogElement {
   let listening: Action | undefined;
   const keys = element("div", { className: "keys" });
   const update = (): void => {
@@ -12,7 +13,7 @@ export function openSettings(desk: Desk): HTMLDialogElement {
         update();
       };
       const { label } = ACTIONS[action];
-      const text = listening === action ? "Press a key" : keyLabel(desk.settings.keys, action);
+      const text = listening === action ? "Press a key" : keyLabel(settings.current.keys, action);
       return element(
         "div",
         {},
@@ -27,25 +28,25 @@ export function openSettings(desk: Desk): HTMLDialogElement {
     if (!action) return;
     event.preventDefault();
     listening = undefined;
-    if (event.code !== "Escape") desk.remember((settings) => ({ keys: rebind(settings.keys, action, event.code) }));
+    if (event.code !== "Escape") settings.update((settings) => ({ keys: rebind(settings.keys, action, event.code) }));
     update();
   };
   const choice = (label: string, checked: boolean, onchange: () => void): HTMLElement =>
     element("label", {}, element("input", { type: "checkbox", checked, onchange }), ` ${label}`);
   const resetKeys = (): void => {
-    desk.remember(() => ({ keys: {} }));
+    settings.update(() => ({ keys: {} }));
     update();
   };
   const toggleMotion = (): void => {
-    const reducedMotion = !desk.isMotionReduced;
-    desk.remember(() => ({ reducedMotion }));
+    const reducedMotion = !layout.isMotionReduced;
+    settings.update(() => ({ reducedMotion }));
   };
 
   const dialog = openDialog(
     "settings",
     element("h2", {}, "Settings"),
-    choice("Sound", !desk.settings.muted, () => desk.toggle("muted")),
-    choice("Reduced motion: no shaking, flashing or blinking", desk.isMotionReduced, toggleMotion),
+    choice("Sound", !settings.current.muted, () => settings.toggle("muted")),
+    choice("Reduced motion: no shaking, flashing or blinking", layout.isMotionReduced, toggleMotion),
     element("div", { className: "scroll" }, keys),
     element(
       "p",

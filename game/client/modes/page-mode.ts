@@ -1,5 +1,5 @@
 /** What differs between a page that runs its own match and one that has joined a hosted one. */
-export interface Venue {
+export interface PageMode {
   openMenu(): void;
   openMods(): void;
   /** For a file that is dropped on the window. */

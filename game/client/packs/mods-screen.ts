@@ -1,14 +1,17 @@
 /** Every mod, with a switch for each and a way to pack some of them up. */
 
+import type { PackService } from "../../store/pack-service.ts";
 import { button, element, openDialog, render, swatch } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
-import type { Desk } from "../state/playback.ts";
-import type { PackService } from "./service.ts";
+import { onChange } from "../state/changes.ts";
+import { setModEnabled } from "../state/mod-settings.ts";
+import { session } from "../state/session.ts";
+import { settings } from "../state/settings.ts";
+import type { SitePacks } from "./site.ts";
 
 /** @param openFile Left out where nothing can be installed. */
 export function createModsScreen(
-  desk: Desk,
-  service: Pick<PackService, "export" | "kept" | "forget">,
+  service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "kept" | "remove">>,
   openFile?: (file: File) => void,
 ): () => void {
   const chosen = new Set<string>();
@@ -24,9 +27,9 @@ export function createModsScreen(
   const exportButton = button("Export as a pack", exportChosen, { className: "primary" });
 
   function update(): void {
-    const rows = desk.sim.catalogue.map(({ id, manifest: { name, description, author, version } }) => {
-      const report = desk.sim.mods.find((mod) => mod.id === id);
-      const isOn = !desk.settings.disabled.includes(id);
+    const rows = session.catalogue.map(({ id, manifest: { name, description, author, version } }) => {
+      const report = session.mods.find((mod) => mod.id === id);
+      const isOn = !settings.current.disabled.includes(id);
       const status = !isOn
         ? "off"
         : report?.isLibrary
@@ -58,9 +61,9 @@ export function createModsScreen(
         const on = element("input", {
           type: "checkbox",
           checked: isOn,
-          disabled: desk.sim.isHosted,
+          disabled: !session.can.toggleMods,
           ariaLabel: `${id} is on`,
-          onchange: () => desk.setEnabled(id, !isOn),
+          onchange: () => setModEnabled(id, !isOn),
         });
         const pick = (): void => {
           if (!chosen.delete(id)) chosen.add(id);
@@ -91,13 +94,14 @@ export function createModsScreen(
         return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
       }),
     ]);
-    render(keptPacks, service.kept, () => [
-      service.kept.length > 0 && element("span", { className: "quiet" }, "Kept in this browser:"),
-      ...service.kept.map((name) => button(`Remove ${name}`, () => attempt(service.forget(name)))),
+    const { kept = [] } = service;
+    render(keptPacks, kept, () => [
+      kept.length > 0 && element("span", { className: "quiet" }, "Kept in this browser:"),
+      ...kept.map((name) => button(`Remove ${name}`, () => service.remove && attempt(service.remove(name)))),
     ]);
   }
 
-  desk.onChange(() => table.isConnected && update());
+  onChange(() => table.isConnected && update());
   return () => {
     const dialog = openDialog(
       "mods-screen",

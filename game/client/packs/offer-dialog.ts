@@ -1,10 +1,16 @@
 /** Shows what a pack holds, and installs it only when the player says so. */
 
-import { PACK_ROUTES, type PackOffer } from "../../server/api.ts";
-import type { CopiedZip } from "../../server/feed-protocol.ts";
+import type { CopiedZip } from "#runtime";
+import { PACK_ROUTES } from "../../server/api.ts";
+import type { PackOffer } from "../../store/install.ts";
+import type { PackService } from "../../store/pack-service.ts";
 import { button, element, openDialog } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
-import { ask, type PackService } from "./service.ts";
+import { setModEnabled } from "../state/mod-settings.ts";
+import { notice } from "../state/notice.ts";
+import { selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
+import { settings } from "../state/settings.ts";
+import { bytesOf, request } from "./server.ts";
 
 const MAX_REMEMBERED_ZIPS = 100;
 
@@ -52,15 +58,13 @@ function confirmOffer({ name, version, author, description, mods, objections }: 
 }
 
 export class PackOffers {
-  private readonly desk: Desk;
   private readonly service: PackService;
   /** One dialog at a time. */
   private queue = Promise.resolve();
 
-  constructor(desk: Desk, service: PackService) {
-    this.desk = desk;
+  constructor(service: PackService) {
     this.service = service;
-    desk.sim.on("zips", ({ zips }) => {
+    session.on("zips", ({ zips }) => {
       for (const zip of zips) this.enqueue(zip.name, () => this.offerCopied(zip));
     });
   }
@@ -68,36 +72,36 @@ export class PackOffers {
   private enqueue(name: string, task: () => Promise<void>): void {
     this.queue = this.queue
       .then(task)
-      .catch(({ message }: Error) => this.desk.tell("bad", message.startsWith(name) ? message : `${name}: ${message}`));
+      .catch(({ message }: Error) => notice.show("bad", message.startsWith(name) ? message : `${name}: ${message}`));
   }
 
   offerDropped(name: string, bytes: Uint8Array<ArrayBuffer>): void {
     this.enqueue(name, async () => {
-      if (!(await this.offer(name, bytes))) this.desk.tell("good", `All of ${name} is installed already.`);
+      if (!(await this.offer(name, bytes))) notice.show("good", `All of ${name} is installed already.`);
     });
   }
 
   /** The zip stays in the folder, so each is offered only once. */
   private async offerCopied({ name, stamp }: CopiedZip): Promise<void> {
-    if (this.desk.settings.offeredZips.includes(stamp)) return;
+    if (settings.current.offeredZips.includes(stamp)) return;
     try {
-      await this.offer(name, new Uint8Array(await (await ask(PACK_ROUTES.copied, { name })).arrayBuffer()));
+      await this.offer(name, await request(PACK_ROUTES.copied, { name }).then(bytesOf));
     } finally {
-      this.desk.remember(({ offeredZips }) => ({ offeredZips: [...offeredZips, stamp].slice(-MAX_REMEMBERED_ZIPS) }));
+      settings.update(({ offeredZips }) => ({ offeredZips: [...offeredZips, stamp].slice(-MAX_REMEMBERED_ZIPS) }));
     }
   }
 
   /** Returns whether there was anything to offer. */
   private async offer(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean> {
-    const { desk, service } = this;
+    const { service } = this;
     const offer = await service.preview(name, bytes);
     if (offer.mods.every(({ action }) => action === "unchanged")) return false;
     if (!(await confirmOffer(offer))) return true;
     const notes = await service.install(name, bytes, offer.objections.length > 0);
     const ids = offer.mods.map(({ id }) => id);
-    for (const id of ids) desk.setEnabled(id, true);
-    desk.prefer(ids);
-    desk.tell(notes.length > 0 ? "note" : "good", [`Installed ${offer.name}.`, ...notes].join(" "));
+    for (const id of ids) setModEnabled(id, true);
+    selection.selectWhenLoaded(ids);
+    notice.show(notes.length > 0 ? "note" : "good", [`Installed ${offer.name}.`, ...notes].join(" "));
     return true;
   }
 }

@@ -1,85 +1,65 @@
-/** A static site's mods: those that it was exported with, under any packs that were dropped on it. */
-import { get, update } from "idb-keyval";
-import { COMPILE_TIMEOUT_MS } from "../../../runtime/common/limits.ts";
-import { type PackOffer, SITE_PACK } from "../../server/api.ts";
-import { WORKER_NAMES } from "../../session/frame.ts";
-import { parseStoredPacks, STORED_FORMAT, type StoredPack } from "../../store/browser-format.ts";
-import type { SimClient } from "../state/session.ts";
-import type { PackJob, PackJobResults } from "../worker/browser-store.ts";
-import SimWorker from "../worker/main.ts?worker";
-import { ask, type PackService } from "./service.ts";
+import type { BirpcReturn } from "birpc";
+import { COMPILE_TIMEOUT_MS } from "#runtime";
+import { SITE_PACK } from "../../server/api.ts";
+import type { PackOffer } from "../../store/install.ts";
+import type { PackService } from "../../store/pack-service.ts";
+import { session } from "../state/session.ts";
+import GameWorker from "../worker/main.ts?worker";
+import { connect, type WorkerName } from "../worker/rpc.ts";
+import type { SiteMods, SiteWorker } from "../worker/site-worker.ts";
+import { bytesOf, request } from "./server.ts";
 
-/** Allows for downloading the worker, and for a slow machine. */
+/** Allows for downloading the worker, and for a slow computer. */
 const JOB_TIMEOUT_MS = 6 * COMPILE_TIMEOUT_MS;
-/** Sites that share a host share its storage. */
+/** Sites that share an origin share its storage, so the key includes the site's path. */
 const STORAGE_KEY = `rocketthink packs ${new URL(".", location.href).pathname}`;
 
-/** A stranger's code can make the compiler take for ever, and only a worker can be stopped. */
-function runJob<Job extends PackJob>(job: Job): Promise<PackJobResults[Job["type"]]> {
-  const worker = new SimWorker({ name: WORKER_NAMES.packs });
-  return new Promise<PackJobResults[Job["type"]]>((resolve, reject) => {
-    setTimeout(() => reject(new Error("Reading the pack took too long.")), JOB_TIMEOUT_MS);
-    worker.onerror = ({ message }): void => reject(new Error(message));
-    worker.onmessage = ({ data }): void => ("error" in data ? reject(new Error(data.error)) : resolve(data.result));
-    worker.postMessage(job);
-  }).finally(() => worker.terminate());
-}
-
+/** The pack service of an exported site. */
 export class SitePacks implements PackService {
-  private readonly sim: SimClient;
-  private readonly site: Promise<StoredPack>;
-  private stored: StoredPack[] = [];
+  /** The names of the packs that the browser is keeping. */
+  kept: readonly string[] = [];
+  private readonly siteZip = request(SITE_PACK, {}).then(bytesOf);
 
-  constructor(sim: SimClient) {
-    this.sim = sim;
-    this.site = ask(SITE_PACK, {}).then(async (response) => ({
-      name: "",
-      file: SITE_PACK,
-      bytes: new Uint8Array(await response.arrayBuffer()),
-    }));
-  }
-
-  get kept(): string[] {
-    return this.stored.map(({ name }) => name);
-  }
-
-  private async layers(): Promise<StoredPack[]> {
-    return [await this.site, ...this.stored];
-  }
-
-  /** Hands the sim every mod. Returns the id of the one that the site was made for, and what could not be read. */
-  async load(): Promise<{ featured: string | undefined; problems: string[] }> {
-    const problems: string[] = [];
+  /** Each job gets a new worker, because a stranger's code can hang the compiler and only a worker can be stopped. */
+  private async run<Result>(job: (site: BirpcReturn<SiteWorker>) => Promise<Result>): Promise<Result> {
+    const worker = new GameWorker({ name: "packs" satisfies WorkerName });
+    const site = connect<SiteWorker>(worker);
+    const fail = (message: string): void => site.$close(new Error(message));
+    const timer = setTimeout(() => fail("Reading the pack took too long."), JOB_TIMEOUT_MS);
+    worker.onerror = ({ message }): void => fail(message);
     try {
-      this.stored = parseStoredPacks(await get(STORAGE_KEY));
-    } catch (error) {
-      problems.push((error as Error).message);
+      await site.open(await this.siteZip, STORAGE_KEY);
+      return await job(site);
+    } finally {
+      clearTimeout(timer);
+      worker.terminate();
     }
-    const result = await runJob({ type: "load", layers: await this.layers() });
-    this.sim.send({ type: "mods", mods: result.mods });
-    return { featured: result.mods[0]?.source.id, problems: [...problems, ...result.problems] };
   }
 
-  async preview(file: string, bytes: Uint8Array): Promise<PackOffer> {
-    return runJob({ type: "preview", layers: await this.layers(), file, bytes });
+  /** Gives the session every mod: the site's own, under those that the visitor has installed. */
+  async load(): Promise<SiteMods> {
+    const loaded = await this.run((site) => site.load());
+    this.kept = loaded.packs;
+    void session.runner.setMods(loaded.mods);
+    return loaded;
   }
 
-  private async change(edit: (packs: StoredPack[]) => StoredPack[]): Promise<void> {
-    await update(STORAGE_KEY, (stored) => ({ format: STORED_FORMAT, packs: edit(parseStoredPacks(stored)) }));
+  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<PackOffer> {
+    return this.run((site) => site.preview(name, bytes));
+  }
+
+  async install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]> {
+    const backups = await this.run((site) => site.install(name, bytes, force));
+    await this.load();
+    return backups;
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.run((site) => site.removePack(name));
     await this.load();
   }
 
-  async install(file: string, bytes: Uint8Array<ArrayBuffer>): Promise<string[]> {
-    const { name } = await this.preview(file, bytes);
-    await this.change((packs) => [...packs.filter((pack) => pack.name !== name), { name, file, bytes }]);
-    return [];
-  }
-
-  forget(name: string): Promise<void> {
-    return this.change((packs) => packs.filter((pack) => pack.name !== name));
-  }
-
-  async export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>> {
-    return runJob({ type: "export", layers: await this.layers(), ids });
+  export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>> {
+    return this.run((site) => site.export(ids));
   }
 }

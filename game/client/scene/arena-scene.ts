@@ -1,10 +1,13 @@
 /** Draws the latest frame. The scene holds no game state: it could be thrown away and made again at any time. */
 
 import Phaser from "phaser";
-import type { Point, Rect } from "../../../runtime/world/types.ts";
+import type { Point, Rect } from "#runtime";
 import { type Arena, type Drawing, type Frame, ROCKET } from "../../session/frame.ts";
 import { DT } from "../../sim/rules.ts";
-import type { Desk } from "../state/playback.ts";
+import { following } from "../state/following.ts";
+import { layout } from "../state/layout.ts";
+import { playback } from "../state/playback.ts";
+import { session } from "../state/session.ts";
 import { drawPlayers, drawRockets, type View } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
 import { drawDrawings, drawGhosts } from "./debug-draw.ts";
@@ -26,7 +29,6 @@ const around = ({ x, y, width, height }: Rect): Rect => ({
 });
 
 export interface SceneParts {
-  readonly desk: Desk;
   readonly camera: Camera;
   readonly surface: HTMLElement;
   readonly labelCanvas: HTMLCanvasElement;
@@ -51,13 +53,13 @@ class ArenaScene extends Phaser.Scene {
     super("arena");
     this.parts = parts;
     this.labels = new Labels(parts.labelCanvas, parts.camera);
-    parts.desk.sim.on("arena", () => {
+    session.on("arena", () => {
       this.trails.clear();
       this.explosions.clear();
       this.feedback.clear();
       this.drawings = [];
     });
-    parts.desk.sim.on("frame", ({ frame }) => {
+    session.on("frame", ({ frame }) => {
       this.frameArrivedAt = performance.now();
       this.trails.record(frame);
       this.explosions.record(frame);
@@ -85,7 +87,7 @@ class ArenaScene extends Phaser.Scene {
 
   private focus({ you }: Arena, { rockets, seats }: Frame, lag: number): Point | undefined {
     for (let row = 0; row < rockets.length; row += ROCKET.length) {
-      if (rockets[row + ROCKET.id] === this.parts.desk.followed)
+      if (rockets[row + ROCKET.id] === following.rocket)
         return { x: rockets[row + ROCKET.x] ?? 0, y: rockets[row + ROCKET.y] ?? 0 };
     }
     const seat = you === null ? undefined : seats[you];
@@ -93,18 +95,18 @@ class ArenaScene extends Phaser.Scene {
   }
 
   override update(): void {
-    const { desk, camera } = this.parts;
-    const { arena, frame } = desk.sim;
+    const { camera } = this.parts;
+    const { arena, frame } = session;
     if (!arena || !frame) return;
-    const sinceFrame = ((performance.now() - this.frameArrivedAt) / 1000) * desk.speed;
-    const lag = desk.isPaused ? 0 : Math.max(0, DT - sinceFrame);
+    const sinceFrame = ((performance.now() - this.frameArrivedAt) / 1000) * playback.speed;
+    const lag = playback.isPaused ? 0 : Math.max(0, DT - sinceFrame);
     const floor = arena.bounds ?? around(arena.area);
     this.fitCanvas();
     camera.update(arena.area, this.focus(arena, frame, lag), this.game.loop.rawDelta);
     const { zoom, centre } = camera;
     const now = frame.tick - lag / DT;
-    const isCalm = desk.isMotionReduced;
-    const shake = isCalm || desk.isPaused ? { x: 0, y: 0 } : this.feedback.shake(arena.you, now);
+    const isMotionReduced = layout.isMotionReduced;
+    const shake = isMotionReduced || playback.isPaused ? { x: 0, y: 0 } : this.feedback.shake(arena.you, now);
     this.cameras.main.setZoom(zoom * devicePixelRatio).centerOn(centre.x + shake.x, centre.y + shake.y);
     if (this.terrainDrawn?.arena !== arena || this.terrainDrawn.zoom !== zoom) {
       this.terrainDrawn = { arena, zoom, colors: seatColors(arena) };
@@ -124,12 +126,12 @@ class ArenaScene extends Phaser.Scene {
     drawPickups(view);
     this.trails.draw(this.under.shapes.clear(), zoom);
     drawDrawings(view, this.drawings);
-    if (desk.ghosts) drawGhosts(view, desk.ghosts);
+    if (following.ghosts) drawGhosts(view, following.ghosts);
     drawPlayers(view);
-    drawRockets(view, desk.followed);
-    this.explosions.draw(view.shapes, now, isCalm);
+    drawRockets(view, following.rocket);
+    this.explosions.draw(view.shapes, now, isMotionReduced);
     this.feedback.draw(view, now);
-    drawDetector(view, isCalm);
+    drawDetector(view, isMotionReduced);
     drawMinimap(this.labels.context, view, camera);
     this.under.finish();
     this.over.finish();

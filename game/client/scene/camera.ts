@@ -1,6 +1,5 @@
 /** Which part of the world is on the screen. Screen lengths here are CSS pixels. */
-import { clamp } from "../../../runtime/common/math.ts";
-import type { Point, Rect } from "../../../runtime/world/types.ts";
+import { clamp, type Point, type Rect } from "#runtime";
 
 /** Smaller than this, players are hard to make out, so the camera follows in place of shrinking. */
 const LEAST_ZOOM = 0.6;

@@ -1,8 +1,10 @@
 /** What is drawn for the author: a mod's own drawings, and the ghosts of a re-flown shot. */
-import type { Shape } from "../../../runtime/diagnostics/debug-draw.ts";
+
+import type { Shape } from "#runtime";
 import type { Ghost } from "../../lab/refly.ts";
-import type { Drawing, ReflyResult } from "../../session/frame.ts";
+import type { Drawing } from "../../session/frame.ts";
 import { PLAYER_RADIUS } from "../../sim/rules.ts";
+import type { ReflyResult } from "../worker/refly-worker.ts";
 import type { View } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";
 

@@ -29,7 +29,7 @@ export class Explosions {
   }
 
   /** The ring grows to exactly the reach of the splash. */
-  draw(shapes: Shapes, now: number, isCalm: boolean): void {
+  draw(shapes: Shapes, now: number, isMotionReduced: boolean): void {
     // A storm of blasts at full strength would hide the rockets.
     const strength = Math.min(1, FULL_STRENGTH_UP_TO / this.blasts.length);
     for (const { blast, tick } of this.blasts) {
@@ -39,7 +39,7 @@ export class Explosions {
       const edge = 0.5 + 2 * left;
       shapes.ring(x, y, 0, radius, color, 0.3 * left * left * strength);
       shapes.ring(x, y, radius - edge, radius + edge, color, 0.8 * left * strength);
-      if (isCalm) continue;
+      if (isMotionReduced) continue;
       shapes.ring(x, y, 0, radius * 0.45 * left, PALETTE.flame, left ** 3 * Math.sqrt(strength));
       for (let spark = 0; spark < SPARKS * strength; spark++) {
         const angle = rocket + spark * 2.4;

@@ -1,5 +1,6 @@
 /** What tells a player how the fight is going: gunfire, dashes, damage, pickups and the lock detector. */
-import type { Point } from "../../../runtime/world/types.ts";
+
+import type { Point } from "#runtime";
 import type { Cue, Frame } from "../../session/frame.ts";
 import { PICKUP, PLAYER_RADIUS } from "../../sim/rules.ts";
 import { secondsBetweenBeeps } from "../sound.ts";
@@ -88,12 +89,12 @@ export function drawPickups({ graphics, arena, frame }: View): void {
 }
 
 /** An arrow round the player that points at the rocket, and blinks in time with the beep. */
-export function drawDetector({ graphics, arena, frame, lag, zoom }: View, isStill: boolean): void {
+export function drawDetector({ graphics, arena, frame, lag, zoom }: View, isMotionReduced: boolean): void {
   const me = frame.seats[arena.you ?? -1];
   if (!me || !frame.threat) return;
   const { bearing, distance } = frame.threat;
   const [x, y, radius] = [me.x - me.vx * lag, me.y - me.vy * lag, PLAYER_RADIUS + 34 / zoom];
-  const isLit = isStill || (frame.tick / 100) % secondsBetweenBeeps(distance) < 0.06;
+  const isLit = isMotionReduced || (frame.tick / 100) % secondsBetweenBeeps(distance) < 0.06;
   const at = (angle: number, far: number): [number, number] => [
     x + Math.cos(bearing + angle) * far,
     y + Math.sin(bearing + angle) * far,

@@ -1,5 +1,6 @@
 /** Text in the arena. Phaser gives each text a texture of its own, which is too slow for what a mod can draw. */
-import type { Point } from "../../../runtime/world/types.ts";
+
+import type { Point } from "#runtime";
 import type { Camera } from "./camera.ts";
 import { cssColor, PALETTE } from "./palette.ts";
 

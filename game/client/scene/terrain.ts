@@ -1,5 +1,5 @@
 import type Phaser from "phaser";
-import type { Rect, Terrain } from "../../../runtime/world/types.ts";
+import type { Rect, Terrain } from "#runtime";
 import { PALETTE } from "./palette.ts";
 
 /** A square is 100 u, which makes the floor a ruler. */

@@ -1,8 +1,10 @@
 /** What the page remembers. One bad field falls back to its default, and fields from a later release are kept. */
+
 import * as v from "valibot";
-import { paramValueSchema } from "../../../runtime/loader/params.ts";
+import { paramValueSchema } from "#runtime";
 import { MAX_BOTS, MODES } from "../../sim/game-modes.ts";
 import { SKILLS } from "../../sim/setup.ts";
+import { notifyChange } from "./changes.ts";
 
 const SETTINGS_KEY = "rocketthink";
 const SETTINGS_FORMAT = 1;
@@ -54,7 +56,7 @@ export function parseSettings(json: string | null): Settings {
 }
 
 /** Where the browser refuses storage, settings last as long as the page. */
-export class SettingsStore {
+class SettingsStore {
   current: Settings = this.read() ?? parseSettings(null);
 
   private read(): Settings | undefined {
@@ -74,5 +76,13 @@ export class SettingsStore {
     } catch {
       // The storage is full.
     }
+    notifyChange();
+  }
+
+  toggle(name: "drawing" | "ceasefire" | "followShots" | "muted"): void {
+    const value = !this.current[name];
+    this.update(() => ({ [name]: value }));
   }
 }
+
+export const settings = new SettingsStore();

@@ -1,8 +1,8 @@
 /** Logs and faults, by mod. Faults stand at the top for as long as they hold; logs scroll by below. */
-import { describeLocation } from "../../../runtime/common/errors.ts";
-import type { LogLine } from "../../../runtime/diagnostics/fault-log.ts";
+import { describeLocation, type LogLine } from "#runtime";
 import { button, element, fill, render } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { session } from "../state/session.ts";
 
 /** For each mod, so that a chatty one cannot push another's lines out. */
 const MAX_LINES = 200;
@@ -14,7 +14,7 @@ interface Entry {
   count: number;
 }
 
-export function showConsole(desk: Desk, section: HTMLElement): void {
+export function showConsole(section: HTMLElement): void {
   const entries = new Map<string, Entry[]>();
   let written = 0;
   let isStale = false;
@@ -43,7 +43,7 @@ export function showConsole(desk: Desk, section: HTMLElement): void {
     if (wasAtEnd) lineList.scrollTop = lineList.scrollHeight;
   };
   const update = (): void => {
-    const { mods } = desk.sim;
+    const { mods } = session;
     const ids = mods.map(({ id }) => id);
     const chosen = filter.value;
     render(filter, ids, () => [
@@ -70,8 +70,8 @@ export function showConsole(desk: Desk, section: HTMLElement): void {
   });
   fill(section, element("h2", {}, "Console", filter, clear), faultList, lineList);
   // Lines can come a hundred times a second, so they are drawn at the slower pace of the mods' reports.
-  desk.onChange(update);
-  desk.sim.on("logs", ({ lines }) => {
+  onChange(update);
+  session.on("logs", ({ lines }) => {
     isStale = true;
     for (const line of lines) {
       const list = entries.get(line.mod) ?? [];

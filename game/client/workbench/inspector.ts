@@ -1,8 +1,11 @@
 /** The followed rocket: its memory, and graphs of its acceleration, its ops and whatever its mod plots. */
-import type { Inspection } from "../../../runtime/scheduler/mod-runtime.ts";
+
+import type { Inspection } from "#runtime";
 import type { Sample } from "../../session/frame.ts";
 import { button, element, fill, render } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { following } from "../state/following.ts";
+import { session } from "../state/session.ts";
 import { Graph, shortNumber } from "./graph.ts";
 
 const LONGEST_WINDOW_SECONDS = 15;
@@ -23,18 +26,18 @@ class Inspector {
   private hasEnded = false;
   private isDrawDue = false;
 
-  constructor(desk: Desk, section: HTMLElement, first: Sample) {
+  constructor(section: HTMLElement, first: Sample) {
     this.rocket = first.rocket;
     this.firstAge = first.age;
     this.latest = first;
     const series = (["commanded", "achieved"] as const).map((label) => ({ label, color: COLORS[label] }));
-    this.accel = new Graph("Accel", series, 2 * (desk.sim.arena?.maxAccel ?? 0));
+    this.accel = new Graph("Accel", series, 2 * (session.arena?.maxAccel ?? 0));
     fill(this.graphs, this.accel.element, this.ops.element);
     const title = element(
       "h2",
       {},
       `Rocket ${first.rocket} · ${first.mod}`,
-      button("Stop", () => desk.follow(0), { title: "Esc" }),
+      button("Stop", () => following.follow(0), { title: "Esc" }),
     );
     fill(section, title, this.summary, this.memory, this.graphs);
   }
@@ -81,26 +84,26 @@ class Inspector {
   }
 }
 
-export function showInspector(desk: Desk, section: HTMLElement): void {
+export function showInspector(section: HTMLElement): void {
   let inspector: Inspector | undefined;
-  const how = desk.sim.isHosted
-    ? "Follow your shots, or middle-click a rocket,"
-    : "Pause or slow down, and click a rocket";
+  const how = session.can.controlTime
+    ? "Pause or slow down, and click a rocket"
+    : "Follow your shots, or middle-click a rocket,";
   const showHint = (): void => fill(section, element("p", { className: "quiet" }, `${how} to see inside it.`));
   showHint();
-  desk.onChange(() => {
-    if (!inspector || desk.followed !== 0) return;
+  onChange(() => {
+    if (!inspector || following.rocket !== 0) return;
     inspector = undefined;
     showHint();
   });
   // Ids start again with each loop of a range, so the same id is another flight.
-  desk.sim.on("arena", () => {
+  session.on("arena", () => {
     inspector = undefined;
   });
-  desk.sim.on("frame", ({ frame: { sample } }) => {
-    if (sample?.rocket === desk.followed && inspector?.rocket !== sample.rocket)
-      inspector = new Inspector(desk, section, sample);
-    if (inspector?.rocket === desk.followed) inspector.add(sample);
+  session.on("frame", ({ frame: { sample } }) => {
+    if (sample?.rocket === following.rocket && inspector?.rocket !== sample.rocket)
+      inspector = new Inspector(section, sample);
+    if (inspector?.rocket === following.rocket) inspector.add(sample);
   });
-  desk.sim.on("inspection", ({ inspection }) => inspector?.showMemory(inspection));
+  session.on("inspection", ({ inspection }) => inspector?.showMemory(inspection));
 }

@@ -1,9 +1,12 @@
 /** A control for each of the chosen mod's params. Only what the player moves is remembered: the rest follows the file. */
+
 import { type BindingParams, Pane } from "tweakpane";
-import { type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "../../../runtime/loader/params.ts";
-import type { ModReport } from "../../../runtime/scheduler/report.ts";
+import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
 import { button, element, fill } from "../dom.ts";
-import type { Desk } from "../state/playback.ts";
+import { onChange } from "../state/changes.ts";
+import { tunedParams, tuneParams } from "../state/mod-settings.ts";
+import { selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
 
 /** A param's `Infinity` arrives as the largest number there is, which is no end for a slider. */
 const isBound = (value: number | undefined): value is number =>
@@ -18,31 +21,31 @@ function controlFor(name: string, { choices, min, max, step, default: initial }:
 }
 
 /** Returns what brings the controls up to date. */
-function buildControls(desk: Desk, { id, params, presets }: ModReport, presetRow: HTMLElement, pane: Pane): () => void {
+function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElement, pane: Pane): () => void {
   let isRefreshing = false;
   const controls = Object.entries(params).map(([name, spec]) => {
     const holder: { value: ParamValue } = { value: spec.default };
     const binding = pane.addBinding(holder, "value", controlFor(name, spec));
-    binding.disabled = desk.isGuest;
+    binding.disabled = !session.can.configureMods;
     binding.element.title = [spec.help, `Default: ${spec.default}`].filter(Boolean).join("\n");
     binding.on("change", ({ value }) => {
       // A step of 0.1 adds up to values such as 0.30000000000000004.
       if (!isRefreshing)
-        desk.tune(id, {
-          ...desk.tuned(id),
+        tuneParams(id, {
+          ...tunedParams(id),
           [name]: typeof value === "number" && !spec.choices ? Number(value.toPrecision(12)) : value,
         });
     });
     return { name, holder, binding };
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];
-  const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => desk.tune(id, values)) }));
-  if (desk.isGuest) fill(presetRow, element("span", { className: "quiet" }, "The host sets these."));
+  const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => tuneParams(id, values)) }));
+  if (!session.can.configureMods) fill(presetRow, element("span", { className: "quiet" }, "The host sets these."));
   else fill(presetRow, ...buttons.map(({ control }) => control));
 
   let shown = "";
   return () => {
-    const tuned = desk.tuned(id);
+    const tuned = tunedParams(id);
     if (shown === JSON.stringify(tuned)) return;
     shown = JSON.stringify(tuned);
     const values = resolveParams(params, tuned);
@@ -52,7 +55,7 @@ function buildControls(desk: Desk, { id, params, presets }: ModReport, presetRow
       binding.refresh();
       binding.element.classList.toggle(
         "tuned",
-        desk.isGuest ? tuned[name] !== params[name]?.default : Object.hasOwn(tuned, name),
+        session.can.configureMods ? Object.hasOwn(tuned, name) : tuned[name] !== params[name]?.default,
       );
     }
     isRefreshing = false;
@@ -60,11 +63,11 @@ function buildControls(desk: Desk, { id, params, presets }: ModReport, presetRow
   };
 }
 
-export function showParamControls(desk: Desk, section: HTMLElement): void {
+export function showParamControls(section: HTMLElement): void {
   let built: { key: string; pane: Pane; refresh: () => void } | undefined;
-  desk.onChange(() => {
-    const mod = desk.selected;
-    const key = JSON.stringify([mod?.id, mod?.name, mod?.params, mod?.presets, desk.isGuest]);
+  onChange(() => {
+    const mod = selection.selected;
+    const key = JSON.stringify([mod?.id, mod?.name, mod?.params, mod?.presets, session.can.configureMods]);
     if (mod && built?.key !== key) {
       built?.pane.dispose();
       const [presetRow, container] = [element("div", { className: "row wrap" }), element("div")];
@@ -72,7 +75,7 @@ export function showParamControls(desk: Desk, section: HTMLElement): void {
       const hint = element("p", { className: "quiet" }, "Declare params in the mod, and they get controls here.");
       fill(section, element("h2", {}, mod.name), ...(hasParams ? [presetRow, container] : [hint]));
       const pane = new Pane({ container });
-      built = { key, pane, refresh: buildControls(desk, mod, presetRow, pane) };
+      built = { key, pane, refresh: buildControls(mod, presetRow, pane) };
     }
     built?.refresh();
   });

@@ -1,29 +1,16 @@
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
-import { refly } from "../../lab/refly.ts";
-import { type FromSim, type ReflyRequest, type ReflyResult, type ToSim, WORKER_NAMES } from "../../session/frame.ts";
-import { GuestDirector } from "../../session/guest-session.ts";
-import { Director } from "../../session/runner.ts";
+import { loadEngine } from "#runtime";
+import { ReflyWorker } from "./refly-worker.ts";
+import { expose, type WorkerName } from "./rpc.ts";
+import { SessionWorker } from "./session-worker.ts";
 
-if (self.name === WORKER_NAMES.packs) {
-  self.onmessage = async ({ data }): Promise<void> =>
-    self.postMessage(await (await import("./browser-store.ts")).runPackJob(data));
-} else if (self.name === WORKER_NAMES.refly) {
-  const engine = loadEngine();
-  self.onmessage = async ({ data: { shot, before, after } }: MessageEvent<ReflyRequest>): Promise<void> => {
-    const mod = after.mod.source.id;
-    self.postMessage({
-      mod,
-      before: refly(await engine, shot, before),
-      after: refly(await engine, shot, after),
-    } satisfies ReflyResult);
-  };
-} else {
-  const post = (message: FromSim, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
-  const director = loadEngine().then(
-    (ready) => new (self.name === WORKER_NAMES.guest ? GuestDirector : Director)(ready, post),
-  );
-  self.onmessage = async ({ data }: MessageEvent<ToSim>): Promise<void> => (await director).receive(data);
-}
+const WORKERS: Record<WorkerName, () => Promise<object>> = {
+  session: async () => new SessionWorker(await loadEngine()),
+  refly: async () => new ReflyWorker(await loadEngine()),
+  // Only an exported site needs the compiler and the zip libraries.
+  packs: async () => (await import("./site-worker.ts")).createSiteWorker(),
+};
 
-// The page hears of an error, but not of a rejection.
+expose(WORKERS[self.name as WorkerName]());
+
+// The page hears of a worker's errors, but not of its unhandled rejections.
 self.onunhandledrejection = ({ reason }): void => self.reportError(reason);

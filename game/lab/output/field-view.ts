@@ -1,5 +1,5 @@
 /** A view of the field from above, to scale, in a box of a picture. */
-import type { Point, Rect, Terrain } from "../../../runtime/world/types.ts";
+import type { Point, Rect, Terrain } from "#runtime";
 import { PLAYER_RADIUS } from "../../sim/rules.ts";
 import { type Attributes, axisTicks, type Content, INK, type Markup, round, tag } from "./markup.ts";
 

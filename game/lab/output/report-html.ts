@@ -1,5 +1,6 @@
 /** A comparison as one page that needs no script, no font and no other file. */
-import type { Terrain } from "../../../runtime/world/types.ts";
+
+import type { Terrain } from "#runtime";
 import { PICTURED_TRIALS, type Plan, type Standing } from "../comparison.ts";
 import { cellCentre, ENVELOPE, ENVELOPE_TARGETS } from "../envelope.ts";
 import type { NamedScenario } from "../scenario.ts";
@@ -87,10 +88,10 @@ function overlaidPaths(
       view.path(path, { stroke: INK.wall, "stroke-dasharray": "2 3" }),
       view.player({ x: path[0] ?? 0, y: path[1] ?? 0 }, { fill: INK.quiet }),
     ]),
-    pictured.map((trials, contestant) =>
+    pictured.map((trials, entrant) =>
       trials.map(({ paths, shots }) =>
         paths?.rockets.map(({ points, isUnderTest }) => {
-          const color = isUnderTest ? seriesColor(contestant) : INK.wall;
+          const color = isUnderTest ? seriesColor(entrant) : INK.wall;
           const isHit = isUnderTest && shots[0]?.isHit === true;
           const end = { x: points.at(-2) ?? 0, y: points.at(-1) ?? 0 };
           return [

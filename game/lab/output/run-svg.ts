@@ -1,7 +1,6 @@
 /** One run as a picture: the paths from above, and each rocket's acceleration over time. */
-import { accelerations, type FlightRecord, trackRows } from "../flight-recorder.ts";
+import { accelerations, type FlightRecord, pathOf, trackRows } from "../flight-recorder.ts";
 import type { Run } from "../run.ts";
-import { pathOf } from "../trials.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
 import { axisTicks, type Content, INK, round, seriesColor, svg, tag } from "./markup.ts";
 

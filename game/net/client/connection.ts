@@ -1,17 +1,16 @@
 /** A guest's connection. It turns bytes into ticks and letters, and dials again whenever the line goes dead. */
+
 import { gunzipSync, strFromU8 } from "fflate";
-import { concat } from "../../../runtime/common/bytes.ts";
-import type { CompiledMod } from "../../../runtime/loader/mod.ts";
-import { digest } from "../../../runtime/packs/format.ts";
+import { type CompiledMod, concat, digest } from "#runtime";
+import type { ModSetting } from "../../sim/mod-registry.ts";
 import { RULES_FINGERPRINT, TICKS_PER_SECOND } from "../../sim/rules.ts";
-import { decodeLetter } from "../control-codec.ts";
-import type { Row } from "../input-frame.ts";
+import { decodeControl } from "../control-codec.ts";
+import type { InputFrame } from "../input-frame.ts";
 import {
   CLOSE,
+  type ControlMessage,
   type GuestRequest,
   type Hello,
-  type HostRequest,
-  type Letter,
   MAX_KEPT_MODS,
   PROTOCOL,
   ProtocolError,
@@ -26,10 +25,10 @@ export interface Invitation extends Credentials {
   readonly dial: () => WebSocket;
 }
 
-export interface LinkListener {
+export interface ConnectionListener {
   /** The hello has been sent. All counting of rows starts afresh. */
   opened(): void;
-  received(item: Tick | Letter): void;
+  received(item: Tick | ControlMessage): void;
   /** @param refusal The host's reason, if there is no use in trying again. */
   lost(refusal: string | undefined): void;
 }
@@ -39,12 +38,12 @@ const SILENCE_TICKS = 2.5 * TICKS_PER_SECOND;
 const REDIAL_TICKS = 0.5 * TICKS_PER_SECOND;
 const TICKS_BETWEEN_SIGNS_OF_LIFE = TICKS_PER_SECOND;
 
-class Connection {
+class SocketState {
   readonly socket: WebSocket;
   readonly input = new InputCodec();
   readonly ticks = new TickCodec();
-  readonly pieces: Uint8Array[] = [];
-  readonly unsent: Row[] = [];
+  readonly chunks: Uint8Array[] = [];
+  readonly unsent: InputFrame[] = [];
   isOpen = false;
   quietTicks = 0;
 
@@ -53,33 +52,35 @@ class Connection {
   }
 }
 
-export class Link {
+export class HostConnection {
   private readonly invitation: Invitation;
-  private readonly listener: LinkListener;
+  private readonly bootImage: string;
+  private readonly listener: ConnectionListener;
   /** By digest. They outlast a connection, so that coming back does not fetch them again. */
   private readonly mods = new Map<string, CompiledMod>();
-  private connection: Connection | undefined;
+  private current: SocketState | undefined;
   /** Until it gives up on this connection, or with none, dials. */
   private ticksLeft = 0;
 
-  constructor(invitation: Invitation, listener: LinkListener) {
+  constructor(invitation: Invitation, bootImage: string, listener: ConnectionListener) {
+    this.bootImage = bootImage;
     this.invitation = invitation;
     this.listener = listener;
   }
 
   tick(): void {
-    const { connection } = this;
+    const { current } = this;
     if (--this.ticksLeft <= 0) {
-      if (connection) this.lose(undefined);
+      if (current) this.lose(undefined);
       else this.dial();
-    } else if (connection?.isOpen && ++connection.quietTicks >= TICKS_BETWEEN_SIGNS_OF_LIFE) this.flush(connection);
+    } else if (current?.isOpen && ++current.quietTicks >= TICKS_BETWEEN_SIGNS_OF_LIFE) this.flush(current);
   }
 
   private dial(): void {
     const { dial, ...credentials } = this.invitation;
-    const connection = new Connection(dial());
-    const { socket } = connection;
-    this.connection = connection;
+    const current = new SocketState(dial());
+    const { socket } = current;
+    this.current = current;
     this.ticksLeft = SILENCE_TICKS;
     socket.binaryType = "arraybuffer";
     socket.onopen = (): void => {
@@ -87,17 +88,18 @@ export class Link {
       const hello: Hello = {
         protocol: PROTOCOL,
         rules: RULES_FINGERPRINT,
+        bootImage: this.bootImage,
         ...credentials,
         mods: [...this.mods.keys()],
       };
       socket.send(JSON.stringify(hello));
-      connection.isOpen = true;
+      current.isOpen = true;
       this.ticksLeft = SILENCE_TICKS;
       this.listener.opened();
     };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>): void => {
       this.ticksLeft = SILENCE_TICKS;
-      for (const item of this.read(connection, new Uint8Array(data))) this.listener.received(item);
+      for (const item of this.read(current, new Uint8Array(data))) this.listener.received(item);
     };
     // A close always follows.
     socket.onerror = (): void => {};
@@ -107,14 +109,14 @@ export class Link {
     };
   }
 
-  private read({ ticks, pieces }: Connection, message: Uint8Array): (Tick | Letter)[] {
+  private read({ ticks, chunks }: SocketState, message: Uint8Array): (Tick | ControlMessage)[] {
     const [kind] = message;
     if (kind === KIND.ticks) return ticks.decode(message);
     if (kind === KIND.forgetMods) this.mods.clear();
-    else pieces.push(message.subarray(1));
-    if (kind !== KIND.mod && kind !== KIND.letter) return [];
-    const bytes = gunzipSync(concat(pieces.splice(0)));
-    if (kind === KIND.letter) return [decodeLetter(bytes, this.findMod)];
+    else chunks.push(message.subarray(1));
+    if (kind !== KIND.mod && kind !== KIND.message) return [];
+    const bytes = gunzipSync(concat(chunks.splice(0)));
+    if (kind === KIND.message) return [decodeControl(bytes, this.findMod)];
     // Filed under the digest of what arrived, so a letter can only ever mean exactly these bytes.
     this.mods.set(digest(bytes), JSON.parse(strFromU8(bytes)));
     return [];
@@ -134,8 +136,8 @@ export class Link {
 
   /** It does not dial again. */
   close(): void {
-    const socket = this.connection?.socket;
-    this.connection = undefined;
+    const socket = this.current?.socket;
+    this.current = undefined;
     this.ticksLeft = Number.POSITIVE_INFINITY;
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
@@ -143,18 +145,18 @@ export class Link {
   }
 
   /** Returns whether there was a connection to send it on. */
-  request(request: GuestRequest | HostRequest): boolean {
-    if (this.connection?.isOpen) this.connection.socket.send(JSON.stringify(request));
-    return this.connection?.isOpen === true;
+  request(request: GuestRequest | ModSetting): boolean {
+    if (this.current?.isOpen) this.current.socket.send(JSON.stringify(request));
+    return this.current?.isOpen === true;
   }
 
-  sendRow(row: Row): void {
-    const { connection } = this;
-    if (connection?.isOpen && connection.unsent.push(row) === TICKS_PER_MESSAGE) this.flush(connection);
+  sendInput(frame: InputFrame): void {
+    const { current } = this;
+    if (current?.isOpen && current.unsent.push(frame) === TICKS_PER_MESSAGE) this.flush(current);
   }
 
-  private flush(connection: Connection): void {
-    connection.socket.send(connection.input.encode(connection.unsent.splice(0)));
-    connection.quietTicks = 0;
+  private flush(current: SocketState): void {
+    current.socket.send(current.input.encode(current.unsent.splice(0)));
+    current.quietTicks = 0;
   }
 }

@@ -1,33 +1,33 @@
 /** A page's copy of a hosted match. It runs what the host sends, a little behind it, and checks that it agrees. */
 
-import type { LogLine } from "../../../runtime/diagnostics/fault-log.ts";
-import type { Engine } from "../../../runtime/quickjs/instance-pool.ts";
+import { type Engine, hashImage, type LogLine } from "#runtime";
 import { teamOfSeat } from "../../sim/game-modes.ts";
 import type { Match } from "../../sim/match.ts";
+import type { ModSetting } from "../../sim/mod-registry.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
-import type { Input } from "../../sim/setup.ts";
+import type { PlayerInput } from "../../sim/setup.ts";
 import { checksumOf, restoreMatch } from "../../sim/snapshot.ts";
 import type { Seat } from "../../sim/state.ts";
-import { inputOf } from "../input-frame.ts";
-import { MOST_WAITING, Pacer } from "../jitter-buffer.ts";
-import { type HostRequest, type Letter, noteModId, type Roster, TICKS_PER_MESSAGE, type Wish } from "../protocol.ts";
+import { fromInputFrame } from "../input-frame.ts";
+import { JitterBuffer, MOST_WAITING } from "../jitter-buffer.ts";
+import { type ControlMessage, type JoinRequest, noteModId, type Roster, TICKS_PER_MESSAGE } from "../protocol.ts";
 import type { Tick } from "../tick-codec.ts";
-import { type Invitation, Link } from "./connection.ts";
-import { Sampler } from "./input-sampler.ts";
+import { HostConnection, type Invitation } from "./connection.ts";
+import { InputSampler } from "./input-sampler.ts";
 import { predict, Smoother } from "./prediction.ts";
 
-export type Trouble =
+export type ConnectionProblem =
   | { readonly type: "cut" }
   | { readonly type: "refused"; readonly reason: string }
   | { readonly type: "mismatch" | "slow"; readonly tick: number };
 
 export interface GuestListener {
   /** Told once the letter has taken effect. */
-  onLetter(letter: Letter): void;
+  onMessage(message: ControlMessage): void;
   /** @param hasStepped False when only the prediction has moved. */
   onFrame(hasStepped: boolean): void;
   /** A `state` letter ends any trouble but a refusal. */
-  onTrouble(trouble: Trouble): void;
+  onProblem(problem: ConnectionProblem): void;
   onLog(line: LogLine): void;
 }
 
@@ -44,75 +44,75 @@ export class Guest {
   roster: Roster | undefined;
   /** The guest's own seat as it should be shown, and the tick that it stands at. */
   predicted: { readonly seat: Seat; readonly tick: number } | undefined;
-  isInStep = false;
+  isInSync = false;
   private readonly engine: Engine;
   private readonly listener: GuestListener;
-  private readonly link: Link;
-  private readonly sampler = new Sampler();
-  private readonly pacer = new Pacer();
+  private readonly connection: HostConnection;
+  private readonly sampler = new InputSampler();
+  private readonly jitterBuffer = new JitterBuffer();
   private readonly smoother = new Smoother();
   private modIds: string[] = [];
-  private queue: (Tick | Letter)[] = [];
+  private queue: (Tick | ControlMessage)[] = [];
   private waitingTicks = 0;
   private fewestWaiting = Number.POSITIVE_INFINITY;
   /** Asked for on each new connection, in case the place has not been kept. */
-  private wish: Wish | undefined;
+  private joinRequest: JoinRequest | undefined;
   /** By subject, so that dragging a slider sends only the latest value. */
-  private readonly orders = new Map<string, HostRequest>();
+  private readonly settings = new Map<string, ModSetting>();
   private ticks = 0;
 
   constructor(engine: Engine, invitation: Invitation, listener: GuestListener) {
     this.engine = engine;
     this.listener = listener;
-    this.link = new Link(invitation, {
+    this.connection = new HostConnection(invitation, hashImage(engine.bootImage), {
       opened: () => {
         this.sampler.restart();
-        if (this.wish) this.link.request(this.wish);
+        if (this.joinRequest) this.connection.request(this.joinRequest);
       },
       received: (item) => this.receive(item),
-      lost: (reason) => this.fallOut(reason === undefined ? { type: "cut" } : { type: "refused", reason }),
+      lost: (reason) => this.loseSync(reason === undefined ? { type: "cut" } : { type: "refused", reason }),
     });
   }
 
-  setInput(input: Input): void {
+  setInput(input: PlayerInput): void {
     this.sampler.set(input);
   }
 
-  askFor(wish: Wish): void {
-    this.wish = wish;
-    this.link.request(wish);
+  requestSeat(joinRequest: JoinRequest): void {
+    this.joinRequest = joinRequest;
+    this.connection.request(joinRequest);
   }
 
   /** It is sent only if this turns out to be the host's page. */
-  order(request: HostRequest): void {
-    this.orders.set(`${request.type} ${"id" in request ? request.id : ""}`, request);
+  configure(request: ModSetting): void {
+    this.settings.set(`${request.type} ${"id" in request ? request.id : ""}`, request);
   }
 
   close(): void {
-    this.link.close();
+    this.connection.close();
     this.match?.close();
   }
 
-  private fallOut(trouble: Trouble): void {
-    this.isInStep = false;
+  private loseSync(problem: ConnectionProblem): void {
+    this.isInSync = false;
     this.queue = [];
     this.waitingTicks = 0;
     this.fewestWaiting = Number.POSITIVE_INFINITY;
-    if ("tick" in trouble) this.link.request({ type: "resync", because: trouble.type });
-    this.listener.onTrouble(trouble);
+    if ("tick" in problem) this.connection.request({ type: "resync", because: problem.type });
+    this.listener.onProblem(problem);
   }
 
-  private receive(item: Tick | Letter): void {
-    if ("type" in item && item.type === "state") {
+  private receive(item: Tick | ControlMessage): void {
+    if ("type" in item && item.type === "snapshot") {
       this.match?.close();
       this.match = restoreMatch(this.engine, item.snapshot, (line) => this.listener.onLog(line));
       this.modIds = [...item.modIds];
       this.queue = [];
       this.waitingTicks = 0;
       this.predicted = undefined;
-      this.isInStep = true;
-      this.listener.onLetter(item);
-    } else if (this.isInStep) {
+      this.isInSync = true;
+      this.listener.onMessage(item);
+    } else if (this.isInSync) {
       this.queue.push(item);
       if (!("type" in item)) this.waitingTicks++;
     }
@@ -120,36 +120,37 @@ export class Guest {
 
   /** Call it a hundred times a second. */
   tick(): void {
-    const { link, match, sampler } = this;
-    link.tick();
-    if (match && this.isInStep && this.ownSeat(match) && !match.isOver) link.sendRow(sampler.sample(this.modIds));
+    const { connection, match, sampler } = this;
+    connection.tick();
+    if (match && this.isInSync && this.ownSeat(match) && !match.isOver)
+      connection.sendInput(sampler.sample(this.modIds));
     else sampler.forgetPresses();
-    if (!match || !this.isInStep) return;
-    if (++this.ticks % TICKS_PER_MESSAGE === 0) this.sendOrder();
+    if (!match || !this.isInSync) return;
+    if (++this.ticks % TICKS_PER_MESSAGE === 0) this.sendSetting();
     this.advance(match);
   }
 
   private advance(match: Match): void {
-    this.readLetters(match);
+    this.applyMessages(match);
     const deadline = performance.now() + LONGEST_BURST_MS;
     let hasStepped = false;
-    for (let due = this.pacer.due(this.waitingTicks); due > 0 && this.isInStep; due--) {
+    for (let due = this.jitterBuffer.due(this.waitingTicks); due > 0 && this.isInSync; due--) {
       if (hasStepped && performance.now() > deadline) break;
       // Each tick has its own blasts and sounds, but nobody wants those of a long catch-up.
       if (hasStepped && due < MOST_WAITING / 2) this.listener.onFrame(true);
-      this.readLetters(match);
+      this.applyMessages(match);
       this.step(match, this.queue.shift() as Tick);
       hasStepped = true;
     }
-    if (this.lookAhead(match) || hasStepped) this.listener.onFrame(hasStepped);
+    if (this.updatePrediction(match) || hasStepped) this.listener.onFrame(hasStepped);
 
     this.fewestWaiting = Math.min(this.fewestWaiting, this.waitingTicks);
-    if (this.waitingTicks > this.fewestWaiting + MOST_TICKS_LOST) this.fallOut({ type: "slow", tick: match.tick });
+    if (this.waitingTicks > this.fewestWaiting + MOST_TICKS_LOST) this.loseSync({ type: "slow", tick: match.tick });
   }
 
-  private sendOrder(): void {
-    const [first] = this.orders;
-    if (first && this.roster?.isHost && this.link.request(first[1])) this.orders.delete(first[0]);
+  private sendSetting(): void {
+    const [first] = this.settings;
+    if (first && this.roster?.isHost && this.connection.request(first[1])) this.settings.delete(first[0]);
   }
 
   private ownSeat(match: Match): Seat | undefined {
@@ -161,40 +162,40 @@ export class Guest {
     this.roster = roster;
     // After a cut it wants the place that it had, whatever it may once have asked for.
     const as = you === null ? "spectator" : hasTeams ? teamOfSeat(you) : "player";
-    if (name !== "") this.wish = { type: "place", name, as };
+    if (name !== "") this.joinRequest = { type: "place", name, as };
   }
 
-  private readLetters(match: Match): void {
-    for (let [letter] = this.queue; letter && "type" in letter; [letter] = this.queue) {
+  private applyMessages(match: Match): void {
+    for (let [message] = this.queue; message && "type" in message; [message] = this.queue) {
       this.queue.shift();
-      if (letter.type === "roster") this.noteRoster(letter.roster);
-      for (const event of letter.type === "events" ? letter.events : []) {
-        noteModId(this.modIds, event);
-        match.apply(event);
+      if (message.type === "roster") this.noteRoster(message.roster);
+      for (const input of message.type === "inputs" ? message.inputs : []) {
+        noteModId(this.modIds, input);
+        match.apply(input);
       }
-      this.listener.onLetter(letter);
+      this.listener.onMessage(message);
     }
   }
 
-  private step(match: Match, { moves, checksum, heard }: Tick): void {
+  private step(match: Match, { moves, checksum, acked }: Tick): void {
     this.waitingTicks--;
-    this.sampler.confirm(heard);
-    match.step(moves.map(([seat, row]) => ({ type: "input", seat, input: inputOf(row, this.modIds) })));
-    if (checksum !== undefined && checksum !== checksumOf(match)) this.fallOut({ type: "mismatch", tick: match.tick });
+    this.sampler.confirm(acked);
+    match.step(moves.map(([seat, frame]) => ({ type: "input", seat, input: fromInputFrame(frame, this.modIds) })));
+    if (checksum !== undefined && checksum !== checksumOf(match)) this.loseSync({ type: "mismatch", tick: match.tick });
   }
 
   /** Returns whether there is a new prediction. */
-  private lookAhead(match: Match): boolean {
+  private updatePrediction(match: Match): boolean {
     const own = this.ownSeat(match);
-    const { unheard, input } = this.sampler;
+    const { unacked, input } = this.sampler;
     if (!own || match.isOver) {
       this.predicted = undefined;
       return false;
     }
-    const inputs = unheard.slice(0, MOST_PREDICTED_TICKS).map((row) => inputOf(row, this.modIds));
+    const inputs = unacked.slice(0, MOST_PREDICTED_TICKS).map((frame) => fromInputFrame(frame, this.modIds));
     const seat = predict(match, own, inputs);
     const shown = { ...seat, player: this.smoother.ease(seat.player), aim: { x: input.aimX, y: input.aimY } };
     this.predicted = { seat: shown, tick: match.tick + inputs.length };
-    return unheard.length <= MOST_PREDICTED_TICKS;
+    return unacked.length <= MOST_PREDICTED_TICKS;
   }
 }

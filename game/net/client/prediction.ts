@@ -2,12 +2,13 @@
  * Where the guest's own player will be once the host has heard what is on its way. It is only for the
  * picture: it moves a copy of one player, so the match and its mods are never run ahead or rolled back.
  */
-import { length } from "../../../runtime/common/math.ts";
-import { dash } from "../../sim/abilities.ts";
+
+import { length } from "#runtime";
+import { applyMovement } from "../../sim/abilities.ts";
 import type { Match } from "../../sim/match.ts";
-import { planMove, run } from "../../sim/movement.ts";
+import { run } from "../../sim/movement.ts";
 import { DT } from "../../sim/rules.ts";
-import type { Input } from "../../sim/setup.ts";
+import type { PlayerInput } from "../../sim/setup.ts";
 import { copyPlayer } from "../../sim/snapshot.ts";
 import type { Player, Seat } from "../../sim/state.ts";
 
@@ -17,16 +18,14 @@ const EASING = 0.85;
 const LARGEST_EASED = 120;
 
 /** Returns a copy of the seat, `inputs.length` ticks on. Only a blast or a late message can prove it wrong. */
-export function predict(match: Match, seat: Seat, inputs: readonly Input[]): Seat {
-  const ahead = { ...seat, player: copyPlayer(seat.player) };
+export function predict(match: Match, seat: Seat, inputs: readonly PlayerInput[]): Seat {
+  const ahead = { ...seat, player: copyPlayer(seat.player), aim: { ...seat.aim } };
   const { player } = ahead;
   if (player.health <= 0) return ahead;
   for (const [index, input] of inputs.entries()) {
-    const tick = match.tick + index;
-    Object.assign(ahead, { input, aim: { x: input.aimX, y: input.aimY } });
+    ahead.input = input;
     run(player, input.moveX, input.moveY);
-    if (input.dash && tick >= ahead.dashAt) dash(ahead, { tick }, []);
-    planMove(player, match);
+    applyMovement(ahead, match.tick + index, match, []);
     player.x += player.vx * DT;
     player.y += player.vy * DT;
   }

@@ -1,28 +1,29 @@
 /** One admitted page. Everything that it sends is checked here, and anything amiss ends this line alone. */
+
 import * as v from "valibot";
 import type { WebSocket } from "ws";
+import type { ModSetting } from "../../sim/mod-registry.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import {
   CLOSE,
   type GuestRequest,
   guestRequestSchema,
   type Hello,
-  type HostRequest,
-  hostRequestSchema,
   MAX_GUEST_MESSAGE_BYTES,
+  modSettingSchema,
   ProtocolError,
   TICKS_PER_MESSAGE,
 } from "../protocol.ts";
 import { InputCodec, type Tick } from "../tick-codec.ts";
-import { hangUp, parseJson } from "./handshake.ts";
+import { closeSocket, parseJson } from "./handshake.ts";
 import { InputQueue } from "./input-queue.ts";
-import { Outbox } from "./send-queue.ts";
+import { SendQueue } from "./send-queue.ts";
 
-export interface LineOwner {
+export interface ConnectionOwner {
   readonly modCount: number;
-  request(line: Line, request: GuestRequest | HostRequest): void;
+  request(connection: GuestConnection, request: GuestRequest | ModSetting): void;
   /** @param offence What it sent, if it was dropped for that. */
-  ended(line: Line, offence?: string): void;
+  ended(connection: GuestConnection, violation?: string): void;
 }
 
 /** A page sends 25 a second, and the host's own twice that. The burst is for those that a stall has held up. */
@@ -31,15 +32,15 @@ export const MESSAGE_RATE = { perSecond: 75, burst: 400 } as const;
 const BYTES_PER_MESSAGE = 512;
 const SILENCE_TICKS = 5 * TICKS_PER_SECOND;
 
-export class Line {
+export class GuestConnection {
   readonly ticket: string;
   readonly isHost: boolean;
   readonly inputs = new InputQueue();
-  readonly outbox: Outbox;
+  readonly sendQueue: SendQueue;
   /** It has the match as it stands, so ticks and events mean something to it. */
-  isInStep = false;
+  isInSync = false;
   private readonly socket: WebSocket;
-  private readonly owner: LineOwner;
+  private readonly owner: ConnectionOwner;
   private readonly codec = new InputCodec();
   private ticks: Tick[] = [];
   private allowance: number = MESSAGE_RATE.burst;
@@ -47,12 +48,12 @@ export class Line {
   private silentTicks = 0;
   private hasEnded = false;
 
-  constructor(socket: WebSocket, { ticket, mods }: Hello, isHost: boolean, owner: LineOwner) {
+  constructor(socket: WebSocket, { ticket, mods }: Hello, isHost: boolean, owner: ConnectionOwner) {
     this.socket = socket;
     this.ticket = ticket;
     this.isHost = isHost;
     this.owner = owner;
-    this.outbox = new Outbox(socket, mods);
+    this.sendQueue = new SendQueue(socket, mods);
     socket.on("message", (data: Buffer, isBinary) => this.guard(data, () => this.read(data, isBinary)));
     for (const frame of ["ping", "pong"]) socket.on(frame, (data: Buffer) => this.guard(data));
     socket.on("error", ({ code }: NodeJS.ErrnoException) => {
@@ -77,42 +78,44 @@ export class Line {
 
   private read(data: Buffer, isBinary: boolean): void {
     if (isBinary) {
-      const rows = this.codec.decode(data);
-      if (rows.some(({ mod }) => mod >= this.owner.modCount)) throw new ProtocolError("a mod that is not in the match");
-      this.inputs.push(rows);
+      const frames = this.codec.decode(data);
+      if (frames.some(({ mod }) => mod >= this.owner.modCount))
+        throw new ProtocolError("a mod that is not in the match");
+      this.inputs.push(frames);
       return;
     }
     const json = parseJson(String(data));
     const asGuest = v.safeParse(guestRequestSchema, json);
-    const request = asGuest.success ? asGuest : v.safeParse(hostRequestSchema, json);
+    const request = asGuest.success ? asGuest : v.safeParse(modSettingSchema, json);
     if (!request.success) throw new ProtocolError("a message that is not in the protocol");
     if (!asGuest.success && !this.isHost) throw new ProtocolError("a request that only the host may make");
     this.owner.request(this, request.output);
   }
 
-  private drop(offence: string): void {
-    if (this.end(offence)) hangUp(this.socket, CLOSE.refused, `The host dropped this page: it sent ${offence}.`);
+  private drop(violation: string): void {
+    if (this.end(violation))
+      closeSocket(this.socket, CLOSE.refused, `The host dropped this page: it sent ${violation}.`);
   }
 
   /** Returns whether it was still going. */
-  private end(offence?: string): boolean {
+  private end(violation?: string): boolean {
     if (this.hasEnded) return false;
     this.hasEnded = true;
-    this.owner.ended(this, offence);
+    this.owner.ended(this, violation);
     return true;
   }
 
   close(code: number, reason: string): void {
-    if (this.end()) hangUp(this.socket, code, reason);
+    if (this.end()) closeSocket(this.socket, code, reason);
   }
 
-  note(tick: Omit<Tick, "heard">): void {
-    if (this.isInStep) this.ticks.push({ ...tick, heard: this.inputs.heard });
+  note(tick: Omit<Tick, "acked">): void {
+    if (this.isInSync) this.ticks.push({ ...tick, acked: this.inputs.acked });
   }
 
   /** Call every `TICKS_PER_MESSAGE` ticks. */
   flush(): void {
-    this.outbox.sendTicks(this.ticks);
+    this.sendQueue.sendTicks(this.ticks);
     this.ticks = [];
 
     // Pages keep real time even when the match cannot.
@@ -121,6 +124,7 @@ export class Line {
     this.allowance = Math.min(this.allowance + seconds * MESSAGE_RATE.perSecond, MESSAGE_RATE.burst);
     this.paidAt = now;
     this.silentTicks += TICKS_PER_MESSAGE;
-    if (this.silentTicks > SILENCE_TICKS || this.outbox.isClogged) this.close(CLOSE.retry, "The connection stalled.");
+    if (this.silentTicks > SILENCE_TICKS || this.sendQueue.isClogged)
+      this.close(CLOSE.retry, "The connection stalled.");
   }
 }

@@ -1,20 +1,13 @@
 /** Lets in those who have the link and speak this version. Nobody else is sent anything about the match. */
+
 import { createHash, timingSafeEqual } from "node:crypto";
-import type { EventEmitter } from "node:events";
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import * as v from "valibot";
 import { type WebSocket, WebSocketServer } from "ws";
+import { type Engine, hashImage } from "#runtime";
 import { RULES_FINGERPRINT } from "../../sim/rules.ts";
-import {
-  CLOSE,
-  type Hello,
-  helloSchema,
-  MATCH_PATH,
-  MAX_GUEST_MESSAGE_BYTES,
-  PROTOCOL,
-  versionSchema,
-} from "../protocol.ts";
+import { CLOSE, type Hello, helloSchema, MAX_GUEST_MESSAGE_BYTES, PROTOCOL, versionSchema } from "../protocol.ts";
 
 export interface Tokens {
   readonly guest: string;
@@ -30,7 +23,7 @@ const MAX_WAITING = 32;
 const FAREWELL_MS = 1000;
 
 /** @param reason Up to 123 bytes, which is all that a close frame holds. */
-export function hangUp(socket: WebSocket, code: number, reason: string): void {
+export function closeSocket(socket: WebSocket, code: number, reason: string): void {
   socket.removeAllListeners("message");
   socket.close(code, reason);
   setTimeout(() => socket.terminate(), FAREWELL_MS).unref();
@@ -50,19 +43,26 @@ function isSameSecret(given: string, secret: string): boolean {
 }
 
 /** Returns the hello, or why it is refused. */
-function vet(json: unknown, tokens: Tokens): Hello | string {
+function checkHello(json: unknown, tokens: Tokens, bootImage: string): Hello | string {
   const unreadable = "That was not a Rocketthink hello.";
   if (!v.is(versionSchema, json)) return unreadable;
   if (json.protocol !== PROTOCOL)
     return `This page speaks protocol ${json.protocol}, and the host speaks ${PROTOCOL}. Reload the page.`;
-  if (json.rules !== RULES_FINGERPRINT) return "This page is from another version of Rocketthink. Reload the page.";
+  const otherVersion = "This page is from another version of Rocketthink. Reload the page.";
+  if (json.rules !== RULES_FINGERPRINT) return otherVersion;
   if (!v.is(helloSchema, json)) return unreadable;
+  if (json.bootImage !== bootImage) return otherVersion;
   const isInvited = isSameSecret(json.token, tokens.guest) || isSameSecret(json.token, tokens.host);
   return isInvited ? json : "This link is not for this match. Ask the host for the whole of the current one.";
 }
 
-/** Sockets for other paths are left to the server's other listeners. */
-export function openDoor(server: EventEmitter, tokens: Tokens, admit: Admit): void {
+/** Returns the handler for HTTP upgrades to a match's socket. */
+export function acceptGuests(
+  engine: Engine,
+  tokens: Tokens,
+  admit: Admit,
+): (request: IncomingMessage, socket: Duplex, head: Buffer) => void {
+  const bootImage = hashImage(engine.bootImage);
   const sockets = new WebSocketServer({
     noServer: true,
     clientTracking: false,
@@ -83,12 +83,10 @@ export function openDoor(server: EventEmitter, tokens: Tokens, admit: Admit): vo
     socket.once("message", (data, isBinary) => {
       clearTimeout(timer);
       waiting.delete(socket);
-      const hello = vet(isBinary ? undefined : parseJson(String(data)), tokens);
-      if (typeof hello === "string") hangUp(socket, CLOSE.refused, hello);
+      const hello = checkHello(isBinary ? undefined : parseJson(String(data)), tokens, bootImage);
+      if (typeof hello === "string") closeSocket(socket, CLOSE.refused, hello);
       else admit(socket, hello, isSameSecret(hello.token, tokens.host));
     });
   };
-  server.on("upgrade", (request: IncomingMessage, socket: Duplex, head: Buffer) => {
-    if (request.url === MATCH_PATH) sockets.handleUpgrade(request, socket, head, greet);
-  });
+  return (request, socket, head) => sockets.handleUpgrade(request, socket, head, greet);
 }

@@ -2,29 +2,28 @@
  * A hosted match. It puts everyone's input and the host's changes in one order, runs that, and passes it on.
  * Input takes effect on any tick. All else waits for the gap between two messages.
  */
+
 import type { WebSocket } from "ws";
-import type { CompiledMod } from "../../../runtime/loader/mod.ts";
-import type { Engine } from "../../../runtime/quickjs/instance-pool.ts";
-import type { ModChange } from "../../server/feed-protocol.ts";
+import type { CompiledMod, Engine, ModChange } from "#runtime";
 import type { Match } from "../../sim/match.ts";
+import type { ModSetting } from "../../sim/mod-registry.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { MatchSetup } from "../../sim/setup.ts";
 import { saveMatch } from "../../sim/snapshot.ts";
-import type { Row } from "../input-frame.ts";
+import type { InputFrame } from "../input-frame.ts";
 import {
   CLOSE,
+  type ControlMessage,
   type GuestRequest,
   type Hello,
-  type HostRequest,
   INTERVAL_SECONDS,
-  type Letter,
   MAX_PAGES,
   TICKS_PER_MESSAGE,
 } from "../protocol.ts";
-import { Line, type LineOwner } from "./connection.ts";
-import { hangUp } from "./handshake.ts";
-import { Rounds } from "./match-rotation.ts";
-import { Post } from "./message-encoder.ts";
+import { type ConnectionOwner, GuestConnection } from "./connection.ts";
+import { closeSocket } from "./handshake.ts";
+import { MatchRotation } from "./match-rotation.ts";
+import { MessageEncoder } from "./message-encoder.ts";
 import { Seating, type SeatingPlan } from "./seating.ts";
 
 export interface RoomOptions extends SeatingPlan {
@@ -34,21 +33,21 @@ export interface RoomOptions extends SeatingPlan {
   /** The links for friends, which the host's own page shows. */
   readonly invitations: readonly string[];
   /** Told of comings and goings. The lines have guests' names in them. */
-  readonly report: (line: string) => void;
+  readonly report: (text: string) => void;
 }
 
 /** A snapshot holds up the match for longer the bigger it is, so guests who keep asking wait, and share one. */
 const SNAPSHOT_PAUSE = { leastTicks: 40, bytesPerTick: 100_000 } as const;
 
-export class Room implements LineOwner {
-  private readonly report: (line: string) => void;
+export class Room implements ConnectionOwner {
+  private readonly report: (text: string) => void;
   private readonly invitations: readonly string[];
-  private readonly post = new Post();
+  private readonly encoder = new MessageEncoder();
   private readonly seating: Seating;
-  private readonly rounds: Rounds;
+  private readonly rotation: MatchRotation;
   /** By ticket. */
-  private readonly lines = new Map<string, Line>();
-  private readonly chores: (() => void)[] = [];
+  private readonly connections = new Map<string, GuestConnection>();
+  private readonly pendingChanges: (() => void)[] = [];
   /** It goes on between matches. */
   private clock = 0;
   private snapshotAt = 0;
@@ -58,141 +57,143 @@ export class Room implements LineOwner {
     this.invitations = invitations;
     this.report = report;
     this.seating = new Seating(plan, report);
-    for (const mod of mods) this.post.register(mod);
-    this.rounds = new Rounds(engine, { ...setup, seats: this.seating.seats }, mods);
+    for (const mod of mods) this.encoder.register(mod);
+    this.rotation = new MatchRotation(engine, { ...setup, seats: this.seating.seats }, mods);
   }
 
   get match(): Match {
-    return this.rounds.match;
+    return this.rotation.match;
   }
 
   get modCount(): number {
-    return this.rounds.modIds.length;
+    return this.rotation.modIds.length;
   }
 
   admit(socket: WebSocket, hello: Hello, isHost: boolean): void {
     const { ticket, formerTicket } = hello;
     if (formerTicket !== undefined) this.seating.transfer(formerTicket, ticket);
-    const earlier = this.lines.get(ticket);
+    const earlier = this.connections.get(ticket);
     if (!isHost && !this.seating.hasRoomFor(ticket)) {
-      hangUp(socket, CLOSE.refused, `The match is full: it has ${MAX_PAGES} players and spectators.`);
+      closeSocket(socket, CLOSE.refused, `The match is full: it has ${MAX_PAGES} players and spectators.`);
       return;
     }
-    this.lines.set(ticket, new Line(socket, hello, isHost, this));
+    this.connections.set(ticket, new GuestConnection(socket, hello, isHost, this));
     earlier?.close(CLOSE.refused, "This place has been taken up in another tab.");
     this.seating.arrive(ticket);
   }
 
-  ended(line: Line, offence?: string): void {
-    const { ticket } = line;
-    if (this.lines.get(ticket) !== line) return;
-    this.lines.delete(ticket);
-    if (offence === undefined) this.seating.loseContact(ticket);
+  ended(connection: GuestConnection, violation?: string): void {
+    const { ticket } = connection;
+    if (this.connections.get(ticket) !== connection) return;
+    this.connections.delete(ticket);
+    if (violation === undefined) this.seating.loseContact(ticket);
     else {
-      this.report(`${this.seating.nameOf(ticket)} was dropped for sending ${offence}.`);
+      this.report(`${this.seating.nameOf(ticket)} was dropped for sending ${violation}.`);
       this.seating.remove(ticket);
     }
   }
 
-  request(line: Line, request: GuestRequest | HostRequest): void {
-    if (request.type === "place") this.seating.ask(line.ticket, request);
-    else if (request.type !== "resync") this.chores.push(() => this.rounds.obey(request));
-    else if (line.isInStep) {
-      line.isInStep = false;
+  request(connection: GuestConnection, request: GuestRequest | ModSetting): void {
+    if (request.type === "place") this.seating.ask(connection.ticket, request);
+    else if (request.type !== "resync") this.pendingChanges.push(() => this.rotation.registry.configure(request));
+    else if (connection.isInSync) {
+      connection.isInSync = false;
       const trouble = request.because === "slow" ? "cannot keep up" : "disagreed with the host's match";
-      this.report(`${this.seating.nameOf(line.ticket)}'s page ${trouble}, and is being sent it afresh.`);
+      this.report(`${this.seating.nameOf(connection.ticket)}'s page ${trouble}, and is being sent it afresh.`);
     }
   }
 
   changeMods(changes: readonly ModChange[]): void {
-    for (const change of changes) if (change.type === "changed") this.post.register(change.mod);
-    this.chores.push(() => this.rounds.shelf.apply(changes));
+    for (const change of changes) if (change.type === "changed") this.encoder.register(change.mod);
+    this.pendingChanges.push(() => this.rotation.registry.apply(changes));
   }
 
   /** Call it a hundred times a second. */
   tick(): void {
-    const rows = new Map<number, Row>();
-    for (const { ticket, inputs } of this.lines.values()) {
-      const [seat, row] = [this.seating.seatOf(ticket), inputs.next()];
-      if (seat !== null) rows.set(seat, row);
+    const frames = new Map<number, InputFrame>();
+    for (const { ticket, inputs } of this.connections.values()) {
+      const [seat, frame] = [this.seating.seatOf(ticket), inputs.next()];
+      if (seat !== null) frames.set(seat, frame);
     }
     if (!this.match.isOver) {
-      const tick = this.rounds.step(rows);
-      for (const line of this.lines.values()) line.note(tick);
+      const tick = this.rotation.step(frames);
+      for (const connection of this.connections.values()) connection.note(tick);
     }
     if (++this.clock % TICKS_PER_MESSAGE !== 0) return;
 
-    for (const line of this.lines.values()) line.flush();
-    this.keepTime();
+    for (const connection of this.connections.values()) connection.flush();
+    this.rotateIfOver();
     this.makeChanges();
-    this.bringIntoStep();
+    this.sendSnapshots();
   }
 
   /** Returns the letter's size. */
-  private send(lines: readonly Line[], letter: Letter): number {
-    if (lines.length === 0) return 0;
-    const parcel = this.post.wrap(letter);
-    for (const { outbox } of lines) outbox.sendParcel(parcel);
-    return parcel.bytes;
+  private send(connections: readonly GuestConnection[], message: ControlMessage): number {
+    if (connections.length === 0) return 0;
+    const encoded = this.encoder.encode(message);
+    for (const { sendQueue } of connections) sendQueue.sendMessage(encoded);
+    return encoded.bytes;
   }
 
-  private get linesInStep(): Line[] {
-    return [...this.lines.values()].filter(({ isInStep }) => isInStep);
+  private get connectionsInSync(): GuestConnection[] {
+    return [...this.connections.values()].filter(({ isInSync }) => isInSync);
   }
 
-  private sendRosters(lines: readonly Line[]): void {
-    for (const line of lines) {
-      const { ticket, isHost } = line;
+  private sendRosters(connections: readonly GuestConnection[]): void {
+    for (const connection of connections) {
+      const { ticket, isHost } = connection;
       const roster = { ...this.seating.rosterFor(ticket), isHost, invitations: isHost ? this.invitations : [] };
-      this.send([line], { type: "roster", roster });
+      this.send([connection], { type: "roster", roster });
     }
   }
 
-  private keepTime(): void {
+  private rotateIfOver(): void {
     if (!this.match.isOver) return;
     if (this.nextMatchAt === undefined) {
-      const { result } = this.rounds;
+      const { result } = this.rotation;
       this.nextMatchAt = this.clock + INTERVAL_SECONDS * TICKS_PER_SECOND;
-      this.send(this.linesInStep, { type: "over", result });
+      this.send(this.connectionsInSync, { type: "over", result });
       this.report(`The match is over, with hash ${result.hash}. The next starts in ${INTERVAL_SECONDS} s.`);
     } else if (this.clock >= this.nextMatchAt) {
       this.nextMatchAt = undefined;
       this.seating.advance(this.clock);
-      this.rounds.startNext(this.seating.seats);
-      for (const line of this.lines.values()) line.isInStep = false;
+      this.rotation.startNext(this.seating.seats);
+      for (const connection of this.connections.values()) connection.isInSync = false;
     }
   }
 
   private makeChanges(): void {
-    const { seating, rounds } = this;
-    for (const chore of this.chores.splice(0)) chore();
+    const { seating, rotation } = this;
+    for (const change of this.pendingChanges.splice(0)) change();
     // A change of seat would wipe a final score, so it waits for the next match.
     if (!this.match.isOver) {
       seating.advance(this.clock);
-      if (seating.hasChanged) rounds.seat(seating.seats);
+      if (seating.hasChanged) rotation.seat(seating.seats);
     }
-    const events = rounds.takeEvents();
-    if (events.length > 0) this.send(this.linesInStep, { type: "events", events });
-    if (seating.hasChanged) this.sendRosters(this.linesInStep);
+    const inputs = rotation.takeInputs();
+    if (inputs.length > 0) this.send(this.connectionsInSync, { type: "inputs", inputs });
+    if (seating.hasChanged) this.sendRosters(this.connectionsInSync);
     seating.hasChanged = false;
   }
 
-  private bringIntoStep(): void {
+  private sendSnapshots(): void {
     if (this.clock < this.snapshotAt) return;
-    const lines = [...this.lines.values()].filter(({ isInStep, outbox }) => !isInStep && outbox.isEmpty);
-    if (lines.length === 0) return;
-    const { match, modIds } = this.rounds;
-    const bytes = this.send(lines, { type: "state", snapshot: saveMatch(match), modIds });
+    const connections = [...this.connections.values()].filter(
+      ({ isInSync, sendQueue }) => !isInSync && sendQueue.isEmpty,
+    );
+    if (connections.length === 0) return;
+    const { match, modIds } = this.rotation;
+    const bytes = this.send(connections, { type: "snapshot", snapshot: saveMatch(match), modIds });
     this.snapshotAt = this.clock + Math.max(SNAPSHOT_PAUSE.leastTicks, bytes / SNAPSHOT_PAUSE.bytesPerTick);
-    this.sendRosters(lines);
-    if (match.isOver) this.send(lines, { type: "over", result: this.rounds.result });
-    for (const line of lines) line.isInStep = true;
+    this.sendRosters(connections);
+    if (match.isOver) this.send(connections, { type: "over", result: this.rotation.result });
+    for (const connection of connections) connection.isInSync = true;
   }
 
   close(): void {
-    const lines = [...this.lines.values()];
-    this.lines.clear();
-    for (const line of lines) line.close(CLOSE.refused, "The host has closed the match.");
+    const connections = [...this.connections.values()];
+    this.connections.clear();
+    for (const connection of connections) connection.close(CLOSE.refused, "The host has closed the match.");
     this.match.close();
   }
 }

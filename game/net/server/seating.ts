@@ -2,7 +2,7 @@
 import { BOT_MODS, CALL_SIGNS, TEAMS, teamOfSeat } from "../../sim/game-modes.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Control, SeatSetup, Skill } from "../../sim/setup.ts";
-import { MAX_PAGES, MAX_SEATS, type Roster, type Wish } from "../protocol.ts";
+import { type JoinRequest, MAX_PAGES, MAX_SEATS, type Roster } from "../protocol.ts";
 import { chooseName } from "./names.ts";
 
 export interface SeatingPlan {
@@ -19,7 +19,7 @@ interface Person {
   refusal: string | null;
   /** The tick at which their seat is given up, while a bot is keeping it for them. */
   heldUntil: number | undefined;
-  wish: Wish | undefined;
+  joinRequest: JoinRequest | undefined;
   /** Changing places gives a new life, so it is rationed. */
   mayMoveAt: number;
 }
@@ -72,7 +72,7 @@ export class Seating {
         seat: null,
         refusal: null,
         heldUntil: undefined,
-        wish: undefined,
+        joinRequest: undefined,
         mayMoveAt: 0,
       });
     else if (person.heldUntil !== undefined) {
@@ -88,7 +88,7 @@ export class Seating {
       return;
     }
     person.heldUntil = this.tick + HOLD_SECONDS * TICKS_PER_SECOND;
-    person.wish = undefined;
+    person.joinRequest = undefined;
     this.hasChanged = true;
     this.report(`${person.name} is away. A bot keeps their place for ${HOLD_SECONDS} s.`);
   }
@@ -101,25 +101,25 @@ export class Seating {
   }
 
   /** It is granted by `advance`. A later wish replaces one that is waiting. */
-  ask(ticket: string, wish: Wish): void {
+  ask(ticket: string, joinRequest: JoinRequest): void {
     const person = this.people.get(ticket);
-    if (person) person.wish = wish;
+    if (person) person.joinRequest = joinRequest;
   }
 
   advance(tick: number): void {
     this.tick = tick;
     for (const [ticket, person] of this.people) {
       if (person.heldUntil !== undefined && tick >= person.heldUntil) this.remove(ticket);
-      else if (person.wish && tick >= person.mayMoveAt) this.grant(person, person.wish);
+      else if (person.joinRequest && tick >= person.mayMoveAt) this.grant(person, person.joinRequest);
     }
   }
 
-  private grant(person: Person, { name, as }: Wish): void {
+  private grant(person: Person, { name, as }: JoinRequest): void {
     const { hasTeams } = this.plan;
     const team = hasTeams ? TEAMS.find((known) => known === as) : undefined;
     const suits = (seat: number): boolean => as !== "spectator" && (!team || teamOfSeat(seat) === team);
     const before = { ...person };
-    Object.assign(person, { wish: undefined, refusal: null, mayMoveAt: this.tick + TICKS_BETWEEN_MOVES });
+    Object.assign(person, { joinRequest: undefined, refusal: null, mayMoveAt: this.tick + TICKS_BETWEEN_MOVES });
     this.hasChanged = true;
     if (person.seat !== null && suits(person.seat)) return;
 

@@ -1,9 +1,9 @@
 /**
  * Rewrites the QuickJS `.wasm` so that it counts its own work.
  *
- * An op is one turn of any loop in the engine, or 64 bytes of a bulk copy or fill. The interpreter's
+ * An op is one iteration of any loop in QuickJS, or 64 bytes of a bulk copy or fill. The interpreter's
  * dispatch is a loop too, so bytecodes and built-ins are counted alike, and because WebAssembly is
- * deterministic the count is the same on every machine.
+ * deterministic the count is the same on every computer.
  *
  * The count runs down in a global, which nothing in linear memory can overwrite. Below zero, every op
  * zeroes QuickJS's poll counter, so the script is interrupted at its next branch or call and the error
@@ -41,7 +41,7 @@ function spend(amount: number[], { ops, pollAddress }: MeterGlobals): number[] {
 
 function meterFunction(body: Uint8Array, globals: MeterGlobals): Uint8Array {
   const { scratch } = globals;
-  const perTurn = spend(constant(1), globals);
+  const perIteration = spend(constant(1), globals);
   const lengthInOps = [...get(scratch), ...constant(Math.log2(BYTES_PER_OP)), OP.shiftRight];
   const perCopy = [...set(scratch), ...spend(lengthInOps, globals), ...get(scratch)];
 
@@ -56,14 +56,16 @@ function meterFunction(body: Uint8Array, globals: MeterGlobals): Uint8Array {
   while (!reader.done) {
     const start = reader.offset;
     const opcode = readInstruction(reader);
-    if (opcode === OP.loop) insert(reader.offset, perTurn);
+    if (opcode === OP.loop) insert(reader.offset, perIteration);
     else if (opcode === OP.memoryCopy || opcode === OP.memoryFill) insert(start, perCopy);
   }
   return concat([...parts, body.subarray(copied)]);
 }
 
-/** Adds the metering, and exports `getOps`, `setOps` and `setPollAddress`. Returns the index of the counter. */
-export function meter(module: WasmModule): number {
+export const METER_EXPORTS = ["getOps", "setOps", "setPollAddress"] as const;
+
+/** Instruments every function, and exports the meter's accessors. Returns the index of the counter's global. */
+export function addMeter(module: WasmModule): number {
   const variable = [TYPE.i32, 1, ...constant(0), OP.end];
   const ops = module.imported("global").length + module.append(SECTION.global, variable, variable, variable);
   const globals = { ops, pollAddress: ops + 1, scratch: ops + 2 };
@@ -77,7 +79,7 @@ export function meter(module: WasmModule): number {
     setOps: module.addFunction([TYPE.i32], [], [OP.localGet, 0, ...set(ops)]),
     setPollAddress: module.addFunction([TYPE.i32], [], [OP.localGet, 0, ...set(globals.pollAddress)]),
   };
-  for (const [name, index] of Object.entries(accessors))
-    module.append(SECTION.export, [...sized(new TextEncoder().encode(name)), 0, ...leb(index)]);
+  for (const name of METER_EXPORTS)
+    module.append(SECTION.export, [...sized(new TextEncoder().encode(name)), 0, ...leb(accessors[name])]);
   return ops;
 }

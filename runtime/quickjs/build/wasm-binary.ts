@@ -19,7 +19,7 @@ export class WasmReader {
     return byte;
   }
 
-  /** Reads an unsigned LEB128. It also steps correctly over a signed one. */
+  /** Reads an unsigned LEB128. A signed LEB128 is skipped correctly too, though its value is wrong. */
   number(): number {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
@@ -39,7 +39,7 @@ export class WasmReader {
   }
 }
 
-/** Encodes a signed LEB128. One that is not negative is also a valid unsigned one. */
+/** Encodes a signed LEB128. For a value that is not negative, the result is also a valid unsigned LEB128. */
 export function leb(value: number): number[] {
   const low = value & 0x7f;
   const high = value >> 7;
@@ -68,7 +68,7 @@ export class WasmModule {
     this.imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
   }
 
-  /** Their names, in the order of their indices. */
+  /** The names of the imports of one kind, in index order. */
   imported(kind: "function" | "global"): string[] {
     return this.imports.filter((entry) => entry.kind === kind).map(({ name }) => name);
   }
@@ -85,7 +85,7 @@ export class WasmModule {
     return count;
   }
 
-  /** Returns its index. It has no locals but its parameters. */
+  /** Adds a function with no locals but its parameters, and returns its index. */
   addFunction(parameters: number[], results: number[], code: number[]): number {
     const type = this.append(SECTION.type, [TYPE.function, ...sized(parameters), ...sized(results)]);
     this.append(SECTION.code, sized([0, ...code, OPCODE.end]));
@@ -124,7 +124,7 @@ export const OPCODE = {
   memoryFill: 0xfc0b,
 } as const;
 
-/** Steps over one instruction and returns its opcode. An unknown one throws, since it might hide a loop. */
+/** Steps over one instruction and returns its opcode. An unknown opcode throws, because it might hide a loop. */
 export function readInstruction(reader: WasmReader): number {
   const first = reader.byte();
   const opcode = first === 0xfc ? 0xfc00 + reader.number() : first;

@@ -45,7 +45,7 @@ export function parseParams(json: string): object {
 }
 
 /** Returns, as JSON, the members that can depend on the params. */
-export function readTuning(params: object): string {
+export function readAirframe(params: object): string {
   const read = (member: unknown): unknown => (typeof member === "function" ? (member(params) ?? null) : member);
   return stringify({ airframe: read(definition.airframe), thinkEvery: read(definition.thinkEvery) }, spellOut);
 }

@@ -1,16 +1,17 @@
 /**
- * `draw`. Nothing here throws on a bad number: the host drops the shape and warns, so that switching
+ * The `draw` object. Nothing here throws on a bad number. The host drops the shape and warns, so that switching
  * drawing on does not turn a working hook into a failing one.
  */
+
 import type { Draw, DrawStyle, VecLike } from "../../../sdk/index.ts";
 import { SHAPES } from "../../bindings/constants.ts";
 import { MAX_LABEL_LENGTH } from "../../common/limits.ts";
-import { host } from "./host.ts";
+import { hostWrittenFields, services, sharedBuffer } from "./host.ts";
 
-const numbers = new Float64Array(host.shuttle);
+const numbers = new Float64Array(sharedBuffer);
 
 function send(shape: (typeof SHAPES)[number], count: number, style: DrawStyle | undefined, text = ""): void {
-  host.shape(SHAPES.indexOf(shape), count, style?.color ?? "", text);
+  services.shape(SHAPES.indexOf(shape), count, style?.color ?? "", text);
 }
 
 function putPoint(index: number, point: VecLike): void {
@@ -21,8 +22,7 @@ function putPoint(index: number, point: VecLike): void {
 const label = (text: unknown): string => String(text).slice(0, MAX_LABEL_LENGTH);
 
 export const draw: Draw = Object.freeze({
-  // The host writes this.
-  enabled: false,
+  ...hostWrittenFields<Draw, "draw">("draw"),
 
   line(from: VecLike, to: VecLike, style?: DrawStyle): void {
     if (!draw.enabled) return;
@@ -62,6 +62,6 @@ export const draw: Draw = Object.freeze({
   },
 
   plot(name: string, value: number): void {
-    if (draw.enabled) host.plot(label(name), value);
+    if (draw.enabled) services.plot(label(name), value);
   },
 });

@@ -3,7 +3,7 @@
 import { LOG_LEVELS } from "../../bindings/constants.ts";
 import { MAX_MESSAGE_LENGTH } from "../../common/limits.ts";
 import { format } from "./format.ts";
-import { host } from "./host.ts";
+import { services } from "./host.ts";
 
 function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => void {
   const code = LOG_LEVELS.indexOf(level);
@@ -14,7 +14,7 @@ function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => v
       line += (index ? " " : "") + (typeof value === "string" ? value : format(value));
     }
     // One more than fits, so that the host knows that it was cut. A NUL would end the text early.
-    host.log(code, line.slice(0, MAX_MESSAGE_LENGTH + 1).replaceAll("\0", "\\0"));
+    services.log(code, line.slice(0, MAX_MESSAGE_LENGTH + 1).replaceAll("\0", "\\0"));
   };
 }
 
@@ -30,5 +30,5 @@ export function installGlobals(): void {
     ["log", "debug", "info", "table", "dir", "trace", "group"].map((name) => [name, log]),
   );
   Object.assign(globalThis, { console: { ...ignored, ...logs, warn: logger("warn"), error, assert } });
-  Math.random = host.random;
+  Math.random = services.random;
 }

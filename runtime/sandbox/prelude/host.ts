@@ -1,57 +1,44 @@
-/** The kernel's end of the bridge. It is taken off the global object before any mod is loaded. */
-import type { Limits, RayHit, Rocket, Salvo, Vec, World } from "../../../sdk/index.ts";
-import { HOST_FUNCTIONS, type ShortcutName, type VEC_SHORTCUTS } from "../../bindings/constants.ts";
+/** The prelude's end of the bindings. The link is taken off the global object before any mod is loaded. */
+import type { HostFunctions } from "../../bindings/table.ts";
+import type { VIEWS } from "../../bindings/views.ts";
 
-type Shortcuts = Pick<Vec, (typeof VEC_SHORTCUTS)[number]> &
-  Pick<Rocket, "steerAlong" | "steerTo" | "accelerate" | "turn" | "lock" | "scan" | "nearest"> &
-  Pick<World, "find">;
-
-interface HostLink extends Shortcuts, Pick<Rocket, "coast" | "detonate"> {
-  readonly shuttle: ArrayBuffer;
-  vec(x: number, y: number): Vec;
-  acceleration(): Vec;
-  aim(): Vec;
-  salvo(): Salvo;
-  limits(): Limits;
-  /** One of LISTS. */
-  list(list: number): unknown[];
-  raycast(
-    fromX: number,
-    fromY: number,
-    toX: number,
-    toY: number,
-    radius: number,
-    blockedBy: number,
-  ): RayHit | undefined;
-  opsLeft(): number;
-  random(): number;
-  log(level: number, text: string): void;
-  /** Its numbers are in the shuttle. */
-  shape(shape: number, numbers: number, color: string, text: string): void;
-  plot(name: string, value: number): void;
-  /** Adds the start of the shuttle to a buffer that the host keeps over a reload. */
-  putBytes(length: number): void;
-  /** Ends that buffer, and returns a key made from its content. */
-  sealBytes(): string;
-  getBytes(key: string, offset: number): void;
+interface HostLink extends HostFunctions {
+  readonly sharedBuffer: ArrayBuffer;
+  /** JSON: the names of each live view's data fields, in the order in which the host writes them. */
+  readonly viewFields: string;
 }
 
 const globals = globalThis as { hostLink?: HostLink };
-export const host = globals.hostLink as HostLink;
+const link = globals.hostLink as HostLink;
 delete globals.hostLink;
 
-for (const name of HOST_FUNCTIONS) {
-  Object.setPrototypeOf(host[name], Function.prototype);
-  Object.defineProperty(host[name], "name", { value: name, configurable: true });
+export const sharedBuffer = link.sharedBuffer;
+export const host: HostFunctions = link;
+export const services = link.services;
+
+const groups = Object.values(link).filter((value) => typeof value === "object");
+for (const [name, hostFunction] of groups.flatMap((group) => Object.entries(group))) {
+  Object.setPrototypeOf(hostFunction, Function.prototype);
+  Object.defineProperty(hostFunction, "name", { value: name, configurable: true });
 }
 
-export const fallbacks: Partial<Shortcuts> = {};
+/** The fields that the host writes by position. They must be spread before anything else in the view. */
+export function hostWrittenFields<View, Name extends keyof typeof VIEWS>(
+  name: Name,
+): Pick<View, keyof (typeof VIEWS)[Name] & keyof View> {
+  const fields: string[] = JSON.parse(link.viewFields)[name];
+  return Object.fromEntries(fields.map((field) => [field, 0])) as View;
+}
+
+const fallbacks = new Map<unknown, unknown>();
 
 /**
- * Returns the host's function, which calls `fallback` with what it cannot take. A fallback that calls the
- * host's function in its turn must pass only good values in a literal, or the two would never finish.
+ * Returns the host's fast path, which hands `fallback` the calls that it cannot read. A fallback may call the fast
+ * path in turn, but only with valid values in a literal. Anything else would bounce between the two for ever.
  */
-export function shortcut<Name extends ShortcutName>(name: Name, fallback: Shortcuts[Name]): Shortcuts[Name] {
-  fallbacks[name] = fallback;
-  return host[name];
+export function withFallback<Method>(fast: Method, fallback: NoInfer<Method>): Method {
+  fallbacks.set(fast, fallback);
+  return fast;
 }
+
+export const fallbackOf = (fast: unknown): unknown => fallbacks.get(fast);

@@ -1,69 +1,64 @@
 /**
- * The part of the runtime that lives inside each sandbox, bundled with the SDK. A mod shares a realm with
- * it and can bend it by changing prototypes, so the host trusts nothing that comes from here.
+ * The prelude: the part of the runtime that runs inside each sandbox, bundled with the SDK. A mod shares its realm
+ * and can tamper with it by changing prototypes, so the host trusts nothing that comes from here.
  */
+
 import { setVecAllocator, Vec } from "../../../sdk/vec.ts";
-import { SCAN_OPTIONS, TEMPLATES, VEC_SHORTCUTS, WORDS } from "../../bindings/constants.ts";
+import { INTERNED, SCAN_OPTIONS } from "../../bindings/constants.ts";
 import { MAX_MESSAGE_LENGTH } from "../../common/limits.ts";
 import { CommandError } from "./arguments.ts";
 import { format } from "./format.ts";
 import { installGlobals } from "./globals.ts";
-import { host, shortcut } from "./host.ts";
+import { host, services, withFallback } from "./host.ts";
 
 export * from "../../../sdk/index.ts";
-export { adopt, createMemory, parseParams, readTuning } from "./definition.ts";
+export { adopt, createMemory, parseParams, readAirframe } from "./definition.ts";
 export { draw } from "./draw.ts";
-export { fallbacks } from "./host.ts";
+export { fallbackOf } from "./host.ts";
 export { beginRestore, finishRestore, registerClasses, restoreRoot } from "./migration-reader.ts";
 export { fingerprint, registerRoot, saveRoot } from "./migration-writer.ts";
 export { rocket } from "./rocket.ts";
-export { stamps, world } from "./world.ts";
+export { versions, world } from "./world.ts";
 
 const NativeError = Error;
 const MAX_STACK_LENGTH = 4000;
 const MAX_INSPECTED_FIELDS = 40;
 
 installGlobals();
-setVecAllocator(host.vec);
-for (const name of VEC_SHORTCUTS) Object.assign(Vec.prototype, { [name]: shortcut(name, Vec.prototype[name]) });
+setVecAllocator(services.vec);
+for (const name of Object.keys(host.vec) as (keyof typeof host.vec)[])
+  Object.assign(Vec.prototype, { [name]: withFallback(host.vec[name], Vec.prototype[name]) });
 
-/** In place of the SDK's, which would only pass the call on. */
-export const { vec } = host;
+/** Replaces the SDK's `vec`, which would only pass the call on. */
+export const { vec } = services;
 
-/** A key's string is the very one that every literal with its text is. */
-export const words = Object.fromEntries(
-  Object.keys(Object.fromEntries(WORDS.map((word) => [word, 0]))).map((word) => [word, word]),
+/** Each string is used as a key first. That interns it, making it the same string as every literal with its text. */
+export const interned = Object.fromEntries(
+  Object.keys(Object.fromEntries(INTERNED.map((text) => [text, 0]))).map((text) => [text, text]),
 );
 
-/** `Object.freeze` would give the template a private shape, which its copies could not share. */
-function template(prototype: object, fields: readonly string[]): object {
+/** `Object.freeze` would give the template a shape of its own, which its copies could not share. */
+export function createTemplate(fieldsJson: string, prototype = Object.prototype): object {
   const object: object = Object.create(prototype);
-  for (const field of fields) Object.defineProperty(object, field, { value: 0, enumerable: true });
+  for (const field of JSON.parse(fieldsJson)) Object.defineProperty(object, field, { value: 0, enumerable: true });
   return Object.preventExtensions(object);
 }
 
-export const templates = {
-  ...Object.fromEntries(
-    Object.entries(TEMPLATES).map(([name, fields]) => [
-      name,
-      template(name === "vec" ? Vec.prototype : Object.prototype, fields),
-    ]),
-  ),
-  array: [],
-};
+export const vecTemplate = createTemplate('["x", "y"]', Vec.prototype);
+export const arrayTemplate = [];
 
 /**
  * QuickJS frees a shape with the last object that has it, so a literal that is soon dropped builds its shapes
  * afresh each time. These keep alive the shapes of the literals that the SDK takes, with their keys in any order.
  */
-export const shapeKeepers = [SCAN_OPTIONS, ["blockedBy", "radius"], TEMPLATES.vec].flatMap((keys) => literalsOf(keys));
+export const retainedShapes = [SCAN_OPTIONS, ["blockedBy", "radius"], ["x", "y"]].flatMap((keys) => literalsOf(keys));
 
 function literalsOf(keys: readonly string[]): object[] {
   const literals: object[] = [];
-  const orders: string[][] = [[]];
-  for (const order of orders) {
+  const commands: string[][] = [[]];
+  for (const order of commands) {
     literals.push(Object.fromEntries(order.map((key) => [key, 0])));
-    for (const key of keys) if (!order.includes(key)) orders.push([...order, key]);
+    for (const key of keys) if (!order.includes(key)) commands.push([...order, key]);
   }
   return literals;
 }

@@ -35,7 +35,7 @@ export type Field =
 export type Fingerprint = [name: string, written: string][];
 
 /** Something that cannot be carried over. The message completes "It holds …". */
-export class Uncarriable extends Error {}
+export class Unmigratable extends Error {}
 
 /** Plain objects, vectors and instances are one type, since TypeScript lets one stand for another. */
 export function typeOf(value: unknown): string {
@@ -47,5 +47,5 @@ export function typeOf(value: unknown): string {
 }
 
 export function reasonFor(error: unknown): string {
-  return error instanceof Uncarriable ? error.message : `something that could not be copied (${error})`;
+  return error instanceof Unmigratable ? error.message : `something that could not be copied (${error})`;
 }

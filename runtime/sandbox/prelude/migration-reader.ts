@@ -1,8 +1,9 @@
 /** The new version's half of a reload: lays what the old one wrote over fresh `state()` and `shared()`. */
+
 import { vec } from "../../../sdk/index.ts";
 import type { MemoryName } from "../../bindings/constants.ts";
 import { createMemory } from "./definition.ts";
-import { host } from "./host.ts";
+import { services, sharedBuffer } from "./host.ts";
 import {
   type Container,
   type Field,
@@ -10,7 +11,7 @@ import {
   type Node,
   reasonFor,
   typeOf,
-  Uncarriable,
+  Unmigratable,
   type Value,
 } from "./migration-format.ts";
 import { fingerprintOf } from "./migration-writer.ts";
@@ -18,7 +19,7 @@ import { fingerprintOf } from "./migration-writer.ts";
 type Fields = Record<string, unknown>;
 type OwnClass = new () => object;
 
-const shuttle = new Uint8Array(host.shuttle);
+const sharedBytes = new Uint8Array(sharedBuffer);
 /** Null where two exported classes have the same name, and there is no telling which was meant. */
 const classes = new Map<string, OwnClass | null>();
 const privacy = new Map<OwnClass, boolean>();
@@ -57,9 +58,9 @@ function rootAt(index: number, name: MemoryName): Fields {
 
 function readBuffer(key: string, length: number): ArrayBuffer {
   const bytes = new Uint8Array(length);
-  for (let offset = 0; offset < length; offset += shuttle.length) {
-    host.getBytes(key, offset);
-    bytes.set(shuttle.subarray(0, length - offset), offset);
+  for (let offset = 0; offset < length; offset += sharedBytes.length) {
+    services.getBytes(key, offset);
+    bytes.set(sharedBytes.subarray(0, length - offset), offset);
   }
   return bytes.buffer;
 }
@@ -114,7 +115,7 @@ class Reader {
   }
 
   private create(node: Node | undefined, twin: unknown): unknown {
-    if (!node) throw new Uncarriable("part of something that was too big to carry");
+    if (!node) throw new Unmigratable("part of something that was too big to carry");
     if (node[0] === "buffer") return readBuffer(node[1], node[2]);
     if (node[0] === "view") {
       const View = (globalThis as Fields)[node[1]] as new (buffer: unknown, offset: number, length: number) => object;
@@ -129,7 +130,7 @@ class Reader {
   private instance(kind: Container, name: string, twin: unknown): object {
     const isTwinOfClass = typeof twin === "object" && twin !== null && twin.constructor?.name === name;
     const type = isTwinOfClass ? (twin.constructor as OwnClass) : classes.get(name);
-    if (!type) throw new Uncarriable(`a ${name}, and the mod does not export exactly one class of that name`);
+    if (!type) throw new Unmigratable(`a ${name}, and the mod does not export exactly one class of that name`);
     if (!classes.has(name)) classes.set(name, type);
     const isPrivate = hasPrivateFields(type);
     const how = isTwinOfClass ? "" : `, from new ${name}() with no arguments`;

@@ -1,8 +1,9 @@
 /** The old version's half of a reload: writes out `state` and `shared`. */
+
 import { Vec } from "../../../sdk/index.ts";
 import type { MemoryName } from "../../bindings/constants.ts";
 import { createMemory } from "./definition.ts";
-import { host } from "./host.ts";
+import { services, sharedBuffer } from "./host.ts";
 import {
   type Container,
   type Field,
@@ -10,13 +11,13 @@ import {
   type Node,
   reasonFor,
   typeOf,
-  Uncarriable,
+  Unmigratable,
   type Value,
 } from "./migration-format.ts";
 
 const { getPrototypeOf, hasOwn, keys, is } = Object;
 const PLAIN: unknown[] = [Object.prototype, Array.prototype, Map.prototype, Set.prototype, null];
-const shuttle = new Uint8Array(host.shuttle);
+const sharedBytes = new Uint8Array(sharedBuffer);
 const lookupGetter = (Object.prototype as { __lookupGetter__: (key: string) => unknown }).__lookupGetter__;
 
 const roots = new Map<object, Value>();
@@ -30,20 +31,20 @@ function classNameOf(prototype: object): string {
     const maker: unknown = hasOwn(link, "constructor") ? link.constructor : undefined;
     if (typeof maker === "function" && !String(maker).includes("[native code]")) continue;
     const tag: unknown = (link as { [Symbol.toStringTag]?: unknown })[Symbol.toStringTag];
-    throw new Uncarriable(`a ${typeof maker === "function" ? maker.name : (tag ?? "custom prototype")}`);
+    throw new Unmigratable(`a ${typeof maker === "function" ? maker.name : (tag ?? "custom prototype")}`);
   }
   classNames.set(prototype, prototype.constructor.name);
   return prototype.constructor.name;
 }
 
 function bufferNode(buffer: ArrayBuffer): Node {
-  for (let offset = 0; offset < buffer.byteLength; offset += shuttle.length) {
-    const length = Math.min(shuttle.length, buffer.byteLength - offset);
-    shuttle.set(new Uint8Array(buffer, offset, length));
-    host.putBytes(length);
+  for (let offset = 0; offset < buffer.byteLength; offset += sharedBytes.length) {
+    const length = Math.min(sharedBytes.length, buffer.byteLength - offset);
+    sharedBytes.set(new Uint8Array(buffer, offset, length));
+    services.putBytes(length);
   }
-  const key = host.sealBytes();
-  if (!key) throw new Uncarriable("more bytes than a reload can carry");
+  const key = services.sealBytes();
+  if (!key) throw new Unmigratable("more bytes than a reload can carry");
   return ["buffer", key, buffer.byteLength];
 }
 
@@ -76,7 +77,7 @@ class Writer {
   }
 
   private property(object: object, key: string): unknown {
-    if (lookupGetter.call(object, key)) throw new Uncarriable("a getter, or a live view such as rocket or world");
+    if (lookupGetter.call(object, key)) throw new Unmigratable("a getter, or a live view such as rocket or world");
     return (object as Record<string, unknown>)[key];
   }
 
@@ -87,7 +88,7 @@ class Writer {
     if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
     if (value === undefined) return ["undefined"];
     if (typeof value === "bigint") return ["bigint", String(value)];
-    if (typeof value !== "object") throw new Uncarriable(`a ${typeof value}`);
+    if (typeof value !== "object") throw new Unmigratable(`a ${typeof value}`);
     if (getPrototypeOf(value) === Vec.prototype)
       return ["vec", this.value((value as Vec).x), this.value((value as Vec).y)];
     const root = roots.get(value);

@@ -1,13 +1,15 @@
-/** `rocket`. The host answers its methods; what is here deals with unusual arguments and with mistakes. */
-import { type Limits, type Rocket, type Salvo, type ScanOptions, Vec, type VecLike } from "../../../sdk/index.ts";
+/** The `rocket` object. The host answers its methods, and the fallbacks here handle unusual arguments and mistakes. */
+
+import type { Limits, Rocket, Salvo, ScanOptions, Vec, VecLike } from "../../../sdk/index.ts";
 import { BLOCKED_BY, SCAN_OPTIONS } from "../../bindings/constants.ts";
 import { blockedByCode, refuse, refusePoint } from "./arguments.ts";
-import { host, shortcut } from "./host.ts";
+import { host, hostWrittenFields, withFallback } from "./host.ts";
 
+const calls = host.rocket;
 const { PI } = Math;
 const isFiniteNumber = Number.isFinite;
 
-/** Listing an object's keys costs as much as a scan, so only a mod's first few are checked for misspellings. */
+/** Listing an object's keys costs as much as a scan, so only a mod's first few scans are checked for misspellings. */
 let scansToCheck = 16;
 
 function warnOfUnknownOptions(method: string, options: ScanOptions): void {
@@ -36,52 +38,44 @@ function plainOptions(method: string, options: ScanOptions = {}): ScanOptions {
 }
 
 function vectorCommand(name: "steerAlong" | "steerTo" | "accelerate"): (vector: VecLike) => void {
-  return shortcut(name, (vector: VecLike): void => {
+  return withFallback(calls[name], (vector: VecLike): void => {
     const x = vector?.x;
     const y = vector?.y;
     if (!isFiniteNumber(x) || !isFiniteNumber(y)) refusePoint(`rocket.${name}`, vector);
     if (x === 0 && y === 0 && name === "steerAlong") refuse(`rocket.${name}`, "a direction that is not zero", vector);
-    host[name]({ x, y });
+    calls[name]({ x, y });
   });
 }
 
 export const rocket: Rocket = Object.freeze({
-  // The host writes these before each call, by their places, which makes reading one as cheap as reading can be.
-  id: 0,
-  owner: 0,
-  team: "",
-  age: 0,
-  position: Vec.zero,
-  velocity: Vec.zero,
-  speed: 0,
-  forward: Vec.zero,
+  ...hostWrittenFields<Rocket, "rocket">("rocket"),
 
   get acceleration(): Vec {
-    return host.acceleration();
+    return calls.acceleration();
   },
   get aim(): Vec {
-    return host.aim();
+    return calls.aim();
   },
   get salvo(): Salvo {
-    const { id, index, size } = host.salvo();
+    const { id, index, size } = calls.salvo();
     return { id, index, size };
   },
   get limits(): Limits {
-    return host.limits();
+    return calls.limits();
   },
 
   steerAlong: vectorCommand("steerAlong"),
   steerTo: vectorCommand("steerTo"),
   accelerate: vectorCommand("accelerate"),
-  turn: shortcut("turn", (lateralAccel) => refuse("rocket.turn", "a finite number", lateralAccel)),
-  coast: host.coast,
-  detonate: host.detonate,
-  lock: shortcut("lock", (contact) => {
+  turn: withFallback(calls.turn, (lateralAccel) => refuse("rocket.turn", "a finite number", lateralAccel)),
+  coast: calls.coast,
+  detonate: calls.detonate,
+  lock: withFallback(calls.lock, (contact) => {
     const id = contact?.id;
     if (typeof id !== "number") refuse("rocket.lock", "a contact, null or undefined", contact);
-    host.lock({ id: id || 0 });
+    calls.lock({ id: id || 0 });
   }),
-  scan: shortcut("scan", ((options) => host.scan(plainOptions("rocket.scan", options))) as Rocket["scan"]),
-  nearest: shortcut("nearest", ((options) =>
-    host.nearest(plainOptions("rocket.nearest", options))) as Rocket["nearest"]),
+  scan: withFallback(calls.scan, ((options) => calls.scan(plainOptions("rocket.scan", options))) as Rocket["scan"]),
+  nearest: withFallback(calls.nearest, ((options) =>
+    calls.nearest(plainOptions("rocket.nearest", options))) as Rocket["nearest"]),
 });

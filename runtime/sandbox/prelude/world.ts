@@ -1,36 +1,35 @@
-/** `world`: nothing is fetched from the host until a mod asks for it. */
-import type { PlayerContact, RaycastOptions, RayHit, Rect, RocketContact, VecLike, World } from "../../../sdk/index.ts";
-import { LISTS } from "../../bindings/constants.ts";
-import { blockedByCode, checkPoint, refuse } from "./arguments.ts";
-import { host, shortcut } from "./host.ts";
+/** The `world` object. Nothing is fetched from the host until a mod asks for it. */
 
+import type { PlayerContact, RaycastOptions, RayHit, Rect, RocketContact, VecLike, World } from "../../../sdk/index.ts";
+import type { ViewVersions } from "../../world/view.ts";
+import { blockedByCode, checkPoint, refuse } from "./arguments.ts";
+import { host, hostWrittenFields, withFallback } from "./host.ts";
+
+const calls = host.world;
 const { freeze } = Object;
 
-/** The host writes these. Each changes when some of the lists are out of date. */
-export const stamps = { moment: 0, terrain: 0 };
+export const versions = hostWrittenFields<ViewVersions, "versions">("versions");
 
-/** All of a mod's rockets share one frozen copy of a list, until its stamp changes. */
-function cachedList<Item>(list: number, stamp: keyof typeof stamps): () => readonly Item[] {
+/** All of a mod's rockets share one frozen copy of a list, until its version changes. */
+function cachedList<Item>(fetch: () => Item[], version: keyof ViewVersions): () => readonly Item[] {
   let items: readonly Item[] = [];
   let madeAt = -1;
   return () => {
-    if (madeAt !== stamps[stamp]) {
-      items = freeze(host.list(list) as Item[]);
-      madeAt = stamps[stamp];
+    if (madeAt !== versions[version]) {
+      items = freeze(fetch());
+      madeAt = versions[version];
     }
     return items;
   };
 }
 
-const players = cachedList<PlayerContact>(LISTS.players, "moment");
-const rockets = cachedList<RocketContact>(LISTS.rockets, "moment");
-const walls = cachedList<Rect>(LISTS.walls, "terrain");
-const bounds = cachedList<Rect>(LISTS.bounds, "terrain");
+const players = cachedList(calls.players, "bodies");
+const rockets = cachedList(calls.rockets, "bodies");
+const walls = cachedList(calls.walls, "terrain");
+const bounds = cachedList(calls.bounds, "terrain");
 
 export const world: World = freeze({
-  // The host writes these two.
-  time: 0,
-  dt: 0,
+  ...hostWrittenFields<World, "world">("world"),
   get walls(): readonly Rect[] {
     return walls();
   },
@@ -44,10 +43,10 @@ export const world: World = freeze({
     return rockets();
   },
   get opsLeft(): number {
-    return host.opsLeft();
+    return calls.opsLeft();
   },
 
-  find: shortcut("find", (id) =>
+  find: withFallback(calls.find, (id) =>
     typeof id === "number" ? undefined : refuse("world.find", "an id, null or undefined", id),
   ),
 
@@ -56,6 +55,6 @@ export const world: World = freeze({
     checkPoint("world.raycast", to);
     const radius = options?.radius ?? 0;
     if (!Number.isFinite(radius) || radius < 0) refuse("world.raycast", "a radius of 0 or more", radius);
-    return host.raycast(from.x, from.y, to.x, to.y, radius, blockedByCode("world.raycast", options?.blockedBy));
+    return calls.raycast(from.x, from.y, to.x, to.y, radius, blockedByCode("world.raycast", options?.blockedBy));
   },
 });

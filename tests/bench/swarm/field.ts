@@ -1,11 +1,12 @@
 // The field that every arm flies in: a shooter in the middle, and eight targets that nothing can move or kill.
+
 import { join } from "node:path";
 import { Match } from "../../../game/sim/match.ts";
 import { DEFAULT_RULES } from "../../../game/sim/rules.ts";
 import { Random } from "../../../runtime/common/hash.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
 import { listMods, readMod } from "../../../runtime/node/read-mods.ts";
-import { loadEngine } from "../../../runtime/quickjs/instance-pool.ts";
+import { loadEngine } from "../../../runtime/sandbox/engine.ts";
 
 const engine = await loadEngine();
 const BOUNDS = { x: -1000, y: -800, width: 2000, height: 1600 };
@@ -78,7 +79,7 @@ export class Field {
 
   advance() {
     this.match.step();
-    for (const item of this.match.news) if (item.type === "ended") this.flying[item.rocket.seat]--;
+    for (const item of this.match.events) if (item.type === "ended") this.flying[item.rocket.seat]--;
   }
 
   /** Returns microseconds a rocket. */

@@ -5,8 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { beforeAll, describe, test } from "vitest";
-import { ModsFolder } from "../../../game/server/disk-store.ts";
-import { readReceipt } from "../../../game/store/receipts.ts";
+import { DiskStore } from "../../../game/server/disk-store.ts";
 import { CLI, cli, startCli, startServer } from "../../support/cli.ts";
 import { ROOT, tempFolder, writeFiles } from "../../support/folders.ts";
 import { hunterAndLibrary } from "../../support/sample-mods.ts";
@@ -142,9 +141,9 @@ describe.concurrent("packs", () => {
     expect(readdirSync(join(folder, "mods"))).toEqual([".rocketthink"]);
   });
 
-  test("an install that is killed at any rename is all there or not at all, once the folder is next opened", async ({
-    expect,
-  }) => {
+  test("an install that is killed at any rename is all there or not at all, once the folder is next opened", {
+    tags: "long",
+  }, async ({ expect }) => {
     const before = await installed(first);
     const killer = `import fs from "node:fs"; import { syncBuiltinESMExports } from "node:module";
       let left = Number(process.argv.pop()); const rename = fs.renameSync;
@@ -156,11 +155,11 @@ describe.concurrent("packs", () => {
       const folder = tempFolder();
       cpSync(before, folder, { recursive: true });
       status = await startCli(folder, ["install", second, String(renames)], script).exited;
-      const mods = new ModsFolder({ mods: join(folder, "mods") });
+      const mods = new DiskStore({ mods: join(folder, "mods") });
       const state = ["hunter", "aiming"].map(
         (id) =>
           `${mods.find(id).manifest.version} ${
-            readReceipt(mods.path, id).files["mod.json"] ===
+            mods.get(id).receipt().files["mod.json"] ===
             createHash("sha256")
               .update(read(mods.path, id, "mod.json"))
               .digest("hex")
@@ -227,8 +226,9 @@ describe.concurrent("packs", () => {
   });
 
   test("a receipt of format 1 is read", ({ expect }) => {
-    const folder = tempFolder({ ".rocketthink/installed/aiming.json": read(ROOT, "tests/samples/receipt-1.json") });
-    expect(readReceipt(folder, "aiming")).toMatchObject({
+    const receipt = read(ROOT, "tests/samples/receipt-1.json");
+    const mods = tempFolder({ ".rocketthink/installed/aiming.json": receipt, "aiming.ts": "" });
+    expect(new DiskStore({ mods }).get("aiming").receipt()).toMatchObject({
       pack: "hunter",
       files: { "main.ts": expect.stringMatching(/^[0-9a-f]{64}$/) },
     });

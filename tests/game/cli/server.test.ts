@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
-import { createPageServer, listen } from "../../../game/server/router.ts";
+import { listen } from "../../../game/cli/addresses.ts";
 import { cli, startServer } from "../../support/cli.ts";
 import { guidance } from "../../support/fly.ts";
 import { tempFolder, writeFiles } from "../../support/folders.ts";
@@ -74,9 +74,9 @@ test("the terminal shows a broken mod's file, line and code, and then that it is
 });
 
 test("binds to loopback; moves on from a default port that is taken, but not from one that was asked for", async () => {
-  const page = createPageServer(tempFolder());
+  const page = createServer();
   onTestFinished(() => page.close());
-  expect(await listen(page, server.port, true)).not.toBe(server.port);
+  expect(await listen(page, undefined, server.port)).not.toBe(server.port);
   expect(page.address().address).toBe("127.0.0.1");
   expect(await cli(folder, "play", "--no-open", "--port", String(server.port))).toMatchObject({
     status: 2,

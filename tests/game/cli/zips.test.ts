@@ -1,12 +1,13 @@
 // What `install` does with each kind of zip, through the function that the command and the server both call.
+
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import fc from "fast-check";
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { ModsFolder } from "../../../game/server/disk-store.ts";
-import { parseStoredPacks } from "../../../game/store/browser-format.ts";
-import { prepareInstall } from "../../../game/store/install.ts";
+import { DiskStore } from "../../../game/server/disk-store.ts";
+import { migrateRecord } from "../../../game/store/browser-format.ts";
+import { prepareZip } from "../../../game/store/pack-service.ts";
 import { InputError } from "../../../runtime/common/errors.ts";
 import { MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_UNPACKED_BYTES } from "../../../runtime/packs/limits.ts";
 import { guidance } from "../../support/fly.ts";
@@ -31,8 +32,8 @@ const withManifest = (change) => ({
 async function install(zip, name = "wasp.zip") {
   const home = tempFolder();
   const mods = join(home, "mods");
-  const error = await prepareInstall(new ModsFolder({ mods }, true), zip, name)
-    .then(({ proceed }) => void proceed(false))
+  const error = await prepareZip(new DiskStore({ mods }, true), name, zip)
+    .then(async ({ proceed }) => void (await proceed(false)))
     .catch((caught) => caught);
   const paths = readdirSync(home, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -51,12 +52,17 @@ const SAMPLE_FILES = Object.fromEntries(
 
 test("the committed pack of format 1 installs whole, and opens from a browser's storage of format 1", async () => {
   expect(Object.keys(SAMPLE_FILES)).toHaveLength(7);
-  const [{ bytes }] = parseStoredPacks({
+  expect(await install(SAMPLE)).toMatchObject({ error: undefined, files: SAMPLE_FILES });
+  const { mods } = await migrateRecord({
     format: 1,
     packs: [{ name: "hunter", file: "hunter.zip", bytes: new Uint8Array(SAMPLE) }],
   });
-  expect(await install(bytes)).toMatchObject({ error: undefined, files: SAMPLE_FILES });
-  expect(() => parseStoredPacks({ format: 2 })).toThrow("later Rocketthink");
+  const files = mods.flatMap(({ id, files }) =>
+    [...files].map(([path, bytes]) => [`${id}/${path}`, String(Buffer.from(bytes))]),
+  );
+  expect(Object.fromEntries(files)).toEqual(SAMPLE_FILES);
+  expect(mods.map(({ receipt }) => receipt.pack)).toEqual(["hunter", "hunter"]);
+  await expect(migrateRecord({ format: 3 })).rejects.toThrow("later Rocketthink");
 });
 
 describe("zips as people make them install like a clean one", () => {
@@ -174,7 +180,7 @@ describe("zips that are wrong are refused, with nothing written", () => {
   });
 });
 
-test("a mutated pack installs whole or is refused, and never crashes", async () => {
+test("a mutated pack installs whole or is refused, and never crashes", { tags: "long" }, async () => {
   const outcomes = new Set();
   const edits = fc.array(fc.tuple(fc.nat(), fc.integer({ min: 0, max: 255 })), { minLength: 1, maxLength: 4 });
   const property = fc.asyncProperty(

@@ -84,7 +84,7 @@ test("aimAt aims where the target is at each launch, and count and every repeat 
 test("an opponent that flies the same mod is neither tuned nor counted", () => {
   const scenario = scenarioOf({ others: [enemy("t", 900, 0)], shots: [{ by: "t", mod: "quake3" }, { by: "shooter" }] });
   const run = runScenario(engine, scenario, (id) => shipped[id], {
-    entrant: { mod: "quake3", params: { speed: 1000 } },
+    entrant: { mod: shipped.quake3, params: { speed: 1000 } },
   });
   expect([run.flights.map(({ rocket }) => rocket.speed), run.underTest]).toEqual([[600, 1000], [run.flights[1]]]);
 });
@@ -119,7 +119,7 @@ describe("summaries", () => {
 
   const trialOf = (source, more) => {
     const scenario = scenarioOf({ duration: 2, others: [enemy("t", 916, 0)], ...more });
-    return { scenario, trials: [runTrial(engine, scenario, () => modOf(source), { mod: "test" }, 1)] };
+    return { scenario, trials: [runTrial(engine, scenario, () => modOf(source), { mod: modOf(source) }, 1)] };
   };
 
   test("a salvo is one shot, and splash off a wall is damage but no hit", () => {

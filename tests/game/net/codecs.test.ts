@@ -1,18 +1,25 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeLetter, encodeLetter } from "../../../game/net/control-codec.ts";
-import { FARTHEST_AIM, FULL_TILT, inputOf, NO_ROW, rowOf } from "../../../game/net/input-frame.ts";
+import { decodeControl, encodeControl } from "../../../game/net/control-codec.ts";
+import { fromInputFrame, MAX_AIM, MAX_AXIS, NO_INPUT_FRAME, toInputFrame } from "../../../game/net/input-frame.ts";
 import { ProtocolError } from "../../../game/net/protocol.ts";
 import { InputQueue } from "../../../game/net/server/input-queue.ts";
 import { chooseName } from "../../../game/net/server/names.ts";
 import { InputCodec, TickCodec } from "../../../game/net/tick-codec.ts";
-import { NO_INPUT } from "../../../game/sim/setup.ts";
+import { BUTTONS, NO_INPUT } from "../../../game/sim/setup.ts";
 import { shipped } from "../../support/fly.ts";
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 5, numRuns: 300 });
 const within = (most) => fc.oneof(fc.constant(0), fc.integer({ min: -most, max: most }));
-const [move, aim] = [within(FULL_TILT), within(FARTHEST_AIM)];
-const row = fc.record({ moveX: move, moveY: move, aimX: aim, aimY: aim, buttons: fc.nat(7), mod: fc.nat(300) });
+const [move, aim] = [within(MAX_AXIS), within(MAX_AIM)];
+const row = fc.record({
+  moveX: move,
+  moveY: move,
+  aimX: aim,
+  aimY: aim,
+  buttons: fc.nat((1 << BUTTONS.length) - 1),
+  mod: fc.nat(300),
+});
 
 test("a guest's rows arrive as they were sent", () => {
   check(fc.array(fc.array(row, { maxLength: 4 })), (messages) => {
@@ -31,10 +38,10 @@ test("the host's ticks arrive as they were sent", () => {
     used: fc.nat(2000),
   });
   check(fc.array(fc.array(tick, { maxLength: 4 })), (drafts) => {
-    let heard = 0;
+    let acked = 0;
     const finish = ({ rows, checksum, used }) => {
-      heard += used;
-      return { moves: [...rows.entries()].filter(([, given]) => given), checksum, heard };
+      acked += used;
+      return { moves: [...rows.entries()].filter(([, given]) => given), checksum, acked };
     };
     const messages = drafts.map((ticks) => ticks.map(finish));
     const [sender, receiver] = [new TickCodec(), new TickCodec()];
@@ -48,7 +55,7 @@ test("any bytes at all are either refused, or input that a page could have made"
   check(fc.array(fc.oneof(fc.nat(63), fc.nat(255)), { maxLength: 12 }), (bytes) => {
     try {
       for (const decoded of new InputCodec().decode(Uint8Array.from(bytes))) {
-        expect({ ...rowOf(inputOf(decoded, modIds), modIds), mod: decoded.mod }).toEqual(decoded);
+        expect({ ...toInputFrame(fromInputFrame(decoded, modIds), modIds), mod: decoded.mod }).toEqual(decoded);
         outcomes.add("read");
       }
     } catch (error) {
@@ -61,38 +68,49 @@ test("any bytes at all are either refused, or input that a page could have made"
 
 test("controls that are out of range, or name no mod of the match, still make a row that the host accepts", () => {
   const input = { ...NO_INPUT, moveX: 1.5, moveY: Number.NaN, aimX: -1e30, aimY: -0.2, mod: "gone" };
-  expect(rowOf(input, [""])).toEqual({ ...NO_ROW, moveX: FULL_TILT, aimX: -FARTHEST_AIM });
+  expect(toInputFrame(input, [""])).toEqual({ ...NO_INPUT_FRAME, moveX: MAX_AXIS, aimX: -MAX_AIM });
 });
 
-test("a letter keeps what JSON loses, and no text can pass for a mod or for bytes", () => {
+test("a control message keeps every value and the order of keys, and no text can pass for a mod or for bytes", () => {
   const { quake3 } = shipped;
-  const tricky = fc.constantFrom("~mabc", "~b4", "~nNaN", "~t", "~", "\ud800");
+  const tricky = fc.constantFrom(
+    "~mabc",
+    "~b4",
+    "~nNaN",
+    "~t",
+    "~",
+    "\ud800",
+    "\ufeff".padEnd(99, "\ud800"),
+    "\ufeffé",
+  );
   const leaf = fc.oneof(fc.double(), fc.string(), tricky, fc.uint8Array(), fc.constant(quake3), fc.constant(null));
-  check(fc.array(fc.dictionary(fc.oneof(tricky, fc.string()), leaf, { noNullPrototype: true })), (letter) => {
-    const bytes = encodeLetter(letter, (value) => (value === quake3 ? "abc" : undefined));
-    expect(decodeLetter(bytes, (digest) => ({ abc: quake3 })[digest])).toStrictEqual(letter);
+  check(fc.array(fc.dictionary(fc.oneof(tricky, fc.string()), leaf, { noNullPrototype: true })), (message) => {
+    const bytes = encodeControl(message, (value) => (value === quake3 ? "abc" : undefined));
+    const decoded = decodeControl(bytes, (digest) => ({ abc: quake3 })[digest]);
+    expect(decoded).toStrictEqual(message);
+    expect(decoded.map(Object.keys)).toEqual(message.map(Object.keys));
   });
 });
 
 test("input is used at a row a tick, a skipped row keeps its click, and silence stops the player", () => {
   const queue = new InputQueue();
-  const running = { ...NO_ROW, moveX: FULL_TILT };
+  const running = { ...NO_INPUT_FRAME, moveX: MAX_AXIS };
   queue.push([running, running, running]);
-  expect([queue.next(), queue.heard]).toEqual([running, 1]);
+  expect([queue.next(), queue.acked]).toEqual([running, 1]);
   queue.push([{ ...running, buttons: 1 }, ...Array(200).fill(running)]);
-  expect([queue.next().buttons, queue.next().buttons, queue.heard]).toEqual([1, 0, 201]);
+  expect([queue.next().buttons, queue.next().buttons, queue.acked]).toEqual([1, 0, 201]);
   const afterwards = Array.from({ length: 40 }, () => queue.next().moveX);
-  expect([afterwards[20], afterwards[39]]).toEqual([FULL_TILT, 0]);
+  expect([afterwards[20], afterwards[39]]).toEqual([MAX_AXIS, 0]);
 });
 
 test("a queue that jitter has lengthened shrinks again when the line is steady", () => {
   const queue = new InputQueue();
-  queue.push(Array(25).fill(NO_ROW));
+  queue.push(Array(25).fill(NO_INPUT_FRAME));
   for (let tick = 0; tick < 800; tick++) {
-    if (tick % 4 === 0) queue.push(Array(4).fill(NO_ROW));
+    if (tick % 4 === 0) queue.push(Array(4).fill(NO_INPUT_FRAME));
     queue.next();
   }
-  expect(825 - queue.heard).toBe(1);
+  expect(825 - queue.acked).toBe(1);
 });
 
 test.each([

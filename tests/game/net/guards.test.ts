@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { FULL_TILT, NO_ROW } from "../../../game/net/input-frame.ts";
+import { MAX_AXIS, NO_INPUT_FRAME } from "../../../game/net/input-frame.ts";
 import { CLOSE, MAX_GUEST_MESSAGE_BYTES, PROTOCOL } from "../../../game/net/protocol.ts";
 import { MESSAGE_RATE } from "../../../game/net/server/connection.ts";
 import { InputCodec } from "../../../game/net/tick-codec.ts";
 import { DT, RUN_SPEED } from "../../../game/sim/rules.ts";
-import { NO_INPUT } from "../../../game/sim/setup.ts";
+import { BUTTONS, NO_INPUT } from "../../../game/sim/setup.ts";
 import { shipped } from "../../support/fly.ts";
 import { dial, openRoom, TOKENS } from "../../support/hosting.ts";
 
@@ -21,6 +21,7 @@ test.each([
     `protocol ${PROTOCOL + 1}, and the host speaks ${PROTOCOL}`,
   ],
   ["other rules", { rules: "0123" }, "another version of Rocketthink"],
+  ["another boot image", { bootImage: "0123" }, "another version of Rocketthink"],
   ["a short ticket", { ticket: "1" }, "not a Rocketthink hello"],
   ["no JSON", "GET /", "not a Rocketthink hello"],
 ])("a hello with %s is told why, and nothing else", async (_what, hello, reason) => {
@@ -46,17 +47,18 @@ const OFFENCES = [
     "a message that is not in the protocol",
   ],
   ["deep JSON", "[".repeat(8000) + "]".repeat(8000), "a message that is not in the protocol"],
-  ["half a row", Uint8Array.of(8, 1), "input that is cut short"],
-  ["extra speed", Uint8Array.of(8, 255, 0), "input that is out of range"],
-  ["extra rows", rows(...Array(5).fill(NO_ROW)), "too much input in one message"],
-  ["an unknown mod", rows({ ...NO_ROW, mod: 2 }), "a mod that is not in the match"],
+  ["half a row", Uint8Array.of(1, 1), "input that is cut short"],
+  ["extra speed", Uint8Array.of(1, 255, 0), "input that is out of range"],
+  ["an unknown button", rows({ ...NO_INPUT_FRAME, buttons: 1 << BUTTONS.length }), "input that is out of range"],
+  ["extra rows", rows(...Array(5).fill(NO_INPUT_FRAME)), "too much input in one message"],
+  ["an unknown mod", rows({ ...NO_INPUT_FRAME, mod: 2 }), "a mod that is not in the match"],
   ["a big message", "x".repeat(MAX_GUEST_MESSAGE_BYTES + 1), `a message of over ${MAX_GUEST_MESSAGE_BYTES} bytes`],
   ["bad UTF-8", (socket) => socket.send(Uint8Array.of(255), { binary: false }), "a broken WebSocket frame"],
-  ["a flood", flood((socket) => socket.send(rows(NO_ROW))), "too many messages"],
+  ["a flood", flood((socket) => socket.send(rows(NO_INPUT_FRAME))), "too many messages"],
   ["a flood of pings", flood((socket) => socket.ping()), "too many messages"],
 ];
 
-test.each(OFFENCES)("a guest who sends %s is dropped, and nobody else notices", async (_what, message, offence) => {
+test.each(OFFENCES)("a guest who sends %s is dropped, and nobody else notices", async (_what, message, violation) => {
   const table = await openRoom({ bots: 3 });
   const ann = await table.join("Ann");
   const { socket } = await table.knock();
@@ -65,9 +67,9 @@ test.each(OFFENCES)("a guest who sends %s is dropped, and nobody else notices", 
   if (typeof message === "function") message(socket);
   else socket.send(message);
   await table.until(() => ann.roster.people.length === 1);
-  expect(table.reports).toContain(`Mal was dropped for sending ${offence}.`);
+  expect(table.reports).toContain(`Mal was dropped for sending ${violation}.`);
   const { match } = table.room;
-  expect([match.seat(1).setup.name, match.ceasefire, match.mods.offered]).toEqual(["Bravo", false, [shipped.quake3]]);
+  expect([match.seat(1).setup.name, match.ceasefire, match.mods.latest]).toEqual(["Bravo", false, [shipped.quake3]]);
   expect(match.mods.mod("quake3").values.blend).toBe(0.05);
   expect([table.agrees(ann), ann.seen.troubles]).toEqual([true, []]);
 });
@@ -88,7 +90,7 @@ test("sending more input moves nobody faster, and a spectator's moves nobody", a
   await table.until(() => table.room.match.players.length === 2);
   const places = () => table.room.match.players.map(({ x }) => x);
   const before = places();
-  const message = rows(...Array(4).fill({ ...NO_ROW, moveX: FULL_TILT }));
+  const message = rows(...Array(4).fill({ ...NO_INPUT_FRAME, moveX: MAX_AXIS }));
   for (let turn = 0; turn < 25; turn++) {
     for (const { socket } of [runner, watcher, runner, watcher]) socket.send(message);
     await table.run(4);

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Sampler } from "../../../game/net/client/input-sampler.ts";
+import { InputSampler } from "../../../game/net/client/input-sampler.ts";
 import { predict, Smoother } from "../../../game/net/client/prediction.ts";
 import { setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
@@ -42,7 +42,7 @@ test("a correction is eased in, and a new life is not", () => {
 });
 
 test("a click between two ticks is sent, with the aim that it was made with", () => {
-  const sampler = new Sampler();
+  const sampler = new InputSampler();
   sampler.sample([""]);
   sampler.set({ ...NO_INPUT, aimX: 5 });
   expect(sampler.sample([""]).aimX).toBe(0);
@@ -50,7 +50,9 @@ test("a click between two ticks is sent, with the aim that it was made with", ()
   expect([sampler.sample([""]), sampler.sample([""])]).toMatchObject([{ aimX: 9, buttons: 1 }, { buttons: 0 }]);
 });
 
-test("through 100 ms, jitter and a five-second cut, a player answers at once, the match goes on and the guest comes back", async () => {
+test("through 100 ms, jitter and a five-second cut, a player answers at once, the match goes on and the guest comes back", {
+  tags: "long",
+}, async () => {
   const table = await openRoom({ mods: Object.values(shipped), bots: 4, setup: { walls: [], bounds: null } });
   const proxy = await startProxy(table.port, { roundTripMs: 100, jitterMs: 30 });
   onTestFinished(() => proxy.close());
@@ -70,7 +72,7 @@ test("through 100 ms, jitter and a five-second cut, a player answers at once, th
   const mended = proxy.cut(5000);
   await expect.poll(() => inputOnHost().moveX).toBe(0);
   await mended;
-  await expect.poll(() => far.seen.troubles.length > 0 && far.isInStep && inputOnHost().moveX === 1).toBe(true);
+  await expect.poll(() => far.seen.troubles.length > 0 && far.isInSync && inputOnHost().moveX === 1).toBe(true);
   const backAt = far.match.tick;
   await expect.poll(() => far.match.tick > backAt + 150).toBe(true);
 

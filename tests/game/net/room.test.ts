@@ -41,7 +41,7 @@ describe("mods", () => {
 
     table.room.changeMods([{ type: "changed", mod: circler("second") }]);
     await table.run(30);
-    host.order({ type: "params", id: "circler", values: { pull: 1500 } });
+    host.configure({ type: "params", id: "circler", values: { pull: 1500 } });
     const said = ({ seen }) => ["second", "tuned"].map((word) => seen.logs.find(({ text }) => text === word)?.time);
     await table.until(() => [host, late].flatMap(said).every(Boolean));
     await table.run(220);
@@ -65,7 +65,7 @@ describe("mods", () => {
     await table.until(() => guest.roster);
     for (const word of ["second", "first", "second"]) await save(word);
     guest.seen.sockets[0].terminate();
-    await table.until(() => guest.seen.sockets.length === 2 && guest.isInStep);
+    await table.until(() => guest.seen.sockets.length === 2 && guest.isInSync);
     expect(counted.mods).toBe(3);
 
     const many = Array.from({ length: MAX_KEPT_MODS }, (_, index) => ({ type: "changed", mod: circler(index) }));
@@ -119,10 +119,10 @@ describe("places", () => {
     const usurper = table.add();
     await table.until(() => usurper.seen.troubles.length > 0);
     table.guests.add(ann);
-    await table.until(() => ann.isInStep && seatsOf(table.room)[0] === "Ann:input");
+    await table.until(() => ann.isInSync && seatsOf(table.room)[0] === "Ann:input");
 
     await table.join("Host", { token: TOKENS.host });
-    ann.askFor({ type: "place", name: "Ann", as: "spectator" });
+    ann.requestSeat({ type: "place", name: "Ann", as: "spectator" });
     await table.until(() => ann.roster.you === null);
     expect(seatsOf(ann)[0]).toBe("Alpha:bot");
   });
@@ -137,12 +137,12 @@ describe("places", () => {
     expect(teams).toEqual(["Orange", "Blue", "Orange", "Blue", "Orange", "Orange"]);
     const mover = await table.join("Mover");
     const seat = mover.roster.you;
-    mover.askFor({ type: "place", name: "Mover", as: "Orange" });
+    mover.requestSeat({ type: "place", name: "Mover", as: "Orange" });
     await table.until(() => mover.roster.refusal);
     expect(mover.roster).toMatchObject({ you: seat, refusal: "Orange is full." });
 
     const [leaver] = table.guests;
-    leaver.askFor({ type: "place", name: "", as: "spectator" });
+    leaver.requestSeat({ type: "place", name: "", as: "spectator" });
     await table.until(() => leaver.roster.you === null);
     mover.seen.sockets[0].terminate();
     await table.run(400);
@@ -180,9 +180,9 @@ describe("places", () => {
   test("a match ends for all on one hash, and the next keeps the people, the mods and the params", async () => {
     const table = await openRoom({ mods: [circler("first")], bots: 2, setup: { timeLimit: 3.01 } });
     const host = await table.join("Host", { token: TOKENS.host });
-    host.order({ type: "params", id: "circler", values: { pull: 7 } });
+    host.configure({ type: "params", id: "circler", values: { pull: 7 } });
     host.setInput(FIRING);
-    const resultOf = ({ seen }) => seen.letters.find(({ type }) => type === "over")?.result;
+    const resultOf = ({ seen }) => seen.messages.find(({ type }) => type === "over")?.result;
     await table.until(() => resultOf(host));
     const scores = () => table.room.match.seats.map(({ setup, frags }) => [setup.name, frags]);
     const final = scores();
@@ -205,18 +205,18 @@ describe("places", () => {
 test("a guest waits for a snapshot that is slow to compress, and gets it whole", async () => {
   const hoard = "const hoard = new Float64Array(1.2e6); for (let i = 0; i < 1.2e6; i += 16) hoard[i] = i / 7;";
   const table = await openRoom({ mods: [modOf(guidance("tick() { hoard[0]++; }", hoard))] });
-  const { post } = table.room;
-  const wrap = post.wrap.bind(post);
-  let finishWrapping;
-  const delay = new Promise((resolve) => (finishWrapping = resolve));
-  post.wrap = (letter) => {
-    const parcel = wrap(letter);
-    return { ...parcel, pieces: delay.then(() => parcel.pieces) };
+  const { encoder } = table.room;
+  const encode = encoder.encode.bind(encoder);
+  let finishEncoding;
+  const delay = new Promise((resolve) => (finishEncoding = resolve));
+  encoder.encode = (message) => {
+    const encoded = encode(message);
+    return { ...encoded, chunks: delay.then(() => encoded.chunks) };
   };
   const guest = table.add({ name: "Ann" });
   for (let tick = 0; tick < 700; tick++) await setImmediate(table.tick());
   expect([guest.match, guest.seen.troubles]).toEqual([undefined, []]);
-  finishWrapping();
+  finishEncoding();
   await table.until(() => guest.match?.tick > 800);
   expect([table.agrees(guest), guest.seen.troubles]).toEqual([true, []]);
   expect(guest.match.mods.mod("test").memoryBytes).toBeGreaterThan(9e6);
@@ -232,7 +232,7 @@ describe("a page that goes wrong", () => {
     await table.run(20);
     const damagedAt = guest.match.tick;
     damage(guest);
-    await table.until(() => guest.seen.troubles.length > 0 && guest.isInStep);
+    await table.until(() => guest.seen.troubles.length > 0 && guest.isInSync);
     await table.run(220);
     expect(guest.seen.troubles).toEqual([{ type: "mismatch", tick: 100 * Math.floor(damagedAt / 100) + 100 }]);
     expect(table.agrees(guest)).toBe(true);

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeReplay, encodeReplay, MAX_REPLAY_BYTES } from "../../../game/replay/format.ts";
 import { ReplayRecorder } from "../../../game/replay/recorder.ts";
-import { Projector } from "../../../game/replay/track-player.ts";
+import { TrackPlayer } from "../../../game/replay/track-player.ts";
 import { verifyReplay } from "../../../game/replay/verify.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { RULES_FINGERPRINT } from "../../../game/sim/rules.ts";
@@ -69,9 +69,9 @@ describe("a recorded match with a reload in it", () => {
   });
 
   test("shows every rocket within a unit of where it was", () => {
-    const projector = new Projector(copy().film);
+    const trackPlayer = new TrackPlayer(copy().film);
     for (const [tick, rockets] of truth) {
-      const shown = projector.rocketsAt(tick).filter(({ end }) => !end);
+      const shown = trackPlayer.rocketsAt(tick).filter(({ end }) => !end);
       expect(shown).toHaveLength(rockets.length);
       for (const { x, y } of rockets)
         expect(Math.min(...shown.map((rocket) => Math.hypot(rocket.x - x, rocket.y - y)))).toBeLessThan(1);
@@ -118,8 +118,10 @@ describe("a recorded match with a reload in it", () => {
     const text = Buffer.from(JSON.stringify(copy()));
     const property = fc.property(fc.nat(text.length - 1), fc.constantFrom(...'0-9,]}"e.'), (offset, character) => {
       try {
-        const projector = new Projector(decodeReplay("a", Buffer.from(text).fill(character, offset, offset + 1)).film);
-        expect(projector.seatsAt(250).length + projector.rocketsAt(250).length).toBeGreaterThan(0);
+        const trackPlayer = new TrackPlayer(
+          decodeReplay("a", Buffer.from(text).fill(character, offset, offset + 1)).film,
+        );
+        expect(trackPlayer.seatsAt(250).length + trackPlayer.rocketsAt(250).length).toBeGreaterThan(0);
       } catch (error) {
         expect(error).toBeInstanceOf(InputError);
       }
@@ -128,16 +130,16 @@ describe("a recorded match with a reload in it", () => {
   });
 });
 
-test("five minutes of eight players is under 2 MB", () => {
+test("five minutes of eight players is under 2 MB", { tags: "long" }, () => {
   expect(record(300, 8).bytes.length).toBeLessThan(2e6);
 });
 
 test("the committed replay of format 1 plays, and verifies unless the rules have changed", () => {
   const replay = decodeReplay("sample", readFileSync(join(ROOT, "tests/samples/replay-1.replay")));
-  const projector = new Projector(replay.film);
+  const trackPlayer = new TrackPlayer(replay.film);
   expect(replay.film.seats.map(({ name }) => name)).toEqual(["shooter", "target"]);
-  expect(projector.rocketsAt(replay.film.rockets[0].last.tick)).toMatchObject([{ end: "hit" }]);
-  expect(projector.seatsAt(replay.film.ticks).map(({ health }) => health)).toEqual([125, 25]);
+  expect(trackPlayer.rocketsAt(replay.film.rockets[0].last.tick)).toMatchObject([{ end: "hit" }]);
+  expect(trackPlayer.seatsAt(replay.film.ticks).map(({ health }) => health)).toEqual([125, 25]);
   expect(replay.rules === RULES_FINGERPRINT ? ["verified"] : ["verified", "rules changed"]).toContain(
     verify(replay).result,
   );

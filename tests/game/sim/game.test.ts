@@ -25,11 +25,11 @@ function duel(more = {}, enemyX = 600) {
     seats,
     ...more,
   });
-  const news = [];
+  const events = [];
   const step = (ticks = 1) => {
     for (let tick = 0; tick < ticks; tick++) {
       match.step();
-      news.push(...match.news);
+      events.push(...match.events);
     }
   };
   const input = (change) => match.apply({ type: "input", seat: 0, input: { ...NO_INPUT, aimX: 100, ...change } });
@@ -38,15 +38,15 @@ function duel(more = {}, enemyX = 600) {
       { type: "load", mod: modOf(source) },
       { type: "shot", seat: 1, mod: "test", heading },
     ]);
-  return { match, me: match.seats[0], news, step, input, attack };
+  return { match, me: match.seats[0], events, step, input, attack };
 }
 
 describe("a player's answers", () => {
   test("the dash covers ground, and has a cooldown", () => {
-    const { me, news, step, input } = duel();
+    const { me, events, step, input } = duel();
     input({ dash: true, aimX: 0, aimY: 9999 });
     step(250);
-    expect([Math.round(me.player.y / 10), news.filter(({ type }) => type === "dashed").length]).toEqual([15, 1]);
+    expect([Math.round(me.player.y / 10), events.filter(({ type }) => type === "dashed").length]).toEqual([15, 1]);
     step();
     expect(me.player.vy).toBeGreaterThan(500);
   });
@@ -56,23 +56,23 @@ describe("a player's answers", () => {
     ["out of range", 20, [], "hit"],
     ["behind a wall", 40, [{ x: 100, y: -5, width: 1, height: 10 }], "wall"],
   ])("the gun at a rocket that is %s", (_, ticks, walls, reason) => {
-    const { me, news, step, input, attack } = duel({ walls });
+    const { me, events, step, input, attack } = duel({ walls });
     attack(guidance(""));
     step(ticks);
     input({ gun: true });
     input({});
     step(60);
-    expect(news.find(({ type }) => type === "ended").outcome.reason).toBe(reason);
+    expect(events.find(({ type }) => type === "ended").outcome.reason).toBe(reason);
     expect(me.player.health === 125).toBe(reason !== "hit");
   });
 
   test("the gun wounds players, and the frag limit ends the match", () => {
-    const { match, me, news, step, input } = duel({ fragLimit: 1 }, 200);
+    const { match, me, events, step, input } = duel({ fragLimit: 1 }, 200);
     input({ gun: true });
     step(60);
     expect([match.seats[1].player.health, match.isOver]).toEqual([5, false]);
     step();
-    expect([me.frags, match.isOver, match.players.length, news.at(-1).by.mod]).toEqual([1, true, 1, "the gun"]);
+    expect([me.frags, match.isOver, match.players.length, events.at(-1).by.mod]).toEqual([1, true, 1, "the gun"]);
   });
 
   test("a pickup heals only the hurt, and comes back", () => {
@@ -99,13 +99,13 @@ test.each([
 });
 
 test("the tally counts a salvo as one shot, teams share their frags, and time ends a match", () => {
-  const { match, news, step } = duel({ timeLimit: 1 });
+  const { match, events, step } = duel({ timeLimit: 1 });
   match.apply({ type: "load", mod: modOf(guidance("airframe: { salvo: 4 }")) });
   match.step([0, 1].map((heading) => ({ type: "shot", seat: 0, mod: "test", heading })));
-  news.push(...match.news);
+  events.push(...match.events);
   step(99);
   const tally = new ModTally();
-  tally.observe(news);
+  tally.observe(events);
   expect([tally.report(), match.isOver]).toEqual([[{ mod: "test", shots: 2, hits: 1, kills: 1, downed: 0 }], true]);
   expect(
     teamScores([
@@ -142,7 +142,7 @@ describe.each(Object.keys(MAPS))("bots on %s", (name) => {
     }
   });
 
-  test("finish 20 matches with nobody stuck, nobody in a wall and no fault", () => {
+  test("finish 20 matches with nobody stuck, nobody in a wall and no fault", { tags: "long" }, () => {
     const ids = Object.keys(shipped);
     const troubles = [];
     let deaths = 0;

@@ -95,10 +95,10 @@ test("a match that is restored over and over stays the same as one that never is
           const saved = structuredClone(saveMatch(copy));
           copy.close();
           copy = restoreMatch(engine, saved, (line) => logs[1].push(line));
-          if (saved.lingering.length > 0) met.add("a waiting end");
+          if (saved.awaitingEnd.length > 0) met.add("a waiting end");
           if (saved.seats.some(({ follows }) => follows.length > 0)) met.add("a chase");
-          for (const [, { plain, version }] of saved.runtime.mods) {
-            if (plain.quarantine) met.add(version.program.sandbox.death ? "a dead sandbox" : "a quarantine");
+          for (const [, { plain, instance }] of saved.runtime.mods) {
+            if (plain.quarantine) met.add(instance.sandbox.death ? "a dead sandbox" : "a quarantine");
             if (plain.loadFault) met.add("a broken save");
             if (plain.resume) met.add("throttling");
           }

@@ -1,9 +1,12 @@
 // The host answers the SDK's commonest calls itself and uses its objects again. No mod may be able to tell.
+
+import { preludeSource } from "virtual:sandbox-build";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { VEC_SHORTCUTS } from "../../../runtime/bindings/constants.ts";
+import { VEC_METHODS } from "../../../runtime/bindings/calls/vectors.ts";
+import { createEngine } from "../../../runtime/sandbox/engine.ts";
 import { vec } from "../../../sdk/index.ts";
-import { enemy, evaluate, fly, guidance } from "../../support/fly.ts";
+import { arena, enemy, evaluate, fly, guidance } from "../../support/fly.ts";
 
 const others = [enemy("near", 300, 40, { velocity: [0, 50] }), enemy("far", 600, -90)];
 const said = (members, top, scenario) => {
@@ -31,7 +34,7 @@ test("each vector method gives the bits that the SDK's own code does, whatever i
     );
   const call = fc
     .tuple(
-      fc.constantFrom(...VEC_SHORTCUTS),
+      fc.constantFrom(...Object.keys(VEC_METHODS)),
       number,
       number,
       point,
@@ -48,6 +51,15 @@ test("each vector method gives the bits that the SDK's own code does, whatever i
     expect(evaluate(expression)).toEqual(new Function("vec", `return ${expression}`)(vec));
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test("a fallback is given every argument of the call", async () => {
+  const replaced = preludeSource.replace("Vec.prototype[name])", "(...given) => given.join())");
+  const { load, fire, step, said } = arena({}, await createEngine(replaced));
+  load(guidance('tick() { console.log(vec(1, 2).add("a", "b", "c", 4, 5, 6, 7, 8)); }'));
+  fire();
+  step();
+  expect(said).toEqual(["a,b,c,4,5,6,7,8"]);
 });
 
 describe("what a mod keeps never changes", () => {

@@ -43,8 +43,12 @@ test("a swept circle meets a rectangle where walking it there does", () => {
 });
 
 test("nothing that a match runs uses maths that differs between engines, chance or a clock", () => {
-  const files = ["game/sim", "runtime/world", "runtime/watchdog", "runtime/sandbox"].flatMap((folder) =>
-    readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(".ts") ? join(folder, name) : [])),
+  const layers = ["common", "world", "quickjs", "bindings", "sandbox", "diagnostics", "scheduler"];
+  const files = ["game/sim", ...layers.map((layer) => `runtime/${layer}`)].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).flatMap((name) =>
+      // The prelude runs inside QuickJS, whose maths is the same everywhere, and `build` does not run in a match.
+      name.endsWith(".ts") && !/^(prelude|build)/.test(name) ? join(folder, name) : [],
+    ),
   );
   const code = (file) => readFileSync(join(ROOT, file), "utf8").replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "");
   const banned =

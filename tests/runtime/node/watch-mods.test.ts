@@ -3,11 +3,17 @@ import { execFileSync } from "node:child_process";
 import { renameSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as wait } from "node:timers/promises";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ModWatcher } from "../../../runtime/node/watch-mods.ts";
 import { tempFolder, writeFiles } from "../../support/folders.ts";
 
 const START = { "m/mod.json": { api: 1 }, "m/main.ts": "old", "m/util.ts": "util" };
+
+/** The files and their events stay real. Only the watcher's clock is faked, so a slow computer cannot stretch a gap. */
+function useFakeClock() {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "performance"] });
+  onTestFinished(() => vi.useRealTimers());
+}
 
 async function watching(files = START, options = {}, under = []) {
   const folder = join(tempFolder(), "mods");
@@ -26,6 +32,11 @@ async function watching(files = START, options = {}, under = []) {
     folder,
     at: (path) => join(folder, path),
     write: (more) => writeFiles(folder, more),
+    /** Waits until the watcher has seen the half-finished save, and then lets exactly this long pass for it. */
+    async pause(milliseconds) {
+      while (watcher.pending.size === 0) await vi.advanceTimersByTimeAsync(1);
+      vi.advanceTimersByTime(milliseconds);
+    },
     /** All that was reported. A marker is saved last, so anything extra would have arrived before it. */
     async reported(count) {
       await expect.poll(() => changes.length).toBeGreaterThanOrEqual(count);
@@ -43,40 +54,41 @@ describe.each([{ poll: false }, { poll: true }])("one save is one reload, of the
       write({ "m/.main.ts.tmp": "new" });
       renameSync(at("m/.main.ts.tmp"), at("m/main.ts"));
     },
-    async "Vim's probe, backup and swap files"({ write, at }) {
+    async "Vim's probe, backup and swap files"({ write, at, pause }) {
       write({ "m/4913": "", "m/.main.ts.swp": "swap" });
       rmSync(at("m/4913"));
       renameSync(at("m/main.ts"), at("m/main.ts~"));
-      await wait(10);
+      await pause(10);
       write({ "m/main.ts": "new" });
       rmSync(at("m/main.ts~"));
     },
-    async "JetBrains' temporary and backup files"({ write, at }) {
+    async "JetBrains' temporary and backup files"({ write, at, pause }) {
       write({ "m/main.ts___jb_tmp___": "new" });
       renameSync(at("m/main.ts"), at("m/main.ts___jb_old___"));
-      await wait(10);
+      await pause(10);
       renameSync(at("m/main.ts___jb_tmp___"), at("m/main.ts"));
       rmSync(at("m/main.ts___jb_old___"));
     },
     async "Emacs's dangling lock link"({ write, at }) {
       if (process.platform !== "win32") symlinkSync("me@host.123", at("m/.#main.ts"));
       write({ "m/#main.ts#": "draft" });
-      await wait(60);
+      await vi.advanceTimersByTimeAsync(60);
       write({ "m/main.ts": "new" });
     },
-    async "a truncate, then a write 30 ms later"({ write, at }) {
+    async "a truncate, then a write 30 ms later"({ write, at, pause }) {
       truncateSync(at("m/main.ts"));
-      await wait(30);
+      await pause(30);
       write({ "m/main.ts": "new" });
     },
-    async "two writes 20 ms apart"({ write }) {
+    async "two writes 20 ms apart"({ write, pause }) {
       write({ "m/main.ts": "unformatted" });
-      await wait(20);
+      await pause(20);
       write({ "m/main.ts": "new" });
     },
   };
 
   test.each(Object.keys(saves))("%s", async (name) => {
+    useFakeClock();
     const mods = await watching(START, options);
     await saves[name](mods);
     expect(await mods.reported(1)).toEqual(["m: new util"]);
@@ -141,6 +153,21 @@ test("a folder that does not exist yet, is removed, and is made again", async ()
   expect((await reported(3)).sort()).toEqual(["n: back", "removed m", "removed zz"]);
   write({ "n.ts": "again" });
   expect(await reported(1)).toEqual(["n: again"]);
+});
+
+test("a zip is reported once it has stopped growing, and again once it has gone", async () => {
+  useFakeClock();
+  const reports = [];
+  const { write, at } = await watching(START, { poll: true, onZips: (zips) => reports.push(zips) });
+  for (const part of ["P", "PK", "PK!"]) {
+    write({ "a.zip": part, ".hidden.zip": part });
+    vi.advanceTimersByTime(300);
+  }
+  expect(reports).toEqual([]);
+  vi.advanceTimersByTime(1000);
+  rmSync(at("a.zip"));
+  vi.advanceTimersByTime(1000);
+  expect(reports).toEqual([[{ name: "a.zip", stamp: expect.stringMatching(/^a\.zip 3 /) }], []]);
 });
 
 test("a user's mod replaces a shipped one for as long as it is there", async () => {

@@ -1,10 +1,10 @@
-import { kernelSource } from "virtual:sandbox-build";
+import { preludeSource } from "virtual:sandbox-build";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { HOST_FUNCTIONS, SHORTCUTS } from "../../../runtime/bindings/constants.ts";
+import { BINDINGS } from "../../../runtime/bindings/table.ts";
 import { LOAD_OPS } from "../../../runtime/common/limits.ts";
-import { compileQuickJs, Engine } from "../../../runtime/quickjs/instance-pool.ts";
-import { Program } from "../../../runtime/sandbox/mod-instance.ts";
+import { createEngine } from "../../../runtime/sandbox/engine.ts";
+import { ModInstance } from "../../../runtime/sandbox/mod-instance.ts";
 import { arena, enemy, engine, evaluate, fly, guidance, modOf, shipped } from "../../support/fly.ts";
 
 test("no clock, timer, file, network or host object is there to reach", () => {
@@ -24,7 +24,7 @@ describe("imports", () => {
     "../quake3/main.ts",
     "./../test/main.ts",
     "https://example.com/x.js",
-    "rocketthink/kernel",
+    "rocketthink/prelude",
     "rocketthink/runtime",
     "./missing",
     "constructor",
@@ -41,7 +41,7 @@ describe("imports", () => {
 
   test("code made with eval can import no more than the mod can", () => {
     const { faults } = fly(
-      guidance(`tick() { new Function('return import("rocketthink/kernel")')().then(() => console.log("in")); }`),
+      guidance(`tick() { new Function('return import("rocketthink/prelude")')().then(() => console.log("in")); }`),
     );
     expect(faults).toMatchObject([{ kind: "load" }]);
   });
@@ -77,7 +77,7 @@ function flyBeside(source, { onEngine = engine, ticks = 20, rules = {}, reloadAt
   return { quake3: { x, y, vx, vy }, report: reports[1] };
 }
 
-test.each([
+describe.each([
   "Object.defineProperty(Object.prototype, 'x', { get: () => 1e308, set() {} })",
   "Object.prototype.toJSON = () => ({ members: 5, airframe: { speed: [] } })",
   "Array.prototype[Symbol.iterator] = function* () { for (;;) yield 1; }",
@@ -88,12 +88,24 @@ test.each([
 ])("tampering harms no one else: %s", (tamper) => {
   const body =
     "rocket.steerAlong(rocket.forward.perp()); draw.path([rocket.position]); console.log(rocket.scan()); state.a = [new Uint8Array(9)]; null.x";
-  const { quake3 } = flyBeside(guidance(`tick({ rocket, draw, state }) { ${body}; }`, `${tamper};`), { reloadAt: 10 });
-  expect(quake3).toEqual(flyBeside().quake3);
+  test("at the top level", () => {
+    const { quake3 } = flyBeside(guidance(`tick({ rocket, draw, state }) { ${body}; }`, `${tamper};`), {
+      reloadAt: 10,
+    });
+    expect(quake3).toEqual(flyBeside().quake3);
+  });
+
+  // Some tampering at the top level stops the mod from loading, so only this form is sure to reach the hook.
+  test("in a hook", () => {
+    const tick = `tick({ rocket, draw, state }) { if (rocket.age === 0) { ${tamper}; } ${body}; }`;
+    const { quake3, report } = flyBeside(guidance(tick), { reloadAt: 10 });
+    expect(report.usage.hooks.tick.calls).toBeGreaterThan(0);
+    expect(quake3).toEqual(flyBeside().quake3);
+  });
 });
 
-describe("a mod that has the kernel's own end of the bridge", async () => {
-  const leaky = new Engine(await compileQuickJs(), `globalThis.link = globalThis.hostLink;\n${kernelSource}`);
+describe("a mod that has the prelude's own link to the host", async () => {
+  const leaky = await createEngine(`globalThis.link = globalThis.hostLink;\n${preludeSource}`);
   const alone = flyBeside(undefined, { onEngine: leaky, ticks: 5 }).quake3;
   const double = fc.oneof(
     fc.double(),
@@ -110,17 +122,17 @@ describe("a mod that has the kernel's own end of the bridge", async () => {
       fc.tuple(double, double).map(([range, halfAngle]) => `{ range: ${range}, halfAngle: ${halfAngle} }`),
     );
     const call = fc
-      .tuple(fc.constantFrom(...HOST_FUNCTIONS), fc.array(argument, { maxLength: 7 }))
-      // A shortcut is the SDK's own method, and throws as that does. A detonation would end the test's flight.
-      .filter(([name]) => name !== "detonate")
-      .map(([name, args]) =>
-        SHORTCUTS.includes(name) ? `try { link.${name}.call(${args}); } catch {}` : `link.${name}(${args});`,
+      .tuple(fc.constantFrom(...BINDINGS), fc.array(argument, { maxLength: 7 }))
+      // A fast path is the SDK's own method, and throws as that does. A detonation would end the test's flight.
+      .filter(([{ name }]) => name !== "detonate")
+      .map(([{ group, name, isFastPath }, args]) =>
+        isFastPath ? `try { link.${group}.${name}.call(${args}); } catch {}` : `link.${group}.${name}(${args});`,
       );
     const property = fc.property(
       fc.array(call, { minLength: 1, maxLength: 12 }),
       fc.uint8Array({ maxLength: 64 }),
       (calls, bytes) => {
-        const top = `const poke = () => { new Uint8Array(link.shuttle).set([${bytes}]); ${calls.join("")} return {}; }; poke();`;
+        const top = `const poke = () => { new Uint8Array(link.sharedBuffer).set([${bytes}]); ${calls.join("")} return {}; }; poke();`;
         const { quake3, report } = flyBeside(guidance("state: poke, tick() { poke(); }", top), {
           onEngine: leaky,
           ticks: 5,
@@ -140,7 +152,7 @@ describe("every stopping point", () => {
     tick({ rocket, world, draw }) { draw.line(rocket.position, world.players[1].position); Promise.resolve().then(() => rocket.turn(world.walls.length)); },
     end({ outcome }) { console.log(outcome); }`);
 
-  test("of every hook leaves the match running and the rules kept", () => {
+  test("of every hook leaves the match running and the rules kept", { tags: "long" }, () => {
     const peak = Math.max(
       ...Object.values(flyBeside(busy, { ticks: 4 }).report.usage.hooks).map((usage) => usage.peak),
     );
@@ -154,16 +166,16 @@ describe("every stopping point", () => {
     expect(stopped).toEqual(new Set(["launch", "tick", "end"]));
   });
 
-  test("of loading is a load fault, and leaves the machine fit for the next", () => {
+  test("of loading is a load fault, and leaves the wasm instance fit for the next", () => {
     const mod = modOf(busy);
     const loadWith = (allowance) => {
-      const program = new Program(engine, mod, 0, { log() {} });
+      const program = new ModInstance(engine, mod, 0, { log() {} });
       const { sandbox } = program;
       const attempt = sandbox.attempt.bind(sandbox);
       sandbox.attempt = (_, work) => attempt(allowance, work);
       const result = program.load();
       sandbox.close();
-      return { message: result.message, ops: sandbox.lastOps };
+      return { message: result?.message, ops: sandbox.lastOps };
     };
     const whole = loadWith(LOAD_OPS);
     expect(whole.message).toBeUndefined();

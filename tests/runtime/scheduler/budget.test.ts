@@ -254,7 +254,7 @@ describe("memory", () => {
 
   test("more mods than machines all fly, and keep their memory while parked", () => {
     const { load, fire, step, said } = arena();
-    const count = limits.MAX_MACHINES + 10;
+    const count = limits.MAX_WASM_INSTANCES + 10;
     for (let index = 0; index < count; index++) {
       load(
         guidance(`tick({ world }) { n += ${index}; if (world.time === 0.02) console.log(n); }`, "let n = 0;"),
@@ -264,7 +264,7 @@ describe("memory", () => {
     }
     step(3);
     expect(said).toEqual(Array.from({ length: count }, (_, index) => String(3 * index)));
-    expect(engine.machines).toBeLessThanOrEqual(limits.MAX_MACHINES);
+    expect(engine.size).toBeLessThanOrEqual(limits.MAX_WASM_INSTANCES);
   });
 
   test("a mod that loads in a machine after a crash there counts the same ops as before", () => {

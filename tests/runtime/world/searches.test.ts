@@ -57,7 +57,7 @@ test("a scan through the tree finds what a sort of every body would, in the same
   let found = 0;
   const property = fc.property(places, scans, (bodies, questions) => {
     const rockets = bodies.map(([x, y, team], index) => ({ id: index + 1, x, y, team }));
-    const sky = { world: { rockets, players: [], walls: [], bounds: null }, rockets: new BodyTree(rockets) };
+    const view = { world: { rockets, players: [], walls: [], bounds: null }, rockets: new BodyTree(rockets) };
     for (const [x, y, heading, { range, halfAngle, limit }] of questions) {
       const rocket = createRocket({ id: 999, owner: 1, team: "a", position: { x, y }, heading, speed: 1 });
       const distance = (body) => Math.sqrt((body.x - x) * (body.x - x) + (body.y - y) * (body.y - y));
@@ -68,12 +68,12 @@ test("a scan through the tree finds what a sort of every body would, in the same
         .sort((a, b) => distance(a) - distance(b) || a.id - b.id)
         .slice(0, limit);
       const count = scanner.scan(
-        sky,
+        view,
         rocket,
         { kind: "rocket", blockedBy: "walls", range, halfAngle, limit },
         { left: 1e9 },
       );
-      expect(scanner.seen.slice(0, count).map(({ id }) => id)).toEqual(expected.map(({ id }) => id));
+      expect(scanner.found.slice(0, count).map(({ id }) => id)).toEqual(expected.map(({ id }) => id));
       found += count;
     }
   });

@@ -1,3 +1,4 @@
+// @module-tag long
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import { hostDuel, VERSIONS } from "../support/duel.ts";
 import { shipped } from "../support/fly.ts";
@@ -46,20 +47,20 @@ test("Firefox joins a hosted match, plays through a reload, and ends on the serv
     const game = Object.assign(new GamePage(), { page: await firefox.newPage() });
     await game.page.goto(server.guestUrl);
     await game.ready();
-    await game.read(({ sim }, name) => {
-      sim.on("over", ({ hash }) => (globalThis.hash ??= hash));
-      sim.send({ type: "place", name, as: "player" });
+    await game.read(({ session }, name) => {
+      session.on("over", ({ hash }) => (globalThis.hash ??= hash));
+      session.runner.requestSeat({ type: "place", name, as: "player" });
     }, name);
-    await game.until(({ sim }) => sim.arena.you !== null);
+    await game.until(({ session }) => session.arena.you !== null);
     guests.push(game);
   }
   const shooter = guests.at(-1);
-  await shooter.read(({ desk }) => {
-    desk.select("duel");
+  await shooter.read(({ selection }) => {
+    selection.select("duel");
     const [clientX, clientY] = [innerWidth / 2, innerHeight / 2];
     document.querySelector("#surface").dispatchEvent(new MouseEvent("mousedown", { clientX, clientY }));
   });
-  await shooter.until(({ sim }) => sim.frame.rockets.length > 0);
+  await shooter.until(({ session }) => session.frame.rockets.length > 0);
   server.save(VERSIONS.homing);
   const [, hash] = await server.waitFor(/over, with hash (\w+)/);
   expect(await Promise.all(guests.map((game) => game.until(() => globalThis.hash)))).toEqual([hash, hash]);

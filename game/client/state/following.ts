@@ -1,0 +1,77 @@
+import type { BirpcReturn } from "birpc";
+import { type Frame, ROCKET } from "../../session/frame.ts";
+import type { ReflyRequest } from "../../session/session.ts";
+import type { ReflyResult, ReflyWorker } from "../worker/refly-worker.ts";
+import { connect } from "../worker/rpc.ts";
+import { notifyChange } from "./changes.ts";
+import { session } from "./session.ts";
+import { settings } from "./settings.ts";
+
+/** The shot that the author is studying: the rocket that the camera and inspector follow, and the re-flown paths. */
+class FollowingStore {
+  /** A rocket's id, or 0. It stays set after the rocket has ended, so that the graphs can still be read. */
+  rocket = 0;
+  ghosts: ReflyResult | undefined;
+  private newestShot = 0;
+  private reflyWorker: BirpcReturn<ReflyWorker> | undefined;
+  private isReflying = false;
+  private nextRefly: ReflyRequest | undefined;
+
+  constructor() {
+    session.on("frame", ({ frame }) => this.noticeShots(frame));
+    session.on("refly", ({ request }) => this.refly(request));
+    session.on("arena", () => {
+      this.newestShot = 0;
+    });
+  }
+
+  follow(id: number): void {
+    this.rocket = id;
+    notifyChange();
+    void session.runner.follow(id);
+  }
+
+  showGhosts(ghosts: ReflyResult | undefined): void {
+    this.ghosts = ghosts;
+    notifyChange();
+  }
+
+  clear(): void {
+    this.ghosts = undefined;
+    this.follow(0);
+  }
+
+  /** Rows are in id order, so the search starts from the newest rocket. */
+  private noticeShots({ rockets }: Frame): void {
+    const { arena } = session;
+    let newest = 0;
+    for (let row = rockets.length - ROCKET.length; row >= 0 && newest === 0; row -= ROCKET.length) {
+      const id = rockets[row + ROCKET.id] ?? 0;
+      if (id <= this.newestShot) break;
+      if (arena?.mode.type === "range" || rockets[row + ROCKET.seat] === arena?.you) newest = id;
+    }
+    if (newest === 0) return;
+    this.newestShot = newest;
+    // Starting the worker now means that the first save after a shot does not wait for it.
+    if (session.can.refly) this.startReflyWorker();
+    if (this.ghosts) this.showGhosts(undefined);
+    if (settings.current.followShots) this.follow(newest);
+  }
+
+  private startReflyWorker(): BirpcReturn<ReflyWorker> {
+    this.reflyWorker ??= connect<ReflyWorker>(session.startWorker("refly"));
+    return this.reflyWorker;
+  }
+
+  /** While one request is being flown, only the newest of those that follow is kept. */
+  private async refly(request: ReflyRequest): Promise<void> {
+    this.nextRefly = this.isReflying ? request : undefined;
+    if (this.isReflying) return;
+    this.isReflying = true;
+    this.showGhosts(await this.startReflyWorker().compare(request));
+    this.isReflying = false;
+    if (this.nextRefly) await this.refly(this.nextRefly);
+  }
+}
+
+export const following = new FollowingStore();

@@ -1,0 +1,59 @@
+import type { ModReport } from "#runtime";
+import { session } from "./session.ts";
+import { settings } from "./settings.ts";
+
+/** As many as there are number keys. */
+const MODS_PER_PAGE = 9;
+
+/** Which mod the player fires. */
+class SelectionStore {
+  /** The mod that is selected until the player chooses one. */
+  featured = "quake3";
+  private awaited: readonly string[] = [];
+
+  constructor() {
+    session.on("mods", () => this.selectWhenLoaded(this.awaited));
+    session.on("reloaded", ({ ids: [id, ...others] }) => {
+      if (!session.can.configureMods || id === undefined || others.length > 0) return;
+      if (this.weapons.some((mod) => mod.id === id)) this.select(id);
+    });
+  }
+
+  /** The mods that can be fired. */
+  get weapons(): ModReport[] {
+    return session.mods.filter(({ isLibrary }) => !isLibrary);
+  }
+
+  get selected(): ModReport | undefined {
+    const { weapons } = this;
+    const withId = (wanted: string): ModReport | undefined => weapons.find(({ id }) => id === wanted);
+    return withId(settings.current.mod) ?? withId(this.featured) ?? weapons[0];
+  }
+
+  /** The mods that the number keys reach now. */
+  get page(): ModReport[] {
+    const { weapons, selected } = this;
+    const first = selected ? Math.floor(weapons.indexOf(selected) / MODS_PER_PAGE) * MODS_PER_PAGE : 0;
+    return weapons.slice(first, first + MODS_PER_PAGE);
+  }
+
+  select(mod: string): void {
+    settings.update(() => ({ mod }));
+  }
+
+  selectNext(step: 1 | -1): void {
+    const { weapons, selected } = this;
+    const next = selected && weapons.at((weapons.indexOf(selected) + step) % weapons.length);
+    if (next) this.select(next.id);
+  }
+
+  /** Selects the first of these mods that can be fired, once all of them have loaded. */
+  selectWhenLoaded(ids: readonly string[]): void {
+    const reports = ids.map((id) => session.mods.find((mod) => mod.id === id));
+    this.awaited = reports.includes(undefined) ? ids : [];
+    const weapon = this.awaited.length === 0 && reports.find((report) => !report?.isLibrary);
+    if (weapon) this.select(weapon.id);
+  }
+}
+
+export const selection = new SelectionStore();

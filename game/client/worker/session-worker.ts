@@ -1,0 +1,40 @@
+import type { Engine } from "#runtime";
+import type { Credentials } from "../../net/client/connection.ts";
+import type { FeedMessage } from "../../server/api.ts";
+import { SessionRunner } from "../../session/runner.ts";
+import type { SessionEvent } from "../../session/session.ts";
+
+/** What the session's worker tells the page unasked. */
+export type WorkerEvent =
+  SessionEvent | Extract<FeedMessage, { type: "zips" }> | { readonly type: "feed"; readonly isConnected: boolean };
+
+const RETRY_MS = 500;
+
+const emit = (event: WorkerEvent, transfer: Transferable[] = []): void => self.postMessage(event, { transfer });
+
+/** A session runner with its sockets. They are opened in the worker, so that a slow frame never delays a reload. */
+export class SessionWorker extends SessionRunner {
+  constructor(engine: Engine) {
+    super(engine, emit);
+  }
+
+  joinAt(url: string, credentials: Credentials): void {
+    this.join({ ...credentials, dial: () => new WebSocket(url) });
+  }
+
+  /** Follows the server's mod feed, and reconnects whenever it closes. */
+  followFeed(url: string): void {
+    const socket = new WebSocket(url);
+    socket.onopen = (): void => emit({ type: "feed", isConnected: true });
+    socket.onmessage = ({ data }: MessageEvent<string>): void => {
+      const message: FeedMessage = JSON.parse(data);
+      if (message.type === "all") this.setMods(message.mods);
+      else if (message.type === "changes") this.changeMods(message.changes);
+      else emit(message);
+    };
+    socket.onclose = (): void => {
+      emit({ type: "feed", isConnected: false });
+      setTimeout(() => this.followFeed(url), RETRY_MS);
+    };
+  }
+}

@@ -1,0 +1,27 @@
+/** What a page can do with packs. `rocketthink play` serves it over HTTP, and an exported site runs it in a worker. */
+
+import { describeProblem, InputError, inFile, loadEngine, readPack, writePack } from "#runtime";
+import type { PackOffer } from "./install.ts";
+import type { Installation, ModStore } from "./store.ts";
+
+export interface PackService {
+  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<PackOffer>;
+  /** Returns a sentence for each backup that it made. */
+  install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]>;
+  export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+export async function prepareZip(store: ModStore, name: string, bytes: Uint8Array): Promise<Installation> {
+  const pack = await readPack(bytes, name).catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(describeProblem(error), inFile(name)) : error;
+  });
+  return store.prepareInstall(await loadEngine(), pack);
+}
+
+export function createPackService(open: () => ModStore | Promise<ModStore>): PackService {
+  return {
+    preview: async (name, bytes) => (await prepareZip(await open(), name, bytes)).offer,
+    install: async (name, bytes, force) => (await prepareZip(await open(), name, bytes)).proceed(force),
+    export: async (ids) => writePack((await open()).pack(await loadEngine(), ids)),
+  };
+}

@@ -1,0 +1,216 @@
+/**
+ * The mod store: the shipped mods, under the user's own, with one set of rules for changing them. A subclass only
+ * reads and writes, on disk or in the browser. A store is a view of one moment, so open a new one for each operation.
+ */
+import {
+  brokenLinks,
+  type CompiledMod,
+  caseKey,
+  digestsOf,
+  type Engine,
+  InputError,
+  inMiB,
+  linkMod,
+  MAX_UNPACKED_BYTES,
+  type ModSource,
+  type Pack,
+  type PackedMod,
+  type PackInfo,
+  suggest,
+  whyInvalidId,
+} from "#runtime";
+import { checkPack, checkScenarios, gatherPack } from "./export.ts";
+import { describeOffer, type InstallStep, type PackOffer } from "./install.ts";
+import { differences, isEdited, type Receipt, receiptFor } from "./receipts.ts";
+
+export interface StoredMod {
+  readonly id: string;
+  /** The name of its folder or its lone file. */
+  readonly name: string;
+  /** The total size of its files, known without reading them. */
+  readonly size: number;
+  read(): PackedMod;
+  compile(): CompiledMod;
+  /** Undefined unless a pack installed it. */
+  receipt(): Receipt | undefined;
+  /** Whether its folder also holds things that are no part of the mod, such as `.git`, which the user may want. */
+  hasExtras(): boolean;
+}
+
+/** Something of the user's that a change would delete. */
+export interface Eviction {
+  readonly name: string;
+  /** Why it may be deleted only by force, if that is so. */
+  readonly objection: string | undefined;
+  readonly needsBackup: boolean;
+}
+
+/** Deletes the evictions and the id's receipt, and then adds the mod, if there is one. */
+export interface StoreChange {
+  readonly id: string;
+  readonly evictions: readonly Eviction[];
+  readonly added?: { readonly mod: PackedMod; readonly receipt: Receipt };
+}
+
+export interface Installation {
+  readonly offer: PackOffer;
+  /** Returns a sentence for each backup that it made. */
+  proceed(force: boolean): Promise<string[]>;
+}
+
+function planEviction(name: string, stored: StoredMod | undefined): Eviction {
+  const receipt = stored?.receipt();
+  const edited = stored && receipt && isEdited(stored.read(), receipt) ? `you have edited ${name}` : undefined;
+  const objection = receipt ? edited : `${name} is your own`;
+  return { name, objection, needsBackup: objection !== undefined || stored?.hasExtras() === true };
+}
+
+export abstract class ModStore<Stored extends StoredMod = StoredMod> {
+  /** Read-only. One of the user's mods hides a shipped mod with the same id. */
+  protected abstract readonly shipped: ReadonlyMap<string, Stored>;
+  protected abstract readonly own: ReadonlyMap<string, Stored>;
+  /** Whether to install a mod that is identical to the shipped one. */
+  protected abstract readonly copiesShipped: boolean;
+  private readonly compiled = new Map<string, CompiledMod>();
+
+  /** Every name at the top of the user's storage, whether or not it is a mod's. */
+  protected abstract names(): string[];
+  protected abstract compileSource(source: ModSource): CompiledMod;
+  /** Makes all of the changes or none. Returns a sentence for each backup that it made. */
+  protected abstract commit(changes: readonly StoreChange[]): Promise<string[]>;
+  protected abstract writeFiles(mod: PackedMod): Promise<void>;
+
+  /** How to show the user a file that is named from the top of the store, as faults name files. */
+  pathOf(file: string): string {
+    return file;
+  }
+
+  list(): string[] {
+    return [...new Set([...this.shipped.keys(), ...this.own.keys()])].sort();
+  }
+
+  protected lookUp(id: string): Stored | undefined {
+    return this.own.get(id) ?? this.shipped.get(id);
+  }
+
+  get(id: string): Stored {
+    const stored = this.lookUp(id.normalize("NFC"));
+    if (!stored) throw new InputError(`There is no mod "${id}". ${suggest(id, this.list())}`);
+    return stored;
+  }
+
+  isShipped(id: string): boolean {
+    return !this.own.has(id);
+  }
+
+  private readonly compile = (id: string): CompiledMod | undefined => {
+    const stored = this.lookUp(id);
+    if (stored && !this.compiled.has(id)) this.compiled.set(id, stored.compile());
+    return this.compiled.get(id);
+  };
+
+  /** Returns the mod compiled, and linked to its libraries. */
+  readonly find = (id: string): CompiledMod => linkMod(this.compile(this.get(id).id) as CompiledMod, this.compile);
+
+  unlinked(): Map<string, CompiledMod> {
+    return new Map(this.list().map((id) => [id, this.compile(id) as CompiledMod]));
+  }
+
+  /** The user's files and folders that a mod with this id would collide with, on any operating system. */
+  private namesTakenBy(id: string): string[] {
+    const spellings = [id, `${id}.ts`, `${id}.js`].map(caseKey);
+    return this.names().filter((name) => spellings.includes(caseKey(name)));
+  }
+
+  checkNewId(id: string): void {
+    const objection = whyInvalidId(id);
+    if (objection) throw new InputError(`The id "${id}" ${objection}. Choose another, such as "my-rocket".`);
+    const [taken] = this.namesTakenBy(id);
+    if (taken) throw new InputError(`${this.pathOf(taken)} is already there, and is left as it is. Choose another id.`);
+  }
+
+  /** Writes these files into the user's mod, which is created if need be. Its other files and its receipt stay. */
+  async save(mod: PackedMod): Promise<void> {
+    if (!this.own.has(mod.id)) this.checkNewId(mod.id);
+    const stray = [...mod.files.keys()].find((path) => path.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part)));
+    if (stray !== undefined) throw new InputError(`"${stray}" is not a path inside the mod.`);
+    await this.writeFiles(mod);
+  }
+
+  /** Checks a pack, and works out what installing it would do. Nothing is written until `proceed`. */
+  prepareInstall(engine: Engine, pack: Pack): Installation {
+    const present = this.unlinked();
+    const incoming = checkPack(engine, pack, present, (source) => this.compileSource(source));
+    const steps = pack.mods.map((mod): InstallStep & StoreChange => {
+      const { id } = mod;
+      const own = this.own.get(id);
+      const current = this.copiesShipped ? own : this.lookUp(id);
+      const changes = current ? differences(digestsOf(current.read()), digestsOf(mod)) : [];
+      const taken = current && changes.length === 0 ? undefined : this.namesTakenBy(id);
+      return {
+        id,
+        changes,
+        action: !taken ? "unchanged" : taken.length > 0 ? "replace" : "new",
+        before: present.get(id)?.manifest,
+        after: (incoming.get(id) as CompiledMod).manifest,
+        formerPack: own?.receipt()?.pack,
+        evictions: (taken ?? []).map((name) => planEviction(name, own?.name === name ? own : undefined)),
+        added: { mod, receipt: receiptFor(pack.name, mod) },
+      };
+    });
+    const objections = [
+      ...steps
+        .flatMap(({ evictions }) => evictions)
+        .flatMap(({ objection }) => (objection ? `It would replace a mod, and ${objection}.` : [])),
+      ...brokenLinks(present, new Map([...present, ...incoming])).map((reason) => `It would break a mod: ${reason}`),
+    ];
+    return {
+      offer: describeOffer(pack, steps, objections),
+      proceed: async (force) => {
+        if (objections.length > 0 && !force)
+          throw new InputError(
+            `Nothing was installed. ${objections.join(" ")} --force installs it anyway, and keeps a copy of your work.`,
+          );
+        const changing = steps.filter(({ action }) => action !== "unchanged");
+        return changing.length > 0 ? this.commit(changing) : [];
+      },
+    };
+  }
+
+  /** Even `force` does not remove a mod that another needs. Returns a sentence for each backup that it made. */
+  async remove(ids: readonly string[], force: boolean): Promise<string[]> {
+    const before = this.unlinked();
+    const after = new Map(before);
+    const changes = ids.map((id): StoreChange => {
+      if (this.isShipped(id))
+        throw new InputError(
+          `${id} is shipped with the game, and cannot be removed. You can turn it off on the game's mods screen.`,
+        );
+      const uncovered = this.shipped.get(id);
+      if (uncovered) after.set(id, uncovered.compile());
+      else after.delete(id);
+      return { id, evictions: [planEviction(this.get(id).name, this.get(id))] };
+    });
+    const [broken] = brokenLinks(before, after);
+    if (broken)
+      throw new InputError(
+        `Nothing was removed, since it would break another mod: ${broken.replace(/, which is not installed\.$/, ".")} Remove both together, or neither.`,
+      );
+    const objection = changes.flatMap(({ evictions }) => evictions).find(({ objection }) => objection)?.objection;
+    if (objection && !force)
+      throw new InputError(`Nothing was removed: ${objection}. --force removes it anyway, and keeps a copy.`);
+    return this.commit(changes);
+  }
+
+  /** Gathers these mods and every library that they need. */
+  pack(engine: Engine, names: readonly string[], info: Partial<PackInfo> = {}): Pack {
+    const filesOf = (id: string): PackedMod => {
+      if (this.get(id).size > MAX_UNPACKED_BYTES)
+        throw new InputError(`${id} is over a pack's limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
+      const mod = this.get(id).read();
+      checkScenarios(mod, (file) => this.pathOf(file));
+      return mod;
+    };
+    return gatherPack(engine, [...new Set(names.map((name) => this.get(name).id))], { find: this.find, filesOf }, info);
+  }
+}

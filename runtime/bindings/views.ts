@@ -1,0 +1,49 @@
+/**
+ * The table of the live views' data fields. The host overwrites these in place before a hook, so that a mod reads
+ * them as plain properties. The prelude starts each view with the fields listed here, in this order.
+ */
+
+import { keysOf } from "../common/records.ts";
+import type { FieldWriter } from "../quickjs/object-writer.ts";
+import type { Rocket } from "../world/types.ts";
+import type { WorldView } from "../world/view.ts";
+import type { BindingsBoot, Host } from "./host.ts";
+import { velocityOf } from "./objects.ts";
+
+type Fields<Source> = Record<string, FieldWriter<Source, Host>>;
+
+const ROCKET = {
+  id: (out, rocket) => out.number(rocket.id),
+  owner: (out, rocket) => out.number(rocket.owner),
+  team: (out, rocket, host) => out.handle(host.cachedString(rocket.team)),
+  age: (out, rocket) => out.float(rocket.age),
+  position: (out, rocket) => out.vec(rocket),
+  velocity: (out, rocket) => out.vec(velocityOf(rocket)),
+  speed: (out, rocket) => out.float(rocket.speed),
+  forward: (out, rocket) => out.vec(rocket.forward),
+} satisfies Fields<Rocket>;
+
+const WORLD_VIEWS = {
+  world: { time: (out, { world }) => out.number(world.time), dt: (out, { world }) => out.number(world.dt) },
+  draw: { enabled: (out, view) => out.boolean(view.isDrawing) },
+  versions: {
+    bodies: (out, { versions }) => out.number(versions.bodies),
+    terrain: (out, { versions }) => out.number(versions.terrain),
+  },
+} satisfies Record<string, Fields<WorldView>>;
+
+export const VIEWS = { rocket: ROCKET, ...WORLD_VIEWS } satisfies Record<keyof BindingsBoot["views"], object>;
+
+const ROCKET_WRITERS = Object.values<FieldWriter<Rocket, Host>>(ROCKET);
+const WORLD_WRITERS = keysOf(WORLD_VIEWS).map(
+  (name) => [name, Object.values<FieldWriter<WorldView, Host>>(WORLD_VIEWS[name])] as const,
+);
+
+export function writeRocketView(rocket: Rocket, host: Host): void {
+  host.writer.fill(host.writer.addressOf(host.boot.views.rocket), ROCKET_WRITERS, rocket, host);
+}
+
+export function writeWorldViews(view: WorldView, host: Host): void {
+  for (const [name, writers] of WORLD_WRITERS)
+    host.writer.fill(host.writer.addressOf(host.boot.views[name]), writers, view, host);
+}

@@ -1,0 +1,33 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { QUICKJS_PACKAGE, WASM_SHA256 } from "../layout.ts";
+import { addMeter, METER_EXPORTS } from "./meter.ts";
+import { addTrampoline } from "./trampoline.ts";
+import { WasmModule } from "./wasm-binary.ts";
+
+export interface RewrittenQuickJs {
+  readonly wasmBase64: string;
+  /** The name under which the module exports each C function. */
+  readonly exportNames: Record<string, string>;
+}
+
+/** Checks that the installed QuickJS is the build that `layout.ts` describes, and adds the meter and the trampoline. */
+export function rewriteQuickJs(root: string): RewrittenQuickJs {
+  const file = createRequire(join(root, "package.json")).resolve(`${QUICKJS_PACKAGE}/wasm`);
+  const wasm = new Uint8Array(readFileSync(file));
+  const hash = createHash("sha256").update(wasm).digest("hex");
+  if (hash !== WASM_SHA256)
+    throw new Error(
+      `${file} has the SHA-256 ${hash}, not ${WASM_SHA256}. See "Upgrading QuickJS" in docs/architecture.md.`,
+    );
+  const module = new WasmModule(wasm);
+  addTrampoline(module, addMeter(module));
+  const loader = readFileSync(join(dirname(file), "emscripten-module.browser.mjs"), "utf8");
+  const minified = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)].map(([, name, short]) => [name, short]);
+  return {
+    wasmBase64: Buffer.from(module.toBytes()).toString("base64"),
+    exportNames: Object.fromEntries([...minified, ...METER_EXPORTS.map((name) => [name, name])]),
+  };
+}

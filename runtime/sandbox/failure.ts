@@ -1,0 +1,70 @@
+/** Why a call into a sandbox failed, worded for the mod's author. */
+
+import type { Location } from "../common/errors.ts";
+import { MAX_MESSAGE_LENGTH, MIB } from "../common/limits.ts";
+import { type CompiledMod, locateText } from "../loader/mod.ts";
+import { HEAP_BYTES } from "../quickjs/heap.ts";
+import { OutOfMemory } from "../quickjs/wasm-instance.ts";
+import { withHint } from "./hints.ts";
+
+export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
+
+export class Failure {
+  readonly kind: FailureKind;
+  readonly message: string;
+  /** The stack trace as QuickJS prints it. It may be empty, and a mod can fake it. */
+  readonly stack: string;
+
+  constructor(kind: FailureKind, message: string, stack = "") {
+    this.kind = kind;
+    this.message = message.slice(0, MAX_MESSAGE_LENGTH);
+    this.stack = stack;
+  }
+}
+
+const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
+const MEMORY_MESSAGE = `Out of memory: a mod has ${(HEAP_BYTES / MIB).toFixed(1)} MiB in all.`;
+
+export function overrun(allowance: number, stack: string): Failure {
+  const ops = String(allowance).replace(/\B(?=(\d{3})+$)/g, ",");
+  const message = `Stopped after ${ops} ops. Is there a loop that never ends, or too much to do at once?`;
+  return new Failure("budget", message, stack);
+}
+
+/** @param report What the prelude's `readError` returned. */
+export function failureFromReport(report: string): Failure {
+  const [kind, stack = "", ...rest] = report.split("\f");
+  const message = rest.join("\f");
+  // JSON.parse and the parser report a stack overflow as a SyntaxError.
+  if (/^(Internal|Syntax)Error: stack overflow/.test(message)) return new Failure("stack", STACK_MESSAGE, stack);
+  if (message === "InternalError: out of memory") return new Failure("memory", MEMORY_MESSAGE, stack);
+  return new Failure(kind === "command" ? kind : "exception", withHint(message), stack);
+}
+
+/** @param error What unwound through QuickJS, other than the meter's trap. */
+export function failureFromCrash(error: unknown, stack: string): Failure {
+  if (error instanceof OutOfMemory) return new Failure("memory", MEMORY_MESSAGE, stack);
+  const isHostStack = /call stack|recursion/i.test(String(error));
+  return isHostStack
+    ? new Failure("stack", STACK_MESSAGE, stack)
+    : new Failure("exception", `The engine crashed (${error}).`, stack);
+}
+
+/** The innermost place in the mod's own files that a failure's stack trace names. */
+export function locateFailure({ stack }: Failure, files: readonly string[]): Location | undefined {
+  for (const frame of stack.split("\n")) {
+    const [, place = "", line] = /^(.*?):(\d{1,7})(?::\d+)?\)?$/.exec(frame) ?? [];
+    const file = files.find((name) => place.endsWith(`(${name}`) || place.endsWith(`at ${name}`));
+    if (file !== undefined) return { file, line: Number(line) };
+  }
+  return undefined;
+}
+
+/** Two kinds of load failure have no stack trace in the mod's code, so their source text is searched for instead. */
+export function locateLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Location {
+  const member = /^TypeError: (state|shared) should/.exec(failure.message)?.[1];
+  if (member) return locateText(mod, mod.main, `${member}:`);
+  const missingExport = /^SyntaxError: Could not find export '(.*?)'/.exec(failure.message)?.[1];
+  const importers = missingExport ? files.map((file) => locateText(mod, file, missingExport)) : [];
+  return importers.find(({ line }) => line !== null) ?? locateFailure(failure, files) ?? { file: mod.main, line: null };
+}
