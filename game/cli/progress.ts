@@ -4,13 +4,10 @@ const LOG_EVERY_MS = 3000;
 
 /** A progress bar on standard error. */
 export class Progress {
-  private readonly label: string;
   private shown = "";
   private loggedAt = performance.now();
 
-  constructor(label: string) {
-    this.label = label;
-  }
+  constructor(private readonly label: string) {}
 
   /** @param fraction Undefined when the total is not known. */
   update(fraction: number | undefined, detail = ""): void {

@@ -10,13 +10,14 @@ import { oneLine, print } from "./terminal.ts";
 const YIELD_MS = 20;
 
 export class ReloadLog {
-  private readonly store: DiskStore;
   private readonly broken = new Set<string>();
   private readonly known = new Set<string>();
   private queue: Promise<void> = Promise.resolve();
 
-  constructor(store: DiskStore, mods: readonly CompiledMod[]) {
-    this.store = store;
+  constructor(
+    private readonly store: DiskStore,
+    mods: readonly CompiledMod[],
+  ) {
     for (const mod of mods) this.enqueue(0, () => this.check(mod, false));
   }
 

@@ -15,6 +15,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export const div = (className: string, ...children: Child[]): HTMLElement => element("div", { className }, ...children);
+
+/** Dimmed text, within a line and as a paragraph. */
+export const quiet = (text: Child): HTMLElement => element("span", { className: "quiet" }, text);
+export const hint = (text: Child): HTMLElement => element("p", { className: "quiet" }, text);
+
 export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
@@ -60,8 +66,10 @@ export function openDialog(id: string, ...children: Child[]): HTMLDialogElement 
   return dialog;
 }
 
+export function tableRow(tag: "th" | "td", cells: readonly Child[], className = ""): HTMLElement {
+  return element("tr", { className }, ...cells.map((cell) => element(tag, {}, cell)));
+}
+
 export function table(headings: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement {
-  const row = (tag: "th" | "td", cells: readonly Child[]): HTMLElement =>
-    element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  return element("table", {}, row("th", headings), ...rows.map((cells) => row("td", cells)));
+  return element("table", {}, tableRow("th", headings), ...rows.map((cells) => tableRow("td", cells)));
 }

@@ -40,12 +40,10 @@ export function secondsBetweenBeeps(distance: number): number {
 }
 
 export class Sound {
-  private readonly camera: Camera;
   private audio: { context: AudioContext; out: AudioNode; noise: AudioBuffer } | undefined;
   private readonly playedAt = new Map<SoundName, number>();
 
-  constructor(camera: Camera) {
-    this.camera = camera;
+  constructor(private readonly camera: Camera) {
     // Browsers allow sound only after a gesture.
     for (const gesture of ["pointerdown", "keydown"]) window.addEventListener(gesture, () => this.wake());
     session.on("frame", ({ frame }) => this.hear(frame));

@@ -10,7 +10,7 @@ import type { NamedScenario } from "./scenario.ts";
 import { runTrial, type Summary, summarise, type Trial } from "./trials.ts";
 
 /** How a comparison names an entrant, such as "quake3:sharp blend=0.2". */
-export function labelOf({ mod, preset, params = {} }: Entrant): string {
+function labelOf({ mod, preset, params = {} }: Entrant): string {
   const name = preset === undefined ? mod.source.id : `${mod.source.id}:${preset}`;
   return [name, ...Object.entries(params).map((entry) => entry.join("="))].join(" ");
 }
@@ -59,14 +59,8 @@ export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
   const { scenario } = plan.scenarios[job.scenario] as NamedScenario;
   return upTo(job.count).map((offset) => {
     const trial = job.first + offset;
-    return runTrial(
-      engine,
-      scenario,
-      findMod,
-      entrant,
-      (plan.seed ?? scenario.seed) + trial,
-      plan.pictures && trial < PICTURED_TRIALS,
-    );
+    const seed = (plan.seed ?? scenario.seed) + trial;
+    return runTrial(engine, scenario, findMod, entrant, seed, plan.pictures && trial < PICTURED_TRIALS);
   });
 }
 

@@ -89,13 +89,11 @@ export class FlightRecorder {
   /** In launch order. */
   readonly records: FlightRecord[] = [];
   private readonly flying = new Map<ArenaRocket, InFlight>();
-  private readonly match: Match;
-  private readonly options: RecorderOptions;
 
-  constructor(match: Match, options: RecorderOptions) {
-    this.match = match;
-    this.options = options;
-  }
+  constructor(
+    private readonly match: Match,
+    private readonly options: RecorderOptions,
+  ) {}
 
   /** Call after each step. `others` are rockets that the match did not launch itself, such as re-fly's stand-ins. */
   observe(others: readonly Moving[] = []): void {

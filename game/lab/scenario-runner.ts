@@ -113,7 +113,6 @@ interface PlannedShot extends Shot {
 export class ScenarioRunner {
   /** The id of the mod under test. */
   readonly subject: string;
-  readonly match: Match;
   /** The ids of the shots under test that have been fired. */
   readonly underTest = new Set<number>();
   private readonly lastTick: number;
@@ -121,10 +120,14 @@ export class ScenarioRunner {
   private readonly shots = new Map<number, PlannedShot[]>();
 
   /** @param entrant Flies the shots that name no mod of their own. */
-  constructor(match: Match, scenario: Scenario, entrant: Partial<Entrant>, findMod: FindMod) {
+  constructor(
+    readonly match: Match,
+    scenario: Scenario,
+    entrant: Partial<Entrant>,
+    findMod: FindMod,
+  ) {
     const { shots, players } = scenario;
     const hasOpenShots = shots.some(({ mod }) => mod === undefined);
-    this.match = match;
     this.lastTick = toTicks(scenario.duration);
     // With no mod chosen, a preset or params are for the mod that the shots name.
     this.subject = entrant.mod?.source.id ?? (hasOpenShots ? undefined : shots[0]?.mod) ?? DEFAULT_MOD;

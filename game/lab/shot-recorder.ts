@@ -39,15 +39,13 @@ export function* readTicks({ ticks }: RecordedShot): Generator<{ aim: Point; bod
 }
 
 export class ShotRecorder {
-  private readonly match: Match;
-  private readonly seat: number;
   /** By mod id. */
   private readonly recordings = new Map<string, Recording>();
 
-  constructor(match: Match, seat: number) {
-    this.match = match;
-    this.seat = seat;
-  }
+  constructor(
+    private readonly match: Match,
+    private readonly seat: number,
+  ) {}
 
   /** Call after each step. */
   observe(): void {

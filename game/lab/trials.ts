@@ -132,15 +132,8 @@ const figure = (value: number | null, digits: number, unit = ""): string =>
 
 export const SUMMARY_HEADINGS = ["Hits", "95% interval", "Miss", "Time to hit", "Damage", "Effort", "Ops a tick"];
 
-export function summaryCells({
-  hitRate,
-  interval,
-  missDistance,
-  timeToHit,
-  damage,
-  effort,
-  opsPerTick,
-}: Summary): string[] {
+export function summaryCells(summary: Summary): string[] {
+  const { hitRate, interval, missDistance, timeToHit, damage, effort, opsPerTick } = summary;
   const [low, high] = interval.map((end) => Math.round(end * 100));
   const figures = [
     figure(missDistance, 1, " u"),

@@ -9,14 +9,11 @@ const LONGEST_BURST_MS = 30;
 /** Calls `tick` in step with real time. */
 export class Clock {
   droppedTicks = 0;
-  private readonly tick: () => void;
   private interval = Number.POSITIVE_INFINITY;
   private due = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(tick: () => void) {
-    this.tick = tick;
-  }
+  constructor(private readonly tick: () => void) {}
 
   get isPaused(): boolean {
     return this.interval === Number.POSITIVE_INFINITY;

@@ -1,6 +1,6 @@
 /** One tick of a player's input in whole numbers, which is how it travels. */
 
-import { clamp } from "#runtime";
+import { clamp, keysOf } from "#runtime";
 import { MAX_COORDINATE } from "../sim/map.ts";
 import { type PlayerInput, packButtons, unpackButtons } from "../sim/setup.ts";
 
@@ -34,20 +34,17 @@ export function toInputFrame(input: PlayerInput, modIds: readonly string[]): Inp
   };
 }
 
-export function fromInputFrame(
-  { moveX, moveY, aimX, aimY, buttons, mod }: InputFrame,
-  modIds: readonly string[],
-): PlayerInput {
+export function fromInputFrame(frame: InputFrame, modIds: readonly string[]): PlayerInput {
+  const { moveX, moveY, buttons, mod, ...aim } = frame;
   return {
     moveX: moveX / MAX_AXIS,
     moveY: moveY / MAX_AXIS,
-    aimX,
-    aimY,
+    ...aim,
     ...unpackButtons(buttons),
     mod: modIds[mod] ?? "",
   };
 }
 
 export function isSameInputFrame(a: InputFrame, b: InputFrame): boolean {
-  return (Object.keys(NO_INPUT_FRAME) as (keyof InputFrame)[]).every((field) => a[field] === b[field]);
+  return keysOf(NO_INPUT_FRAME).every((field) => a[field] === b[field]);
 }

@@ -50,12 +50,9 @@ class Writer {
 }
 
 class Reader {
-  private readonly bytes: Uint8Array;
   private at = 0;
 
-  constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
-  }
+  constructor(private readonly bytes: Uint8Array) {}
 
   get isDone(): boolean {
     return this.at >= this.bytes.length;

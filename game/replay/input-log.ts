@@ -10,6 +10,7 @@ import {
   numberFrom,
   oneOf,
   paramValueSchema,
+  recordFrom,
   recordOf,
   shouldBe,
   text,
@@ -90,16 +91,10 @@ const event = v.variant(
 );
 
 /** Most events are inputs, so they are kept in columns. `tick` and the aim are differences; `mod` indexes `modIds`. */
-const inputs = fields({
-  seat,
-  tick: seriesSchema,
-  moveX: seriesSchema,
-  moveY: seriesSchema,
-  aimX: seriesSchema,
-  aimY: seriesSchema,
-  buttons: seriesSchema,
-  mod: seriesSchema,
-});
+export const INPUT_COLUMNS = ["tick", "moveX", "moveY", "aimX", "aimY", "buttons", "mod"] as const;
+export type InputRow = Record<(typeof INPUT_COLUMNS)[number], number>;
+
+const inputs = fields({ seat, ...recordFrom(INPUT_COLUMNS, () => seriesSchema) });
 
 export const inputLogSchema = fields({
   setup,
@@ -113,3 +108,8 @@ export const inputLogSchema = fields({
 
 export type InputLog = v.InferOutput<typeof inputLogSchema>;
 export type InputColumns = InputLog["inputs"][number];
+
+/** Encodes or decodes the columns that are stored as differences. */
+export function mapDeltaColumns(columns: InputColumns, convert: (series: number[]) => number[]): InputColumns {
+  return { ...columns, ...recordFrom(["tick", "aimX", "aimY"], (name) => convert(columns[name])) };
+}

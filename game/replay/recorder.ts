@@ -1,11 +1,11 @@
 /** Records a match from its first tick, for as long as there is room. */
 
-import type { CompiledMod, ModSource } from "#runtime";
+import { type CompiledMod, type ModSource, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
 import { type MatchInput, type PlayerInput, packButtons } from "../sim/setup.ts";
 import { MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks, toDifferences } from "./format.ts";
-import { type InputColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { INPUT_COLUMNS, type InputColumns, type InputRow, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
 /** These keep a page's memory bounded however long it is left open, and a file within what can be read back. */
@@ -17,7 +17,6 @@ type Entry =
   Exclude<MatchInput, { type: "load" | "input" }> | { readonly type: "load"; readonly sources: readonly ModSource[] };
 
 export class ReplayRecorder {
-  private readonly match: Match;
   private readonly trackRecorder: TrackRecorder;
   private readonly events: { tick: number; event: Entry }[] = [];
   private readonly inputs = new Map<number, InputColumns>();
@@ -28,8 +27,7 @@ export class ReplayRecorder {
   private ending: { film: Tracks; hash: string } | undefined;
 
   /** The match must not have begun. */
-  constructor(match: Match) {
-    this.match = match;
+  constructor(private readonly match: Match) {
     this.trackRecorder = new TrackRecorder(match);
     match.onInput = (event) => this.note(event);
   }
@@ -65,20 +63,11 @@ export class ReplayRecorder {
   }
 
   private noteInput(seat: number, input: PlayerInput): void {
-    const columns = this.inputs.get(seat) ?? {
-      seat,
-      tick: [],
-      moveX: [],
-      moveY: [],
-      aimX: [],
-      aimY: [],
-      buttons: [],
-      mod: [],
-    };
+    const columns = this.inputs.get(seat) ?? { seat, ...recordFrom(INPUT_COLUMNS, (): number[] => []) };
     this.inputs.set(seat, columns);
     if (!this.modIds.includes(input.mod)) this.modIds.push(input.mod);
     const buttons = packButtons(input);
-    const row = {
+    const row: InputRow = {
       tick: this.match.tick,
       moveX: input.moveX,
       moveY: input.moveY,
@@ -90,7 +79,7 @@ export class ReplayRecorder {
     // Within a tick only the last input counts, and any press of a button.
     const replacesLast = columns.tick.at(-1) === row.tick && columns.buttons.at(-1) === buttons;
     const index = columns.tick.length - (replacesLast ? 1 : 0);
-    for (const name of Object.keys(row) as (keyof typeof row)[]) columns[name][index] = row[name];
+    for (const name of INPUT_COLUMNS) columns[name][index] = row[name];
     if (!replacesLast) this.characters += CHARACTERS_PER_INPUT;
   }
 
@@ -122,12 +111,7 @@ export class ReplayRecorder {
       if (id !== undefined && !fired.has(id)) return [];
       return [{ tick, event: event.type === "load" ? { type: "load", sources: event.sources.map(indexOf) } : event }];
     });
-    const inputs = [...this.inputs.values()].map((columns) => ({
-      ...columns,
-      tick: toDifferences(columns.tick),
-      aimX: toDifferences(columns.aimX),
-      aimY: toDifferences(columns.aimY),
-    }));
+    const inputs = [...this.inputs.values()].map((columns) => mapDeltaColumns(columns, toDifferences));
     const script = {
       setup: this.match.setup,
       sources: [...sources.keys()],

@@ -32,14 +32,12 @@ function between(from: Point, to: Point, ticks: number, elapsed: number): Motion
 }
 
 export class TrackPlayer {
-  readonly tracks: Tracks;
   /** Each as x and y in turn. */
   readonly seatPaths: number[][];
   private readonly seats: { x: number[]; y: number[]; facingDeg: number[]; health: number[] }[];
   private readonly rockets: Tracks["rockets"];
 
-  constructor(tracks: Tracks) {
-    this.tracks = tracks;
+  constructor(readonly tracks: Tracks) {
     this.seats = tracks.seats.map(({ x, y, facingDeg, health }) => ({
       x: positions(x),
       y: positions(y),

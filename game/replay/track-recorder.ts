@@ -30,7 +30,6 @@ type RocketEntry = Tracks["rockets"][number];
 export class TrackRecorder {
   /** How many positions it holds, which is what its size goes by. */
   samples = 0;
-  private readonly match: Match;
   private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
   private readonly flying = new Map<ArenaRocket, Path>();
   private readonly ended: RocketEntry[] = [];
@@ -38,8 +37,7 @@ export class TrackRecorder {
   private readonly bursts: Tracks["bursts"] = [];
   private readonly pickups: Tracks["pickups"];
 
-  constructor(match: Match) {
-    this.match = match;
+  constructor(private readonly match: Match) {
     this.seats = match.seats.map(() => ({ path: new Path(), facingDeg: [], health: [] }));
     this.pickups = match.pickups.map(({ x, y }) => ({ x, y, gone: [] }));
     this.sampleSeats();

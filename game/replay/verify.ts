@@ -1,11 +1,11 @@
 /** Runs a replay's script again, and compares the hashes and the film. */
 
-import { type CompiledMod, type Engine, FieldError, linkMod, type ModSource, parseFields } from "#runtime";
+import { type CompiledMod, type Engine, FieldError, linkMod, type ModSource, parseFields, recordFrom } from "#runtime";
 import { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
 import { type MatchInput, unpackButtons } from "../sim/setup.ts";
 import { fromDifferences, type Replay } from "./format.ts";
-import { type InputLog, inputLogSchema, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { INPUT_COLUMNS, type InputLog, inputLogSchema, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
 export type Verdict =
@@ -31,19 +31,11 @@ function eventsByTick(script: InputLog, compile: (source: ModSource) => Compiled
       add(tick, { type: "load", mod: linkMod(mod, (id) => libraries.find((library) => library?.source.id === id)) });
     else throw new FieldError(["script", "events", index], "loads a source that is not in the replay.");
   }
-  for (const [index, columns] of script.inputs.entries()) {
-    const [aimX, aimY] = [fromDifferences(columns.aimX), fromDifferences(columns.aimY)];
-    for (const [row, tick] of fromDifferences(columns.tick).entries()) {
-      const at = (column: readonly number[]): number => column[row] ?? 0;
-      const mod = script.modIds[at(columns.mod)] ?? "";
-      const input = {
-        moveX: at(columns.moveX),
-        moveY: at(columns.moveY),
-        aimX: at(aimX),
-        aimY: at(aimY),
-        ...unpackButtons(at(columns.buttons)),
-        mod,
-      };
+  for (const [index, stored] of script.inputs.entries()) {
+    const columns = mapDeltaColumns(stored, fromDifferences);
+    for (const row of columns.tick.keys()) {
+      const { tick, buttons, mod, ...axes } = recordFrom(INPUT_COLUMNS, (name) => columns[name][row] ?? 0);
+      const input = { ...axes, ...unpackButtons(buttons), mod: script.modIds[mod] ?? "" };
       add(tick, { type: "input", seat: columns.seat, input }, "inputs", index);
     }
   }

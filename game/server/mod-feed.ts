@@ -9,12 +9,9 @@ const MAX_INCOMING_BYTES = 128;
 /** Sends the mods, and every change to them, to the local player's pages. */
 export class ModFeed {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_INCOMING_BYTES });
-  private readonly currentMods: () => readonly CompiledMod[];
   private lastZips: string | undefined;
 
-  constructor(currentMods: () => readonly CompiledMod[]) {
-    this.currentMods = currentMods;
-  }
+  constructor(private readonly currentMods: () => readonly CompiledMod[]) {}
 
   readonly accept: UpgradeHandler = (request, socket, head) =>
     this.sockets.handleUpgrade(request, socket, head, (page) => {

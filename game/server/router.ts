@@ -59,11 +59,8 @@ export class Router {
   readonly routes = new Map<string, Route>();
   /** By path. */
   readonly sockets = new Map<string, UpgradeHandler>();
-  private readonly isAllowed: (request: IncomingMessage) => boolean;
 
-  constructor(isAllowed: Router["isAllowed"]) {
-    this.isAllowed = isAllowed;
-  }
+  constructor(private readonly isAllowed: (request: IncomingMessage) => boolean) {}
 
   async handleRequest(request: IncomingMessage, response: ServerResponse, next: () => unknown): Promise<unknown> {
     const [path = "", query] = (request.url ?? "").split("?");

@@ -36,21 +36,19 @@ export class RangeSession implements Session {
   arena!: Arena;
   match!: Match;
   recorder!: ReplayRecorder;
-  private readonly context: SessionContext;
-  private readonly named: NamedScenario;
   private readonly area: Rect;
   private runner!: ScenarioRunner;
   private flights!: FlightRecorder;
-  private mod: string;
   private trial = 0;
   private score = { hits: 0, shots: 0 };
   private nextTrialAt = Number.POSITIVE_INFINITY;
 
   /** @param mod The id of the mod under test, or "" for the scenario's default. */
-  constructor(context: SessionContext, named: NamedScenario, mod: string) {
-    this.context = context;
-    this.named = named;
-    this.mod = mod;
+  constructor(
+    private readonly context: SessionContext,
+    private readonly named: NamedScenario,
+    private mod: string,
+  ) {
     this.area = named.scenario.bounds ?? areaFor(context.engine, named.scenario);
     this.startTrial();
   }

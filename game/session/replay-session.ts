@@ -17,13 +17,15 @@ export class ReplaySession implements Session {
   readonly can = { ...LOCAL_CAPABILITIES, seek: true, refly: false, saveReplay: false };
   readonly match = undefined;
   arena: Arena;
-  private readonly context: SessionContext;
   private readonly trackPlayer: TrackPlayer;
   private position = 0;
 
-  constructor(context: SessionContext, name: string, tracks: Tracks) {
+  constructor(
+    private readonly context: SessionContext,
+    name: string,
+    tracks: Tracks,
+  ) {
     const { walls, bounds, ticks } = tracks;
-    this.context = context;
     this.trackPlayer = new TrackPlayer(tracks);
 
     this.arena = {

@@ -8,20 +8,18 @@ const DRAWINGS_EVERY_MS = 15;
 
 /** Sends the page the current session's frames, logs and reports, each at its own rate. */
 export class Reporter implements SessionOutput {
-  readonly emit: Emit;
   session: Session | undefined;
   /** The id of the rocket that the page is following, or 0. */
   followed = 0;
-  private readonly clock: Clock;
   private readonly logs: LogLine[] = [];
   private sentArena: Arena | undefined;
   private reportedAt = 0;
   private drawnAt = 0;
 
-  constructor(emit: Emit, clock: Clock) {
-    this.emit = emit;
-    this.clock = clock;
-  }
+  constructor(
+    readonly emit: Emit,
+    private readonly clock: Clock,
+  ) {}
 
   readonly log = (line: LogLine): unknown => this.logs.push(line);
 

@@ -1,14 +1,8 @@
 /** Scripted targets. Each sets the player's velocity outright, so a scenario can ask for more than legs could do. */
 import { cos, length, type Point, sin } from "#runtime";
 import { DT } from "./rules.ts";
+import type { Behaviour } from "./setup.ts";
 import type { ArenaRocket, Controller, MatchView, Player } from "./state.ts";
-
-export type Behaviour =
-  | { readonly type: "straight" }
-  | { readonly type: "weave"; readonly amplitude: number; readonly period: number; readonly phase: number }
-  | { readonly type: "circle"; readonly radius: number }
-  | { readonly type: "break"; readonly range: number; readonly accel: number }
-  | { readonly type: "waypoints"; readonly points: readonly Point[]; readonly speed: number; readonly loop: boolean };
 
 function turn(vector: Point, radians: number): void {
   const { x, y } = vector;

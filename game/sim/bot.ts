@@ -56,13 +56,13 @@ interface BotMemory {
 export class Bot implements Controller {
   readonly memory: BotMemory;
   private readonly level: SkillLevel;
-  private readonly mods: readonly string[];
-  private readonly random: Random;
 
-  constructor(skill: Skill, mods: readonly string[], random: Random) {
+  constructor(
+    skill: Skill,
+    private readonly mods: readonly string[],
+    private readonly random: Random,
+  ) {
     this.level = SKILL_LEVELS[skill];
-    this.mods = mods;
-    this.random = random;
     const fireAt = toTicks(random.between(1, 2));
     this.memory = { stop: undefined, stroll: undefined, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
   }

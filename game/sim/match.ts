@@ -39,7 +39,6 @@ import type { ArenaRocket, MatchView, Pickup, Player, Seat, SimEvent } from "./s
 
 export class Match implements MatchView {
   readonly dt = DT;
-  readonly setup: MatchSetup;
   readonly limits: Rules;
   readonly walls: readonly Rect[];
   readonly bounds: Rect | null;
@@ -61,9 +60,12 @@ export class Match implements MatchView {
   readonly random: Random;
   private readonly airframes = new WeakMap<Airframe, Airframe>();
 
-  constructor(engine: Engine, setup: MatchSetup, onLog?: (line: LogLine) => void) {
+  constructor(
+    engine: Engine,
+    readonly setup: MatchSetup,
+    onLog?: (line: LogLine) => void,
+  ) {
     const { seed, rules } = setup;
-    this.setup = setup;
     this.limits = rules;
     this.walls = setup.walls;
     this.bounds = setup.bounds;

@@ -6,16 +6,17 @@ export class FiredRocket extends RocketBody implements ArenaRocket {
   readonly kind = "rocket";
   readonly seat: number;
   readonly mod: string;
-  readonly airframe: Airframe;
-  readonly launchTick: number;
   closingOn = 0;
 
-  constructor(start: RocketStart, { seat, mod }: Pick<Shot, "seat" | "mod">, airframe: Airframe, launchTick: number) {
+  constructor(
+    start: RocketStart,
+    { seat, mod }: Pick<Shot, "seat" | "mod">,
+    readonly airframe: Airframe,
+    readonly launchTick: number,
+  ) {
     super(start);
     this.seat = seat;
     this.mod = mod;
-    this.airframe = airframe;
-    this.launchTick = launchTick;
   }
 }
 
@@ -29,9 +30,12 @@ export function createSalvo(
 ): ArenaRocket[] {
   const { heading, aim } = shot;
   const { speed, salvo: size } = airframe;
-  const start = { owner: owner.id, team: owner.team, position: owner, heading, speed, aim };
-  return Array.from({ length: size }, (_, index) => {
+  const { id, team } = owner;
+  const rockets: ArenaRocket[] = [];
+  for (let index = 0; index < size; index++) {
     const salvo = { id: firstId, index, size };
-    return new FiredRocket({ ...start, id: firstId + index, salvo }, shot, airframe, launchTick);
-  });
+    const start = { id: firstId + index, owner: id, team, position: owner, heading, speed, salvo, aim };
+    rockets.push(new FiredRocket(start, shot, airframe, launchTick));
+  }
+  return rockets;
 }

@@ -1,11 +1,18 @@
 /** A match is a pure function of its setup and of the inputs given to each tick. Both are plain JSON. */
 
 import { type CompiledMod, type ParamValues, type Point, recordFrom, type Terrain } from "#runtime";
-import type { Behaviour } from "./behaviours.ts";
 import type { Rules } from "./rules.ts";
 
 export const SKILLS = ["easy", "normal", "hard"] as const;
 export type Skill = (typeof SKILLS)[number];
+
+/** How a scripted target moves. */
+export type Behaviour =
+  | { readonly type: "straight" }
+  | { readonly type: "weave"; readonly amplitude: number; readonly period: number; readonly phase: number }
+  | { readonly type: "circle"; readonly radius: number }
+  | { readonly type: "break"; readonly range: number; readonly accel: number }
+  | { readonly type: "waypoints"; readonly points: readonly Point[]; readonly speed: number; readonly loop: boolean };
 
 export type Control =
   | { readonly type: "input" }

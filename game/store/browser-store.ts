@@ -29,16 +29,16 @@ export class BrowserStore extends ModStore {
   protected readonly own: ReadonlyMap<string, StoredMod>;
   /** A copy would hide the author's later updates to the site. */
   protected readonly copiesShipped = false;
-  private readonly slot: StorageSlot;
-  private readonly record: BrowserRecord;
 
   /** @param record What `migrateRecord` made of the slot's value. */
-  constructor(site: Pack, slot: StorageSlot, record: BrowserRecord) {
+  constructor(
+    site: Pack,
+    private readonly slot: StorageSlot,
+    private readonly record: BrowserRecord,
+  ) {
     super();
     this.shipped = storedMods(site.mods);
     this.own = storedMods(record.mods);
-    this.slot = slot;
-    this.record = record;
   }
 
   protected names(): string[] {

@@ -3,7 +3,7 @@
  * checked there and trusted afterwards. It charges about an op for every 10 ns that it takes, so that a loop
  * around a host call cannot stall the game for longer than a loop of bytecodes could.
  */
-import type { HostCall } from "../quickjs/host-call.ts";
+import type { HostCall } from "../quickjs/index.ts";
 import type { Host } from "./host.ts";
 
 /** Up to MAX_ARGUMENTS parameters, which is as many as `HostCall.forward` passes on. */

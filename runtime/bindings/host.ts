@@ -1,11 +1,15 @@
 /** The host side of one sandbox: all that a binding can read or change. */
 
 import type { Random } from "../common/hash.ts";
-import type { Atom, QuickJsApi } from "../quickjs/api.ts";
-import type { CoreObjects } from "../quickjs/host-call.ts";
-import type { PooledInstance } from "../quickjs/instance-pool.ts";
-import type { ObjectWriter, Template } from "../quickjs/object-writer.ts";
-import type { Handle } from "../quickjs/values.ts";
+import type {
+  Atom,
+  CoreObjects,
+  Handle,
+  ObjectWriter,
+  PooledInstance,
+  QuickJsApi,
+  Template,
+} from "../quickjs/index.ts";
 import type { Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
 import type { BufferStore } from "./buffer-store.ts";
@@ -38,10 +42,8 @@ export class Host {
   /** The meter reading at which the running hook's rocket has used its fair share. */
   shareEndsAt = 0;
   readonly commands = new CommandBuffer();
-  readonly output: Output;
   /** Present only during state migration. */
   buffers: BufferStore | undefined = undefined;
-  random: Random;
   /** Teams and end reasons. A game has few, so each string is made once. */
   readonly strings = new Map<string, Handle>();
   /** These change when a parked sandbox resumes in another wasm instance. */
@@ -51,10 +53,10 @@ export class Host {
   boot!: BindingsBoot;
   sharedBuffer!: Uint8Array<ArrayBuffer>;
 
-  constructor(output: Output, random: Random) {
-    this.output = output;
-    this.random = random;
-  }
+  constructor(
+    readonly output: Output,
+    public random: Random,
+  ) {}
 
   attach({ api, writer, boot }: PooledInstance<BindingsBoot>): void {
     Object.assign(this, { api, writer, boot, meter: api.meter });

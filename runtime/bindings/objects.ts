@@ -5,8 +5,8 @@
 
 import type * as sdk from "../../sdk/index.ts";
 import { length, Pair } from "../common/math.ts";
-import type { FieldWriter, ObjectAddress, Template } from "../quickjs/object-writer.ts";
-import type { Handle } from "../quickjs/values.ts";
+import { recordFrom } from "../common/records.ts";
+import type { FieldWriter, Handle, ObjectAddress, Template } from "../quickjs/index.ts";
 import type { RayHit } from "../world/raycast.ts";
 import { angleOffNose } from "../world/scan.ts";
 import type { Body, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
@@ -77,12 +77,14 @@ function contactType<Extra>(extra: Fields<Extra, Body>): Factory<Body> {
 export const newContact = contactType({});
 export const newSighting = contactType(SIGHTING);
 
-export const newRect = objectType<sdk.Rect, Rect>({
-  x: (out, rect) => out.number(rect.x),
-  y: (out, rect) => out.number(rect.y),
-  width: (out, rect) => out.number(rect.width),
-  height: (out, rect) => out.number(rect.height),
-});
+/** For objects whose fields are all numbers, and are copied by name. With no source, every field is 0. */
+function numberFields<Key extends string>(...keys: Key[]): Fields<Record<Key, 0>, Record<Key, number> | undefined> {
+  return recordFrom(keys, (key) => (out, source) => out.number(source?.[key] ?? 0));
+}
+
+export const newRect = objectType<sdk.Rect, Rect>(numberFields("x", "y", "width", "height"));
+export const newSalvo = objectType<sdk.Salvo, Rocket["salvo"] | undefined>(numberFields("id", "index", "size"));
+export const newLimits = objectType<sdk.Limits, Limits | undefined>(numberFields("maxAccel", "minSpeed", "maxSpeed"));
 
 export const newRayHit = objectType<sdk.RayHit, RayHit>(
   {
@@ -93,18 +95,6 @@ export const newRayHit = objectType<sdk.RayHit, RayHit>(
   },
   4,
 );
-
-export const newSalvo = objectType<sdk.Salvo, Rocket["salvo"] | undefined>({
-  id: (out, salvo) => out.number(salvo?.id ?? 0),
-  index: (out, salvo) => out.number(salvo?.index ?? 0),
-  size: (out, salvo) => out.number(salvo?.size ?? 0),
-});
-
-export const newLimits = objectType<sdk.Limits, Limits | undefined>({
-  maxAccel: (out, limits) => out.number(limits?.maxAccel ?? 0),
-  minSpeed: (out, limits) => out.number(limits?.minSpeed ?? 0),
-  maxSpeed: (out, limits) => out.number(limits?.maxSpeed ?? 0),
-});
 
 const newOutcome = objectType<sdk.Outcome, Outcome>({
   reason: (out, { reason }, host) => out.handle(host.cachedString(reason)),

@@ -1,7 +1,6 @@
 /** The table of host calls. A call's id is its position here, and the prelude's view of the host is derived from it. */
 
-import type { HostCall } from "../quickjs/host-call.ts";
-import type { Handle } from "../quickjs/values.ts";
+import type { Handle, HostCall } from "../quickjs/index.ts";
 import type { Binding } from "./binding.ts";
 import { ROCKET_CALLS } from "./calls/rocket.ts";
 import { SERVICE_CALLS } from "./calls/services.ts";

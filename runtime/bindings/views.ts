@@ -4,7 +4,7 @@
  */
 
 import { keysOf } from "../common/records.ts";
-import type { FieldWriter } from "../quickjs/object-writer.ts";
+import type { FieldWriter } from "../quickjs/index.ts";
 import type { Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
 import type { BindingsBoot, Host } from "./host.ts";

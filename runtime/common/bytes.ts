@@ -12,13 +12,11 @@ export function concat(parts: readonly ArrayLike<number>[]): Uint8Array<ArrayBuf
 export class CappedBuffer {
   size = 0;
   private readonly chunks: Uint8Array[] = [];
-  private readonly maxBytes: number;
-  private readonly tooBig: Error;
 
-  constructor(maxBytes: number, tooBig: Error) {
-    this.maxBytes = maxBytes;
-    this.tooBig = tooBig;
-  }
+  constructor(
+    private readonly maxBytes: number,
+    private readonly tooBig: Error,
+  ) {}
 
   readonly write = (chunk: Uint8Array): void => {
     this.size += chunk.length;

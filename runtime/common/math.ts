@@ -12,13 +12,10 @@ const ATAN_TERMS = [23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1].map((power) => 1 
  * them has held something else, V8 allocates for every fraction that is stored in any.
  */
 export class Pair {
-  x: number;
-  y: number;
-
-  constructor(x = Number.NaN, y = Number.NaN) {
-    this.x = x;
-    this.y = y;
-  }
+  constructor(
+    public x: number = Number.NaN,
+    public y: number = Number.NaN,
+  ) {}
 }
 
 export function length(x: number, y: number): number {

@@ -6,13 +6,14 @@ export type FieldPath = readonly (string | number)[];
 
 /** A value that does not fit its schema. The message already names the field. */
 export class FieldError extends Error {
-  readonly path: FieldPath;
-
   /** @param whole What to call the value when the complaint is about all of it. */
-  constructor(path: FieldPath, complaint: string, whole = "The file") {
+  constructor(
+    readonly path: FieldPath,
+    complaint: string,
+    whole = "The file",
+  ) {
     const field = path.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("");
     super(`${field ? `"${field}"` : whole} ${complaint}`);
-    this.path = path;
   }
 }
 

@@ -31,14 +31,11 @@ const NUMBERS: Record<ShapeKind, number> = { path: 2, circle: 3, cone: 6, text: 
 
 export class DebugDraw {
   private readonly drawings = new Map<number, RocketDrawing>();
-  private readonly warn: (text: string) => void;
   private current: RocketDrawing | undefined;
   private layer: Layer = { shapes: [], points: 0 };
   private points = 0;
 
-  constructor(warn: (text: string) => void) {
-    this.warn = warn;
-  }
+  constructor(private readonly warn: (text: string) => void) {}
 
   nextTick(): void {
     for (const { plots } of this.drawings.values()) for (const name of plots.keys()) plots.set(name, Number.NaN);

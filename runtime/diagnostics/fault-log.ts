@@ -37,19 +37,16 @@ export interface FaultLogSnapshot {
 const SECONDS_BETWEEN_CUT_NOTICES = 1;
 
 export class FaultLog {
-  private readonly id: string;
-  private readonly clock: { readonly time: number };
-  private readonly emit: (line: LogLine) => void;
   private readonly faults = new Map<string, Fault>();
   private readonly warned = new Set<string>();
   private linesLeft = LOG_BURST_LINES;
   private cutNoticeAt = Number.NEGATIVE_INFINITY;
 
-  constructor(id: string, clock: FaultLog["clock"], emit: FaultLog["emit"]) {
-    this.id = id;
-    this.clock = clock;
-    this.emit = emit;
-  }
+  constructor(
+    private readonly id: string,
+    private readonly clock: { readonly time: number },
+    private readonly emit: (line: LogLine) => void,
+  ) {}
 
   snapshot(): FaultLogSnapshot {
     const faults = [...this.faults].map(([place, fault]) => [place, { ...fault }] as const);

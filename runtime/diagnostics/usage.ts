@@ -20,12 +20,6 @@ export interface UsageReport {
   readonly throttledTicks: number;
 }
 
-export interface UsageSnapshot
-  extends Readonly<Record<"ops" | "tick" | "thisTick" | "peak" | "throttledAt" | "throttledTicks", number>> {
-  readonly hooks: readonly HookUsage[];
-  readonly window: readonly number[];
-}
-
 const WINDOW_TICKS = 50;
 
 const noHookUsage = (): HookUsage[] => HOOKS.map(() => ({ calls: 0, ops: 0, peak: 0 }));
@@ -33,24 +27,12 @@ const noHookUsage = (): HookUsage[] => HOOKS.map(() => ({ calls: 0, ops: 0, peak
 export class Usage {
   ops = 0;
   private hooks = noHookUsage();
-  private readonly window = new Float64Array(WINDOW_TICKS);
+  private readonly window = new Array<number>(WINDOW_TICKS).fill(0);
   private tick = 0;
   private thisTick = 0;
   private peak = 0;
   private throttledAt = Number.NEGATIVE_INFINITY;
   private throttledTicks = 0;
-
-  snapshot(): UsageSnapshot {
-    const { ops, tick, thisTick, peak, throttledAt, throttledTicks } = this;
-    const hooks = this.hooks.map((usage) => ({ ...usage }));
-    return { ops, tick, thisTick, peak, throttledAt, throttledTicks, hooks, window: [...this.window] };
-  }
-
-  restore({ hooks, window, ...counts }: UsageSnapshot): void {
-    Object.assign(this, counts);
-    this.hooks = hooks.map((usage) => ({ ...usage }));
-    this.window.set(window);
-  }
 
   nextTick(): void {
     this.window[this.tick++ % WINDOW_TICKS] = this.thisTick;

@@ -63,13 +63,8 @@ function findMain(id: string, root: string, manifest: Manifest, modules: Compile
   if (main !== undefined) return main;
   const present = Object.keys(modules).map((path) => path.slice(root.length));
   const missing = manifest.main ?? "main.ts";
-  const advice =
-    present.length > 1
-      ? ` ${suggest(
-          missing,
-          present.filter((path) => path !== MANIFEST_FILE),
-        )}`
-      : "";
+  const others = present.filter((path) => path !== MANIFEST_FILE);
+  const advice = present.length > 1 ? ` ${suggest(missing, others)}` : "";
   throw new InputError(`The main file "${missing}" is missing.${advice}`, { file: root + MANIFEST_FILE, line: null });
 }
 

@@ -51,8 +51,6 @@ function looksHalfSaved(listing: ModListing | undefined, before: ModListing | un
 export class ModWatcher {
   /** Settles once events are being heard. */
   ready: Promise<void> = Promise.resolve();
-  private readonly folders: readonly string[];
-  private readonly onChange: (changes: ModChange[]) => void;
   private readonly stamp: (listing: ModListing | undefined) => string | undefined;
   private linked: ReadonlyMap<string, CompiledMod>;
   private readonly known = new Map<string, Known>();
@@ -66,12 +64,10 @@ export class ModWatcher {
 
   /** @param folders A mod in a later one replaces one of the same id in an earlier. */
   constructor(
-    folders: readonly string[],
-    onChange: (changes: ModChange[]) => void,
+    private readonly folders: readonly string[],
+    private readonly onChange: (changes: ModChange[]) => void,
     { poll = false, counts = isCodeFile, onZips }: WatchOptions = {},
   ) {
-    this.folders = folders;
-    this.onChange = onChange;
     this.onZips = onZips;
     this.stamp = (listing) => listing && stampOf(listing, counts);
     for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });

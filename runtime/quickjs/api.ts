@@ -24,32 +24,15 @@ import {
 } from "./layout.ts";
 import { createTemplate, type Template } from "./object-writer.ts";
 import type { Handle, Values } from "./values.ts";
-import type { HostCallbacks, WasmInstance } from "./wasm-instance.ts";
+import type { ContextAddresses, HostCallbacks, WasmInstance } from "./wasm-instance.ts";
 
 /** A script's exception on its way out through host code. It is not an Error, whose stack trace would be wasted. */
 export class Thrown {
-  readonly value: Handle;
-
-  constructor(value: Handle) {
-    this.value = value;
-  }
+  constructor(readonly value: Handle) {}
 }
 
 /** An interned property key. */
 export type Atom = number;
-
-/** Valid in every copy of the boot image. */
-export interface ContextAddresses {
-  readonly runtime: number;
-  readonly context: number;
-  /** Room for the addresses of one call's arguments. */
-  readonly argumentList: number;
-  /** Room for one value. */
-  readonly spareValue: Handle;
-  readonly undefined: Handle;
-  /** A block that is freed when a sandbox dies, to make room for a stack trace in a full heap. */
-  readonly reserve: number;
-}
 
 export const MAX_ARGUMENTS = 8;
 const RESERVE_BYTES = 32_768;
@@ -76,14 +59,15 @@ export class QuickJsApi {
   private readonly wasm: WasmInstance;
   private readonly c: WasmInstance["c"];
   private readonly values: Values;
-  private readonly addresses: ContextAddresses;
   private readonly temporaries: Handle[] = [];
 
-  constructor(wasm: WasmInstance, addresses: ContextAddresses) {
+  constructor(
+    wasm: WasmInstance,
+    private readonly addresses: ContextAddresses,
+  ) {
     this.meter = this.wasm = wasm;
     this.c = wasm.c;
     this.values = wasm.values;
-    this.addresses = addresses;
     wasm.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
   }
 

@@ -4,11 +4,11 @@
  */
 
 import type { Point } from "../world/types.ts";
-import { type Atom, type ContextAddresses, MAX_ARGUMENTS, type QuickJsApi } from "./api.ts";
+import { type Atom, MAX_ARGUMENTS, type QuickJsApi } from "./api.ts";
 import { CLASS, OBJECT, SHAPE, TAG, TRAMPOLINE, VALUE_BYTES } from "./layout.ts";
 import type { CoreTemplates, ObjectAddress } from "./object-writer.ts";
 import type { Handle, Values } from "./values.ts";
-import type { WasmInstance } from "./wasm-instance.ts";
+import type { ContextAddresses, WasmInstance } from "./wasm-instance.ts";
 
 /** What a host call needs from the boot image in order to recognise vectors and object literals. */
 export interface CoreObjects {
@@ -25,19 +25,16 @@ export class HostCall<Index extends number = number> {
   private address = 0;
   /** The object that `openLiteral` last accepted. */
   private literal = 0;
-  private readonly wasm: WasmInstance;
   private readonly values: Values;
-  private readonly api: QuickJsApi;
-  private readonly addresses: ContextAddresses;
-  private readonly core: CoreObjects;
   private readonly vecShape: number;
 
-  constructor(wasm: WasmInstance, api: QuickJsApi, addresses: ContextAddresses, core: CoreObjects) {
-    this.wasm = wasm;
+  constructor(
+    private readonly wasm: WasmInstance,
+    private readonly api: QuickJsApi,
+    private readonly addresses: ContextAddresses,
+    private readonly core: CoreObjects,
+  ) {
     this.values = wasm.values;
-    this.api = api;
-    this.addresses = addresses;
-    this.core = core;
     this.vecShape = core.templates.vec.shape;
   }
 

@@ -8,11 +8,11 @@
 import { wasmBase64 } from "virtual:sandbox-build";
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import { MAX_WASM_INSTANCES } from "../common/limits.ts";
-import { type ContextAddresses, createContext, QuickJsApi } from "./api.ts";
+import { createContext, QuickJsApi } from "./api.ts";
 import { type CoreObjects, HostCall } from "./host-call.ts";
 import type { MemoryImage } from "./image.ts";
 import { ObjectWriter } from "./object-writer.ts";
-import { NO_HOST, WasmInstance } from "./wasm-instance.ts";
+import { type ContextAddresses, NO_HOST, WasmInstance } from "./wasm-instance.ts";
 
 /** A wasm instance, with all that code outside this folder may use on it. */
 export interface PooledInstance<Boot> {
@@ -34,15 +34,16 @@ export class InstancePool<Boot extends CoreObjects> {
   readonly boot: Boot;
   readonly bootImage: MemoryImage;
   clock = 0;
-  private readonly module: WebAssembly.Module;
   private readonly addresses: ContextAddresses;
   private readonly free: PooledInstance<Boot>[] = [];
   private readonly lent = new Map<PooledInstance<Boot>, Borrower>();
 
   /** @param boot Runs once in a fresh QuickJS. What it leaves in memory is the boot image. */
-  constructor(module: WebAssembly.Module, boot: (api: QuickJsApi) => Boot) {
+  constructor(
+    private readonly module: WebAssembly.Module,
+    boot: (api: QuickJsApi) => Boot,
+  ) {
     const wasm = new WasmInstance(module);
-    this.module = module;
     this.addresses = createContext(wasm);
     this.boot = boot(new QuickJsApi(wasm, this.addresses));
     this.bootImage = wasm.save();

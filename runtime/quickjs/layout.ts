@@ -12,7 +12,7 @@ export const IMPORT = {
   namespace: "a",
   memory: "a",
   assertFail: "b",
-  environGet: "e",
+
   environSizes: "f",
   normalizeModule: "g",
   loadModule: "h",

@@ -12,10 +12,9 @@
 
 import { assert } from "../common/assert.ts";
 import type { Point } from "../world/types.ts";
-import type { ContextAddresses } from "./api.ts";
 import { ARRAY, OBJECT, TAG, VALUE_BYTES } from "./layout.ts";
 import type { Handle, Values } from "./values.ts";
-import type { WasmInstance } from "./wasm-instance.ts";
+import type { ContextAddresses, WasmInstance } from "./wasm-instance.ts";
 
 /** The address of a `JSObject`. Whoever receives it owns one reference. */
 export type ObjectAddress = number;
@@ -67,10 +66,7 @@ export function createTemplate(wasm: WasmInstance, value: Handle, poolSize: numb
 }
 
 export class ObjectWriter {
-  private readonly templates: CoreTemplates;
-  private readonly wasm: WasmInstance;
   private readonly values: Values;
-  private readonly addresses: ContextAddresses;
   private readonly words: Int32Array;
   private readonly vecShape: number;
   /** The address of the field that is being written. */
@@ -81,12 +77,13 @@ export class ObjectWriter {
    */
   private borrowedField = 0;
 
-  constructor(wasm: WasmInstance, addresses: ContextAddresses, templates: CoreTemplates) {
-    this.wasm = wasm;
+  constructor(
+    private readonly wasm: WasmInstance,
+    private readonly addresses: ContextAddresses,
+    private readonly templates: CoreTemplates,
+  ) {
     this.values = wasm.values;
-    this.addresses = addresses;
     this.words = wasm.words;
-    this.templates = templates;
     this.vecShape = templates.vec.shape;
   }
 

@@ -20,7 +20,7 @@ import {
   STATIC_END,
   UNNAMED_EXPORTS,
 } from "./layout.ts";
-import { Values } from "./values.ts";
+import { type Handle, Values } from "./values.ts";
 
 type CFunctionName =
   | "malloc"
@@ -64,6 +64,19 @@ export interface HostCallbacks {
   callFunction(id: number, argumentCount: number, argumentsAddress: number): void;
   resolveImport(importer: string, specifier: string): string;
   readModule(name: string): string;
+}
+
+/** Valid in every copy of the boot image. */
+export interface ContextAddresses {
+  readonly runtime: number;
+  readonly context: number;
+  /** Room for the addresses of one call's arguments. */
+  readonly argumentList: number;
+  /** Room for one value. */
+  readonly spareValue: Handle;
+  readonly undefined: Handle;
+  /** A block that is freed when a sandbox dies, to make room for a stack trace in a full heap. */
+  readonly reserve: number;
 }
 
 /** Unwinds through QuickJS, where no script can catch it, because QuickJS is not safe to use once its heap is full. */

@@ -10,11 +10,16 @@ import { VIEWS } from "../bindings/views.ts";
 import { assert } from "../common/assert.ts";
 import { keysOf, recordFrom } from "../common/records.ts";
 import { SDK_MODULE } from "../loader/imports.ts";
-import { type QuickJsApi, Thrown } from "../quickjs/api.ts";
-import { compileQuickJs, InstancePool, type PooledInstance } from "../quickjs/instance-pool.ts";
-import type { Template } from "../quickjs/object-writer.ts";
-import type { Handle } from "../quickjs/values.ts";
-import { NO_HOST } from "../quickjs/wasm-instance.ts";
+import {
+  compileQuickJs,
+  type Handle,
+  InstancePool,
+  NO_HOST,
+  type PooledInstance,
+  type QuickJsApi,
+  type Template,
+  Thrown,
+} from "../quickjs/index.ts";
 import type * as preludeModule from "./prelude/main.ts";
 
 const PRELUDE_MODULE = "rocketthink/prelude";

@@ -3,27 +3,42 @@
 import type { Location } from "../common/errors.ts";
 import { MAX_MESSAGE_LENGTH, MIB } from "../common/limits.ts";
 import { type CompiledMod, locateText } from "../loader/mod.ts";
-import { HEAP_BYTES } from "../quickjs/heap.ts";
-import { OutOfMemory } from "../quickjs/wasm-instance.ts";
-import { withHint } from "./hints.ts";
+import { HEAP_BYTES, OutOfMemory } from "../quickjs/index.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
 
 export class Failure {
-  readonly kind: FailureKind;
   readonly message: string;
-  /** The stack trace as QuickJS prints it. It may be empty, and a mod can fake it. */
-  readonly stack: string;
 
-  constructor(kind: FailureKind, message: string, stack = "") {
-    this.kind = kind;
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    /** The stack trace as QuickJS prints it. It may be empty, and a mod can fake it. */
+    readonly stack: string = "",
+  ) {
     this.message = message.slice(0, MAX_MESSAGE_LENGTH);
-    this.stack = stack;
   }
 }
 
 const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
 const MEMORY_MESSAGE = `Out of memory: a mod has ${(HEAP_BYTES / MIB).toFixed(1)} MiB in all.`;
+
+/** QuickJS's messages are terse, so the commonest get a sentence on what the author most likely needs to hear. */
+const HINTS: readonly (readonly [message: RegExp, hint: string])[] = [
+  [/^TypeError: not a function$/, "Is a name on this line misspelt? `rocketthink check` can say which."],
+  [
+    /^TypeError: no setter for property$/,
+    "`rocket` and `world` are read-only: give a command, such as rocket.steerTo.",
+  ],
+  [
+    /^TypeError: '.*' is read-only$/,
+    "Constants, vectors, contacts, params and the world's lists cannot be changed: make a new one.",
+  ],
+  [
+    /^ReferenceError: '?(Date|performance|setTimeout|setInterval)'? is not defined$/,
+    "A mod has no clock: use world.time or rocket.age.",
+  ],
+];
 
 export function overrun(allowance: number, stack: string): Failure {
   const ops = String(allowance).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -38,7 +53,8 @@ export function failureFromReport(report: string): Failure {
   // JSON.parse and the parser report a stack overflow as a SyntaxError.
   if (/^(Internal|Syntax)Error: stack overflow/.test(message)) return new Failure("stack", STACK_MESSAGE, stack);
   if (message === "InternalError: out of memory") return new Failure("memory", MEMORY_MESSAGE, stack);
-  return new Failure(kind === "command" ? kind : "exception", withHint(message), stack);
+  const hint = HINTS.find(([pattern]) => pattern.test(message))?.[1];
+  return new Failure(kind === "command" ? kind : "exception", hint ? `${message}. ${hint}` : message, stack);
 }
 
 /** @param error What unwound through QuickJS, other than the meter's trap. */

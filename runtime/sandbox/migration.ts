@@ -3,8 +3,7 @@
 import { BufferStore } from "../bindings/buffer-store.ts";
 import type { MemoryName } from "../bindings/constants.ts";
 import { INTROSPECTION_OPS, MIGRATION_OPS } from "../common/limits.ts";
-import type { QuickJsApi } from "../quickjs/api.ts";
-import type { Handle } from "../quickjs/values.ts";
+import type { Handle, QuickJsApi } from "../quickjs/index.ts";
 import type { QuickJs } from "./engine.ts";
 import { Failure } from "./failure.ts";
 import type { GuidedRocket, ModInstance } from "./mod-instance.ts";
@@ -30,11 +29,8 @@ const MAX_WARNINGS = 20;
 /** The old or the new version, with what is left of its allowance. */
 class Side {
   opsLeft = MIGRATION_OPS;
-  readonly instance: ModInstance;
 
-  constructor(instance: ModInstance) {
-    this.instance = instance;
-  }
+  constructor(readonly instance: ModInstance) {}
 
   /** Returns undefined if the step fails. `reserve` is the ops to leave for later steps. */
   step<Result>(work: (api: QuickJsApi, prelude: Prelude) => Result, reserve = 0): Result | undefined {

@@ -10,8 +10,7 @@ import { INTROSPECTION_OPS, LOAD_OPS, OVERHEAD_OPS } from "../common/limits.ts";
 import { FieldError } from "../common/schema.ts";
 import { type CompiledMod, locateText, moduleOf } from "../loader/mod.ts";
 import { type ParamValues, resolveParams } from "../loader/params.ts";
-import type { Template } from "../quickjs/object-writer.ts";
-import type { Handle } from "../quickjs/values.ts";
+import type { Handle, Template } from "../quickjs/index.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
 import { type Airframe, type Description, HOOKS, HookId, parseAirframe, parseDescription } from "./description.ts";
@@ -67,7 +66,6 @@ const NO_OUTPUT: Output = { log() {}, shape() {}, plot() {} };
 const hookArguments: HookArguments = { state: 0, shared: 0, params: 0, elapsed: Number.NaN, outcome: undefined };
 
 export class ModInstance {
-  readonly mod: CompiledMod;
   readonly sandbox: Sandbox;
   readonly host: Host;
   readonly modules: ModuleLoader;
@@ -80,15 +78,17 @@ export class ModInstance {
   definition: Handle = 0;
   /** By HookId, with 0 for a hook that the mod does not have. */
   methods: readonly Handle[] = [];
-  private readonly engine: Engine;
   /** By the values' JSON. Null where the mod failed on those values, and `defaults` is used instead. */
   private readonly paramSets = new Map<string, ParamSet | null>();
   /** The view that `world` and `draw` were last written from. */
   private writtenView: WorldView | undefined;
 
-  constructor(engine: Engine, mod: CompiledMod, seed: number, output: Output) {
-    this.engine = engine;
-    this.mod = mod;
+  constructor(
+    private readonly engine: Engine,
+    readonly mod: CompiledMod,
+    seed: number,
+    output: Output,
+  ) {
     this.modules = new ModuleLoader(mod);
     this.host = new Host(output, new Random(seed, mod.source.id));
     this.sandbox = new Sandbox(engine, this.host, this.modules);

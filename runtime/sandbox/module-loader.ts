@@ -3,7 +3,7 @@
 import { InputError, type Problem } from "../common/errors.ts";
 import { resolveImport } from "../loader/imports.ts";
 import { type CompiledMod, moduleOf } from "../loader/mod.ts";
-import type { QuickJsApi } from "../quickjs/api.ts";
+import type { QuickJsApi } from "../quickjs/index.ts";
 
 /** The prefix of the runtime's own modules. This is why no mod may have the id "rocketthink". */
 export const HOST_MODULES = "rocketthink/";
@@ -15,12 +15,9 @@ const REFUSAL_OPS = 500_000;
 
 export class ModuleLoader {
   readonly loaded: string[] = [];
-  private readonly mod: CompiledMod;
   private problem: Problem | undefined;
 
-  constructor(mod: CompiledMod) {
-    this.mod = mod;
-  }
+  constructor(private readonly mod: CompiledMod) {}
 
   /** Returns the first failed import since the last call, which says more than the error that QuickJS throws for it. */
   takeProblem(): Problem | undefined {

@@ -9,12 +9,16 @@ import type { Host } from "../bindings/host.ts";
 import { dispatch } from "../bindings/table.ts";
 import { assert } from "../common/assert.ts";
 import { BYTES_PER_OP, INTROSPECTION_OPS, MIB, OVERHEAD_OPS, TRAP_MARGIN_OPS } from "../common/limits.ts";
-import { type QuickJsApi, Thrown } from "../quickjs/api.ts";
-import { HEAP_BYTES } from "../quickjs/heap.ts";
-import { type MemoryImage, xorImages } from "../quickjs/image.ts";
-import type { Borrower } from "../quickjs/instance-pool.ts";
-import type { Handle } from "../quickjs/values.ts";
-import { OutOfMemory } from "../quickjs/wasm-instance.ts";
+import {
+  type Borrower,
+  type Handle,
+  HEAP_BYTES,
+  type MemoryImage,
+  OutOfMemory,
+  type QuickJsApi,
+  Thrown,
+  xorImages,
+} from "../quickjs/index.ts";
 import type { Engine, QuickJs } from "./engine.ts";
 import { Failure, failureFromCrash, failureFromReport, overrun } from "./failure.ts";
 import type { ModuleLoader } from "./module-loader.ts";
@@ -40,9 +44,6 @@ export class Sandbox implements Borrower {
   lastOps = 0;
   /** Why the sandbox died, if it has. */
   death: Failure | undefined;
-  private readonly engine: Engine;
-  private readonly host: Host;
-  private readonly modules: ModuleLoader;
   private quickJs: QuickJs | undefined;
   /** The sandbox's memory while it has no wasm instance. */
   private parked: MemoryImage | undefined;
@@ -51,10 +52,12 @@ export class Sandbox implements Borrower {
   private collectAtBytes = USUAL_GARBAGE_BYTES;
   private opsUntilHeapCheck = 0;
 
-  constructor(engine: Engine, host: Host, modules: ModuleLoader, image = engine.bootImage) {
-    this.engine = engine;
-    this.host = host;
-    this.modules = modules;
+  constructor(
+    private readonly engine: Engine,
+    private readonly host: Host,
+    private readonly modules: ModuleLoader,
+    image = engine.bootImage,
+  ) {
     this.parked = image;
   }
 

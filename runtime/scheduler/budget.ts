@@ -7,28 +7,12 @@ import { type BudgetRules, OVERHEAD_CREDIT_OPS, SAVINGS_TICKS } from "../common/
 /** A plan that runs until `opsLeft` is 0 overshoots a little, and that must not be an overrun. */
 const PLANNABLE_PART_OF_A_CALL = 0.9;
 
-export interface BudgetSnapshot {
-  readonly balance: number;
-  readonly owed: number;
-}
-
 export class Budget {
-  private readonly rules: BudgetRules;
   private balance: number;
   private owed = 0;
 
-  constructor(rules: BudgetRules) {
-    this.rules = rules;
+  constructor(private readonly rules: BudgetRules) {
     this.balance = this.savings;
-  }
-
-  snapshot(): BudgetSnapshot {
-    return { balance: this.balance, owed: this.owed };
-  }
-
-  restore({ balance, owed }: BudgetSnapshot): void {
-    this.balance = balance;
-    this.owed = owed;
   }
 
   private get savings(): number {

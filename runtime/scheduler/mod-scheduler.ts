@@ -9,7 +9,7 @@ import { type BudgetRules, QUARANTINE_OVERRUNS, QUARANTINE_WINDOW_SECONDS } from
 import { recordFrom } from "../common/records.ts";
 import { DebugDraw } from "../diagnostics/debug-draw.ts";
 import { type Fault, FaultLog, type FaultLogSnapshot, type LogLine } from "../diagnostics/fault-log.ts";
-import { Usage, type UsageSnapshot } from "../diagnostics/usage.ts";
+import { Usage } from "../diagnostics/usage.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
 import { type Airframe, DEFAULT_AIRFRAME, HOOKS, HookId, type HookName } from "../sandbox/description.ts";
@@ -18,7 +18,7 @@ import { type Failure, locateFailure } from "../sandbox/failure.ts";
 import { migrateState } from "../sandbox/migration.ts";
 import { type HookCall, ModInstance, type ModInstanceSnapshot, type ParamSet } from "../sandbox/mod-instance.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
-import { Budget, type BudgetSnapshot } from "./budget.ts";
+import { Budget } from "./budget.ts";
 import type { Perception } from "./perception.ts";
 import { RocketTask, type TaskSnapshot } from "./rocket-task.ts";
 
@@ -47,9 +47,10 @@ export interface SchedulerSnapshot {
   readonly plain: Readonly<Record<(typeof PLAIN_FIELDS)[number], unknown>>;
   readonly instance: ModInstanceSnapshot | undefined;
   readonly tasks: readonly TaskSnapshot[];
-  readonly budget: BudgetSnapshot;
   readonly faultLog: FaultLogSnapshot;
-  readonly usage: UsageSnapshot;
+  /** Copies of the fields of these two objects, all of which are plain data. */
+  readonly budget: object;
+  readonly usage: object;
 }
 
 export class ModScheduler {
@@ -68,7 +69,6 @@ export class ModScheduler {
   tuned: ParamValues = {};
   /** In launch order. */
   tasks: RocketTask[] = [];
-  private readonly options: SchedulerOptions;
   private readonly output: Output;
   private readonly call: HookCall;
   private budget: Budget;
@@ -82,8 +82,10 @@ export class ModScheduler {
   /** Where the last tick ran out of ops, which is where the next tick starts. */
   private resume: { serial: number; hookId: HookId } | undefined;
 
-  constructor(id: string, options: SchedulerOptions) {
-    this.options = options;
+  constructor(
+    id: string,
+    private readonly options: SchedulerOptions,
+  ) {
     this.faultLog = new FaultLog(id, options.perception, options.onLog);
     this.budget = new Budget(options.budget);
     this.call = { elapsed: Number.NaN, allowance: options.budget.opsPerCall } as HookCall;
@@ -99,9 +101,9 @@ export class ModScheduler {
       plain: recordFrom(PLAIN_FIELDS, (field) => this[field]),
       instance: this.instance?.snapshot(),
       tasks: this.tasks.map((task) => task.snapshot()),
-      budget: this.budget.snapshot(),
+      budget: structuredClone(this.budget),
       faultLog: this.faultLog.snapshot(),
-      usage: this.usage.snapshot(),
+      usage: structuredClone(this.usage),
     };
   }
 
@@ -110,9 +112,9 @@ export class ModScheduler {
     this.instance = instance && this.instantiate(instance.mod).restore(instance);
     this.tasks = tasks.map((task) => RocketTask.restore(findRocket(task.rocket), task));
     this.ended = this.tasks.filter(({ outcome }) => outcome);
-    this.budget.restore(saved.budget);
+    Object.assign(this.budget, saved.budget);
     this.faultLog.restore(saved.faultLog);
-    this.usage.restore(saved.usage);
+    Object.assign(this.usage, structuredClone(saved.usage));
   }
 
   private instantiate(mod: CompiledMod): ModInstance {

@@ -1,25 +1,15 @@
 /** One rocket's hooks: which are due, and when each last ran. A hook that has to wait stays due. */
 
 import type { ParamValues } from "../loader/params.ts";
-import type { Handle } from "../quickjs/values.ts";
+import type { Handle } from "../quickjs/index.ts";
 import { HookId } from "../sandbox/description.ts";
 import type { GuidedRocket, ParamSet } from "../sandbox/mod-instance.ts";
 import type { Outcome, Rocket } from "../world/types.ts";
 
-/** The param set is left out, because the mod instance has it cached. */
-export interface TaskSnapshot extends Pick<RocketTask, "serial" | "params" | "state" | "outcome" | "ops"> {
-  readonly rocket: number;
-  readonly ranAt: readonly [launch: number, reloaded: number, think: number, tick: number];
-  readonly isReloadDue: boolean;
-  readonly isThinkOwed: boolean;
-}
+/** Every field of the task. The param set is left out, because the mod instance has it cached. */
+export type TaskSnapshot = Pick<RocketTask, "serial" | "params"> & { readonly rocket: number };
 
 export class RocketTask implements GuidedRocket {
-  readonly rocket: Rocket;
-  /** The rocket's position in launch order. */
-  readonly serial: number;
-  /** The shot's own param values, which override the player's. */
-  readonly params: ParamValues;
   state: Handle = 0;
   stateObject = 0;
   outcome: Outcome | undefined = undefined;
@@ -37,28 +27,23 @@ export class RocketTask implements GuidedRocket {
   private isReloadDue = false;
   private isThinkOwed = true;
 
-  constructor(rocket: Rocket, serial: number, params: ParamValues, tick: number) {
-    this.rocket = rocket;
-    this.serial = serial;
-    this.params = params;
+  constructor(
+    readonly rocket: Rocket,
+    /** The rocket's position in launch order. */
+    readonly serial: number,
+    /** The shot's own param values, which override the player's. */
+    readonly params: ParamValues,
+    tick: number,
+  ) {
     this.launchedAt = this.reloadedAt = this.thoughtAt = this.tickedAt = tick;
   }
 
   static restore(rocket: Rocket, saved: TaskSnapshot): RocketTask {
-    const task = new RocketTask(rocket, saved.serial, saved.params, 0);
-    [task.launchedAt, task.reloadedAt, task.thoughtAt, task.tickedAt] = saved.ranAt;
-    task.state = saved.state;
-    task.outcome = saved.outcome;
-    task.ops = saved.ops;
-    task.isReloadDue = saved.isReloadDue;
-    task.isThinkOwed = saved.isThinkOwed;
-    return task;
+    return Object.assign(new RocketTask(rocket, saved.serial, saved.params, 0), saved, { rocket });
   }
 
   snapshot(): TaskSnapshot {
-    const { rocket, serial, params, state, outcome, ops, isReloadDue, isThinkOwed } = this;
-    const ranAt = [this.launchedAt, this.reloadedAt, this.thoughtAt, this.tickedAt] as const;
-    return { rocket: rocket.id, serial, params, state, outcome, ops, ranAt, isReloadDue, isThinkOwed };
+    return { ...this, rocket: this.rocket.id, paramSet: undefined };
   }
 
   /** The first hook that is due, starting at `from`. */

@@ -8,7 +8,6 @@ import type { Body } from "./types.ts";
 const LEAF_BODIES = 8;
 
 export class Box<Member extends Body> {
-  readonly bodies: readonly Member[];
   /** The least, since bodies stay in id order. */
   readonly id: number;
   readonly left: number;
@@ -17,7 +16,7 @@ export class Box<Member extends Body> {
   readonly bottom: number;
   private split: readonly Box<Member>[] | undefined = undefined;
 
-  constructor(bodies: readonly Member[]) {
+  constructor(readonly bodies: readonly Member[]) {
     let [left, top, right, bottom] = [1 / 0, 1 / 0, -1 / 0, -1 / 0];
     for (const { x, y } of bodies) {
       if (x < left) left = x;
@@ -25,7 +24,6 @@ export class Box<Member extends Body> {
       if (y < top) top = y;
       if (y > bottom) bottom = y;
     }
-    this.bodies = bodies;
     this.id = bodies[0]?.id ?? 0;
     this.left = left;
     this.top = top;
@@ -78,14 +76,11 @@ function teamsOf(bodies: readonly Body[]): Set<string> {
 
 /** Throw it away once a body has moved. */
 export class BodyTree<Member extends Body = Body> {
-  private readonly bodies: readonly Member[];
   private teams: Set<string> | undefined = undefined;
   private readonly boxes = new Map<string, Box<Member>>();
   private readonly enemies = new Map<string, Box<Member>[]>();
 
-  constructor(bodies: readonly Member[]) {
-    this.bodies = bodies;
-  }
+  constructor(private readonly bodies: readonly Member[]) {}
 
   private boxOf(team: string): Box<Member> {
     const box = this.boxes.get(team) ?? new Box(this.bodies.filter((body) => body.team === team));

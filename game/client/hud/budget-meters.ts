@@ -1,6 +1,6 @@
 /** For each mod in use: how much of its budget it spends, and whether the watchdog has stepped in. */
 import type { ModReport } from "#runtime";
-import { button, element, fill, render, swatch } from "../dom.ts";
+import { button, div, element, fill, quiet, render, swatch } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
@@ -14,9 +14,8 @@ function percent(ops: number, budget: number): string {
 
 function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number): HTMLElement {
   const figures = `${percent(usage.opsPerTick, budget)} · peak ${percent(usage.peakOpsPerTick, budget)} · ${(memoryBytes / 2 ** 20).toFixed(1)} MiB`;
-  return element(
-    "div",
-    { className: "budget" },
+  return div(
+    "budget",
     element("span", { className: "name" }, swatch(color), id),
     element("meter", {
       max: budget,
@@ -25,7 +24,7 @@ function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number):
       value: usage.opsPerTick,
       ariaLabel: `Share of ${id}'s budget`,
     }),
-    element("span", { className: "quiet" }, figures),
+    quiet(figures),
     usage.throttled && element("span", { className: "tag" }, "throttled"),
   );
 }

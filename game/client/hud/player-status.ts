@@ -3,7 +3,7 @@
 import type { Arena, Frame } from "../../session/frame.ts";
 import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
 import { teamScores } from "../../sim/scoring.ts";
-import { element, fill, render } from "../dom.ts";
+import { div, element, fill, render } from "../dom.ts";
 import { session } from "../state/session.ts";
 import { clockTime } from "./session-bar.ts";
 
@@ -31,14 +31,14 @@ function standing(arena: Arena, frame: Frame): string {
 }
 
 export function showPlayerStatus(panel: HTMLElement): void {
-  const health = element("div", { className: "row" });
-  const score = element("div", { className: "quiet name" });
+  const health = div("row");
+  const score = div("quiet name");
   const pips = COOLDOWNS.map(([label, field, seconds]) => ({
     field,
     seconds,
     pip: element("span", { className: "pip" }, label),
   }));
-  const own = element("div", { className: "row" }, health, ...pips.map(({ pip }) => pip));
+  const own = div("row", health, ...pips.map(({ pip }) => pip));
   fill(panel, own, score);
   session.on("frame", ({ frame }) => {
     const { arena } = session;

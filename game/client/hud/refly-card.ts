@@ -1,5 +1,5 @@
 import type { Ghost } from "../../lab/refly.ts";
-import { button, element, render } from "../dom.ts";
+import { button, element, render, tableRow } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 
@@ -33,8 +33,8 @@ export function showReflyCard(card: HTMLElement): void {
       element(
         "table",
         {},
-        element("tr", {}, ...["", "Result", "Miss", "Time"].map((text) => element("th", {}, text))),
-        ...rows.map((row) => element("tr", { className: row[0] ?? "" }, ...row.map((text) => element("td", {}, text)))),
+        tableRow("th", ["", "Result", "Miss", "Time"]),
+        ...rows.map((row) => tableRow("td", row, row[0])),
       ),
     ]);
   });

@@ -1,7 +1,7 @@
 /** Who has how many frags, and the feed of who got whom with what. */
 
 import type { Arena, Frame } from "../../session/frame.ts";
-import { element, fill, table } from "../dom.ts";
+import { element, fill, quiet, table } from "../dom.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
 import { session } from "../state/session.ts";
 import { scoresOf } from "./player-status.ts";
@@ -59,15 +59,8 @@ export function showKillFeed(feed: HTMLElement): void {
     heardTick = tick;
     for (const cue of cues) {
       if (cue.type !== "kill") continue;
-      const weapon = element(
-        "span",
-        { className: "quiet" },
-        cue.by === cue.seat ? ` fell to their own ${cue.mod}` : ` got `,
-      );
-      const rest =
-        cue.by === cue.seat
-          ? []
-          : [nameTag(arena, cue.seat), element("span", { className: "quiet" }, " with "), cue.mod];
+      const weapon = quiet(cue.by === cue.seat ? ` fell to their own ${cue.mod}` : ` got `);
+      const rest = cue.by === cue.seat ? [] : [nameTag(arena, cue.seat), quiet(" with "), cue.mod];
       show([...lines, { tick, line: element("p", {}, nameTag(arena, cue.by), weapon, ...rest) }]);
     }
     if (tick - (lines[0]?.tick ?? tick) > FEED.ticks) show(lines.slice(1));

@@ -1,7 +1,7 @@
 /** Says what is on show when it is not the player's match, and for a replay has the controls to move through it. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { button, element, fill } from "../dom.ts";
+import { button, div, element, fill } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
@@ -17,9 +17,8 @@ export function showSessionBar(bar: HTMLElement): void {
   slider.oninput = (): unknown => session.runner.seek(slider.valueAsNumber);
   slider.onpointerup = (): void => slider.blur();
   const pause = button("Pause", () => playback.setPaused(!playback.isPaused), { title: "P" });
-  const transport = element(
-    "div",
-    { className: "row" },
+  const transport = div(
+    "row",
     pause,
     button("Back", () => playback.stepBack(), { title: "," }),
     button("Step", () => playback.step(), { title: "." }),

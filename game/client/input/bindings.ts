@@ -1,4 +1,5 @@
 /** The keys that a player can change. They go by place, so WASD holds on any layout. */
+import { keysOf } from "#runtime";
 
 export const ACTIONS = {
   up: { label: "Move up", key: "KeyW" },
@@ -24,7 +25,7 @@ export type Action = keyof typeof ACTIONS;
 /** By action, only those that the player has changed. */
 export type Bindings = Readonly<Record<string, string>>;
 
-export const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
+export const ACTION_NAMES = keysOf(ACTIONS);
 
 const ARROWS: Record<string, Action> = { ArrowUp: "up", ArrowLeft: "left", ArrowDown: "down", ArrowRight: "right" };
 const SYMBOLS: Record<string, string> = { Period: ".", Comma: ",", BracketLeft: "[", BracketRight: "]" };

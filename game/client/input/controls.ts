@@ -42,8 +42,6 @@ function isForThePage({ target, code }: KeyboardEvent): boolean {
 }
 
 export class Controls {
-  private readonly camera: Camera;
-  private readonly openMenu: () => void;
   private readonly held = new Map<string, Action>();
   private readonly buttons = new Set<number>();
   private readonly pointer = { x: window.innerWidth / 2, y: window.innerHeight / 2 };
@@ -53,9 +51,11 @@ export class Controls {
   private wheeledAt = 0;
   private sent = "";
 
-  constructor(camera: Camera, surface: HTMLElement, openMenu: () => void) {
-    this.camera = camera;
-    this.openMenu = openMenu;
+  constructor(
+    private readonly camera: Camera,
+    surface: HTMLElement,
+    private readonly openMenu: () => void,
+  ) {
     const listen = <Type extends keyof HTMLElementEventMap>(
       target: EventTarget,
       type: Type,

@@ -1,5 +1,5 @@
 /** A gamepad with the standard layout. It sends no events, so it is read each frame. */
-import type { Point } from "#runtime";
+import { keysOf, type Point } from "#runtime";
 
 const DEAD_ZONE = 0.25;
 const BUTTONS = { dash: 0, previous: 4, next: 5, gun: 6, fire: 7, scores: 8, menu: 9 } as const;
@@ -23,7 +23,7 @@ export function readGamepad(before: PadState | undefined): PadState | undefined 
   // Some browsers have no gamepads on a page that is not secure.
   const pad = navigator.getGamepads?.().find((candidate) => candidate?.connected);
   if (!pad) return undefined;
-  const held = (Object.keys(BUTTONS) as PadButton[]).filter((name) => pad.buttons[BUTTONS[name]]?.pressed);
+  const held = keysOf(BUTTONS).filter((name) => pad.buttons[BUTTONS[name]]?.pressed);
   const [moveX, moveY, aimX, aimY] = pad.axes;
   return {
     move: stick(moveX, moveY),

@@ -1,6 +1,6 @@
 import type { Arena } from "../../session/frame.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
-import { type Child, element, openDialog, table } from "../dom.ts";
+import { type Child, div, element, openDialog, table } from "../dom.ts";
 import { scoresOf } from "../hud/player-status.ts";
 import { scoreTable } from "../hud/scoreboard.ts";
 import { session } from "../state/session.ts";
@@ -24,12 +24,7 @@ export function openEndScreen(mods: readonly ModRecord[], ...footer: Child[]): H
   return openDialog(
     "end",
     element("h1", {}, verdict(scoresOf(arena, frame), arena.seats[arena.you ?? -1])),
-    element(
-      "div",
-      { className: "scroll columns" },
-      scoreTable(arena, frame),
-      table(["Mod", "Shots", "Hit rate", "Frags", "Downed"], rows),
-    ),
+    div("scroll columns", scoreTable(arena, frame), table(["Mod", "Shots", "Hit rate", "Frags", "Downed"], rows)),
     element("footer", {}, ...footer),
   );
 }

@@ -2,7 +2,7 @@
 
 import { type JoinRequest, MAX_NAME_LENGTH, type Roster } from "../../net/protocol.ts";
 import { TEAMS } from "../../sim/game-modes.ts";
-import { button, type Child, element, render } from "../dom.ts";
+import { button, type Child, div, element, quiet, render } from "../dom.ts";
 import { rosterList } from "../hud/roster.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
@@ -13,22 +13,20 @@ import { openMenuScreen } from "./menu-screen.ts";
 function invitationField(link: string): HTMLElement {
   const field = element("input", { value: link, readOnly: true, title: "Copy this, and not the address bar" });
   field.onfocus = (): void => field.select();
-  return element("label", {}, element("span", { className: "quiet" }, "Friends' link"), field);
+  return element("label", {}, quiet("Friends' link"), field);
 }
 
 export class JoinMenu {
-  private readonly openMods: () => void;
   private readonly name: HTMLInputElement;
-  private readonly buttons = element("div", { className: "row wrap start" });
+  private readonly buttons = div("row wrap start");
   private readonly people = element("div");
-  private readonly invitations = element("div", { className: "options" });
+  private readonly invitations = div("options");
   private dialog: HTMLDialogElement | undefined;
   private hasAsked = false;
   private isBetweenMatches = false;
   private toldRefusal: string | null = null;
 
-  constructor(openMods: () => void) {
-    this.openMods = openMods;
+  constructor(private readonly openMods: () => void) {
     const { name } = settings.current;
     this.name = element("input", { value: name, maxLength: MAX_NAME_LENGTH, placeholder: "Guest", autofocus: true });
     this.name.onkeydown = ({ key, isComposing }): void => {
@@ -85,11 +83,11 @@ export class JoinMenu {
 
   open(): void {
     this.update();
-    const field = element("label", {}, element("span", { className: "quiet" }, "Your name"), this.name);
+    const field = element("label", {}, quiet("Your name"), this.name);
     this.dialog = openMenuScreen({
       tagline: "Every rocket is flown by one of the host's mods, which can change while you play.",
       start: this.buttons,
-      options: element("div", { className: "options" }, field, this.invitations, this.people),
+      options: div("options", field, this.invitations, this.people),
       openMods: this.openMods,
     });
   }

@@ -1,11 +1,11 @@
 /** The first screen, which is also what Esc opens. It starts matches, and ends them. */
 
-import { BOT_MODS, MAX_BOTS, type MatchOptions, setupFor } from "../../sim/game-modes.ts";
+import { BOT_MODS, MAX_BOTS, type MatchOptions, MODES, setupFor } from "../../sim/game-modes.ts";
 import { MAPS } from "../../sim/map.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
-import { button, element, render } from "../dom.ts";
+import { button, div, element, quiet, render } from "../dom.ts";
 import { saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
@@ -18,6 +18,13 @@ import { openMenuScreen } from "./menu-screen.ts";
 
 const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 5, fragLimit: 0, minutes: 0 };
 
+const MODE_LABELS: Record<MatchOptions["mode"], string> = {
+  deathmatch: "Deathmatch",
+  teams: "Team deathmatch",
+  spectate: "Watch mods fight",
+  practice: "Practice, no limits",
+};
+
 type Options = Settings["match"];
 type Choices = readonly (readonly [value: string | number, label: string])[];
 
@@ -25,13 +32,11 @@ const counts = (values: number[], unit: string): Choices =>
   values.map((value) => [value, value === 0 ? "None" : `${value}${unit}`]);
 
 export class MainMenu {
-  private readonly openMods: () => void;
-  private readonly form = element("div", { className: "options" });
+  private readonly form = div("options");
   /** Whether there is a match of the player's own to go back to. */
   private canResume = false;
 
-  constructor(openMods: () => void) {
-    this.openMods = openMods;
+  constructor(private readonly openMods: () => void) {
     onChange(() =>
       render(
         this.form,
@@ -69,26 +74,10 @@ export class MainMenu {
 
   private optionsForm(): HTMLElement[] {
     const fields: [keyof Options, string, Choices][] = [
-      [
-        "mode",
-        "Mode",
-        [
-          ["deathmatch", "Deathmatch"],
-          ["teams", "Team deathmatch"],
-          ["spectate", "Watch mods fight"],
-          ["practice", "Practice, no limits"],
-        ],
-      ],
+      ["mode", "Mode", MODES.map((mode) => [mode, MODE_LABELS[mode]])],
       ["map", "Map", this.maps.map(({ name }) => [name, name])],
       ["skill", "Skill", SKILLS.map((skill) => [skill, skill])],
-      [
-        "bots",
-        "Bots",
-        counts(
-          Array.from({ length: MAX_BOTS }, (_, index) => index + 1),
-          "",
-        ),
-      ],
+      ["bots", "Bots", Array.from({ length: MAX_BOTS }, (_, index) => [index + 1, String(index + 1)])],
       ["fragLimit", "Frag limit", counts([1, 5, 10, 15, 30, 0], "")],
       ["minutes", "Time limit", counts([1, 3, 5, 10, 20, 0], " min")],
     ];
@@ -101,7 +90,7 @@ export class MainMenu {
       );
       select.onchange = (): void =>
         settings.update(({ match }) => ({ match: { ...match, [name]: choices[select.selectedIndex]?.[0] } }));
-      return element("label", {}, element("span", { className: "quiet" }, label), select);
+      return element("label", {}, quiet(label), select);
     });
   }
 
@@ -113,9 +102,8 @@ export class MainMenu {
     };
     const dialog = openMenuScreen({
       tagline: "Every rocket is flown by a mod. Choose one, or write your own while you play.",
-      start: element(
-        "div",
-        { className: "row start" },
+      start: div(
+        "row start",
         canResume && button("Resume", () => dialog.close(), { className: "primary", autofocus: true }),
         button(canResume ? "New match" : "Play", start, canResume ? {} : { className: "primary", autofocus: true }),
       ),

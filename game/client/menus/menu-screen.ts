@@ -1,6 +1,6 @@
 /** What the first screen looks like, for a match of one's own and a hosted one alike. */
 
-import { button, type Child, element, fill, openDialog } from "../dom.ts";
+import { button, type Child, div, element, fill, hint, openDialog } from "../dom.ts";
 import { settings } from "../state/settings.ts";
 import { controlsHelp } from "./controls-help.ts";
 import { openSettings } from "./settings-screen.ts";
@@ -27,9 +27,9 @@ export function openMenuScreen({ tagline, start, options, openMods }: MenuParts)
   return openDialog(
     "menu-screen",
     element("h1", {}, "Rocket", element("span", {}, "think")),
-    element("p", { className: "quiet" }, tagline),
+    hint(tagline),
     start,
-    element("div", { className: "scroll columns" }, options, help),
+    div("scroll columns", options, help),
     element(
       "footer",
       {},

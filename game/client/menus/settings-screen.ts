@@ -1,11 +1,11 @@
-import { button, element, fill, openDialog } from "../dom.ts";
+import { button, div, element, fill, hint, openDialog } from "../dom.ts";
 import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
 import { layout } from "../state/layout.ts";
 import { settings } from "../state/settings.ts";
 
 export function openSettings(): HTMLDialogElement {
   let listening: Action | undefined;
-  const keys = element("div", { className: "keys" });
+  const keys = div("keys");
   const update = (): void => {
     const rows = ACTION_NAMES.map((action) => {
       const listen = (): void => {
@@ -47,10 +47,8 @@ export function openSettings(): HTMLDialogElement {
     element("h2", {}, "Settings"),
     choice("Sound", !settings.current.muted, () => settings.toggle("muted")),
     choice("Reduced motion: no shaking, flashing or blinking", layout.isMotionReduced, toggleMotion),
-    element("div", { className: "scroll" }, keys),
-    element(
-      "p",
-      { className: "quiet" },
+    div("scroll", keys),
+    hint(
       "Gamepad: the sticks move and aim, the triggers fire the rocket and the gun, A dashes, and the bumpers choose a mod.",
     ),
     element(

@@ -1,7 +1,7 @@
 /** Every mod, with a switch for each and a way to pack some of them up. */
 
 import type { PackService } from "../../store/pack-service.ts";
-import { button, element, openDialog, render, swatch } from "../dom.ts";
+import { button, div, element, hint, openDialog, quiet, render, swatch, tableRow } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import { onChange } from "../state/changes.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
@@ -16,7 +16,7 @@ export function createModsScreen(
 ): () => void {
   const chosen = new Set<string>();
   const table = element("table");
-  const keptPacks = element("div", { className: "row wrap" });
+  const keptPacks = div("row wrap");
   const problem = element("p", { className: "bad", role: "alert" });
   const attempt = (work: Promise<unknown>): void => {
     problem.textContent = "";
@@ -37,26 +37,13 @@ export function createModsScreen(
           : report?.faults.length && report.status === "running"
             ? "has faults"
             : (report?.status ?? "loading");
-      return {
-        id,
-        name,
-        description,
-        author,
-        version,
-        isOn,
-        status,
-        color: report?.color,
-        why: report?.quarantine ?? report?.faults[0]?.message ?? "",
-      };
+      const why = report?.quarantine ?? report?.faults[0]?.message ?? "";
+      return { id, name, description, author, version, isOn, status, color: report?.color, why };
     });
     for (const id of chosen) if (!rows.some((row) => row.id === id)) chosen.delete(id);
     exportButton.disabled = chosen.size === 0;
     render(table, rows, () => [
-      element(
-        "tr",
-        {},
-        ...["On", "Mod", "Author", "Version", "Status", "Pack"].map((heading) => element("th", {}, heading)),
-      ),
+      tableRow("th", ["On", "Mod", "Author", "Version", "Status", "Pack"]),
       ...rows.map(({ id, name, description, author, version, isOn, status, color, why }) => {
         const on = element("input", {
           type: "checkbox",
@@ -81,22 +68,15 @@ export function createModsScreen(
           swatch(color ?? "transparent"),
           element("strong", {}, id),
           name && name !== id && ` ${name}`,
-          element("p", { className: "quiet" }, description),
+          hint(description),
         );
-        const cells = [
-          on,
-          about,
-          author,
-          version,
-          element("span", { className: why ? "bad" : "", title: why }, status),
-          packed,
-        ];
-        return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
+        const state = element("span", { className: why ? "bad" : "", title: why }, status);
+        return tableRow("td", [on, about, author, version, state, packed]);
       }),
     ]);
     const { kept = [] } = service;
     render(keptPacks, kept, () => [
-      kept.length > 0 && element("span", { className: "quiet" }, "Kept in this browser:"),
+      kept.length > 0 && quiet("Kept in this browser:"),
       ...kept.map((name) => button(`Remove ${name}`, () => service.remove && attempt(service.remove(name)))),
     ]);
   }
@@ -106,7 +86,7 @@ export function createModsScreen(
     const dialog = openDialog(
       "mods-screen",
       element("h2", {}, "Mods"),
-      element("div", { className: "scroll" }, table),
+      div("scroll", table),
       keptPacks,
       problem,
       element(

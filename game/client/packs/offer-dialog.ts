@@ -4,7 +4,7 @@ import type { CopiedZip } from "#runtime";
 import { PACK_ROUTES } from "../../server/api.ts";
 import type { PackOffer } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
-import { button, element, openDialog } from "../dom.ts";
+import { button, div, element, hint, openDialog, quiet } from "../dom.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
@@ -28,18 +28,11 @@ function confirmOffer({ name, version, author, description, mods, objections }: 
   const hasObjections = objections.length > 0;
   const dialog = openDialog(
     "offer",
-    element(
-      "h2",
-      {},
-      `Install ${name} ${version}`.trimEnd(),
-      author && element("span", { className: "quiet" }, ` by ${author}`),
-    ),
+    element("h2", {}, `Install ${name} ${version}`.trimEnd(), author && quiet(` by ${author}`)),
     element("p", {}, description),
-    element("div", { className: "scroll" }, element("table", {}, ...rows)),
+    div("scroll", element("table", {}, ...rows)),
     ...objections.map((objection) => element("p", { className: "bad" }, objection)),
-    element(
-      "p",
-      { className: "quiet" },
+    hint(
       hasObjections
         ? "A copy is kept of anything of yours that it replaces."
         : "Mods run in a sandbox, and cannot reach your files or the network.",
@@ -58,12 +51,10 @@ function confirmOffer({ name, version, author, description, mods, objections }: 
 }
 
 export class PackOffers {
-  private readonly service: PackService;
   /** One dialog at a time. */
   private queue = Promise.resolve();
 
-  constructor(service: PackService) {
-    this.service = service;
+  constructor(private readonly service: PackService) {
     session.on("zips", ({ zips }) => {
       for (const zip of zips) this.enqueue(zip.name, () => this.offerCopied(zip));
     });

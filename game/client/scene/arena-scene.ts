@@ -36,7 +36,6 @@ export interface SceneParts {
 }
 
 class ArenaScene extends Phaser.Scene {
-  private readonly parts: SceneParts;
   private readonly labels: Labels;
   private readonly trails = new Trails();
   private readonly explosions = new Explosions();
@@ -49,9 +48,8 @@ class ArenaScene extends Phaser.Scene {
   private over!: ShapeLayer;
   private terrainDrawn: { arena: Arena; zoom: number; colors: number[] } | undefined;
 
-  constructor(parts: SceneParts) {
+  constructor(private readonly parts: SceneParts) {
     super("arena");
-    this.parts = parts;
     this.labels = new Labels(parts.labelCanvas, parts.camera);
     session.on("arena", () => {
       this.trails.clear();

@@ -5,14 +5,13 @@ import type { Camera } from "./camera.ts";
 import { cssColor, PALETTE } from "./palette.ts";
 
 export class Labels {
-  private readonly canvas: HTMLCanvasElement;
   readonly context: CanvasRenderingContext2D;
-  private readonly camera: Camera;
 
-  constructor(canvas: HTMLCanvasElement, camera: Camera) {
-    this.canvas = canvas;
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly camera: Camera,
+  ) {
     this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
-    this.camera = camera;
   }
 
   clear(width: number, height: number): void {

@@ -1,6 +1,6 @@
 /** Logs and faults, by mod. Faults stand at the top for as long as they hold; logs scroll by below. */
 import { describeLocation, type LogLine } from "#runtime";
-import { button, element, fill, render } from "../dom.ts";
+import { button, div, element, fill, quiet, render } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { session } from "../state/session.ts";
 
@@ -18,7 +18,7 @@ export function showConsole(section: HTMLElement): void {
   const entries = new Map<string, Entry[]>();
   let written = 0;
   let isStale = false;
-  const faultList = element("div", { className: "faults" });
+  const faultList = div("faults");
   const lineList = element("div", { className: "lines", role: "log" });
   const filter = element("select", { ariaLabel: "Show which mod" });
   const isShown = (mod: string): boolean => filter.value === ALL_MODS || filter.value === mod;
@@ -27,7 +27,7 @@ export function showConsole(section: HTMLElement): void {
     element(
       "div",
       { className: level },
-      element("span", { className: "quiet" }, `${time.toFixed(2)} ${mod} `),
+      quiet(`${time.toFixed(2)} ${mod} `),
       text,
       count > 1 && element("span", { className: "tag" }, `×${count}`),
     );

@@ -12,11 +12,13 @@ export class Graph {
   readonly element: HTMLElement;
   private readonly canvas = element("canvas");
   private readonly series: { color: string; times: number[]; values: number[]; reading: HTMLElement; label: string }[];
-  private readonly ceiling: number;
 
   /** @param ceiling Larger values run off the top, so that one spike does not flatten the rest. */
-  constructor(title: string, series: { color: string; label?: string }[], ceiling = Number.POSITIVE_INFINITY) {
-    this.ceiling = ceiling;
+  constructor(
+    title: string,
+    series: { color: string; label?: string }[],
+    private readonly ceiling: number = Number.POSITIVE_INFINITY,
+  ) {
     this.series = series.map(({ color, label = "" }) => {
       const reading = element("span");
       reading.style.color = color;

@@ -2,7 +2,7 @@
 
 import type { Inspection } from "#runtime";
 import type { Sample } from "../../session/frame.ts";
-import { button, element, fill, render } from "../dom.ts";
+import { button, element, fill, hint, render } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 import { session } from "../state/session.ts";
@@ -89,7 +89,7 @@ export function showInspector(section: HTMLElement): void {
   const how = session.can.controlTime
     ? "Pause or slow down, and click a rocket"
     : "Follow your shots, or middle-click a rocket,";
-  const showHint = (): void => fill(section, element("p", { className: "quiet" }, `${how} to see inside it.`));
+  const showHint = (): void => fill(section, hint(`${how} to see inside it.`));
   showHint();
   onChange(() => {
     if (!inspector || following.rocket !== 0) return;

@@ -1,4 +1,4 @@
-import { button, element, fill, render } from "../dom.ts";
+import { button, div, element, fill, render } from "../dom.ts";
 import { pickFile } from "../files.ts";
 import { type Lab, saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
@@ -27,6 +27,6 @@ export function showLabControls(lab: Lab, section: HTMLElement, openFile: (file:
     else lab.openRange(ranges.value);
   };
   ranges.onpointerenter = (): unknown => lab.fetchScenarios();
-  fill(section, element("div", { className: "row" }, ranges, open, save));
+  fill(section, div("row", ranges, open, save));
   onChange(update);
 }

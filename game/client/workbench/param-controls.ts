@@ -2,7 +2,7 @@
 
 import { type BindingParams, Pane } from "tweakpane";
 import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
-import { button, element, fill } from "../dom.ts";
+import { button, div, element, fill, hint, quiet } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { selection } from "../state/selection.ts";
@@ -40,7 +40,7 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];
   const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => tuneParams(id, values)) }));
-  if (!session.can.configureMods) fill(presetRow, element("span", { className: "quiet" }, "The host sets these."));
+  if (!session.can.configureMods) fill(presetRow, quiet("The host sets these."));
   else fill(presetRow, ...buttons.map(({ control }) => control));
 
   let shown = "";
@@ -70,10 +70,10 @@ export function showParamControls(section: HTMLElement): void {
     const key = JSON.stringify([mod?.id, mod?.name, mod?.params, mod?.presets, session.can.configureMods]);
     if (mod && built?.key !== key) {
       built?.pane.dispose();
-      const [presetRow, container] = [element("div", { className: "row wrap" }), element("div")];
+      const [presetRow, container] = [div("row wrap"), element("div")];
       const hasParams = Object.keys(mod.params).length > 0;
-      const hint = element("p", { className: "quiet" }, "Declare params in the mod, and they get controls here.");
-      fill(section, element("h2", {}, mod.name), ...(hasParams ? [presetRow, container] : [hint]));
+      const noParams = hint("Declare params in the mod, and they get controls here.");
+      fill(section, element("h2", {}, mod.name), ...(hasParams ? [presetRow, container] : [noParams]));
       const pane = new Pane({ container });
       built = { key, pane, refresh: buildControls(mod, presetRow, pane) };
     }

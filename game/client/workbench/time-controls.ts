@@ -1,4 +1,4 @@
-import { button, element, fill } from "../dom.ts";
+import { button, div, element, fill } from "../dom.ts";
 import { ACTIONS, keyLabel } from "../input/bindings.ts";
 import { onChange } from "../state/changes.ts";
 import { playback, SPEEDS } from "../state/playback.ts";
@@ -21,8 +21,7 @@ export function showTimeControls(section: HTMLElement): void {
   const step = button("Step", () => playback.step(), { title: "." });
   fill(
     section,
-    session.can.controlTime &&
-      element("div", { className: "row" }, pause, step, ...speeds.map(({ control }) => control)),
+    session.can.controlTime && div("row", pause, step, ...speeds.map(({ control }) => control)),
     ...switches.map(({ row }) => row),
   );
   onChange(() => {

@@ -10,11 +10,7 @@ export interface ReflyResult {
 
 /** A whole flight can take a second of a greedy mod's time, so re-fly runs apart from the match. */
 export class ReflyWorker {
-  private readonly engine: Engine;
-
-  constructor(engine: Engine) {
-    this.engine = engine;
-  }
+  constructor(private readonly engine: Engine) {}
 
   compare({ shot, before, after }: ReflyRequest): ReflyResult {
     const { engine } = this;

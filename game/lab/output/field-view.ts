@@ -7,12 +7,7 @@ const PADDING = 90;
 
 /** The rectangle around paths that are each x and y in turn. */
 export function extentOf(paths: readonly (readonly number[])[], padding = PADDING): Rect {
-  let [left, top, right, bottom] = [
-    Number.POSITIVE_INFINITY,
-    Number.POSITIVE_INFINITY,
-    Number.NEGATIVE_INFINITY,
-    Number.NEGATIVE_INFINITY,
-  ];
+  let [left, top, right, bottom] = [1 / 0, 1 / 0, -1 / 0, -1 / 0];
   for (const path of paths) {
     for (let index = 0; index < path.length; index += 2) {
       const [x = 0, y = 0] = [path[index], path[index + 1]];
@@ -26,13 +21,14 @@ export function extentOf(paths: readonly (readonly number[])[], padding = PADDIN
 export const cornersOf = ({ x, y, width, height }: Rect): number[] => [x, y, x + width, y + height];
 
 export class FieldView {
-  private readonly box: Rect;
   private readonly scale: number;
   private readonly origin: Point;
 
   /** @param subject What must be in view. */
-  constructor(box: Rect, subject: Rect) {
-    this.box = box;
+  constructor(
+    private readonly box: Rect,
+    subject: Rect,
+  ) {
     this.scale = Math.min(box.width / subject.width, box.height / subject.height);
     this.origin = {
       x: subject.x + subject.width / 2 - box.width / 2 / this.scale,

@@ -1,11 +1,7 @@
 /** Builds SVG and HTML. Every string is escaped, and only a Markup is passed through, so names stay text. */
 
 export class Markup {
-  readonly source: string;
-
-  constructor(source: string) {
-    this.source = source;
-  }
+  constructor(readonly source: string) {}
 }
 
 export type Content = Markup | string | false | undefined | readonly Content[];

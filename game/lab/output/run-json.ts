@@ -31,16 +31,7 @@ export function* runJson({ hash, flights, mods, logs }: Run): Generator<string> 
     })),
     faults: mods
       .flatMap(({ faults }) => faults)
-      .map(({ mod, kind, hook, time, file, line, message, count }) => ({
-        mod,
-        kind,
-        hook,
-        time,
-        file,
-        line,
-        message,
-        count,
-      }))
+      .map(({ frame: _, ...fault }) => fault)
       .sort((a, b) => a.time - b.time),
     logs,
   };

@@ -39,7 +39,6 @@ const REDIAL_TICKS = 0.5 * TICKS_PER_SECOND;
 const TICKS_BETWEEN_SIGNS_OF_LIFE = TICKS_PER_SECOND;
 
 class SocketState {
-  readonly socket: WebSocket;
   readonly input = new InputCodec();
   readonly ticks = new TickCodec();
   readonly chunks: Uint8Array[] = [];
@@ -47,26 +46,21 @@ class SocketState {
   isOpen = false;
   quietTicks = 0;
 
-  constructor(socket: WebSocket) {
-    this.socket = socket;
-  }
+  constructor(readonly socket: WebSocket) {}
 }
 
 export class HostConnection {
-  private readonly invitation: Invitation;
-  private readonly bootImage: string;
-  private readonly listener: ConnectionListener;
   /** By digest. They outlast a connection, so that coming back does not fetch them again. */
   private readonly mods = new Map<string, CompiledMod>();
   private current: SocketState | undefined;
   /** Until it gives up on this connection, or with none, dials. */
   private ticksLeft = 0;
 
-  constructor(invitation: Invitation, bootImage: string, listener: ConnectionListener) {
-    this.bootImage = bootImage;
-    this.invitation = invitation;
-    this.listener = listener;
-  }
+  constructor(
+    private readonly invitation: Invitation,
+    private readonly bootImage: string,
+    private readonly listener: ConnectionListener,
+  ) {}
 
   tick(): void {
     const { current } = this;

@@ -45,8 +45,6 @@ export class Guest {
   /** The guest's own seat as it should be shown, and the tick that it stands at. */
   predicted: { readonly seat: Seat; readonly tick: number } | undefined;
   isInSync = false;
-  private readonly engine: Engine;
-  private readonly listener: GuestListener;
   private readonly connection: HostConnection;
   private readonly sampler = new InputSampler();
   private readonly jitterBuffer = new JitterBuffer();
@@ -61,9 +59,11 @@ export class Guest {
   private readonly settings = new Map<string, ModSetting>();
   private ticks = 0;
 
-  constructor(engine: Engine, invitation: Invitation, listener: GuestListener) {
-    this.engine = engine;
-    this.listener = listener;
+  constructor(
+    private readonly engine: Engine,
+    invitation: Invitation,
+    private readonly listener: GuestListener,
+  ) {
     this.connection = new HostConnection(invitation, hashImage(engine.bootImage), {
       opened: () => {
         this.sampler.restart();

@@ -34,13 +34,10 @@ const SILENCE_TICKS = 5 * TICKS_PER_SECOND;
 
 export class GuestConnection {
   readonly ticket: string;
-  readonly isHost: boolean;
   readonly inputs = new InputQueue();
   readonly sendQueue: SendQueue;
   /** It has the match as it stands, so ticks and events mean something to it. */
   isInSync = false;
-  private readonly socket: WebSocket;
-  private readonly owner: ConnectionOwner;
   private readonly codec = new InputCodec();
   private ticks: Tick[] = [];
   private allowance: number = MESSAGE_RATE.burst;
@@ -48,11 +45,13 @@ export class GuestConnection {
   private silentTicks = 0;
   private hasEnded = false;
 
-  constructor(socket: WebSocket, { ticket, mods }: Hello, isHost: boolean, owner: ConnectionOwner) {
-    this.socket = socket;
+  constructor(
+    private readonly socket: WebSocket,
+    { ticket, mods }: Hello,
+    readonly isHost: boolean,
+    private readonly owner: ConnectionOwner,
+  ) {
     this.ticket = ticket;
-    this.isHost = isHost;
-    this.owner = owner;
     this.sendQueue = new SendQueue(socket, mods);
     socket.on("message", (data: Buffer, isBinary) => this.guard(data, () => this.read(data, isBinary)));
     for (const frame of ["ping", "pong"]) socket.on(frame, (data: Buffer) => this.guard(data));

@@ -14,13 +14,15 @@ export class MatchRotation {
   match: Match;
   readonly registry = new ModRegistry();
   readonly modIds = [""];
-  private readonly engine: Engine;
   private tally = new ModTally();
   /** Everything but input that has been done to the match since guests were last told. */
   private inputs: MatchInput[] = [];
 
-  constructor(engine: Engine, setup: MatchSetup, mods: readonly CompiledMod[]) {
-    this.engine = engine;
+  constructor(
+    private readonly engine: Engine,
+    setup: MatchSetup,
+    mods: readonly CompiledMod[],
+  ) {
     this.match = this.createMatch(setup);
     this.registry.attach(this.match);
     this.registry.apply(this.registry.changesTo(mods));

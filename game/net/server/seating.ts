@@ -31,16 +31,14 @@ const SEATS = Array.from({ length: MAX_SEATS }, (_, seat) => seat);
 export class Seating {
   /** Set whenever anyone's roster would differ. */
   hasChanged = false;
-  private readonly plan: SeatingPlan;
-  private readonly report: (line: string) => void;
   /** By ticket. */
   private readonly people = new Map<string, Person>();
   private tick = 0;
 
-  constructor(plan: SeatingPlan, report: (line: string) => void) {
-    this.plan = plan;
-    this.report = report;
-  }
+  constructor(
+    private readonly plan: SeatingPlan,
+    private readonly report: (line: string) => void,
+  ) {}
 
   nameOf(ticket: string): string {
     return this.people.get(ticket)?.name || "A visitor";

@@ -8,7 +8,6 @@ import { CHUNK_BYTES, type EncodedMessage } from "./message-encoder.ts";
 const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 
 export class SendQueue {
-  private readonly socket: WebSocket;
   private readonly codec = new TickCodec();
   /** The digests of the mods that the guest has. */
   private readonly known: Set<string>;
@@ -17,8 +16,10 @@ export class SendQueue {
   private encoding = 0;
   private biggestMessage = 0;
 
-  constructor(socket: WebSocket, known: readonly string[]) {
-    this.socket = socket;
+  constructor(
+    private readonly socket: WebSocket,
+    known: readonly string[],
+  ) {
     this.known = new Set(known);
   }
 

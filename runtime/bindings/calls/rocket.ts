@@ -2,7 +2,7 @@
 
 import type * as sdk from "../../../sdk/index.ts";
 import { Pair } from "../../common/math.ts";
-import type { HostCall } from "../../quickjs/host-call.ts";
+import type { HostCall } from "../../quickjs/index.ts";
 import type { Work } from "../../world/raycast.ts";
 import { Scanner, type ScanQuery } from "../../world/scan.ts";
 import type { Body, Command } from "../../world/types.ts";

@@ -5,7 +5,7 @@
 
 import type { Vec } from "../../../sdk/index.ts";
 import { length, Pair } from "../../common/math.ts";
-import type { HostCall } from "../../quickjs/host-call.ts";
+import type { HostCall } from "../../quickjs/index.ts";
 import { fastPath, hostCall } from "../binding.ts";
 import type { Host } from "../host.ts";
 

@@ -1,7 +1,7 @@
 /** The host calls behind `world`. Outside a hook there is no world, and they find nothing. */
 
 import type * as sdk from "../../../sdk/index.ts";
-import type { ObjectAddress } from "../../quickjs/object-writer.ts";
+import type { ObjectAddress } from "../../quickjs/index.ts";
 import { raycast } from "../../world/raycast.ts";
 import type { Body, Rect, World } from "../../world/types.ts";
 import { findBody } from "../../world/view.ts";

@@ -3,11 +3,8 @@ import { concat } from "../../common/bytes.ts";
 
 export class WasmReader {
   offset = 0;
-  readonly bytes: Uint8Array;
 
-  constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
-  }
+  constructor(readonly bytes: Uint8Array) {}
 
   get done(): boolean {
     return this.offset >= this.bytes.length;

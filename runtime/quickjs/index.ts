@@ -1,0 +1,9 @@
+/** All that the rest of the runtime may import from this folder. None of it exposes QuickJS's memory layout. */
+export { type Atom, type QuickJsApi, Thrown } from "./api.ts";
+export { HEAP_BYTES } from "./heap.ts";
+export type { CoreObjects, HostCall } from "./host-call.ts";
+export { hashImage, type MemoryImage, xorImages } from "./image.ts";
+export { type Borrower, compileQuickJs, InstancePool, type PooledInstance } from "./instance-pool.ts";
+export type { FieldWriter, ObjectAddress, ObjectWriter, Template } from "./object-writer.ts";
+export type { Handle } from "./values.ts";
+export { NO_HOST, OutOfMemory } from "./wasm-instance.ts";
