@@ -35,11 +35,11 @@ export const MAX_REPLAY_BYTES = 64 * 1024 * 1024;
 export const MAX_REPLAY_TICKS = toTicks(MAX_DURATION);
 const MAX_ENTRIES = 1_000_000;
 
-/** Between samples a path is taken to be straight, which at the default rules is within half a unit. */
+/** Playback interpolates linearly between samples. Under the default rules, the error is within half a unit. */
 export const TICKS_PER_SAMPLE = 4;
 export const STEPS_PER_UNIT = 4;
 
-/** Whole numbers, each written as its difference from the last. Checked in one pass, since there are millions. */
+/** A list of numbers, usually delta-encoded. A custom check validates it in one pass, since there can be millions. */
 export const seriesSchema = v.custom<number[]>(
   (input) => Array.isArray(input) && input.every(Number.isFinite),
   shouldBe("a list of numbers"),
@@ -60,7 +60,7 @@ export function fromDifferences(differences: readonly number[]): number[] {
 const tick = integerFrom(0, MAX_REPLAY_TICKS);
 const seat = integerFrom(0, MAX_PLAYERS - 1);
 
-/** `x` and `y` are differences of differences, which for smooth motion are nearly all 0 or 1. */
+/** `x` and `y` use delta-of-delta encoding, so for smooth motion nearly all of their values are 0 or ±1. */
 const tracksSchema = fields({
   ticks: tick,
   walls: listOf(rectSchema, 2 * MAX_WALLS),
@@ -83,7 +83,7 @@ const tracksSchema = fields({
   ),
   /** Shots from the gun, each as the x and y of its start and of its end. */
   bursts: listOf(fields({ tick, line: seriesSchema }), MAX_ENTRIES),
-  /** `gone` has the ticks at which it was taken and at which it came back, in turn. */
+  /** `gone` alternates the tick at which the pickup was taken and the tick at which it came back. */
   pickups: listOf(fields({ x: anyNumber, y: anyNumber, gone: seriesSchema }), MAX_PLAYERS),
   kills: listOf(fields({ tick, killer: seat, victim: seat, mod: text }), MAX_ENTRIES),
 });
@@ -91,10 +91,10 @@ const tracksSchema = fields({
 export const replaySchema = fields({
   kind: v.literal(REPLAY_KIND, shouldBe(`"${REPLAY_KIND}"`)),
   format: formatVersion(REPLAY_FORMAT),
-  /** The RULES_FINGERPRINT of the release that made it. */
+  /** The RULES_FINGERPRINT of the release that recorded the replay. */
   rules: text,
   film: tracksSchema,
-  /** Its shape belongs to those rules, so it is checked only when it is run. */
+  /** The input log. Its schema can change with the rules, so it is validated only when the replay is verified. */
   script: v.unknown(),
 });
 
@@ -107,7 +107,7 @@ export function encodeReplay(replay: Replay): Uint8Array<ArrayBuffer> {
 
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-/** Small enough that one chunk cannot inflate to much more than the limit. */
+/** Input is fed in small chunks, so that a gzip bomb is stopped soon after it passes the size limit. */
 const CHUNK_BYTES = 16_384;
 
 function gunzip(file: string, bytes: Uint8Array): Uint8Array {
@@ -131,8 +131,8 @@ function parseReplay(json: unknown): Replay {
   const stray = rockets.findIndex((rocket) => rocket.seat >= seats.length || rocket.last.tick < rocket.launch);
   if (stray >= 0)
     throw new FieldError(["film", "rockets", stray], "has a seat that is not in the film, or ends before its launch.");
-  const odd = kills.findIndex(({ killer, victim }) => Math.max(killer, victim) >= seats.length);
-  if (odd >= 0) throw new FieldError(["film", "kills", odd], "has a seat that is not in the film.");
+  const badKill = kills.findIndex(({ killer, victim }) => Math.max(killer, victim) >= seats.length);
+  if (badKill >= 0) throw new FieldError(["film", "kills", badKill], "has a seat that is not in the film.");
   return replay;
 }
 
@@ -143,7 +143,7 @@ export function decodeReplay(file: string, bytes: Uint8Array): Replay {
     return parseReplay(JSON.parse(content));
   } catch (error) {
     if (error instanceof FieldError) throw new InputError(error.message, inFile(file));
-    // The slower reader allows comments, and can say where a mistake is.
+    // `parseJsonFile` is slower than `JSON.parse`, but it allows comments and gives the line of a mistake.
     return parseJsonFile(file, content, parseReplay);
   }
 }

@@ -1,4 +1,4 @@
-/** The half of a replay that can be run again: the setup, every event, and the source of every mod that flew. */
+/** The half of a replay that can be run again: the setup, every input, and the source of every mod that flew. */
 
 import * as v from "valibot";
 import {
@@ -90,7 +90,10 @@ const event = v.variant(
   shouldBe("a kind of event"),
 );
 
-/** Most events are inputs, so they are kept in columns. `tick` and the aim are differences; `mod` indexes `modIds`. */
+/**
+ * Player inputs far outnumber the other match inputs, so they are stored in columns. `tick`, `aimX` and `aimY` are
+ * delta-encoded, and `mod` is an index into `modIds`.
+ */
 export const INPUT_COLUMNS = ["tick", "moveX", "moveY", "aimX", "aimY", "buttons", "mod"] as const;
 export type InputRow = Record<(typeof INPUT_COLUMNS)[number], number>;
 
@@ -102,14 +105,14 @@ export const inputLogSchema = fields({
   events: listOf(fields({ tick: integerFrom(0, MAX_REPLAY_TICKS), event }), MAX_ENTRIES),
   modIds: listOf(text, MAX_ENTRIES),
   inputs: listOf(inputs, MAX_PLAYERS),
-  /** The hash after each whole second, and then at the end. */
+  /** The match's hash after each whole second, and then at the end. */
   hashes: listOf(text, MAX_ENTRIES),
 });
 
 export type InputLog = v.InferOutput<typeof inputLogSchema>;
 export type InputColumns = InputLog["inputs"][number];
 
-/** Encodes or decodes the columns that are stored as differences. */
+/** Encodes or decodes the delta-encoded columns. */
 export function mapDeltaColumns(columns: InputColumns, convert: (series: number[]) => number[]): InputColumns {
   return { ...columns, ...recordFrom(["tick", "aimX", "aimY"], (name) => convert(columns[name])) };
 }

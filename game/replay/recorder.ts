@@ -1,4 +1,4 @@
-/** Records a match from its first tick, for as long as there is room. */
+/** Records a match from its first tick until the recording reaches a size limit. */
 
 import { type CompiledMod, type ModSource, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
@@ -8,7 +8,7 @@ import { MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks,
 import { INPUT_COLUMNS, type InputColumns, type InputRow, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
-/** These keep a page's memory bounded however long it is left open, and a file within what can be read back. */
+/** These limits bound a page's memory however long it is left open, and keep the file small enough to read back. */
 const MAX_SAMPLES = 2_000_000;
 const MAX_INPUT_LOG_CHARACTERS = 16_000_000;
 const CHARACTERS_PER_INPUT = 20;
@@ -24,30 +24,30 @@ export class ReplayRecorder {
   private readonly sources = new Map<string, ModSource>();
   private readonly hashes: string[] = [];
   private characters = 0;
-  private ending: { film: Tracks; hash: string } | undefined;
+  private ending: { tracks: Tracks; hash: string } | undefined;
 
   /** The match must not have begun. */
   constructor(private readonly match: Match) {
     this.trackRecorder = new TrackRecorder(match);
-    match.onInput = (event) => this.note(event);
+    match.onInput = (input) => this.record(input);
   }
 
-  /** It has stopped, and holds the match up to then. */
+  /** Whether recording has stopped at a size limit. The replay still holds the match up to that point. */
   get isFull(): boolean {
     return this.ending !== undefined;
   }
 
-  private note(event: MatchInput): void {
-    // Saves can pile up while the match is paused, so this cannot wait for the next tick.
+  private record(input: MatchInput): void {
+    // Mod reloads can pile up while the match is paused, so the size check cannot wait for the next tick.
     this.stopIfFull();
     if (this.isFull) return;
-    if (event.type === "input") this.noteInput(event.seat, event.input);
+    if (input.type === "input") this.recordPlayerInput(input.seat, input.input);
     else {
       this.events.push({
         tick: this.match.tick,
-        event: event.type === "load" ? { type: "load", sources: this.sourcesOf(event.mod) } : event,
+        event: input.type === "load" ? { type: "load", sources: this.sourcesOf(input.mod) } : input,
       });
-      this.characters += event.type === "load" ? CHARACTERS_PER_INPUT : JSON.stringify(event).length;
+      this.characters += input.type === "load" ? CHARACTERS_PER_INPUT : JSON.stringify(input).length;
     }
   }
 
@@ -62,7 +62,7 @@ export class ReplayRecorder {
     });
   }
 
-  private noteInput(seat: number, input: PlayerInput): void {
+  private recordPlayerInput(seat: number, input: PlayerInput): void {
     const columns = this.inputs.get(seat) ?? { seat, ...recordFrom(INPUT_COLUMNS, (): number[] => []) };
     this.inputs.set(seat, columns);
     if (!this.modIds.includes(input.mod)) this.modIds.push(input.mod);
@@ -76,7 +76,7 @@ export class ReplayRecorder {
       buttons,
       mod: this.modIds.indexOf(input.mod),
     };
-    // Within a tick only the last input counts, and any press of a button.
+    // Only a tick's last input matters, except for button presses. So a row is overwritten if its buttons are the same.
     const replacesLast = columns.tick.at(-1) === row.tick && columns.buttons.at(-1) === buttons;
     const index = columns.tick.length - (replacesLast ? 1 : 0);
     for (const name of INPUT_COLUMNS) columns[name][index] = row[name];
@@ -96,13 +96,13 @@ export class ReplayRecorder {
       this.match.tick >= MAX_REPLAY_TICKS ||
       this.trackRecorder.samples > MAX_SAMPLES ||
       this.characters > MAX_INPUT_LOG_CHARACTERS;
-    if (isFull) this.ending ??= { film: this.trackRecorder.tracks(), hash: this.match.hash };
+    if (isFull) this.ending ??= { tracks: this.trackRecorder.tracks(), hash: this.match.hash };
   }
 
   /** Mods that were never fired are left out, so that sharing a replay does not share the whole folder. */
   replay(): Replay {
-    const { film, hash } = this.ending ?? { film: this.trackRecorder.tracks(), hash: this.match.hash };
-    const fired = new Set(film.rockets.map(({ mod }) => mod));
+    const { tracks, hash } = this.ending ?? { tracks: this.trackRecorder.tracks(), hash: this.match.hash };
+    const fired = new Set(tracks.rockets.map(({ mod }) => mod));
     const sources = new Map<ModSource, number>();
     const indexOf = (source: ModSource): number =>
       sources.set(source, sources.get(source) ?? sources.size).get(source) ?? 0;
@@ -112,7 +112,7 @@ export class ReplayRecorder {
       return [{ tick, event: event.type === "load" ? { type: "load", sources: event.sources.map(indexOf) } : event }];
     });
     const inputs = [...this.inputs.values()].map((columns) => mapDeltaColumns(columns, toDifferences));
-    const script = {
+    const inputLog = {
       setup: this.match.setup,
       sources: [...sources.keys()],
       events,
@@ -120,6 +120,6 @@ export class ReplayRecorder {
       inputs,
       hashes: [...this.hashes, hash],
     };
-    return { kind: REPLAY_KIND, format: REPLAY_FORMAT, rules: RULES_FINGERPRINT, film, script };
+    return { kind: REPLAY_KIND, format: REPLAY_FORMAT, rules: RULES_FINGERPRINT, film: tracks, script: inputLog };
   }
 }

@@ -1,4 +1,4 @@
-/** Plays a film. Any tick can be shown at once, with no sim and no mods. */
+/** Plays back a replay's tracks. It can seek straight to any tick, and runs no simulation and no mods. */
 import type { EndReason, Point } from "#runtime";
 import { DT } from "../sim/rules.ts";
 import { fromDifferences, STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks } from "./format.ts";
@@ -19,20 +19,20 @@ export interface RecordedRocket extends Motion {
   readonly id: number;
   readonly seat: number;
   readonly color: string;
-  /** Set in the one tick in which it ends. */
+  /** Null except in the tick in which the rocket ends. */
   readonly end: EndReason | null;
 }
 
 const positions = (series: readonly number[]): number[] =>
   fromDifferences(fromDifferences(series)).map((steps) => steps / STEPS_PER_UNIT);
 
-function between(from: Point, to: Point, ticks: number, elapsed: number): Motion {
+function interpolate(from: Point, to: Point, ticks: number, elapsed: number): Motion {
   const [dx, dy] = [(to.x - from.x) / (ticks || 1), (to.y - from.y) / (ticks || 1)];
   return { x: from.x + dx * elapsed, y: from.y + dy * elapsed, vx: dx / DT, vy: dy / DT };
 }
 
 export class TrackPlayer {
-  /** Each as x and y in turn. */
+  /** Each seat's path, as alternating x and y coordinates. */
   readonly seatPaths: number[][];
   private readonly seats: { x: number[]; y: number[]; facingDeg: number[]; health: number[] }[];
   private readonly rockets: Tracks["rockets"];
@@ -53,7 +53,7 @@ export class TrackPlayer {
     const kills = this.tracks.kills.filter((kill) => kill.tick <= tick);
     return this.seats.map(({ x, y, facingDeg, health }, seat) => {
       const from = { x: x[sample] ?? 0, y: y[sample] ?? 0 };
-      const motion = between(
+      const motion = interpolate(
         from,
         { x: x[sample + 1] ?? from.x, y: y[sample + 1] ?? from.y },
         TICKS_PER_SAMPLE,
@@ -81,7 +81,7 @@ export class TrackPlayer {
       const sample = Math.floor((tick - launch - 1) / TICKS_PER_SAMPLE);
       const start = launch + sample * TICKS_PER_SAMPLE;
       const to = { x: x[sample + 1] ?? last.x / STEPS_PER_UNIT, y: y[sample + 1] ?? last.y / STEPS_PER_UNIT };
-      const motion = between(
+      const motion = interpolate(
         { x: x[sample] ?? to.x, y: y[sample] ?? to.y },
         to,
         Math.min(TICKS_PER_SAMPLE, last.tick - start),

@@ -1,4 +1,4 @@
-/** Films a match: samples where everything is, for the half of a replay that needs no rules to play. */
+/** Records a match's tracks by sampling every body's position. Tracks can be played without the game's rules. */
 
 import { atan2, defaultColor, type Point } from "#runtime";
 import type { Match } from "../sim/match.ts";
@@ -6,7 +6,7 @@ import type { ArenaRocket } from "../sim/state.ts";
 import { STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks, toDifferences } from "./format.ts";
 
 /** Adding 0 turns −0, which JSON cannot write, into 0. */
-const whole = (value: number): number => Math.round(value) + 0;
+const toInteger = (value: number): number => Math.round(value) + 0;
 
 /** A rocket's other fields take as much room as this many positions. */
 const ROCKET_OVERHEAD_SAMPLES = 25;
@@ -16,8 +16,8 @@ class Path {
   private readonly y: number[] = [];
 
   add({ x, y }: Point): void {
-    this.x.push(whole(x * STEPS_PER_UNIT));
-    this.y.push(whole(y * STEPS_PER_UNIT));
+    this.x.push(toInteger(x * STEPS_PER_UNIT));
+    this.y.push(toInteger(y * STEPS_PER_UNIT));
   }
 
   encode(): { x: number[]; y: number[] } {
@@ -28,7 +28,7 @@ class Path {
 type RocketEntry = Tracks["rockets"][number];
 
 export class TrackRecorder {
-  /** How many positions it holds, which is what its size goes by. */
+  /** The number of positions recorded, which serves as a measure of the recording's size. */
   samples = 0;
   private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
   private readonly flying = new Map<ArenaRocket, Path>();
@@ -47,7 +47,7 @@ export class TrackRecorder {
     for (const [index, { path, facingDeg, health }] of this.seats.entries()) {
       const { player, aim } = this.match.seat(index);
       path.add(player);
-      facingDeg.push(whole((atan2(aim.y - player.y, aim.x - player.x) * 180) / Math.PI));
+      facingDeg.push(toInteger((atan2(aim.y - player.y, aim.x - player.x) * 180) / Math.PI));
       health.push(Math.ceil(player.health));
       this.samples++;
     }
@@ -66,7 +66,7 @@ export class TrackRecorder {
         this.ended.push(this.entry(event.rocket, event.outcome.reason));
         this.flying.delete(event.rocket);
       } else if (event.type === "burst") {
-        this.bursts.push({ tick, line: [event.from.x, event.from.y, event.to.x, event.to.y].map(whole) });
+        this.bursts.push({ tick, line: [event.from.x, event.from.y, event.to.x, event.to.y].map(toInteger) });
       } else if (event.type === "killed")
         this.kills.push({ tick, killer: event.by.seat, victim: event.player.seat, mod: event.by.mod });
     }
@@ -84,7 +84,7 @@ export class TrackRecorder {
 
   private entry(rocket: ArenaRocket, end: RocketEntry["last"]["end"]): RocketEntry {
     const { seat, mod, launchTick, airframe, x, y } = rocket;
-    const last = { tick: this.match.tick, x: whole(x * STEPS_PER_UNIT), y: whole(y * STEPS_PER_UNIT), end };
+    const last = { tick: this.match.tick, x: toInteger(x * STEPS_PER_UNIT), y: toInteger(y * STEPS_PER_UNIT), end };
     return {
       seat,
       mod,

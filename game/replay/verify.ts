@@ -1,4 +1,4 @@
-/** Runs a replay's script again, and compares the hashes and the film. */
+/** Runs a replay's input log again, and compares the hashes and the tracks with those recorded. */
 
 import { type CompiledMod, type Engine, FieldError, linkMod, type ModSource, parseFields, recordFrom } from "#runtime";
 import { Match } from "../sim/match.ts";
@@ -11,56 +11,56 @@ import { TrackRecorder } from "./track-recorder.ts";
 export type Verdict =
   | { readonly result: "verified"; readonly hash: string }
   | { readonly result: "rules changed" }
-  /** By this many seconds in, or with null, only the film. */
+  /** `bySecond` is the match time by which the hashes differed. It is null if only the tracks differ. */
   | { readonly result: "differs"; readonly bySecond: number | null };
 
-function eventsByTick(script: InputLog, compile: (source: ModSource) => CompiledMod): Map<number, MatchInput[]> {
+function inputsByTick(log: InputLog, compile: (source: ModSource) => CompiledMod): Map<number, MatchInput[]> {
   const byTick = new Map<number, MatchInput[]>();
-  const add = (tick: number, event: MatchInput, ...path: (string | number)[]): void => {
-    if ("seat" in event && event.seat >= script.setup.seats.length)
+  const add = (tick: number, input: MatchInput, ...path: (string | number)[]): void => {
+    if ("seat" in input && input.seat >= log.setup.seats.length)
       throw new FieldError(["script", ...path], "has a seat that is not in the setup.");
     const due = byTick.get(tick) ?? [];
-    due.push(event);
+    due.push(input);
     byTick.set(tick, due);
   };
-  const compiled = script.sources.map(compile);
-  for (const [index, { tick, event }] of script.events.entries()) {
+  const compiled = log.sources.map(compile);
+  for (const [index, { tick, event }] of log.events.entries()) {
     const [mod, ...libraries] = event.type === "load" ? event.sources.map((source) => compiled[source]) : [];
     if (event.type !== "load") add(tick, event, "events", index);
     else if (mod)
       add(tick, { type: "load", mod: linkMod(mod, (id) => libraries.find((library) => library?.source.id === id)) });
     else throw new FieldError(["script", "events", index], "loads a source that is not in the replay.");
   }
-  for (const [index, stored] of script.inputs.entries()) {
+  for (const [index, stored] of log.inputs.entries()) {
     const columns = mapDeltaColumns(stored, fromDifferences);
     for (const row of columns.tick.keys()) {
       const { tick, buttons, mod, ...axes } = recordFrom(INPUT_COLUMNS, (name) => columns[name][row] ?? 0);
-      const input = { ...axes, ...unpackButtons(buttons), mod: script.modIds[mod] ?? "" };
+      const input = { ...axes, ...unpackButtons(buttons), mod: log.modIds[mod] ?? "" };
       add(tick, { type: "input", seat: columns.seat, input }, "inputs", index);
     }
   }
   return byTick;
 }
 
-function runAgain(
+function rerun(
   engine: Engine,
-  { film, script: written }: Replay,
+  { film: tracks, script: stored }: Replay,
   compile: (source: ModSource) => CompiledMod,
 ): Verdict {
-  const script = parseFields(inputLogSchema, written, ["script"]);
-  const events = eventsByTick(script, compile);
-  const match = new Match(engine, script.setup);
+  const log = parseFields(inputLogSchema, stored, ["script"]);
+  const inputs = inputsByTick(log, compile);
+  const match = new Match(engine, log.setup);
   try {
     const trackRecorder = new TrackRecorder(match);
-    while (match.tick < film.ticks) {
-      match.step(events.get(match.tick));
+    while (match.tick < tracks.ticks) {
+      match.step(inputs.get(match.tick));
       trackRecorder.observe();
       const checkpoint = match.tick / TICKS_PER_CHECKPOINT;
-      if (Number.isInteger(checkpoint) && match.hash !== script.hashes[checkpoint - 1])
+      if (Number.isInteger(checkpoint) && match.hash !== log.hashes[checkpoint - 1])
         return { result: "differs", bySecond: match.time };
     }
-    if (match.hash !== script.hashes.at(-1)) return { result: "differs", bySecond: match.time };
-    return JSON.stringify(trackRecorder.tracks()) === JSON.stringify(film)
+    if (match.hash !== log.hashes.at(-1)) return { result: "differs", bySecond: match.time };
+    return JSON.stringify(trackRecorder.tracks()) === JSON.stringify(tracks)
       ? { result: "verified", hash: match.hash }
       : { result: "differs", bySecond: null };
   } finally {
@@ -68,11 +68,14 @@ function runAgain(
   }
 }
 
-/** A replay from other rules is still tried, since most changes leave most matches alone. A FieldError is about the script. */
+/**
+ * A replay from different rules is still run, because most rule changes do not affect most matches. Throws a FieldError
+ * if the input log is invalid under the same rules.
+ */
 export function verifyReplay(engine: Engine, replay: Replay, compile: (source: ModSource) => CompiledMod): Verdict {
-  if (replay.rules === RULES_FINGERPRINT) return runAgain(engine, replay, compile);
+  if (replay.rules === RULES_FINGERPRINT) return rerun(engine, replay, compile);
   try {
-    const verdict = runAgain(engine, replay, compile);
+    const verdict = rerun(engine, replay, compile);
     return verdict.result === "verified" ? verdict : { result: "rules changed" };
   } catch (error) {
     if (error instanceof FieldError) return { result: "rules changed" };

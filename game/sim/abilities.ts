@@ -1,4 +1,4 @@
-/** A player's answers to a good missile, besides cover: the dash, the gun and health. */
+/** A player's abilities: the dash, the gun and health pickups. */
 
 import { length, MISS, sweepCircle, sweepTerrain, type Terrain } from "#runtime";
 import { damagePlayer } from "./blasts.ts";
@@ -29,21 +29,21 @@ export function applyMovement(seat: Seat, tick: number, terrain: Terrain, events
 
 export const isDown = ({ input, pressed }: Seat, button: Button): boolean => input[button] || pressed.has(button);
 
-/** It strikes at once, and only the first enemy in its way. A rocket that it strikes has no health left, and ends this tick. */
-export function fireGun(seat: Seat, view: MatchView, events: SimEvent[]): void {
+/** The gun is hitscan, and strikes only the first enemy in line. A rocket that is struck ends in the same tick. */
+export function fireGun(seat: Seat, world: MatchView, events: SimEvent[]): void {
   const { player, aim } = seat;
   const scale = GUN.range / (length(aim.x - player.x, aim.y - player.y) || 1);
   const [dx, dy] = [(aim.x - player.x) * scale, (aim.y - player.y) * scale];
-  let reach = Math.min(1, sweepTerrain(player.x, player.y, dx, dy, view, 0));
+  let reach = Math.min(1, sweepTerrain(player.x, player.y, dx, dy, world, 0));
   let struck: ArenaBody | undefined;
-  for (const body of [...view.rockets, ...view.players]) {
+  for (const body of [...world.rockets, ...world.players]) {
     const fraction =
       body.team === player.team || body.health <= 0
         ? MISS
         : sweepCircle(player.x - body.x, player.y - body.y, dx, dy, GUN.spread);
     if (fraction < reach) [reach, struck] = [fraction, body];
   }
-  seat.gunAt = view.tick + toTicks(GUN.cooldown);
+  seat.gunAt = world.tick + toTicks(GUN.cooldown);
   events.push({
     type: "burst",
     seat: seat.index,

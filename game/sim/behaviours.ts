@@ -1,4 +1,4 @@
-/** Scripted targets. Each sets the player's velocity outright, so a scenario can ask for more than legs could do. */
+/** Controllers for scripted targets. They set velocity directly, so they can exceed a player's running limits. */
 import { cos, length, type Point, sin } from "#runtime";
 import { DT } from "./rules.ts";
 import type { Behaviour } from "./setup.ts";
@@ -11,10 +11,10 @@ function turn(vector: Point, radians: number): void {
 }
 
 /** The nearest enemy rocket within `range` that is closing. */
-function nearestThreat(player: Player, view: MatchView, range: number): ArenaRocket | undefined {
+function nearestThreat(player: Player, world: MatchView, range: number): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;
   let nearest = range;
-  for (const rocket of view.rockets) {
+  for (const rocket of world.rockets) {
     if (rocket.team === player.team) continue;
     const [dx, dy] = [player.x - rocket.x, player.y - rocket.y];
     const distance = length(dx, dy);
@@ -36,14 +36,14 @@ function weave(base: Point, amplitude: number, period: number, phase: number): C
   };
 }
 
-/** Turns in towards the rocket, and keeps turning that way for as long as one is closing. */
+/** A break turn: the target turns towards the rocket, and keeps turning that way while any rocket is closing. */
 function breakTurn(range: number, accel: number): Controller {
   const memory = { direction: 0 };
   return {
     memory,
-    play({ player }, view): void {
+    play({ player }, world): void {
       const { drive } = player;
-      const threat = nearestThreat(player, view, range);
+      const threat = nearestThreat(player, world, range);
       const speed = length(drive.x, drive.y);
       if (!threat || speed === 0) memory.direction = 0;
       else {

@@ -1,4 +1,7 @@
-/** Damage, by Quake 3's rules. Bodies are still where the tick began, so a blast looks ahead to its own moment. */
+/**
+ * Blast damage, by Quake 3's rules. Bodies have not yet moved in this tick, so each blast extrapolates their positions
+ * to the moment at which it happens.
+ */
 
 import { type Body, length, MISS, type Point, sweepTerrain } from "#runtime";
 import type { BroadPhase } from "./broad-phase.ts";
@@ -8,24 +11,24 @@ import type { ArenaBody, ArenaRocket, Attacker, Player, RocketWorld, SimEvent } 
 
 export interface Ending extends Impact {
   readonly victim: ArenaBody | null;
-  /** How many rockets its blast destroyed. */
+  /** How many rockets this rocket's blast destroyed. */
   readonly downed: number;
 }
 
-/** A blast exactly on a wall would be hidden from everyone by that wall. */
-const STAND_OFF = 0.01;
+/** A blast is moved back from a wall by this much. Otherwise the wall would block every line of sight from it. */
+const WALL_OFFSET = 0.01;
 
 function positionAt(body: Body, fraction: number): Point {
   return { x: body.x + body.vx * DT * fraction, y: body.y + body.vy * DT * fraction };
 }
 
-/** The vector from a blast to a body, if the blast reaches it. */
-function reach(centre: Point, body: Body, fraction: number, view: RocketWorld): Point | undefined {
+/** Returns the vector from a blast to a body, or undefined if the body is out of range or behind a wall. */
+function blastVector(centre: Point, body: Body, fraction: number, world: RocketWorld): Point | undefined {
   const x = body.x + body.vx * DT * fraction - centre.x;
   const y = body.y + body.vy * DT * fraction - centre.y;
   const limit = BLAST_RADIUS + body.radius;
   if (x * x + y * y > limit * limit) return undefined;
-  return sweepTerrain(centre.x, centre.y, x, y, view, 0) === MISS ? { x, y } : undefined;
+  return sweepTerrain(centre.x, centre.y, x, y, world, 0) === MISS ? { x, y } : undefined;
 }
 
 function shove(player: Player, direction: Point, speed: number): void {
@@ -42,21 +45,21 @@ export function damagePlayer(player: Player, points: number, by: Attacker, event
   if (player.health === 0) events.push({ type: "killed", player, by });
 }
 
-/** Returns the enemy that it hurt most. Teammates are shoved but not hurt. */
+/** Returns the enemy that the blast hurt most. Teammates are knocked back but not hurt. */
 function hurtPlayers(
   { rocket, fraction, struck }: Impact,
   centre: Point,
-  view: RocketWorld,
+  world: RocketWorld,
   events: SimEvent[],
 ): Player | null {
   let victim: Player | null = null;
   let worst = 0;
-  for (const player of view.players) {
-    const direction = player === struck ? rocket.forward : reach(centre, player, fraction, view);
+  for (const player of world.players) {
+    const direction = player === struck ? rocket.forward : blastVector(centre, player, fraction, world);
     if (!direction) continue;
     const fromEdge = player === struck ? 0 : Math.max(0, length(direction.x, direction.y) - player.radius);
     const points = (SHOT_DAMAGE / rocket.salvo.size) * (1 - fromEdge / BLAST_RADIUS);
-    shove(player, direction, points * view.limits.knockback);
+    shove(player, direction, points * world.limits.knockback);
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
     const damage = isEnemy ? points : player.seat === rocket.seat ? points * SELF_DAMAGE_FACTOR : 0;
@@ -65,10 +68,10 @@ function hurtPlayers(
   return victim;
 }
 
-/** Sets off the tick's blasts in the order that they happen. A rocket that one destroys does not explode. */
+/** Resolves the tick's blasts in time order. A rocket that is destroyed by an earlier blast does not explode. */
 export function resolveImpacts(
   impacts: Impact[],
-  view: RocketWorld,
+  world: RocketWorld,
   broadPhase: BroadPhase,
   events: SimEvent[],
 ): Map<ArenaRocket, Ending> {
@@ -83,13 +86,13 @@ export function resolveImpacts(
     }
     const centre = positionAt(rocket, fraction);
     if (impact.reason === "wall") {
-      centre.x -= rocket.forward.x * STAND_OFF;
-      centre.y -= rocket.forward.y * STAND_OFF;
+      centre.x -= rocket.forward.x * WALL_OFFSET;
+      centre.y -= rocket.forward.y * WALL_OFFSET;
     }
-    const victim = hurtPlayers(impact, centre, view, events);
+    const victim = hurtPlayers(impact, centre, world, events);
     const downed = broadPhase
       .enemiesNear(rocket, centre, BLAST_RADIUS)
-      .filter((other) => other.team !== rocket.team && other.health > 0 && reach(centre, other, fraction, view))
+      .filter((other) => other.team !== rocket.team && other.health > 0 && blastVector(centre, other, fraction, world))
       .filter((other) => !endings.has(other) && (ownEnds.get(other) ?? MISS) > fraction)
       .sort((a, b) => a.id - b.id);
     for (const other of downed) {

@@ -1,4 +1,4 @@
-/** An opponent. It plays through the same Input as a person, and skill is only how soon and how well it reacts. */
+/** A computer opponent. It uses the same PlayerInput as a person, and skill sets only how fast and well it plays. */
 
 import { type Body, cos, length, type Point, type Random, sin } from "#runtime";
 import { run } from "./movement.ts";
@@ -9,22 +9,24 @@ import type { ArenaRocket, Controller, MatchView, Player, Seat } from "./state.t
 import { detectThreat } from "./threats.ts";
 
 interface SkillLevel {
-  /** Seconds between decisions, and the least between shots. */
+  /** The seconds between decisions. */
   readonly reaction: number;
-  readonly patience: number;
-  /** In radians, either way. */
+  /** The least number of seconds between shots. */
+  readonly shotDelay: number;
+  /** The largest aiming error to either side, in radians. */
   readonly aimError: number;
-  /** How much of the true lead it takes. */
+  /** How far the bot leads a moving target, as a fraction of the correct lead. */
   readonly lead: number;
+  /** The bot's speed, as a fraction of full running speed. */
   readonly pace: number;
-  /** The chance of answering a rocket with the dash and the gun. */
+  /** The probability that the bot reacts to a rocket with the dash or the gun. */
   readonly reflex: number;
 }
 
 const SKILL_LEVELS: Record<Skill, SkillLevel> = {
-  easy: { reaction: 0.5, patience: 2.6, aimError: 0.16, lead: 0.3, pace: 0.65, reflex: 0 },
-  normal: { reaction: 0.25, patience: 1.5, aimError: 0.08, lead: 0.7, pace: 0.85, reflex: 0.35 },
-  hard: { reaction: 0.1, patience: 0.8, aimError: 0.03, lead: 1, pace: 1, reflex: 0.75 },
+  easy: { reaction: 0.5, shotDelay: 2.6, aimError: 0.16, lead: 0.3, pace: 0.65, reflex: 0 },
+  normal: { reaction: 0.25, shotDelay: 1.5, aimError: 0.08, lead: 0.7, pace: 0.85, reflex: 0.35 },
+  hard: { reaction: 0.1, shotDelay: 0.8, aimError: 0.03, lead: 1, pace: 1, reflex: 0.75 },
 };
 
 const FIGHTING_RANGE = { min: 320, max: 650 };
@@ -32,7 +34,7 @@ const FIRING_RANGE = { min: BLAST_RADIUS, max: 1100 };
 const NOTICE_RANGE = 520;
 const COVER_RANGE = 170;
 const LOW_HEALTH = 60;
-const STRIDE = 110;
+const SIDESTEP_DISTANCE = 110;
 
 const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): Thing | undefined =>
   things.reduce<Thing | undefined>(
@@ -41,18 +43,20 @@ const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): 
   );
 
 interface BotMemory {
-  /** It can be a player, who is then followed as they move. */
+  /** The waypoint that the bot is walking to. It can be a Player object, so that the bot follows a moving player. */
   stop: Point | undefined;
+  /** The random destination of a wandering bot, and the tick at which the bot gives up on it. */
   stroll: { readonly goal: Point; readonly until: number } | undefined;
   side: number;
   decideAt: number;
   fireAt: number;
-  /** The last rocket that it noticed. Each gets one roll, or a bot with more decisions would get more chances. */
+  /** The id of the last threat. Reflexes are rolled once per rocket, so that more decisions give no more chances. */
   noticed: number;
+  /** Whether the bot passed that roll and has yet to react. */
   isSharp: boolean;
 }
 
-/** With no mods it moves and dodges, and never attacks. */
+/** A bot with no mods moves and dodges, but never attacks. */
 export class Bot implements Controller {
   readonly memory: BotMemory;
   private readonly level: SkillLevel;
@@ -67,105 +71,105 @@ export class Bot implements Controller {
     this.memory = { stop: undefined, stroll: undefined, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
   }
 
-  play(seat: Seat, view: MatchView): void {
+  play(seat: Seat, world: MatchView): void {
     const { player } = seat;
-    const isFighting = !view.ceasefire && this.mods.length > 0;
-    const enemies = view.players.filter(({ team }) => team !== player.team);
+    const isFighting = !world.ceasefire && this.mods.length > 0;
+    const enemies = world.players.filter(({ team }) => team !== player.team);
     const target = nearestTo(
       player,
-      enemies.filter((enemy) => distance(player, enemy) < FIRING_RANGE.max && isInSight(player, enemy, view)),
+      enemies.filter((enemy) => distance(player, enemy) < FIRING_RANGE.max && isInSight(player, enemy, world)),
     );
-    const threat = view.ceasefire ? undefined : detectThreat(player, view, NOTICE_RANGE);
-    if (view.tick >= this.memory.decideAt || (this.memory.stop && distance(player, this.memory.stop) < 8)) {
-      this.memory.decideAt = view.tick + toTicks(this.level.reaction);
+    const threat = world.ceasefire ? undefined : detectThreat(player, world, NOTICE_RANGE);
+    if (world.tick >= this.memory.decideAt || (this.memory.stop && distance(player, this.memory.stop) < 8)) {
+      this.memory.decideAt = world.tick + toTicks(this.level.reaction);
       const goal =
-        (threat && this.evade(player, threat, view)) ||
-        (isFighting && this.fight(player, target, enemies, view)) ||
-        this.wander(player, view);
-      this.memory.stop = navigatorFor(view).nextStop(player, goal) ?? this.wander(player, view);
+        (threat && this.evade(player, threat, world)) ||
+        (isFighting && this.fight(player, target, enemies, world)) ||
+        this.wander(player, world);
+      this.memory.stop = navigatorFor(world).nextStop(player, goal) ?? this.wander(player, world);
     }
 
     const stop = this.memory.stop ?? player;
     const scale = this.level.pace / (distance(player, stop) || 1);
     const { x: aimX, y: aimY } = target ?? stop;
     const walk = { ...NO_INPUT, moveX: (stop.x - player.x) * scale, moveY: (stop.y - player.y) * scale, aimX, aimY };
-    const reflex = threat && this.answerThreat(seat, threat, view, isFighting);
-    seat.input = { ...walk, ...(reflex || (isFighting && target && this.shoot(seat, target, view))) };
+    const reflex = threat && this.reactToThreat(seat, threat, world, isFighting);
+    seat.input = { ...walk, ...(reflex || (isFighting && target && this.shoot(seat, target, world))) };
     run(player, walk.moveX, walk.moveY);
   }
 
-  /** A step to one side of a line, on whichever side there is room. */
+  /** Returns a point to one side of a line, on whichever side has room. */
   private sidestep(
     player: Player,
     alongX: number,
     alongY: number,
     closing: number,
-    view: MatchView,
+    world: MatchView,
   ): Point | undefined {
-    // Two who share a spot have no line between them.
+    // Two bodies at the same position define no line.
     if (alongX === 0 && alongY === 0) return undefined;
-    const scale = STRIDE / length(alongX, alongY);
+    const scale = SIDESTEP_DISTANCE / length(alongX, alongY);
     for (const side of [this.memory.side, -this.memory.side]) {
       const step = {
         x: player.x + (alongX * closing - alongY * side) * scale,
         y: player.y + (alongY * closing + alongX * side) * scale,
       };
-      if (!canWalk(player, step, view)) continue;
+      if (!canWalk(player, step, world)) continue;
       this.memory.side = side;
       return step;
     }
     return undefined;
   }
 
-  private cover(player: Player, from: Body, view: MatchView): Point | undefined {
-    const near = navigatorFor(view).corners.filter((corner) => distance(player, corner) < COVER_RANGE);
+  private findCover(player: Player, from: Body, world: MatchView): Point | undefined {
+    const near = navigatorFor(world).corners.filter((corner) => distance(player, corner) < COVER_RANGE);
     return nearestTo(
       player,
-      near.filter((corner) => !isInSight(from, corner, view) && canWalk(player, corner, view)),
+      near.filter((corner) => !isInSight(from, corner, world) && canWalk(player, corner, world)),
     );
   }
 
-  private evade(player: Player, threat: ArenaRocket, view: MatchView): Point | undefined {
-    if (!isInSight(threat, player, view)) return undefined;
+  private evade(player: Player, threat: ArenaRocket, world: MatchView): Point | undefined {
+    if (!isInSight(threat, player, world)) return undefined;
     this.memory.side = threat.vx * (player.y - threat.y) - threat.vy * (player.x - threat.x) < 0 ? -1 : 1;
-    return this.cover(player, threat, view) ?? this.sidestep(player, threat.vx, threat.vy, 0, view);
+    return this.findCover(player, threat, world) ?? this.sidestep(player, threat.vx, threat.vy, 0, world);
   }
 
   private fight(
     player: Player,
     target: Player | undefined,
     enemies: readonly Player[],
-    view: MatchView,
+    world: MatchView,
   ): Point | undefined {
     const pickup =
       player.health < LOW_HEALTH &&
       nearestTo(
         player,
-        view.pickups.filter(({ readyAt }) => readyAt <= view.tick),
+        world.pickups.filter(({ readyAt }) => readyAt <= world.tick),
       );
     if (pickup) return pickup;
     if (!target) return nearestTo(player, enemies);
     if (this.random.next() < this.level.reaction / 1.5) this.memory.side = -this.memory.side;
     const range = distance(player, target);
     const closing = range > FIGHTING_RANGE.max ? 1 : range < FIGHTING_RANGE.min ? -1 : 0;
-    return this.sidestep(player, target.x - player.x, target.y - player.y, closing, view);
+    return this.sidestep(player, target.x - player.x, target.y - player.y, closing, world);
   }
 
-  private wander(player: Player, view: MatchView): Point {
+  private wander(player: Player, world: MatchView): Point {
     const { random } = this;
     const { stroll } = this.memory;
     if (
       stroll &&
-      view.tick < stroll.until &&
+      world.tick < stroll.until &&
       distance(player, stroll.goal) > player.radius &&
-      canWalk(player, stroll.goal, view)
+      canWalk(player, stroll.goal, world)
     )
       return stroll.goal;
     for (let far = 600; far > 40; far *= 0.8) {
       const heading = random.between(0, 2 * Math.PI);
       const goal = { x: player.x + cos(heading) * far, y: player.y + sin(heading) * far };
-      if (!canWalk(player, goal, view)) continue;
-      this.memory.stroll = { goal, until: view.tick + toTicks(3) };
+      if (!canWalk(player, goal, world)) continue;
+      this.memory.stroll = { goal, until: world.tick + toTicks(3) };
       return goal;
     }
     return { x: player.x, y: player.y };
@@ -176,33 +180,33 @@ export class Bot implements Controller {
     return { aimX: x - (y - from.y) * error, aimY: y + (x - from.x) * error };
   }
 
-  private answerThreat(
+  private reactToThreat(
     seat: Seat,
     threat: ArenaRocket,
-    view: MatchView,
+    world: MatchView,
     isArmed: boolean,
   ): Partial<PlayerInput> | undefined {
     const { memory } = this;
     if (memory.noticed !== threat.id) memory.isSharp = this.random.next() < this.level.reflex;
     memory.noticed = threat.id;
     const range = distance(seat.player, threat);
-    if (!memory.isSharp || !isInSight(seat.player, threat, view)) return undefined;
-    // It has one answer to each rocket.
-    const canDash = view.tick >= seat.dashAt;
-    const canShoot = !canDash && isArmed && view.tick >= seat.gunAt;
+    if (!memory.isSharp || !isInSight(seat.player, threat, world)) return undefined;
+    // The bot reacts only once to each rocket: with the dash if that is ready, and otherwise with the gun.
+    const canDash = world.tick >= seat.dashAt;
+    const canShoot = !canDash && isArmed && world.tick >= seat.gunAt;
     if (!(canDash && range < threat.speed * 0.28) && !(canShoot && range < GUN.range * 0.8)) return undefined;
     memory.isSharp = false;
     return canDash ? { dash: true } : { gun: true, ...this.aimAt(seat.player, threat) };
   }
 
-  private shoot({ player, readyAt }: Seat, target: Player, view: MatchView): Partial<PlayerInput> | undefined {
+  private shoot({ player, readyAt }: Seat, target: Player, world: MatchView): Partial<PlayerInput> | undefined {
     const range = distance(player, target);
-    if (view.tick < Math.max(this.memory.fireAt, readyAt)) return undefined;
-    this.memory.fireAt = view.tick + toTicks(this.level.patience * this.random.between(1, 1.4));
+    if (world.tick < Math.max(this.memory.fireAt, readyAt)) return undefined;
+    this.memory.fireAt = world.tick + toTicks(this.level.shotDelay * this.random.between(1, 1.4));
     if (range < FIRING_RANGE.min) return { gun: true, ...this.aimAt(player, target) };
     const mod = this.mods[Math.floor(this.random.next() * this.mods.length)] ?? "";
-    const seconds = (this.level.lead * range) / (view.airframeOf(mod).speed || 1);
+    const seconds = (this.level.lead * range) / (world.airframeOf(mod).speed || 1);
     const ahead = { x: target.x + target.vx * seconds, y: target.y + target.vy * seconds };
-    return { fire: true, mod, ...this.aimAt(player, isInSight(player, ahead, view) ? ahead : target) };
+    return { fire: true, mod, ...this.aimAt(player, isInSight(player, ahead, world) ? ahead : target) };
   }
 }

@@ -1,21 +1,21 @@
-/** Who could come near what in this tick, so that collisions, fuses and blasts need not try every pair. */
+/** The broad phase finds which bodies could meet in this tick, so collisions, fuses and blasts skip most pairs. */
 
 import { BodyTree, length, type Point } from "#runtime";
 import { DT } from "./rules.ts";
 import type { ArenaRocket, RocketWorld } from "./state.ts";
 
-/** With no more than this, trying them all is quicker. */
+/** With no more rockets than this, a linear search is faster than the k-d tree. */
 const FEW_ROCKETS = 24;
-/** Far more than rounding can do. */
+/** Distances are scaled by this factor, which far exceeds any rounding error. */
 const PADDING = 1.001;
 
-/** Good until the rockets move. Ask for enemies only once all have been steered. */
+/** Valid until the rockets move. Call `enemiesNear` only after every rocket has been steered. */
 export class BroadPhase {
   private readonly rockets: readonly ArenaRocket[];
   private readonly tree: BodyTree<ArenaRocket>;
   private longestMove: number | undefined;
 
-  /** For each player: x, y, and how far from there their edge can get. */
+  /** Three numbers for each player: x, y, and the radius of a circle that bounds the player throughout the tick. */
   private readonly reaches: number[] = [];
 
   constructor({ players, rockets }: RocketWorld) {
@@ -36,7 +36,9 @@ export class BroadPhase {
     return false;
   }
 
-  /** In no order. It may give more than were asked for, allies too. */
+  /**
+   * Returns the enemy rockets that could come within `range`, unordered. Distant rockets and allies may be included.
+   */
   enemiesNear({ team }: ArenaRocket, { x, y }: Point, range: number): readonly ArenaRocket[] {
     const { rockets, tree } = this;
     if (rockets.length <= FEW_ROCKETS) return rockets;

@@ -1,4 +1,4 @@
-/** Finds where in a tick each rocket ends. Everything is swept in relative motion, so nothing tunnels. */
+/** Continuous collision detection for rockets. Every test is a sweep in relative motion, so nothing tunnels. */
 
 import { type Body, type EndReason, length, MISS, nearestFraction, steer, sweepCircle, sweepTerrain } from "#runtime";
 import type { BroadPhase } from "./broad-phase.ts";
@@ -8,13 +8,14 @@ import type { ArenaRocket, Player, RocketWorld } from "./state.ts";
 export interface Impact {
   readonly rocket: ArenaRocket;
   readonly reason: EndReason;
-  /** How far through the tick, from 0 to 1. */
+  /** How far through the tick the impact happens, from 0 to 1. */
   readonly fraction: number;
   readonly struck?: Player | undefined;
 }
 
-const NOBODY: readonly Player[] = [];
+const NO_PLAYERS: readonly Player[] = [];
 
+/** The proximity fuse. Returns the fraction of the tick at a closest approach within the fuse's range, or MISS. */
 function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
   const wasClosingOn = rocket.closingOn;
   rocket.closingOn = 0;
@@ -26,7 +27,7 @@ function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
     const dx = (rocket.vx - target.vx) * DT;
     const dy = (rocket.vy - target.vy) * DT;
     const nearest = nearestFraction(x, y, dx, dy);
-    // A turn between two ticks can put the closest approach exactly there.
+    // A receding target trips the fuse only if it was closing last tick: the closest approach was between the ticks.
     if (nearest <= 0 && target.id !== wasClosingOn) continue;
     const fraction = Math.max(0, Math.min(nearest, 1));
     if (length(x + dx * fraction, y + dy * fraction) - target.radius > rocket.airframe.fuse) continue;
@@ -36,13 +37,13 @@ function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
   return first;
 }
 
-function findImpact(rocket: ArenaRocket, view: RocketWorld, broadPhase: BroadPhase): Impact | undefined {
+function findImpact(rocket: ArenaRocket, world: RocketWorld, broadPhase: BroadPhase): Impact | undefined {
   if (rocket.health <= 0) return { rocket, reason: "shot-down", fraction: 0 };
   if (rocket.detonating) return { rocket, reason: "detonated", fraction: 0 };
   let reason: EndReason = "wall";
-  let fraction = sweepTerrain(rocket.x, rocket.y, rocket.vx * DT, rocket.vy * DT, view, 0);
+  let fraction = sweepTerrain(rocket.x, rocket.y, rocket.vx * DT, rocket.vy * DT, world, 0);
   let struck: Player | undefined;
-  for (const player of broadPhase.mayTouchPlayer(rocket) ? view.players : NOBODY) {
+  for (const player of broadPhase.mayTouchPlayer(rocket) ? world.players : NO_PLAYERS) {
     if (player.seat === rocket.seat) continue;
     const dx = (rocket.vx - player.vx) * DT;
     const dy = (rocket.vy - player.vy) * DT;
@@ -57,34 +58,34 @@ function findImpact(rocket: ArenaRocket, view: RocketWorld, broadPhase: BroadPha
     fuse > 0
       ? fuseFraction(
           rocket,
-          fuseOn === "rocket" ? broadPhase.enemiesNear(rocket, rocket, fuse + rocket.speed * DT) : view.players,
+          fuseOn === "rocket" ? broadPhase.enemiesNear(rocket, rocket, fuse + rocket.speed * DT) : world.players,
         )
       : MISS;
   if (fused < fraction) return { rocket, reason: "detonated", fraction: fused };
   if (fraction !== MISS) return { rocket, reason, fraction, struck };
-  const isSpent = view.tick + 1 - rocket.launchTick >= toTicks(lifetime);
-  return isSpent ? { rocket, reason: "expired", fraction: 1 } : undefined;
+  const isExpired = world.tick + 1 - rocket.launchTick >= toTicks(lifetime);
+  return isExpired ? { rocket, reason: "expired", fraction: 1 } : undefined;
 }
 
-const huntsRockets = ({ airframe }: ArenaRocket): boolean => airframe.fuse > 0 && airframe.fuseOn === "rocket";
+const isInterceptor = ({ airframe }: ArenaRocket): boolean => airframe.fuse > 0 && airframe.fuseOn === "rocket";
 
 /**
- * Steers the rockets, and returns where those that end in this tick do, in no order. It is one pass because
- * thousands of rockets do not stay in the processor's cache for a second.
+ * Steers the rockets, and returns the impacts of those that end in this tick, in no particular order. Both jobs share
+ * one loop because thousands of rockets would not stay in the processor's cache for a second pass.
  */
-export function steerAndCollide(view: RocketWorld, broadPhase: BroadPhase): Impact[] {
+export function steerAndCollide(world: RocketWorld, broadPhase: BroadPhase): Impact[] {
   const impacts: Impact[] = [];
-  const hunters: ArenaRocket[] = [];
+  const interceptors: ArenaRocket[] = [];
   const collide = (rocket: ArenaRocket): void => {
-    const impact = findImpact(rocket, view, broadPhase);
+    const impact = findImpact(rocket, world, broadPhase);
     if (impact) impacts.push(impact);
   };
-  for (const rocket of view.rockets) {
-    steer(rocket, view.limits, DT);
-    // A hunter's fuse depends on the new course of every other rocket.
-    if (huntsRockets(rocket)) hunters.push(rocket);
+  for (const rocket of world.rockets) {
+    steer(rocket, world.limits, DT);
+    // An interceptor's fuse depends on the new course of every other rocket, so interceptors are tested last.
+    if (isInterceptor(rocket)) interceptors.push(rocket);
     else collide(rocket);
   }
-  hunters.forEach(collide);
+  interceptors.forEach(collide);
   return impacts;
 }

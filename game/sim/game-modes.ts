@@ -11,20 +11,20 @@ export interface MatchOptions {
   readonly mode: (typeof MODES)[number];
   readonly skill: Skill;
   readonly bots: number;
-  /** 0 for none. */
+  /** For both limits, 0 means no limit. */
   readonly fragLimit: number;
   readonly minutes: number;
 }
 
-/** Dealt out in this order, so that even a small match has laws that look unlike each other. */
+/** Bots are given mods in this order, so that even a small match shows guidance laws that look different. */
 export const BOT_MODS = ["quake3", "pronav", "swarm", "ut2004", "pathfinder", "lead", "ut2004-seeker", "dumbfire"];
-/** Seats take them in turn. */
+/** Seats alternate between the teams. */
 export const TEAMS = ["Blue", "Orange"] as const;
 export const CALL_SIGNS = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
 
 export const teamOfSeat = (seat: number): (typeof TEAMS)[number] => TEAMS[seat % 2 ? 1 : 0];
 
-/** @param mods Dealt out to the bots, one each. */
+/** @param mods Assigned to the bots in order, one each. */
 export function setupFor(
   { mode, skill, bots, fragLimit, minutes }: MatchOptions,
   map: GameMap,
@@ -38,9 +38,9 @@ export function setupFor(
   const seats = Array.from({ length: bots + 1 }, (_, seat): SeatSetup => {
     if (seat === 0 && mode !== "spectate")
       return { name: "You", team: teamOf(seat, "You"), control: { type: "input" }, position: map.spawns[0] };
-    const place = mode === "spectate" ? seat : seat - 1;
-    const mod = mods[place % mods.length];
-    const name = mode === "spectate" && mod !== undefined && place < mods.length ? mod : (CALL_SIGNS[place] ?? "");
+    const bot = mode === "spectate" ? seat : seat - 1;
+    const mod = mods[bot % mods.length];
+    const name = mode === "spectate" && mod !== undefined && bot < mods.length ? mod : (CALL_SIGNS[bot] ?? "");
     return { name, team: teamOf(seat, name), control: { type: "bot", skill, mods: mod === undefined ? [] : [mod] } };
   });
   const limits = mode === "practice" ? {} : { fragLimit, timeLimit: minutes * 60 };

@@ -56,7 +56,7 @@ export interface GameMap extends Terrain {
   readonly pickups: readonly Point[];
 }
 
-/** Throws unless a player can stand there. */
+/** Throws a FieldError unless a player fits at this position. */
 function checkStandingRoom(position: Point, terrain: Terrain, path: FieldPath): void {
   if (pushOut({ ...position }, PLAYER_RADIUS, terrain)) {
     throw new FieldError(path, `is in a wall or outside the bounds. A player has a radius of ${PLAYER_RADIUS}.`);

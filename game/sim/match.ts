@@ -51,7 +51,7 @@ export class Match implements MatchView {
   events: SimEvent[] = [];
   tick = 0;
   ceasefire = false;
-  /** It has reached its frag or time limit, and should be stepped no further. */
+  /** Whether the match has reached its frag or time limit. It should then be stepped no further. */
   isOver = false;
   /** Called with every input, before the input takes effect. */
   onInput: ((input: MatchInput) => void) | undefined;
@@ -100,7 +100,7 @@ export class Match implements MatchView {
     return toSeconds(this.tick);
   }
 
-  /** Of every body's position and health at every tick so far. */
+  /** A running hash of every body's position and every player's health, over all the ticks so far. */
   get hash(): string {
     return this.history.toString();
   }
@@ -109,7 +109,7 @@ export class Match implements MatchView {
     this.events = [];
     for (const input of inputs) this.apply(input);
     for (const seat of this.seats) {
-      this.play(seat);
+      this.stepSeat(seat);
       if (seat.pressed.size > 0) seat.pressed.clear();
     }
     collectPickups(this, this.events);
@@ -163,12 +163,12 @@ export class Match implements MatchView {
     return seat;
   }
 
-  /** Any of the half of the spawn points that are farthest from everyone, but not one that is stood on. */
+  /** Picks at random from the half of the spawn points that are farthest from any player, avoiding occupied points. */
   private pickSpawn(): Point {
-    const room = (spawn: Point): number =>
+    const clearance = (spawn: Point): number =>
       Math.min(Number.MAX_VALUE, ...this.players.map(({ x, y }) => length(x - spawn.x, y - spawn.y)));
-    const ranked = this.setup.spawns.toSorted((a, b) => room(b) - room(a));
-    const vacant = ranked.filter((spawn) => room(spawn) > 2 * PLAYER_RADIUS).length;
+    const ranked = this.setup.spawns.toSorted((a, b) => clearance(b) - clearance(a));
+    const vacant = ranked.filter((spawn) => clearance(spawn) > 2 * PLAYER_RADIUS).length;
     return ranked[Math.floor(this.random.next() * Math.min(vacant, ranked.length / 2))] ?? { x: 0, y: 0 };
   }
 
@@ -183,10 +183,10 @@ export class Match implements MatchView {
     return player;
   }
 
-  private play(seat: Seat): void {
+  private stepSeat(seat: Seat): void {
     if (seat.setup.control.type === "vacant") return;
     if (seat.player.health <= 0) {
-      // One who was shot in this very tick has not been counted among the dead yet.
+      // A player who was killed earlier in this tick is still in `players`, and has no respawn time yet.
       if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
       seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
     }
@@ -229,7 +229,7 @@ export class Match implements MatchView {
     for (const event of this.events) {
       if (event.type !== "killed") continue;
       const [victim, killer] = [this.seat(event.player.seat), this.seat(event.by.seat)];
-      // A rocket can outlast its owner's stay in the seat.
+      // The seat may have changed team since the rocket was fired, in which case nobody scores.
       if (killer.setup.team === event.by.team) killer.frags += killer === victim ? -1 : 1;
       victim.deaths++;
       victim.readyAt = this.tick + toTicks(RESPAWN_SECONDS);

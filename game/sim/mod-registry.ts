@@ -51,7 +51,7 @@ export class ModRegistry {
     this.match = next;
   }
 
-  /** The last good version and then the latest. Loading both in turn restores the flying code and any load fault. */
+  /** Returns the last good version and then the latest. Loading both restores the running code and any load fault. */
   private versions(id: string): Set<CompiledMod> {
     const latest = this.latest.get(id);
     return new Set(latest && !this.disabled.has(id) ? [this.findMod(id), latest] : []);
@@ -65,7 +65,7 @@ export class ModRegistry {
     for (const id of before) for (const mod of this.versions(id)) this.load(mod);
   }
 
-  /** The changes that would turn the registry's mods into these. */
+  /** Returns the changes that would turn the registry's mods into `mods`. */
   changesTo(mods: readonly CompiledMod[]): ModChange[] {
     const ids = new Set(mods.map(({ source }) => source.id));
     return [

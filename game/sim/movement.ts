@@ -3,8 +3,8 @@ import { clamp, length, type Point, type Rect, type Terrain } from "#runtime";
 import { DT, RUN_ACCEL, RUN_SPEED, SHOVE_DECAY } from "./rules.ts";
 import type { Player } from "./state.ts";
 
-/** Half a player's radius: with shorter steps than that, no centre can cross into a wall. */
-const LONGEST_STEP = 8;
+/** Half a player's radius. Moves are split into steps no longer than this, so a player's centre cannot enter a wall. */
+const MAX_SUBSTEP = 8;
 /** In a corner, leaving one wall can mean entering another. */
 const PUSH_OUT_PASSES = 2;
 
@@ -39,7 +39,7 @@ function pushOutOf(wall: Rect, centre: Point, radius: number): boolean {
   return true;
 }
 
-/** Returns whether the circle had to move. */
+/** Pushes a circle out of the walls and into the bounds. Returns whether the circle had to move. */
 export function pushOut(centre: Point, radius: number, { walls, bounds }: Terrain): boolean {
   let moved = false;
   for (const wall of walls) moved = pushOutOf(wall, centre, radius) || moved;
@@ -57,7 +57,7 @@ export function planMove(player: Player, terrain: Terrain): void {
   player.vy = drive.y + shove.y;
   approach(shove, 0, 0, SHOVE_DECAY * DT);
 
-  const steps = Math.ceil((length(player.vx, player.vy) * DT) / LONGEST_STEP);
+  const steps = Math.ceil((length(player.vx, player.vy) * DT) / MAX_SUBSTEP);
   const end = { x: player.x, y: player.y };
   let blocked = false;
   for (let step = 0; step < steps; step++) {

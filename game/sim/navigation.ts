@@ -1,11 +1,14 @@
-/** Shortest ways round walls, for bots. Such a way bends only at corners, so those are the whole graph. */
+/**
+ * Pathfinding for bots. A shortest path bends only at wall corners, so the corners form a visibility graph, and
+ * Floyd–Warshall precomputes the distance between every pair.
+ */
 
 import { length, MISS, type Point, sweepTerrain, type Terrain } from "#runtime";
 import { pushOut } from "./movement.ts";
 import { PLAYER_RADIUS } from "./rules.ts";
 
-const BERTH = PLAYER_RADIUS + 14;
-/** Joining corners takes the cube of their number. On a map with more, bots go only where they can see. */
+const CLEARANCE = PLAYER_RADIUS + 14;
+/** Floyd–Warshall is O(n³). On a map with more corners than this, bots walk only to places that they can see. */
 const MAX_CORNERS = 300;
 
 export const distance = (a: Point, b: Point): number => length(a.x - b.x, a.y - b.y);
@@ -14,21 +17,21 @@ export function isInSight(from: Point, to: Point, terrain: Terrain, radius = 0):
   return sweepTerrain(from.x, from.y, to.x - from.x, to.y - from.y, terrain, radius) === MISS;
 }
 
-/** A little under a player's radius, or one who is touching a wall could go nowhere. */
+/** The radius is a little under a player's. Otherwise a player who is touching a wall could not walk anywhere. */
 export const canWalk = (from: Point, to: Point, terrain: Terrain): boolean =>
   isInSight(from, to, terrain, PLAYER_RADIUS - 1);
 
 export class Navigator {
   readonly corners: readonly Point[];
   private readonly terrain: Terrain;
-  /** The length of the shortest way between each pair of corners. */
+  /** The length of the shortest path between each pair of corners. */
   private readonly lengths: Float64Array[];
 
   constructor({ walls, bounds }: Terrain) {
     const terrain = { walls, bounds };
     const all = walls.flatMap(({ x, y, width, height }) =>
-      [x - BERTH, x + width + BERTH].flatMap((across) =>
-        [y - BERTH, y + height + BERTH].map((down) => ({ x: across, y: down })),
+      [x - CLEARANCE, x + width + CLEARANCE].flatMap((cornerX) =>
+        [y - CLEARANCE, y + height + CLEARANCE].map((cornerY) => ({ x: cornerX, y: cornerY })),
       ),
     );
     const corners =
@@ -53,18 +56,19 @@ export class Navigator {
     );
   }
 
-  /** Where to walk next, or undefined if there is no way. */
+  /** Returns the next waypoint on the way to `goal`, or undefined if there is no path. */
   nextStop(from: Point, goal: Point): Point | undefined {
     if (canWalk(from, goal, this.terrain)) return goal;
     const lasts = this.reachable(goal);
     let best: Point | undefined;
     let shortest = MISS;
     for (const first of this.reachable(from)) {
-      // The corner that one is standing at ties with the one after it, and must not win.
+      // Skips the corner that the bot is standing at. It ties with the next corner, and choosing it would stall the
+      // bot.
       if (first.length < PLAYER_RADIUS / 2) continue;
       for (const last of lasts) {
-        const whole = first.length + (this.lengths[first.index]?.[last.index] ?? MISS) + last.length;
-        if (whole < shortest) [best, shortest] = [first.corner, whole];
+        const total = first.length + (this.lengths[first.index]?.[last.index] ?? MISS) + last.length;
+        if (total < shortest) [best, shortest] = [first.corner, total];
       }
     }
     return best;
@@ -73,7 +77,7 @@ export class Navigator {
 
 const navigators = new WeakMap<object, WeakMap<object, Navigator>>();
 
-/** Bots on the same terrain share one. */
+/** Returns a cached Navigator, which all the bots on the same terrain share. */
 export function navigatorFor(terrain: Terrain): Navigator {
   const byBounds = navigators.get(terrain.walls) ?? new WeakMap<object, Navigator>();
   const key = terrain.bounds ?? terrain.walls;

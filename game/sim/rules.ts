@@ -1,4 +1,4 @@
-/** The arena's constants, which are Quake 3's where it has one, and the rules that a match may override. */
+/** The arena's constants, taken from Quake 3 where it has an equivalent, and the rules that a match may override. */
 import { type Airframe, type BudgetRules, clamp, DEFAULT_BUDGET, type Limits } from "#runtime";
 
 /** Ten milliseconds is the UT2004 tutorial's tick, and divides Quake 3's 50 ms think. */
@@ -6,15 +6,15 @@ export const TICKS_PER_SECOND = 100;
 export const DT = 1 / TICKS_PER_SECOND;
 
 /**
- * Made from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or
- * the prices do. A replay that does not verify uses it to tell a change of rules from damage.
+ * Derived from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or the
+ * op costs do. When a replay fails to verify, the fingerprint tells a change of rules from a damaged file.
  */
 export const RULES_FINGERPRINT = "046b35dd53fb6949";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
 export const RUN_SPEED = 320;
-/** How fast a player gets up to speed, and how fast a shove wears off. */
+/** A player's running acceleration, and the rate at which knockback decays. Both are in units per second squared. */
 export const RUN_ACCEL = 2600;
 export const SHOVE_DECAY = 900;
 export const REFIRE_SECONDS = 0.8;
@@ -24,9 +24,12 @@ export const SHOT_DAMAGE = 100;
 export const BLAST_RADIUS = 120;
 export const SELF_DAMAGE_FACTOR = 0.5;
 
-/** The speed is a shove, so it wears off as knockback does. Times are in seconds. */
+/** The dash's speed is applied as knockback, and decays in the same way. Times are in seconds. */
 export const DASH = { speed: 520, cooldown: 2.5 } as const;
-/** It strikes whatever is within `spread` of its line. A rocket crosses its range in about one cooldown, so there is one try. */
+/**
+ * The gun strikes a body within `spread` of its line of fire. A rocket crosses the gun's range in about one cooldown,
+ * so a player gets one shot at it.
+ */
 export const GUN = { name: "the gun", range: 260, spread: 20, damage: 15, cooldown: 0.6 } as const;
 export const PICKUP = { radius: 16, health: 50, respawn: 15 } as const;
 
@@ -35,7 +38,7 @@ export interface Rules extends Limits, BudgetRules {
   readonly maxSalvo: number;
   readonly maxFuse: number;
   readonly maxRockets: number;
-  /** Units a second for each point of damage. */
+  /** The speed that a blast gives a player, in units per second for each point of damage. */
   readonly knockback: number;
 }
 

@@ -20,7 +20,7 @@ export class FiredRocket extends RocketBody implements ArenaRocket {
   }
 }
 
-/** The rockets of one shot, with ids from `firstId` up. They leave together: spreading out is the mod's job. */
+/** Creates one shot's rockets, with ids from `firstId` up. They share a position and heading until the mod steers. */
 export function createSalvo(
   shot: Shot,
   owner: Body,

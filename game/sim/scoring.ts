@@ -1,4 +1,4 @@
-/** Who is winning, when it is over, and how each mod has done. */
+/** Team scores, the conditions that end a match, and each mod's statistics. */
 
 import { toTicks } from "./rules.ts";
 import type { MatchSetup } from "./setup.ts";
@@ -27,7 +27,7 @@ export interface ModRecord {
   downed: number;
 }
 
-/** Best first. */
+/** Returns each team's frags, highest first. */
 export function teamScores(
   seats: readonly { readonly team: string; readonly frags: number }[],
 ): [team: string, frags: number][] {
@@ -78,7 +78,7 @@ export class ModTally {
     }
   }
 
-  /** Best hit rate first. */
+  /** Returns each mod's record, highest hit rate first. */
   report(): ModRecord[] {
     return [...this.records.values()]
       .map((record) => ({ ...record }))

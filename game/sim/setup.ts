@@ -34,18 +34,18 @@ export interface SeatSetup {
 export interface MatchSetup extends Terrain {
   readonly seed: number;
   readonly rules: Rules;
-  /** With none, the dead stay dead. */
+  /** If there are no spawn points, dead players do not respawn. */
   readonly spawns: readonly Readonly<Point>[];
   readonly seats: readonly SeatSetup[];
   readonly pickups?: readonly Readonly<Point>[] | undefined;
-  /** It ends when a team has this many frags, or after this many seconds. */
+  /** The match ends when a team has `fragLimit` frags, or after `timeLimit` seconds. */
   readonly fragLimit?: number | undefined;
   readonly timeLimit?: number | undefined;
 }
 
-/** What a player is doing with the controls. It stands until the next. */
+/** The state of a player's controls. It applies until the seat's next input. */
 export interface PlayerInput extends Readonly<Record<Button, boolean>> {
-  /** A length over 1 counts as 1. */
+  /** The direction of movement. A vector longer than 1 is normalised. */
   readonly moveX: number;
   readonly moveY: number;
   /** The point under the crosshair. It is rounded to whole units, which keeps a recording small. */
@@ -89,7 +89,7 @@ export interface Shot {
 
 export type MatchInput =
   | { readonly type: "input"; readonly seat: number; readonly input: PlayerInput }
-  /** Fired whatever the player's own trigger is doing, as in a scenario. */
+  /** Fires a shot regardless of the player's fire button and cooldown, as a scenario does. */
   | ({ readonly type: "shot" } & Shot)
   /** Someone else takes the seat. With the same team, they take over its player and its score too. */
   | { readonly type: "seat"; readonly seat: number; readonly setup: SeatSetup }

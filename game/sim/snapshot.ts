@@ -1,4 +1,4 @@
-/** A match between two ticks, as plain data. One that is restored from it goes on exactly as the original does. */
+/** Saves a match between two ticks as plain data. A restored match continues exactly as the original does. */
 
 import { type Engine, Hash, type LogLine, type RuntimeSnapshot } from "#runtime";
 import { Match } from "./match.ts";
@@ -10,23 +10,23 @@ interface SeatSnapshot extends Omit<Seat, "setup" | "controller" | "random" | "p
   readonly random: number;
   readonly pressed: readonly Button[];
   readonly memory: object;
-  /** The fields of its pilot's memory that hold a living player, and that player's seat. */
+  /** The fields of the controller's memory that refer to a living player, each with that player's seat. */
   readonly follows: readonly (readonly [field: string, seat: number])[];
 }
 
 interface RocketSnapshot extends ArenaRocket {
-  /** Its `aim` is its owner's crosshair, and moves with it. */
+  /** Whether the rocket's `aim` is the same object as its owner's crosshair. */
   readonly followsAim: boolean;
 }
 
 export interface MatchSnapshot extends Pick<Match, "tick" | "lastId" | "ceasefire" | "isOver"> {
-  /** With those who are in the seats now. */
+  /** The match's setup, with the seats' current occupants in place of the original ones. */
   readonly setup: MatchSetup;
   readonly history: readonly [number, number];
   readonly random: number;
   readonly pickups: readonly number[];
   readonly seats: readonly SeatSnapshot[];
-  /** The seats of the living, in id order. */
+  /** The seats of the living players, in order of player id. */
   readonly living: readonly number[];
   readonly rockets: readonly RocketSnapshot[];
   readonly awaitingEnd: readonly RocketSnapshot[];
@@ -96,7 +96,7 @@ function restoreSeats(match: Match, saved: readonly SeatSnapshot[]): void {
   }
 }
 
-/** It is built as a launched one is, so that V8 gives both the same layout. */
+/** Uses the same constructor as a launch does, so that restored and launched rockets share a V8 hidden class. */
 function restoreRocket(saved: RocketSnapshot, match: Match): ArenaRocket {
   const { followsAim, forward, acceleration, command, aim, ...plain } = saved;
   const start = { ...plain, position: plain, heading: 0, aim: followsAim ? match.seat(plain.seat).aim : { ...aim } };
@@ -122,7 +122,9 @@ export function restoreMatch(engine: Engine, saved: MatchSnapshot, onLog?: (line
   return match;
 }
 
-/** With the ops in it, a sandbox that has gone its own way shows before any rocket does. */
+/**
+ * A checksum for desync detection. It includes op counts, so it catches a diverged sandbox before any rocket strays.
+ */
 export function checksumOf(match: Match): number {
   const sum = new Hash().text(match.hash).number(match.mods.totalOps);
   for (const { frags } of match.seats) sum.word(frags);

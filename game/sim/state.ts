@@ -1,4 +1,4 @@
-/** What a match is made of. */
+/** The types of a match's state and of its sim events. */
 
 import type { Airframe, Body, Outcome, Point, Random, Rocket, World } from "#runtime";
 import type { Rules } from "./rules.ts";
@@ -9,25 +9,25 @@ export interface Seat {
   readonly index: number;
   setup: SeatSetup;
   controller: Controller;
-  /** For whichever pilot it has. */
+  /** The random stream for the seat's controller. It continues when the controller is replaced. */
   readonly random: Random;
-  /** This life, or the last one. */
+  /** The seat's living player, or its most recent player while it waits to respawn. */
   player: Player;
   input: PlayerInput;
   /** The buttons that have been down since the last tick, if only for an instant. */
   readonly pressed: Set<Button>;
-  /** Follows the input. Rockets hold this very object. */
+  /** The crosshair, updated in place from the input. The seat's rockets hold a reference to this object. */
   readonly aim: Point;
-  /** The tick at which it can next fire, or when dead, respawn. */
+  /** The tick at which the player can next fire or, if dead, respawn. */
   readyAt: number;
-  /** The ticks at which it can next dash, and next fire the gun. */
+  /** The ticks at which the player can next dash, and next fire the gun. */
   dashAt: number;
   gunAt: number;
   frags: number;
   deaths: number;
 }
 
-/** One life. */
+/** A player's body for one life. Respawning creates a new Player with a new id. */
 export interface Player extends Body {
   readonly kind: "player";
   readonly seat: number;
@@ -42,20 +42,20 @@ export interface ArenaRocket extends Rocket {
   readonly mod: string;
   readonly airframe: Airframe;
   readonly launchTick: number;
-  /** The enemy within its fuse that it was still closing on at the end of the last tick, or 0. */
+  /** The id of the enemy within fuse range that the rocket was still closing on at the end of the last tick, or 0. */
   closingOn: number;
 }
 
 export type ArenaBody = Player | ArenaRocket;
 
 export interface Pickup extends Point {
-  /** The tick from which it is there. */
+  /** The tick from which the pickup is available. */
   readyAt: number;
 }
 
 export type Attacker = ArenaRocket | ({ readonly kind: "gun" } & Pick<ArenaRocket, "seat" | "team" | "mod">);
 
-/** What rockets fly through. */
+/** The part of a match that the rocket step reads. */
 export interface RocketWorld extends World {
   readonly limits: Rules;
   readonly tick: number;
@@ -65,15 +65,18 @@ export interface RocketWorld extends World {
 
 export interface MatchView extends RocketWorld {
   readonly pickups: readonly Pickup[];
-  /** Bots only stroll about. */
+  /** During a ceasefire, bots only wander. */
   readonly ceasefire: boolean;
   airframeOf(mod: string): Airframe;
 }
 
 export interface Controller {
   /** Runs each tick for a living player, and sets their `drive`. */
-  play(seat: Seat, view: MatchView): void;
-  /** All that it remembers, for snapshots. Each field is a player or plain data, and is replaced and never edited. */
+  play(seat: Seat, world: MatchView): void;
+  /**
+   * All of the controller's state, for snapshots. Each field holds a Player or plain data. Snapshots copy it shallowly,
+   * so plain data must be replaced and never mutated.
+   */
   readonly memory?: object;
 }
 
@@ -82,13 +85,13 @@ export interface RocketEnded {
   readonly type: "ended";
   readonly rocket: ArenaRocket;
   readonly outcome: Outcome & { readonly victim: ArenaBody | null };
-  /** How many enemy rockets its blast destroyed. */
+  /** How many enemy rockets this rocket's blast destroyed. */
   readonly downed: number;
 }
 
-/** Something that happened in a tick, for recorders and the page. The match itself never depends on who listens. */
+/** Something that happened in a tick, for recorders and the page. Listeners never affect the match. */
 export type SimEvent =
-  /** One for each shot, however many rockets it has. Each of those rockets has `id` as its `salvo.id`. */
+  /** Sent once for each shot, however many rockets it has. Each of those rockets has `id` as its `salvo.id`. */
   | { readonly type: "fired"; readonly id: number; readonly shot: Shot; readonly from: Point }
   | { readonly type: "launched"; readonly rocket: ArenaRocket; readonly from: Point; readonly velocity: Point }
   | RocketEnded

@@ -15,7 +15,7 @@ async function bundlePrelude(root: string): Promise<{ code: string; files: strin
       write: false,
       target: "es2023",
       lib: { entry: join(root, "runtime/sandbox/prelude/main.ts"), formats: ["es"] },
-      // Names stay, because errors and logs show them to mod authors.
+      // Names are not mangled, because errors and logs show them to mod authors.
       rolldownOptions: { output: { comments: false, minify: { mangle: false, compress: true } } },
     },
   });

@@ -1,4 +1,4 @@
-/** A place in a file. Either part is null where it cannot be told. */
+/** A place in a file. Either field is null if it is unknown. */
 export interface Location {
   readonly file: string | null;
   readonly line: number | null;
@@ -24,7 +24,7 @@ export class InputError extends Error implements Problem {
     this.line = line;
   }
 
-  /** As plain data, since an Error's message is left out of JSON. */
+  /** Returns the error as plain data, because `JSON.stringify` leaves out an Error's message. */
   toProblem(): Problem {
     return { file: this.file, line: this.line, message: this.message };
   }
@@ -52,7 +52,7 @@ export function lineAt(text: string, offset: number): number {
 const FRAME_CONTEXT_LINES = 2;
 const FRAME_WIDTH = 160;
 
-/** The lines around `line`, numbered, with that one marked. */
+/** Returns the source lines around `line`, numbered, with `line` itself marked. */
 export function codeFrame(text: string, line: number): string {
   const lines = text.trimEnd().split("\n");
   const marked = Math.min(line, lines.length);

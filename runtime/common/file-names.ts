@@ -3,7 +3,7 @@
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)/i;
 const MAX_NAME_BYTES = 200;
 
-/** Why some system could not have a file or folder of this name, if one could not. */
+/** Returns the reason why some operating system would reject this file or folder name, or undefined if none would. */
 export function whyUnportable(name: string): string | undefined {
   if (name === "" || name === "." || name === "..") return "is not a name";
   if (/[<>:"/\\|?*\p{Cc}]/u.test(name))
@@ -18,7 +18,7 @@ export function caseKey(name: string): string {
   return name.normalize("NFC").toUpperCase().toLowerCase();
 }
 
-/** Dotfiles, packages, and what editors and archivers leave behind. */
+/** Junk files are dotfiles, `node_modules`, and the temporary files of editors, archivers and file managers. */
 export function isJunk(name: string): boolean {
   return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|4913)$/i.test(
     name,

@@ -59,7 +59,7 @@ export class Random {
     this.counter = new Hash().number(seed).text(name).toWord();
   }
 
-  /** At least 0 and less than 1. */
+  /** Returns a number that is at least 0 and less than 1. */
   next(): number {
     this.counter = (this.counter + 0x9e3779b9) | 0;
     return (avalanche(this.counter) >>> 0) / 0x1_0000_0000;

@@ -10,7 +10,7 @@ import {
 import { InputError, lineAt } from "./errors.ts";
 import { FieldError, type FieldPath } from "./schema.ts";
 
-function refuseRepeatedKeys(node: Node, fail: (message: string, offset: number) => never): void {
+function rejectDuplicateKeys(node: Node, fail: (message: string, offset: number) => never): void {
   const seen = new Set<unknown>();
   for (const child of node.children ?? []) {
     if (child.type === "property") {
@@ -18,7 +18,7 @@ function refuseRepeatedKeys(node: Node, fail: (message: string, offset: number) 
       if (seen.has(key)) fail(`"${key}" is given twice.`, child.offset);
       seen.add(key);
     }
-    refuseRepeatedKeys(child, fail);
+    rejectDuplicateKeys(child, fail);
   }
 }
 
@@ -36,7 +36,7 @@ export function parseJsonFile<Value>(file: string, text: string, read: (json: un
   let json: unknown;
   try {
     root = parseTree(text, errors, { allowTrailingComma: true });
-    if (root) refuseRepeatedKeys(root, fail);
+    if (root) rejectDuplicateKeys(root, fail);
     json = root && getNodeValue(root);
   } catch (error) {
     if (error instanceof RangeError) fail("The JSON is nested too deeply.", 0);
@@ -45,9 +45,9 @@ export function parseJsonFile<Value>(file: string, text: string, read: (json: un
   const [syntax] = errors;
   if (text.trim() === "") fail("The file is empty.", 0);
   if (syntax) {
-    const complaint = printParseErrorCode(syntax.error).replace(/\B[A-Z]/g, " $&");
+    const reason = printParseErrorCode(syntax.error).replace(/\B[A-Z]/g, " $&");
     const found = text.slice(syntax.offset, syntax.offset + Math.min(syntax.length, 30));
-    fail(`Not valid JSON: ${complaint.toLowerCase()}${found && ` at ${found}`}`, syntax.offset);
+    fail(`Not valid JSON: ${reason.toLowerCase()}${found && ` at ${found}`}`, syntax.offset);
   }
   try {
     return read(json);

@@ -8,8 +8,8 @@ const TAN_EIGHTH_PI = Math.SQRT2 - 1;
 const ATAN_TERMS = [23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1].map((power) => 1 / power);
 
 /**
- * A point that is written often. Literals with an `x` and a `y` all share one hidden class, and once any of
- * them has held something else, V8 allocates for every fraction that is stored in any.
+ * A point whose fields are written often. All `{ x, y }` literals share one V8 hidden class, and once any of them has
+ * held a non-number, V8 boxes every float stored in any of them. A separate class avoids those allocations.
  */
 export class Pair {
   constructor(
@@ -60,9 +60,9 @@ function atan(ratio: number): number {
 }
 
 export function atan2(y: number, x: number): number {
-  const across = Math.abs(x);
-  const down = Math.abs(y);
-  const acute = down === 0 ? 0 : down <= across ? atan(down / across) : QUARTER_TURN - atan(across / down);
+  const absX = Math.abs(x);
+  const absY = Math.abs(y);
+  const acute = absY === 0 ? 0 : absY <= absX ? atan(absY / absX) : QUARTER_TURN - atan(absX / absY);
   const unsigned = x < 0 ? Math.PI - acute : acute;
   return y < 0 ? -unsigned : unsigned;
 }

@@ -1,4 +1,4 @@
-/** Valibot schemas whose complaints name the field and say what to do. */
+/** Valibot schemas whose error messages name the field and say what to do. */
 import * as v from "valibot";
 import { suggest } from "./suggest.ts";
 
@@ -6,7 +6,7 @@ export type FieldPath = readonly (string | number)[];
 
 /** A value that does not fit its schema. The message already names the field. */
 export class FieldError extends Error {
-  /** @param whole What to call the value when the complaint is about all of it. */
+  /** @param whole What the message calls the value when the path is empty. */
   constructor(
     readonly path: FieldPath,
     complaint: string,
@@ -45,7 +45,7 @@ export function fields<const Entries extends v.ObjectEntries>(
   });
 }
 
-/** Adds the words that an editor shows for a field. */
+/** Adds the description that an editor shows for a field. */
 export function about<Schema extends v.GenericSchema>(
   description: string,
   schema: Schema,
@@ -85,7 +85,7 @@ export function recordOf<Item extends v.GenericSchema>(
   return v.record(v.string(), item, shouldBe("an object"));
 }
 
-/** The number that a versioned format starts with. A later one is not a mistake, so it gets its own advice. */
+/** A file format's version number. A newer version is not a mistake in the file, so its message says to upgrade. */
 export function formatVersion(current: number): v.GenericSchema<number> {
   return v.literal(current, (issue) =>
     typeof issue.input === "number" && issue.input > current
@@ -101,7 +101,7 @@ export function parseFields<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, input);
   if (result.success) return result.output;
-  // A misspelt key is also a missing one, and the misspelling is the better clue.
+  // A misspelt key is reported as both missing and unknown. The unknown key gives the more useful message.
   const [first] = result.issues;
   const isMissing = first.path?.at(-1)?.origin === "key";
   const issue = (isMissing && result.issues.find(({ expected }) => expected === "never")) || first;

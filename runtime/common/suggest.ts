@@ -1,4 +1,4 @@
-/** Edits between two words, where swapping neighbours counts as one. */
+/** The Damerau–Levenshtein distance (optimal string alignment): swapping adjacent letters counts as one edit. */
 function editDistance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, column) => column)];
   const at = (row: number, column: number): number => rows[row]?.[column] ?? Number.POSITIVE_INFINITY;
@@ -27,14 +27,14 @@ export function closestMatch(word: string, candidates: Iterable<string>): string
   for (const candidate of candidates) {
     if (candidate.length > MAX_WORD_LENGTH) continue;
     const known = candidate.toLowerCase();
-    const isCutShort = typed.length > 3 && known.startsWith(typed);
-    const distance = Math.min(editDistance(typed, known), isCutShort ? 1 : Number.POSITIVE_INFINITY);
+    const isPrefix = typed.length > 3 && known.startsWith(typed);
+    const distance = Math.min(editDistance(typed, known), isPrefix ? 1 : Number.POSITIVE_INFINITY);
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }
   return best;
 }
 
-/** A sentence to follow "no such thing": the near miss, or else what there is to choose from. */
+/** Returns a sentence to follow an "unknown name" error: the closest match, or else a list of the valid names. */
 export function suggest(word: string, candidates: Iterable<string>): string {
   const known = [...candidates];
   const near = closestMatch(word, known);

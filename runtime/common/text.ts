@@ -1,7 +1,10 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-/** The Encoding Standard leaves a file with no byte order mark to its caller, and no library tells these four apart. */
-function unmarkedEncoding(bytes: Uint8Array): string {
+/**
+ * Guesses the encoding of a file with no byte order mark. The Encoding Standard leaves that to its caller, and no
+ * library tells these four encodings apart.
+ */
+function guessEncoding(bytes: Uint8Array): string {
   if ((bytes[0] === 0) !== (bytes[1] === 0)) return bytes[0] === 0 ? "utf-16be" : "utf-16le";
   try {
     new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -14,7 +17,7 @@ function unmarkedEncoding(bytes: Uint8Array): string {
 
 /** Turns a file's bytes into the text that its author saw, with "\n" line endings. */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes, unmarkedEncoding(bytes))
+  return legacyHookDecode(bytes, guessEncoding(bytes))
     .replace(/^\uFEFF+/, "")
     .replace(/\r\n?/g, "\n");
 }

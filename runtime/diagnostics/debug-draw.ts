@@ -6,7 +6,10 @@ import { COLOR_PATTERN, type HookId } from "../sandbox/description.ts";
 
 export interface Shape {
   readonly kind: ShapeKind;
-  /** A path's points; a circle's centre and radius; a cone's apex, direction, range and half-angle; a text's position. */
+  /**
+   * A path's points; a circle's centre and radius; a cone's apex, direction, range and half-angle; or the position of a
+   * text label.
+   */
   readonly numbers: readonly number[];
   readonly color: string | null;
   readonly text: string;
@@ -20,14 +23,14 @@ interface Layer {
 
 interface RocketDrawing {
   readonly layers: Partial<Record<HookId, Layer>>;
-  /** NaN for a series that has had no value in this tick. */
+  /** Each series' value in this tick, keyed by name. The value is NaN if the series has not been plotted this tick. */
   readonly plots: Map<string, number>;
 }
 
 const TEXT_POINTS = 20;
 /** Coordinates are clamped to this. It is far outside any arena, and small enough for a renderer's arithmetic. */
-const FARTHEST = 1e7;
-const NUMBERS: Record<ShapeKind, number> = { path: 2, circle: 3, cone: 6, text: 2 };
+const MAX_COORD = 1e7;
+const ARITY: Record<ShapeKind, number> = { path: 2, circle: 3, cone: 6, text: 2 };
 
 export class DebugDraw {
   private readonly drawings = new Map<number, RocketDrawing>();
@@ -51,8 +54,8 @@ export class DebugDraw {
 
   shape(kind: ShapeKind, numbers: number[], color: string, text: string): void {
     const points = Math.ceil(numbers.length / 2) + (kind === "text" ? TEXT_POINTS : 0);
-    const isWhole = kind === "path" ? numbers.length > 0 && numbers.length % 2 === 0 : numbers.length === NUMBERS[kind];
-    if (!isWhole || numbers.some(Number.isNaN)) {
+    const isValid = kind === "path" ? numbers.length > 0 && numbers.length % 2 === 0 : numbers.length === ARITY[kind];
+    if (!isValid || numbers.some(Number.isNaN)) {
       this.warn(
         `A drawing was skipped: a ${kind === "path" ? "line or path" : kind} had a value that is not a number.`,
       );
@@ -63,7 +66,7 @@ export class DebugDraw {
     } else {
       const isColor = COLOR_PATTERN.test(color);
       if (color && !isColor) this.warn('A colour was ignored: write it as "#rrggbb".');
-      const bounded = numbers.map((number) => Math.max(-FARTHEST, Math.min(number, FARTHEST)));
+      const bounded = numbers.map((number) => Math.max(-MAX_COORD, Math.min(number, MAX_COORD)));
       this.layer.shapes.push({ kind, numbers: bounded, color: isColor ? color : null, text });
       this.layer.points += points;
       this.points += points;

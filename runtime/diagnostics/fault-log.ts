@@ -13,7 +13,7 @@ export interface Fault extends Problem {
   readonly mod: string;
   readonly kind: FaultKind;
   readonly hook: HookName | null;
-  /** The match time of its first occurrence. */
+  /** The match time at which the fault first occurred. */
   readonly time: number;
   /** A code frame: the lines of source around the fault. */
   readonly frame: string | null;
@@ -110,7 +110,7 @@ export class FaultLog {
     };
   }
 
-  /** Repeats are matched by place and not by message, which often has a changing number in it. */
+  /** Repeated faults are grouped by location and not by message, because a message often contains a changing number. */
   fault(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): void {
     // One endless loop can be stopped at a different line each time.
     const place = `${kind} ${hook} ${problem.file}:${kind === "budget" ? "" : (problem.line ?? problem.message)}`;

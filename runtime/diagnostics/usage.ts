@@ -8,12 +8,12 @@ export interface HookUsage {
 }
 
 export interface UsageReport {
-  /** Everything, over every version: loading, reloading and garbage collection too. */
+  /** The total over every version of the mod, including loading, reloading and garbage collection. */
   readonly ops: number;
   readonly hooks: Readonly<Partial<Record<HookName, HookUsage>>>;
   /** The mean over the last half second. */
   readonly opsPerTick: number;
-  /** The most in one tick since this version was loaded. */
+  /** The most ops spent in one tick since this version was loaded. */
   readonly peakOpsPerTick: number;
   /** Whether a hook that was due has had to wait in the last half second. */
   readonly throttled: boolean;

@@ -1,6 +1,6 @@
 /**
- * Turns a mod's files into plain data that a sandbox can load. Types are stripped and nothing else
- * changes, so line numbers hold and what a user reads is what runs. No mod code runs here.
+ * Turns a mod's files into plain data that a sandbox can load. Types are stripped and nothing else changes, so line
+ * numbers are preserved and the code that a user reads is the code that runs. No mod code runs here.
  */
 
 import { transform } from "sucrase";
@@ -12,7 +12,9 @@ import { suggest } from "../common/suggest.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
 
-/** Sucrase drops a namespace with all that is in it, which would otherwise show only as a missing name. */
+/**
+ * Sucrase silently drops a namespace and its contents. Without this check, the only symptom would be a missing name.
+ */
 function refuseNamespaces(file: string, source: string, code: string): void {
   const NAMESPACE = /^\s*(export\s+)?namespace\s+[\w$.]+\s*\{/;
   const kept = code.split("\n");
@@ -68,7 +70,7 @@ function findMain(id: string, root: string, manifest: Manifest, modules: Compile
   throw new InputError(`The main file "${missing}" is missing.${advice}`, { file: root + MANIFEST_FILE, line: null });
 }
 
-/** What can be said of a mod that cannot be read at all. */
+/** Returns a placeholder for a mod that cannot be read or compiled. It has no modules, and holds the problem. */
 export function unloadableMod(source: ModSource, error: InputError): CompiledMod {
   const hash = new Hash().text(error.message);
   for (const [path, content] of Object.entries(source.files)) if (isCodeFile(path)) hash.text(path).text(content);
@@ -82,7 +84,7 @@ export function unloadableMod(source: ModSource, error: InputError): CompiledMod
   };
 }
 
-/** Never throws on bad input: a mod that cannot be compiled carries its problem, and loading it reports that. */
+/** Never throws on bad input. A mod that cannot be compiled has its `problem` set, which loading then reports. */
 export function compileMod(source: ModSource): CompiledMod {
   const { id } = source;
   const root = rootOf(source);

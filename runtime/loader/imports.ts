@@ -1,4 +1,4 @@
-/** Decides what an import means. It looks only at files in memory, so none can reach the disk. */
+/** Resolves imports. Only files in memory are considered, so no import can reach the disk. */
 
 import { InputError } from "../common/errors.ts";
 import { closestMatch } from "../common/suggest.ts";

@@ -1,4 +1,4 @@
-/** Joins a mod to the libraries that it depends on. The result needs nothing else to load, wherever it is sent. */
+/** Links a mod to the libraries that it depends on. The result is self-contained, so it loads wherever it is sent. */
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import validVersion from "semver/functions/valid.js";
@@ -8,7 +8,7 @@ import { Hash } from "../common/hash.ts";
 import { MANIFEST_FILE } from "./manifest.ts";
 import { type CompiledMod, locateText, rootOf } from "./mod.ts";
 
-/** Gives a mod that has not been linked. */
+/** Looks up a library by id, and returns it unlinked. */
 export type FindLibrary = (id: string) => CompiledMod | undefined;
 
 const MAX_LIBRARIES = 32;
@@ -17,7 +17,7 @@ export function versionOf({ manifest: { version } }: CompiledMod): string {
   return validVersion(version) ?? coerce(version)?.version ?? "0.0.0";
 }
 
-function gather(mod: CompiledMod, find: FindLibrary, chain: readonly string[], found: Map<string, CompiledMod>): void {
+function collect(mod: CompiledMod, find: FindLibrary, chain: readonly string[], found: Map<string, CompiledMod>): void {
   const { id } = mod.source;
   for (const [wanted, range] of Object.entries(mod.manifest.dependencies ?? {})) {
     const refuse = (reason: string): never => {
@@ -39,16 +39,16 @@ function gather(mod: CompiledMod, find: FindLibrary, chain: readonly string[], f
     if (found.has(wanted)) continue;
     if (found.size >= MAX_LIBRARIES) refuse(`which is over the limit of ${MAX_LIBRARIES} libraries for one mod.`);
     found.set(wanted, library);
-    gather(library, find, [...chain, wanted], found);
+    collect(library, find, [...chain, wanted], found);
   }
 }
 
-/** Never throws on bad input: the result carries its problem. Its hash changes when a library's does. */
+/** Never throws on bad input, but sets the result's `problem`. The result's hash covers the libraries too. */
 export function linkMod(mod: CompiledMod, find: FindLibrary): CompiledMod {
   if (mod.problem || Object.keys(mod.manifest.dependencies ?? {}).length === 0) return mod;
   const found = new Map<string, CompiledMod>();
   try {
-    gather(mod, find, [mod.source.id], found);
+    collect(mod, find, [mod.source.id], found);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return {
@@ -70,7 +70,7 @@ export function linkAll(mods: ReadonlyMap<string, CompiledMod>): Map<string, Com
   return new Map([...mods].map(([id, mod]) => [id, linkMod(mod, (wanted) => mods.get(wanted))]));
 }
 
-/** A sentence for each mod that links in one set and would not in the other. */
+/** Returns an error message for each mod that links in `before` but not in `after`. */
 export function brokenLinks(
   before: ReadonlyMap<string, CompiledMod>,
   after: ReadonlyMap<string, CompiledMod>,

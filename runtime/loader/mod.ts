@@ -9,7 +9,7 @@ const SCENARIOS_FOLDER = "scenarios";
 
 export interface ModSource {
   readonly id: string;
-  /** Text by path inside the mod, with forward slashes. A lone mod is the one file `<id>.ts` or `<id>.js`. */
+  /** Each file's text, keyed by its forward-slash path inside the mod. A lone mod has only `<id>.ts` or `<id>.js`. */
   readonly files: Readonly<Record<string, string>>;
 }
 
@@ -22,17 +22,17 @@ export interface CompiledMod {
   readonly manifest: Manifest;
   /** A key of `modules`. */
   readonly main: string;
-  /** By path from the mods folder, such as `lead/main.ts`, which is also how faults name files. */
+  /** Keyed by path from the mods folder, such as `lead/main.ts`. Faults name files by the same paths. */
   readonly modules: Readonly<Record<string, Module>>;
-  /** Every library that it needs, directly or not. Linking adds them. */
+  /** Every library that the mod needs, directly or indirectly. `linkMod` adds them. */
   readonly libraries?: readonly CompiledMod[];
-  /** Why it cannot be loaded, where that is known without running it. */
+  /** Why the mod cannot be loaded, if that is known without running it. */
   readonly problem?: Problem;
 }
 
 export type ModChange =
   | { readonly type: "changed"; readonly mod: CompiledMod }
-  /** The mod was saved with the same text, which matters only if it is in quarantine. */
+  /** The mod was saved with its text unchanged. This matters only to a mod in quarantine, which is then reloaded. */
   | { readonly type: "touched"; readonly id: string }
   | { readonly type: "removed"; readonly id: string };
 
@@ -50,14 +50,14 @@ export function isCodeFile(path: string): boolean {
   return /\.(m?[jt]s|json)$/.test(path) && !path.endsWith(".d.ts") && !path.startsWith(`${SCENARIOS_FOLDER}/`);
 }
 
-/** What the paths of a mod's modules start with. */
+/** Returns the prefix of a mod's module paths: `<id>/`, or the empty string for a lone mod. */
 export function rootOf({ id, files }: ModSource): string {
   const [only, ...others] = Object.keys(files);
   const isLone = others.length === 0 && (only === `${id}.ts` || only === `${id}.js`);
   return isLone ? "" : `${id}/`;
 }
 
-/** Finds a module as TypeScript would: with its own ending, with `.js` for `.ts`, or with none. */
+/** Finds a module as TypeScript would: by its exact path, with `.js` standing for `.ts`, or with no extension. */
 export function findModule(modules: CompiledMod["modules"], path: string): string | undefined {
   const spellings = [
     path,
@@ -67,7 +67,7 @@ export function findModule(modules: CompiledMod["modules"], path: string): strin
   return spellings.find((spelling) => Object.hasOwn(modules, spelling));
 }
 
-/** The mod itself or one of its libraries, whichever has this file. */
+/** Returns the library that contains this file, or else the mod itself. */
 export function ownerOf(mod: CompiledMod, file: string): CompiledMod {
   return mod.libraries?.find(({ modules }) => Object.hasOwn(modules, file)) ?? mod;
 }
@@ -93,7 +93,7 @@ export function codeFrameOf(mod: CompiledMod, { file, line }: Location): string 
 const LOOP_START = /^\s*(for|while|do)\b/;
 const HAS_NO_CODE = /^\s*($|\/\/)/;
 
-/** Stopped on its way back to the top of a loop, QuickJS names the line before that loop. */
+/** QuickJS attributes an interrupt at a loop's backward jump to the line before the loop. This corrects the line. */
 export function locateOverrun(mod: CompiledMod, { file, line }: Location): Location {
   if (file === null || line === null) return { file, line };
   const [named = "", ...below] =
@@ -105,7 +105,10 @@ export function locateOverrun(mod: CompiledMod, { file, line }: Location): Locat
   return { file, line: isAboveLoop ? line + 1 + next : line };
 }
 
-/** Where some text first stands in a module, for complaints that come with no line of their own. */
+/**
+ * Finds a line for an error that has none, by searching a module's source and skipping comments. Each needle is looked
+ * for from the previous match onwards, and the last match is returned.
+ */
 export function locateText(mod: CompiledMod, file: string, ...needles: string[]): Location {
   const lines = sourceOf(mod, file)?.split("\n") ?? [];
   let found = -1;

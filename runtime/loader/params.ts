@@ -42,7 +42,7 @@ const numberSpec = fields({
   help,
 });
 
-/** What is wrong with a value for this param, if anything. */
+/** Returns what is wrong with a value for this param, or undefined if the value is valid. */
 function checkValue(spec: ParamSpec, value: ParamValue): string | undefined {
   const given = JSON.stringify(value);
   if (spec.choices) {
@@ -85,7 +85,7 @@ export function checkParamValues(specs: ParamSpecs, values: ParamValues, path: F
   }
 }
 
-/** The defaults, overlaid by each layer in turn. A value that an edit to the mod has outdated is passed over. */
+/** Overlays the defaults with each layer in turn. A value that an edit to the mod has made invalid is ignored. */
 export function resolveParams(specs: ParamSpecs, ...layers: ParamValues[]): ParamValues {
   return Object.fromEntries(
     Object.entries(specs).map(([name, spec]) => {

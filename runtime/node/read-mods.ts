@@ -1,4 +1,4 @@
-/** Finds the mods in a folder, which is cheap, and reads them, which is not. */
+/** Lists the mods in a folder, and reads them. The two steps are separate because listing is much cheaper. */
 
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
@@ -13,7 +13,7 @@ import { type CompiledMod, isCodeFile, type ModSource } from "../loader/mod.ts";
 import type { CopiedZip } from "../packs/format.ts";
 
 export interface ListedFile {
-  /** From the mod's root, with forward slashes. */
+  /** The path relative to the mod's root, with forward slashes. */
   readonly path: string;
   readonly location: string;
   readonly stats: Stats;
@@ -24,7 +24,7 @@ export interface ModListing {
   /** The mod's folder, or its lone file. */
   readonly location: string;
   readonly isLone: boolean;
-  /** All that belongs to it: READMEs and scenarios too. */
+  /** Every file that belongs to the mod, including READMEs and scenarios. */
   readonly files: readonly ListedFile[];
   readonly problem: string | undefined;
 }
@@ -32,7 +32,7 @@ export interface ModListing {
 /** Bounds the walk of a folder that was never meant to be a mod. */
 const MAX_ENTRIES = 2000;
 
-/** Files come and go while an editor saves, so one that cannot be examined is taken to be gone. */
+/** Files appear and vanish while an editor saves, so a file that cannot be examined is treated as missing. */
 function attempt<Result>(read: () => Result): Result | undefined {
   try {
     return read();
@@ -91,15 +91,15 @@ function listEntry(folder: string, name: string): ModListing | undefined {
   };
 }
 
-/** By id. A folder that does not exist has no mods. */
+/** Returns the listings, keyed by mod id. A folder that does not exist has no mods. */
 export function listMods(folder: string): Map<string, ModListing> {
   const listings = new Map<string, ModListing>();
   for (const name of namesIn(folder)) {
     const entry = listEntry(folder, name);
     if (!entry) continue;
-    const twin = listings.get(entry.id);
-    const problem = twin
-      ? `Both ${relative(folder, twin.location)} and ${name} have this id. Rename or remove one.`
+    const duplicate = listings.get(entry.id);
+    const problem = duplicate
+      ? `Both ${relative(folder, duplicate.location)} and ${name} have this id. Rename or remove one.`
       : entry.problem;
     listings.set(entry.id, { ...entry, problem });
   }
@@ -113,7 +113,7 @@ export function listZips(folder: string): CopiedZip[] {
   });
 }
 
-/** Changes whenever one of the files that `counts` does. */
+/** Returns a string that changes whenever a file changes. Only the files that `counts` accepts are included. */
 export function stampOf({ location, problem, files }: ModListing, counts: (path: string) => boolean): string {
   const stamps = files.flatMap(({ path, stats }) =>
     counts(path) ? `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : [],
@@ -123,7 +123,7 @@ export function stampOf({ location, problem, files }: ModListing, counts: (path:
 
 function readCode({ files }: ModListing): Record<string, string> {
   const code = files.filter(({ path }) => isCodeFile(path));
-  // Twice the limit, since UTF-16 takes two bytes a letter. The compiler applies the limit itself.
+  // Files may be twice the limit, since UTF-16 takes two bytes a character. The compiler applies the exact limit.
   if (code.reduce((sum, { stats }) => sum + stats.size, 0) > 2 * MAX_SOURCE_BYTES || code.length > MAX_SOURCE_FILES) {
     throw new InputError(`The mod's code is over the limit of ${MAX_SOURCE_BYTES} bytes in ${MAX_SOURCE_FILES} files.`);
   }
@@ -140,7 +140,7 @@ function readCode({ files }: ModListing): Record<string, string> {
 
 export function compileInTime(source: ModSource): CompiledMod {
   try {
-    // The only code that runs in this context is ours. It is the one way in Node to put a time limit on a call.
+    // No mod code runs in this context. `node:vm` is used because it is Node's only way to time out a synchronous call.
     return runInNewContext("compile()", { compile: () => compileMod(source) }, { timeout: COMPILE_TIMEOUT_MS });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
@@ -148,7 +148,7 @@ export function compileInTime(source: ModSource): CompiledMod {
   }
 }
 
-/** Never throws on bad input: the mod carries its problem. */
+/** Never throws on bad input, but sets the mod's `problem`. */
 export function readMod(listing: ModListing): CompiledMod {
   const { id, problem } = listing;
   try {
@@ -160,7 +160,7 @@ export function readMod(listing: ModListing): CompiledMod {
   }
 }
 
-/** A mod in a later folder replaces one of the same id in an earlier. */
+/** A mod in a later folder overrides a mod with the same id in an earlier folder. */
 export function listModsIn(folders: readonly string[]): Map<string, ModListing> {
   return new Map(folders.flatMap((folder) => [...listMods(folder)]));
 }

@@ -1,9 +1,9 @@
 /**
  * Keeps a set of compiled mods in step with some folders.
  *
- * Editors save in several steps, and chokidar both drops events and reports litter. So an event is only a
- * hint to look: once things have been quiet for a moment, the folders are listed and compared with the
- * last look. One save is then one change, of the final text.
+ * Editors save in several steps, and chokidar both drops events and reports junk files. So an event only triggers a
+ * scan, which lists the folders and compares them with the previous listing. Changes are debounced, so that one save is
+ * reported as one change, with the final text.
  */
 
 import { existsSync } from "node:fs";
@@ -16,23 +16,23 @@ import type { CopiedZip } from "../packs/format.ts";
 import { listModsIn, listZips, type ModListing, readMod, stampOf } from "./read-mods.ts";
 
 export interface WatchOptions {
-  /** Look on a timer alone, for drives that send no events. */
+  /** Scans on a timer only, for drives that send no file events. */
   readonly poll?: boolean;
-  /** Which of a mod's files make a save. Default: its code. */
+  /** Selects the files whose changes count as a save. Default: the mod's code. */
   readonly counts?: (path: string) => boolean;
   /** Called with all the zips in the last folder, whenever they have changed and then stopped changing. */
   readonly onZips?: ((zips: CopiedZip[]) => void) | undefined;
 }
 
-/** Just over the 20 ms between the two writes of a format-on-save. Every reload waits this long. */
-const SETTLE_MS = 25;
-/** An empty or missing file is far more often half of a save than the end of one, so it gets longer. */
+/** The debounce delay of every reload. It is just over the 20 ms between the two writes of a format-on-save. */
+const DEBOUNCE_MS = 25;
+/** An empty or missing file usually means that a save is still in progress, so it has a longer debounce delay. */
 const HALF_SAVED_MS = 200;
 /** A copy can pause for longer than a save does, and a zip that is half copied would be reported as damaged. */
-const ZIP_SETTLE_MS = 400;
+const ZIP_DEBOUNCE_MS = 400;
 const POLL_MS = 100;
-/** Finds what sends no event, such as a watched folder that was removed and made again. */
-const SAFETY_NET_MS = 500;
+/** A slow poll finds the changes that send no event, such as a watched folder that was removed and created again. */
+const FALLBACK_POLL_MS = 500;
 
 interface Known {
   readonly listing: ModListing;
@@ -49,20 +49,20 @@ function looksHalfSaved(listing: ModListing | undefined, before: ModListing | un
 }
 
 export class ModWatcher {
-  /** Settles once events are being heard. */
+  /** Resolves once the watcher is receiving file events. */
   ready: Promise<void> = Promise.resolve();
   private readonly stamp: (listing: ModListing | undefined) => string | undefined;
   private linked: ReadonlyMap<string, CompiledMod>;
   private readonly known = new Map<string, Known>();
-  /** Changes that have been seen but not passed on, and when each was first seen as it now is. */
+  /** The changes that have been seen but not yet reported, each with the time since which it has been stable. */
   private pending = new Map<string, { next: Known | undefined; since: number }>();
   private readonly onZips: WatchOptions["onZips"];
   private zips = { seen: "[]", since: 0, reported: "[]" };
-  private events: FSWatcher | undefined;
-  private settleTimer: NodeJS.Timeout | undefined;
-  private readonly lookTimer: NodeJS.Timeout;
+  private watcher: FSWatcher | undefined;
+  private debounceTimer: NodeJS.Timeout | undefined;
+  private readonly pollTimer: NodeJS.Timeout;
 
-  /** @param folders A mod in a later one replaces one of the same id in an earlier. */
+  /** @param folders A mod in a later folder overrides a mod with the same id in an earlier folder. */
   constructor(
     private readonly folders: readonly string[],
     private readonly onChange: (changes: ModChange[]) => void,
@@ -73,14 +73,14 @@ export class ModWatcher {
     for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
     this.linked = this.link();
     if (!poll) this.listen();
-    this.lookTimer = setInterval(
+    this.pollTimer = setInterval(
       () => {
-        if (this.settleTimer) return;
-        this.look();
-        // No event announced this, so the watches are stale.
+        if (this.debounceTimer) return;
+        this.scan();
+        // The poll found a change that sent no event, so the watches are stale and must be set up again.
         if (this.pending.size > 0 && !poll) this.listen();
       },
-      poll ? POLL_MS : SAFETY_NET_MS,
+      poll ? POLL_MS : FALLBACK_POLL_MS,
     );
   }
 
@@ -93,31 +93,31 @@ export class ModWatcher {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.lookTimer);
-    clearTimeout(this.settleTimer);
-    await this.events?.close();
+    clearInterval(this.pollTimer);
+    clearTimeout(this.debounceTimer);
+    await this.watcher?.close();
   }
 
   private listen(): void {
-    void this.events?.close();
+    void this.watcher?.close();
     const folders = this.folders.filter((folder) => existsSync(folder));
     const ignored = (path: string): boolean => !folders.includes(path) && isJunk(basename(path));
-    const events = watch(folders, { ignoreInitial: true, atomic: false, ignored, depth: 8 });
-    const hint = (): void => this.lookIn(0);
-    // The timer still finds changes when the system has no watches left to give.
-    events.on("all", hint).on("raw", hint).on("error", hint);
-    this.ready = folders.length === 0 ? Promise.resolve() : new Promise((resolve) => events.once("ready", resolve));
-    this.events = events;
+    const watcher = watch(folders, { ignoreInitial: true, atomic: false, ignored, depth: 8 });
+    const onEvent = (): void => this.scheduleScan(0);
+    // Errors are not fatal, because polling still finds changes when the system has run out of file watches.
+    watcher.on("all", onEvent).on("raw", onEvent).on("error", onEvent);
+    this.ready = folders.length === 0 ? Promise.resolve() : new Promise((resolve) => watcher.once("ready", resolve));
+    this.watcher = watcher;
   }
 
-  private lookIn(milliseconds: number): void {
-    clearTimeout(this.settleTimer);
-    this.settleTimer = setTimeout(() => this.look(), Math.max(0, milliseconds));
+  private scheduleScan(milliseconds: number): void {
+    clearTimeout(this.debounceTimer);
+    this.debounceTimer = setTimeout(() => this.scan(), Math.max(0, milliseconds));
   }
 
-  /** Passes on the changes once all of them have stood still for long enough, so that a checkout lands whole. */
-  private look(): void {
-    this.settleTimer = undefined;
+  /** Reports the changes only once all of them are stable, so that a `git checkout` is applied as one batch. */
+  private scan(): void {
+    this.debounceTimer = undefined;
     const now = performance.now();
     if (this.onZips) this.checkZips(now, this.onZips);
     const listings = listModsIn(this.folders);
@@ -129,30 +129,30 @@ export class ModWatcher {
       const before = this.known.get(id)?.listing;
       if (this.stamp(listing) === this.stamp(before)) continue;
       const seen = earlier.get(id);
-      const isStill = seen && this.stamp(seen.next?.listing) === this.stamp(listing);
-      // Compiling now uses time that has to be waited anyway.
-      const { next, since } = isStill ? seen : { next: listing && { listing, mod: readMod(listing) }, since: now };
+      const isStable = seen && this.stamp(seen.next?.listing) === this.stamp(listing);
+      // Compiling during the debounce delay hides the time that it takes.
+      const { next, since } = isStable ? seen : { next: listing && { listing, mod: readMod(listing) }, since: now };
       this.pending.set(id, { next, since });
-      wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : SETTLE_MS) - now);
+      wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : DEBOUNCE_MS) - now);
     }
     if (wait > 0) {
-      this.lookIn(Math.ceil(now + wait - performance.now()));
+      this.scheduleScan(Math.ceil(now + wait - performance.now()));
       return;
     }
-    if (this.pending.size > 0) this.onChange(this.accept());
+    if (this.pending.size > 0) this.onChange(this.applyPending());
   }
 
   private checkZips(now: number, report: (zips: CopiedZip[]) => void): void {
     const zips = listZips(this.folders.at(-1) ?? "");
     const seen = JSON.stringify(zips);
     if (seen !== this.zips.seen) this.zips = { ...this.zips, seen, since: now };
-    if (seen === this.zips.reported || now - this.zips.since < ZIP_SETTLE_MS) return;
+    if (seen === this.zips.reported || now - this.zips.since < ZIP_DEBOUNCE_MS) return;
     this.zips.reported = seen;
     report(zips);
   }
 
-  /** A mod has changed when it or any library that it needs has. */
-  private accept(): ModChange[] {
+  /** Applies the pending changes and returns them. A mod also counts as changed when one of its libraries has. */
+  private applyPending(): ModChange[] {
     const { pending, linked: before } = this;
     for (const [id, { next }] of pending) {
       if (next) this.known.set(id, next);

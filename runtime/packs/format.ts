@@ -19,9 +19,9 @@ export const packSchema = fields({
   version: v.optional(text, ""),
   author: v.optional(text, ""),
   description: v.optional(text, ""),
-  /** Ids: those that were asked for, and then what they need. */
+  /** The ids of the mods that the author chose, followed by those of their dependencies. */
   mods: listOf(text, MAX_PACK_ENTRIES),
-  /** SHA-256 by path. */
+  /** Each file's SHA-256 hash, keyed by its path in the pack. */
   files: recordOf(text),
 });
 
@@ -34,9 +34,9 @@ export interface PackInfo {
 
 export interface PackedMod {
   readonly id: string;
-  /** Then its one file is `<id>.ts` or `<id>.js`, and has no folder. */
+  /** A lone mod is the single file `<id>.ts` or `<id>.js`, and has no folder. */
   readonly isLone: boolean;
-  /** By path inside the mod. */
+  /** Each file's content, keyed by its path inside the mod. */
   readonly files: ReadonlyMap<string, Uint8Array>;
 }
 
@@ -58,7 +58,7 @@ export function digestsOf({ files }: PackedMod): Record<string, string> {
   return Object.fromEntries([...files].map(([path, bytes]) => [path, digest(bytes)]));
 }
 
-/** From the mods folder. */
+/** Converts a path inside a mod to a path relative to the mods folder. */
 export function pathInMods({ id, isLone }: PackedMod, path: string): string {
   return isLone ? path : `${id}/${path}`;
 }

@@ -1,4 +1,6 @@
-/** The rules for a pack's paths, the same when writing and reading, so that what packs also installs, anywhere. */
+/**
+ * Checks a pack's paths. Writing and reading use the same rules, so any pack that is written installs on any system.
+ */
 
 import { InputError } from "../common/errors.ts";
 import { caseKey, whyUnportable } from "../common/file-names.ts";
@@ -6,16 +8,16 @@ import { MAX_PATH_DEPTH, MAX_PATH_LENGTH } from "./limits.ts";
 
 export function checkPaths(paths: Iterable<string>): void {
   const seen = new Map<string, { path: string; isFile: boolean }>();
-  for (const whole of paths) {
-    const parts = whole.split("/");
-    if (whole.length > MAX_PATH_LENGTH || parts.length > MAX_PATH_DEPTH) {
+  for (const full of paths) {
+    const parts = full.split("/");
+    if (full.length > MAX_PATH_LENGTH || parts.length > MAX_PATH_DEPTH) {
       throw new InputError(
-        `"${whole.slice(0, MAX_PATH_LENGTH)}" is over the limit of ${MAX_PATH_LENGTH} characters and ${MAX_PATH_DEPTH} levels.`,
+        `"${full.slice(0, MAX_PATH_LENGTH)}" is over the limit of ${MAX_PATH_LENGTH} characters and ${MAX_PATH_DEPTH} levels.`,
       );
     }
     for (const [index, name] of parts.entries()) {
-      const objection = whyUnportable(name);
-      if (objection) throw new InputError(`The name "${name}" in "${whole}" ${objection}.`);
+      const reason = whyUnportable(name);
+      if (reason) throw new InputError(`The name "${name}" in "${full}" ${reason}.`);
       const path = parts.slice(0, index + 1).join("/");
       const isFile = index === parts.length - 1;
       const other = seen.get(caseKey(path));

@@ -17,13 +17,13 @@ type Files = ReadonlyMap<string, Uint8Array>;
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
-function inside(files: Files, folder: string): Files {
+function filesUnder(files: Files, folder: string): Files {
   return new Map(
     [...files].flatMap(([path, bytes]) => (path.startsWith(folder) ? [[path.slice(folder.length), bytes]] : [])),
   );
 }
 
-/** The folders that have a file of this name and are not inside another that has. */
+/** Returns the folders that contain a file of this name, except those nested inside another such folder. */
 function outermostWith(files: Files, name: string): string[] {
   const folders = [...files.keys()].filter((path) => nameOf(path).toLowerCase() === name).map(folderOf);
   return folders.filter((folder) => !folders.some((other) => other !== folder && folder.startsWith(other))).sort();
@@ -65,52 +65,52 @@ function readWithManifest(files: Files): Pack {
   if (unlisted !== undefined)
     throw new InputError(`"${unlisted}" has no hash in ${PACK_MANIFEST}: it was added after packing.`);
 
-  const content = inside(files, MODS_FOLDER);
+  const content = filesUnder(files, MODS_FOLDER);
   const folders = outermostWith(content, MANIFEST_FILE).filter((folder) => folder.split("/").length === 2);
   const found = [
-    ...folders.map((folder) => folderMod(folder.slice(0, -1), inside(content, folder))),
+    ...folders.map((folder) => folderMod(folder.slice(0, -1), filesUnder(content, folder))),
     ...loneMods(content),
   ];
   const ids = found.map(({ id }) => id);
-  const odd = [...order, ...ids].find((id) => !order.includes(id) || !ids.includes(id));
-  if (odd !== undefined)
-    throw new InputError(`${PACK_MANIFEST} and the zip disagree on whether "${odd}" is one of its mods.`);
+  const mismatched = [...order, ...ids].find((id) => !order.includes(id) || !ids.includes(id));
+  if (mismatched !== undefined)
+    throw new InputError(`${PACK_MANIFEST} and the zip disagree on whether "${mismatched}" is one of its mods.`);
   return { ...info, mods: found.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id)) };
 }
 
-/** Takes off what GitHub and browsers add: a branch, a version, a commit, or "(1)". */
-function plainName(name: string): string {
+/** Strips the suffixes that GitHub and browsers add to a name: a branch, a version, a commit, or "(1)". */
+function baseName(name: string): string {
   return name
     .replace(/\.zip$/i, "")
     .replace(/ ?\(\d+\)$/, "")
     .replace(/-(main|master|v?\d+(\.\d+)+|[0-9a-f]{7,40})$/, "");
 }
 
-function readByHand(files: Files, zipName: string): Pack {
+function readWithoutManifest(files: Files, zipName: string): Pack {
   const folders = outermostWith(files, MANIFEST_FILE);
   const mods = folders.map((folder) => {
     const parts = folder.split("/").slice(0, -1);
-    const mod = folderMod(parts.at(-1) ?? "", inside(files, folder));
+    const mod = folderMod(parts.at(-1) ?? "", filesUnder(files, folder));
     if (parts.length > 1 || folders.length > 1) return mod;
-    // A zip's only folder may have been named by whatever made the zip.
+    // The tool that made the zip may have named its only folder, so the id in mod.json takes priority.
     const { id } = parseManifest(folder + MANIFEST_FILE, decodeText(mod.files.get(MANIFEST_FILE) ?? new Uint8Array()));
-    return { ...mod, id: id ?? plainName(parts[0] ?? zipName) };
+    return { ...mod, id: id ?? baseName(parts[0] ?? zipName) };
   });
   const loose = [...files.keys()]
     .filter((path) => /\.[jt]s$/.test(path) && !folders.some((folder) => path.startsWith(folder)))
     .map(folderOf);
   const inModsFolder = loose.find((folder) => `/${folder}`.endsWith(`/${MODS_FOLDER}`));
-  const home = inModsFolder ?? (mods.length === 0 ? loose.toSorted((a, b) => a.length - b.length)[0] : undefined);
-  const lone = home === undefined ? [] : loneMods(inside(files, home));
+  const loneDir = inModsFolder ?? (mods.length === 0 ? loose.toSorted((a, b) => a.length - b.length)[0] : undefined);
+  const lone = loneDir === undefined ? [] : loneMods(filesUnder(files, loneDir));
   if (inModsFolder === undefined && lone.some(({ id }) => id === "main")) {
     throw new InputError(
       `The folder with main.ts or main.js has no ${MANIFEST_FILE}. The least that it needs is { "api": 1 }.`,
     );
   }
-  return { name: plainName(zipName), version: "", author: "", description: "", mods: [...mods, ...lone] };
+  return { name: baseName(zipName), version: "", author: "", description: "", mods: [...mods, ...lone] };
 }
 
-/** Throws an InputError that names what is wrong. It writes nothing and runs nothing. */
+/** Reads a pack in memory, without writing files or running code. Throws an InputError that names what is wrong. */
 export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack> {
   const entries = await unzip(bytes);
   checkPaths(entries.map(([path]) => path));
@@ -121,7 +121,7 @@ export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack
     (folder) => !modFolders.some((mod) => folder.startsWith(mod)),
   );
   if (second !== undefined) throw new InputError(`The zip holds more than one pack: "${root}" and "${second}".`);
-  const pack = root === undefined ? readByHand(files, zipName) : readWithManifest(inside(files, root));
+  const pack = root === undefined ? readWithoutManifest(files, zipName) : readWithManifest(filesUnder(files, root));
 
   const { mods } = pack;
   if (mods.length === 0)
@@ -129,10 +129,10 @@ export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack
       `The zip holds no mod: there is no folder with a ${MANIFEST_FILE}, and no lone .ts or .js file.`,
     );
   if (mods.length > MAX_PACK_MODS) throw new InputError(`The zip holds over the limit of ${MAX_PACK_MODS} mods.`);
-  const unfit = mods.find(({ id }) => isJunk(id) || id.includes("/"));
-  if (unfit) throw new InputError(`"${unfit.id}" cannot be a mod's id.`);
-  const twin = mods.find(({ id }, index) => mods.findIndex((other) => caseKey(other.id) === caseKey(id)) !== index);
-  if (twin) throw new InputError(`The zip holds two mods with the id "${twin.id}".`);
+  const invalid = mods.find(({ id }) => isJunk(id) || id.includes("/"));
+  if (invalid) throw new InputError(`"${invalid.id}" cannot be a mod's id.`);
+  const clash = mods.find(({ id }, index) => mods.findIndex((other) => caseKey(other.id) === caseKey(id)) !== index);
+  if (clash) throw new InputError(`The zip holds two mods with the id "${clash.id}".`);
   checkPaths(mods.flatMap((mod) => [...mod.files.keys()].map((path) => pathInMods(mod, path))));
   return pack;
 }

@@ -1,4 +1,4 @@
-/** Unpacks a stranger's zip into memory. Nothing that it says of itself is trusted, its sizes least of all. */
+/** Unpacks an untrusted zip into memory. Declared sizes are not trusted, so a zip bomb is stopped as it inflates. */
 
 import { type Entry, type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { CappedBuffer } from "../common/bytes.ts";
@@ -18,7 +18,7 @@ const METHOD_NAMES: Record<number, string> = {
   98: "PPMd",
 };
 
-/** Many archivers write UTF-8 and do not say so. Other bytes are left to the zip's own code page. */
+/** Many archivers write UTF-8 names without setting the flag. A name that is not UTF-8 uses the zip's code page. */
 function nameOf({ rawFilename, filename }: Entry): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(rawFilename);
@@ -27,8 +27,8 @@ function nameOf({ rawFilename, filename }: Entry): string {
   }
 }
 
-/** Returns the path to keep it under, or undefined for a folder or litter. */
-function admit(entry: Entry): string | undefined {
+/** Validates an entry and returns its normalised path, or undefined for a folder or a junk file. */
+function checkEntry(entry: Entry): string | undefined {
   const name = nameOf(entry).replaceAll("\\", "/").normalize("NFC");
   const parts = name.split("/").filter((part) => part !== "" && part !== ".");
   if (/^(\/|[a-z]:)/i.test(name) || parts.includes(".."))
@@ -48,7 +48,7 @@ function admit(entry: Entry): string | undefined {
 
 export async function unzip(bytes: Uint8Array): Promise<[path: string, content: Uint8Array][]> {
   if (bytes.length > MAX_PACK_BYTES) throw new InputError(`The zip is over the limit of ${inMiB(MAX_PACK_BYTES)}.`);
-  // Names are checked here, where the complaint can say which and why.
+  // `checkEntry` validates names instead of zip.js, so that the error can say which name is wrong and why.
   const reader = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, filenameValidation: "tolerant" });
   const files: [string, Uint8Array][] = [];
   let current = "";
@@ -60,16 +60,16 @@ export async function unzip(bytes: Uint8Array): Promise<[path: string, content: 
         throw new InputError(
           `The zip has over the limit of ${MAX_PACK_ENTRIES} entries. Is node_modules or .git in it?`,
         );
-      const path = admit(entry);
+      const path = checkEntry(entry);
       if (path !== undefined && !entry.directory) wanted.push([path, entry]);
     }
     const tooBig = new InputError(`The zip unpacks to over the limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
-    let room = MAX_UNPACKED_BYTES;
+    let bytesLeft = MAX_UNPACKED_BYTES;
     for (const [path, entry] of wanted) {
       current = path;
-      const content = new CappedBuffer(room, tooBig);
+      const content = new CappedBuffer(bytesLeft, tooBig);
       await entry.getData(new WritableStream({ write: content.write }), { checkCrc32: true });
-      room -= content.size;
+      bytesLeft -= content.size;
       files.push([path, content.bytes()]);
     }
     return files;

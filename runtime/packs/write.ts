@@ -6,7 +6,7 @@ import { MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_PACK_MODS, MAX_UNPACKED_BYTES } f
 import { checkPaths } from "./paths.ts";
 
 /**
- * The same pack gives the same bytes on any machine: entries are sorted, their dates are fixed, and
+ * The same pack gives the same bytes on any computer: entries are sorted, their dates are fixed, and
  * fflate's deflate, unlike the system's, does not vary.
  */
 export function writePack({ name, version, author, description, mods }: Pack): Uint8Array<ArrayBuffer> {
@@ -35,7 +35,7 @@ export function writePack({ name, version, author, description, mods }: Pack): U
       `A pack may hold ${MAX_PACK_MODS} mods, ${MAX_PACK_ENTRIES} files and ${inMiB(MAX_UNPACKED_BYTES)}, and this is more.`,
     );
   }
-  // A zip's dates are in local time, so this one is built from local time too.
+  // Zip timestamps are in local time, so a date built from local time gives the same bytes in every time zone.
   const zip = zipSync(Object.fromEntries(all), { level: 9, mtime: new Date(2000, 0, 1, 12) });
   if (zip.length > MAX_PACK_BYTES)
     throw new InputError(`The pack would be over the limit of ${inMiB(MAX_PACK_BYTES)}.`);

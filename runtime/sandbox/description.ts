@@ -13,7 +13,7 @@ import {
   parseParamSpec,
 } from "../loader/params.ts";
 
-/** In the order in which one rocket's hooks run within a tick. */
+/** The hooks, in the order in which they run for one rocket within a tick. */
 export enum HookId {
   launch,
   reloaded,

@@ -19,7 +19,9 @@ export class ModuleLoader {
 
   constructor(private readonly mod: CompiledMod) {}
 
-  /** Returns the first failed import since the last call, which says more than the error that QuickJS throws for it. */
+  /**
+   * Returns the first failed import since the last call. This is more informative than the error that QuickJS throws.
+   */
   takeProblem(): Problem | undefined {
     const { problem } = this;
     this.problem = undefined;

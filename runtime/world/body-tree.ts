@@ -1,20 +1,21 @@
 /**
- * Bodies sorted into boxes by team and place, as they stand at one moment. A box is split only when a
- * question first reaches into it, so a few questions cost one pass and many cost a logarithm each.
- * How a box splits depends on nothing but what is in it, so no question changes the work of another.
+ * A spatial index of the bodies at one moment: a lazily built k-d tree for each team. A node is split only when a query
+ * first enters it, so a few queries cost about one pass over the bodies, and many cost O(log n) each. A split depends
+ * only on the node's own bodies, so no query changes the work that another is charged for.
  */
 import type { Body } from "./types.ts";
 
 const LEAF_BODIES = 8;
 
+/** A node of the k-d tree, with the bounding box of its bodies' centres. */
 export class Box<Member extends Body> {
-  /** The least, since bodies stay in id order. */
+  /** The lowest id in the box. It is the first body's id, because bodies stay in id order. */
   readonly id: number;
   readonly left: number;
   readonly top: number;
   readonly right: number;
   readonly bottom: number;
-  private split: readonly Box<Member>[] | undefined = undefined;
+  private children: readonly Box<Member>[] | undefined = undefined;
 
   constructor(readonly bodies: readonly Member[]) {
     let [left, top, right, bottom] = [1 / 0, 1 / 0, -1 / 0, -1 / 0];
@@ -31,25 +32,25 @@ export class Box<Member extends Body> {
     this.bottom = bottom;
   }
 
-  /** Two, or none for a leaf. */
+  /** The two child nodes, or an empty list for a leaf. */
   get halves(): readonly Box<Member>[] {
-    this.split ??= this.bodies.length > LEAF_BODIES ? this.halve() : [];
-    return this.split;
+    this.children ??= this.bodies.length > LEAF_BODIES ? this.split() : [];
+    return this.children;
   }
 
-  private halve(): Box<Member>[] {
+  private split(): Box<Member>[] {
     const isWide = this.right - this.left > this.bottom - this.top;
     const middle = isWide ? (this.left + this.right) / 2 : (this.top + this.bottom) / 2;
     const low: Member[] = [];
     const high: Member[] = [];
     for (const body of this.bodies) ((isWide ? body.x : body.y) < middle ? low : high).push(body);
     if (low.length > 0 && high.length > 0) return [new Box(low), new Box(high)];
-    // They are all in one place, as a salvo is at launch.
+    // The bodies all have the same position, as a salvo does at launch, so the list is split by count.
     const half = this.bodies.length >> 1;
     return [new Box(this.bodies.slice(0, half)), new Box(this.bodies.slice(half))];
   }
 
-  /** Never more than the distance to a body in it, however the arithmetic rounds. */
+  /** A lower bound on the distance to any body in the box. The bound holds despite floating-point rounding. */
   distanceFrom(x: number, y: number): number {
     const dx = x < this.left ? this.left - x : x > this.right ? x - this.right : 0;
     const dy = y < this.top ? this.top - y : y > this.bottom ? y - this.bottom : 0;
@@ -74,7 +75,7 @@ function teamsOf(bodies: readonly Body[]): Set<string> {
   return teams;
 }
 
-/** Throw it away once a body has moved. */
+/** A tree is valid only until one of its bodies moves. */
 export class BodyTree<Member extends Body = Body> {
   private teams: Set<string> | undefined = undefined;
   private readonly boxes = new Map<string, Box<Member>>();
@@ -88,7 +89,7 @@ export class BodyTree<Member extends Body = Body> {
     return box;
   }
 
-  /** A box for each other team. */
+  /** Returns the root node of every other team's tree. */
   enemiesOf(team: string): readonly Box<Member>[] {
     const known = this.enemies.get(team);
     if (known) return known;
@@ -99,7 +100,7 @@ export class BodyTree<Member extends Body = Body> {
     return boxes;
   }
 
-  /** Every enemy within `range`, and some that are a little beyond it, in no order. */
+  /** Returns every enemy within `range`, in no particular order. Some enemies beyond `range` may be included. */
   enemiesNear(team: string, x: number, y: number, range: number): Member[] {
     const found: Member[] = [];
     for (const box of this.enemiesOf(team)) box.gather(x, y, range, found);

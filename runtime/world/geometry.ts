@@ -1,13 +1,13 @@
 /**
- * Sweeps of a point from (x, y) by (dx, dy). Each returns the fraction of the move, from 0 to 1, at which
- * it first touches the shape: 0 when it starts inside, and MISS when it never does.
+ * Swept collision tests for a point that moves from (x, y) by (dx, dy). Each returns the fraction of the move, from 0
+ * to 1, at which the point first touches the shape: 0 if it starts inside, and MISS if it never touches.
  */
 import { clamp } from "../common/math.ts";
 import type { Rect } from "./types.ts";
 
 export const MISS = Number.POSITIVE_INFINITY;
 
-/** Against a circle at the origin. */
+/** Sweeps against a circle at the origin. */
 export function sweepCircle(x: number, y: number, dx: number, dy: number, radius: number): number {
   const outside = x * x + y * y - radius * radius;
   if (outside <= 0) return 0;
@@ -25,7 +25,7 @@ export function nearestFraction(x: number, y: number, dx: number, dy: number): n
   return lengthSquared === 0 ? 0 : -(x * dx + y * dy) / lengthSquared;
 }
 
-/** With a `radius`, the rectangle grows by that much, with round corners. */
+/** Sweeps against a rectangle by the slab method. The rectangle is grown by `radius`, with round corners. */
 export function sweepRect(x: number, y: number, dx: number, dy: number, rect: Rect, radius: number): number {
   const left = rect.x - radius - x;
   const right = rect.x + rect.width + radius - x;
@@ -51,21 +51,21 @@ export function sweepRect(x: number, y: number, dx: number, dy: number, rect: Re
   const entryY = y + dy * enter;
   const cornerX = clamp(entryX, rect.x, rect.x + rect.width);
   const cornerY = clamp(entryY, rect.y, rect.y + rect.height);
-  // From a corner's square there is no way to a side but through that corner's circle.
+  // A point that enters a corner square of the grown rectangle can reach a side only through that corner's circle.
   const isAtCorner = cornerX !== entryX && cornerY !== entryY;
   return isAtCorner ? sweepCircle(x - cornerX, y - cornerY, dx, dy, radius) : enter;
 }
 
-function leaveSpan(start: number, move: number, min: number, max: number): number {
+function exitFraction(start: number, move: number, min: number, max: number): number {
   if (start < min || start > max) return 0;
   const room = (move > 0 ? max : min) - start;
   return move !== 0 && Math.abs(room) <= Math.abs(move) ? room / move : MISS;
 }
 
-/** Against the inside of a rectangle. */
+/** Sweeps against the edges of a rectangle from inside. A point that starts outside gives 0. */
 export function sweepBounds(x: number, y: number, dx: number, dy: number, bounds: Rect, radius: number): number {
   return Math.min(
-    leaveSpan(x, dx, bounds.x + radius, bounds.x + bounds.width - radius),
-    leaveSpan(y, dy, bounds.y + radius, bounds.y + bounds.height - radius),
+    exitFraction(x, dx, bounds.x + radius, bounds.x + bounds.width - radius),
+    exitFraction(y, dy, bounds.y + radius, bounds.y + bounds.height - radius),
   );
 }

@@ -1,4 +1,4 @@
-/** Lines of sight and rays, with the work that each takes. */
+/** Line-of-sight tests and raycasts. Each counts its work, so that the mod can be charged for it. */
 import type { BlockedBy } from "../../sdk/index.ts";
 import { clamp, length } from "../common/math.ts";
 import { MISS, sweepBounds, sweepCircle } from "./geometry.ts";
@@ -17,7 +17,7 @@ export interface RayHit {
   readonly body: Body | undefined;
 }
 
-/** A body that contains the start of a ray never blocks it, or a rocket could not see out of its owner. */
+/** A body that contains a ray's start never blocks the ray. Otherwise a rocket could not see out of its owner. */
 function sweepBody(from: Point, dx: number, dy: number, body: Body, radius: number): number {
   const x = from.x - body.x;
   const y = from.y - body.y;
@@ -46,7 +46,7 @@ function unit(x: number, y: number): Point {
   return size === 0 ? { x: 0, y: 0 } : { x: x / size, y: y / size };
 }
 
-/** The normal of the rectangle's side that is nearest to the point. `outwards` is −1 for a rectangle seen from inside. */
+/** The normal of the rectangle's side nearest to the point. `outwards` is −1 for a rectangle seen from inside. */
 function nearestSide(point: Point, rect: Rect, outwards: 1 | -1): Point {
   const fromCentreX = point.x - (rect.x + rect.width / 2);
   const fromCentreY = point.y - (rect.y + rect.height / 2);

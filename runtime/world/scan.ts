@@ -6,9 +6,9 @@ import { canSee, type Work } from "./raycast.ts";
 import type { Body, Rocket } from "./types.ts";
 import type { WorldView } from "./view.ts";
 
-/** Keeps "inclusive" true of a target placed exactly on the edge of a cone, whatever the rounding. */
+/** A cone includes its edge. This slack stops rounding from excluding a target that is exactly on the edge. */
 const ANGLE_SLACK = 1e-12;
-/** When a body's cosine is this close to the cone's, rounding could put it on either side, so its angle is measured. */
+/** If a body's cosine is this close to the cone's, rounding could put it on either side, so its angle is measured. */
 const COSINE_TOLERANCE = 1e-6;
 /** With no more bodies than this, a linear search is faster than the spatial index. */
 const FEW_BODIES = 24;
@@ -24,7 +24,7 @@ export interface ScanQuery {
   limit: number;
 }
 
-/** From 0 to π. */
+/** The angle between the rocket's heading and the direction to the body, from 0 to π. */
 export function angleOffNose({ x, y, forward }: Rocket, body: Body): number {
   const dx = body.x - x;
   const dy = body.y - y;
@@ -33,15 +33,15 @@ export function angleOffNose({ x, y, forward }: Rocket, body: Body): number {
 
 type Candidate = Body | Box<Body>;
 
-/** Ordered by distance and then by id. A box never sorts after a body inside it, so bodies come out in that order. */
+/** Ordered by distance and then by id. A box never sorts after a body inside it, so bodies are popped in order. */
 class MinHeap {
   size = 0;
   private readonly candidates: (Candidate | undefined)[] = [];
   private distances = new Float64Array(64);
 
   private isBefore(distance: number, candidate: Candidate, at: number): boolean {
-    const others = this.distances[at] as number;
-    return distance < others || (distance === others && candidate.id < (this.candidates[at] as Candidate).id);
+    const other = this.distances[at] as number;
+    return distance < other || (distance === other && candidate.id < (this.candidates[at] as Candidate).id);
   }
 
   private move(from: number, to: number): void {
@@ -81,14 +81,14 @@ class MinHeap {
 
 /** Reuses its lists from one scan to the next, so that a scan allocates nothing. */
 export class Scanner {
-  /** Starts with the last scan's results. Later entries are stale. */
+  /** The last scan's results are at the start of this list. Entries beyond the count that it returned are stale. */
   readonly found: Body[] = [];
   private readonly candidates = new MinHeap();
   private halfAngle = 0;
   private cosine = 1;
   private sine = 0;
 
-  /** Returns how many bodies it found. It stops early if `work` runs out, because the hook is then about to be stopped. */
+  /** Returns the number of bodies found. Stops early if `work` runs out, because the hook is about to be stopped. */
   scan(view: WorldView, rocket: Rocket, query: ScanQuery, work: Work): number {
     const { candidates, found } = this;
     const { world } = view;
@@ -148,13 +148,13 @@ export class Scanner {
   private isOutsideCone(box: Box<Body>, rocket: Rocket): boolean {
     const { cosine, sine } = this;
     const { x, y } = rocket.forward;
-    const pastOne = isBehind(box, rocket, x * sine + y * cosine, y * sine - x * cosine);
-    const pastOther = isBehind(box, rocket, x * sine - y * cosine, y * sine + x * cosine);
-    return cosine > 0 ? pastOne || pastOther || isBehind(box, rocket, x, y) : pastOne && pastOther;
+    const pastEdgeA = isBehind(box, rocket, x * sine + y * cosine, y * sine - x * cosine);
+    const pastEdgeB = isBehind(box, rocket, x * sine - y * cosine, y * sine + x * cosine);
+    return cosine > 0 ? pastEdgeA || pastEdgeB || isBehind(box, rocket, x, y) : pastEdgeA && pastEdgeB;
   }
 }
 
-/** Whether all of a box is well behind the line through the rocket that has this normal. */
+/** Whether the whole box is behind the line through the rocket with this normal, by more than rounding error. */
 function isBehind(box: Box<Body>, { x, y }: Rocket, normalX: number, normalY: number): boolean {
   const dx = (normalX > 0 ? box.right : box.left) - x;
   const dy = (normalY > 0 ? box.bottom : box.top) - y;

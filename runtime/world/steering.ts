@@ -1,4 +1,4 @@
-/** Mods ask and the airframe decides: whatever the command, a rocket stays within the limits. */
+/** Turns a mod's steering command into a change of velocity. No command can take a rocket beyond the limits. */
 import { atan2, clamp, cos, length, Pair, sin } from "../common/math.ts";
 import type { Command, Limits, Point, Rocket } from "./types.ts";
 
@@ -10,14 +10,14 @@ export interface RocketStart {
   /** In radians. */
   readonly heading: number;
   readonly speed: number;
-  /** The owner's crosshair. The rocket keeps this object, so that moving it moves `rocket.aim`. */
+  /** The owner's crosshair. The rocket keeps a reference to this object, so `rocket.aim` follows the crosshair. */
   readonly aim?: Readonly<Point> | undefined;
   readonly salvo?: Rocket["salvo"];
 }
 
 const DEFAULT_AIM_DISTANCE = 1000;
 
-/** A class, so that a game can add fields and still have each rocket in one piece of memory. */
+/** This is a class so that a game can subclass it to add fields, and V8 still stores them all inside the object. */
 export class RocketBody implements Rocket {
   readonly id: number;
   readonly owner: number;
@@ -54,21 +54,21 @@ export class RocketBody implements Rocket {
   }
 }
 
-/** Plain data, which a game may copy, compare and add to. */
+/** Creates a rocket as plain data, which a game may copy, compare and extend. */
 export function createRocket(start: RocketStart): Rocket {
   const rocket = new RocketBody(start);
   return { ...rocket, forward: { ...rocket.forward }, acceleration: { x: 0, y: 0 } };
 }
 
-/** Larger numbers are scaled down to this, which keeps their direction and keeps their squares finite. */
-const LARGEST = 1e15;
+/** Larger vectors are scaled down to this size, which preserves their direction and keeps their squares finite. */
+const MAX_COMPONENT = 1e15;
 
-/** From finite numbers, of which a direction's are not both zero. */
+/** `x` and `y` must be finite. For `steerAlong` they must not both be zero. */
 export function setCommand(command: Command, kind: Command["kind"], x: number, y: number): void {
   command.kind = kind;
   if (kind === "coast") return;
   const largest = Math.max(Math.abs(x), Math.abs(y));
-  const divisor = kind === "steerAlong" ? largest : Math.max(1, largest / LARGEST);
+  const divisor = kind === "steerAlong" ? largest : Math.max(1, largest / MAX_COMPONENT);
   const size = kind === "steerAlong" ? length(x / divisor, y / divisor) : 1;
   command.x = x / divisor / size;
   command.y = y / divisor / size;
@@ -91,21 +91,21 @@ function angleTo(forward: Point, x: number, y: number): number {
   return atan2(forward.x * y - forward.y * x, forward.x * x + forward.y * y);
 }
 
-/** Far more than rounding can do: to a ratio, and to a number whose square underflows. */
-const DOUBT = 1e-9;
+/** Margins that far exceed rounding error: EPSILON for ratios, and TINY for numbers whose squares underflow. */
+const EPSILON = 1e-9;
 const TINY = 1e-100;
 
 function turnTowards(forward: Point, x: number, y: number, maxTurn: number): void {
   const across = forward.x * y - forward.y * x;
   const along = forward.x * x + forward.y * y;
-  // An angle lies between its sine and its tangent, which mostly settles it with no arctangent.
-  const isSurelyWithin = Math.abs(across) < along * maxTurn * (1 - DOUBT);
-  const isSurelyBeyond = !isSurelyWithin && Math.abs(across) > length(across, along) * maxTurn * (1 + DOUBT) + TINY;
+  // An acute angle lies between its sine and its tangent, so these two bounds usually make `atan2` unnecessary.
+  const isSurelyWithin = Math.abs(across) < along * maxTurn * (1 - EPSILON);
+  const isSurelyBeyond = !isSurelyWithin && Math.abs(across) > length(across, along) * maxTurn * (1 + EPSILON) + TINY;
   if (isSurelyWithin || (!isSurelyBeyond && Math.abs(atan2(across, along)) <= maxTurn)) face(forward, x, y);
   else rotate(forward, across < 0 ? -maxTurn : maxTurn);
 }
 
-/** Changes the rocket's velocity by one tick of its standing command. It does not move the rocket. */
+/** Changes the rocket's velocity by one tick of its current command. It does not move the rocket. */
 export function steer(rocket: Rocket, limits: Limits, dt: number): void {
   const { command, forward } = rocket;
   const turnPerAccel = dt / Math.max(rocket.speed, 1e-9);
@@ -137,7 +137,7 @@ export function steer(rocket: Rocket, limits: Limits, dt: number): void {
   rocket.vy = vy;
 }
 
-/** The size of the acceleration that would meet the standing command in one tick, were there no limits. */
+/** The size of the acceleration that would meet the current command in one tick, were there no limits. */
 export function commandedAccel({ command, forward, speed, x, y }: Rocket, dt: number): number {
   switch (command.kind) {
     case "coast":

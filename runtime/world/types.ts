@@ -21,11 +21,14 @@ export interface Body extends Point {
   vy: number;
   readonly radius: number;
   health: number;
-  /** Only rockets have one: the id of the player who fired. */
+  /** The id of the player who fired the rocket. Players have no owner. */
   readonly owner?: number;
 }
 
-/** A rocket's standing command. `x` and `y` are a unit direction, a point or a vector; `turn` uses `x` alone. */
+/**
+ * A rocket's steering command, which applies until it is replaced. `x` and `y` are a unit direction for `steerAlong`, a
+ * point for `steerTo` and a vector for `accelerate`. `turn` uses only `x`.
+ */
 export interface Command extends Point {
   kind: "coast" | "steerAlong" | "steerTo" | "turn" | "accelerate";
 }
@@ -34,7 +37,7 @@ export interface Rocket extends Body {
   readonly owner: number;
   /** Seconds since launch. */
   age: number;
-  /** Velocity is `forward × speed`. They are kept apart so that a stopped rocket still has a heading. */
+  /** Velocity is `forward × speed`. The two are stored separately so that a stopped rocket still has a heading. */
   speed: number;
   readonly forward: Point;
   readonly acceleration: Point;
@@ -43,7 +46,7 @@ export interface Rocket extends Body {
   readonly command: Command;
   /** The id of the body that the mod has marked, or 0. */
   lock: number;
-  /** The mod has asked for it to explode. */
+  /** Whether the mod has asked for the rocket to explode. */
   detonating: boolean;
 }
 
@@ -54,7 +57,9 @@ export interface Limits {
 }
 
 export interface Terrain {
-  /** Replace the array to change the walls: the runtime and the mods keep what they made of it until you do. */
+  /**
+   * To change the walls, replace the array. The runtime and the mods cache data for as long as it is the same array.
+   */
   readonly walls: readonly Rect[];
   readonly bounds: Rect | null;
 }
@@ -63,9 +68,9 @@ export interface World extends Terrain {
   readonly time: number;
   readonly dt: number;
   readonly limits: Limits;
-  /** The living, in id order. */
+  /** The living players, in id order. */
   readonly players: readonly Body[];
-  /** Those in flight, in id order. */
+  /** The rockets in flight, in id order. */
   readonly rockets: readonly Body[];
 }
 

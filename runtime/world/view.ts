@@ -1,7 +1,7 @@
 import type { BodyTree } from "./body-tree.ts";
 import type { Body, World } from "./types.ts";
 
-/** Each changes when the lists that a mod has cached for it are out of date. */
+/** Cache invalidation counters. When a counter changes, mods fetch their lists of bodies or of terrain again. */
 export interface ViewVersions {
   readonly bodies: number;
   readonly terrain: number;

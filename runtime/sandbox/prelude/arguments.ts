@@ -21,7 +21,7 @@ export function checkPoint(method: string, point: VecLike): void {
   if (!(isFiniteNumber(point?.x) && isFiniteNumber(point.y))) refusePoint(method, point);
 }
 
-/** The index in BLOCKED_BY. */
+/** Returns the option's index in BLOCKED_BY. */
 export function blockedByCode(method: string, blockedBy: unknown): number {
   if (blockedBy === undefined || blockedBy === "walls") return 0;
   if (blockedBy === "bodies") return 1;

@@ -1,4 +1,4 @@
-/** Reads the mod's default export for the host, which checks whatever it is told. */
+/** Reads the mod's default export and reports it to the host, which validates the report. */
 import type { MemoryName } from "../../bindings/constants.ts";
 import { format } from "./format.ts";
 
@@ -6,7 +6,7 @@ const { stringify, parse } = JSON;
 
 let definition: Record<string, unknown> = {};
 
-/** JSON has no words for these, and the host's complaint should name what was really there. */
+/** A `JSON.stringify` replacer for values that JSON cannot hold, so that the host's error can name the real value. */
 function spellOut(_key: string, value: unknown): unknown {
   if (typeof value === "function" || typeof value === "symbol" || typeof value === "bigint") return format(value);
   if (typeof value !== "number" || Number.isFinite(value)) return value;

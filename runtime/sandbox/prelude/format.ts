@@ -1,4 +1,4 @@
-/** Values as text, for logs, errors and the inspector. Depth and width are limited, so cycles need no care. */
+/** Formats values for logs, errors and the inspector. Depth and width are limited, so a cycle cannot loop for ever. */
 import { Vec } from "../../../sdk/index.ts";
 import { MAX_MESSAGE_LENGTH } from "../../common/limits.ts";
 

@@ -1,4 +1,4 @@
-/** What the kernel adds to the language, and the one thing that it changes. */
+/** The prelude's changes to the globals: it adds `console`, and replaces `Math.random` with a seeded generator. */
 
 import { LOG_LEVELS } from "../../bindings/constants.ts";
 import { MAX_MESSAGE_LENGTH } from "../../common/limits.ts";
@@ -13,7 +13,7 @@ function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => v
       const value = values[index];
       line += (index ? " " : "") + (typeof value === "string" ? value : format(value));
     }
-    // One more than fits, so that the host knows that it was cut. A NUL would end the text early.
+    // One extra character tells the host that the line was cut. NULs are escaped, since they end a C string.
     services.log(code, line.slice(0, MAX_MESSAGE_LENGTH + 1).replaceAll("\0", "\\0"));
   };
 }
@@ -22,7 +22,7 @@ export function installGlobals(): void {
   const log = logger("log");
   const error = logger("error");
   const assert = (holds: unknown, ...values: unknown[]): unknown => holds || error("Assertion failed:", ...values);
-  // Habits from elsewhere should not cost a hook its call. There is no clock to time with.
+  // These methods do nothing, but exist so that calling one does not throw. The sandbox has no clock for the timers.
   const ignored = Object.fromEntries(
     ["time", "timeEnd", "timeLog", "groupEnd", "count", "clear"].map((name) => [name, (): void => {}]),
   );

@@ -33,8 +33,9 @@ export function hostWrittenFields<View, Name extends keyof typeof VIEWS>(
 const fallbacks = new Map<unknown, unknown>();
 
 /**
- * Returns the host's fast path, which hands `fallback` the calls that it cannot read. A fallback may call the fast
- * path in turn, but only with valid values in a literal. Anything else would bounce between the two for ever.
+ * Registers `fallback` and returns the host's fast path, which forwards to `fallback` any call whose arguments it
+ * cannot read. A fallback may call the fast path in turn, but only with valid values in an object literal. With any
+ * other argument, the two would call each other for ever.
  */
 export function withFallback<Method>(fast: Method, fallback: NoInfer<Method>): Method {
   fallbacks.set(fast, fallback);

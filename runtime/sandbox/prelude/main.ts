@@ -32,7 +32,7 @@ for (const name of Object.keys(host.vec) as (keyof typeof host.vec)[])
 /** Replaces the SDK's `vec`, which would only pass the call on. */
 export const { vec } = services;
 
-/** Each string is used as a key first. That interns it, making it the same string as every literal with its text. */
+/** Using each string as a property key interns it, so it has the same address as every literal with the same text. */
 export const interned = Object.fromEntries(
   Object.keys(Object.fromEntries(INTERNED.map((text) => [text, 0]))).map((text) => [text, text]),
 );
@@ -48,8 +48,8 @@ export const vecTemplate = createTemplate('["x", "y"]', Vec.prototype);
 export const arrayTemplate = [];
 
 /**
- * QuickJS frees a shape with the last object that has it, so a literal that is soon dropped builds its shapes
- * afresh each time. These keep alive the shapes of the literals that the SDK takes, with their keys in any order.
+ * QuickJS frees a shape (its hidden class) with the last object that has it, so a short-lived literal rebuilds its
+ * shapes every time. These objects keep alive the shapes of the literals that the SDK takes, in every key order.
  */
 export const retainedShapes = [SCAN_OPTIONS, ["blockedBy", "radius"], ["x", "y"]].flatMap((keys) => literalsOf(keys));
 

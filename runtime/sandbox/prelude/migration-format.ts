@@ -1,9 +1,9 @@
 /**
- * How `state` and `shared` travel from one version of a mod to the next, as JSON.
+ * The JSON format for state migration, which copies `state` and `shared` from one version of a mod to the next.
  *
- * Objects are numbered and written flat, so that cycles and sharing survive and no walk needs recursion,
- * for which the sandbox has too little stack. The numbering runs through a whole reload: an object that
- * two rockets share is still one object afterwards.
+ * Objects are numbered and written as a flat list. This preserves cycles and shared references, and avoids recursion,
+ * for which the sandbox has too little stack. One numbering covers the whole reload, so an object that two rockets
+ * share is still one object afterwards.
  */
 import type { MemoryName } from "../../bindings/constants.ts";
 
@@ -16,13 +16,13 @@ export type Value =
   | ["number" | "bigint", string]
   | ["vec", Value, Value]
   | ["node", number]
-  /** A rocket's `state` or a team's `shared` itself. */
+  /** A reference to a root object: a rocket's `state` or a team's `shared`. */
   | ["root", number, MemoryName];
 
 export type Container = "object" | "bare" | "array" | "map" | "set";
 
 export type Node =
-  /** Objects and maps list keys and values in turn. `owner` names the mod's own class, if it is of one. */
+  /** Objects and maps alternate keys and values. For an instance of a mod's class, `owner` is the class's name. */
   | [kind: Container, items: Value[], owner?: string]
   | [kind: "buffer", key: string, length: number]
   | [kind: "view", type: string, buffer: Value, offset: number, length: number];
@@ -31,13 +31,13 @@ export type Field =
   | { readonly lost: string }
   | { readonly type: string; readonly value: Value; readonly firstNode: number; readonly nodes: Node[] };
 
-/** Each field's initial value, written out. Two versions differ here exactly when that value was edited. */
+/** Each field's initial value, serialised. Two versions' entries differ exactly when that value was edited. */
 export type Fingerprint = [name: string, written: string][];
 
-/** Something that cannot be carried over. The message completes "It holds …". */
+/** Thrown for a value that cannot be migrated. The message completes the sentence "It holds …". */
 export class Unmigratable extends Error {}
 
-/** Plain objects, vectors and instances are one type, since TypeScript lets one stand for another. */
+/** Plain objects, vectors and class instances count as one type, because TypeScript's typing is structural. */
 export function typeOf(value: unknown): string {
   if (value === null || value === undefined) return "none";
   if (typeof value !== "object") return typeof value;

@@ -1,4 +1,4 @@
-/** The new version's half of a reload: lays what the old one wrote over fresh `state()` and `shared()`. */
+/** The new version's half of state migration. It overlays the saved values on a fresh `state()` and `shared()`. */
 
 import { vec } from "../../../sdk/index.ts";
 import type { MemoryName } from "../../bindings/constants.ts";
@@ -20,11 +20,11 @@ type Fields = Record<string, unknown>;
 type OwnClass = new () => object;
 
 const sharedBytes = new Uint8Array(sharedBuffer);
-/** Null where two exported classes have the same name, and there is no telling which was meant. */
+/** The mod's exported classes, keyed by name. The entry is null if two classes share the name. */
 const classes = new Map<string, OwnClass | null>();
 const privacy = new Map<OwnClass, boolean>();
 
-/** Fields that are new, gone or edited. */
+/** The fields whose initial values were added, removed or edited in the new version. These are not migrated. */
 const changed: Record<MemoryName, Set<string>> = { state: new Set(), shared: new Set() };
 const roots = new Map<number, Fields>();
 const nodes = new Map<number, Node>();
@@ -76,7 +76,7 @@ function assign(object: object, key: string, value: unknown): void {
   else (object as Fields)[key] = value;
 }
 
-/** Rebuilds one field. A `twin` is whatever stands at the same place in the new initial value. */
+/** Rebuilds one field. A value's `twin` is the value at the same path in the new version's initial state. */
 class Reader {
   readonly created: number[] = [];
   private readonly unfilled: [object: object, kind: Container, items: Value[], twin: unknown][] = [];
@@ -168,7 +168,7 @@ export function restoreRoot(index: number, name: MemoryName, json: string): obje
     warnings.add(`${name}.${key} is reset on a reload: it holds ${reason}.`);
   };
   for (const [key, field] of JSON.parse(json) as [string, Field][]) {
-    // Even a field that is dropped can hold objects that a later one shares.
+    // A dropped field's nodes are registered too, because a later field may refer to the same objects.
     if ("nodes" in field)
       for (let offset = 0; offset < field.nodes.length; offset++)
         nodes.set(field.firstNode + offset, field.nodes[offset] as Node);
@@ -197,7 +197,7 @@ export function restoreRoot(index: number, name: MemoryName, json: string): obje
   return root;
 }
 
-/** Returns the warnings, one a line. */
+/** Returns the warnings, separated by newlines. */
 export function finishRestore(): string {
   for (const table of [roots, nodes, made]) table.clear();
   return [...warnings].join("\n");

@@ -1,4 +1,4 @@
-/** The old version's half of a reload: writes out `state` and `shared`. */
+/** The old version's half of state migration. It serialises `state` and `shared`. */
 
 import { Vec } from "../../../sdk/index.ts";
 import type { MemoryName } from "../../bindings/constants.ts";
@@ -23,7 +23,7 @@ const lookupGetter = (Object.prototype as { __lookupGetter__: (key: string) => u
 const roots = new Map<object, Value>();
 const classNames = new Map<object, string>();
 
-/** The name of the mod's own class. Anything that inherits from a built-in has insides that cannot be copied. */
+/** Returns the name of a mod's class. Throws for other built-ins and their subclasses, which have internal slots. */
 function classNameOf(prototype: object): string {
   const known = classNames.get(prototype);
   if (known !== undefined) return known;
@@ -141,7 +141,7 @@ export function registerRoot(root: object, index: number, name: MemoryName): voi
 }
 
 export function saveRoot(root: Record<string, unknown>): string {
-  // The last root may have been stopped half-way.
+  // The previous call may have been interrupted after numbering objects that it never sent.
   if (writer.count > sentNodes) writer.rewind(sentNodes);
   const json = JSON.stringify(keys(root).map((name) => [name, writer.field(root, name)]));
   sentNodes = writer.count;

@@ -1,4 +1,4 @@
-/** The `rocket` object. The host answers its methods, and the fallbacks here handle unusual arguments and mistakes. */
+/** The `rocket` object. The host implements its methods. The fallbacks here handle unusual and invalid arguments. */
 
 import type { Limits, Rocket, Salvo, ScanOptions, Vec, VecLike } from "../../../sdk/index.ts";
 import { BLOCKED_BY, SCAN_OPTIONS } from "../../bindings/constants.ts";
