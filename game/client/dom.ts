@@ -10,14 +10,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   properties: Properties<Tag> = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), properties);
-  fill(made, ...children);
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  fill(node, ...children);
+  return node;
 }
 
 export const div = (className: string, ...children: Child[]): HTMLElement => element("div", { className }, ...children);
 
-/** Dimmed text, within a line and as a paragraph. */
+/** Dimmed text: `quiet` is inline, and `hint` is a paragraph. */
 export const quiet = (text: Child): HTMLElement => element("span", { className: "quiet" }, text);
 export const hint = (text: Child): HTMLElement => element("p", { className: "quiet" }, text);
 
@@ -31,33 +31,33 @@ export function byId(id: string): HTMLElement {
   return found;
 }
 
-/** A click gives the focus back, so that the next press of Space goes to the game and not to the button. */
+/** A mouse click does not leave the button focused, so that the next press of Space goes to the game. */
 export function button(label: Child, onClick: () => void, properties: Properties<"button"> = {}): HTMLButtonElement {
-  const made = element("button", { type: "button", ...properties }, label);
-  made.onclick = (event): void => {
-    if (event.detail > 0) made.blur();
+  const node = element("button", { type: "button", ...properties }, label);
+  node.onclick = (event): void => {
+    if (event.detail > 0) node.blur();
     onClick();
   };
-  return made;
+  return node;
 }
 
 export function swatch(color: string): HTMLElement {
-  const made = element("span", { className: "swatch" });
-  made.style.background = color;
-  return made;
+  const node = element("span", { className: "swatch" });
+  node.style.background = color;
+  return node;
 }
 
-const shown = new WeakMap<Element, string>();
+const renderedKeys = new WeakMap<Element, string>();
 
-/** Rebuilds only when `state` differs, since rebuilding would swallow a click or drop a selection. */
+/** Rebuilds the children only when `state` has changed, since rebuilding can lose a click or a text selection. */
 export function render(parent: Element, state: unknown, build: () => Child[]): void {
   const key = JSON.stringify(state);
-  if (shown.get(parent) === key) return;
-  shown.set(parent, key);
+  if (renderedKeys.get(parent) === key) return;
+  renderedKeys.set(parent, key);
   fill(parent, ...build());
 }
 
-/** A modal dialog that is gone once it closes. */
+/** Opens a modal dialog, which is removed from the document when it closes. */
 export function openDialog(id: string, ...children: Child[]): HTMLDialogElement {
   const dialog = element("dialog", { id }, ...children);
   dialog.addEventListener("close", () => dialog.remove());

@@ -1,4 +1,4 @@
-/** Files going in and out of the page. */
+/** Downloads, the file picker, and drag and drop. */
 import { element } from "./dom.ts";
 
 const REVOKE_AFTER_MS = 60_000;

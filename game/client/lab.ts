@@ -10,7 +10,7 @@ import { notice } from "./state/notice.ts";
 import { playback } from "./state/playback.ts";
 import { session } from "./state/session.ts";
 
-const RECHECK_MS = 1000;
+const POLL_INTERVAL_MS = 1000;
 
 export async function saveReplay(): Promise<void> {
   const saved = await session.runner.saveReplay();
@@ -23,10 +23,10 @@ export class Lab {
   scenarios: ServedScenario[] = builtInScenarios();
 
   constructor() {
-    setInterval(() => session.arena?.mode.type === "range" && this.followEdits(), RECHECK_MS);
+    setInterval(() => session.arena?.mode.type === "range" && this.reopenIfEdited(), POLL_INTERVAL_MS);
   }
 
-  /** With the server away, the list stays as it was. */
+  /** Refreshes `scenarios`. If the server cannot be reached, the list is left unchanged. */
   async fetchScenarios(): Promise<void> {
     const served: ServedScenario[] | undefined = await fetch(SCENARIOS_ROUTE)
       .then((response) => response.json())
@@ -39,7 +39,7 @@ export class Lab {
     return this.scenarios.find((entry) => entry.name === name);
   }
 
-  private async followEdits(): Promise<void> {
+  private async reopenIfEdited(): Promise<void> {
     const mode = session.arena?.mode;
     const name = mode?.type === "range" ? mode.name : "";
     const before = JSON.stringify(this.find(name));
@@ -60,7 +60,7 @@ export class Lab {
     else notice.show("bad", "The server has no replay to show.");
   }
 
-  /** Takes a replay or a scenario. */
+  /** Opens a replay or a scenario, telling the two apart by their content. */
   openFile(name: string, bytes: Uint8Array): void {
     const text = isGzip(bytes) ? undefined : decodeText(bytes);
     try {

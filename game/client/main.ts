@@ -69,6 +69,6 @@ sendModSettings();
 playback.sendSpeed();
 mode.begin?.();
 
-// For the browser's own console and for tests. It is no API, and changes freely.
+// A debugging handle for the browser's console and for tests. It is not a public API, and may change freely.
 const rocketthinkDebug = { session, settings, selection, playback, following, camera, tunedParams, tuneParams };
 Object.assign(globalThis, { rocketthinkDebug });

@@ -1,4 +1,4 @@
-/** Every sound, made from oscillators and noise. */
+/** Sound effects, all synthesised from oscillators and white noise with the Web Audio API. */
 
 import type { Point } from "#runtime";
 import type { Cue, Frame } from "../session/frame.ts";
@@ -9,7 +9,7 @@ import { settings } from "./state/settings.ts";
 
 interface Voice {
   readonly wave: OscillatorType | "noise";
-  /** A glide in Hz: of the pitch, or for noise, of a low-pass filter. */
+  /** `from` and `to` are a frequency sweep in Hz: of the pitch or, for noise, of a low-pass filter's cutoff. */
   readonly from: number;
   readonly to: number;
   readonly seconds: number;
@@ -30,11 +30,11 @@ const VOICES = {
 
 type SoundName = keyof typeof VOICES;
 
-const EARSHOT = 1500;
-/** Six rockets that land together are one bang. */
+const AUDIBLE_RANGE = 1500;
+/** A sound is not repeated within this time, so that rockets which land together make one bang. */
 const REPEAT_GAP_SECONDS = 0.04;
 
-/** The lock detector's pace. */
+/** The lock detector beeps faster as the rocket gets nearer. */
 export function secondsBetweenBeeps(distance: number): number {
   return Math.min(0.6, 0.06 + distance / 2400);
 }
@@ -45,11 +45,11 @@ export class Sound {
 
   constructor(private readonly camera: Camera) {
     // Browsers allow sound only after a gesture.
-    for (const gesture of ["pointerdown", "keydown"]) window.addEventListener(gesture, () => this.wake());
-    session.on("frame", ({ frame }) => this.hear(frame));
+    for (const gesture of ["pointerdown", "keydown"]) window.addEventListener(gesture, () => this.startAudio());
+    session.on("frame", ({ frame }) => this.playSoundsOf(frame));
   }
 
-  private wake(): void {
+  private startAudio(): void {
     if (this.audio) return void this.audio.context.resume();
     const context = new AudioContext();
     const noise = context.createBuffer(1, context.sampleRate, context.sampleRate);
@@ -68,7 +68,7 @@ export class Sound {
     return cue.type === "kill" ? undefined : cue.type;
   }
 
-  private hear({ cues, blasts, threat }: Frame): void {
+  private playSoundsOf({ cues, blasts, threat }: Frame): void {
     if (settings.current.muted || playback.isPaused || document.querySelector("dialog")) return;
     for (const blast of blasts) this.play(blast.reason === "shot-down" ? "pop" : "blast", blast);
     for (const cue of cues) {
@@ -83,7 +83,7 @@ export class Sound {
     const { context, out, noise } = this.audio;
     const now = context.currentTime;
     const { x, y } = this.camera.centre;
-    const nearness = at ? 1 - Math.hypot(at.x - x, at.y - y) / EARSHOT : 1;
+    const nearness = at ? 1 - Math.hypot(at.x - x, at.y - y) / AUDIBLE_RANGE : 1;
     if (nearness <= 0 || now - (this.playedAt.get(name) ?? -1) < gap) return;
     this.playedAt.set(name, now);
 
@@ -93,14 +93,14 @@ export class Sound {
         ? new AudioBufferSourceNode(context, { buffer: noise })
         : new OscillatorNode(context, { type: wave });
     const filter = new BiquadFilterNode(context, { frequency: 8000 });
-    const glide = source instanceof OscillatorNode ? source.frequency : filter.frequency;
-    glide.setValueAtTime(from, now).exponentialRampToValueAtTime(to, now + seconds);
+    const sweep = source instanceof OscillatorNode ? source.frequency : filter.frequency;
+    sweep.setValueAtTime(from, now).exponentialRampToValueAtTime(to, now + seconds);
     const gain = new GainNode(context);
     gain.gain.setValueAtTime(volume * nearness * nearness, now).exponentialRampToValueAtTime(0.001, now + seconds);
     source
       .connect(filter)
       .connect(gain)
-      .connect(new StereoPannerNode(context, { pan: at ? (at.x - x) / EARSHOT : pan }))
+      .connect(new StereoPannerNode(context, { pan: at ? (at.x - x) / AUDIBLE_RANGE : pan }))
       .connect(out);
     source.start();
     source.stop(now + seconds);

@@ -13,18 +13,18 @@ export type Mode =
     }
   | { readonly type: "replay"; readonly name: string; readonly ticks: number };
 
-/** How long a trail lasts. */
+/** How long a smoke trail lasts. */
 export const TRAIL_TICKS = 300;
 
-/** What stays the same for a whole match. It is sent again whenever the frames that follow are a fresh start. */
+/** The data that is constant for a whole match. It is sent again whenever the frames restart, as after a seek. */
 export interface Arena extends Terrain {
   readonly mode: Mode;
   /** What the camera should show: the bounds, or the part of an endless field where things happen. */
   readonly area: Rect;
   readonly pickups: readonly Point[];
-  /** A vacant one has no name. */
+  /** A vacant seat has an empty name. */
   readonly seats: readonly { readonly name: string; readonly team: string }[];
-  /** The seat that this page plays. */
+  /** The index of the seat that this page plays, or null if the page only watches. */
   readonly you: number | null;
   readonly maxAccel: number;
   readonly opsPerTick: number;
@@ -39,7 +39,7 @@ export interface SeatFrame {
   readonly facing: number;
   /** 0 while dead. */
   readonly health: number;
-  /** Seconds until it can fire, or when dead, respawn. */
+  /** Seconds until the player can fire or, while dead, until the player respawns. */
   readonly wait: number;
   readonly dashWait: number;
   readonly gunWait: number;
@@ -52,7 +52,7 @@ const ROCKET_COLUMNS = ["id", "x", "y", "vx", "vy", "seat", "color", "lock"] as 
 /** The offset of each column in a row of `Frame.rockets`, and the length of a row. */
 export const ROCKET = { ...recordFrom(ROCKET_COLUMNS, (_, offset) => offset), length: ROCKET_COLUMNS.length };
 
-/** Every session's rows are written here, so a column that one session's rockets lack is a compile error. */
+/** Packs rockets for `Frame.rockets`. Every session calls this, so a missing column is a compile error. */
 export function rocketRows<Source extends Record<Exclude<(typeof ROCKET_COLUMNS)[number], "color">, number>>(
   rockets: readonly Source[],
   colorOf: (rocket: Source) => number,
@@ -74,7 +74,7 @@ export interface Blast {
   readonly color: number;
 }
 
-/** Something that happened at a place, to be seen or heard. */
+/** An event at a position, which the page shows as an effect or plays as a sound. */
 export type Cue = Readonly<Point> &
   (
     | { readonly type: "launch" }
@@ -89,7 +89,7 @@ export interface Drawing {
   readonly shapes: readonly Shape[];
 }
 
-/** One tick of the rocket that is being followed. */
+/** One tick of telemetry from the followed rocket, for the inspector's graphs. */
 export interface Sample {
   readonly rocket: number;
   readonly mod: string;
@@ -107,17 +107,17 @@ export interface Frame {
   readonly tick: number;
   /** When the tick ran, in milliseconds since 1970. */
   readonly at: number;
-  /** Ticks that the worker gave up on, in all, because it had fallen too far behind. */
+  /** The total number of ticks that the worker has skipped because it fell too far behind real time. */
   readonly droppedTicks: number;
   readonly seats: readonly SeatFrame[];
   readonly rockets: Float32Array<ArrayBuffer>;
   readonly blasts: readonly Blast[];
   readonly cues: readonly Cue[];
-  /** Whether each of the arena's is there. */
+  /** Whether each of `Arena.pickups` is available, in the same order. */
   readonly pickups: readonly boolean[];
-  /** The nearest rocket that is after this page's player. */
+  /** The nearest rocket that threatens this page's player, for the lock detector. */
   readonly threat: { readonly bearing: number; readonly distance: number } | undefined;
-  /** Absent when it has not been brought up to date in this tick. */
+  /** Debug drawings are sent at a limited rate. Undefined means that the page keeps the previous drawings. */
   readonly drawings: readonly Drawing[] | undefined;
   readonly sample: Sample | undefined;
 }

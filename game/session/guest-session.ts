@@ -23,7 +23,7 @@ export class GuestSession implements Session, GuestListener {
   private readonly output: SessionOutput;
   private readonly guest: Guest;
   private showsDrawings = false;
-  /** False when only the prediction has moved since the last frame. */
+  /** False when only the client-side prediction has advanced since the last frame, and the match has not. */
   private hasStepped = false;
 
   constructor({ engine, output }: SessionContext, invitation: Invitation) {
@@ -98,7 +98,7 @@ export class GuestSession implements Session, GuestListener {
     if (message.type === "roster") {
       this.can = { ...GUEST_CAPABILITIES, configureMods: message.roster.isHost };
       output.emit({ ...message, arena, can: this.can });
-    } else if (message.type === "inputs") this.noticeLoads(match, message.inputs);
+    } else if (message.type === "inputs") this.reportLoads(match, message.inputs);
     else if (message.type === "snapshot") {
       this.arena = arena;
       this.onFrame(false);
@@ -107,12 +107,12 @@ export class GuestSession implements Session, GuestListener {
       output.sendReports();
     } else {
       output.sendReports();
-      // The hash is this page's own, so that comparing it with the host's means something.
+      // Report the hash of this page's copy of the match, so that comparing it with the host's can reveal a desync.
       output.emit({ type: "over", mods: message.result.mods, hash: match.hash });
     }
   }
 
-  private noticeLoads({ mods }: Match, inputs: readonly MatchInput[]): void {
+  private reportLoads({ mods }: Match, inputs: readonly MatchInput[]): void {
     this.output.sendReports();
     if (!inputs.some(({ type }) => type === "load" || type === "unload")) return;
     this.output.emit({ type: "catalogue", entries: catalogueOf(mods.latest) });

@@ -14,10 +14,10 @@ import {
   type ViewOptions,
 } from "./session.ts";
 
-/** Param changes that come closer together than this are one drag of a slider. */
+/** Param changes that are less than this far apart count as one drag of a slider. */
 const DRAG_GAP_MS = 700;
 
-/** A match that runs in this page. It is recorded, in case the player wants a replay or changes a mod. */
+/** A match that runs in this page. It is recorded, so that the player can save a replay or re-fly a shot. */
 export class LocalSession implements Session {
   readonly can = LOCAL_CAPABILITIES;
   readonly arena: Arena;

@@ -1,4 +1,4 @@
-/** Copies out of a match what the page draws. Nothing here changes the match. */
+/** Builds frames by copying what the page draws out of a match. Nothing here changes the match. */
 
 import { commandedAccel, defaultColor, findById } from "#runtime";
 import { extentOf } from "../lab/output/field-view.ts";
@@ -91,7 +91,7 @@ function sampleOf({ rockets, mods }: Match, id: number): Sample | undefined {
   const rocket = findById(rockets, id);
   if (!rocket) return undefined;
   const { mod, age, speed, command, acceleration } = rocket;
-  // The command was weighed before the rocket turned and moved, so both are undone to weigh it the same way.
+  // The sim applied the command before the rocket turned and moved, so undo both to measure it from the same state.
   const [vx, vy] = [rocket.vx - acceleration.x * DT, rocket.vy - acceleration.y * DT];
   const earlierSpeed = Math.hypot(vx, vy) || 1;
   const earlier = {

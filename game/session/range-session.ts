@@ -15,16 +15,16 @@ import { LOCAL_CAPABILITIES, type Session, type SessionContext, type ViewOptions
 
 /** How long a trial stays on the screen once it is decided. */
 const LINGER_TICKS = toTicks(1);
-const FRAMED = { seeds: 4, seconds: 2, padding: 220 };
+const CAMERA_FIT = { seeds: 4, seconds: 2, padding: 220 };
 
 /** The area that the players cover in a few trials, so that the camera need not move. */
 function areaFor(engine: Engine, scenario: Scenario): Rect {
   const paths = scenario.walls.map(cornersOf);
-  for (let trial = 0; trial < FRAMED.seeds; trial++) {
+  for (let trial = 0; trial < CAMERA_FIT.seeds; trial++) {
     const match = new Match(engine, setupOf(scenario, scenario.seed + trial));
-    for (; match.time <= FRAMED.seconds; match.step()) paths.push(match.players.flatMap(({ x, y }) => [x, y]));
+    for (; match.time <= CAMERA_FIT.seconds; match.step()) paths.push(match.players.flatMap(({ x, y }) => [x, y]));
   }
-  return extentOf(paths, FRAMED.padding);
+  return extentOf(paths, CAMERA_FIT.padding);
 }
 
 /**
@@ -75,7 +75,7 @@ export class RangeSession implements Session {
     this.nextTrialAt = Number.POSITIVE_INFINITY;
   }
 
-  /** Flies the same trial again, so that the only difference to see is the mod's. */
+  /** Resets the score and flies the same seed again, so that any visible difference comes from the change. */
   private restart(): void {
     this.score = { hits: 0, shots: 0 };
     this.startTrial();

@@ -1,4 +1,4 @@
-/** A replay being watched. It runs no mod. */
+/** Plays back a replay from its recorded tracks, without running any mod. */
 
 import { clamp, DEFAULT_BUDGET, type ModReport } from "#runtime";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
@@ -10,7 +10,7 @@ import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session
 
 const PADDING = 220;
 
-/** How many ticks apart the frames are from which the page rebuilds trails after a seek. */
+/** After a seek, the page rebuilds its trails from frames that are this many ticks apart. */
 const TRAIL_STRIDE = 4;
 
 export class ReplaySession implements Session {
@@ -47,7 +47,7 @@ export class ReplaySession implements Session {
     this.context.output.sendFrame();
   }
 
-  /** The page builds trails from the frames that it is sent, so it is also sent the few seconds before the target. */
+  /** The page builds trails from the frames that it receives, so a seek also sends the frames before the target. */
   seek(tick: number): void {
     const target = clamp(Math.round(tick), 0, this.trackPlayer.tracks.ticks);
     this.arena = { ...this.arena };
@@ -69,16 +69,16 @@ export class ReplaySession implements Session {
     const flying = rockets.filter(({ end }) => end === null).map((rocket) => ({ ...rocket, lock: 0 }));
     const seats = trackPlayer.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0, dashWait: 0, gunWait: 0 }));
     const { bursts, kills, pickups } = trackPlayer.tracks;
-    const now = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry[] =>
+    const atThisTick = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry[] =>
       entries.filter((entry) => entry.tick === tick);
     return {
       tick,
       seats,
       cues: [
-        ...now(bursts).map(
+        ...atThisTick(bursts).map(
           ({ line: [x = 0, y = 0, toX = 0, toY = 0] }): Cue => ({ type: "burst", x, y, to: { x: toX, y: toY } }),
         ),
-        ...now(kills).map(
+        ...atThisTick(kills).map(
           ({ killer, victim, mod }): Cue => ({
             type: "kill",
             x: seats[victim]?.x ?? 0,

@@ -14,7 +14,7 @@ export class Reporter implements SessionOutput {
   private readonly logs: LogLine[] = [];
   private sentArena: Arena | undefined;
   private reportedAt = 0;
-  private drawnAt = 0;
+  private drawingsSentAt = 0;
 
   constructor(
     readonly emit: Emit,
@@ -29,8 +29,8 @@ export class Reporter implements SessionOutput {
     if (this.sentArena !== session.arena) this.emit({ type: "arena", arena: session.arena, can: session.can });
     this.sentArena = session.arena;
     const now = performance.now();
-    const wantsDrawings = clock.isPaused || now - this.drawnAt >= DRAWINGS_EVERY_MS;
-    if (wantsDrawings) this.drawnAt = now;
+    const wantsDrawings = clock.isPaused || now - this.drawingsSentAt >= DRAWINGS_EVERY_MS;
+    if (wantsDrawings) this.drawingsSentAt = now;
     const timing = { at: performance.timeOrigin + now, droppedTicks: clock.droppedTicks };
     const frame = { ...session.frame({ followed, wantsDrawings }), ...timing };
     this.emit({ type: "frame", frame }, [frame.rockets.buffer]);

@@ -17,7 +17,7 @@ import type { Emit, Session, SessionContext } from "./session.ts";
 
 /** Runs the current session against the clock. Its public methods are all that the page can ask of a session. */
 export class SessionRunner {
-  private readonly clock = new Clock(() => this.guard(() => this.session?.tick()));
+  private readonly clock = new Clock(() => this.reportingProblems(() => this.session?.tick()));
   private readonly registry = new ModRegistry();
   private readonly reporter: Reporter;
   private readonly context: SessionContext;
@@ -38,8 +38,8 @@ export class SessionRunner {
     return this.reporter.session;
   }
 
-  /** A scenario or a replay that cannot be shown is reported, and the player is returned to their match. */
-  private guard(work: () => void): void {
+  /** Runs `work`. If a scenario or a replay is invalid, reports the problem and returns to the local match. */
+  private reportingProblems(work: () => void): void {
     try {
       work();
     } catch (error) {
@@ -50,7 +50,7 @@ export class SessionRunner {
     }
   }
 
-  private show(session: Session): void {
+  private switchTo(session: Session): void {
     if (this.session !== this.local) this.session?.close();
     this.reporter.session = session;
     this.reporter.followed = 0;
@@ -62,7 +62,7 @@ export class SessionRunner {
     this.reporter.sendReports();
   }
 
-  /** While the clock is paused, no tick is coming to show the page a change. */
+  /** While the clock is paused no tick will send a frame, so a change has to be sent at once. */
   private refreshIfPaused(): void {
     if (this.clock.isPaused) this.refresh();
   }
@@ -70,26 +70,26 @@ export class SessionRunner {
   play(setup: MatchSetup): void {
     const old = this.local;
     const next = new LocalSession(this.context, setup);
-    this.show(next);
+    this.switchTo(next);
     old?.close();
     this.local = next;
   }
 
   openRange(named: NamedScenario): void {
-    this.guard(() => this.show(new RangeSession(this.context, named, this.chosenMod)));
+    this.reportingProblems(() => this.switchTo(new RangeSession(this.context, named, this.chosenMod)));
   }
 
   openReplay(name: string, bytes: Uint8Array): void {
-    this.guard(() => this.show(new ReplaySession(this.context, name, decodeReplay(name, bytes).film)));
+    this.reportingProblems(() => this.switchTo(new ReplaySession(this.context, name, decodeReplay(name, bytes).film)));
   }
 
   resumeMatch(): void {
-    if (this.local) this.show(this.local);
+    if (this.local) this.switchTo(this.local);
   }
 
   join(invitation: Invitation): void {
     this.guest = new GuestSession(this.context, invitation);
-    this.show(this.guest);
+    this.switchTo(this.guest);
     this.clock.setSpeed(1);
   }
 
@@ -105,7 +105,7 @@ export class SessionRunner {
 
   setInput(input: PlayerInput): void {
     this.chosenMod = input.mod;
-    this.guard(() => this.session?.setInput?.(input));
+    this.reportingProblems(() => this.session?.setInput?.(input));
   }
 
   /** 1 is real time, and 0 pauses. */
@@ -117,7 +117,7 @@ export class SessionRunner {
 
   step(): void {
     if (!this.session?.can.controlTime) return;
-    this.guard(() => this.session?.tick());
+    this.reportingProblems(() => this.session?.tick());
     this.reporter.sendReports();
   }
 
@@ -139,9 +139,9 @@ export class SessionRunner {
 
   configure(setting: ModSetting): void {
     const ids = this.registry.configure(setting);
-    this.guard(() => this.session?.configure?.(setting));
+    this.reportingProblems(() => this.session?.configure?.(setting));
     this.refreshIfPaused();
-    if (ids.length > 0) this.announce(ids);
+    if (ids.length > 0) this.reportReloads(ids);
   }
 
   setDisabled(ids: readonly string[]): void {
@@ -149,7 +149,7 @@ export class SessionRunner {
     this.reporter.sendReports();
   }
 
-  /** Replaces all the mods. After the first time, those that differ count as having just been saved. */
+  /** Replaces all the mods. Except on the first load, any mod that differs is reported as reloaded. */
   setMods(mods: readonly CompiledMod[]): void {
     this.changeMods(this.registry.changesTo(mods), this.registry.mods.length > 0);
   }
@@ -157,11 +157,11 @@ export class SessionRunner {
   changeMods(changes: readonly ModChange[], areSaves = true): void {
     const ids = this.registry.apply(changes);
     this.reporter.emit({ type: "catalogue", entries: catalogueOf(this.registry.mods) });
-    this.guard(() => this.session?.onModsChanged?.());
-    this.announce(areSaves ? ids : []);
+    this.reportingProblems(() => this.session?.onModsChanged?.());
+    this.reportReloads(areSaves ? ids : []);
   }
 
-  private announce(reloaded: readonly string[]): void {
+  private reportReloads(reloaded: readonly string[]): void {
     this.reporter.sendReports();
     if (reloaded.length > 0) this.reporter.emit({ type: "reloaded", ids: reloaded });
   }

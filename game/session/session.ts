@@ -11,7 +11,7 @@ import type { Entrant, PlayerInput } from "../sim/setup.ts";
 import type { CatalogueEntry } from "../store/catalogue.ts";
 import type { Arena, Frame, SessionFrame } from "./frame.ts";
 
-/** What the page may do with a session. The page asks these, and never which kind of session it has. */
+/** What the page may do with a session. The page checks these flags instead of the session's class. */
 export interface Capabilities {
   /** Pause, step and change speed. */
   readonly controlTime: boolean;
@@ -45,13 +45,13 @@ export interface ViewOptions {
 
 export interface Session {
   readonly can: Capabilities;
-  /** A new object whenever the frames start afresh. Undefined while there is nothing to show yet. */
+  /** Replaced by a new object whenever the frames restart. Undefined while there is nothing to show yet. */
   readonly arena: Arena | undefined;
   /** The match whose rockets can be inspected, if there is one. */
   readonly match: Match | undefined;
   /** Present if the session can save a replay. */
   readonly recorder?: ReplayRecorder;
-  /** Runs one tick of the clock, and tells the output of each frame that results. */
+  /** Runs one tick of the clock, and calls `SessionOutput.sendFrame` for each frame that results. */
   tick(): void;
   frame(view: ViewOptions): SessionFrame;
   modReports(): readonly ModReport[];
@@ -76,14 +76,14 @@ export type SessionEvent =
   | { readonly type: "frame"; readonly frame: Frame }
   | { readonly type: "mods"; readonly mods: readonly ModReport[] }
   | { readonly type: "catalogue"; readonly entries: readonly CatalogueEntry[] }
-  /** Saves that are now flying. */
+  /** The ids of the mods whose new versions have just loaded. */
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
   | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string }
   | { readonly type: "problem"; readonly message: string }
   | { readonly type: "refly"; readonly request: ReflyRequest }
-  /** Who is in a hosted match. The arena has their names, but the frames do not start afresh. */
+  /** Who is in a hosted match. `arena` has the new seat names, but the frames do not restart. */
   | { readonly type: "roster"; readonly roster: Roster; readonly arena: Arena; readonly can: Capabilities }
   /** `problem` is undefined once the page is in sync with the host. */
   | { readonly type: "connection"; readonly problem: ConnectionProblem | undefined };

@@ -27,7 +27,7 @@ test("the Quake 3 law in every arm", async () => {
   const call = await bundled("swarm/arms.ts");
   const results = [];
   for (const field of FIELDS) results.push(await call("raceArms", field));
-  // A field in which rockets saw nobody would measure very little.
+  // The benchmark would measure very little if the rockets' scans found no targets.
   for (const { aimed } of results) expect(aimed).toBeGreaterThan(0.4);
   const row = (label, cell) => [label, ...results.map(cell)];
   printReport(

@@ -48,7 +48,7 @@ test("compare, whole", async () => {
     "no other argument": () => compare(),
     "200 trials, one worker": () => compare("--trials", "200", "--workers", "1"),
     "200 trials, two workers": () => compare("--trials", "200", "--workers", "2"),
-    // The most that two cores can give: nothing is shared at all.
+    // The upper bound for two cores, since these runs share nothing at all.
     "two processes at once, 100 trials each": () =>
       Promise.all([1, 2].map(() => compare("--trials", "100", "--workers", "1"))),
   };

@@ -16,7 +16,7 @@ import { GamePage, launchBrowser, slowFrames } from "../support/page.ts";
 import { startProxy } from "../support/proxy.ts";
 import { median, percentile, printReport } from "./report.ts";
 
-/** IPv4, and TCP with timestamps. */
+/** The header bytes of one packet: IPv4, and TCP with timestamps. */
 const HEADER_BYTES = 52;
 const MEASURED_TICKS = 2000;
 const LINE = { roundTripMs: 100, jitterMs: 30 };
@@ -28,7 +28,7 @@ const homer = (salvo, lifetime) =>
     "homer",
   );
 
-/** Each gives the controls for a tick. Everyone runs, aims and fires all the time. */
+/** Each function returns a player's input for a tick. Every player runs, aims and fires all the time. */
 const HANDS = {
   "Keys and mouse": (tick, random, last) => ({
     ...last,
@@ -44,7 +44,10 @@ const HANDS = {
   }),
 };
 
-/** The page's own link and sampler without its copy of the match, since one process could not run nine in real time. */
+/**
+ * Adds a player with the page's connection and input sampler but no copy of the match, since one process could not run
+ * nine matches in real time.
+ */
 function addPlayer(table, index, hands) {
   const random = new Random(index, "hands");
   const sampler = new InputSampler();
@@ -79,7 +82,7 @@ function addPlayer(table, index, hands) {
 }
 
 async function measureTraffic(hands, mod) {
-  // So far apart that no rocket arrives, which keeps their number steady.
+  // The players are so far apart that no rocket arrives, which keeps the number of rockets steady.
   const spawns = Array.from({ length: 16 }, (_, index) => ({ x: 40_000 * (index % 4), y: 40_000 * (index >> 2) }));
   const rules = { ...DEFAULT_RULES, opsPerTick: 1e9, opsPerCall: 1e9 };
   const table = await openRoom({ mods: [mod], setup: { walls: [], bounds: null, pickups: [], spawns, rules } });
@@ -145,7 +148,7 @@ function createGuestServer() {
   return server.removeAllListeners("upgrade");
 }
 
-test("joining an old match through a slow line, and steering over it", async () => {
+test("joining an old match through a slow connection, and steering over it", async () => {
   const server = createGuestServer();
   const table = await openRoom({ server, mods: Object.values(shipped), bots: 8, setup: MAPS.courtyard });
   while (table.room.match.tick < 60_000) table.room.tick();

@@ -7,7 +7,10 @@ import { median, percentile, printReport } from "./report.ts";
 
 const TICKS_PER_FRAME = 100 / 60;
 
-/** Times each frame's drawing, and each message from the sim with its decoding. Frames are few, since no GPU takes them. */
+/**
+ * Times the drawing of each frame, and each message from the session with its decoding. There are few frames, because
+ * rendering is in software.
+ */
 function timeThePage() {
   globalThis.times = { draws: [], messages: 0, ticks: 0 };
   globalThis.requestAnimationFrame = (draw) =>
@@ -72,7 +75,7 @@ describeInBrowser("the page", (rig) => {
     const { draws, messages, ticks, rockets } = await between(800, 1900);
     expect(rockets).toBeGreaterThan(2000);
 
-    // Paused, so that all that is made is made by drawing. What 2,000 rockets add is the difference from a few.
+    // Pause, so that only drawing allocates. The cost of 2,000 rockets is the difference from a frame with a few.
     const session = await context.newCDPSession(game.page);
     const bytesPerFrame = async () => {
       await game.read(({ playback }) => playback.setPaused(true));

@@ -10,7 +10,7 @@ import { median, now, percentile, printReport } from "./report.ts";
 const SAVES = 60;
 const ROCKETS = 50;
 
-/** Its rockets circle for their whole life, and the first to be taken over says which version did it. */
+/** A mod whose rockets circle for their whole life. The first `reloaded` hook to run logs the version's number. */
 const version = (number) =>
   guidance(
     `airframe: { speed: 300, salvo: 5, lifetime: 15 }, state: () => ({ ticks: 0 }), tick({ rocket, state }) { state.ticks++; rocket.turn(2000); },
@@ -33,7 +33,7 @@ async function playWithRockets(rig, options) {
   return playing;
 }
 
-/** Resolves with when the first tick under the new version ran. */
+/** Resolves with the time of the first tick under the new version. */
 async function timeSave({ game, save }, number) {
   await game.read(
     (_, text) =>

@@ -35,7 +35,7 @@ describeInBrowser("stalls", (rig) => {
     );
   });
 
-  test("the picture, while the runaways fly in the real page", async () => {
+  test("the frames, while the runaways fly in the real page", async () => {
     const { game, save } = await rig.play({}, { fullFrameRate: true, viewport: { width: 640, height: 400 } });
     await game.read(() => {
       globalThis.gaps = [];

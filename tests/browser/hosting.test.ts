@@ -25,7 +25,7 @@ async function joinAs(context, url, name) {
 describeInBrowser("a hosted match", (rig) => {
   test("two browsers play through a reload in flight and a quarantine, and end on the server's hash", async () => {
     const server = await hostDuel(["--bots", "0"]);
-    // Loopback counts as secure, and a guest on the network has none of what that brings.
+    // Loopback is a secure context but a guest's LAN address is not, so the second browser uses another host name.
     const second = await launchBrowser(inject("browser"), [
       "--host-resolver-rules=MAP den.test 127.0.0.1",
       "--no-proxy-server",

@@ -34,7 +34,7 @@ function addressOf(child) {
 export async function launchFirefox() {
   const profile = tempFolder();
   const args = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"];
-  // It writes to the home folder whatever the profile, and as root it refuses one that is someone else's.
+  // Firefox writes to the home folder whatever the profile, and as root it refuses another user's home folder.
   const child = spawn(findFirefox(), args, {
     env: { ...process.env, HOME: profile },
     stdio: ["ignore", "ignore", "pipe"],

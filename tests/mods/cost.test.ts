@@ -9,7 +9,7 @@ import { ObjectWriter } from "../../runtime/quickjs/object-writer.ts";
 import { arena, enemy, engine, shipped } from "../support/fly.ts";
 import { ROOT } from "../support/folders.ts";
 
-/** The mean ops of a call of its dearest hook, over the standard scenarios. */
+/** The mean ops per call of a mod's most expensive hook, over the standard scenarios. */
 const CEILINGS = {
   dumbfire: 280,
   interceptor: 780,

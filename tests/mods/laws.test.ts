@@ -54,7 +54,7 @@ describe("closed forms, to 2%", () => {
       `airframe: { speed: ${v} }, tick({ rocket, world }) { const target = world.players[1]; if (!target) return; ${body} }`,
     );
   const expectNear = (value, expected) => expect(Math.abs(value / expected - 1)).toBeLessThan(0.02);
-  /** The forms are for a point, so the time to cover the last radius is added. */
+  /** The closed forms assume a point target, so the time to cover the target's radius is added. */
   const timeToCentre = ({ time, track }, [vx, vy]) =>
     time + RADIUS / Math.hypot(track.at(-1)[3] - vx, track.at(-1)[4] - vy);
 

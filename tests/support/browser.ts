@@ -13,7 +13,7 @@ export function describeInBrowser(name, define, tags = ["long"]) {
         const context = await rig.browser.newContext({ viewport: { width: 900, height: 600 }, ...options });
         onTestFinished(() => context.close());
         if (!fullFrameRate) await slowFrames(context);
-        // From the first tick, or a slow page would give the bots time to kill the player.
+        // The ceasefire is set before the first tick, or a slow page would give the bots time to kill the player.
         await context.addInitScript(() => {
           const settings = JSON.stringify({ ceasefire: true, match: { bots: 1 } });
           if (!localStorage.getItem("rocketthink")) localStorage.setItem("rocketthink", settings);

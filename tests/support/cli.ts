@@ -14,7 +14,7 @@ export function startCli(cwd, args, script = CLI) {
       running[stream] += text;
     });
   }
-  /** Resolves with the first match in what it prints. */
+  /** Resolves with the first match of the pattern in the command's output. */
   running.waitFor = (pattern, stream = "stdout") =>
     new Promise((resolve, reject) => {
       const look = () => {

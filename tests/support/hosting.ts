@@ -69,7 +69,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
     server.close();
   });
 
-  /** Remove one to freeze it. */
+  /** The guests that are ticked. Remove a guest from this set to freeze it. */
   const guests = new Set();
   const checksums = new Map();
   const tick = () => {
@@ -83,7 +83,9 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
     reports,
     guests,
     tick,
-    /** Time stands still for zlib's threads, or on a busy machine a guest would take the wait for silence. */
+    /**
+     * Each tick waits for zlib's threads, or on a busy computer a guest would mistake the delay for a dead connection.
+     */
     async run(ticks) {
       for (let count = 0; count < ticks; count++) {
         tick();
@@ -107,7 +109,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
       await table.until(() => guest.roster?.name);
       return guest;
     },
-    /** Whether its match is, to the op, what the room's was at the same tick. */
+    /** Whether the guest's match, op counts included, equals the room's match at the same tick. */
     agrees: (guest) => guest.isInSync && checksumOf(guest.match) === checksums.get(guest.match.tick),
     /** A socket that has said hello, for sending what no page would. */
     async knock(hello = {}) {

@@ -86,7 +86,7 @@ export class GamePage {
     await this.page.mouse.move(x, y);
   }
 
-  /** With the number keys, after turning to the mod's page if need be. */
+  /** Selects a mod with the number keys, after turning to the mod's page if need be. */
   async select(id) {
     await this.until(({ selection }, wanted) => selection.weapons.some((mod) => mod.id === wanted), id);
     const index = await this.read(({ selection }, wanted) => {
@@ -101,7 +101,7 @@ export class GamePage {
     await this.step();
   }
 
-  /** Runs ticks one key press at a time, which keeps a test exact however slow the machine is. */
+  /** Runs ticks one key press at a time, which keeps a test exact however slow the computer is. */
   async step(ticks = 1) {
     const before = await this.read(({ session }) => session.frame.tick);
     for (let tick = 0; tick < ticks; tick++) await this.page.keyboard.press("Period");

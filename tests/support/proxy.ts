@@ -1,4 +1,4 @@
-// A slow, uneven and breakable line to a server on loopback.
+// A proxy to a server on loopback that adds latency and jitter, and can cut the connection.
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { Random } from "../../runtime/common/hash.ts";

@@ -26,7 +26,7 @@ export async function bundleTrials() {
   return output[0].code;
 }
 
-/** Too deep for the sandbox's stack, and each in a way that uses much of the engine's own. */
+/** Code that nests too deeply for the sandbox's stack, each in a way that also uses much of the host's stack. */
 export const NESTED = [
   'eval("(".repeat(5000))',
   'new RegExp("(?:".repeat(5000))',

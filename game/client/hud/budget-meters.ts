@@ -1,4 +1,4 @@
-/** For each mod in use: how much of its budget it spends, and whether the watchdog has stepped in. */
+/** Shows how much of its op budget each mod in use spends, and whether the mod is throttled or quarantined. */
 import type { ModReport } from "#runtime";
 import { button, div, element, fill, quiet, render, swatch } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
@@ -41,11 +41,11 @@ export function showBudgetMeters(panel: HTMLElement): void {
     inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
     fill(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
 
-    const held = mods
+    const quarantined = mods
       .filter(({ status }) => status === "quarantined")
       .map(({ id, quarantine }) => ({ id, quarantine }));
-    render(quarantines, [held, !session.can.configureMods], () =>
-      held
+    render(quarantines, [quarantined, !session.can.configureMods], () =>
+      quarantined
         .slice(0, MAX_METERS)
         .map(({ id, quarantine }) =>
           element(

@@ -1,4 +1,4 @@
-/** Shows why a save did not load, or what the chosen mod is getting wrong. The match goes on behind it. */
+/** Shows why a save did not load, or the selected mod's faults. The match keeps running behind the overlay. */
 import { describeLocation, type Fault, type ModReport } from "#runtime";
 import { button, type Child, element, render } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
@@ -33,7 +33,7 @@ export function showFaultOverlay(overlay: HTMLElement): void {
     const isLoad = ({ fault }: (typeof all)[number]): number => Number(fault.kind === "load");
     const waiting = all.filter(({ fault }) => !dismissed.has(keyOf(fault)));
     const [first] = waiting.sort((a, b) => isLoad(b) - isLoad(a) || (isLoad(a) ? b.fault.time - a.fault.time : 0));
-    // A guest can mend nothing, and has the console.
+    // Guests cannot fix the host's mods, so they see faults only in the console.
     overlay.hidden = !first || !session.can.configureMods;
     render(overlay, [first && keyOf(first.fault), waiting.length], (): Child[] => {
       if (!first) return [];

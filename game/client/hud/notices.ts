@@ -1,4 +1,4 @@
-/** Short lines about the game as a whole: paused, cut off from the server, or just reloaded. */
+/** Status lines about the game as a whole, such as a pause, a connection problem or a reload. */
 
 import { toSeconds } from "../../sim/rules.ts";
 import { element, render } from "../dom.ts";
@@ -10,12 +10,12 @@ import { clockTime } from "./session-bar.ts";
 
 export function showNotices(line: HTMLElement): void {
   let crash: string | undefined;
-  let outage: string | undefined;
+  let connectionProblem: string | undefined;
   const update = (): void => {
     const pace = playback.isPaused ? "Paused" : playback.speed !== 1 && `Speed ×${playback.speed}`;
     const notices = [
       crash && ["bad", `The game stopped: ${crash} Reload the page.`],
-      outage && ["bad", outage],
+      connectionProblem && ["bad", connectionProblem],
       notice.current && [notice.current.tone, notice.current.text],
       pace && ["", pace],
       session.roster?.you === null && ["", "Watching. Press Esc to join."],
@@ -30,11 +30,11 @@ export function showNotices(line: HTMLElement): void {
     update();
   });
   session.on("feed", ({ isConnected }) => {
-    outage = isConnected ? undefined : "Waiting for the server. Saves will arrive when it is back.";
+    connectionProblem = isConnected ? undefined : "Waiting for the server. Saves will arrive when it is back.";
     update();
   });
   session.on("connection", ({ problem }) => {
-    outage = problem?.type === "cut" ? "Lost touch with the host. Trying again…" : undefined;
+    connectionProblem = problem?.type === "cut" ? "Lost touch with the host. Trying again…" : undefined;
     if (problem && "tick" in problem) {
       const what = problem.type === "slow" ? "fell behind" : "disagreed with the host";
       notice.show(

@@ -18,7 +18,7 @@ export function scoresOf({ seats }: Arena, frame: Frame): [team: string, frags: 
   return teamScores(all.filter(({ team }) => team !== ""));
 }
 
-function standing(arena: Arena, frame: Frame): string {
+function scoreLine(arena: Arena, frame: Frame): string {
   if (arena.mode.type !== "match") return "";
   const { timeLimit, fragLimit } = arena.mode;
   const scores = scoresOf(arena, frame);
@@ -43,7 +43,7 @@ export function showPlayerStatus(panel: HTMLElement): void {
   session.on("frame", ({ frame }) => {
     const { arena } = session;
     if (!arena || (frame.tick % 4 !== 0 && frame.cues.length === 0)) return;
-    const line = standing(arena, frame);
+    const line = scoreLine(arena, frame);
     render(score, line, () => [line]);
     const seat = frame.seats[arena.you ?? -1];
     own.hidden = !seat;

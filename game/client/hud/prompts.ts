@@ -7,7 +7,7 @@ import { settings } from "../state/settings.ts";
 
 const FLASH_MS = 450;
 
-/** The first screen has them all. These are the ones that a newcomer forgets. */
+/** Shows the few controls that a newcomer tends to forget. The menu lists all of them. */
 export function showHelp(line: HTMLElement, advice: () => string): void {
   onChange(() => {
     const { keys } = settings.current;
@@ -21,13 +21,13 @@ export function showHelp(line: HTMLElement, advice: () => string): void {
 }
 
 /** Reddens the edges of the screen when the player is hurt. */
-export function showHurt(veil: HTMLElement): void {
+export function showHurt(vignette: HTMLElement): void {
   session.on("frame", ({ frame: { cues } }) => {
     const damage = cues.reduce(
       (sum, cue) => sum + (cue.type === "hurt" && cue.seat === session.arena?.you ? cue.damage : 0),
       0,
     );
     if (damage > 0 && !layout.isMotionReduced)
-      veil.animate({ opacity: [Math.min(0.7, 0.2 + damage / 200), 0] }, FLASH_MS);
+      vignette.animate({ opacity: [Math.min(0.7, 0.2 + damage / 200), 0] }, FLASH_MS);
   });
 }

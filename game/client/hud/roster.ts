@@ -9,7 +9,7 @@ const GROUPS: [label: string, includes: (person: Person) => boolean][] = [
   ["Watching", ({ seat }) => seat === null],
 ];
 
-/** The people in a hosted match. `bdi` keeps a right-to-left name from turning its neighbours round. */
+/** Lists the people in a hosted match. `bdi` stops a right-to-left name from reordering the text around it. */
 export function rosterList(roster: Roster | undefined): Child {
   const lines = GROUPS.map(([label, includes]) => {
     const names = roster?.people.filter(includes).map(({ name }) => element("bdi", {}, name)) ?? [];

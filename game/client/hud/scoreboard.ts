@@ -1,4 +1,4 @@
-/** Who has how many frags, and the feed of who got whom with what. */
+/** The scoreboard and the kill feed. */
 
 import type { Arena, Frame } from "../../session/frame.ts";
 import { element, fill, quiet, table } from "../dom.ts";
@@ -36,7 +36,7 @@ export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
   return table(["Player", ...(hasTeams ? ["Team"] : []), "Frags", "Deaths"], rows);
 }
 
-/** Returns what brings it up to date, for calling each frame. */
+/** Returns a function that updates the scoreboard, to be called on every frame. */
 export function showScoreboard(board: HTMLElement, isWanted: () => boolean): () => void {
   return () => {
     board.hidden = !isWanted();
@@ -52,16 +52,16 @@ export function showKillFeed(feed: HTMLElement): void {
     fill(feed, ...lines.map(({ line }) => line));
   };
   session.on("arena", () => show([]));
-  let heardTick = -1;
+  let lastTick = -1;
   session.on("frame", ({ frame: { cues, tick } }) => {
     const { arena } = session;
-    if (!arena || tick === heardTick) return;
-    heardTick = tick;
+    if (!arena || tick === lastTick) return;
+    lastTick = tick;
     for (const cue of cues) {
       if (cue.type !== "kill") continue;
-      const weapon = quiet(cue.by === cue.seat ? ` fell to their own ${cue.mod}` : ` got `);
+      const verb = quiet(cue.by === cue.seat ? ` fell to their own ${cue.mod}` : ` got `);
       const rest = cue.by === cue.seat ? [] : [nameTag(arena, cue.seat), quiet(" with "), cue.mod];
-      show([...lines, { tick, line: element("p", {}, nameTag(arena, cue.by), weapon, ...rest) }]);
+      show([...lines, { tick, line: element("p", {}, nameTag(arena, cue.by), verb, ...rest) }]);
     }
     if (tick - (lines[0]?.tick ?? tick) > FEED.ticks) show(lines.slice(1));
   });

@@ -1,4 +1,4 @@
-/** Says what is on show when it is not the player's match, and for a replay has the controls to move through it. */
+/** Names the current range or replay, and has the playback controls for a replay. */
 
 import { toSeconds } from "../../sim/rules.ts";
 import { button, div, element, fill } from "../dom.ts";

@@ -1,4 +1,4 @@
-/** The keys that a player can change. They go by place, so WASD holds on any layout. */
+/** Key bindings. They use `KeyboardEvent.code`, the physical position, so WASD works on any keyboard layout. */
 import { keysOf } from "#runtime";
 
 export const ACTIONS = {
@@ -22,7 +22,7 @@ export const ACTIONS = {
 } as const;
 
 export type Action = keyof typeof ACTIONS;
-/** By action, only those that the player has changed. */
+/** Key codes by action, for only the actions that the player has rebound. */
 export type Bindings = Readonly<Record<string, string>>;
 
 export const ACTION_NAMES = keysOf(ACTIONS);
@@ -41,7 +41,7 @@ export function keyLabel(bindings: Bindings, action: Action): string {
   return SYMBOLS[code] ?? code.replace(/^(Key|Digit|Arrow)/, "");
 }
 
-/** An action that had the key gets this one's old key, so that none is left without. */
+/** Binds a key to an action. If another action had that key, the two swap keys, so that no action is left unbound. */
 export function rebind(bindings: Bindings, action: Action, code: string): Bindings {
   const other = ACTION_NAMES.find((name) => keyOf(bindings, name) === code);
   return { ...bindings, ...(other && { [other]: keyOf(bindings, action) }), [action]: code };

@@ -1,4 +1,4 @@
-/** Turns keys, the mouse and a gamepad into input for the sim and actions on the desk. */
+/** Turns the keyboard, the mouse and a gamepad into player input for the session and actions on the page's stores. */
 
 import type { Point } from "#runtime";
 import { ROCKET } from "../../session/frame.ts";
@@ -20,7 +20,7 @@ const WHEEL_GAP_MS = 120;
 const STICK_AIM_DISTANCE = 450;
 const MOUSE = { left: 0, middle: 1, right: 2 } as const;
 
-/** The other actions last for as long as their key is held. */
+/** The actions that happen once per key press. The other actions last for as long as their key is held. */
 const ON_PRESS: Partial<Record<Action, () => void>> = {
   pause: () => playback.setPaused(!playback.isPaused),
   step: () => playback.step(),
@@ -34,10 +34,10 @@ const ON_PRESS: Partial<Record<Action, () => void>> = {
   workbench: () => layout.setWorkbenchOpen(!layout.isWorkbenchOpen),
 };
 
-const openDialog = (): HTMLDialogElement | undefined => [...document.querySelectorAll("dialog")].at(-1);
+const topDialog = (): HTMLDialogElement | undefined => [...document.querySelectorAll("dialog")].at(-1);
 
-function isForThePage({ target, code }: KeyboardEvent): boolean {
-  if (openDialog() || (target instanceof HTMLButtonElement && code === "Space")) return true;
+function isForUi({ target, code }: KeyboardEvent): boolean {
+  if (topDialog() || (target instanceof HTMLButtonElement && code === "Space")) return true;
   return target instanceof HTMLInputElement && target.type !== "checkbox" && target.type !== "range";
 }
 
@@ -46,9 +46,9 @@ export class Controls {
   private readonly buttons = new Set<number>();
   private readonly pointer = { x: window.innerWidth / 2, y: window.innerHeight / 2 };
   private pad: PadState | undefined;
-  /** Set while the right stick was the last thing to aim. */
+  /** The right stick's last direction. Using the mouse clears it, so the device that was used last does the aiming. */
   private stickAim: Point | undefined;
-  private wheeledAt = 0;
+  private lastWheelAt = 0;
   private sent = "";
 
   constructor(
@@ -67,18 +67,18 @@ export class Controls {
       };
       target.addEventListener(type, listener, { passive: false });
     };
-    listen(window, "keydown", (event) => this.press(event));
+    listen(window, "keydown", (event) => this.onKeyDown(event));
     listen(window, "keyup", ({ code }) => this.held.delete(code));
     listen(window, "blur", () => {
       this.held.clear();
       this.buttons.clear();
     });
-    listen(window, "mousemove", (event) => this.point(event));
+    listen(window, "mousemove", (event) => this.trackPointer(event));
     listen(window, "mouseup", ({ button }) => this.buttons.delete(button));
-    listen(surface, "mousedown", (event) => this.click(event));
+    listen(surface, "mousedown", (event) => this.onMouseDown(event));
     listen(surface, "contextmenu", (event) => event.preventDefault());
-    listen(surface, "wheel", (event) => this.wheel(event));
-    // A new match has heard nothing yet.
+    listen(surface, "wheel", (event) => this.onWheel(event));
+    // A new match has received no input yet, so the next `send` must not be skipped as a duplicate.
     session.on("arena", () => {
       this.sent = "";
     });
@@ -92,8 +92,8 @@ export class Controls {
     );
   }
 
-  private press(event: KeyboardEvent): void {
-    if (isForThePage(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  private onKeyDown(event: KeyboardEvent): void {
+    if (isForUi(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const { code } = event;
     const action = actionOf(settings.current.keys, code);
     const numbered = selection.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
@@ -107,14 +107,17 @@ export class Controls {
     event.preventDefault();
   }
 
-  private point({ clientX, clientY }: MouseEvent): void {
+  private trackPointer({ clientX, clientY }: MouseEvent): void {
     Object.assign(this.pointer, { x: clientX, y: clientY });
     this.stickAim = undefined;
   }
 
-  /** In a fight at full speed the buttons always shoot, so that an incoming rocket cannot take the click. */
-  private click(event: MouseEvent): void {
-    this.point(event);
+  /**
+   * Follows a rocket or shoots. In a fight at full speed only the middle button picks, so that no shot is lost to a
+   * rocket that passes under the pointer.
+   */
+  private onMouseDown(event: MouseEvent): void {
+    this.trackPointer(event);
     const canPick =
       event.button === MOUSE.middle || playback.isPaused || playback.speed < 1 || session.arena?.you === null;
     const picked = canPick ? this.rocketAtPointer() : 0;
@@ -136,19 +139,19 @@ export class Controls {
     return id;
   }
 
-  private wheel(event: WheelEvent): void {
+  private onWheel(event: WheelEvent): void {
     if (event.ctrlKey || event.deltaY === 0) return;
     event.preventDefault();
-    if (event.timeStamp - this.wheeledAt < WHEEL_GAP_MS) return;
-    this.wheeledAt = event.timeStamp;
+    if (event.timeStamp - this.lastWheelAt < WHEEL_GAP_MS) return;
+    this.lastWheelAt = event.timeStamp;
     selection.selectNext(event.deltaY > 0 ? 1 : -1);
   }
 
-  /** Call each frame: a gamepad has to be read, and the camera moves the crosshair too. */
+  /** Call this on every frame: a gamepad has to be polled, and the aim point moves whenever the camera does. */
   update(): void {
     this.pad = readGamepad(this.pad);
     const { pressed, aim } = this.pad ?? {};
-    const dialog = openDialog();
+    const dialog = topDialog();
     this.stickAim = aim ?? this.stickAim;
     if (dialog && (pressed?.has("dash") || pressed?.has("menu")))
       dialog.querySelector<HTMLElement>("[autofocus]")?.click();

@@ -1,4 +1,4 @@
-/** A gamepad with the standard layout. It sends no events, so it is read each frame. */
+/** Reads a gamepad with the standard layout. The Gamepad API has no input events, so it is polled on every frame. */
 import { keysOf, type Point } from "#runtime";
 
 const DEAD_ZONE = 0.25;
@@ -10,17 +10,17 @@ export interface PadState {
   readonly move: Point | undefined;
   readonly aim: Point | undefined;
   readonly held: ReadonlySet<PadButton>;
-  /** Those that were not held at the last reading. */
+  /** The buttons that are held now but were not held at the previous poll. */
   readonly pressed: ReadonlySet<PadButton>;
 }
 
-/** Rounded, so that a trembling stick is not a new input on every frame. */
+/** Applies the dead zone and quantises the axes, so that a jittering stick does not send new input on every frame. */
 function stick(x = 0, y = 0): Point | undefined {
   return Math.hypot(x, y) < DEAD_ZONE ? undefined : { x: Math.round(x * 32) / 32, y: Math.round(y * 32) / 32 };
 }
 
 export function readGamepad(before: PadState | undefined): PadState | undefined {
-  // Some browsers have no gamepads on a page that is not secure.
+  // Some browsers provide `getGamepads` only in a secure context.
   const pad = navigator.getGamepads?.().find((candidate) => candidate?.connected);
   if (!pad) return undefined;
   const held = keysOf(BUTTONS).filter((name) => pad.buttons[BUTTONS[name]]?.pressed);

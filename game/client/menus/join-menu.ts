@@ -1,4 +1,4 @@
-/** The first screen of a hosted match, which is also what Esc opens. The match goes on behind it. */
+/** The menu of a hosted match, shown on arrival and on Esc. The match keeps running behind the menu. */
 
 import { type JoinRequest, MAX_NAME_LENGTH, type Roster } from "../../net/protocol.ts";
 import { TEAMS } from "../../sim/game-modes.ts";
@@ -9,7 +9,7 @@ import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 
-/** The address bar has the host's own link, which is not the one to pass on. */
+/** A field with the link to give to friends. The link in the address bar would give them the host's rights. */
 function invitationField(link: string): HTMLElement {
   const field = element("input", { value: link, readOnly: true, title: "Copy this, and not the address bar" });
   field.onfocus = (): void => field.select();
@@ -22,17 +22,17 @@ export class JoinMenu {
   private readonly people = element("div");
   private readonly invitations = div("options");
   private dialog: HTMLDialogElement | undefined;
-  private hasAsked = false;
+  private hasRequested = false;
   private isBetweenMatches = false;
-  private toldRefusal: string | null = null;
+  private shownRefusal: string | null = null;
 
   constructor(private readonly openMods: () => void) {
     const { name } = settings.current;
     this.name = element("input", { value: name, maxLength: MAX_NAME_LENGTH, placeholder: "Guest", autofocus: true });
     this.name.onkeydown = ({ key, isComposing }): void => {
-      if (key === "Enter" && !isComposing) this.ask("player");
+      if (key === "Enter" && !isComposing) this.requestSeat("player");
     };
-    session.on("roster", ({ roster }) => this.hear(roster));
+    session.on("roster", ({ roster }) => this.onRoster(roster));
     for (const type of ["over", "arena"] as const) {
       session.on(type, () => {
         this.isBetweenMatches = type === "over";
@@ -40,19 +40,19 @@ export class JoinMenu {
     }
   }
 
-  private hear({ you, refusal }: Roster): void {
-    // A page that has been reloaded is given its place back without asking.
-    if (you !== null && !this.hasAsked) this.dialog?.close();
-    this.hasAsked ||= you !== null;
-    if (refusal !== null && refusal !== this.toldRefusal) notice.show("bad", refusal);
-    this.toldRefusal = refusal;
+  private onRoster({ you, refusal }: Roster): void {
+    // A reloaded page gets its seat back automatically, so it does not need the menu.
+    if (you !== null && !this.hasRequested) this.dialog?.close();
+    this.hasRequested ||= you !== null;
+    if (refusal !== null && refusal !== this.shownRefusal) notice.show("bad", refusal);
+    this.shownRefusal = refusal;
     this.update();
   }
 
-  private ask(as: JoinRequest["as"]): void {
+  private requestSeat(as: JoinRequest["as"]): void {
     const name = this.name.value;
-    this.hasAsked = true;
-    this.toldRefusal = null;
+    this.hasRequested = true;
+    this.shownRefusal = null;
     settings.update(() => ({ name }));
     void session.runner.requestSeat({ type: "place", name, as });
     if (this.isBetweenMatches) notice.show("note", "You get your place when the next match starts.");
@@ -66,9 +66,9 @@ export class JoinMenu {
     const teams = roster.hasTeams ? TEAMS.filter((team) => team !== own?.team) : [];
     const main = { className: "primary", autofocus: Boolean(own) };
     return [
-      own ? button("Resume", () => this.dialog?.close(), main) : button("Join", () => this.ask("player"), main),
-      ...teams.map((team) => button(`Join ${team}`, () => this.ask(team))),
-      button("Watch", () => this.ask("spectator")),
+      own ? button("Resume", () => this.dialog?.close(), main) : button("Join", () => this.requestSeat("player"), main),
+      ...teams.map((team) => button(`Join ${team}`, () => this.requestSeat(team))),
+      button("Watch", () => this.requestSeat("spectator")),
     ];
   }
 

@@ -1,4 +1,4 @@
-/** The first screen, which is also what Esc opens. It starts matches, and ends them. */
+/** The main menu, shown on arrival and on Esc. It starts local matches and shows their end screens. */
 
 import { BOT_MODS, MAX_BOTS, type MatchOptions, MODES, setupFor } from "../../sim/game-modes.ts";
 import { MAPS } from "../../sim/map.ts";
@@ -51,7 +51,7 @@ export class MainMenu {
     return [...BUILT_IN_MAPS, ...session.catalogue.flatMap(({ maps }) => maps)];
   }
 
-  /** Bots fight on behind the first screen. */
+  /** Starts a match between bots, to play behind the menu (attract mode). */
   showBackdrop(): void {
     void session.runner.play(setupFor(BACKDROP, MAPS.courtyard, BOT_MODS, Date.now()));
   }
@@ -61,11 +61,11 @@ export class MainMenu {
     const chosen = this.maps.find(({ name }) => name === options.map);
     if (chosen && "error" in chosen) notice.show("bad", chosen.error);
     const shipped = BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
-    // Watching is for seeing how one's own mods do, so they are dealt first.
+    // The player watches to see how their own mods do, so those mods are assigned to the bots first.
     const own = selection.weapons.map(({ id }) => id).filter((id) => !BOT_MODS.includes(id) && id !== "interceptor");
     const mods =
       options.mode === "spectate" ? [...new Set([selection.selected?.id ?? [], own, shipped].flat())] : shipped;
-    // It is remembered from practice, where it belongs, and would spoil a match that keeps score.
+    // A ceasefire that is left over from practice would spoil a match that keeps score.
     if (options.mode !== "practice" && settings.current.ceasefire) settings.toggle("ceasefire");
     const setup = setupFor(options, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed);
     playback.open((runner) => runner.play(setup));

@@ -1,4 +1,4 @@
-/** What the first screen looks like, for a match of one's own and a hosted one alike. */
+/** The layout that the main menu and the join menu share. */
 
 import { button, type Child, div, element, fill, hint, openDialog } from "../dom.ts";
 import { settings } from "../state/settings.ts";

@@ -1,4 +1,7 @@
-/** Sets the page up as a guest of `rocketthink host`. It may be served over plain HTTP, so it uses no secure-context feature. */
+/**
+ * Sets the page up as a guest of `rocketthink host`. The page may be served over plain HTTP, so it must use no feature
+ * that needs a secure context.
+ */
 
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Credentials } from "../../net/client/connection.ts";
@@ -15,7 +18,7 @@ import type { PageMode } from "./page-mode.ts";
 
 const TICKET_KEY = "rocketthink ticket";
 
-/** A ticket lasts as long as its tab, so reloading keeps the place and a second tab is a second guest. */
+/** A ticket identifies a guest. Each tab has its own, so a reload keeps the seat and a second tab is a second guest. */
 function ticketsOfTab(): Omit<Credentials, "token"> {
   const fresh = bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
   try {
@@ -28,11 +31,11 @@ function ticketsOfTab(): Omit<Credentials, "token"> {
   }
 }
 
-function showEndings(): void {
+function showEndScreens(): void {
   let dialog: HTMLDialogElement | undefined;
   for (const type of ["arena", "connection"] as const) session.on(type, () => dialog?.close());
   session.on("over", ({ mods, hash }) => {
-    // Someone who has only just arrived has the first screen to answer.
+    // Do not cover the join menu of a guest who has not yet chosen to play or watch.
     if (!session.roster?.name && document.querySelector("#menu-screen")) return;
     const note = `The next match starts within ${INTERVAL_SECONDS} seconds. This one's hash is ${hash}.`;
     const close = button("Close", () => dialog?.close());
@@ -58,12 +61,12 @@ export function joinHostedMatch(): PageMode {
   const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${MATCH_PATH}`;
   session.can = GUEST_CAPABILITIES;
   void session.runner.joinAt(url, { token: location.hash.slice(1), ...ticketsOfTab() });
-  // A link that differs only in its token does not load the page again by itself.
+  // The token is in the URL's fragment, and a browser does not reload the page when only the fragment changes.
   window.addEventListener("hashchange", () => location.reload());
   session.on("connection", ({ problem }) => problem?.type === "refused" && showRefusal(problem.reason));
-  showEndings();
+  showEndScreens();
   byId("lab").hidden = true;
-  // A host who only watches still chooses mods, to tune them.
+  // A host who only watches keeps the mod bar, to select the mod whose params to tune.
   session.on("roster", ({ roster }) =>
     document.body.classList.toggle("watching", roster.you === null && !roster.isHost),
   );

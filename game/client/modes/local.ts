@@ -21,11 +21,11 @@ import type { PageMode } from "./page-mode.ts";
 
 const query = new URLSearchParams(location.search);
 
-/** `?mode=` skips the first screen. */
+/** Opens the main menu, unless the URL has `?mode=`, `?range=` or `?replay`. */
 function openFirstMatch(menu: MainMenu): void {
   const mode = MODES.find((name) => name === query.get("mode"));
-  const hasDestination = query.has("range") || query.has("replay");
-  if (mode || hasDestination) menu.play({ mode: mode ?? "practice" }, Number(query.get("seed")) || undefined);
+  const hasRangeOrReplay = query.has("range") || query.has("replay");
+  if (mode || hasRangeOrReplay) menu.play({ mode: mode ?? "practice" }, Number(query.get("seed")) || undefined);
   else {
     layout.isBackdrop = true;
     menu.showBackdrop();
@@ -33,12 +33,12 @@ function openFirstMatch(menu: MainMenu): void {
   }
 }
 
-function holdWhileAway(): void {
-  // Losing the focus is not being away: the match has to run on while the player types in their editor.
-  const noteAway = (): void =>
+function pauseWhileAway(): void {
+  // Losing the focus does not pause, because the match has to keep running while the player types in an editor.
+  const updateAway = (): void =>
     playback.setAway(document.hidden || (!layout.isBackdrop && document.querySelector("dialog") !== null));
-  document.addEventListener("visibilitychange", noteAway);
-  new MutationObserver(noteAway).observe(document.body, { childList: true });
+  document.addEventListener("visibilitychange", updateAway);
+  new MutationObserver(updateAway).observe(document.body, { childList: true });
 }
 
 function fetchMods(site: SitePacks | undefined): void {
@@ -53,8 +53,8 @@ function fetchMods(site: SitePacks | undefined): void {
   } else void session.runner.followFeed(`ws://${location.host}${FEED_PATH}`);
 }
 
-function openDestination(lab: Lab): void {
-  // A range needs the mods, and its scenario may be one of the server's.
+function openFromQuery(lab: Lab): void {
+  // Wait for the mods, which a range needs, and for the server's scenarios, which the URL may name.
   const modsArrived = new Promise((resolve) => session.on("mods", ({ mods }) => mods.length > 0 && resolve(mods)));
   void Promise.all([modsArrived, lab.fetchScenarios()]).then(() => {
     const range = query.get("range");
@@ -81,8 +81,8 @@ export function playLocally(): PageMode {
   const menu = new MainMenu(openMods);
 
   openFirstMatch(menu);
-  holdWhileAway();
-  // A range or a replay that was dropped on the first screen should not open behind it.
+  pauseWhileAway();
+  // Close the menu when a range or a replay opens, so that a file dropped on the menu does not play behind it.
   session.on(
     "arena",
     ({ arena }) => arena.mode.type !== "match" && document.querySelector<HTMLDialogElement>("#menu-screen")?.close(),
@@ -96,7 +96,7 @@ export function playLocally(): PageMode {
     advice: () => (site ? "drop a pack here to add mods" : "save a mod to change it in flight"),
     begin(): void {
       fetchMods(site);
-      openDestination(lab);
+      openFromQuery(lab);
     },
   };
 }

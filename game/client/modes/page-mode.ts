@@ -1,11 +1,11 @@
-/** What differs between a page that runs its own match and one that has joined a hosted one. */
+/** What differs between a page that runs its own match and a page that has joined a hosted match. */
 export interface PageMode {
   openMenu(): void;
   openMods(): void;
-  /** For a file that is dropped on the window. */
+  /** Handles a file that is dropped on the window. */
   openFile(file: File): void;
-  /** The end of the help line. */
+  /** The tip that ends the HUD's help line. */
   advice(): string;
-  /** Called once the sim has the player's settings, so that no mod that is turned off is ever loaded. */
+  /** Called once the session has the player's settings, so that a mod that is turned off is never loaded. */
   begin?(): void;
 }

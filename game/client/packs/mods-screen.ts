@@ -1,4 +1,4 @@
-/** Every mod, with a switch for each and a way to pack some of them up. */
+/** The Mods screen, which lists every mod, turns mods on and off, and exports a selection as a pack. */
 
 import type { PackService } from "../../store/pack-service.ts";
 import { button, div, element, hint, openDialog, quiet, render, swatch, tableRow } from "../dom.ts";
@@ -9,7 +9,7 @@ import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 import type { SitePacks } from "./site.ts";
 
-/** @param openFile Left out where nothing can be installed. */
+/** @param openFile Omitted in a page mode that cannot install packs. */
 export function createModsScreen(
   service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "kept" | "remove">>,
   openFile?: (file: File) => void,

@@ -51,7 +51,7 @@ function confirmOffer({ name, version, author, description, mods, objections }: 
 }
 
 export class PackOffers {
-  /** One dialog at a time. */
+  /** Offers are chained on this promise, so that only one dialog is open at a time. */
   private queue = Promise.resolve();
 
   constructor(private readonly service: PackService) {
@@ -72,7 +72,9 @@ export class PackOffers {
     });
   }
 
-  /** The zip stays in the folder, so each is offered only once. */
+  /**
+   * Offers a zip that was copied into the mods folder. The zip stays there, so its stamp is stored to offer it once.
+   */
   private async offerCopied({ name, stamp }: CopiedZip): Promise<void> {
     if (settings.current.offeredZips.includes(stamp)) return;
     try {

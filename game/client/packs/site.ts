@@ -20,7 +20,7 @@ export class SitePacks implements PackService {
   kept: readonly string[] = [];
   private readonly siteZip = request(SITE_PACK, {}).then(bytesOf);
 
-  /** Each job gets a new worker, because a stranger's code can hang the compiler and only a worker can be stopped. */
+  /** Each job gets a new worker, because untrusted code can hang the compiler and only a worker can be terminated. */
   private async run<Result>(job: (site: BirpcReturn<SiteWorker>) => Promise<Result>): Promise<Result> {
     const worker = new GameWorker({ name: "packs" satisfies WorkerName });
     const site = connect<SiteWorker>(worker);
@@ -36,7 +36,7 @@ export class SitePacks implements PackService {
     }
   }
 
-  /** Gives the session every mod: the site's own, under those that the visitor has installed. */
+  /** Gives the session the site's mods and the visitor's. An installed mod overrides a site mod with the same id. */
   async load(): Promise<SiteMods> {
     const loaded = await this.run((site) => site.load());
     this.kept = loaded.packs;

@@ -20,8 +20,8 @@ import { ShapeLayer } from "./shape-layer.ts";
 import { drawTerrain } from "./terrain.ts";
 import { Trails } from "./trails.ts";
 
-/** An endless field is drawn as a floor that reaches well past what is framed. */
-const around = ({ x, y, width, height }: Rect): Rect => ({
+/** The floor to draw for an endless field: the camera's area with a wide margin on every side. */
+const floorAround = ({ x, y, width, height }: Rect): Rect => ({
   x: x - 3000,
   y: y - 3000,
   width: width + 6000,
@@ -43,9 +43,9 @@ class ArenaScene extends Phaser.Scene {
   private drawings: readonly Drawing[] = [];
   private frameArrivedAt = 0;
   private terrain!: Phaser.GameObjects.Graphics;
-  private under!: ShapeLayer;
+  private trailLayer!: ShapeLayer;
   private graphics!: Phaser.GameObjects.Graphics;
-  private over!: ShapeLayer;
+  private topLayer!: ShapeLayer;
   private terrainDrawn: { arena: Arena; zoom: number; colors: number[] } | undefined;
 
   constructor(private readonly parts: SceneParts) {
@@ -68,12 +68,14 @@ class ArenaScene extends Phaser.Scene {
 
   create(): void {
     this.terrain = this.add.graphics();
-    this.under = new ShapeLayer(this);
+    this.trailLayer = new ShapeLayer(this);
     this.graphics = this.add.graphics({ lineJoin: "bevel" });
-    this.over = new ShapeLayer(this);
+    this.topLayer = new ShapeLayer(this);
   }
 
-  /** Phaser has no setting for pixel density, so the canvas is sized in device pixels and the camera makes up for it. */
+  /**
+   * Phaser has no setting for pixel density, so the canvas is sized in device pixels and the zoom is scaled to match.
+   */
   private fitCanvas(): void {
     const { surface, camera } = this.parts;
     camera.width = surface.clientWidth || 1;
@@ -98,7 +100,7 @@ class ArenaScene extends Phaser.Scene {
     if (!arena || !frame) return;
     const sinceFrame = ((performance.now() - this.frameArrivedAt) / 1000) * playback.speed;
     const lag = playback.isPaused ? 0 : Math.max(0, DT - sinceFrame);
-    const floor = arena.bounds ?? around(arena.area);
+    const floor = arena.bounds ?? floorAround(arena.area);
     this.fitCanvas();
     camera.update(arena.area, this.focus(arena, frame, lag), this.game.loop.rawDelta);
     const { zoom, centre } = camera;
@@ -113,7 +115,7 @@ class ArenaScene extends Phaser.Scene {
 
     const view: View = {
       graphics: this.graphics.clear(),
-      shapes: this.over.shapes.clear(),
+      shapes: this.topLayer.shapes.clear(),
       labels: this.labels,
       arena,
       frame,
@@ -122,7 +124,7 @@ class ArenaScene extends Phaser.Scene {
       lag,
     };
     drawPickups(view);
-    this.trails.draw(this.under.shapes.clear(), zoom);
+    this.trails.draw(this.trailLayer.shapes.clear(), zoom);
     drawDrawings(view, this.drawings);
     if (following.ghosts) drawGhosts(view, following.ghosts);
     drawPlayers(view);
@@ -131,8 +133,8 @@ class ArenaScene extends Phaser.Scene {
     this.feedback.draw(view, now);
     drawDetector(view, isMotionReduced);
     drawMinimap(this.labels.context, view, camera);
-    this.under.finish();
-    this.over.finish();
+    this.trailLayer.finish();
+    this.topLayer.finish();
     this.parts.onDrawn();
   }
 }
@@ -147,7 +149,7 @@ export function startScene(parts: SceneParts): Phaser.Game {
     banner: false,
     autoFocus: false,
     audio: { noAudio: true },
-    // Input is read from the page, so that it reaches the sim at once and not on the next frame.
+    // Input comes from DOM events instead, so that it reaches the session without waiting for the next frame.
     input: { keyboard: false, mouse: false, touch: false },
   });
 }

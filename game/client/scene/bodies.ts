@@ -12,18 +12,18 @@ import { SHAPE, type Shapes } from "./shapes.ts";
 
 export interface View {
   readonly graphics: Phaser.GameObjects.Graphics;
-  /** Drawn over the graphics. */
+  /** These shapes are drawn on top of `graphics`. */
   readonly shapes: Shapes;
   readonly labels: Labels;
   readonly arena: Arena;
   readonly frame: Frame;
-  /** By seat. */
+  /** Each seat's colour, by seat index. */
   readonly colors: readonly number[];
   readonly zoom: number;
   readonly lag: number;
 }
 
-const TOP = -Math.PI / 2;
+const TOP_ANGLE = -Math.PI / 2;
 
 export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, lag }: View): void {
   for (const [index, seat] of frame.seats.entries()) {
@@ -45,11 +45,11 @@ export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, lag 
     const [near, far] = [PLAYER_RADIUS * 0.7, PLAYER_RADIUS * 1.6];
     graphics.lineStyle(7, PALETTE.white).lineBetween(x + cos * near, y + sin * near, x + cos * far, y + sin * far);
     if (seat.health < SPAWN_HEALTH) {
-      const end = TOP + (2 * Math.PI * seat.health) / SPAWN_HEALTH;
+      const end = TOP_ANGLE + (2 * Math.PI * seat.health) / SPAWN_HEALTH;
       graphics
         .lineStyle(3, color)
         .beginPath()
-        .arc(x, y, PLAYER_RADIUS * 1.45, TOP, end)
+        .arc(x, y, PLAYER_RADIUS * 1.45, TOP_ANGLE, end)
         .strokePath();
     }
     labels.write(arena.seats[index]?.name ?? "", { x, y }, color, PLAYER_RADIUS * 2 * zoom + 6);
@@ -69,15 +69,15 @@ function drawLock({ graphics, frame, lag, zoom }: View, id: number, color: numbe
   }
 }
 
-/** A triangle along each rocket: where its base and its tip are, and its half-width. */
+/** Each part of a rocket is a triangle. `base` and `tip` are offsets along the heading; `size` is the half-width. */
 const FLAME = { base: -7, tip: -19, size: 3 };
 const HULL = { base: -9, tip: 8, size: 6 };
-/** Beyond this many, rockets are drawn smaller, so that each can still be made out. */
-const CROWD = 200;
+/** With more rockets than this, rockets are drawn smaller, so that each can still be made out. */
+const MAX_FULL_SIZE_ROCKETS = 200;
 
 function drawPart({ shapes, colors, frame: { rockets }, zoom, lag }: View, part: typeof HULL): void {
-  const crowding = Math.max(0.4, Math.min(1, Math.sqrt((CROWD * ROCKET.length) / rockets.length)));
-  const size = Math.max(1, 0.75 / zoom) * crowding;
+  const shrink = Math.max(0.4, Math.min(1, Math.sqrt((MAX_FULL_SIZE_ROCKETS * ROCKET.length) / rockets.length)));
+  const size = Math.max(1, 0.75 / zoom) * shrink;
   for (let row = 0; row < rockets.length; row += ROCKET.length) {
     const vx = rockets[row + ROCKET.vx] as number;
     const vy = rockets[row + ROCKET.vy] as number;

@@ -1,9 +1,9 @@
 /** Which part of the world is on the screen. Screen lengths here are CSS pixels. */
 import { clamp, type Point, type Rect } from "#runtime";
 
-/** Smaller than this, players are hard to make out, so the camera follows in place of shrinking. */
-const LEAST_ZOOM = 0.6;
-const GREATEST_ZOOM = 1.5;
+/** Below this zoom players are hard to make out, so the camera follows its focus instead of zooming out further. */
+const MIN_ZOOM = 0.6;
+const MAX_ZOOM = 1.5;
 /** Keeps the HUD clear of the arena's edges. */
 const MARGIN_PX = { side: 16, top: 56, bottom: 72 };
 const FOLLOW_HALF_LIFE_MS = 90;
@@ -15,12 +15,12 @@ export class Camera {
   height = 1;
   private isPlaced = false;
 
-  /** Shows all of `area` where that is legible, and otherwise the part around `focus`. */
+  /** Fits all of `area` on the screen if `MIN_ZOOM` allows, and otherwise shows the part around `focus`. */
   update(area: Rect, focus: Point | undefined, elapsedMs: number): void {
     const { side, top, bottom } = MARGIN_PX;
     const fit = Math.min((this.width - 2 * side) / area.width, (this.height - top - bottom) / area.height);
-    this.zoom = clamp(fit, focus ? LEAST_ZOOM : 0.001, GREATEST_ZOOM);
-    const along = (
+    this.zoom = clamp(fit, focus ? MIN_ZOOM : 0.001, MAX_ZOOM);
+    const centreOnAxis = (
       wanted: number,
       start: number,
       size: number,
@@ -32,8 +32,8 @@ export class Camera {
       const high = start + size - (view / 2 - after) / this.zoom;
       return low >= high ? (low + high) / 2 : clamp(wanted, low, high);
     };
-    const x = along(focus?.x ?? 0, area.x, area.width, this.width, side, side);
-    const y = along(focus?.y ?? 0, area.y, area.height, this.height, top, bottom);
+    const x = centreOnAxis(focus?.x ?? 0, area.x, area.width, this.width, side, side);
+    const y = centreOnAxis(focus?.y ?? 0, area.y, area.height, this.height, top, bottom);
     const remaining = this.isPlaced ? 0.5 ** (elapsedMs / FOLLOW_HALF_LIFE_MS) : 0;
     this.centre.x = x + (this.centre.x - x) * remaining;
     this.centre.y = y + (this.centre.y - y) * remaining;

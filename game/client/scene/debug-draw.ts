@@ -1,4 +1,4 @@
-/** What is drawn for the author: a mod's own drawings, and the ghosts of a re-flown shot. */
+/** Overlays for a mod's author: the mod's debug drawings, and the "ghosts", which are the paths of a re-flown shot. */
 
 import type { Shape } from "#runtime";
 import type { Ghost } from "../../lab/refly.ts";
@@ -8,9 +8,9 @@ import type { ReflyResult } from "../worker/refly-worker.ts";
 import type { View } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";
 
-/** A cone that sees across the whole arena says no more than a shorter one, and hides everything else. */
+/** Shading a longer cone would hide the arena, so such a cone is shaded only as far as `LONG_CONE_SHADING`. */
 const LONGEST_SHADED_CONE = 1200;
-const LONG_CONE_HINT = 140;
+const LONG_CONE_SHADING = 140;
 
 function strokePath({ graphics }: View, numbers: readonly number[], from = 0, to = numbers.length): void {
   graphics.beginPath().moveTo(numbers[from] ?? 0, numbers[from + 1] ?? 0);
@@ -23,7 +23,7 @@ function drawCone({ graphics, zoom }: View, numbers: readonly number[], color: n
   const [x = 0, y = 0, dx = 0, dy = 0, range = 0, halfAngle = 0] = numbers;
   const half = Math.min(Math.abs(halfAngle), Math.PI - 1e-3);
   const [from, to] = [Math.atan2(dy, dx) - half, Math.atan2(dy, dx) + half];
-  const shaded = range > LONGEST_SHADED_CONE ? LONG_CONE_HINT : Math.max(0, range);
+  const shaded = range > LONGEST_SHADED_CONE ? LONG_CONE_SHADING : Math.max(0, range);
   graphics.fillStyle(color, 0.07).slice(x, y, shaded, from, to).fillPath();
   graphics
     .lineStyle(1 / zoom, color, 0.4)
@@ -50,7 +50,7 @@ function drawGhost(view: View, { paths, approach }: Ghost, name: "before" | "aft
   const color = PALETTE[name];
   graphics.lineStyle((name === "after" ? 2.5 : 2) / zoom, color, 0.9);
   for (const path of paths) {
-    // Dashes of a fixed number of ticks also show the speed.
+    // Each dash spans a fixed number of ticks, so its length also shows the rocket's speed.
     if (name === "before")
       for (let start = 0; start < path.length - 2; start += 8) strokePath(view, path, start, start + 6);
     else strokePath(view, path);

@@ -28,9 +28,9 @@ export class Explosions {
     this.blasts = [...alive, ...blasts.map((blast) => ({ blast, tick }))].slice(-MAX_SHOWN);
   }
 
-  /** The ring grows to exactly the reach of the splash. */
+  /** Each explosion's ring grows to exactly the radius of its splash damage. */
   draw(shapes: Shapes, now: number, isMotionReduced: boolean): void {
-    // A storm of blasts at full strength would hide the rockets.
+    // Explosions are fainter when there are many, because at full strength they would hide the rockets.
     const strength = Math.min(1, FULL_STRENGTH_UP_TO / this.blasts.length);
     for (const { blast, tick } of this.blasts) {
       const { x, y, color, rocket } = blast;

@@ -1,4 +1,4 @@
-/** What tells a player how the fight is going: gunfire, dashes, damage, pickups and the lock detector. */
+/** Visual feedback in a fight: gunfire, dashes, damage, pickups and the lock detector. */
 
 import type { Point } from "#runtime";
 import type { Cue, Frame } from "../../session/frame.ts";
@@ -9,7 +9,7 @@ import { PALETTE } from "./palette.ts";
 
 const LIFE_TICKS = { burst: 14, dash: 30, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
 const MAX_SHOWN = 100;
-const SAME_WOUND_TICKS = 40;
+const MERGE_DAMAGE_TICKS = 40;
 const SHAKE = { ticks: 25, unitsPerDamage: 0.12 };
 
 export class Feedback {
@@ -24,24 +24,26 @@ export class Feedback {
   record({ tick, cues }: Frame): void {
     if (tick === this.tick || this.cues.length + cues.length === 0) return;
     this.tick = tick;
-    for (const cue of cues) if (!this.addToRecent(cue)) this.cues.push({ cue, tick });
+    for (const cue of cues) if (!this.mergeDamage(cue)) this.cues.push({ cue, tick });
     this.cues = this.cues.filter((shown) => tick - shown.tick < LIFE_TICKS[shown.cue.type]).slice(-MAX_SHOWN);
   }
 
-  /** Wounds that come close together show as one number. */
-  private addToRecent(cue: Cue): boolean {
+  /**
+   * Adds a hit to a recent damage number with the same attacker and victim. Returns whether there was such a number.
+   */
+  private mergeDamage(cue: Cue): boolean {
     if (cue.type !== "hurt") return false;
     for (const shown of this.cues) {
       const { cue: last } = shown;
       if (last.type !== "hurt" || last.seat !== cue.seat || last.by !== cue.by) continue;
-      if (this.tick - shown.tick >= SAME_WOUND_TICKS) continue;
+      if (this.tick - shown.tick >= MERGE_DAMAGE_TICKS) continue;
       shown.cue = { ...last, damage: last.damage + cue.damage };
       return true;
     }
     return false;
   }
 
-  /** How far the view is thrown by the damage that this seat has just taken. */
+  /** The screen shake offset for the damage that this seat has just taken. */
   shake(seat: number | null, now: number): Point {
     const size = this.cues.reduce(
       (sum, { cue, tick }) =>
@@ -88,7 +90,7 @@ export function drawPickups({ graphics, arena, frame }: View): void {
   }
 }
 
-/** An arrow round the player that points at the rocket, and blinks in time with the beep. */
+/** The lock detector: an arrow beside the player that points at the threatening rocket, and blinks with the beep. */
 export function drawDetector({ graphics, arena, frame, lag, zoom }: View, isMotionReduced: boolean): void {
   const me = frame.seats[arena.you ?? -1];
   if (!me || !frame.threat) return;

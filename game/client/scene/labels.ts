@@ -1,4 +1,7 @@
-/** Text in the arena. Phaser gives each text a texture of its own, which is too slow for what a mod can draw. */
+/**
+ * Draws the arena's text on a 2D canvas. Phaser makes a texture for each text, which is too slow for as many labels as
+ * a mod can draw.
+ */
 
 import type { Point } from "#runtime";
 import type { Camera } from "./camera.ts";

@@ -4,12 +4,12 @@ import type { Camera } from "./camera.ts";
 import { cssColor, PALETTE } from "./palette.ts";
 
 const WIDTH_PX = 150;
-const MOST_ROCKETS = 200;
+const MAX_ROCKETS = 200;
 const CORNER_PX = { left: 14, top: 68 };
-/** It gives way to a player who is this near. */
+/** The minimap is hidden while the player is within this distance of it. */
 const CLEARANCE_PX = 40;
 
-/** Shown only while some of the arena is off the screen, and never over the player. */
+/** Draws the minimap, but only while some of the arena is off the screen, and never over the player. */
 export function drawMinimap(context: CanvasRenderingContext2D, { arena, frame, colors }: View, camera: Camera): void {
   const { bounds, walls, pickups } = arena;
   if (!bounds || (bounds.width * camera.zoom <= camera.width && bounds.height * camera.zoom <= camera.height)) return;
@@ -42,8 +42,8 @@ export function drawMinimap(context: CanvasRenderingContext2D, { arena, frame, c
   for (const [index, pickup] of pickups.entries()) if (frame.pickups[index]) dot(PALETTE.health, pickup.x, pickup.y, 3);
   const { rockets } = frame;
   context.fillStyle = cssColor(PALETTE.flame);
-  // A map this small can show no more, and each is a call into the browser.
-  const step = Math.ceil(rockets.length / ROCKET.length / MOST_ROCKETS) * ROCKET.length;
+  // Draw only a sample of the rockets: the minimap is too small to show more, and each costs a canvas call.
+  const step = Math.ceil(rockets.length / ROCKET.length / MAX_ROCKETS) * ROCKET.length;
   for (let row = 0; row < rockets.length; row += step)
     context.fillRect(rockets[row + ROCKET.x] ?? 0, rockets[row + ROCKET.y] ?? 0, 1.5 / scale, 1.5 / scale);
   for (const [index, seat] of frame.seats.entries())

@@ -16,10 +16,10 @@ export const PALETTE = {
   after: 0xffffff,
 } as const;
 
-/** Okabe and Ito's set, which people with any common colour blindness can tell apart. */
+/** Based on the Okabe-Ito palette, whose colours people with any common colour blindness can tell apart. */
 const TEAM_COLORS = [0x56b4e9, 0xe8731a, 0xf0e442, 0xcc79a7, 0x00b386, 0xe6e6e6, 0x3d7fd6, 0xe69f00];
 
-/** By seat. Blue and Orange have their own colours; otherwise the player's team has the first. */
+/** Returns each seat's colour. Teams Blue and Orange have fixed colours; otherwise the player's team gets the first. */
 export function seatColors({ seats, you }: Arena): number[] {
   const present = [...new Set([seats[you ?? 0], ...seats].map((seat) => seat?.team))];
   const named: readonly (string | undefined)[] = TEAMS;

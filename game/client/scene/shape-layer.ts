@@ -1,4 +1,4 @@
-/** Puts a list of shapes on the screen, in one draw call. */
+/** Draws a list of shapes in one WebGL draw call, by instanced rendering of a quad. */
 import Phaser from "phaser";
 import { RING, SHAPE, Shapes } from "./shapes.ts";
 
@@ -27,7 +27,7 @@ const VERTEX_SHADER = `
     gl_Position = vec4(place * view.xy + view.zw, 0.0, 1.0);
   }`;
 
-/** `ring` is in pixels: the way from the centre, then the inner and the outer radius. */
+/** `ring` is in pixels: xy is the fragment's offset from the centre, z is the inner radius and w the outer radius. */
 const FRAGMENT_SHADER = `
   precision highp float;
   varying vec4 color;
@@ -90,7 +90,7 @@ export class ShapeLayer {
   private readonly fallback: Phaser.GameObjects.Graphics | undefined;
   private pipeline: Pipeline | undefined;
 
-  /** It is drawn over all that the scene has so far. */
+  /** The layer is drawn on top of everything that has been added to the scene so far. */
   constructor(scene: Phaser.Scene) {
     const { renderer } = scene.game;
     if (!(renderer instanceof Phaser.Renderer.WebGL.WebGLRenderer)) {
@@ -103,7 +103,7 @@ export class ShapeLayer {
     scene.add.extern().render = (_renderer, _context, matrix): void => this.render(renderer.gl as Gl, matrix);
   }
 
-  /** Call once the frame's shapes are in. */
+  /** Call this after adding all of a frame's shapes. It draws them if the browser has no WebGL. */
   finish(): void {
     if (this.fallback) this.shapes.drawWith(this.fallback.clear());
   }

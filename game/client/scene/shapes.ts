@@ -1,12 +1,12 @@
 /**
- * Strokes and rings by the thousand. Phaser's Graphics makes several objects for each point of each shape in
- * every frame, so rockets, trails and blasts are written into one array of numbers instead.
+ * A batch of thousands of lines and rings. Phaser's Graphics makes several objects for each point of each shape
+ * in every frame, so rockets, trails and blasts are written into one array of numbers instead.
  */
 import type Phaser from "phaser";
 
-/** The columns of a shape. A ring's `to` is unused, and its two sizes are its inner and outer radius. */
+/** The offset of each field of a shape. A ring has `RING` in `toX`, and its sizes are its inner and outer radius. */
 export const SHAPE = { x: 0, y: 1, toX: 2, toY: 3, size: 4, toSize: 5, color: 6, alpha: 7, length: 8 } as const;
-/** In the place of `toX`. It is further than anything is drawn. */
+/** A sentinel in `toX` that marks a shape as a ring. It is larger than any real coordinate. */
 export const RING = 1e30;
 
 export class Shapes {
@@ -18,7 +18,9 @@ export class Shapes {
     return this;
   }
 
-  /** Returns the index in `numbers` of a new shape, for the caller to fill. Read `numbers` afterwards. */
+  /**
+   * Returns the offset of a new shape, for the caller to fill. This may reallocate `numbers`, so read that afterwards.
+   */
   add(): number {
     if (this.count * SHAPE.length === this.numbers.length) {
       const grown = new Float32Array(this.numbers.length * 2);
@@ -28,7 +30,7 @@ export class Shapes {
     return this.count++ * SHAPE.length;
   }
 
-  /** A line whose half-width goes from `size` to `toSize`. With one of them 0, it is a triangle. */
+  /** Adds a line whose half-width tapers from `size` to `toSize`. If either is 0, the shape is a triangle. */
   stroke(
     x: number,
     y: number,
@@ -51,12 +53,12 @@ export class Shapes {
     numbers[at + SHAPE.alpha] = alpha;
   }
 
-  /** With an inner radius of 0, it is a disc. */
+  /** Adds a ring, or a disc if the inner radius is 0. */
   ring(x: number, y: number, inner: number, outer: number, color: number, alpha: number): void {
     this.stroke(x, y, RING, 0, inner, outer, color, alpha);
   }
 
-  /** The slow way, for a browser that has no WebGL. */
+  /** Draws the shapes with Phaser's Graphics. This is the slow fallback for a browser that has no WebGL. */
   drawWith(graphics: Phaser.GameObjects.Graphics): void {
     for (let at = 0; at < this.count * SHAPE.length; at += SHAPE.length) {
       const [x = 0, y = 0, toX = 0, toY = 0, size = 0, toSize = 0, color = 0, alpha = 0] = this.numbers.subarray(

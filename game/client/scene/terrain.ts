@@ -2,7 +2,7 @@ import type Phaser from "phaser";
 import type { Rect, Terrain } from "#runtime";
 import { PALETTE } from "./palette.ts";
 
-/** A square is 100 u, which makes the floor a ruler. */
+/** A grid square is 100 world units wide, so that distances can be read off the floor. */
 const GRID_UNITS = 100;
 const MAX_GRID_LINES = 100;
 
@@ -26,7 +26,7 @@ export function drawTerrain(
   for (let line = Math.ceil(y / step) * step; line < y + height; line += step)
     graphics.lineBetween(x, line, x + width, line);
 
-  // Outlines go underneath, so that walls which touch read as one.
+  // Outlines are drawn first, under the fills, so that walls which touch look like one wall.
   const edge = 1.5 / zoom;
   graphics.fillStyle(PALETTE.wallEdge);
   for (const wall of walls)

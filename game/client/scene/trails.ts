@@ -1,17 +1,17 @@
-/** Smoke trails. They age by the match's ticks, so a paused game keeps each law's curve on the screen. */
+/** Smoke trails. They age by the match's ticks, so pausing keeps each rocket's path on the screen. */
 import { type Frame, ROCKET, TRAIL_TICKS } from "../../session/frame.ts";
 import { SHAPE, type Shapes } from "./shapes.ts";
 
 const TICKS_PER_POINT = 3;
 const CAPACITY = TRAIL_TICKS / TICKS_PER_POINT + 2;
-/** With more rockets than this affords, trails get coarser and then shorter. */
+/** The number of line segments that all trails share. To stay within it, trails get coarser and then shorter. */
 const SEGMENT_BUDGET = 28_000;
-const COARSEST_STRIDE = 3;
-/** Smoke is wide, so beyond this many trails it would hide them all. */
-const MOST_WITH_SMOKE = 40;
+const MAX_STRIDE = 3;
+/** With more trails than this the wide smoke is left out, because it would hide the thin lines. */
+const MAX_TRAILS_WITH_SMOKE = 40;
 
-/** How one pass over the trails draws them. Sizes are half-widths. */
-interface Brush {
+/** How one pass draws the trails. `size` is the half-width at the rocket, and `spread` is what it gains with age. */
+interface TrailStyle {
   readonly stride: number;
   readonly life: number;
   readonly size: number;
@@ -19,39 +19,39 @@ interface Brush {
   readonly alpha: number;
 }
 
-/** Its methods take rows of a frame and not numbers, since V8 makes an object of each fraction that it passes. */
+/** One rocket's trail. `moveTo` takes an array and an offset, because V8 boxes float arguments on the heap. */
 class Trail {
-  /** A ring of x, y and tick. */
+  /** A ring buffer of points, each stored as x, y and tick. */
   private readonly points = new Float32Array(CAPACITY * 3);
   count = 0;
   color = 0;
   lastSeen = 0;
 
-  /** Where the point is that is `back` places behind the newest. */
-  private place(back: number): number {
+  /** The offset in `points` of the point that is `back` places behind the newest. */
+  private offsetOf(back: number): number {
     return ((this.count - 1 - back) % CAPACITY) * 3;
   }
 
-  /** The newest point rides with the rocket until it is far enough from the one before to be left behind. */
+  /** Moves the newest point to the rocket. A new point is started once the last segment spans `TICKS_PER_POINT`. */
   moveTo(rows: Float32Array, xAt: number, tick: number): void {
     const { points } = this;
-    if (this.count < 2 || this.lastSeen - (points[this.place(1) + 2] as number) >= TICKS_PER_POINT) this.count++;
-    const at = this.place(0);
+    if (this.count < 2 || this.lastSeen - (points[this.offsetOf(1) + 2] as number) >= TICKS_PER_POINT) this.count++;
+    const at = this.offsetOf(0);
     points[at] = rows[xAt] as number;
     points[at + 1] = rows[xAt + 1] as number;
     points[at + 2] = tick;
     this.lastSeen = tick;
   }
 
-  draw(shapes: Shapes, tick: number, { stride, life, size, spread, alpha }: Brush): void {
+  draw(shapes: Shapes, tick: number, { stride, life, size, spread, alpha }: TrailStyle): void {
     const { points } = this;
     const last = Math.min(this.count, CAPACITY) - 1;
-    for (let back = 0, from = this.place(0); back < last; ) {
+    for (let back = 0, from = this.offsetOf(0); back < last; ) {
       const age = (tick - (points[from + 2] as number)) / life;
       if (age >= 1) return;
-      // Corners are counted from the launch, so that they stay put from one frame to the next.
+      // The stride is counted from the trail's first point, so that every frame draws the same vertices.
       back = Math.min(back + ((this.count - 1 - back) % stride || stride), last);
-      const to = this.place(back);
+      const to = this.offsetOf(back);
       const at = shapes.add();
       const { numbers } = shapes;
       numbers[at + SHAPE.x] = points[from] as number;
@@ -69,7 +69,7 @@ class Trail {
 
 export class Trails {
   private readonly trails = new Map<number, Trail>();
-  private readonly spare: Trail[] = [];
+  private readonly pool: Trail[] = [];
   private readonly point = new Float32Array(2);
   private tick = 0;
   private life = TRAIL_TICKS;
@@ -92,12 +92,12 @@ export class Trails {
       this.point.set([x, y]);
       this.trails.get(rocket)?.moveTo(this.point, 0, tick);
     }
-    // Here and not in `draw`, which a hidden tab never calls.
+    // Faded trails are dropped here and not in `draw`, because a hidden tab never calls `draw`.
     if (tick % TICKS_PER_POINT === 0) this.trails.forEach(this.dropIfFaded);
   }
 
   private start(id: number, color: number): Trail {
-    const trail = this.spare.pop() ?? new Trail();
+    const trail = this.pool.pop() ?? new Trail();
     trail.count = 0;
     trail.color = color;
     this.trails.set(id, trail);
@@ -107,19 +107,19 @@ export class Trails {
   private readonly dropIfFaded = (trail: Trail, id: number): void => {
     if (this.tick - trail.lastSeen < this.life) return;
     this.trails.delete(id);
-    this.spare.push(trail);
+    this.pool.push(trail);
   };
 
   draw(shapes: Shapes, zoom: number): void {
     const { trails, tick } = this;
-    const affordable = Math.max(2, SEGMENT_BUDGET / (trails.size || 1));
-    const stride = Math.min(Math.ceil(CAPACITY / affordable), COARSEST_STRIDE);
-    const life = Math.min(TRAIL_TICKS, affordable * stride * TICKS_PER_POINT);
+    const segmentsEach = Math.max(2, SEGMENT_BUDGET / (trails.size || 1));
+    const stride = Math.min(Math.ceil(CAPACITY / segmentsEach), MAX_STRIDE);
+    const life = Math.min(TRAIL_TICKS, segmentsEach * stride * TICKS_PER_POINT);
     this.life = life;
-    const paint = (brush: Brush): void => trails.forEach((trail) => void trail.draw(shapes, tick, brush));
-    if (trails.size <= MOST_WITH_SMOKE) paint({ stride, life, size: 2.5, spread: 8, alpha: 0.16 });
-    // Thousands of bright lines would be one sheet of colour.
+    const drawAll = (style: TrailStyle): void => trails.forEach((trail) => void trail.draw(shapes, tick, style));
+    if (trails.size <= MAX_TRAILS_WITH_SMOKE) drawAll({ stride, life, size: 2.5, spread: 8, alpha: 0.16 });
+    // Lines are fainter when there are many, or thousands of them would merge into one sheet of colour.
     const alpha = Math.max(0.3, 0.95 - trails.size / 2000);
-    paint({ stride, life, size: (0.3 + 0.74 * alpha) / zoom, spread: 0, alpha });
+    drawAll({ stride, life, size: (0.3 + 0.74 * alpha) / zoom, spread: 0, alpha });
   }
 }

@@ -18,7 +18,7 @@ class FollowingStore {
   private nextRefly: ReflyRequest | undefined;
 
   constructor() {
-    session.on("frame", ({ frame }) => this.noticeShots(frame));
+    session.on("frame", ({ frame }) => this.detectNewShot(frame));
     session.on("refly", ({ request }) => this.refly(request));
     session.on("arena", () => {
       this.newestShot = 0;
@@ -41,8 +41,8 @@ class FollowingStore {
     this.follow(0);
   }
 
-  /** Rows are in id order, so the search starts from the newest rocket. */
-  private noticeShots({ rockets }: Frame): void {
+  /** Detects a new shot by the player or the range. Rockets are in id order, so the search runs backwards. */
+  private detectNewShot({ rockets }: Frame): void {
     const { arena } = session;
     let newest = 0;
     for (let row = rockets.length - ROCKET.length; row >= 0 && newest === 0; row -= ROCKET.length) {
@@ -52,7 +52,7 @@ class FollowingStore {
     }
     if (newest === 0) return;
     this.newestShot = newest;
-    // Starting the worker now means that the first save after a shot does not wait for it.
+    // Start the worker early, so that the first save after a shot does not wait for the worker to boot.
     if (session.can.refly) this.startReflyWorker();
     if (this.ghosts) this.showGhosts(undefined);
     if (settings.current.followShots) this.follow(newest);
@@ -63,7 +63,7 @@ class FollowingStore {
     return this.reflyWorker;
   }
 
-  /** While one request is being flown, only the newest of those that follow is kept. */
+  /** Flies one request at a time. Of the requests that arrive meanwhile, only the newest is kept. */
   private async refly(request: ReflyRequest): Promise<void> {
     this.nextRefly = this.isReflying ? request : undefined;
     if (this.isReflying) return;

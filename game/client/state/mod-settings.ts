@@ -1,11 +1,11 @@
-/** The player's settings for mods and the match, which are both remembered and sent to the session. */
+/** The player's settings for mods and the match. Each is both stored in the browser and sent to the session. */
 import { keysOf, type ParamValues } from "#runtime";
 import { onChange } from "./changes.ts";
 import { following } from "./following.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
-/** Where the mods are someone else's to configure, these are the values that the match is using. */
+/** The param values that the player has tuned or, if the player cannot configure mods, the match's values. */
 export function tunedParams(id: string): ParamValues {
   if (!session.can.configureMods) return session.mods.find((mod) => mod.id === id)?.values ?? {};
   const { params } = settings.current;
@@ -24,7 +24,7 @@ export function setModEnabled(id: string, isOn: boolean): void {
   void session.runner.setDisabled(settings.current.disabled);
 }
 
-/** Sends the session what was remembered, and from then on each change to a switch. */
+/** Sends the stored settings to the session, and from then on each change to `drawing` or `ceasefire`. */
 export function sendModSettings(): void {
   const { runner } = session;
   for (const [id, values] of Object.entries(settings.current.params))
@@ -32,7 +32,7 @@ export function sendModSettings(): void {
   void runner.setDisabled(settings.current.disabled);
   const sent: { drawing?: boolean; ceasefire?: boolean } = {};
   onChange(() => {
-    // Plots are drawings, so following a rocket needs drawing on.
+    // The inspector's plots are recorded only while debug drawing is on, so following a rocket turns it on.
     const wanted = {
       drawing: settings.current.drawing || following.rocket !== 0,
       ceasefire: settings.current.ceasefire,

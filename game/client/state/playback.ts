@@ -18,7 +18,7 @@ class PlaybackStore {
     notifyChange();
   }
 
-  /** Holds the match while the player cannot be playing it, without touching their own pause. */
+  /** Suspends the match while the tab is hidden or a dialog is open. `isPaused`, the player's own pause, is kept. */
   setAway(isAway: boolean): void {
     if (isAway === this.isAway) return;
     this.isAway = isAway;
@@ -53,7 +53,7 @@ class PlaybackStore {
     void session.runner.seek((session.frame?.tick ?? 0) - 1);
   }
 
-  /** Has the runner switch to another session, and resets what belonged to the old one. */
+  /** Calls `start` to switch the runner to another session, and resets the page state of the old session. */
   open(start: (runner: typeof session.runner) => unknown): void {
     start(session.runner);
     layout.isBackdrop = false;

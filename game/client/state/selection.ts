@@ -2,17 +2,17 @@ import type { ModReport } from "#runtime";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
-/** As many as there are number keys. */
+/** One mod for each of the number keys 1 to 9. */
 const MODS_PER_PAGE = 9;
 
 /** Which mod the player fires. */
 class SelectionStore {
   /** The mod that is selected until the player chooses one. */
   featured = "quake3";
-  private awaited: readonly string[] = [];
+  private pendingIds: readonly string[] = [];
 
   constructor() {
-    session.on("mods", () => this.selectWhenLoaded(this.awaited));
+    session.on("mods", () => this.selectWhenLoaded(this.pendingIds));
     session.on("reloaded", ({ ids: [id, ...others] }) => {
       if (!session.can.configureMods || id === undefined || others.length > 0) return;
       if (this.weapons.some((mod) => mod.id === id)) this.select(id);
@@ -30,7 +30,7 @@ class SelectionStore {
     return withId(settings.current.mod) ?? withId(this.featured) ?? weapons[0];
   }
 
-  /** The mods that the number keys reach now. */
+  /** The page of mods that contains the selected mod. The number keys choose from this page. */
   get page(): ModReport[] {
     const { weapons, selected } = this;
     const first = selected ? Math.floor(weapons.indexOf(selected) / MODS_PER_PAGE) * MODS_PER_PAGE : 0;
@@ -50,8 +50,8 @@ class SelectionStore {
   /** Selects the first of these mods that can be fired, once all of them have loaded. */
   selectWhenLoaded(ids: readonly string[]): void {
     const reports = ids.map((id) => session.mods.find((mod) => mod.id === id));
-    this.awaited = reports.includes(undefined) ? ids : [];
-    const weapon = this.awaited.length === 0 && reports.find((report) => !report?.isLibrary);
+    this.pendingIds = reports.includes(undefined) ? ids : [];
+    const weapon = this.pendingIds.length === 0 && reports.find((report) => !report?.isLibrary);
     if (weapon) this.select(weapon.id);
   }
 }

@@ -1,4 +1,4 @@
-/** The page's connection to the session's worker, and the latest that the worker has sent. */
+/** The page's connection to the session's worker, and the latest state that the worker has sent. */
 
 import type { BirpcReturn } from "birpc";
 import type { ModReport } from "#runtime";
@@ -19,7 +19,7 @@ class SessionClient {
   can = LOCAL_CAPABILITIES;
   arena: Arena | undefined;
   frame: Frame | undefined;
-  /** In id order. */
+  /** The mods' reports, sorted by id. */
   mods: readonly ModReport[] = [];
   catalogue: readonly CatalogueEntry[] = [];
   roster: Roster | undefined;

@@ -1,4 +1,4 @@
-/** What the page remembers. One bad field falls back to its default, and fields from a later release are kept. */
+/** The settings in localStorage. A bad field falls back to its default, and fields from a later release are kept. */
 
 import * as v from "valibot";
 import { paramValueSchema } from "#runtime";
@@ -9,33 +9,33 @@ import { notifyChange } from "./changes.ts";
 const SETTINGS_KEY = "rocketthink";
 const SETTINGS_FORMAT = 1;
 
-const count = (min: number, max: number): v.GenericSchema<number> =>
+const integerIn = (min: number, max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
 
 const matchSchema = v.object({
   mode: v.fallback(v.picklist(MODES), "deathmatch"),
   map: v.fallback(v.string(), "courtyard"),
   skill: v.fallback(v.picklist(SKILLS), "normal"),
-  bots: v.fallback(count(1, MAX_BOTS), 3),
-  fragLimit: v.fallback(count(0, 1000), 15),
-  minutes: v.fallback(count(0, 60), 10),
+  bots: v.fallback(integerIn(1, MAX_BOTS), 3),
+  fragLimit: v.fallback(integerIn(0, 1000), 15),
+  minutes: v.fallback(integerIn(0, 60), 10),
 });
 
 const settingsSchema = v.looseObject({
   format: v.fallback(v.number(), SETTINGS_FORMAT),
-  /** Empty until the player chooses. */
+  /** The id of the selected mod. Empty until the player chooses a mod. */
   mod: v.fallback(v.string(), ""),
-  /** For hosted matches. */
+  /** The player's name in hosted matches. */
   name: v.fallback(v.string(), ""),
   disabled: v.fallback(v.array(v.string()), []),
-  /** The stamps of the zips in the mods folder that have had their answer. */
+  /** The stamps of the zips in the mods folder that have already been offered for installation. */
   offeredZips: v.fallback(v.array(v.string()), []),
-  /** By mod, only the values that the player has tuned. */
+  /** The param values that the player has tuned, keyed by mod id. */
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
-  /** Null until the player chooses, and until then the window's width decides. */
+  /** Whether the workbench is open. Null until the player chooses, and until then the window's width decides. */
   workbench: v.fallback(v.nullable(v.boolean()), null),
   match: v.fallback(matchSchema, v.parse(matchSchema, {})),
-  /** By action, only the keys that the player has changed. */
+  /** The key bindings that the player has changed, keyed by action. */
   keys: v.fallback(v.record(v.string(), v.string()), {}),
   muted: v.fallback(v.boolean(), false),
   /** Null until the player chooses, and until then the system's setting decides. */
@@ -55,7 +55,7 @@ export function parseSettings(json: string | null): Settings {
   }
 }
 
-/** Where the browser refuses storage, settings last as long as the page. */
+/** If the browser refuses storage, the settings last only until the page closes. */
 class SettingsStore {
   current: Settings = this.read() ?? parseSettings(null);
 
@@ -74,7 +74,7 @@ class SettingsStore {
     try {
       if (stored) localStorage.setItem(SETTINGS_KEY, JSON.stringify({ ...stored, ...change(stored) }));
     } catch {
-      // The storage is full.
+      // The storage is full, so the change lasts only until the page closes.
     }
     notifyChange();
   }

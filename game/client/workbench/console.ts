@@ -1,10 +1,10 @@
-/** Logs and faults, by mod. Faults stand at the top for as long as they hold; logs scroll by below. */
+/** The console, which can be filtered by mod. Current faults are pinned at the top, and logs scroll below them. */
 import { describeLocation, type LogLine } from "#runtime";
 import { button, div, element, fill, quiet, render } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { session } from "../state/session.ts";
 
-/** For each mod, so that a chatty one cannot push another's lines out. */
+/** The limit applies to each mod separately, so that a mod that logs a lot cannot push out another mod's lines. */
 const MAX_LINES = 200;
 const ALL_MODS = "";
 

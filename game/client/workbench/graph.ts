@@ -13,7 +13,7 @@ export class Graph {
   private readonly canvas = element("canvas");
   private readonly series: { color: string; times: number[]; values: number[]; reading: HTMLElement; label: string }[];
 
-  /** @param ceiling Larger values run off the top, so that one spike does not flatten the rest. */
+  /** @param ceiling Values are clamped to this when drawn, so that one spike does not flatten the rest of the graph. */
   constructor(
     title: string,
     series: { color: string; label?: string }[],

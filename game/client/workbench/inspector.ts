@@ -42,7 +42,7 @@ class Inspector {
     fill(section, title, this.summary, this.memory, this.graphs);
   }
 
-  /** With no sample, the rocket has ended. */
+  /** Records one tick. An undefined sample means that the rocket has ended. */
   add(sample: Sample | undefined): void {
     if (this.hasEnded) return;
     this.hasEnded = !sample;
@@ -96,7 +96,7 @@ export function showInspector(section: HTMLElement): void {
     inspector = undefined;
     showHint();
   });
-  // Ids start again with each loop of a range, so the same id is another flight.
+  // Rocket ids restart with each trial of a range, so the same id may now belong to another rocket.
   session.on("arena", () => {
     inspector = undefined;
   });

@@ -1,4 +1,7 @@
-/** A control for each of the chosen mod's params. Only what the player moves is remembered: the rest follows the file. */
+/**
+ * A control for each param of the selected mod. Only the values that the player changes are stored, and the others
+ * follow the defaults in the mod's source.
+ */
 
 import { type BindingParams, Pane } from "tweakpane";
 import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
@@ -8,8 +11,8 @@ import { tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 
-/** A param's `Infinity` arrives as the largest number there is, which is no end for a slider. */
-const isBound = (value: number | undefined): value is number =>
+/** A limit of `Infinity` arrives as `Number.MAX_VALUE`, which is useless as the end of a slider. */
+const isLimit = (value: number | undefined): value is number =>
   value !== undefined && Math.abs(value) < Number.MAX_VALUE;
 
 function controlFor(name: string, { choices, min, max, step, default: initial }: ParamSpec): BindingParams {
@@ -17,10 +20,10 @@ function controlFor(name: string, { choices, min, max, step, default: initial }:
   if (typeof initial !== "number") return { label: name };
   // Tweakpane's own format would show 0.0015 as 0.00.
   const format = (value: number): string => String(Number(value.toPrecision(6)));
-  return { label: name, format, ...(isBound(min) && { min }), ...(isBound(max) && { max }), ...(step && { step }) };
+  return { label: name, format, ...(isLimit(min) && { min }), ...(isLimit(max) && { max }), ...(step && { step }) };
 }
 
-/** Returns what brings the controls up to date. */
+/** Returns a function that updates the controls from the tuned values. */
 function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElement, pane: Pane): () => void {
   let isRefreshing = false;
   const controls = Object.entries(params).map(([name, spec]) => {
@@ -29,7 +32,7 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
     binding.disabled = !session.can.configureMods;
     binding.element.title = [spec.help, `Default: ${spec.default}`].filter(Boolean).join("\n");
     binding.on("change", ({ value }) => {
-      // A step of 0.1 adds up to values such as 0.30000000000000004.
+      // Round off floating-point error: steps of 0.1 add up to values such as 0.30000000000000004.
       if (!isRefreshing)
         tuneParams(id, {
           ...tunedParams(id),

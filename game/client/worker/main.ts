@@ -12,5 +12,5 @@ const WORKERS: Record<WorkerName, () => Promise<object>> = {
 
 expose(WORKERS[self.name as WorkerName]());
 
-// The page hears of a worker's errors, but not of its unhandled rejections.
+// A worker's errors reach the page's `onerror`, but its unhandled rejections do not, so report them as errors.
 self.onunhandledrejection = ({ reason }): void => self.reportError(reason);

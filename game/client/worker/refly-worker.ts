@@ -8,7 +8,7 @@ export interface ReflyResult {
   readonly after: Ghost;
 }
 
-/** A whole flight can take a second of a greedy mod's time, so re-fly runs apart from the match. */
+/** Re-fly has a worker of its own, because one flight of an expensive mod could stall the match for a second. */
 export class ReflyWorker {
   constructor(private readonly engine: Engine) {}
 

@@ -1,4 +1,4 @@
-/** Calls from the page into a worker. */
+/** Remote procedure calls (RPC) from the page into a worker. */
 
 import { type BirpcReturn, createBirpc, type EventOptions } from "birpc";
 import { describeError, InputError } from "#runtime";
@@ -25,7 +25,8 @@ export function expose(api: Promise<object>): void {
     try {
       return await Reflect.get(target, name).apply(target, args);
     } catch (error) {
-      // The page shows a bug as a crash. Only an Error's message survives the trip, so it has to say everything.
+      // Anything but an InputError is a bug, which the page shows as a crash. The caller receives only a message, so
+      // the message has to describe the whole error.
       if (!(error instanceof InputError)) self.reportError(error);
       throw new Error(describeError(error));
     }

@@ -4,7 +4,7 @@ import type { FeedMessage } from "../../server/api.ts";
 import { SessionRunner } from "../../session/runner.ts";
 import type { SessionEvent } from "../../session/session.ts";
 
-/** What the session's worker tells the page unasked. */
+/** The events that the session's worker pushes to the page, as opposed to its replies to calls. */
 export type WorkerEvent =
   SessionEvent | Extract<FeedMessage, { type: "zips" }> | { readonly type: "feed"; readonly isConnected: boolean };
 
@@ -12,7 +12,7 @@ const RETRY_MS = 500;
 
 const emit = (event: WorkerEvent, transfer: Transferable[] = []): void => self.postMessage(event, { transfer });
 
-/** A session runner with its sockets. They are opened in the worker, so that a slow frame never delays a reload. */
+/** A session runner that opens its sockets in the worker, so that slow rendering never delays a reload. */
 export class SessionWorker extends SessionRunner {
   constructor(engine: Engine) {
     super(engine, emit);

@@ -18,7 +18,7 @@ export interface SiteMods {
 }
 
 export interface SiteWorker extends PackService {
-  /** Call this first. */
+  /** Must be called before any other method. */
   open(siteZip: Uint8Array, storageKey: string): Promise<void>;
   load(): Promise<SiteMods>;
   removePack(name: string): Promise<unknown>;

@@ -1,4 +1,5 @@
-// Flies the same swarm in every arm, a few ticks each in turn, and checks that all make the same tracks.
+// Flies the same swarm in every arm (an implementation under comparison), a few ticks each in turn, and checks that all
+// make the same tracks.
 import { readFileSync } from "node:fs";
 import { setCommand } from "../../../runtime/world/steering.ts";
 import { median } from "../report.ts";
@@ -10,10 +11,10 @@ const ROCKET_TICKS_PER_ROUND = 20_000;
 const AIRFRAME = "airframe: { speed: 600, lifetime: 15 }";
 const UNGUIDED = modFrom("unguided", `export default { ${AIRFRAME} };`);
 
-/** The docs teach it, so it is measured as they print it. */
+/** The docs teach this mod, so its source is read from the docs. */
 const [, LEAN] = /```ts\n(import [^`]*rocket\.nearest[^`]*)```/.exec(readFileSync("docs/performance.md", "utf8"));
 
-/** A match whose rockets are steered from outside by the law in V8. It keeps each tick's question and answer. */
+/** A match whose rockets are steered from outside by the law in V8. `step` returns the law's inputs and outputs. */
 class Reference {
   constructor(options) {
     this.field = new Field(UNGUIDED, options);
@@ -42,7 +43,7 @@ class Reference {
   }
 }
 
-/** Returns microseconds a rocket. The same directions from the same places are the same tracks. */
+/** Returns microseconds per rocket. Equal outputs for the reference's inputs mean that the tracks would be equal. */
 function timeRival(name, rival, ticks) {
   const answers = ticks.map(({ directions }) => new Float64Array(directions.length));
   const start = performance.now();

@@ -18,7 +18,7 @@ export const WARM_UP_TICKS = 300;
 export const shippedMod = (id) => readMod(listMods(join(process.cwd(), "mods")).get(id));
 export const modFrom = (id, text) => compileMod({ id, files: { "main.ts": text } });
 
-/** However many there are, they add up to one length, so that they end about as many flights. */
+/** The walls have the same total length whatever their count, so that they end about as many flights. */
 function scatterWalls(count) {
   const random = new Random(1, "walls");
   return Array.from({ length: count }, (_, index) => {
@@ -31,7 +31,7 @@ function scatterWalls(count) {
 
 const targets = Array.from({ length: 8 }, (_, index) => {
   const [cos, sin] = [Math.cos((index * Math.PI) / 4), Math.sin((index * Math.PI) / 4)];
-  // No two are equally far, which each arm would settle by its own rounding.
+  // No two targets are equally far, because each arm would break a tie by its own rounding.
   const far = 640 + index * 7;
   const motion = { position: { x: cos * far, y: sin * far }, velocity: { x: -sin * 200, y: cos * 200 } };
   return { name: `target ${index}`, team: "blue", health: 1e12, ...motion, control: { type: "circle", radius: 90 } };

@@ -80,7 +80,7 @@ export function luaEach(walls) {
   });
 }
 
-/** Below wasmoon's own conversions, on Lua's C interface, which is as quick as this gets. */
+/** Calls Lua's C API directly, bypassing wasmoon's conversions, which is the fastest way to use it. */
 export function luaBatched(walls) {
   return startLua(walls, ({ lua, address }) => (rockets, directions) => {
     const { module } = lua;

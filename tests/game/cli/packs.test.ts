@@ -41,7 +41,7 @@ async function installed(...packs) {
 }
 
 describe.concurrent("packs", () => {
-  test("hold a mod, its scenarios, maps and libraries and no litter, in the same bytes each time", async ({
+  test("hold a mod, its scenarios, maps and libraries and no junk files, in the same bytes each time", async ({
     expect,
   }) => {
     expect(Object.keys(unzipSync(readFileSync(first))).sort()).toEqual(

@@ -21,7 +21,7 @@ const row = fc.record({
   mod: fc.nat(300),
 });
 
-test("a guest's rows arrive as they were sent", () => {
+test("a guest's input frames arrive as they were sent", () => {
   check(fc.array(fc.array(row, { maxLength: 4 })), (messages) => {
     const [sender, receiver] = [new InputCodec(), new InputCodec()];
     expect(messages.map((rows) => receiver.decode(sender.encode(rows)))).toEqual(messages);
@@ -66,7 +66,7 @@ test("any bytes at all are either refused, or input that a page could have made"
   expect(outcomes.size).toBe(2);
 });
 
-test("controls that are out of range, or name no mod of the match, still make a row that the host accepts", () => {
+test("controls that are out of range, or name no mod of the match, still make a valid input frame", () => {
   const input = { ...NO_INPUT, moveX: 1.5, moveY: Number.NaN, aimX: -1e30, aimY: -0.2, mod: "gone" };
   expect(toInputFrame(input, [""])).toEqual({ ...NO_INPUT_FRAME, moveX: MAX_AXIS, aimX: -MAX_AIM });
 });
@@ -92,7 +92,7 @@ test("a control message keeps every value and the order of keys, and no text can
   });
 });
 
-test("input is used at a row a tick, a skipped row keeps its click, and silence stops the player", () => {
+test("one input frame is used per tick, a skipped frame keeps its click, and silence stops the player", () => {
   const queue = new InputQueue();
   const running = { ...NO_INPUT_FRAME, moveX: MAX_AXIS };
   queue.push([running, running, running]);
@@ -103,7 +103,7 @@ test("input is used at a row a tick, a skipped row keeps its click, and silence 
   expect([afterwards[20], afterwards[39]]).toEqual([MAX_AXIS, 0]);
 });
 
-test("a queue that jitter has lengthened shrinks again when the line is steady", () => {
+test("a jitter buffer that has grown shrinks again when the connection is steady", () => {
   const queue = new InputQueue();
   queue.push(Array(25).fill(NO_INPUT_FRAME));
   for (let tick = 0; tick < 800; tick++) {

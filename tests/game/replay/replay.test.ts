@@ -78,7 +78,7 @@ describe("a recorded match with a reload in it", () => {
     }
   });
 
-  test("says when a source or the film was changed, and when the rules were", () => {
+  test("says when a source or the tracks were changed, and when the rules were", () => {
     const [edited, forged] = [copy(), copy()];
     edited.script.sources[2].files["test.ts"] = guidance("");
     forged.film.seats[0].health[3] += 1;

@@ -41,7 +41,7 @@ function duel(more = {}, enemyX = 600) {
   return { match, me: match.seats[0], events, step, input, attack };
 }
 
-describe("a player's answers", () => {
+describe("a player's abilities", () => {
   test("the dash covers ground, and has a cooldown", () => {
     const { me, events, step, input } = duel();
     input({ dash: true, aimX: 0, aimY: 9999 });

@@ -26,7 +26,7 @@ const hoarder = (gain) =>
     ),
     "hoarder",
   );
-/** It spends more than it earns, so hooks wait their turn, `end` among them. */
+/** A mod that exceeds its op budget, so that its hooks are deferred, `end` among them. */
 const glutton = modOf(
   guidance(`airframe: { salvo: 4, lifetime: 0.6 }, shared: () => ({ sum: 0 }),
     tick({ rocket, shared }) { for (let i = 0; i < 1500; i++) shared.sum++; rocket.turn(shared.sum % 2000); },
@@ -68,7 +68,7 @@ function eventsAt(tick, random) {
   return tick === 0 ? MODS.map((mod) => ({ type: "load", mod })) : events;
 }
 
-/** All but the sandboxes' bytes, in which what C left on its stack can differ and mean nothing. */
+/** Everything but the sandboxes' memory, where stale bytes on the C stack can differ harmlessly. */
 const comparable = (match) =>
   JSON.stringify([saveMatch(match), match.mods.mods()], (_key, value) => {
     if (value instanceof Uint8Array) return value.length;

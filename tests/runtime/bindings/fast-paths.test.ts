@@ -1,4 +1,4 @@
-// The host answers the SDK's commonest calls itself and uses its objects again. No mod may be able to tell.
+// The host answers the SDK's commonest calls on fast paths, and pools their objects. No mod may be able to tell.
 
 import { preludeSource } from "virtual:sandbox-build";
 import fc from "fast-check";

@@ -67,7 +67,7 @@ describe("files as editors save them", () => {
     expect(reports["mon mód"]).toMatchObject({ faults: [], params: { é: { help: "naïve" } } });
   });
 
-  test("litter and other files are not mods", () => {
+  test("junk files and other files are not mods", () => {
     const litter = {
       ".#a.ts": "",
       "a.ts~": "",

@@ -57,7 +57,7 @@ function flyBeside(source, { onEngine = engine, ticks = 20, rules = {}, reloadAt
   match.apply({ type: "drawing", enabled: true });
   fire("quake3");
   if (source) load(source);
-  // From behind, so that no blast of its reaches the target.
+  // The mod under test fires backwards, so that none of its blasts reaches the target.
   if (source) fire("test", Math.PI);
   for (let tick = 0; tick < ticks; tick++) {
     if (tick === reloadAt) load(source);

@@ -4,7 +4,7 @@ import { arena, engine, fly, guidance, modOf, readCase, shipped } from "../../su
 import { RUNAWAYS } from "../../support/trial-worker.ts";
 import { besideQuake3 } from "../../support/trials.ts";
 
-/** About this many ops. */
+/** Returns code that spends about this many ops. */
 const burn = (ops) => `for (let i = 0; i < ${Math.round(ops / 9)}; i++);`;
 const shots = (count) => Array.from({ length: count }, () => ({ by: "shooter" }));
 
@@ -252,7 +252,7 @@ describe("memory", () => {
     expect(fly(mod, { duration: 0.1, rules: { opsPerTick: 1e7 }, shots: shots(100) }).faults).toEqual([]);
   });
 
-  test("more mods than machines all fly, and keep their memory while parked", () => {
+  test("more mods than wasm instances all fly, and keep their memory while parked", () => {
     const { load, fire, step, said } = arena();
     const count = limits.MAX_WASM_INSTANCES + 10;
     for (let index = 0; index < count; index++) {
@@ -267,7 +267,7 @@ describe("memory", () => {
     expect(engine.size).toBeLessThanOrEqual(limits.MAX_WASM_INSTANCES);
   });
 
-  test("a mod that loads in a machine after a crash there counts the same ops as before", () => {
+  test("a mod that loads in a wasm instance after a crash there counts the same ops as before", () => {
     const honest = () =>
       fly(guidance("tick({ rocket }) { rocket.steerTo(vec(Math.random(), 500)); }"), { duration: 0.2 }).mods;
     const before = honest();

@@ -66,7 +66,7 @@ describe.each(["state", "shared"])("%s is laid over the new initial value", (nam
   });
 });
 
-describe("what carries over", () => {
+describe("what state migration keeps", () => {
   test.each([
     [
       '{ a: [1, "two\\0\\ud800", true, null], b: { c: 0.1 + 0.2 } }',

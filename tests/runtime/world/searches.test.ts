@@ -1,4 +1,4 @@
-// The grid of walls and the tree of bodies must give exactly what trying everything would.
+// The grid of walls and the tree of bodies must give exactly the results of a brute-force search.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BodyTree } from "../../../runtime/world/body-tree.ts";
