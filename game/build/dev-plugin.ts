@@ -1,4 +1,4 @@
-/** Under `npm run dev`, Vite serves the page, and this puts the router of `rocketthink play` in front of it. */
+/** Under `npm run dev`, Vite serves the page. This plugin puts the router of `rocketthink play` in front of Vite. */
 import { join } from "node:path";
 import type { Plugin } from "vite";
 import type * as devServer from "../server/dev.ts";

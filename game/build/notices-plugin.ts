@@ -4,11 +4,11 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
 
-/** These reach the build inside another package's own bundle, or as bytes. */
+/** These packages have no module id in the build: they arrive inside another package's bundle, or as raw bytes. */
 const INDIRECT = ["@jitl/quickjs-wasmfile-release-sync", "eventemitter3"];
 const bundled = new Set(INDIRECT);
 
-/** MIT packages that are published without their licence file. The lines are from their repositories. */
+/** MIT packages that are published without a licence file. The copyright lines are from their repositories. */
 const COPYRIGHTS: Record<string, string> = {
   tweakpane: "Copyright (c) 2016 cocopon <cocopon@me.com>",
   "@tweakpane/core": "Copyright (c) 2016 cocopon <cocopon@me.com>",
@@ -29,7 +29,7 @@ function notice(root: string, name: string): string {
   return `## ${name} ${version} (${license})\n\n\`\`\`\n${licenceOf(root, name).trim()}\n\`\`\`\n`;
 }
 
-/** Workers are built apart, so they need an instance of their own. All instances add to one list. */
+/** Vite builds workers separately, so they need their own instance of the plugin. All instances add to `bundled`. */
 export function noticesPlugin(root: string): Plugin {
   return {
     name: "rocketthink:notices",
@@ -42,7 +42,7 @@ export function noticesPlugin(root: string): Plugin {
     },
     writeBundle(): void {
       const notices = [...bundled].sort().map((name) => notice(root, name));
-      // It goes with the page, since the page is what gets passed on.
+      // The notices go in the page's folder, because the page is what users redistribute.
       mkdirSync(join(root, "dist/client"), { recursive: true });
       writeFileSync(
         join(root, "dist/client/THIRD-PARTY-NOTICES.md"),

@@ -2,7 +2,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Plugin, runnerImport } from "vite";
 
-/** Writes `schemas.ts` to `dist/schemas`. That file is loaded through Vite, because the runtime needs the sandbox plugin. */
+/**
+ * Writes the JSON Schemas in `schemas.ts` to `dist/schemas`. That module is loaded through Vite, because the runtime
+ * needs the sandbox plugin.
+ */
 export function schemasPlugin(root: string, sandbox: Plugin): Plugin {
   return {
     name: "rocketthink:schemas",
@@ -12,8 +15,8 @@ export function schemasPlugin(root: string, sandbox: Plugin): Plugin {
       mkdirSync(join(root, "dist/schemas"), { recursive: true });
       for (const [name, schema] of Object.entries(module.default)) {
         // VS Code reads `allowComments` and `allowTrailingCommas`.
-        const whole = { title: `A Rocketthink ${name}`, ...schema, allowComments: true, allowTrailingCommas: true };
-        writeFileSync(join(root, `dist/schemas/${name}.schema.json`), `${JSON.stringify(whole, null, 2)}\n`);
+        const document = { title: `A Rocketthink ${name}`, ...schema, allowComments: true, allowTrailingCommas: true };
+        writeFileSync(join(root, `dist/schemas/${name}.schema.json`), `${JSON.stringify(document, null, 2)}\n`);
       }
     },
   };

@@ -17,12 +17,12 @@ const isWildcard = (address: string): boolean => address === EVERY_ADDRESS || ad
 const isLoopback = (address: string): boolean => address.startsWith("127.") || address === "::1";
 const inUrl = (address: string): string => (isIPv6(address) ? `[${address}]` : address);
 
-/** For a browser on this computer. */
+/** Returns the address at which a browser on this computer reaches the server. */
 export function ownAddress(bound: string): string {
   return isWildcard(bound) ? LOOPBACK : inUrl(bound);
 }
 
-/** For other computers. There is one for each network, and none when the server is on no network. */
+/** Returns the addresses at which other computers reach the server: one for each network that it listens on. */
 export function guestAddresses(bound: string): string[] {
   if (!isWildcard(bound)) return isLoopback(bound) ? [] : [inUrl(bound)];
   return Object.values(networkInterfaces())

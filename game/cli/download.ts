@@ -1,7 +1,7 @@
 import { CappedBuffer, InputError, inFile, inMiB, MAX_PACK_BYTES } from "#runtime";
 import { Progress } from "./progress.ts";
 
-/** The time limit is for the whole download, and the size is counted as it arrives. */
+/** The time limit covers the whole download. The size limit is enforced as the data arrives. */
 export async function download(url: string, seconds: number): Promise<Uint8Array> {
   const refuse = (reason: string): InputError => new InputError(reason, inFile(url));
   const tooBig = refuse(`The download is over the limit of ${inMiB(MAX_PACK_BYTES)}.`);
@@ -15,12 +15,12 @@ export async function download(url: string, seconds: number): Promise<Uint8Array
     const response = await fetch(url, { signal: stop.signal });
     if (!response.ok || !response.body)
       throw refuse(`The server answered ${response.status} ${response.statusText}`.trimEnd());
-    const promised = Number(response.headers.get("content-length"));
-    if (promised > MAX_PACK_BYTES) throw tooBig;
+    const declaredSize = Number(response.headers.get("content-length"));
+    if (declaredSize > MAX_PACK_BYTES) throw tooBig;
     const content = new CappedBuffer(MAX_PACK_BYTES, tooBig);
     for await (const chunk of response.body) {
       content.write(chunk);
-      progress.update(promised ? content.size / promised : undefined, `${Math.round(content.size / 1024)} KiB`);
+      progress.update(declaredSize ? content.size / declaredSize : undefined, `${Math.round(content.size / 1024)} KiB`);
     }
     return content.bytes();
   } catch (error) {

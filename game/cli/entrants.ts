@@ -30,14 +30,14 @@ function parseSweep(text: string): [name: string, values: ParamValue[]] {
   ];
 }
 
-/** A param applies to the mods that have it. If none does it applies to all, so that checking it gives the complaint. */
+/** A param applies to the mods that have it. If no mod has it, it applies to all, so that validation reports it. */
 export function entrantsOf(
   names: readonly string[],
   options: EntrantOptions,
   load: (name: string) => { compiled: CompiledMod; mod: ModReport },
 ): Entrant[] {
   const named = names.map((text) => {
-    // The first two characters are skipped, for a Windows path's sake.
+    // The colon after a Windows drive letter does not start a preset's name.
     const colon = text.indexOf(":", /^[a-z]:[\\/]/i.test(text) ? 2 : 0);
     return colon < 0
       ? { ...load(text), preset: undefined }

@@ -2,7 +2,7 @@ import { describeLocation, describeProblem, type Fault, type InputError } from "
 import type { DiskStore } from "../server/disk-store.ts";
 import { oneLine, print, printError } from "./terminal.ts";
 
-/** In a compiler's style, which terminals and editors turn into a link. */
+/** Prints a fault in a compiler's `file:line` style, which terminals and editors turn into a link. */
 export function printFault(fault: Fault, store: DiskStore): void {
   const where =
     fault.file === null ? fault.mod : describeLocation({ file: store.pathOf(fault.file), line: fault.line });

@@ -1,4 +1,4 @@
-/** Makes sense of the values given on a command line. */
+/** Parses and validates the values of command-line flags. */
 
 import { InputError, type ParamValue, type ParamValues, suggest } from "#runtime";
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
+/** Declares the commands. Each is imported only when it is run, so that no command pays for another's imports. */
+
 import { Command, CommanderError } from "commander";
 import { InputError, UnloadableError } from "#runtime";
 import { packageVersion } from "../server/package.ts";
-/** Declares the commands. Each is loaded only when it is run, so that none pays for another's imports. */
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printInputError } from "./faults.ts";
 
@@ -30,18 +31,18 @@ function command(usage: string, description: string): Command {
     .option("--mods <dir>", "the folder of your mods (default: ./mods)");
 }
 
-function serving(usage: string, description: string): Command {
+function serverCommand(usage: string, description: string): Command {
   return command(usage, description)
     .option("--port <n>", "the port to serve on")
     .option("--no-open", "do not open a browser")
     .option("--poll", "look for saves on a timer, for drives that send no events");
 }
 
-serving("play", "open the game, and reload mods as you save them (the default)")
+serverCommand("play", "open the game, and reload mods as you save them (the default)")
   .option("--scenario <scenario>", "open this scenario as a practice range")
   .action(lazily(() => import("./commands/play.ts")));
 
-serving("host", "open a match to the local network, and print a link for friends")
+serverCommand("host", "open a match to the local network, and print a link for friends")
   .option("--mode <mode>", "deathmatch or teams (default: deathmatch)")
   .option("--map <name>", "a built-in map, or a mod's as mod/name (default: courtyard)")
   .option("--bots <n>", "places that a bot fills until someone joins (default: 4)")
@@ -112,7 +113,7 @@ command("export <dir> [mods...]", "write the game and some mods as a static site
   lazily(() => import("./commands/export.ts")),
 );
 
-serving("replay <file>", "watch a replay in the game")
+serverCommand("replay <file>", "watch a replay in the game")
   .option("--verify", "run it again and compare hashes, in place of watching")
   .action(lazily(() => import("./commands/replay.ts")));
 
@@ -125,7 +126,7 @@ function withCommandFirst(args: string[]): string[] {
   return skipped && next && !next.startsWith("-") ? [next, ...args.toSpliced(skipped, 1)] : ["play", ...args];
 }
 
-// A reader such as `head` that has seen enough is no error.
+// A broken pipe is not an error: it means that a reader such as `head` has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
   process.exit();

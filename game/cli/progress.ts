@@ -1,5 +1,5 @@
 const BAR_WIDTH = 30;
-/** In a log, where a line cannot be redrawn, progress is worth a line only this often. */
+/** When standard error is not a terminal, the bar cannot be redrawn, so a new line is printed this often. */
 const LOG_EVERY_MS = 3000;
 
 /** A progress bar on standard error. */

@@ -1,4 +1,4 @@
-/** Tells the terminal what each save did. It loads mods itself, so that it can say so with no page open. */
+/** Prints the result of each save. The log loads the mods itself, so that it works with no page open. */
 
 import { setTimeout } from "node:timers/promises";
 import { type CompiledMod, loadEngine, type ModChange, tryLoad } from "#runtime";
@@ -6,7 +6,7 @@ import type { DiskStore } from "../server/disk-store.ts";
 import { printFault } from "./faults.ts";
 import { oneLine, print } from "./terminal.ts";
 
-/** The page is loading the same save, and should have the processor first. */
+/** The log waits this long after a save, so that the page, which is loading the same save, gets the CPU first. */
 const YIELD_MS = 20;
 
 export class ReloadLog {
@@ -33,7 +33,7 @@ export class ReloadLog {
     }
   }
 
-  /** One mod at a time, with a pause before each in which the server can answer. */
+  /** Runs the tasks one at a time, and yields before each task so that the server can answer requests. */
   private enqueue(delay: number, task: () => Promise<void>): void {
     this.queue = this.queue.then(() => setTimeout(delay)).then(task);
   }

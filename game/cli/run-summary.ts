@@ -1,4 +1,4 @@
-/** A run as a person wants to read it: short, with the figures that tell whether a mod got better. */
+/** Prints a short summary of a run, with the figures that show whether a mod got better. */
 import type { FlightRecord } from "../lab/flight-recorder.ts";
 import type { Run } from "../lab/run.ts";
 import type { DiskStore } from "../server/disk-store.ts";

@@ -1,15 +1,15 @@
-/** All output for people goes through here, so that no text from a mod or a file can drive the terminal. */
+/** All output for people goes through here, so that text from a mod or a file cannot inject escape sequences. */
 import { once } from "node:events";
 import { styleText } from "node:util";
 
 type Style = Parameters<typeof styleText>[0];
 
-/** Control characters, and those that reorder text. */
+/** Control characters, line separators, and characters that reorder text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** For text that must stay on its line, where it cannot pass for a message of ours. */
+/** Escapes line breaks and control characters, so that untrusted text cannot forge a line of the CLI's own output. */
 export function oneLine(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
     character === "\n" ? "\\n" : character === "\t" ? " " : escaped(character),
@@ -25,7 +25,7 @@ export function print(text = "", style?: Style): void {
   write(process.stdout, text, style);
 }
 
-/** For remarks that are no part of a command's result. */
+/** Prints to standard error, for remarks that are not part of a command's result. */
 export function printNote(text: string): void {
   write(process.stderr, text, "yellow");
 }
@@ -34,7 +34,7 @@ export function printError(text: string): void {
   write(process.stderr, text, "red");
 }
 
-/** JSON.stringify leaves some unprintables as they are. Escaping them changes nothing for a parser. */
+/** `JSON.stringify` leaves some unprintable characters as they are. Escaping them changes nothing for a parser. */
 export async function printJson(pieces: Iterable<string>): Promise<void> {
   for (const piece of pieces) {
     if (!process.stdout.write(piece.replace(UNPRINTABLE, escaped))) await once(process.stdout, "drain");

@@ -1,4 +1,4 @@
-/** Runs TypeScript over copies of mods' files, so that it sees just what the sandbox would and no config of the user's. */
+/** Runs TypeScript on copies of a mod's files, so that it sees only what the sandbox would, and no user config. */
 
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -10,18 +10,18 @@ import { SDK_TYPES } from "../server/package.ts";
 import { compilerOptions } from "./editor-setup.ts";
 
 export interface Diagnostic {
-  /** From the mods folder. Null for a complaint about the run as a whole. */
+  /** The path relative to the mods folder. Null for a diagnostic about the run as a whole. */
   readonly file: string | null;
   readonly line: number;
   readonly column: number;
-  /** Types are optional in JavaScript, so there a complaint is only a warning. */
+  /** Types are optional in JavaScript, so a diagnostic in a JavaScript file is only a warning. */
   readonly severity: "error" | "warning";
   readonly message: string;
 }
 
-/** A stranger's types can be made to take for ever. */
+/** An untrusted mod's types can be written so that checking them never ends. */
 const TIMEOUT_MS = 60_000;
-/** "… implicitly has an 'any' type", which is just how JavaScript is. */
+/** Matches the "… implicitly has an 'any' type" errors, which are normal in JavaScript. */
 const IMPLICIT_ANY = /^TS70\d\d/;
 
 function parseDiagnostics(output: string): Diagnostic[] {

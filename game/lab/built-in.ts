@@ -34,5 +34,5 @@ export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
   storm,
 };
 
-/** These are for watching. They are far too big to fly for each trial of a comparison that has not asked for them. */
+/** These scenarios are for watching. They are so big that a comparison flies them only if they are named. */
 export const DEMO_SCENARIOS: readonly string[] = ["storm"];

@@ -1,6 +1,6 @@
 /**
- * Several entrants through the same seeded trials. The work is cut into jobs that share nothing, and
- * their results are put back in order, so the figures do not depend on who ran which.
+ * Flies several entrants through the same seeded trials. The work is split into independent jobs, and their results are
+ * put back in order, so the figures do not depend on which worker ran which job.
  */
 
 import type { CompiledMod, Engine } from "#runtime";
@@ -21,7 +21,7 @@ export interface Plan {
   /** The mods that the scenarios themselves name. */
   readonly mods: ReadonlyMap<string, CompiledMod>;
   readonly trials: number;
-  /** The first trial's. Default: each scenario's own. */
+  /** The seed of the first trial. It defaults to each scenario's own seed. */
   readonly seed: number | undefined;
   /** Whether to gather paths and envelopes for a report. */
   readonly pictures: boolean;
@@ -31,7 +31,7 @@ export type Job =
   | { readonly entrant: number; readonly scenario: number; readonly first: number; readonly count: number }
   | { readonly entrant: number; readonly target: number; readonly row: number };
 
-/** Small enough to keep every worker busy to the end, and large enough that passing a job costs nothing. */
+/** Small enough to keep every worker busy to the end, and large enough that the cost of sending a job is negligible. */
 const TRIALS_PER_JOB = 20;
 export const PICTURED_TRIALS = 6;
 
@@ -67,17 +67,17 @@ export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
 export interface Standing extends Entrant {
   readonly label: string;
   readonly overall: Summary;
-  /** In the plan's order. */
+  /** The entrant's results for each scenario, in the plan's order. */
   readonly scenarios: readonly {
     readonly name: string;
     readonly summary: Summary;
     readonly trials: readonly Trial[];
   }[];
-  /** By target, row and column: seconds to the hit, or null for a miss. */
+  /** The seconds to the hit, or null for a miss, indexed by target, row and column. */
   readonly envelopes: readonly (readonly (readonly (number | null)[])[])[];
 }
 
-/** @param results One for each of the plan's jobs, in their order. */
+/** @param results The trials of each job, in the order of `jobsOf(plan)`. */
 export function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]): Standing[] {
   const done = jobsOf(plan).map((job, index) => ({ job, trials: results[index] ?? [] }));
   return plan.entrants.map((entrant, index) => {

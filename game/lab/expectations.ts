@@ -5,7 +5,7 @@ import { summarise, type Trial } from "./trials.ts";
 const BOUNDED = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
 const DEFAULT_TRIALS = 20;
 
-/** A scenario in which nothing is left to chance needs only one. */
+/** Returns how many trials to fly. A scenario with no random ranges and no bots needs only one trial. */
 export function trialsFor({ trials, players, shots }: Scenario): number {
   return trials ?? (/"min":|"type":"bot"/.test(JSON.stringify([players, shots])) ? DEFAULT_TRIALS : 1);
 }

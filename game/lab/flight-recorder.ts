@@ -1,4 +1,4 @@
-/** Watches a match and keeps what became of each rocket. */
+/** Observes a match, and records each rocket's flight and outcome. */
 
 import { type Body, clamp, type EndReason, length, nearestFraction, type Point } from "#runtime";
 import type { Match } from "../sim/match.ts";
@@ -11,7 +11,7 @@ export const TICKS_PER_PATH_POINT = 4;
 
 /** Where a rocket came nearest to an enemy. */
 export interface Approach {
-  /** From the enemy's edge, so 0 for a hit. */
+  /** Measured from the enemy's edge, so it is 0 for a hit. */
   readonly distance: number;
   readonly rocket: Point;
   readonly target: Point;
@@ -20,20 +20,20 @@ export interface Approach {
 export interface FlightRecord {
   readonly rocket: ArenaRocket;
   end: EndReason | "flying";
-  /** The name of the player that it hurt most. */
+  /** The name of the player that the rocket hurt most. */
   victim: string | null;
-  /** How many enemy rockets its blast destroyed. */
+  /** How many enemy rockets the rocket's blast destroyed. */
   downed: number;
   isHit: boolean;
-  /** Dealt to enemies. */
+  /** The damage dealt to enemies. */
   damage: number;
-  /** The sum of its changes of velocity, in u/s. */
+  /** The sum of the rocket's changes of velocity (delta-v), in u/s. */
   effort: number;
   /** Null when there was never an enemy. */
   approach: Approach | null;
-  /** Rows of t, x, y, vx, vy, end to end. Empty unless tracks were asked for. */
+  /** A flat array with a row of t, x, y, vx, vy for each tick. Empty unless the `tracks` option is on. */
   readonly track: number[];
-  /** By name, and then by row of the track. Empty unless drawing is on. */
+  /** The `draw.plot` series, keyed by name and indexed by row of the track. Empty unless drawing is on. */
   readonly plots: Map<string, number[]>;
 }
 
@@ -44,17 +44,17 @@ export interface RecorderOptions {
 }
 
 /** A body, and where it began the tick. */
-interface Moving extends Point {
+interface MovingBody extends Point {
   readonly body: Body;
 }
 
-interface InFlight extends Moving {
+interface InFlight extends MovingBody {
   readonly record: FlightRecord;
   age: number;
 }
 
-/** What is left of a direct hit's miss distance by floating-point error. */
-const ROUNDING = 1e-6;
+/** A miss distance below this is a direct hit plus floating-point error. */
+const HIT_EPSILON = 1e-6;
 
 /**
  * Returns the nearer of `best` and this tick's closest approach to any enemy. This defines miss distance.
@@ -62,9 +62,9 @@ const ROUNDING = 1e-6;
  */
 function closerApproach(
   best: Approach | null,
-  mover: Moving,
+  mover: MovingBody,
   flown: number,
-  targets: readonly Moving[],
+  targets: readonly MovingBody[],
 ): Approach | null {
   const rocket = mover.body;
   let closest = best;
@@ -77,7 +77,7 @@ function closerApproach(
     if (closest && gap >= closest.distance) continue;
     const seconds = fraction * DT;
     closest = {
-      distance: gap < ROUNDING ? 0 : gap,
+      distance: gap < HIT_EPSILON ? 0 : gap,
       rocket: { x: mover.x + rocket.vx * seconds, y: mover.y + rocket.vy * seconds },
       target: { x: x + body.vx * seconds, y: y + body.vy * seconds },
     };
@@ -96,7 +96,7 @@ export class FlightRecorder {
   ) {}
 
   /** Call after each step. `others` are rockets that the match did not launch itself, such as re-fly's stand-ins. */
-  observe(others: readonly Moving[] = []): void {
+  observe(others: readonly MovingBody[] = []): void {
     const { match, flying } = this;
     const players: Body[] = [...match.players];
     for (const event of match.events) {
@@ -105,13 +105,13 @@ export class FlightRecorder {
     }
     if (flying.size === 0) return;
     const playerStarts = players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
-    const goals: Moving[] = this.options.goal.kind === "rocket" ? [...flying.values()] : playerStarts;
-    let everything: Moving[] | undefined;
+    const goals: MovingBody[] = this.options.goal.kind === "rocket" ? [...flying.values()] : playerStarts;
+    let allBodies: MovingBody[] | undefined;
     for (const [rocket, entry] of flying) {
       // A rocket that is fused for rockets can still strike a player.
-      const huntsBoth = rocket.airframe.fuseOn === "rocket" && goals === playerStarts;
-      if (huntsBoth) everything ??= [...playerStarts, ...flying.values(), ...others];
-      const targets = (huntsBoth && everything) || goals;
+      const targetsBothKinds = rocket.airframe.fuseOn === "rocket" && goals === playerStarts;
+      if (targetsBothKinds) allBodies ??= [...playerStarts, ...flying.values(), ...others];
+      const targets = (targetsBothKinds && allBodies) || goals;
       entry.record.approach = closerApproach(entry.record.approach, entry, (rocket.age - entry.age) / DT, targets);
     }
     for (const entry of flying.values()) this.advance(entry);
@@ -172,14 +172,14 @@ export class FlightRecorder {
   }
 }
 
-/** The flight that stands for a whole shot: its earliest hit, or else its nearest miss. */
+/** Returns the flight that represents a whole shot: the shot's earliest hit, or else its nearest miss. */
 export function bestFlight(shot: readonly FlightRecord[]): FlightRecord {
   const rank = ({ isHit, rocket, approach }: FlightRecord): number =>
     isHit ? -1 / (1 + rocket.age) : (approach?.distance ?? 0);
   return shot.reduce((a, b) => (rank(b) < rank(a) ? b : a));
 }
 
-/** The path as x and y in turn, with a point every `stride` ticks and one at the end. */
+/** Returns the path as a flat array of x, y pairs, with a point every `stride` ticks and a point at the end. */
 export function pathOf({ track, rocket }: FlightRecord, stride = TICKS_PER_PATH_POINT): number[] {
   const points: number[] = [];
   for (let index = 0; index < track.length; index += TRACK_COLUMNS * stride)
@@ -193,7 +193,7 @@ export function trackRows({ track }: FlightRecord): number[][] {
   );
 }
 
-/** The size of the acceleration in each tick: one fewer than there are rows. */
+/** Returns the magnitude of the acceleration in each tick, so there is one value fewer than there are rows. */
 export function accelerations(rows: readonly number[][]): number[] {
   return rows
     .slice(1)

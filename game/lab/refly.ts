@@ -1,6 +1,6 @@
 /**
- * Flies a recorded shot again, in a match of its own. Every seat in that match is vacant, and before each step its
- * other bodies are replaced by stand-ins from the recording. The step itself is the ordinary one.
+ * Flies a recorded shot again, in a separate match in which every seat is vacant. Before each step, the bodies other
+ * than the shot's rockets are replaced by stand-ins from the recording. The step is the ordinary `Match.step`.
  */
 
 import { atan2, DEFAULT_AIRFRAME, type Engine, length } from "#runtime";
@@ -15,14 +15,14 @@ import { type RecordedBody, type RecordedShot, readTicks } from "./shot-recorder
 
 /** A re-flown shot. The figures are those of its best rocket. */
 export interface Ghost extends Pick<FlightRecord, "end" | "victim" | "approach"> {
-  /** One for each rocket, as x and y in turn. */
+  /** Each rocket's path, as a flat array of x, y pairs. */
   readonly paths: number[][];
   readonly time: number;
   readonly fault: string | null;
 }
 
-/** A new version may fire a bigger salvo than the recorded one, whose ids would clash with later bodies' ids. */
-const SPARE_IDS_FROM = 2_000_000_000;
+/** A new version may fire a bigger salvo than was recorded, so salvos take ids that no recorded body can have. */
+const FIRST_SPARE_ID = 2_000_000_000;
 const STAND_IN_AIRFRAME = { ...DEFAULT_AIRFRAME, lifetime: Number.POSITIVE_INFINITY };
 
 const isStandIn = ({ airframe }: ArenaRocket): boolean => airframe === STAND_IN_AIRFRAME;
@@ -39,12 +39,12 @@ function standIn({ id, seat, owner, x, y, vx, vy, health }: RecordedBody, match:
 
 /** A body goes straight on once the recording has run out, or once the original shot has disturbed it. */
 function placeStandIns(match: Match, { disturbed }: RecordedShot, rows: RecordedBody[] | undefined): void {
-  const isUnscripted = ({ id }: { id: number }): boolean => !rows || match.tick > (disturbed.get(id) ?? match.tick);
-  const players = match.players.filter(isUnscripted);
-  const rockets = match.rockets.filter((rocket) => !isStandIn(rocket) || isUnscripted(rocket));
+  const isOffRecording = ({ id }: { id: number }): boolean => !rows || match.tick > (disturbed.get(id) ?? match.tick);
+  const players = match.players.filter(isOffRecording);
+  const rockets = match.rockets.filter((rocket) => !isStandIn(rocket) || isOffRecording(rocket));
   for (const player of players) planMove(player, match);
   for (const row of rows ?? []) {
-    if (isUnscripted(row)) continue;
+    if (isOffRecording(row)) continue;
     const body = standIn(row, match);
     if (body.kind === "rocket") rockets.push(body);
     // The recording may hold the next life of a player who, without the original shot, has not died.
@@ -62,7 +62,7 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
   match.apply({ type: "load", mod });
   match.apply({ type: "params", id, values: params });
   match.tick = shot.launchTick;
-  match.lastId = (match.airframeOf(id).salvo > 1 ? SPARE_IDS_FROM : shot.id) - 1;
+  match.lastId = (match.airframeOf(id).salvo > 1 ? FIRST_SPARE_ID : shot.id) - 1;
   const { aim } = Object.assign(match.seat(owner.seat), { player: owner });
 
   const recorder = new FlightRecorder(match, { tracks: true, goal: { kind: "player" } });

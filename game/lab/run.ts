@@ -13,11 +13,11 @@ export interface RunOptions {
   readonly seed?: number | undefined;
   /** Keep each rocket's track and each player's path. */
   readonly tracks?: boolean;
-  /** Switch drawing on, which `draw.plot` needs. It costs the mod ops. */
+  /** Switch drawing on, which `draw.plot` needs. Drawing uses some of the mod's ops. */
   readonly drawing?: boolean;
   /** Stop once the shots under test have ended. */
   readonly stopEarly?: boolean;
-  /** Given the match before anything happens in it. What it returns is called after each step. */
+  /** Called with the match before anything happens in it. The function that it returns is called after each step. */
   readonly watch?: ((match: Match) => () => void) | undefined;
 }
 
@@ -25,17 +25,17 @@ export interface Run {
   readonly setup: MatchSetup;
   readonly hash: string;
   readonly flights: readonly FlightRecord[];
-  /** The id of the mod under test, and those of the flights that it was being tested on. */
+  /** The id of the mod under test. `underTest` holds the flights that it is judged on. */
   readonly subject: string;
   readonly underTest: readonly FlightRecord[];
-  /** By seat: x and y in turn, for as long as a rocket was in the air. */
+  /** Each seat's path as a flat array of x, y pairs, sampled only while a rocket was in the air. */
   readonly paths: readonly (readonly number[])[];
   readonly mods: readonly ModReport[];
   readonly logs: readonly LogLine[];
 }
 
 export const MAX_LOG_LINES_PER_MOD = 10_000;
-/** About 400 MB of numbers. */
+/** This many rows take about 400 MB. */
 const MAX_TRACK_ROWS = 10_000_000;
 
 function cappedLog(logs: LogLine[]): (line: LogLine) => void {

@@ -25,33 +25,33 @@ export type FindMod = (id: string) => CompiledMod;
 
 export const DEFAULT_MOD = "quake3";
 
-type Draw = (value: Varying) => number;
+type Sampler = (value: Varying) => number;
 
-function drawer(seed: number, stream: string): Draw {
+function createSampler(seed: number, stream: string): Sampler {
   const random = new Random(seed, stream);
   return (value) => (typeof value === "number" ? value : random.between(value.min, value.max));
 }
 
-const drawPoint = (draw: Draw, [x, y]: readonly [Varying, Varying]): Point => ({ x: draw(x), y: draw(y) });
+const samplePoint = (sample: Sampler, [x, y]: readonly [Varying, Varying]): Point => ({ x: sample(x), y: sample(y) });
 
-function controlOf(behaviour: Scenario["players"][number]["behaviour"], draw: Draw): Control {
+function controlOf(behaviour: Scenario["players"][number]["behaviour"], sample: Sampler): Control {
   switch (behaviour.type) {
     case "weave":
       return {
         ...behaviour,
-        amplitude: draw(behaviour.amplitude),
-        period: draw(behaviour.period),
-        phase: draw(behaviour.phase),
+        amplitude: sample(behaviour.amplitude),
+        period: sample(behaviour.period),
+        phase: sample(behaviour.phase),
       };
     case "circle":
-      return { ...behaviour, radius: draw(behaviour.radius) };
+      return { ...behaviour, radius: sample(behaviour.radius) };
     case "break":
-      return { ...behaviour, range: draw(behaviour.range), accel: draw(behaviour.accel) };
+      return { ...behaviour, range: sample(behaviour.range), accel: sample(behaviour.accel) };
     case "waypoints":
       return {
         ...behaviour,
-        speed: draw(behaviour.speed),
-        points: behaviour.points.map((point) => drawPoint(draw, point)),
+        speed: sample(behaviour.speed),
+        points: behaviour.points.map((point) => samplePoint(sample, point)),
       };
     default:
       return behaviour;
@@ -59,14 +59,14 @@ function controlOf(behaviour: Scenario["players"][number]["behaviour"], draw: Dr
 }
 
 export function setupOf({ rules, players, walls, bounds, seed: ownSeed }: Scenario, seed = ownSeed): MatchSetup {
-  const draw = drawer(seed, "/players");
+  const sample = createSampler(seed, "/players");
   const seats = players.map(({ name, team = name, position, velocity, health, behaviour }) => ({
     name,
     team,
-    position: drawPoint(draw, position),
-    velocity: drawPoint(draw, velocity),
-    health: health === undefined ? undefined : draw(health),
-    control: controlOf(behaviour, draw),
+    position: samplePoint(sample, position),
+    velocity: samplePoint(sample, velocity),
+    health: health === undefined ? undefined : sample(health),
+    control: controlOf(behaviour, sample),
   }));
   return { seed, rules, walls, bounds: bounds ?? null, spawns: [], seats };
 }
@@ -88,7 +88,7 @@ function valuesFor(mod: ModReport, { preset, params = {} }: Omit<Entrant, "mod">
   return { ...(preset === undefined ? {} : mod.presets[preset]), ...params };
 }
 
-/** The values that an entrant asks for. Throws an InputError if its mod cannot fly with them. */
+/** Returns the param values that an entrant asks for. Throws an InputError if its mod cannot fly with them. */
 export function entrantValues(mod: ModReport, entrant: Omit<Entrant, "mod">): ParamValues {
   if (mod.isLibrary) throw new InputError(`${mod.id} is a library: it has no default export, so it cannot be fired.`);
   try {
@@ -109,7 +109,7 @@ interface PlannedShot extends Shot {
   readonly isUnderTest: boolean;
 }
 
-/** Loads the mods that a scenario needs into a match, and fires its shots. A FieldError is about the scenario. */
+/** Loads a scenario's mods into a match, and fires its shots. A FieldError means a mistake in the scenario. */
 export class ScenarioRunner {
   /** The id of the mod under test. */
   readonly subject: string;
@@ -135,12 +135,12 @@ export class ScenarioRunner {
     for (const id of ids) match.apply({ type: "load", mod: id === entrant.mod?.source.id ? entrant.mod : findMod(id) });
     const reports = new Map(match.mods.mods().map((report) => [report.id, report]));
 
-    const draw = drawer(match.setup.seed, "/shots");
+    const sample = createSampler(match.setup.seed, "/shots");
     const seatOf = (name: string | undefined): number => players.findIndex((player) => player.name === name);
     for (const [index, shot] of shots.entries()) {
       const mod = shot.mod ?? this.subject;
       const report = reports.get(mod) as ModReport;
-      // An opponent may happen to fly the same mod, and must not be tuned with it.
+      // An opponent may fly the same mod, and must not get the entrant's preset or params.
       const isUnderTest = hasOpenShots ? shot.mod === undefined : mod === this.subject;
       const params = {
         ...entrantValues(report, isUnderTest ? entrant : {}),
@@ -148,9 +148,9 @@ export class ScenarioRunner {
       };
       const fixed = { seat: seatOf(shot.by), aimAt: seatOf(shot.aimAt), mod, params, isUnderTest };
       for (let repeat = 0; repeat < shot.count; repeat++) {
-        const tick = toTicks(draw(shot.at) + repeat * shot.every);
+        const tick = toTicks(sample(shot.at) + repeat * shot.every);
         const due = this.shots.get(tick) ?? [];
-        due.push({ ...fixed, heading: (draw(shot.headingDeg) / 180) * Math.PI });
+        due.push({ ...fixed, heading: (sample(shot.headingDeg) / 180) * Math.PI });
         this.shots.set(tick, due);
         if (isUnderTest) this.lastShotTick = Math.max(this.lastShotTick, tick);
       }
@@ -165,7 +165,7 @@ export class ScenarioRunner {
     return this.match.tick >= this.lastTick;
   }
 
-  /** Every shot under test has been fired and has ended, so the rest of the scenario can tell nothing. */
+  /** Whether the result is final, because time is up or every shot under test has been fired and has ended. */
   get isDecided(): boolean {
     return (
       this.isOver ||

@@ -1,4 +1,4 @@
-/** The scenario format as it is written. Its JSON Schema is made from this, descriptions and all. */
+/** The scenario file format. The published JSON Schema, with its descriptions, is generated from this schema. */
 
 import * as v from "valibot";
 import {
@@ -30,7 +30,7 @@ export const MAX_TRIALS = 100_000;
 const MAX_WAYPOINTS = 1000;
 const MAX_SPEED = 100_000;
 
-/** A start value: fixed, or drawn evenly from a range by each trial's seed. */
+/** A starting value: either fixed, or drawn uniformly from a range with each trial's seed. */
 export type Varying = number | { readonly min: number; readonly max: number };
 
 function varying(min: number, max: number): v.GenericSchema<Varying> {
@@ -39,7 +39,8 @@ function varying(min: number, max: number): v.GenericSchema<Varying> {
     fields({ min: fixed, max: fixed }),
     v.check((given) => given.min <= given.max, "has a min that is more than its max."),
   );
-  // A union's complaint would be about both forms at once. It is used only to describe them.
+  // A union's error message would cover both forms at once, so the input's type selects the form to check. The union is
+  // used only when there is no input, as when the JSON Schema is generated.
   return v.lazy((input) =>
     input === undefined
       ? v.union([fixed, range], shouldBe("a number"))

@@ -1,4 +1,4 @@
-/** Reads a scenario: who stands where, and who fires what. The result needs no other file. */
+/** Parses a scenario: who stands where, and who fires what. The result is self-contained, with its map inlined. */
 
 import type * as v from "valibot";
 import { FieldError, parseFields, parseJsonFile, suggest } from "#runtime";
@@ -9,10 +9,10 @@ import { MAX_SHOTS, scenarioSchema, type Varying } from "./scenario-schema.ts";
 
 export type Scenario = Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends">;
 
-/** Given a path as the scenario writes it. */
+/** Reads a map file, given its path as written in the scenario. */
 export type ReadMap = (path: string) => GameMap;
 
-function withBase(json: unknown): unknown {
+function applyExtends(json: unknown): unknown {
   const base = typeof json === "object" && json !== null && "extends" in json ? json.extends : undefined;
   if (typeof base !== "string") return json;
   if (Object.hasOwn(BUILT_IN_SCENARIOS, base)) return { ...BUILT_IN_SCENARIOS[base], ...(json as object) };
@@ -32,9 +32,9 @@ function findMap(name: string, readMap: ReadMap | undefined): GameMap {
   return map;
 }
 
-const latest = (value: Varying): number => (typeof value === "number" ? value : value.max);
+const upperBound = (value: Varying): number => (typeof value === "number" ? value : value.max);
 
-function checkSense({ rules, players, shots, duration, expect, mark }: Scenario): void {
+function checkConsistency({ rules, players, shots, duration, expect, mark }: Scenario): void {
   if (rules.minSpeed > rules.maxSpeed)
     throw new FieldError(["rules", "minSpeed"], `is ${rules.minSpeed}, which is more than maxSpeed.`);
   const names = new Set<string>();
@@ -56,21 +56,21 @@ function checkSense({ rules, players, shots, duration, expect, mark }: Scenario)
     total += count;
     if (total > MAX_SHOTS)
       throw new FieldError(["shots", index, "count"], `takes the scenario over the limit of ${MAX_SHOTS} shots.`);
-    const last = latest(at) + (count - 1) * every;
+    const last = upperBound(at) + (count - 1) * every;
     if (toTicks(last) >= toTicks(duration))
       throw new FieldError(["shots", index, "at"], `puts a shot at ${last}, but the scenario ends at ${duration}.`);
   }
 }
 
 export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
-  const { map: mapName, extends: _, ...written } = parseFields(scenarioSchema, withBase(json));
+  const { map: mapName, extends: _, ...written } = parseFields(scenarioSchema, applyExtends(json));
   const map = mapName === undefined ? undefined : findMap(mapName, readMap);
   const scenario = {
     ...written,
     walls: [...(map?.walls ?? []), ...written.walls],
     bounds: written.bounds ?? map?.bounds ?? null,
   };
-  checkSense(scenario);
+  checkConsistency(scenario);
   return scenario;
 }
 
@@ -87,7 +87,7 @@ export function builtInScenarios(): NamedScenario[] {
   return Object.entries(BUILT_IN_SCENARIOS).map(([name, json]) => ({ name, scenario: parseScenario(json) }));
 }
 
-/** What mods are compared on, unless others are named. */
+/** Returns the scenarios that `compare` uses unless others are named. */
 export function standardScenarios(): NamedScenario[] {
   return builtInScenarios().filter(({ name }) => !DEMO_SCENARIOS.includes(name));
 }

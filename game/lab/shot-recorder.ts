@@ -1,4 +1,4 @@
-/** Records how everything else moved during a player's last shot with each mod, so that the shot can be flown again. */
+/** Records how other bodies moved during a player's last shot with each mod, so that the shot can be re-flown. */
 
 import { type Point, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
@@ -10,7 +10,7 @@ import type { ArenaBody, Player } from "../sim/state.ts";
 const COLUMNS = ["id", "seat", "owner", "x", "y", "vx", "vy", "health"] as const;
 export type RecordedBody = Record<(typeof COLUMNS)[number], number>;
 
-/** Enough to give an interceptor something to do, and few enough to copy between two ticks. */
+/** Enough rockets to give an interceptor targets, and few enough that a recording can be copied between two ticks. */
 const MAX_RECORDED_ROCKETS = 16;
 const LONGEST_RECORDING_SECONDS = 15;
 
@@ -20,9 +20,9 @@ export interface RecordedShot {
   readonly owner: Player;
   readonly heading: number;
   readonly launchTick: number;
-  /** For each tick: the owner's crosshair as x and y, a count, and that many rows. */
+  /** For each tick: the x and y of the owner's crosshair, the number of bodies, and a row for each body. */
   readonly ticks: Float64Array;
-  /** For each body that the shot itself hurt or destroyed, the last tick whose row the shot had not affected. */
+  /** Maps the id of each body that the shot hurt or destroyed to the last tick whose row the shot had not affected. */
   readonly disturbed: ReadonlyMap<number, number>;
 }
 
@@ -39,7 +39,7 @@ export function* readTicks({ ticks }: RecordedShot): Generator<{ aim: Point; bod
 }
 
 export class ShotRecorder {
-  /** By mod id. */
+  /** Keyed by mod id. */
   private readonly recordings = new Map<string, Recording>();
 
   constructor(

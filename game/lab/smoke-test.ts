@@ -8,9 +8,9 @@ import { setupOf } from "./scenario-runner.ts";
 
 const MAX_PRESETS = 6;
 const MAX_WARNINGS = 20;
-const RELOAD_AT = 0.4;
+const RELOAD_AT_SECONDS = 0.4;
 
-const RANGE = parseScenario({
+const SCENARIO = parseScenario({
   format: 1,
   duration: 3,
   rules: { maxLifetime: 2.5 },
@@ -27,7 +27,7 @@ const RANGE = parseScenario({
 export function smokeTest(engine: Engine, mod: CompiledMod): { faults: Fault[]; warnings: string[] } {
   const { id } = mod.source;
   const warnings = new Set<string>();
-  const match = new Match(engine, setupOf(RANGE), ({ level, text }) => level !== "log" && warnings.add(text));
+  const match = new Match(engine, setupOf(SCENARIO), ({ level, text }) => level !== "log" && warnings.add(text));
   const faults = new Map<string, Fault>();
   const flyUntil = (seconds: number): void => {
     while (match.tick < toTicks(seconds)) match.step();
@@ -44,13 +44,13 @@ export function smokeTest(engine: Engine, mod: CompiledMod): { faults: Fault[]; 
   match.apply({ type: "load", mod });
   const presets = Object.values(match.mods.mod(id)?.presets ?? {}).slice(0, MAX_PRESETS);
   for (const params of [{}, ...presets]) match.apply({ type: "shot", seat: 0, mod: id, heading: 0, params });
-  // One with nothing ahead of it, and an enemy's rocket to look at.
+  // Fires a shot with no target ahead of it, and an enemy rocket for the mod to see.
   match.apply({ type: "shot", seat: 0, mod: id, heading: Math.PI });
   match.apply({ type: "shot", seat: 3, mod: "", heading: Math.PI });
-  flyUntil(RELOAD_AT);
+  flyUntil(RELOAD_AT_SECONDS);
   if (match.mods.mod(id)?.status === "running") {
     match.apply({ type: "load", mod });
-    flyUntil(RANGE.duration);
+    flyUntil(SCENARIO.duration);
   }
   match.close();
   return { faults: [...faults.values()], warnings: [...warnings].slice(0, MAX_WARNINGS) };

@@ -1,4 +1,4 @@
-/** Flies a scenario under many seeds, and sums up. A salvo counts as one shot. */
+/** Flies a scenario with many seeds, and summarises the results. A salvo counts as one shot. */
 
 import { describeLocation, type Engine } from "#runtime";
 import { TICKS_PER_SECOND } from "../sim/rules.ts";
@@ -8,7 +8,7 @@ import { type Run, runScenario } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
 import type { FindMod } from "./scenario-runner.ts";
 
-/** All but `damage` are those of the salvo's best rocket. */
+/** `damage` is the total for the salvo. The other figures are those of the salvo's best rocket. */
 export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort" | "isHit"> {
   readonly time: number;
   readonly missDistance: number | null;
@@ -17,11 +17,11 @@ export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damag
 export interface Trial {
   readonly seed: number;
   readonly shots: readonly ShotResult[];
-  /** Spent in hooks, and the rocket-ticks that they guided. */
+  /** The ops that the mod under test spent in hooks. `ticksFlown` is the total of its rockets' ticks in flight. */
   readonly ops: number;
   readonly ticksFlown: number;
   readonly fault: string | null;
-  /** For pictures, each as x and y in turn. */
+  /** The paths to draw in a report, each as a flat array of x, y pairs. */
   readonly paths?: {
     readonly rockets: readonly { readonly points: readonly number[]; readonly isUnderTest: boolean }[];
     readonly players: Run["paths"];
@@ -69,28 +69,28 @@ export function runTrial(
   return { ...trial, paths: { rockets, players: run.paths } };
 }
 
-/** A figure is null when there is nothing to take it from. */
+/** A figure is null when there are no samples to compute it from. */
 export interface Summary {
   readonly shots: number;
   readonly hits: number;
   readonly hitRate: number | null;
-  /** Wilson's 95% interval. */
+  /** The 95% Wilson score interval for the hit rate. */
   readonly interval: readonly [low: number, high: number];
-  /** Medians. `timeToHit` is over the hits alone. */
+  /** `missDistance` and `timeToHit` are medians. `timeToHit` counts only the hits. */
   readonly missDistance: number | null;
   readonly timeToHit: number | null;
-  /** Means for one shot. */
+  /** `damage` and `effort` are means per shot. */
   readonly damage: number | null;
   readonly effort: number | null;
-  /** For one rocket. */
+  /** The mean ops per rocket per tick. */
   readonly opsPerTick: number | null;
-  /** How many trials had one. */
+  /** How many trials had a fault. */
   readonly faults: number;
 }
 
 const Z_95 = 1.959964;
 
-/** Unlike the plain normal interval, it stays honest at 0% and 100%, where hit rates often are. */
+/** Unlike the normal approximation, the Wilson interval is still valid at 0% and 100%, where hit rates often are. */
 export function wilsonInterval(hits: number, shots: number): [number, number] {
   if (shots === 0) return [0, 1];
   const zSquared = Z_95 * Z_95;

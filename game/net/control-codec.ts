@@ -1,6 +1,7 @@
 /**
- * Control messages as CBOR. A mod is written as its digest, because a guest needs each version only once. A guest's
- * match must equal the host's to the bit, so the two values that plain CBOR would change get encoders of their own.
+ * Encodes control messages as CBOR. A mod is written as its digest, because a guest needs each version only once. A
+ * guest's match must equal the host's to the bit, so the two kinds of value that plain CBOR would change, -0 and
+ * strings with lone surrogates, get encoders of their own.
  */
 
 import { decode, encode, Token, Type } from "cborg";
@@ -12,7 +13,7 @@ const LONE_SURROGATE = /\p{Cs}/u;
 
 const tagged = (tag: number, text: string): Token[] => [new Token(Type.tag, tag), new Token(Type.string, text)];
 
-/** @param digestOf Returns undefined for anything but a mod. */
+/** @param digestOf Returns a mod's digest, or undefined for any other object. */
 export function encodeControl(message: ControlMessage, digestOf: (value: object) => string | undefined): Uint8Array {
   return encode(message, {
     // The order of a mod's params is visible to the mod, so keys are not sorted.

@@ -1,11 +1,11 @@
-/** One tick of a player's input in whole numbers, which is how it travels. */
+/** An input frame is one tick of a player's input, quantised to integers for the network. */
 
 import { clamp, keysOf } from "#runtime";
 import { MAX_COORDINATE } from "../sim/map.ts";
 import { type PlayerInput, packButtons, unpackButtons } from "../sim/setup.ts";
 
 export interface InputFrame {
-  /** From -FULL_TILT to FULL_TILT. */
+  /** `moveX` and `moveY` range from -MAX_AXIS to MAX_AXIS. */
   readonly moveX: number;
   readonly moveY: number;
   readonly aimX: number;
@@ -16,19 +16,19 @@ export interface InputFrame {
 }
 
 export const MAX_AXIS = 127;
-/** A map can be twice `MAX_COORDINATE` wide, and start at it. */
+/** Covers every map: a map can start at `MAX_COORDINATE` and be twice `MAX_COORDINATE` wide. */
 export const MAX_AIM = 4 * MAX_COORDINATE;
 export const NO_INPUT_FRAME: InputFrame = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, buttons: 0, mod: 0 };
 
 /** `| 0` turns NaN and -0 into 0. */
-const whole = (value: number, most: number): number => Math.round(clamp(value, -most, most)) | 0;
+const quantise = (value: number, limit: number): number => Math.round(clamp(value, -limit, limit)) | 0;
 
 export function toInputFrame(input: PlayerInput, modIds: readonly string[]): InputFrame {
   return {
-    moveX: whole(input.moveX * MAX_AXIS, MAX_AXIS),
-    moveY: whole(input.moveY * MAX_AXIS, MAX_AXIS),
-    aimX: whole(input.aimX, MAX_AIM),
-    aimY: whole(input.aimY, MAX_AIM),
+    moveX: quantise(input.moveX * MAX_AXIS, MAX_AXIS),
+    moveY: quantise(input.moveY * MAX_AXIS, MAX_AXIS),
+    aimX: quantise(input.aimX, MAX_AIM),
+    aimY: quantise(input.aimY, MAX_AIM),
     buttons: packButtons(input),
     mod: Math.max(0, modIds.indexOf(input.mod)),
   };

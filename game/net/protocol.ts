@@ -1,7 +1,8 @@
 /**
- * What a host and its guests say to each other. A guest sends a hello and requests as JSON text, and its
- * input as binary (`wire.ts`). The host sends ticks as binary, and all else as letters (`messages.ts`).
- * It is one ordered stream, so an event takes effect between the same two ticks for everyone.
+ * The protocol between a host and its guests, which run the match in deterministic lockstep. A guest sends a hello and
+ * requests as JSON text, and its input frames as binary (`tick-codec.ts`). The host sends ticks as binary, and
+ * everything else as control messages (`control-codec.ts`). Ticks and control messages share one ordered stream, so an
+ * input takes effect between the same two ticks for everyone.
  */
 
 import * as v from "valibot";
@@ -11,52 +12,52 @@ import type { ModRecord } from "../sim/scoring.ts";
 import type { MatchInput } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
-/** Raise it with any change to what is sent, snapshots included. */
+/** The protocol's version. Raise it with any change to what is sent, snapshots included. */
 export const PROTOCOL = 2;
 export const MATCH_PATH = "/match";
 
 export const MAX_SEATS = 8;
-/** Players and spectators together. */
+/** The limit on players and spectators together. */
 export const MAX_PAGES = 16;
-/** At a message a tick, the headers alone would fill a modem. */
+/** Ticks are batched, because at one message a tick the packet headers alone would saturate a modem. */
 export const TICKS_PER_MESSAGE = 4;
 export const TICKS_PER_CHECKSUM = 100;
-/** Between the end of one match and the start of the next. */
+/** The pause between the end of one match and the start of the next. */
 export const INTERVAL_SECONDS = 12;
 export const MAX_NAME_LENGTH = 20;
-/** Versions of mods that a guest holds on to. Their digests are most of the longest hello. */
+/** How many mod versions a guest caches. A hello lists their digests, so this limit largely sets its maximum size. */
 export const MAX_KEPT_MODS = 128;
 export const MAX_GUEST_MESSAGE_BYTES = 16_384;
 
-/** WebSocket close codes. After `refused` and `tooBig` the guest does not try again. */
+/** WebSocket close codes. After `refused` or `tooBig`, the guest does not reconnect. */
 export const CLOSE = { refused: 4000, retry: 4001, tooBig: 1009 } as const;
 
-/** The other side has sent what no page or host of ours would. The message completes "It sent …". */
+/** The peer has broken the protocol. On the host, the message completes the sentence "It sent …". */
 export class ProtocolError extends Error {}
 
 const textUpTo = (length: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(length));
 
-/** Every version's hello must have these, so that any two versions can tell that they differ. */
+/** Every version's hello must have these fields, so that any two versions can tell that they differ. */
 export const versionSchema = v.object({ protocol: v.number(), rules: v.optional(v.string()) });
 
 export const helloSchema = v.strictObject({
   protocol: v.number(),
   rules: v.string(),
-  /** The hash of the guest's boot image. Snapshots are deltas from that image, so it must be the host's. */
+  /** The hash of the guest's boot image. Snapshots are deltas from that image, so it must match the host's. */
   bootImage: v.string(),
   token: textUpTo(200),
-  /** A secret of the guest's own making. Whoever comes back with it gets the same seat. */
+  /** A session secret that the guest generates. A page that reconnects with the same ticket gets the same seat. */
   ticket: v.pipe(textUpTo(64), v.minLength(16)),
-  /** That of the browser's last tab. If its player is away, this page takes their place. */
+  /** The ticket of the browser's previous tab. If that tab's player is away, this page takes over their seat. */
   formerTicket: v.optional(textUpTo(64)),
-  /** The digests of the mods that it has already. */
+  /** The digests of the mods that the guest has cached. */
   mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_KEPT_MODS)),
 });
 
 const joinRequestSchema = v.strictObject({
   type: v.literal("place"),
   name: textUpTo(200),
-  /** `player` leaves the team to the host. */
+  /** With `player`, the host chooses the team. */
   as: v.picklist(["player", "spectator", ...TEAMS]),
 });
 
@@ -65,7 +66,7 @@ export const guestRequestSchema = v.variant("type", [
   v.strictObject({ type: v.literal("resync"), because: v.picklist(["mismatch", "slow"]) }),
 ]);
 
-/** For the page that has the host's own link. */
+/** Only the page that was opened with the host's own link may send these requests. */
 export const modSettingSchema = v.variant("type", [
   v.strictObject({ type: v.literal("params"), id: v.string(), values: v.record(v.string(), paramValueSchema) }),
   v.strictObject({ type: v.literal("drawing"), enabled: v.boolean() }),
@@ -79,13 +80,13 @@ export type GuestRequest = v.InferOutput<typeof guestRequestSchema>;
 
 export interface Roster {
   readonly isHost: boolean;
-  /** For the host alone: the links to give to friends. */
+  /** The links to give to friends. The list is empty for every page but the host's. */
   readonly invitations: readonly string[];
   readonly hasTeams: boolean;
-  /** The seat of the page that this is sent to, and the name that it was given. */
+  /** The seat of the page that receives this roster. `name` is the name that the host gave its user. */
   readonly you: number | null;
   readonly name: string;
-  /** Why it did not get the place that it asked for. */
+  /** Why the page's last join request was refused, or null if it was not. */
   readonly refusal: string | null;
   readonly people: readonly { readonly name: string; readonly seat: number | null; readonly isAway: boolean }[];
 }
@@ -96,13 +97,16 @@ export interface Result {
 }
 
 export type ControlMessage =
-  /** The whole match, in place of all that came before. */
+  /** The whole state of the match, which supersedes every earlier message. */
   | { readonly type: "snapshot"; readonly snapshot: MatchSnapshot; readonly modIds: readonly string[] }
   | { readonly type: "inputs"; readonly inputs: readonly MatchInput[] }
   | { readonly type: "roster"; readonly roster: Roster }
   | { readonly type: "over"; readonly result: Result };
 
-/** Input names a mod by its place in a list, which both sides grow in the same way. Place 0 is for no mod. */
-export function noteModId(modIds: string[], event: MatchInput): void {
-  if (event.type === "load" && !modIds.includes(event.mod.source.id)) modIds.push(event.mod.source.id);
+/**
+ * An input frame names a mod by its index in `modIds`. The host and the guests all build that list with this function,
+ * so their indices agree. Index 0 means no mod.
+ */
+export function noteModId(modIds: string[], input: MatchInput): void {
+  if (input.type === "load" && !modIds.includes(input.mod.source.id)) modIds.push(input.mod.source.id);
 }

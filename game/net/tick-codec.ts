@@ -1,39 +1,43 @@
 /**
- * The binary messages that flow all the time. Each row is written as its change from the one before, so
- * both ends of a connection keep a codec for as long as it lasts.
+ * The binary messages that carry input frames and ticks. They use delta encoding: each input frame is written as its
+ * change from the previous frame, so both ends keep one codec for the life of a connection.
  */
 
 import { BUTTONS } from "../sim/setup.ts";
 import { type InputFrame, MAX_AIM, MAX_AXIS, NO_INPUT_FRAME } from "./input-frame.ts";
 import { MAX_SEATS, ProtocolError, TICKS_PER_MESSAGE } from "./protocol.ts";
 
-/** The first byte of what a host sends. Letters and mods go in pieces, of which the last says which it was. */
+/**
+ * The first byte of each message from the host. Control messages and mods are split into chunks, and the last chunk has
+ * `message` or `mod` in place of `chunk`.
+ */
 export const KIND = { ticks: 0, chunk: 1, message: 2, mod: 3, forgetMods: 4 } as const;
 
 export interface Tick {
   /** The inputs that changed, in seat order. */
   readonly moves: readonly (readonly [seat: number, frame: InputFrame])[];
-  /** Of the match after this tick. */
+  /** The checksum of the match after this tick. Most ticks have none. */
   readonly checksum: number | undefined;
-  /** How many of this guest's rows the host has used so far. */
+  /** How many of this guest's input frames the host has consumed so far. */
   readonly acked: number;
 }
 
-/** A frame starts with one number: these flags in its low bits, and above them as many buttons as there are. */
+/** A frame starts with a varint that has these flags in its low bits, and one bit for each button above them. */
 const CHANGED = { move: 1, aim: 2, mod: 4 } as const;
-const FIRST_BUTTON = 1 << Object.keys(CHANGED).length;
-const LONGEST_NUMBER_BYTES = 5;
+const FIRST_BUTTON_BIT = 1 << Object.keys(CHANGED).length;
+const MAX_VARINT_BYTES = 5;
 
 class Writer {
   readonly bytes: number[] = [];
 
-  /** Seven bits a byte, lowest first. */
+  /** Writes a varint (LEB128): seven bits in each byte, lowest first. */
   unsigned(value: number): void {
     let rest = value;
     for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes.push((rest % 128) + 128);
     this.bytes.push(rest);
   }
 
+  /** Zigzag encoding keeps small negative numbers short. */
   signed(value: number): void {
     this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
   }
@@ -42,7 +46,7 @@ class Writer {
     const move = frame.moveX !== last.moveX || frame.moveY !== last.moveY ? CHANGED.move : 0;
     const aim = frame.aimX !== last.aimX || frame.aimY !== last.aimY ? CHANGED.aim : 0;
     const mod = frame.mod !== last.mod ? CHANGED.mod : 0;
-    this.unsigned(frame.buttons * FIRST_BUTTON + (move | aim | mod));
+    this.unsigned(frame.buttons * FIRST_BUTTON_BIT + (move | aim | mod));
     if (move) this.bytes.push(frame.moveX + MAX_AXIS, frame.moveY + MAX_AXIS);
     if (aim) for (const change of [frame.aimX - last.aimX, frame.aimY - last.aimY]) this.signed(change);
     if (mod) this.unsigned(frame.mod);
@@ -65,7 +69,7 @@ class Reader {
   }
 
   unsigned(): number {
-    for (let value = 0, place = 0; place < LONGEST_NUMBER_BYTES; place++) {
+    for (let value = 0, place = 0; place < MAX_VARINT_BYTES; place++) {
       const byte = this.byte();
       value += (byte % 128) * (1 << (7 * place));
       if (byte < 128) return value;
@@ -80,7 +84,7 @@ class Reader {
 
   frame(last: InputFrame): InputFrame {
     const head = this.unsigned();
-    const buttons = Math.floor(head / FIRST_BUTTON);
+    const buttons = Math.floor(head / FIRST_BUTTON_BIT);
     const moveX = head & CHANGED.move ? this.byte() - MAX_AXIS : last.moveX;
     const moveY = head & CHANGED.move ? this.byte() - MAX_AXIS : last.moveY;
     const aimX = last.aimX + (head & CHANGED.aim ? this.signed() : 0);
@@ -92,7 +96,10 @@ class Reader {
   }
 }
 
-/** From a guest: a row for each of its last few ticks. It has no place to name a seat. With no rows, it says "still here". */
+/**
+ * Carries a guest's input frames to the host, one for each of the guest's last few ticks. The format has no field for a
+ * seat, so a guest can control only its own. A message with no frames is a keep-alive.
+ */
 export class InputCodec {
   private last = NO_INPUT_FRAME;
 
@@ -117,7 +124,7 @@ export class InputCodec {
   }
 }
 
-/** From the host. With no ticks, it too says "still here". */
+/** Carries ticks from the host to a guest. A message with no ticks is a keep-alive. */
 export class TickCodec {
   private readonly last: InputFrame[] = [];
   private acked = 0;

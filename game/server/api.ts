@@ -1,4 +1,4 @@
-/** What a page and its server agree on. It is the only file in this folder that the page may import. */
+/** The API between a page and its server. This is the only file in this folder that the page may import. */
 
 import type { CompiledMod, CopiedZip, ModChange } from "#runtime";
 import type { NamedScenario } from "../lab/scenario.ts";
@@ -10,7 +10,7 @@ export const HOSTED_META = "rocketthink-hosted";
 /** Routes are relative to the page, so that an exported site can supply them as files. */
 export const REPLAY_ROUTE = "replay";
 export const SCENARIOS_ROUTE = "scenarios.json";
-/** An exported site's own mods. */
+/** The pack that holds an exported site's own mods. */
 export const SITE_PACK = "site.zip";
 
 /** A scenario on disk, or why it cannot be read. */

@@ -58,14 +58,14 @@ function diskMods(folder: string): Map<string, DiskMod> {
 export class DiskStore extends ModStore<DiskMod> {
   /** The user's mods folder. */
   readonly path: string;
-  /** Lowest precedence first. */
+  /** The folders that mods are read from, lowest precedence first. */
   readonly folders: readonly string[];
   protected readonly shipped: ReadonlyMap<string, DiskMod>;
   protected readonly own: ReadonlyMap<string, DiskMod>;
-  /** The user may want a copy in their own folder, to read or to edit. */
+  /** The user may want a copy of a shipped mod in their own folder, to read or to edit. */
   protected readonly copiesShipped = true;
 
-  /** @param mayBeNew Whether a folder that was named may be missing, because the command will make it or wait for it. */
+  /** @param mayBeNew Whether the `--mods` folder may be missing, because the command will create it or wait for it. */
   constructor({ mods }: ModsOption, mayBeNew = false) {
     super();
     this.path = resolve(mods ?? "mods");
@@ -91,7 +91,9 @@ export class DiskStore extends ModStore<DiskMod> {
     return SHIPPED_IDS.includes(id) && dirname(this.get(id).location) === SHIPPED_MODS;
   }
 
-  /** The mods that were named. If none were, the user's own, and if the user has none, the shipped mods. */
+  /**
+   * Returns the ids of the named mods. With no names, returns the user's own mods, or failing that the shipped mods.
+   */
   chosen(names: readonly string[]): string[] {
     if (names.length > 0) return [...new Set(names.map((name) => this.get(name).id))];
     const own = this.list().filter((id) => !this.isShipped(id));

@@ -1,4 +1,4 @@
-/** Reads the files that a user names, with errors that name them back. */
+/** Reads the files that a user names, and turns system errors into InputErrors that name the file. */
 
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
@@ -15,7 +15,7 @@ export const FILE_ERRORS: Record<string, string> = {
   ENOSPC: "The disk is full.",
 };
 
-/** The shorter way to write a path, for someone in the current folder. */
+/** Returns the path relative to the current folder if it is inside that folder, and otherwise unchanged. */
 export function displayPath(path: string): string {
   const fromHere = relative(process.cwd(), path);
   return fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere || ".";

@@ -39,7 +39,7 @@ async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>
   return body.bytes();
 }
 
-/** Read afresh for each request, so that a practice range follows edits to its scenario. */
+/** Reads the scenarios again for each request, so that a practice range follows edits to its scenario. */
 function scenariosOnDisk({ folders }: DiskStore, named: string | undefined): ServedScenario[] {
   const files = [
     ...(named === undefined ? [] : [{ name: named, file: named }]),
@@ -78,7 +78,7 @@ function addPackRoutes({ routes }: Router, options: ModsOption, folder: string):
   });
 }
 
-/** Starts watching the store's folders. `onChange` is called with each save, after the pages have been sent it. */
+/** Starts watching the store's folders. `onChange` is called for each save, after the pages are sent the changes. */
 export function addLocalRoutes(
   router: Router,
   store: DiskStore,

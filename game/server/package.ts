@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** Both `game/cli` and the built `dist/node` are two folders down. */
+/** This file in `game/server` and its built form in `dist/node` are both two folders below the root. */
 export const PACKAGE_ROOT = join(import.meta.dirname, "../..");
 export const SHIPPED_MODS = join(PACKAGE_ROOT, "mods");
 export const SHIPPED_IDS: readonly string[] = [

@@ -1,4 +1,4 @@
-/** The one router, for `play`, `host` and `npm run dev`. What it has no route for goes to the caller's `next`. */
+/** The router shared by `play`, `host` and `npm run dev`. A request with no route goes to the caller's `next`. */
 
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { extname } from "node:path";
@@ -31,7 +31,10 @@ const HEADERS = {
   "Content-Security-Policy": `${CONTENT_POLICY}; frame-ancestors 'none'`,
 };
 
-/** Any web page can send a request to loopback. The Host check stops DNS rebinding, and the Origin check the rest. */
+/**
+ * Any web page can send a request to loopback. The Host check stops DNS rebinding, and the Origin check stops
+ * cross-site requests.
+ */
 export function isLocalRequest({ headers: { host, origin }, socket }: IncomingMessage): boolean {
   const port = socket.localPort === 80 ? "" : `:${socket.localPort}`;
   const isOwnHost = LOOPBACK_NAMES.some((name) => host?.toLowerCase() === name + port);
@@ -55,9 +58,9 @@ export function refuseSocket(socket: Duplex, status: string): void {
 }
 
 export class Router {
-  /** By method and name, such as "GET replay". */
+  /** Keyed by method and name, such as "GET replay". */
   readonly routes = new Map<string, Route>();
-  /** By path. */
+  /** The WebSocket upgrade handlers, keyed by path. */
   readonly sockets = new Map<string, UpgradeHandler>();
 
   constructor(private readonly isAllowed: (request: IncomingMessage) => boolean) {}

@@ -1,4 +1,4 @@
-/** Finds scenarios on disk and among the built-in ones. */
+/** Finds a scenario, either on disk or among the built-in scenarios. */
 
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
@@ -33,7 +33,7 @@ export function scenarioFilesOf({ id, files }: ModListing): { name: string; file
   });
 }
 
-/** Some mistakes in a file show only once it is put to use. This gives them the file's name. */
+/** Some mistakes in a file show only when it is used. This adds the file's name to any FieldError from `work`. */
 export function attributeTo<Result>(file: string, work: () => Result): Result {
   try {
     return work();

@@ -1,9 +1,9 @@
 /**
- * Changes several things in a mods folder, all or none.
+ * Makes several changes to a mods folder atomically, with a write-ahead journal.
  *
- * Everything new is first written to a work folder. Then a journal of the renames that are needed appears,
- * itself by a rename, and that is the moment of commitment: a process killed before it has changed
- * nothing, and one killed after it is finished by the next command that opens the folder.
+ * All new files are first written to a work folder. Then a journal, which lists the renames that are needed, is itself
+ * renamed into place. That rename is the commit point. A process killed before the commit point has changed nothing. If
+ * a process is killed after it, the next command that opens the folder replays the journal.
  */
 import {
   existsSync,
@@ -19,23 +19,23 @@ import {
 import { dirname, isAbsolute, join, relative } from "node:path";
 import * as v from "valibot";
 
-/** What Rocketthink keeps in a mods folder. Its name starts with a dot, so it is never taken for a mod. */
+/** Holds Rocketthink's own files in a mods folder. The name starts with a dot, so it is never taken for a mod. */
 export const SUPPORT_FOLDER = ".rocketthink";
 const WORK_PREFIX = "work-";
 const JOURNAL = "journal.json";
 
 type Move = [from: string, to: string];
 
-/** A mods folder can itself come from a stranger, so a journal's paths must stay inside it. */
-const innerPath = v.pipe(
+/** A mods folder can come from a stranger, so the paths in a journal must stay inside the folder. */
+const containedPath = v.pipe(
   v.string(),
   v.check((path) => !isAbsolute(path) && !path.split(/[\\/]/).includes("..")),
 );
-const journalSchema = v.pipe(v.string(), v.parseJson(), v.array(v.strictTuple([innerPath, innerPath])));
+const journalSchema = v.pipe(v.string(), v.parseJson(), v.array(v.strictTuple([containedPath, containedPath])));
 
 export const pathExists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
-/** A move that has been made already is passed over, so a journal can be run any number of times. */
+/** Skips a move that has already been made, so that replaying a journal is idempotent. */
 function move(folder: string, [from, to]: Move): void {
   if (!pathExists(join(folder, from)) || pathExists(join(folder, to))) return;
   mkdirSync(dirname(join(folder, to)), { recursive: true });
@@ -55,7 +55,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Finishes or clears away what a killed process left. */
+/** Crash recovery: finishes each transaction that a killed process had committed, and discards the others. */
 export function recover(folder: string): void {
   const support = join(folder, SUPPORT_FOLDER);
   for (const name of existsSync(support) ? readdirSync(support) : []) {
@@ -68,11 +68,11 @@ export function recover(folder: string): void {
   }
 }
 
-/** All paths are from the mods folder. */
+/** All paths are relative to the mods folder. */
 export interface FolderChanges {
-  /** Each is deleted, or with `keepAt`, moved there. */
+  /** Each path is deleted, or is moved to `keepAt` if that is given. */
   readonly remove: readonly { readonly path: string; readonly keepAt?: string | undefined }[];
-  /** Each file or folder appears whole. `files` are by path from the mods folder too. */
+  /** Each file or folder appears atomically. The paths in `files` are also relative to the mods folder. */
   readonly add: readonly {
     readonly path: string;
     readonly files: readonly (readonly [string, Uint8Array | string])[];
@@ -89,7 +89,7 @@ export function commitChanges(folder: string, { remove, add }: FolderChanges): v
       .map(({ path, keepAt }): Move => [path, keepAt ?? inWork("old", path)]),
     ...add.map(({ path }): Move => [inWork("new", path), path]),
   ];
-  const made: Move[] = [];
+  const completed: Move[] = [];
   try {
     for (const [path, content] of add.flatMap(({ files }) => files)) {
       mkdirSync(dirname(join(work, "new", path)), { recursive: true });
@@ -99,11 +99,11 @@ export function commitChanges(folder: string, { remove, add }: FolderChanges): v
     renameSync(join(work, "draft"), join(work, JOURNAL));
     for (const step of moves) {
       move(folder, step);
-      made.push(step);
+      completed.push(step);
     }
   } catch (error) {
-    // Such as a folder that Windows has locked.
-    for (const [from, to] of made.reverse()) move(folder, [to, from]);
+    // Rolls back after a failed step, such as renaming a folder that Windows has locked.
+    for (const [from, to] of completed.reverse()) move(folder, [to, from]);
     cleanUp(work);
     throw error;
   }

@@ -1,4 +1,4 @@
-/** What an exported site keeps in the browser. */
+/** The format in which an exported site stores the user's mods in the browser. */
 
 import * as v from "valibot";
 import { InputError, type PackedMod, readPack } from "#runtime";
@@ -13,7 +13,7 @@ const modSchema = v.object({
   receipt: v.optional(receiptSchema),
 });
 
-/** `backups` holds the user's work that an install or a removal was forced over, oldest first. */
+/** `backups` holds the user's mods that a forced install or removal displaced, oldest first. */
 const recordSchema = v.object({ format: v.literal(2), mods: v.array(modSchema), backups: v.array(modSchema) });
 
 /** Format 1 kept each pack as the zip that it came in, oldest first. */
@@ -33,8 +33,8 @@ export interface BrowserRecord {
 export const EMPTY_RECORD: BrowserRecord = { format: 2, mods: [], backups: [] };
 
 /**
- * Throws on a format that it does not know, so that a later release's mods are never overwritten.
- * @param migrated What `migrateRecord` returned. It stands in for a record that is absent or still in format 1.
+ * Throws on an unknown format, so that mods stored by a later release are never overwritten.
+ * @param migrated The result of `migrateRecord`, which is used if the stored record is absent or still in format 1.
  */
 export function parseRecord(stored: unknown, migrated: BrowserRecord): BrowserRecord {
   if (stored === undefined || v.is(format1Schema, stored)) return migrated;

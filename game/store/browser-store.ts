@@ -1,4 +1,4 @@
-/** The mod store of an exported site. The site's own pack is the shipped layer, and the user's mods are in the browser. */
+/** The mod store of an exported site. The site's pack holds the shipped mods, and the browser holds the user's. */
 
 import { type CompiledMod, compileMod, type ModSource, type Pack, type PackedMod, sourceOfPacked } from "#runtime";
 import { type BrowserMod, type BrowserRecord, parseRecord } from "./browser-format.ts";
@@ -27,10 +27,10 @@ function storedMods(mods: readonly BrowserMod[]): Map<string, StoredMod> {
 export class BrowserStore extends ModStore {
   protected readonly shipped: ReadonlyMap<string, StoredMod>;
   protected readonly own: ReadonlyMap<string, StoredMod>;
-  /** A copy would hide the author's later updates to the site. */
+  /** A copy of a shipped mod would hide the author's later updates to the site. */
   protected readonly copiesShipped = false;
 
-  /** @param record What `migrateRecord` made of the slot's value. */
+  /** @param record The result of `migrateRecord` for the slot's value. */
   constructor(
     site: Pack,
     private readonly slot: StorageSlot,
@@ -52,13 +52,13 @@ export class BrowserStore extends ModStore {
   protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
     const evictions = changes.flatMap((change) => change.evictions);
     const backedUp = evictions.filter(({ needsBackup }) => needsBackup).map(({ name }) => name);
-    const gone = [...evictions.map(({ name }) => name), ...changes.map(({ id }) => id)];
+    const removed = [...evictions.map(({ name }) => name), ...changes.map(({ id }) => id)];
     const added = changes.flatMap(({ added }) => (added ? { ...added.mod, receipt: added.receipt } : []));
     await this.slot.update((stored) => {
       const { format, mods, backups } = parseRecord(stored, this.record);
       return {
         format,
-        mods: [...mods.filter(({ id }) => !gone.includes(id)), ...added],
+        mods: [...mods.filter(({ id }) => !removed.includes(id)), ...added],
         backups: [...backups, ...mods.filter(({ id }) => backedUp.includes(id))],
       };
     });

@@ -27,7 +27,7 @@ function checkLoads(engine: Engine, mod: CompiledMod): void {
   if (fault) throw new UnloadableError(`${mod.source.id} does not load: ${describeProblem(fault)}`);
 }
 
-/** A scenario is of use to a friend only if it parses, and if its map goes with it. */
+/** Throws unless each of the mod's scenarios parses, and any map file that it names is inside the mod. */
 export function checkScenarios({ id, files }: PackedMod, pathOf: (file: string) => string): void {
   for (const [path, bytes] of files) {
     if (scenarioNameOf(path) === undefined) continue;
@@ -43,12 +43,12 @@ export function checkScenarios({ id, files }: PackedMod, pathOf: (file: string) 
 }
 
 export interface PackSource {
-  /** Gives it linked. */
+  /** Returns the mod, linked to its libraries. */
   find(id: string): CompiledMod;
   filesOf(id: string): PackedMod;
 }
 
-/** The mods with every library that they need. Whatever `info` leaves out is taken from the first mod. */
+/** Packs the mods with every library that they need. Fields that `info` leaves out are taken from the first mod. */
 export function gatherPack(
   engine: Engine,
   ids: readonly string[],
@@ -65,7 +65,10 @@ export function gatherPack(
   return { name: info.name ?? first.source.id, version, author, description, mods };
 }
 
-/** Compiles a pack's mods, and throws unless each loads beside those that are there already. Neither set is linked. */
+/**
+ * Compiles a pack's mods, and throws unless each loads alongside the `present` mods. The `present` mods and the
+ * returned mods are both unlinked.
+ */
 export function checkPack(
   engine: Engine,
   pack: Pack,

@@ -1,4 +1,4 @@
-/** What installing a pack would do, in words for the user. */
+/** Describes to the user what installing a pack would do. */
 import type { Manifest, Pack, PackInfo } from "#runtime";
 
 export interface PackOffer extends PackInfo {
@@ -9,7 +9,7 @@ export interface PackOffer extends PackInfo {
     readonly action: InstallStep["action"];
     readonly detail: string;
   }[];
-  /** What would be lost or broken. If there are any, installing has to be forced. */
+  /** A sentence for each thing that would be lost or broken. Unless the list is empty, the install must be forced. */
   readonly objections: readonly string[];
 }
 

@@ -1,4 +1,4 @@
-/** Packs up mods from the source that came with a hosted match. */
+/** Builds a pack from the mod sources that came with a hosted match. */
 
 import { type CompiledMod, type Engine, InputError, type PackedMod, rootOf, writePack } from "#runtime";
 import type { Match } from "../sim/match.ts";
@@ -9,7 +9,7 @@ function packed({ source }: CompiledMod): PackedMod {
   return { id: source.id, isLone: rootOf(source) === "", files: new Map(files) };
 }
 
-/** It takes the versions that are flying, with the libraries that they were linked to. */
+/** Packs the running version of each mod, with the libraries that the version was linked to. */
 export function packFromMatch(engine: Engine, { mods }: Match, ids: readonly string[]): Uint8Array<ArrayBuffer> {
   const libraries = ids.flatMap((id) => mods.running(id)?.libraries ?? []);
   const withId = (list: readonly CompiledMod[], id: string): CompiledMod | undefined =>

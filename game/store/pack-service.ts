@@ -1,4 +1,4 @@
-/** What a page can do with packs. `rocketthink play` serves it over HTTP, and an exported site runs it in a worker. */
+/** A page's operations on packs. `rocketthink play` serves them over HTTP; an exported site runs them in a worker. */
 
 import { describeProblem, InputError, inFile, loadEngine, readPack, writePack } from "#runtime";
 import type { PackOffer } from "./install.ts";

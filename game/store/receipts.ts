@@ -1,4 +1,7 @@
-/** A record of what a pack installed, which tells a mod that the user wrote or edited from one that is safe to replace. */
+/**
+ * A receipt records the files that a pack installed. It distinguishes a mod that is safe to replace from a mod that the
+ * user wrote or edited.
+ */
 
 import * as v from "valibot";
 import { digestsOf, type PackedMod } from "#runtime";
@@ -8,7 +11,7 @@ const RECEIPT_FORMAT = 1;
 export const receiptSchema = v.object({
   format: v.literal(RECEIPT_FORMAT),
   pack: v.string(),
-  /** SHA-256 by path inside the mod. */
+  /** The SHA-256 of each file, keyed by its path inside the mod. */
   files: v.record(v.string(), v.string()),
 });
 
@@ -18,7 +21,7 @@ export function receiptFor(pack: string, mod: PackedMod): Receipt {
   return { format: RECEIPT_FORMAT, pack, files: digestsOf(mod) };
 }
 
-/** A phrase such as "changed main.ts" for each file that differs. */
+/** Returns a phrase such as "changed main.ts" for each file that differs. */
 export function differences(before: Record<string, string>, after: Record<string, string>): string[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].sort().flatMap((path) => {
     if (before[path] === after[path]) return [];

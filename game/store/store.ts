@@ -1,6 +1,7 @@
 /**
- * The mod store: the shipped mods, under the user's own, with one set of rules for changing them. A subclass only
- * reads and writes, on disk or in the browser. A store is a view of one moment, so open a new one for each operation.
+ * The mod store: the user's mods layered over the shipped mods, with one set of rules for changing them. A subclass
+ * only reads and writes, on disk or in the browser. A store lists the mods once, when it is opened, so open a new store
+ * for each operation.
  */
 import {
   brokenLinks,
@@ -25,22 +26,22 @@ import { differences, isEdited, type Receipt, receiptFor } from "./receipts.ts";
 
 export interface StoredMod {
   readonly id: string;
-  /** The name of its folder or its lone file. */
+  /** The name of the mod's folder, or of its file if it is a single file. */
   readonly name: string;
-  /** The total size of its files, known without reading them. */
+  /** The total size of the mod's files, known without reading them. */
   readonly size: number;
   read(): PackedMod;
   compile(): CompiledMod;
-  /** Undefined unless a pack installed it. */
+  /** Returns undefined unless a pack installed the mod. */
   receipt(): Receipt | undefined;
-  /** Whether its folder also holds things that are no part of the mod, such as `.git`, which the user may want. */
+  /** Whether the mod's folder also holds other files that the user may want, such as `.git`. */
   hasExtras(): boolean;
 }
 
-/** Something of the user's that a change would delete. */
+/** A file or folder of the user's that a change would delete. */
 export interface Eviction {
   readonly name: string;
-  /** Why it may be deleted only by force, if that is so. */
+  /** Why the deletion has to be forced, or undefined if it is safe. */
   readonly objection: string | undefined;
   readonly needsBackup: boolean;
 }
@@ -66,21 +67,21 @@ function planEviction(name: string, stored: StoredMod | undefined): Eviction {
 }
 
 export abstract class ModStore<Stored extends StoredMod = StoredMod> {
-  /** Read-only. One of the user's mods hides a shipped mod with the same id. */
+  /** The shipped mods are read-only. A user's mod shadows a shipped mod with the same id. */
   protected abstract readonly shipped: ReadonlyMap<string, Stored>;
   protected abstract readonly own: ReadonlyMap<string, Stored>;
-  /** Whether to install a mod that is identical to the shipped one. */
+  /** Whether to install a mod that is identical to the shipped mod with its id. */
   protected abstract readonly copiesShipped: boolean;
   private readonly compiled = new Map<string, CompiledMod>();
 
-  /** Every name at the top of the user's storage, whether or not it is a mod's. */
+  /** Returns every top-level name in the user's storage, whether or not it belongs to a mod. */
   protected abstract names(): string[];
   protected abstract compileSource(source: ModSource): CompiledMod;
   /** Makes all of the changes or none. Returns a sentence for each backup that it made. */
   protected abstract commit(changes: readonly StoreChange[]): Promise<string[]>;
   protected abstract writeFiles(mod: PackedMod): Promise<void>;
 
-  /** How to show the user a file that is named from the top of the store, as faults name files. */
+  /** Turns a path relative to the store, as found in a fault, into the path to show the user. */
   pathOf(file: string): string {
     return file;
   }
@@ -129,11 +130,13 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     if (taken) throw new InputError(`${this.pathOf(taken)} is already there, and is left as it is. Choose another id.`);
   }
 
-  /** Writes these files into the user's mod, which is created if need be. Its other files and its receipt stay. */
+  /**
+   * Writes these files into the user's mod, creating the mod if need be. The mod's other files and receipt are kept.
+   */
   async save(mod: PackedMod): Promise<void> {
     if (!this.own.has(mod.id)) this.checkNewId(mod.id);
-    const stray = [...mod.files.keys()].find((path) => path.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part)));
-    if (stray !== undefined) throw new InputError(`"${stray}" is not a path inside the mod.`);
+    const badPath = [...mod.files.keys()].find((path) => path.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part)));
+    if (badPath !== undefined) throw new InputError(`"${badPath}" is not a path inside the mod.`);
     await this.writeFiles(mod);
   }
 
@@ -177,7 +180,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     };
   }
 
-  /** Even `force` does not remove a mod that another needs. Returns a sentence for each backup that it made. */
+  /** Even `force` does not remove a mod that another mod needs. Returns a sentence for each backup that was made. */
   async remove(ids: readonly string[], force: boolean): Promise<string[]> {
     const before = this.unlinked();
     const after = new Map(before);
@@ -186,8 +189,8 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
         throw new InputError(
           `${id} is shipped with the game, and cannot be removed. You can turn it off on the game's mods screen.`,
         );
-      const uncovered = this.shipped.get(id);
-      if (uncovered) after.set(id, uncovered.compile());
+      const shadowed = this.shipped.get(id);
+      if (shadowed) after.set(id, shadowed.compile());
       else after.delete(id);
       return { id, evictions: [planEviction(this.get(id).name, this.get(id))] };
     });

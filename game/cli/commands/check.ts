@@ -25,7 +25,7 @@ function printDiagnostic(
 export default async function check(names: string[], options: ModsOption): Promise<ExitStatus> {
   const store = new DiskStore(options);
   const ids = store.chosen(names);
-  // Keeps the editor's copy of the types as new as the ones that are checked here.
+  // Refreshes the editor's copy of the SDK's types, so that it matches the types that this command checks against.
   if (existsSync(join(store.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(store.path);
   const engine = await loadEngine();
   let status: ExitStatus = EXIT.fine;
@@ -40,10 +40,10 @@ export default async function check(names: string[], options: ModsOption): Promi
 
     const typeErrors = diagnostics.filter(({ severity }) => severity === "error").length;
     const errors = typeErrors + faults.length;
-    const cautions = diagnostics.length - typeErrors + warnings.length;
+    const warningCount = diagnostics.length - typeErrors + warnings.length;
     const counts = [
       errors > 0 ? plural(errors, "error") : "ok",
-      ...(cautions > 0 ? [plural(cautions, "warning")] : []),
+      ...(warningCount > 0 ? [plural(warningCount, "warning")] : []),
     ];
     print(oneLine(`${id}: ${counts.join(", ")}`), errors > 0 ? "red" : "green");
     if (errors > 0) status = EXIT.failed;

@@ -31,7 +31,7 @@ interface Options extends ModsOption, EntrantOptions {
 
 const DEFAULT_TRIALS = 40;
 const MAX_WORKERS = 256;
-const MAX_TRIALS_IN_ALL = 2_000_000;
+const MAX_TOTAL_TRIALS = 2_000_000;
 
 function makePlan(engine: Engine, names: readonly string[], options: Options): Plan {
   const store = new DiskStore(options);
@@ -43,10 +43,10 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
   const trials =
     options.trials === undefined ? DEFAULT_TRIALS : parseWholeNumber("--trials", options.trials, 1, MAX_TRIALS);
   const total = trials * scenarios.length * entrants.length;
-  if (total > MAX_TRIALS_IN_ALL)
-    throw new InputError(`That is ${total} trials in all, and the limit is ${MAX_TRIALS_IN_ALL}.`);
+  if (total > MAX_TOTAL_TRIALS)
+    throw new InputError(`That is ${total} trials in all, and the limit is ${MAX_TOTAL_TRIALS}.`);
 
-  // Mistakes are found here, where they can still be reported as the user's and not as a worker's crash.
+  // The scenarios are validated here, so that a mistake is reported as bad input and not as a worker's crash.
   for (const { name, scenario } of options.scenario ? scenarios : []) {
     if (!scenario.shots.some(({ mod }) => mod === undefined)) {
       throw new InputError('Every shot names a mod, so there is nothing to compare. Leave out a shot\'s "mod".', {
@@ -65,7 +65,7 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
   return { entrants, scenarios, mods, trials, seed: parseSeed(options.seed), pictures: options.html !== undefined };
 }
 
-/** Undefined if the user stopped it. */
+/** Returns undefined if the user interrupts the run. */
 async function runOnPool(plan: Plan, workers: number): Promise<Trial[][] | undefined> {
   const jobs = jobsOf(plan);
   const threads = Math.min(workers, jobs.length);

@@ -1,4 +1,4 @@
-/** The game and some mods as static files. Every address in them is relative, so they work from any sub-path. */
+/** Writes the game and some mods as a static site. Every URL in it is relative, so it works from any sub-path. */
 
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,18 +13,18 @@ import { readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { oneLine, print } from "../terminal.ts";
 
-/** A dotfile, such as `.git`, does not make a folder someone else's. */
-function isFreeOrOurs(target: string): boolean {
+/** Whether the folder is missing, empty or an earlier export. Dotfiles such as `.git` are ignored. */
+function isSafeToOverwrite(target: string): boolean {
   if (!existsSync(target) || readdirSync(target).every((name) => name.startsWith("."))) return true;
   const page = join(target, "index.html");
   return existsSync(page) && readFileSync(page, "utf8").includes(SITE_META);
 }
 
 export default async function exportSite(target: string, names: string[], options: ModsOption): Promise<ExitStatus> {
-  if (!withFile(target, () => isFreeOrOurs(target)))
+  if (!withFile(target, () => isSafeToOverwrite(target)))
     throw new InputError(`${target} has other things in it. Export to an empty folder, or over an earlier export.`);
   const store = new DiskStore(options);
-  // The bots fire the shipped mods, so those always go too.
+  // The bots fire the shipped mods, so the site always includes them.
   const shipped = SHIPPED_IDS.filter((id) => store.list().includes(id));
   const pack = store.pack(await loadEngine(), [...store.chosen(names), ...shipped]);
   const scenarios = pack.mods
@@ -34,7 +34,7 @@ export default async function exportSite(target: string, names: string[], option
   const zip = writePack(pack);
 
   withFile(target, () => {
-    // Only the build's own files have a hash in their names.
+    // Removes an earlier export's bundles. Only the build's own files have a hash in their names.
     const assets = join(target, "assets");
     for (const name of existsSync(assets) ? readdirSync(assets) : [])
       if (/-[\w-]{8}\.(js|css)$/.test(name)) rmSync(join(assets, name));

@@ -26,8 +26,8 @@ const DEFAULT_PORT = 7656;
 /** A browser opens up to six connections for the page, and one for the match. */
 const MAX_CONNECTIONS = 256;
 const TOKEN_BYTES = 16;
-/** Time for the guests to be told that it is over. */
-const FAREWELL_MS = 150;
+/** The delay before exiting, in which the close frames reach the guests. */
+const SHUTDOWN_GRACE_MS = 150;
 
 type Flag = "mode" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
 type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
@@ -76,7 +76,7 @@ function runUntilStopped(room: Room): void {
     process.once(signal, () => {
       clock.setSpeed(0);
       room.close();
-      setTimeout(() => process.exit(EXIT.fine), FAREWELL_MS);
+      setTimeout(() => process.exit(EXIT.fine), SHUTDOWN_GRACE_MS);
     });
   }
 }
@@ -87,7 +87,8 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   const { bind = EVERY_ADDRESS } = options;
   if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
   const engine = await loadEngine();
-  // Anyone may fetch the game's own files, under any host name. Everything of the host's is behind the socket's token.
+  // Anyone may fetch the game's own files, under any host name. The host's mods and match are served only over the
+  // WebSocket, which needs a token.
   const router = new Router(() => true);
   const server = createGameServer(router, `<meta name="${HOSTED_META}" />`);
   server.maxConnections = MAX_CONNECTIONS;

@@ -5,7 +5,7 @@ import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault } from "../faults.ts";
 import { print, printJson, printTable } from "../terminal.ts";
 
-/** A broken mod is something to list, and no failure of the listing, so the status is 0. */
+/** A broken mod is listed like any other, and does not make the command fail. */
 export default async function list(options: ModsOption & { json?: boolean }): Promise<ExitStatus> {
   const store = new DiskStore(options);
   const engine = await loadEngine();

@@ -4,7 +4,7 @@ import { type ServeOptions, serveGame } from "../serve.ts";
 
 export default function play(options: ServeOptions): Promise<ExitStatus> {
   if (options.scenario === undefined) return serveGame(options);
-  // A mistake is better shown here than in the page.
+  // Parses the scenario now, so that a mistake is reported in the terminal and not in the page.
   findScenario(options.scenario);
   return serveGame(options, `?range=${encodeURIComponent(options.scenario)}`);
 }

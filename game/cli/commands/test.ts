@@ -20,12 +20,12 @@ function testScenario(engine: Engine, store: DiskStore, mod: string, name: strin
   );
   if (unmet.length === 0) return EXIT.fine;
   for (const sentence of unmet) print(oneLine(`      ${sentence}`));
-  const telling = trials.find(({ fault, shots }) => fault || shots.some(({ isHit }) => !isHit)) ?? trials[0];
-  print(oneLine(`      See one: rocketthink run ${file} --mod ${mod} --seed ${telling?.seed} --svg shot.svg`), "dim");
+  const example = trials.find(({ fault, shots }) => fault || shots.some(({ isHit }) => !isHit)) ?? trials[0];
+  print(oneLine(`      See one: rocketthink run ${file} --mod ${mod} --seed ${example?.seed} --svg shot.svg`), "dim");
   return EXIT.failed;
 }
 
-/** One bad file does not hide how the rest did. */
+/** Prints an InputError instead of throwing it, so that one bad file does not hide the results of the others. */
 function reportingBadInput(work: () => ExitStatus): ExitStatus {
   try {
     return work();

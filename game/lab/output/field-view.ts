@@ -1,11 +1,11 @@
-/** A view of the field from above, to scale, in a box of a picture. */
+/** Draws the field from above, to scale, inside a rectangle of an SVG picture. */
 import type { Point, Rect, Terrain } from "#runtime";
 import { PLAYER_RADIUS } from "../../sim/rules.ts";
 import { type Attributes, axisTicks, type Content, INK, type Markup, round, tag } from "./markup.ts";
 
 const PADDING = 90;
 
-/** The rectangle around paths that are each x and y in turn. */
+/** Returns the padded bounding box of the paths, each of which is a flat array of x, y pairs. */
 export function extentOf(paths: readonly (readonly number[])[], padding = PADDING): Rect {
   let [left, top, right, bottom] = [1 / 0, 1 / 0, -1 / 0, -1 / 0];
   for (const path of paths) {
@@ -24,7 +24,7 @@ export class FieldView {
   private readonly scale: number;
   private readonly origin: Point;
 
-  /** @param subject What must be in view. */
+  /** @param subject The area of the field that must be in view. */
   constructor(
     private readonly box: Rect,
     subject: Rect,

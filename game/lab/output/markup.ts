@@ -1,4 +1,4 @@
-/** Builds SVG and HTML. Every string is escaped, and only a Markup is passed through, so names stay text. */
+/** Builds SVG and HTML. Every string is escaped and only a `Markup` is not, so a name cannot inject markup. */
 
 export class Markup {
   constructor(readonly source: string) {}
@@ -32,7 +32,7 @@ export function tag(name: string, attributes: Attributes, ...content: Content[])
 
 export const INK = { text: "#1f2937", quiet: "#667085", grid: "#e8ebf0", wall: "#98a2b3", field: "#fafbfc" } as const;
 
-/** Okabe and Ito's colours, which people with any common colour blindness can tell apart, and then Tol's. */
+/** The Okabe-Ito palette, which is safe for common kinds of colour blindness, and then colours from Paul Tol's. */
 const SERIES = [
   "#0072b2",
   "#d55e00",
@@ -62,7 +62,7 @@ export function svg(width: number, height: number, title: string, ...content: Co
   );
 }
 
-/** Round values, about `count` of them, that lie within a span. */
+/** Returns about `count` round values between `from` and `to`. */
 export function axisTicks(from: number, to: number, count: number): number[] {
   const rough = (to - from) / count;
   const power = 10 ** Math.floor(Math.log10(rough));

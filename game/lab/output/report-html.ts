@@ -1,4 +1,4 @@
-/** A comparison as one page that needs no script, no font and no other file. */
+/** Renders a comparison as one self-contained HTML page, with no scripts, fonts or other files. */
 
 import type { Terrain } from "#runtime";
 import { PICTURED_TRIALS, type Plan, type Standing } from "../comparison.ts";

@@ -1,8 +1,11 @@
-/** Tracks and plotted series, a row for each rocket and tick. */
+/** Writes a run's tracks and plotted series as CSV, with a row for each rocket and tick. */
 import { accelerations, trackRows } from "../flight-recorder.ts";
 import type { Run } from "../run.ts";
 
-/** A spreadsheet runs a cell that starts like a formula, even in quotes, unless an apostrophe comes first. */
+/**
+ * Prevents CSV injection. A spreadsheet runs a cell that starts like a formula, even in quotes, unless an apostrophe
+ * comes first.
+ */
 function textCell(text: string): string {
   const plain = text.replace(/\p{Cc}/gu, " ");
   const inert = /^\s*[=+\-@＝＋－＠]/.test(plain) ? `'${plain}` : plain;

@@ -1,4 +1,4 @@
-/** What `rocketthink run --json` prints. Programs depend on it: add fields, but never change one. */
+/** The output of `rocketthink run --json`. Programs depend on it: add fields, but never change an existing field. */
 import { type FlightRecord, trackRows } from "../flight-recorder.ts";
 import type { Run } from "../run.ts";
 
@@ -17,7 +17,7 @@ function rocketJson(flight: FlightRecord): string {
   });
 }
 
-/** In pieces, since the tracks of a big run are longer than one string can be. */
+/** Yields the JSON in pieces, because the tracks of a big run exceed the maximum length of a string. */
 export function* runJson({ hash, flights, mods, logs }: Run): Generator<string> {
   yield `{"format":${RUN_FORMAT},"hash":"${hash}","rockets":[`;
   for (const [index, flight] of flights.entries()) yield (index ? "," : "") + rocketJson(flight);

@@ -1,4 +1,4 @@
-/** One run as a picture: the paths from above, and each rocket's acceleration over time. */
+/** Draws one run as SVG: the paths from above, and each rocket's acceleration over time. */
 import { accelerations, type FlightRecord, pathOf, trackRows } from "../flight-recorder.ts";
 import type { Run } from "../run.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
@@ -8,17 +8,19 @@ const WIDTH = 900;
 const FIELD = { x: 20, y: 44, width: 860, height: 420 };
 const CHART = { x: 64, y: 504, width: 816, height: 130 };
 const LEGEND = { y: 690, row: 18 };
-/** More rockets than these are drawn without words, and then not at all. */
+/** Rockets after the first `MAX_DESCRIBED` get no labels, and rockets after the first `MAX_DRAWN` are not drawn. */
 const MAX_DESCRIBED = 8;
 const MAX_DRAWN = 300;
 
-function verdict({ rocket, end, victim, approach }: FlightRecord): string {
+function describeFlight({ rocket, end, victim, approach }: FlightRecord): string {
   const miss = approach?.distance ? `, closest approach ${approach.distance.toFixed(1)} u` : "";
   return `${rocket.mod}: ${end === "flying" ? "still flying" : end} after ${rocket.age.toFixed(2)} s${victim === null ? "" : `, hurting ${victim}`}${miss}`;
 }
 
-/** A rocket that misses flies on for a long way, which would shrink what matters to a corner. */
-function untilPast(flight: FlightRecord): number[] {
+/**
+ * Cuts a miss's path just after its closest approach, because framing all of it would shrink the rest of the picture.
+ */
+function pathToClosestApproach(flight: FlightRecord): number[] {
   const path = pathOf(flight);
   if (!flight.approach || flight.victim !== null) return path;
   const { x, y } = flight.approach.rocket;
@@ -33,7 +35,7 @@ function drawField({ setup, paths }: Run, flights: readonly FlightRecord[]): Con
   const targets = flights.flatMap(({ approach }) => (approach ? [[approach.target.x, approach.target.y]] : []));
   const view = new FieldView(
     FIELD,
-    extentOf([...starts, ...targets, ...flights.map(untilPast), ...setup.walls.map(cornersOf)]),
+    extentOf([...starts, ...targets, ...flights.map(pathToClosestApproach), ...setup.walls.map(cornersOf)]),
   );
   const players = paths.map((path, seat) => {
     const [x = 0, y = 0] = path;
@@ -53,12 +55,12 @@ function drawField({ setup, paths }: Run, flights: readonly FlightRecord[]): Con
     ];
     if (!approach || index >= MAX_DESCRIBED) return line;
     const gap = [approach.rocket.x, approach.rocket.y, approach.target.x, approach.target.y];
-    const words = approach.distance === 0 ? "hit" : `${approach.distance.toFixed(1)} u`;
+    const label = approach.distance === 0 ? "hit" : `${approach.distance.toFixed(1)} u`;
     return [
       line,
       view.player(approach.target, { fill: "none", stroke: color }),
       view.path(gap, { stroke: color, "stroke-dasharray": "2 2" }),
-      view.label(approach.target, -14, words, color),
+      view.label(approach.target, -14, label, color),
     ];
   });
   return view.draw(setup, players, rockets);
@@ -105,7 +107,7 @@ export function runSvg(run: Run, title: string): string {
   const rowY = (row: number): number => LEGEND.y - 14 + row * LEGEND.row;
   const legend = described.map((flight, index) => [
     tag("path", { d: `M${FIELD.x} ${rowY(index) - 4}h18`, stroke: seriesColor(index), "stroke-width": 3 }),
-    tag("text", { x: FIELD.x + 26, y: rowY(index) }, verdict(flight)),
+    tag("text", { x: FIELD.x + 26, y: rowY(index) }, describeFlight(flight)),
   ]);
   const more =
     run.flights.length > described.length ? `${flights.length} of ${run.flights.length} rockets are drawn.` : "";

@@ -1,4 +1,4 @@
-/** A guest's connection. It turns bytes into ticks and letters, and dials again whenever the line goes dead. */
+/** A guest's connection to the host. It decodes ticks and control messages, and reconnects after a drop. */
 
 import { gunzipSync, strFromU8 } from "fflate";
 import { type CompiledMod, concat, digest } from "#runtime";
@@ -26,17 +26,17 @@ export interface Invitation extends Credentials {
 }
 
 export interface ConnectionListener {
-  /** The hello has been sent. All counting of rows starts afresh. */
+  /** Called once the hello has been sent. Input frames are counted from zero on each new connection. */
   opened(): void;
   received(item: Tick | ControlMessage): void;
-  /** @param refusal The host's reason, if there is no use in trying again. */
+  /** @param refusal The reason, if the host refused this page. The connection does not then reconnect. */
   lost(refusal: string | undefined): void;
 }
 
-/** The host speaks 25 times a second, and TCP can take far longer than this to find its way back. */
-const SILENCE_TICKS = 2.5 * TICKS_PER_SECOND;
-const REDIAL_TICKS = 0.5 * TICKS_PER_SECOND;
-const TICKS_BETWEEN_SIGNS_OF_LIFE = TICKS_PER_SECOND;
+/** The host sends 25 messages a second. After this long with none, reconnecting beats waiting for TCP to recover. */
+const TIMEOUT_TICKS = 2.5 * TICKS_PER_SECOND;
+const RECONNECT_DELAY_TICKS = 0.5 * TICKS_PER_SECOND;
+const KEEP_ALIVE_TICKS = TICKS_PER_SECOND;
 
 class SocketState {
   readonly input = new InputCodec();
@@ -44,16 +44,16 @@ class SocketState {
   readonly chunks: Uint8Array[] = [];
   readonly unsent: InputFrame[] = [];
   isOpen = false;
-  quietTicks = 0;
+  ticksSinceSend = 0;
 
   constructor(readonly socket: WebSocket) {}
 }
 
 export class HostConnection {
-  /** By digest. They outlast a connection, so that coming back does not fetch them again. */
+  /** The mod cache, keyed by digest. It outlives each socket, so that reconnecting does not download mods again. */
   private readonly mods = new Map<string, CompiledMod>();
   private current: SocketState | undefined;
-  /** Until it gives up on this connection, or with none, dials. */
+  /** Ticks until the current socket times out or, if there is no socket, until the next attempt to connect. */
   private ticksLeft = 0;
 
   constructor(
@@ -65,17 +65,17 @@ export class HostConnection {
   tick(): void {
     const { current } = this;
     if (--this.ticksLeft <= 0) {
-      if (current) this.lose(undefined);
-      else this.dial();
-    } else if (current?.isOpen && ++current.quietTicks >= TICKS_BETWEEN_SIGNS_OF_LIFE) this.flush(current);
+      if (current) this.disconnect(undefined);
+      else this.connect();
+    } else if (current?.isOpen && ++current.ticksSinceSend >= KEEP_ALIVE_TICKS) this.flush(current);
   }
 
-  private dial(): void {
+  private connect(): void {
     const { dial, ...credentials } = this.invitation;
     const current = new SocketState(dial());
     const { socket } = current;
     this.current = current;
-    this.ticksLeft = SILENCE_TICKS;
+    this.ticksLeft = TIMEOUT_TICKS;
     socket.binaryType = "arraybuffer";
     socket.onopen = (): void => {
       if (this.mods.size > MAX_KEPT_MODS) this.mods.clear();
@@ -88,18 +88,18 @@ export class HostConnection {
       };
       socket.send(JSON.stringify(hello));
       current.isOpen = true;
-      this.ticksLeft = SILENCE_TICKS;
+      this.ticksLeft = TIMEOUT_TICKS;
       this.listener.opened();
     };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>): void => {
-      this.ticksLeft = SILENCE_TICKS;
+      this.ticksLeft = TIMEOUT_TICKS;
       for (const item of this.read(current, new Uint8Array(data))) this.listener.received(item);
     };
-    // A close always follows.
+    // A close event always follows an error, so `onclose` handles both.
     socket.onerror = (): void => {};
     socket.onclose = ({ code, reason }): void => {
-      if (code === CLOSE.tooBig) this.lose("The host dropped this page: it sent too big a message.");
-      else this.lose(code === CLOSE.refused ? reason : undefined);
+      if (code === CLOSE.tooBig) this.disconnect("The host dropped this page: it sent too big a message.");
+      else this.disconnect(code === CLOSE.refused ? reason : undefined);
     };
   }
 
@@ -111,7 +111,7 @@ export class HostConnection {
     if (kind !== KIND.mod && kind !== KIND.message) return [];
     const bytes = gunzipSync(concat(chunks.splice(0)));
     if (kind === KIND.message) return [decodeControl(bytes, this.findMod)];
-    // Filed under the digest of what arrived, so a letter can only ever mean exactly these bytes.
+    // The key is computed from the bytes that arrived, so a digest in a control message can mean only these bytes.
     this.mods.set(digest(bytes), JSON.parse(strFromU8(bytes)));
     return [];
   }
@@ -122,13 +122,13 @@ export class HostConnection {
     return mod;
   };
 
-  private lose(refusal: string | undefined): void {
+  private disconnect(refusal: string | undefined): void {
     this.close();
-    if (refusal === undefined) this.ticksLeft = REDIAL_TICKS;
+    if (refusal === undefined) this.ticksLeft = RECONNECT_DELAY_TICKS;
     this.listener.lost(refusal);
   }
 
-  /** It does not dial again. */
+  /** Closes the socket, and does not reconnect. */
   close(): void {
     const socket = this.current?.socket;
     this.current = undefined;
@@ -138,7 +138,7 @@ export class HostConnection {
     socket.close();
   }
 
-  /** Returns whether there was a connection to send it on. */
+  /** Returns whether the request was sent, which needs an open socket. */
   request(request: GuestRequest | ModSetting): boolean {
     if (this.current?.isOpen) this.current.socket.send(JSON.stringify(request));
     return this.current?.isOpen === true;
@@ -151,6 +151,6 @@ export class HostConnection {
 
   private flush(current: SocketState): void {
     current.socket.send(current.input.encode(current.unsent.splice(0)));
-    current.quietTicks = 0;
+    current.ticksSinceSend = 0;
   }
 }

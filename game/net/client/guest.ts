@@ -1,4 +1,7 @@
-/** A page's copy of a hosted match. It runs what the host sends, a little behind it, and checks that it agrees. */
+/**
+ * A page's copy of a hosted match. It runs the host's ticks in lockstep, a little behind the host, and compares
+ * checksums to detect a desync.
+ */
 
 import { type Engine, hashImage, type LogLine } from "#runtime";
 import { teamOfSeat } from "../../sim/game-modes.ts";
@@ -22,27 +25,27 @@ export type ConnectionProblem =
   | { readonly type: "mismatch" | "slow"; readonly tick: number };
 
 export interface GuestListener {
-  /** Told once the letter has taken effect. */
+  /** Called after the control message has taken effect. */
   onMessage(message: ControlMessage): void;
   /** @param hasStepped False when only the prediction has moved. */
   onFrame(hasStepped: boolean): void;
-  /** A `state` letter ends any trouble but a refusal. */
+  /** The next `snapshot` message ends any problem except a refusal. */
   onProblem(problem: ConnectionProblem): void;
   onLog(line: LogLine): void;
 }
 
-/** With more unheard than this the line is as good as dead, and the player stands still. */
-const MOST_PREDICTED_TICKS = 60;
-/** Catching up leaves time for input and messages. */
-const LONGEST_BURST_MS = 20;
-/** A page that has lost this much ground, after its best, is sent a snapshot in place of the ticks. */
-const MOST_TICKS_LOST = 5 * TICKS_PER_SECOND;
+/** With more unacknowledged input frames than this, the connection has stalled, so the predicted player stops. */
+const MAX_PREDICTED_TICKS = 60;
+/** The time limit on catching up in one tick, so that input and messages are still handled. */
+const MAX_BURST_MS = 20;
+/** If the backlog of ticks grows this far beyond its minimum, the page asks for a snapshot instead of catching up. */
+const MAX_TICKS_BEHIND = 5 * TICKS_PER_SECOND;
 
 export class Guest {
   /** Undefined until the first snapshot. */
   match: Match | undefined;
   roster: Roster | undefined;
-  /** The guest's own seat as it should be shown, and the tick that it stands at. */
+  /** The guest's own seat as it should be drawn, and the tick that it has been predicted to. */
   predicted: { readonly seat: Seat; readonly tick: number } | undefined;
   isInSync = false;
   private readonly connection: HostConnection;
@@ -52,11 +55,11 @@ export class Guest {
   private modIds: string[] = [];
   private queue: (Tick | ControlMessage)[] = [];
   private waitingTicks = 0;
-  private fewestWaiting = Number.POSITIVE_INFINITY;
-  /** Asked for on each new connection, in case the place has not been kept. */
+  private minWaitingTicks = Number.POSITIVE_INFINITY;
+  /** The join request is sent again on each new connection, in case the host has not kept the seat. */
   private joinRequest: JoinRequest | undefined;
-  /** By subject, so that dragging a slider sends only the latest value. */
-  private readonly settings = new Map<string, ModSetting>();
+  /** Unsent settings, keyed by type and mod id, so that dragging a slider sends only the latest value. */
+  private readonly pendingSettings = new Map<string, ModSetting>();
   private ticks = 0;
 
   constructor(
@@ -83,9 +86,9 @@ export class Guest {
     this.connection.request(joinRequest);
   }
 
-  /** It is sent only if this turns out to be the host's page. */
-  configure(request: ModSetting): void {
-    this.settings.set(`${request.type} ${"id" in request ? request.id : ""}`, request);
+  /** Queues a setting, which is sent only if the roster says that this is the host's page. */
+  configure(setting: ModSetting): void {
+    this.pendingSettings.set(`${setting.type} ${"id" in setting ? setting.id : ""}`, setting);
   }
 
   close(): void {
@@ -97,7 +100,7 @@ export class Guest {
     this.isInSync = false;
     this.queue = [];
     this.waitingTicks = 0;
-    this.fewestWaiting = Number.POSITIVE_INFINITY;
+    this.minWaitingTicks = Number.POSITIVE_INFINITY;
     if ("tick" in problem) this.connection.request({ type: "resync", because: problem.type });
     this.listener.onProblem(problem);
   }
@@ -118,7 +121,7 @@ export class Guest {
     }
   }
 
-  /** Call it a hundred times a second. */
+  /** Call a hundred times a second. */
   tick(): void {
     const { connection, match, sampler } = this;
     connection.tick();
@@ -132,11 +135,11 @@ export class Guest {
 
   private advance(match: Match): void {
     this.applyMessages(match);
-    const deadline = performance.now() + LONGEST_BURST_MS;
+    const deadline = performance.now() + MAX_BURST_MS;
     let hasStepped = false;
     for (let due = this.jitterBuffer.due(this.waitingTicks); due > 0 && this.isInSync; due--) {
       if (hasStepped && performance.now() > deadline) break;
-      // Each tick has its own blasts and sounds, but nobody wants those of a long catch-up.
+      // Each tick is reported so that its blasts and sounds are played, except during a long catch-up.
       if (hasStepped && due < MOST_WAITING / 2) this.listener.onFrame(true);
       this.applyMessages(match);
       this.step(match, this.queue.shift() as Tick);
@@ -144,23 +147,23 @@ export class Guest {
     }
     if (this.updatePrediction(match) || hasStepped) this.listener.onFrame(hasStepped);
 
-    this.fewestWaiting = Math.min(this.fewestWaiting, this.waitingTicks);
-    if (this.waitingTicks > this.fewestWaiting + MOST_TICKS_LOST) this.loseSync({ type: "slow", tick: match.tick });
+    this.minWaitingTicks = Math.min(this.minWaitingTicks, this.waitingTicks);
+    if (this.waitingTicks > this.minWaitingTicks + MAX_TICKS_BEHIND) this.loseSync({ type: "slow", tick: match.tick });
   }
 
   private sendSetting(): void {
-    const [first] = this.settings;
-    if (first && this.roster?.isHost && this.connection.request(first[1])) this.settings.delete(first[0]);
+    const [first] = this.pendingSettings;
+    if (first && this.roster?.isHost && this.connection.request(first[1])) this.pendingSettings.delete(first[0]);
   }
 
   private ownSeat(match: Match): Seat | undefined {
     return match.seats[this.roster?.you ?? -1];
   }
 
-  private noteRoster(roster: Roster): void {
+  private applyRoster(roster: Roster): void {
     const { you, name, hasTeams } = roster;
     this.roster = roster;
-    // After a cut it wants the place that it had, whatever it may once have asked for.
+    // After reconnecting, the guest asks for the place that it last had, and not the place that it first asked for.
     const as = you === null ? "spectator" : hasTeams ? teamOfSeat(you) : "player";
     if (name !== "") this.joinRequest = { type: "place", name, as };
   }
@@ -168,7 +171,7 @@ export class Guest {
   private applyMessages(match: Match): void {
     for (let [message] = this.queue; message && "type" in message; [message] = this.queue) {
       this.queue.shift();
-      if (message.type === "roster") this.noteRoster(message.roster);
+      if (message.type === "roster") this.applyRoster(message.roster);
       for (const input of message.type === "inputs" ? message.inputs : []) {
         noteModId(this.modIds, input);
         match.apply(input);
@@ -192,10 +195,10 @@ export class Guest {
       this.predicted = undefined;
       return false;
     }
-    const inputs = unacked.slice(0, MOST_PREDICTED_TICKS).map((frame) => fromInputFrame(frame, this.modIds));
+    const inputs = unacked.slice(0, MAX_PREDICTED_TICKS).map((frame) => fromInputFrame(frame, this.modIds));
     const seat = predict(match, own, inputs);
     const shown = { ...seat, player: this.smoother.ease(seat.player), aim: { x: input.aimX, y: input.aimY } };
     this.predicted = { seat: shown, tick: match.tick + inputs.length };
-    return unacked.length <= MOST_PREDICTED_TICKS;
+    return unacked.length <= MAX_PREDICTED_TICKS;
   }
 }

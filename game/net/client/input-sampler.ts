@@ -2,14 +2,14 @@ import { NO_INPUT, type PlayerInput, packButtons } from "../../sim/setup.ts";
 import { type InputFrame, NO_INPUT_FRAME, toInputFrame } from "../input-frame.ts";
 import { TICKS_PER_MESSAGE } from "../protocol.ts";
 
-/** Turns the controls, which change at any time, into a row a tick, and keeps those that the host has yet to use. */
+/** Samples the controls into one input frame a tick, and keeps the frames that the host has not yet acknowledged. */
 export class InputSampler {
   /** The controls as they are now. */
   input: PlayerInput = NO_INPUT;
   readonly unacked: InputFrame[] = [];
-  private made = 0;
+  private frameCount = 0;
   private last = NO_INPUT_FRAME;
-  /** The buttons that have gone down since the last row, if only for an instant. */
+  /** The buttons that have gone down since the last frame, if only for an instant. */
   private pressed = 0;
 
   set(input: PlayerInput): void {
@@ -17,28 +17,28 @@ export class InputSampler {
     this.input = input;
   }
 
-  /** A moving crosshair would be most of the traffic, so it is sent once a message, and with each press. */
+  /** A moving crosshair would be most of the traffic, so the aim is sampled only once a message, and on each press. */
   sample(modIds: readonly string[]): InputFrame {
     const frame = toInputFrame(this.input, modIds);
-    const { aimX, aimY } = this.pressed !== 0 || this.made % TICKS_PER_MESSAGE === 0 ? frame : this.last;
+    const { aimX, aimY } = this.pressed !== 0 || this.frameCount % TICKS_PER_MESSAGE === 0 ? frame : this.last;
     this.last = { ...frame, aimX, aimY, buttons: frame.buttons | this.pressed };
     this.pressed = 0;
-    this.made++;
+    this.frameCount++;
     this.unacked.push(this.last);
     return this.last;
   }
 
-  /** In place of `sample` while there is no player, so that a click made then does not fire later. */
+  /** Call this in place of `sample` while the page has no player, so that a click made then does not fire later. */
   forgetPresses(): void {
     this.pressed = 0;
   }
 
-  /** @param heard How many rows the host has used on this connection. */
+  /** @param acked How many input frames the host has acknowledged on this connection. */
   confirm(acked: number): void {
-    this.unacked.splice(0, this.unacked.length - (this.made - acked));
+    this.unacked.splice(0, this.unacked.length - (this.frameCount - acked));
   }
 
   restart(): void {
-    this.made = this.unacked.length = 0;
+    this.frameCount = this.unacked.length = 0;
   }
 }

@@ -1,4 +1,7 @@
-/** One admitted page. Everything that it sends is checked here, and anything amiss ends this line alone. */
+/**
+ * The host's connection to one admitted page. Every message is validated here, and a violation ends this connection
+ * alone.
+ */
 
 import * as v from "valibot";
 import type { WebSocket } from "ws";
@@ -22,27 +25,30 @@ import { SendQueue } from "./send-queue.ts";
 export interface ConnectionOwner {
   readonly modCount: number;
   request(connection: GuestConnection, request: GuestRequest | ModSetting): void;
-  /** @param offence What it sent, if it was dropped for that. */
+  /** @param violation What the page sent, if it was dropped for breaking the protocol. */
   ended(connection: GuestConnection, violation?: string): void;
 }
 
-/** A page sends 25 a second, and the host's own twice that. The burst is for those that a stall has held up. */
+/**
+ * The rate limit, as a token bucket. A page sends 25 messages a second, and the host's own page up to twice that. The
+ * burst allows for messages that a stall has held up.
+ */
 export const MESSAGE_RATE = { perSecond: 75, burst: 400 } as const;
-/** A message counts once more for each of these in it. */
-const BYTES_PER_MESSAGE = 512;
-const SILENCE_TICKS = 5 * TICKS_PER_SECOND;
+/** A message costs one token, and one more for each whole block of this many bytes. */
+const BYTES_PER_TOKEN = 512;
+const TIMEOUT_TICKS = 5 * TICKS_PER_SECOND;
 
 export class GuestConnection {
   readonly ticket: string;
   readonly inputs = new InputQueue();
   readonly sendQueue: SendQueue;
-  /** It has the match as it stands, so ticks and events mean something to it. */
+  /** Whether the page has been sent the current state of the match, and so can apply ticks and inputs. */
   isInSync = false;
   private readonly codec = new InputCodec();
   private ticks: Tick[] = [];
-  private allowance: number = MESSAGE_RATE.burst;
-  private paidAt = performance.now();
-  private silentTicks = 0;
+  private tokens: number = MESSAGE_RATE.burst;
+  private refilledAt = performance.now();
+  private ticksSinceReceive = 0;
   private hasEnded = false;
 
   constructor(
@@ -53,8 +59,8 @@ export class GuestConnection {
   ) {
     this.ticket = ticket;
     this.sendQueue = new SendQueue(socket, mods);
-    socket.on("message", (data: Buffer, isBinary) => this.guard(data, () => this.read(data, isBinary)));
-    for (const frame of ["ping", "pong"]) socket.on(frame, (data: Buffer) => this.guard(data));
+    socket.on("message", (data: Buffer, isBinary) => this.receive(data, () => this.read(data, isBinary)));
+    for (const frame of ["ping", "pong"]) socket.on(frame, (data: Buffer) => this.receive(data));
     socket.on("error", ({ code }: NodeJS.ErrnoException) => {
       const isTooBig = code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH";
       this.drop(isTooBig ? `a message of over ${MAX_GUEST_MESSAGE_BYTES} bytes` : "a broken WebSocket frame");
@@ -62,13 +68,13 @@ export class GuestConnection {
     socket.on("close", () => this.end());
   }
 
-  private guard({ length }: Buffer, work?: () => void): void {
+  private receive({ length }: Buffer, handle?: () => void): void {
     if (this.hasEnded) return;
-    this.silentTicks = 0;
-    this.allowance -= 1 + Math.floor(length / BYTES_PER_MESSAGE);
+    this.ticksSinceReceive = 0;
+    this.tokens -= 1 + Math.floor(length / BYTES_PER_TOKEN);
     try {
-      if (this.allowance < 0) throw new ProtocolError("too many messages");
-      work?.();
+      if (this.tokens < 0) throw new ProtocolError("too many messages");
+      handle?.();
     } catch (error) {
       if (!(error instanceof ProtocolError)) throw error;
       this.drop(error.message);
@@ -96,7 +102,7 @@ export class GuestConnection {
       closeSocket(this.socket, CLOSE.refused, `The host dropped this page: it sent ${violation}.`);
   }
 
-  /** Returns whether it was still going. */
+  /** Returns false if the connection had already ended. */
   private end(violation?: string): boolean {
     if (this.hasEnded) return false;
     this.hasEnded = true;
@@ -117,13 +123,13 @@ export class GuestConnection {
     this.sendQueue.sendTicks(this.ticks);
     this.ticks = [];
 
-    // Pages keep real time even when the match cannot.
+    // The bucket refills by real time, because pages go on sending at that rate even when the match runs slowly.
     const now = performance.now();
-    const seconds = Math.max((now - this.paidAt) / 1000, TICKS_PER_MESSAGE / TICKS_PER_SECOND);
-    this.allowance = Math.min(this.allowance + seconds * MESSAGE_RATE.perSecond, MESSAGE_RATE.burst);
-    this.paidAt = now;
-    this.silentTicks += TICKS_PER_MESSAGE;
-    if (this.silentTicks > SILENCE_TICKS || this.sendQueue.isClogged)
+    const seconds = Math.max((now - this.refilledAt) / 1000, TICKS_PER_MESSAGE / TICKS_PER_SECOND);
+    this.tokens = Math.min(this.tokens + seconds * MESSAGE_RATE.perSecond, MESSAGE_RATE.burst);
+    this.refilledAt = now;
+    this.ticksSinceReceive += TICKS_PER_MESSAGE;
+    if (this.ticksSinceReceive > TIMEOUT_TICKS || this.sendQueue.isClogged)
       this.close(CLOSE.retry, "The connection stalled.");
   }
 }

@@ -1,4 +1,4 @@
-/** Lets in those who have the link and speak this version. Nobody else is sent anything about the match. */
+/** Admits pages that have the link's token and run this version. No other client is sent anything about the match. */
 
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
@@ -17,16 +17,16 @@ export interface Tokens {
 export type Admit = (socket: WebSocket, hello: Hello, isHost: boolean) => void;
 
 const HELLO_TIMEOUT_MS = 10_000;
-/** Beyond this the longest wait is ended, so that idle sockets cannot keep a guest out. */
-const MAX_WAITING = 32;
-/** How long a socket that is being closed has to take its reason. */
-const FAREWELL_MS = 1000;
+/** Beyond this limit the oldest pending socket is dropped, so that idle sockets cannot keep a guest out. */
+const MAX_PENDING_HANDSHAKES = 32;
+/** How long the peer has to receive the close frame, with its reason, before the socket is destroyed. */
+const CLOSE_TIMEOUT_MS = 1000;
 
 /** @param reason Up to 123 bytes, which is all that a close frame holds. */
 export function closeSocket(socket: WebSocket, code: number, reason: string): void {
   socket.removeAllListeners("message");
   socket.close(code, reason);
-  setTimeout(() => socket.terminate(), FAREWELL_MS).unref();
+  setTimeout(() => socket.terminate(), CLOSE_TIMEOUT_MS).unref();
 }
 
 export function parseJson(text: string): unknown {
@@ -69,24 +69,24 @@ export function acceptGuests(
     autoPong: false,
     maxPayload: MAX_GUEST_MESSAGE_BYTES,
   });
-  const waiting = new Set<WebSocket>();
-  const greet = (socket: WebSocket): void => {
+  const pending = new Set<WebSocket>();
+  const awaitHello = (socket: WebSocket): void => {
     const timer = setTimeout(() => socket.terminate(), HELLO_TIMEOUT_MS).unref();
-    const [oldest] = waiting.add(socket);
-    if (oldest && waiting.size > MAX_WAITING) {
-      waiting.delete(oldest);
+    const [oldest] = pending.add(socket);
+    if (oldest && pending.size > MAX_PENDING_HANDSHAKES) {
+      pending.delete(oldest);
       oldest.terminate();
     }
-    // `ws` closes the socket itself, with the right code.
+    // After an error, `ws` closes the socket itself, with the right code.
     socket.on("error", () => {});
-    socket.on("close", () => waiting.delete(socket));
+    socket.on("close", () => pending.delete(socket));
     socket.once("message", (data, isBinary) => {
       clearTimeout(timer);
-      waiting.delete(socket);
+      pending.delete(socket);
       const hello = checkHello(isBinary ? undefined : parseJson(String(data)), tokens, bootImage);
       if (typeof hello === "string") closeSocket(socket, CLOSE.refused, hello);
       else admit(socket, hello, isSameSecret(hello.token, tokens.host));
     });
   };
-  return (request, socket, head) => sockets.handleUpgrade(request, socket, head, greet);
+  return (request, socket, head) => sockets.handleUpgrade(request, socket, head, awaitHello);
 }

@@ -1,12 +1,12 @@
 import { type InputFrame, NO_INPUT_FRAME } from "../input-frame.ts";
 import { JitterBuffer } from "../jitter-buffer.ts";
 
-/** Someone who has been silent for this long stops running and firing. */
+/** After this many ticks with no input frame, the guest's player stops running and firing. */
 const TIMEOUT_TICKS = 30;
 
-/** One guest's input. The match never waits for it, and takes one row a tick however many are sent. */
+/** One guest's input frames. The match never waits for a frame, and uses only one a tick however many arrive. */
 export class InputQueue {
-  /** How many rows have been used. */
+  /** How many input frames have been consumed. Each tick acknowledges this count to the guest. */
   acked = 0;
   private readonly frames: InputFrame[] = [];
   private readonly jitterBuffer = new JitterBuffer();
@@ -17,7 +17,7 @@ export class InputQueue {
     this.frames.push(...frames);
   }
 
-  /** Rows that have to be skipped still count for their buttons, so that no click is lost. */
+  /** Returns this tick's frame. The buttons of any skipped frames are merged into it, so that no click is lost. */
   next(): InputFrame {
     const taken = this.frames.splice(0, this.jitterBuffer.due(this.frames.length));
     this.acked += taken.length;

@@ -1,4 +1,4 @@
-/** The host's own copy of the match, and the next when it is over. Mods and their settings carry on from one to the next. */
+/** Holds the host's authoritative match, and replaces it when it is over. Mods and their settings carry over. */
 
 import type { CompiledMod, Engine } from "#runtime";
 import { Match } from "../../sim/match.ts";
@@ -15,7 +15,7 @@ export class MatchRotation {
   readonly registry = new ModRegistry();
   readonly modIds = [""];
   private tally = new ModTally();
-  /** Everything but input that has been done to the match since guests were last told. */
+  /** The inputs that the guests have not been sent yet. Players' controls are left out, because ticks carry them. */
   private inputs: MatchInput[] = [];
 
   constructor(
@@ -38,7 +38,7 @@ export class MatchRotation {
     return match;
   }
 
-  /** Guests need a snapshot of it. */
+  /** Starts the next match. The caller must then send every guest a snapshot. */
   startNext(seats: readonly SeatSetup[]): void {
     const { setup } = this.match;
     const next = this.createMatch({ ...setup, seed: setup.seed + 1, seats });
@@ -63,7 +63,7 @@ export class MatchRotation {
         this.match.apply({ type: "seat", seat, setup });
   }
 
-  /** @param rows By seat, for those with a person at the controls. */
+  /** @param frames The input frame of each seat that a person controls, keyed by seat. */
   step(frames: ReadonlyMap<number, InputFrame>): Omit<Tick, "acked"> {
     const { match, modIds } = this;
     const moves = [...frames]

@@ -1,4 +1,7 @@
-/** Wraps letters and mods for sending: once, however many guests get them, and off the match's thread. */
+/**
+ * Encodes control messages and mods for sending. Each is encoded once, however many guests receive it, and is
+ * compressed off the match's thread.
+ */
 
 import { promisify } from "node:util";
 import { constants, gzip } from "node:zlib";
@@ -8,27 +11,27 @@ import type { ControlMessage } from "../protocol.ts";
 import { KIND } from "../tick-codec.ts";
 
 export interface EncodedMod {
-  /** The SHA-256 of its JSON. */
+  /** The SHA-256 of the mod's JSON. */
   readonly digest: string;
   readonly chunks: Promise<Uint8Array[]>;
 }
 
 export interface EncodedMessage {
-  /** Before it is compressed. */
+  /** The size of the message before compression. */
   readonly bytes: number;
-  /** Those that the letter names. */
+  /** The mods that the message refers to by digest. */
   readonly mods: readonly EncodedMod[];
   readonly chunks: Promise<Uint8Array[]>;
 }
 
-/** Under a second on a modem, so that a long download is never taken for silence. */
+/** A chunk takes under a second on a modem, so a guest never times out during a long download. */
 export const CHUNK_BYTES = 4096;
-/** A letter this big holds mods' own data, on which compressing well takes seconds and gains little. */
-const HASTY_FROM_BYTES = 8 * 1024 * 1024;
+/** A message this big is mostly mods' own data, on which good compression takes seconds and gains little. */
+const FAST_COMPRESSION_BYTES = 8 * 1024 * 1024;
 
 async function chunksOf(bytes: Uint8Array, kind: number): Promise<Uint8Array[]> {
-  const level = bytes.length < HASTY_FROM_BYTES ? constants.Z_DEFAULT_COMPRESSION : constants.Z_BEST_SPEED;
-  // Each chunk waits for a turn on the match's thread, so there should be few.
+  const level = bytes.length < FAST_COMPRESSION_BYTES ? constants.Z_DEFAULT_COMPRESSION : constants.Z_BEST_SPEED;
+  // zlib returns to the match's thread for each buffer of output, so large buffers mean fewer waits.
   const zipped = await promisify(gzip)(bytes, { level, chunkSize: Math.max(bytes.length >> 3, CHUNK_BYTES) });
   const count = Math.ceil(zipped.length / CHUNK_BYTES);
   return Array.from({ length: count }, (_, index) =>
@@ -42,7 +45,7 @@ async function chunksOf(bytes: Uint8Array, kind: number): Promise<Uint8Array[]> 
 export class MessageEncoder {
   private readonly mods = new WeakMap<object, EncodedMod>();
 
-  /** Before any letter names it. */
+  /** Call before encoding any message that refers to the mod. */
   register(mod: CompiledMod): void {
     const json = Buffer.from(JSON.stringify(mod));
     this.mods.set(mod, { digest: digest(json), chunks: chunksOf(json, KIND.mod) });

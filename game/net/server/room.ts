@@ -1,6 +1,7 @@
 /**
- * A hosted match. It puts everyone's input and the host's changes in one order, runs that, and passes it on.
- * Input takes effect on any tick. All else waits for the gap between two messages.
+ * A hosted match, and the lockstep server. The room puts the players' input frames and the host's changes in one order,
+ * runs them, and relays them to the guests. An input frame can take effect on any tick. Every other change waits for
+ * the boundary between two batches of ticks.
  */
 
 import type { WebSocket } from "ws";
@@ -32,12 +33,15 @@ export interface RoomOptions extends SeatingPlan {
   readonly mods: readonly CompiledMod[];
   /** The links for friends, which the host's own page shows. */
   readonly invitations: readonly string[];
-  /** Told of comings and goings. The lines have guests' names in them. */
+  /** Receives a line of text for each arrival, departure and result. The text includes names that guests chose. */
   readonly report: (text: string) => void;
 }
 
-/** A snapshot holds up the match for longer the bigger it is, so guests who keep asking wait, and share one. */
-const SNAPSHOT_PAUSE = { leastTicks: 40, bytesPerTick: 100_000 } as const;
+/**
+ * Saving a snapshot stalls the match in proportion to its size, so a cooldown follows each snapshot. The guests who ask
+ * during the cooldown share the next snapshot.
+ */
+const SNAPSHOT_DELAY = { minTicks: 40, bytesPerTick: 100_000 } as const;
 
 export class Room implements ConnectionOwner {
   private readonly report: (text: string) => void;
@@ -45,12 +49,12 @@ export class Room implements ConnectionOwner {
   private readonly encoder = new MessageEncoder();
   private readonly seating: Seating;
   private readonly rotation: MatchRotation;
-  /** By ticket. */
+  /** Keyed by the guest's ticket. */
   private readonly connections = new Map<string, GuestConnection>();
   private readonly pendingChanges: (() => void)[] = [];
-  /** It goes on between matches. */
-  private clock = 0;
-  private snapshotAt = 0;
+  /** Unlike the match's tick, this count keeps running between matches. */
+  private ticks = 0;
+  private nextSnapshotAt = 0;
   private nextMatchAt: number | undefined;
 
   constructor({ engine, setup, mods, invitations, report, ...plan }: RoomOptions) {
@@ -98,8 +102,8 @@ export class Room implements ConnectionOwner {
     else if (request.type !== "resync") this.pendingChanges.push(() => this.rotation.registry.configure(request));
     else if (connection.isInSync) {
       connection.isInSync = false;
-      const trouble = request.because === "slow" ? "cannot keep up" : "disagreed with the host's match";
-      this.report(`${this.seating.nameOf(connection.ticket)}'s page ${trouble}, and is being sent it afresh.`);
+      const problem = request.because === "slow" ? "cannot keep up" : "disagreed with the host's match";
+      this.report(`${this.seating.nameOf(connection.ticket)}'s page ${problem}, and is being sent it afresh.`);
     }
   }
 
@@ -108,7 +112,7 @@ export class Room implements ConnectionOwner {
     this.pendingChanges.push(() => this.rotation.registry.apply(changes));
   }
 
-  /** Call it a hundred times a second. */
+  /** Call a hundred times a second. */
   tick(): void {
     const frames = new Map<number, InputFrame>();
     for (const { ticket, inputs } of this.connections.values()) {
@@ -119,15 +123,15 @@ export class Room implements ConnectionOwner {
       const tick = this.rotation.step(frames);
       for (const connection of this.connections.values()) connection.note(tick);
     }
-    if (++this.clock % TICKS_PER_MESSAGE !== 0) return;
+    if (++this.ticks % TICKS_PER_MESSAGE !== 0) return;
 
     for (const connection of this.connections.values()) connection.flush();
     this.rotateIfOver();
-    this.makeChanges();
+    this.applyPendingChanges();
     this.sendSnapshots();
   }
 
-  /** Returns the letter's size. */
+  /** Returns the size of the encoded message in bytes, or 0 if there is nobody to send it to. */
   private send(connections: readonly GuestConnection[], message: ControlMessage): number {
     if (connections.length === 0) return 0;
     const encoded = this.encoder.encode(message);
@@ -151,23 +155,23 @@ export class Room implements ConnectionOwner {
     if (!this.match.isOver) return;
     if (this.nextMatchAt === undefined) {
       const { result } = this.rotation;
-      this.nextMatchAt = this.clock + INTERVAL_SECONDS * TICKS_PER_SECOND;
+      this.nextMatchAt = this.ticks + INTERVAL_SECONDS * TICKS_PER_SECOND;
       this.send(this.connectionsInSync, { type: "over", result });
       this.report(`The match is over, with hash ${result.hash}. The next starts in ${INTERVAL_SECONDS} s.`);
-    } else if (this.clock >= this.nextMatchAt) {
+    } else if (this.ticks >= this.nextMatchAt) {
       this.nextMatchAt = undefined;
-      this.seating.advance(this.clock);
+      this.seating.advance(this.ticks);
       this.rotation.startNext(this.seating.seats);
       for (const connection of this.connections.values()) connection.isInSync = false;
     }
   }
 
-  private makeChanges(): void {
+  private applyPendingChanges(): void {
     const { seating, rotation } = this;
     for (const change of this.pendingChanges.splice(0)) change();
     // A change of seat would wipe a final score, so it waits for the next match.
     if (!this.match.isOver) {
-      seating.advance(this.clock);
+      seating.advance(this.ticks);
       if (seating.hasChanged) rotation.seat(seating.seats);
     }
     const inputs = rotation.takeInputs();
@@ -177,14 +181,14 @@ export class Room implements ConnectionOwner {
   }
 
   private sendSnapshots(): void {
-    if (this.clock < this.snapshotAt) return;
+    if (this.ticks < this.nextSnapshotAt) return;
     const connections = [...this.connections.values()].filter(
       ({ isInSync, sendQueue }) => !isInSync && sendQueue.isEmpty,
     );
     if (connections.length === 0) return;
     const { match, modIds } = this.rotation;
     const bytes = this.send(connections, { type: "snapshot", snapshot: saveMatch(match), modIds });
-    this.snapshotAt = this.clock + Math.max(SNAPSHOT_PAUSE.leastTicks, bytes / SNAPSHOT_PAUSE.bytesPerTick);
+    this.nextSnapshotAt = this.ticks + Math.max(SNAPSHOT_DELAY.minTicks, bytes / SNAPSHOT_DELAY.bytesPerTick);
     this.sendRosters(connections);
     if (match.isOver) this.send(connections, { type: "over", result: this.rotation.result });
     for (const connection of connections) connection.isInSync = true;

@@ -1,4 +1,4 @@
-/** Who is in the room and who should be in each seat. It knows nothing of sockets, and leaves the match to its caller. */
+/** Tracks who is in the room and who should be in each seat. The caller handles the sockets and updates the match. */
 import { BOT_MODS, CALL_SIGNS, TEAMS, teamOfSeat } from "../../sim/game-modes.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Control, SeatSetup, Skill } from "../../sim/setup.ts";
@@ -7,31 +7,31 @@ import { chooseName } from "./names.ts";
 
 export interface SeatingPlan {
   readonly hasTeams: boolean;
-  /** The first this many seats have a bot whenever they have no person. */
+  /** How many seats, counting from the first, are filled by a bot whenever no person has them. */
   readonly bots: number;
   readonly skill: Skill;
 }
 
 interface Person {
-  /** Empty until they ask for a place. */
+  /** Empty until the person's first join request is handled. */
   name: string;
   seat: number | null;
   refusal: string | null;
-  /** The tick at which their seat is given up, while a bot is keeping it for them. */
+  /** Set while the person is away and a bot holds their seat. It is the tick at which they lose the seat. */
   heldUntil: number | undefined;
   joinRequest: JoinRequest | undefined;
-  /** Changing places gives a new life, so it is rationed. */
+  /** The earliest tick for the person's next join request. Changing seats gives a new life, so it is rate-limited. */
   mayMoveAt: number;
 }
 
 export const HOLD_SECONDS = 60;
-const TICKS_BETWEEN_MOVES = 2 * TICKS_PER_SECOND;
+const SEAT_CHANGE_COOLDOWN_TICKS = 2 * TICKS_PER_SECOND;
 const SEATS = Array.from({ length: MAX_SEATS }, (_, seat) => seat);
 
 export class Seating {
-  /** Set whenever anyone's roster would differ. */
+  /** Set whenever anyone's roster changes. The caller clears it after sending the rosters. */
   hasChanged = false;
-  /** By ticket. */
+  /** Keyed by the guest's ticket. */
   private readonly people = new Map<string, Person>();
   private tick = 0;
 
@@ -48,7 +48,7 @@ export class Seating {
     return this.people.get(ticket)?.seat ?? null;
   }
 
-  /** For someone who closed their tab and has opened another. A player who is not away keeps their own place. */
+  /** Moves a person who closed their tab to the ticket of their new tab. Does nothing unless the person is away. */
   transfer(formerTicket: string, ticket: string): void {
     const person = this.people.get(formerTicket);
     if (person?.heldUntil === undefined || this.people.has(ticket)) return;
@@ -56,7 +56,7 @@ export class Seating {
     this.people.set(ticket, person);
   }
 
-  /** Those who are away count, so that there is always room for them to come back. */
+  /** People who are away count towards the limit, so that there is always room for them to come back. */
   hasRoomFor(ticket: string): boolean {
     return this.people.has(ticket) || this.people.size < MAX_PAGES;
   }
@@ -98,7 +98,7 @@ export class Seating {
     this.hasChanged = true;
   }
 
-  /** It is granted by `advance`. A later wish replaces one that is waiting. */
+  /** Queues a join request for `advance` to handle. A later request replaces a request that is still waiting. */
   ask(ticket: string, joinRequest: JoinRequest): void {
     const person = this.people.get(ticket);
     if (person) person.joinRequest = joinRequest;
@@ -115,14 +115,14 @@ export class Seating {
   private grant(person: Person, { name, as }: JoinRequest): void {
     const { hasTeams } = this.plan;
     const team = hasTeams ? TEAMS.find((known) => known === as) : undefined;
-    const suits = (seat: number): boolean => as !== "spectator" && (!team || teamOfSeat(seat) === team);
+    const fitsRequest = (seat: number): boolean => as !== "spectator" && (!team || teamOfSeat(seat) === team);
     const before = { ...person };
-    Object.assign(person, { joinRequest: undefined, refusal: null, mayMoveAt: this.tick + TICKS_BETWEEN_MOVES });
+    Object.assign(person, { joinRequest: undefined, refusal: null, mayMoveAt: this.tick + SEAT_CHANGE_COOLDOWN_TICKS });
     this.hasChanged = true;
-    if (person.seat !== null && suits(person.seat)) return;
+    if (person.seat !== null && fitsRequest(person.seat)) return;
 
     const others = [...this.people.values()].filter((other) => other !== person);
-    const seat = this.freeSeats(others).find(suits);
+    const seat = this.freeSeats(others).find(fitsRequest);
     if (seat === undefined && as !== "spectator")
       person.refusal = team ? `${team} is full.` : `All ${MAX_SEATS} places are taken.`;
     // A player whose move is refused stays as they were.
@@ -133,19 +133,19 @@ export class Seating {
     else if (before.seat !== null || before.name === "") this.report(`${person.name} is watching.`);
   }
 
-  /** Best first: those on the team with fewer people, and then those of bots. */
+  /** Returns the free seats, best first: the team with fewer people, and then the lowest seats, which bots fill. */
   private freeSeats(people: readonly Person[]): number[] {
     const taken = people.flatMap(({ seat }) => seat ?? []);
-    const mates = (seat: number): number =>
+    const teamSize = (seat: number): number =>
       this.plan.hasTeams ? taken.filter((other) => teamOfSeat(other) === teamOfSeat(seat)).length : 0;
-    return SEATS.filter((seat) => !taken.includes(seat)).sort((a, b) => mates(a) - mates(b));
+    return SEATS.filter((seat) => !taken.includes(seat)).sort((a, b) => teamSize(a) - teamSize(b));
   }
 
   get seats(): SeatSetup[] {
     const { hasTeams, bots, skill } = this.plan;
     return SEATS.map((seat) => {
       const person = [...this.people.values()].find((other) => other.seat === seat);
-      // One that stands in for a person only dodges, or it would score in their name.
+      // A bot that stands in for an absent person gets no mods, so that it only dodges and cannot score in their name.
       const bot: Control = { type: "bot", skill, mods: person ? [] : BOT_MODS.slice(seat, seat + 1) };
       const name = person?.name ?? (seat < bots ? (CALL_SIGNS[seat] ?? "") : "");
       const standIn: Control = name ? bot : { type: "vacant" };

@@ -1,35 +1,35 @@
-/** All that goes to one guest, in order. Nothing here waits for the guest. */
+/** Sends everything for one guest in order. No method blocks, so a slow guest cannot hold up the match. */
 import type { WebSocket } from "ws";
 import { MAX_KEPT_MODS } from "../protocol.ts";
 import { KIND, type Tick, TickCodec } from "../tick-codec.ts";
 import { CHUNK_BYTES, type EncodedMessage } from "./message-encoder.ts";
 
-/** What a page that has stopped reading may leave unsent, besides its biggest letter. */
+/** How much unsent data may build up, beyond the largest control message, before the connection counts as stalled. */
 const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 
 export class SendQueue {
   private readonly codec = new TickCodec();
-  /** The digests of the mods that the guest has. */
-  private readonly known: Set<string>;
+  /** The digests of the mods that the guest has cached. */
+  private readonly cachedMods: Set<string>;
   private tail: Promise<void> = Promise.resolve();
-  /** Parcels that are still being compressed, or are behind one that is. */
-  private encoding = 0;
-  private biggestMessage = 0;
+  /** How many control messages are still being compressed, or are queued behind data that is. */
+  private pendingMessages = 0;
+  private largestMessageBytes = 0;
 
   constructor(
     private readonly socket: WebSocket,
-    known: readonly string[],
+    cachedMods: readonly string[],
   ) {
-    this.known = new Set(known);
+    this.cachedMods = new Set(cachedMods);
   }
 
-  /** Whether the guest has taken what it was sent, so that another snapshot would not just pile up. */
+  /** Whether the earlier data has left the host, so that another snapshot would not just pile up behind it. */
   get isEmpty(): boolean {
-    return this.encoding === 0 && this.socket.bufferedAmount < CHUNK_BYTES;
+    return this.pendingMessages === 0 && this.socket.bufferedAmount < CHUNK_BYTES;
   }
 
   get isClogged(): boolean {
-    return this.socket.bufferedAmount > this.biggestMessage + MAX_UNSENT_BYTES;
+    return this.socket.bufferedAmount > this.largestMessageBytes + MAX_UNSENT_BYTES;
   }
 
   private send(message: Uint8Array): void {
@@ -43,24 +43,24 @@ export class SendQueue {
   }
 
   sendTicks(ticks: readonly Tick[]): void {
-    // The ticks have to wait their turn, and meanwhile the guest must not take the host for gone.
-    if (this.encoding > 0) this.send(this.codec.encode([]));
+    // The ticks must wait behind a pending control message, so a keep-alive goes ahead to stop the guest timing out.
+    if (this.pendingMessages > 0) this.send(this.codec.encode([]));
     this.enqueue([this.codec.encode(ticks)]);
   }
 
   sendMessage({ bytes, mods, chunks }: EncodedMessage): void {
-    const lacking = mods.filter(({ digest }) => !this.known.has(digest)).length;
-    if (lacking > 0 && this.known.size + lacking > MAX_KEPT_MODS) {
-      this.known.clear();
+    const missing = mods.filter(({ digest }) => !this.cachedMods.has(digest)).length;
+    if (missing > 0 && this.cachedMods.size + missing > MAX_KEPT_MODS) {
+      this.cachedMods.clear();
       this.enqueue([Uint8Array.of(KIND.forgetMods)]);
     }
     for (const mod of mods) {
-      if (!this.known.has(mod.digest)) this.enqueue(mod.chunks);
-      this.known.add(mod.digest);
+      if (!this.cachedMods.has(mod.digest)) this.enqueue(mod.chunks);
+      this.cachedMods.add(mod.digest);
     }
     this.enqueue(chunks);
-    this.biggestMessage = Math.max(this.biggestMessage, bytes);
-    this.encoding++;
-    this.tail = this.tail.then(() => void this.encoding--);
+    this.largestMessageBytes = Math.max(this.largestMessageBytes, bytes);
+    this.pendingMessages++;
+    this.tail = this.tail.then(() => void this.pendingMessages--);
   }
 }
