@@ -6,7 +6,7 @@
 import type * as sdk from "../../sdk/index.ts";
 import { length, Pair } from "../common/math.ts";
 import { recordFrom } from "../common/records.ts";
-import type { FieldWriter, Handle, ObjectAddress, Template } from "../quickjs/index.ts";
+import { type FieldWriter, type Handle, joinFields, type ObjectAddress, type Template } from "../quickjs/index.ts";
 import type { RayHit } from "../world/raycast.ts";
 import { angleOffNose } from "../world/scan.ts";
 import type { Body, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
@@ -21,7 +21,7 @@ export const OBJECT_TYPES: { readonly fields: readonly string[]; readonly poolSi
 
 function objectType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): Factory<Source> & { id: number } {
   const id = OBJECT_TYPES.push({ fields: Object.keys(fields), poolSize }) - 1;
-  const writers = Object.values<FieldWriter<Source, Host>>(fields);
+  const writers = joinFields<Source, Host>(Object.values(fields));
   const create: Factory<Source> = (source, host) =>
     host.writer.newObject(host.boot.objectTemplates[id] as Template, writers, source, host);
   return Object.assign(create, { id });

@@ -4,7 +4,7 @@
  */
 
 import { keysOf } from "../common/records.ts";
-import type { FieldWriter } from "../quickjs/index.ts";
+import { type FieldWriter, joinFields } from "../quickjs/index.ts";
 import type { Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
 import type { BindingsBoot, Host } from "./host.ts";
@@ -34,9 +34,9 @@ const WORLD_VIEWS = {
 
 export const VIEWS = { rocket: ROCKET, ...WORLD_VIEWS } satisfies Record<keyof BindingsBoot["views"], object>;
 
-const ROCKET_WRITERS = Object.values<FieldWriter<Rocket, Host>>(ROCKET);
+const ROCKET_WRITERS = joinFields<Rocket, Host>(Object.values(ROCKET));
 const WORLD_WRITERS = keysOf(WORLD_VIEWS).map(
-  (name) => [name, Object.values<FieldWriter<WorldView, Host>>(WORLD_VIEWS[name])] as const,
+  (name) => [name, joinFields<WorldView, Host>(Object.values(WORLD_VIEWS[name]))] as const,
 );
 
 export function writeRocketView(rocket: Rocket, host: Host): void {

@@ -5,5 +5,6 @@ export type { CoreObjects, HostCall } from "./host-call.ts";
 export { hashImage, type MemoryImage, xorImages } from "./image.ts";
 export { type Borrower, compileQuickJs, InstancePool, type PooledInstance } from "./instance-pool.ts";
 export type { FieldWriter, ObjectAddress, ObjectWriter, Template } from "./object-writer.ts";
+export { joinFields } from "./object-writer.ts";
 export type { Handle } from "./values.ts";
 export { NO_HOST, OutOfMemory } from "./wasm-instance.ts";

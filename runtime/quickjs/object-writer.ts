@@ -35,6 +35,27 @@ export type CoreTemplates = Readonly<Record<"vec" | "array" | "plainObject", Tem
 /** Writes the current field, by calling exactly one of the writer's field methods. */
 export type FieldWriter<Source, Context> = (out: ObjectWriter, source: Source, context: Context) => void;
 
+const noField = (): void => {};
+
+/**
+ * Joins the writers of consecutive fields into one. The calls are unrolled because V8 can then inline them, which it
+ * cannot do in a loop over the writers.
+ */
+export function joinFields<Source, Context>(fields: FieldWriter<Source, Context>[]): FieldWriter<Source, Context> {
+  const [a = noField, b = noField, c = noField, d = noField, e = noField, f = noField, g = noField] = fields;
+  const rest = fields.length > 8 ? joinFields(fields.slice(7)) : (fields[7] ?? noField);
+  return (out, source, context) => {
+    a(out, source, context);
+    b(out.next(), source, context);
+    c(out.next(), source, context);
+    d(out.next(), source, context);
+    e(out.next(), source, context);
+    f(out.next(), source, context);
+    g(out.next(), source, context);
+    rest(out.next(), source, context);
+  };
+}
+
 /** These approximate real time. A new object's price includes freeing it; `malloc` itself is metered separately. */
 const NEW_OBJECT_OPS = 20;
 const REUSE_OPS = 3;
@@ -161,25 +182,22 @@ export class ObjectWriter {
     return this.words[value >> 2] as number;
   }
 
-  /** Overwrites an object's first fields, one for each writer. A field's writer may itself write another object. */
-  fill<Source, Context>(
-    object: number,
-    fields: FieldWriter<Source, Context>[],
-    source: Source,
-    context: Context,
-  ): void {
+  /** Overwrites an object's first fields. A field's writer may itself write another object. */
+  fill<Source, Context>(object: number, fields: FieldWriter<Source, Context>, source: Source, context: Context): void {
     const outer = this.field;
-    const properties = this.propertiesOf(object);
-    for (let index = 0; index < fields.length; index++) {
-      this.field = properties + index * VALUE_BYTES;
-      (fields[index] as FieldWriter<Source, Context>)(this, source, context);
-    }
+    this.field = this.propertiesOf(object);
+    fields(this, source, context);
     this.field = outer;
+  }
+
+  next(): this {
+    this.field += VALUE_BYTES;
+    return this;
   }
 
   newObject<Source, Context>(
     template: Template,
-    fields: FieldWriter<Source, Context>[],
+    fields: FieldWriter<Source, Context>,
     source: Source,
     context: Context,
   ): ObjectAddress {

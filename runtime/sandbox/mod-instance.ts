@@ -82,6 +82,9 @@ export class ModInstance {
   private readonly paramSets = new Map<string, ParamSet | null>();
   /** The view that `world` and `draw` were last written from. */
   private writtenView: WorldView | undefined;
+  /** The last hook's team and its `shared`, which saves most lookups. A team can leave between ticks, so a new view resets it. */
+  private lastTeam: string | undefined;
+  private lastShared: Handle = 0;
 
   constructor(
     private readonly engine: Engine,
@@ -226,13 +229,16 @@ export class ModInstance {
     const { host } = this;
     const { rocket } = guided;
     api.meter.spend(HOOK_OPS);
-    if (view !== this.writtenView) writeWorldViews(view, host);
-    this.writtenView = view;
+    if (view !== this.writtenView) {
+      writeWorldViews(view, host);
+      this.writtenView = view;
+      this.lastTeam = undefined;
+    }
     writeRocketView(rocket, host);
-    let shared = this.shared.get(rocket.team);
-    if (!shared) {
-      shared = this.createMemory(quickJs, "shared");
-      this.shared.set(rocket.team, shared);
+    if (rocket.team !== this.lastTeam) {
+      this.lastShared = this.shared.get(rocket.team) ?? this.createMemory(quickJs, "shared");
+      this.shared.set(rocket.team, this.lastShared);
+      this.lastTeam = rocket.team;
     }
     guided.state ||= this.createMemory(quickJs, "state");
     const method = this.methods[hookId];
@@ -240,7 +246,7 @@ export class ModInstance {
 
     guided.stateObject ||= writer.addressOf(guided.state);
     hookArguments.state = guided.stateObject;
-    hookArguments.shared = shared;
+    hookArguments.shared = this.lastShared;
     hookArguments.params = paramSet.params;
     hookArguments.elapsed = elapsed;
     hookArguments.outcome = guided.outcome;
