@@ -4,6 +4,7 @@
  */
 export * from "./common/bytes.ts";
 export * from "./common/errors.ts";
+export { inFile } from "./common/errors.ts";
 export * from "./common/file-names.ts";
 export * from "./common/hash.ts";
 export * from "./common/json-file.ts";

@@ -41,6 +41,7 @@ test.each([
   ["Loading", limits.LOAD_OPS],
   ["Carrying state over a reload", limits.MIGRATION_OPS],
   ["Credit for garbage collection", limits.OVERHEAD_CREDIT_OPS],
+  ["Memory", limits.MOD_MEMORY_BYTES / limits.MIB],
   ["Log lines", limits.LOG_BURST_LINES],
   ["Drawing", limits.DRAW_POINTS_PER_CALL],
 ])("the sandbox's page has the real limit for: %s", (name, value) => {

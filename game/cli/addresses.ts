@@ -8,12 +8,12 @@ import { InputError } from "#runtime";
 import { parseWholeNumber } from "./flags.ts";
 import { print } from "./terminal.ts";
 
-export const EVERY_ADDRESS = "0.0.0.0";
+export const WILDCARD_ADDRESS = "0.0.0.0";
 const LOOPBACK = "127.0.0.1";
 /** Browser settings belong to an origin, so the same few ports are tried before any free port. */
 const NEARBY_PORTS = 10;
 
-const isWildcard = (address: string): boolean => address === EVERY_ADDRESS || address === "::";
+const isWildcard = (address: string): boolean => address === WILDCARD_ADDRESS || address === "::";
 const isLoopback = (address: string): boolean => address.startsWith("127.") || address === "::1";
 const inUrl = (address: string): string => (isIPv6(address) ? `[${address}]` : address);
 

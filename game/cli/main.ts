@@ -138,5 +138,5 @@ try {
   if (error instanceof InputError) printInputError(error);
   else if (!(error instanceof CommanderError)) throw error;
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
-  process.exitCode = isHelp ? EXIT.fine : error instanceof UnloadableError ? EXIT.failed : EXIT.badInput;
+  process.exitCode = isHelp ? EXIT.ok : error instanceof UnloadableError ? EXIT.failed : EXIT.badInput;
 }

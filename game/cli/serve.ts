@@ -32,5 +32,5 @@ export async function serveGame(options: ServeOptions, query = "", replay?: Uint
   print(`Rocketthink is at ${url}`, "bold");
   print(`Watching ${displayPath(store.path)} for saves. Ctrl-C stops.`);
   if (options.open) await openBrowser(url);
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -11,17 +11,17 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const node = Object.assign(document.createElement(tag), properties);
-  fill(node, ...children);
+  setChildren(node, ...children);
   return node;
 }
 
 export const div = (className: string, ...children: Child[]): HTMLElement => element("div", { className }, ...children);
 
-/** Dimmed text: `quiet` is inline, and `hint` is a paragraph. */
-export const quiet = (text: Child): HTMLElement => element("span", { className: "quiet" }, text);
+/** Dimmed text: `dimText` is inline, and `hint` is a paragraph. */
+export const dimText = (text: Child): HTMLElement => element("span", { className: "quiet" }, text);
 export const hint = (text: Child): HTMLElement => element("p", { className: "quiet" }, text);
 
-export function fill(parent: Element, ...children: Child[]): void {
+export function setChildren(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
@@ -50,11 +50,11 @@ export function swatch(color: string): HTMLElement {
 const renderedKeys = new WeakMap<Element, string>();
 
 /** Rebuilds the children only when `state` has changed, since rebuilding can lose a click or a text selection. */
-export function render(parent: Element, state: unknown, build: () => Child[]): void {
+export function renderIfChanged(parent: Element, state: unknown, build: () => Child[]): void {
   const key = JSON.stringify(state);
   if (renderedKeys.get(parent) === key) return;
   renderedKeys.set(parent, key);
-  fill(parent, ...build());
+  setChildren(parent, ...build());
 }
 
 /** Opens a modal dialog, which is removed from the document when it closes. */

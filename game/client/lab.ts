@@ -16,7 +16,7 @@ export async function saveReplay(): Promise<void> {
   const saved = await session.runner.saveReplay();
   if (!saved) return;
   download(`match-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.replay`, saved.bytes);
-  if (!saved.isWhole) notice.show("bad", "The match was too long to record whole. The replay has its beginning.");
+  if (!saved.isComplete) notice.show("bad", "The match was too long to record whole. The replay has its beginning.");
 }
 
 export class Lab {

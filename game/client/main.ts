@@ -6,7 +6,7 @@ import { showFaultOverlay } from "./hud/fault-overlay.ts";
 import { showModBar } from "./hud/mod-bar.ts";
 import { showNotices } from "./hud/notices.ts";
 import { showPlayerStatus } from "./hud/player-status.ts";
-import { showHelp, showHurt } from "./hud/prompts.ts";
+import { showDamageFlash, showHelp } from "./hud/prompts.ts";
 import { showReflyCard } from "./hud/refly-card.ts";
 import { showKillFeed, showScoreboard } from "./hud/scoreboard.ts";
 import { showSessionBar } from "./hud/session-bar.ts";
@@ -44,9 +44,9 @@ startScene({ camera, surface, labelCanvas: byId("labels") as HTMLCanvasElement, 
 new Sound(camera);
 
 showKillFeed(byId("feed"));
-showHurt(byId("hurt"));
-showHelp(byId("help"), mode.advice);
-showSessionBar(byId("show"));
+showDamageFlash(byId("hurt"));
+showHelp(byId("help"), mode.helpTip);
+showSessionBar(byId("session-bar"));
 showPlayerStatus(byId("vitals"));
 showModBar(byId("mod-bar"));
 showBudgetMeters(byId("budgets"));

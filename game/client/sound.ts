@@ -1,7 +1,7 @@
 /** Sound effects, all synthesised from oscillators and white noise with the Web Audio API. */
 
 import type { Point } from "#runtime";
-import type { Cue, Frame } from "../session/frame.ts";
+import type { EffectEvent, Frame } from "../session/frame.ts";
 import type { Camera } from "./scene/camera.ts";
 import { playback } from "./state/playback.ts";
 import { session } from "./state/session.ts";
@@ -62,18 +62,18 @@ export class Sound {
     this.audio = { context, out, noise };
   }
 
-  private nameFor(cue: Cue): SoundName | undefined {
+  private nameFor(effect: EffectEvent): SoundName | undefined {
     const you = session.arena?.you;
-    if (cue.type === "hurt") return cue.seat === you ? "hurt" : cue.by === you ? "hit" : undefined;
-    return cue.type === "kill" ? undefined : cue.type;
+    if (effect.type === "hurt") return effect.seat === you ? "hurt" : effect.by === you ? "hit" : undefined;
+    return effect.type === "kill" ? undefined : effect.type;
   }
 
-  private playSoundsOf({ cues, blasts, threat }: Frame): void {
+  private playSoundsOf({ effects, blasts, threat }: Frame): void {
     if (settings.current.muted || playback.isPaused || document.querySelector("dialog")) return;
     for (const blast of blasts) this.play(blast.reason === "shot-down" ? "pop" : "blast", blast);
-    for (const cue of cues) {
-      const name = this.nameFor(cue);
-      if (name) this.play(name, cue.type === "hurt" ? undefined : cue);
+    for (const effect of effects) {
+      const name = this.nameFor(effect);
+      if (name) this.play(name, effect.type === "hurt" ? undefined : effect);
     }
     if (threat) this.play("beep", undefined, secondsBetweenBeeps(threat.distance), Math.cos(threat.bearing));
   }

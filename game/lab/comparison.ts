@@ -24,7 +24,7 @@ export interface Plan {
   /** The seed of the first trial. It defaults to each scenario's own seed. */
   readonly seed: number | undefined;
   /** Whether to gather paths and envelopes for a report. */
-  readonly pictures: boolean;
+  readonly withReport: boolean;
 }
 
 export type Job =
@@ -33,17 +33,17 @@ export type Job =
 
 /** Small enough to keep every worker busy to the end, and large enough that the cost of sending a job is negligible. */
 const TRIALS_PER_JOB = 20;
-export const PICTURED_TRIALS = 6;
+export const DRAWN_TRIALS = 6;
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
-export function jobsOf({ entrants, scenarios, trials, pictures }: Plan): Job[] {
+export function jobsOf({ entrants, scenarios, trials, withReport }: Plan): Job[] {
   const batches = upTo(Math.ceil(trials / TRIALS_PER_JOB)).map((batch) => batch * TRIALS_PER_JOB);
   return upTo(entrants.length).flatMap((entrant): Job[] => [
     ...upTo(scenarios.length).flatMap((scenario) =>
       batches.map((first) => ({ entrant, scenario, first, count: Math.min(TRIALS_PER_JOB, trials - first) })),
     ),
-    ...upTo(pictures ? ENVELOPE_TARGETS.length : 0).flatMap((target) =>
+    ...upTo(withReport ? ENVELOPE_TARGETS.length : 0).flatMap((target) =>
       upTo(ENVELOPE.rows).map((row) => ({ entrant, target, row })),
     ),
   ]);
@@ -60,7 +60,7 @@ export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
   return upTo(job.count).map((offset) => {
     const trial = job.first + offset;
     const seed = (plan.seed ?? scenario.seed) + trial;
-    return runTrial(engine, scenario, findMod, entrant, seed, plan.pictures && trial < PICTURED_TRIALS);
+    return runTrial(engine, scenario, findMod, entrant, seed, plan.withReport && trial < DRAWN_TRIALS);
   });
 }
 

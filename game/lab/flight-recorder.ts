@@ -101,7 +101,7 @@ export class FlightRecorder {
     const players: Body[] = [...match.players];
     for (const event of match.events) {
       if (event.type === "killed") players.push(event.player);
-      else this.note(event);
+      else this.recordEvent(event);
     }
     if (flying.size === 0) return;
     const playerStarts = players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
@@ -117,7 +117,7 @@ export class FlightRecorder {
     for (const entry of flying.values()) this.advance(entry);
   }
 
-  note(event: SimEvent): void {
+  recordEvent(event: SimEvent): void {
     if (event.type === "launched") {
       const { rocket, from, velocity } = event;
       const track = this.options.tracks ? [toSeconds(rocket.launchTick), from.x, from.y, velocity.x, velocity.y] : [];

@@ -31,7 +31,7 @@ function standIn({ id, seat, owner, x, y, vx, vy, health }: RecordedBody, match:
   const { team } = match.seat(seat).setup;
   if (owner === 0) {
     const body = { id, team, seat, x, y, vx, vy, radius: PLAYER_RADIUS, health: health || 1 };
-    return { ...body, kind: "player", drive: { x: vx, y: vy }, shove: { x: 0, y: 0 } };
+    return { ...body, kind: "player", drive: { x: vx, y: vy }, knockback: { x: 0, y: 0 } };
   }
   const start = { id, owner, team, position: { x, y }, heading: atan2(vy, vx), speed: length(vx, vy) };
   return new FiredRocket(start, { seat, mod: "" }, STAND_IN_AIRFRAME, match.tick);
@@ -67,7 +67,7 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
 
   const recorder = new FlightRecorder(match, { tracks: true, goal: { kind: "player" } });
   match.apply({ type: "shot", seat: owner.seat, mod: id, heading, aim });
-  for (const event of match.events) recorder.note(event);
+  for (const event of match.events) recorder.recordEvent(event);
   const recording = readTicks(shot);
   while (recorder.records.some(({ end }) => end === "flying")) {
     const recorded = recording.next().value;

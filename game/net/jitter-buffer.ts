@@ -4,7 +4,7 @@ const WINDOW_TICKS = 100;
 /** The queue length to aim for: the item that is due, and one spare. */
 const TARGET_WAITING = 2;
 /** A longer queue comes from a stall and not from jitter, so it is drained at once. */
-export const MOST_WAITING = 40;
+export const MAX_QUEUE_LENGTH = 40;
 
 /**
  * An adaptive jitter buffer. It paces a queue that fills in uneven bursts and drains by one item a tick. A late burst
@@ -17,8 +17,8 @@ export class JitterBuffer {
   private surplus = 0;
 
   /** Call once a tick, with the queue's length. Returns how many items to take from the queue. */
-  due(waiting: number): number {
-    if (waiting > MOST_WAITING) {
+  takeCount(waiting: number): number {
+    if (waiting > MAX_QUEUE_LENGTH) {
       this.minWaiting = this.surplus = 0;
       return waiting - TICKS_PER_MESSAGE;
     }

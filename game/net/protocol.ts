@@ -13,20 +13,20 @@ import type { MatchInput } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
 /** The protocol's version. Raise it with any change to what is sent, snapshots included. */
-export const PROTOCOL = 2;
+export const PROTOCOL_VERSION = 2;
 export const MATCH_PATH = "/match";
 
 export const MAX_SEATS = 8;
 /** The limit on players and spectators together. */
-export const MAX_PAGES = 16;
+export const MAX_CLIENTS = 16;
 /** Ticks are batched, because at one message a tick the packet headers alone would saturate a modem. */
 export const TICKS_PER_MESSAGE = 4;
 export const TICKS_PER_CHECKSUM = 100;
 /** The pause between the end of one match and the start of the next. */
-export const INTERVAL_SECONDS = 12;
+export const INTERMISSION_SECONDS = 12;
 export const MAX_NAME_LENGTH = 20;
 /** How many mod versions a guest caches. A hello lists their digests, so this limit largely sets its maximum size. */
-export const MAX_KEPT_MODS = 128;
+export const MAX_CACHED_MODS = 128;
 export const MAX_GUEST_MESSAGE_BYTES = 16_384;
 
 /** WebSocket close codes. After `refused` or `tooBig`, the guest does not reconnect. */
@@ -51,11 +51,11 @@ export const helloSchema = v.strictObject({
   /** The ticket of the browser's previous tab. If that tab's player is away, this page takes over their seat. */
   formerTicket: v.optional(textUpTo(64)),
   /** The digests of the mods that the guest has cached. */
-  mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_KEPT_MODS)),
+  mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_CACHED_MODS)),
 });
 
 const joinRequestSchema = v.strictObject({
-  type: v.literal("place"),
+  type: v.literal("seat"),
   name: textUpTo(200),
   /** With `player`, the host chooses the team. */
   as: v.picklist(["player", "spectator", ...TEAMS]),
@@ -91,7 +91,7 @@ export interface Roster {
   readonly people: readonly { readonly name: string; readonly seat: number | null; readonly isAway: boolean }[];
 }
 
-export interface Result {
+export interface MatchResult {
   readonly mods: readonly ModRecord[];
   readonly hash: string;
 }
@@ -101,12 +101,12 @@ export type ControlMessage =
   | { readonly type: "snapshot"; readonly snapshot: MatchSnapshot; readonly modIds: readonly string[] }
   | { readonly type: "inputs"; readonly inputs: readonly MatchInput[] }
   | { readonly type: "roster"; readonly roster: Roster }
-  | { readonly type: "over"; readonly result: Result };
+  | { readonly type: "over"; readonly result: MatchResult };
 
 /**
  * An input frame names a mod by its index in `modIds`. The host and the guests all build that list with this function,
  * so their indices agree. Index 0 means no mod.
  */
-export function noteModId(modIds: string[], input: MatchInput): void {
+export function registerModId(modIds: string[], input: MatchInput): void {
   if (input.type === "load" && !modIds.includes(input.mod.source.id)) modIds.push(input.mod.source.id);
 }

@@ -11,7 +11,7 @@ import { MAX_SEATS, ProtocolError, TICKS_PER_MESSAGE } from "./protocol.ts";
  * The first byte of each message from the host. Control messages and mods are split into chunks, and the last chunk has
  * `message` or `mod` in place of `chunk`.
  */
-export const KIND = { ticks: 0, chunk: 1, message: 2, mod: 3, forgetMods: 4 } as const;
+export const MESSAGE_KIND = { ticks: 0, chunk: 1, message: 2, mod: 3, forgetMods: 4 } as const;
 
 export interface Tick {
   /** The inputs that changed, in seat order. */
@@ -131,7 +131,7 @@ export class TickCodec {
 
   encode(ticks: readonly Tick[]): Uint8Array {
     const writer = new Writer();
-    writer.bytes.push(KIND.ticks);
+    writer.bytes.push(MESSAGE_KIND.ticks);
     for (const { moves, checksum, acked } of ticks) {
       writer.unsigned(2 * (acked - this.acked) + (checksum === undefined ? 0 : 1));
       this.acked = acked;

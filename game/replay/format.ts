@@ -45,11 +45,11 @@ export const seriesSchema = v.custom<number[]>(
   shouldBe("a list of numbers"),
 );
 
-export function toDifferences(values: readonly number[]): number[] {
+export function deltaEncode(values: readonly number[]): number[] {
   return values.map((value, index) => value - (values[index - 1] ?? 0));
 }
 
-export function fromDifferences(differences: readonly number[]): number[] {
+export function deltaDecode(differences: readonly number[]): number[] {
   let sum = 0;
   return differences.map((difference) => {
     sum += difference;

@@ -4,7 +4,7 @@ import { type CompiledMod, type ModSource, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
 import { type MatchInput, type PlayerInput, packButtons } from "../sim/setup.ts";
-import { MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks, toDifferences } from "./format.ts";
+import { deltaEncode, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks } from "./format.ts";
 import { INPUT_COLUMNS, type InputColumns, type InputRow, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
@@ -111,7 +111,7 @@ export class ReplayRecorder {
       if (id !== undefined && !fired.has(id)) return [];
       return [{ tick, event: event.type === "load" ? { type: "load", sources: event.sources.map(indexOf) } : event }];
     });
-    const inputs = [...this.inputs.values()].map((columns) => mapDeltaColumns(columns, toDifferences));
+    const inputs = [...this.inputs.values()].map((columns) => mapDeltaColumns(columns, deltaEncode));
     const inputLog = {
       setup: this.match.setup,
       sources: [...sources.keys()],

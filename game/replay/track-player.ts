@@ -1,7 +1,7 @@
 /** Plays back a replay's tracks. It can seek straight to any tick, and runs no simulation and no mods. */
 import type { EndReason, Point } from "#runtime";
 import { DT } from "../sim/rules.ts";
-import { fromDifferences, STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks } from "./format.ts";
+import { deltaDecode, STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks } from "./format.ts";
 
 export interface Motion extends Point {
   readonly vx: number;
@@ -24,7 +24,7 @@ export interface RecordedRocket extends Motion {
 }
 
 const positions = (series: readonly number[]): number[] =>
-  fromDifferences(fromDifferences(series)).map((steps) => steps / STEPS_PER_UNIT);
+  deltaDecode(deltaDecode(series)).map((steps) => steps / STEPS_PER_UNIT);
 
 function interpolate(from: Point, to: Point, ticks: number, elapsed: number): Motion {
   const [dx, dy] = [(to.x - from.x) / (ticks || 1), (to.y - from.y) / (ticks || 1)];
@@ -41,8 +41,8 @@ export class TrackPlayer {
     this.seats = tracks.seats.map(({ x, y, facingDeg, health }) => ({
       x: positions(x),
       y: positions(y),
-      facingDeg: fromDifferences(facingDeg),
-      health: fromDifferences(health),
+      facingDeg: deltaDecode(facingDeg),
+      health: deltaDecode(health),
     }));
     this.seatPaths = this.seats.map(({ x, y }) => x.flatMap((value, index) => [value, y[index] ?? 0]));
     this.rockets = tracks.rockets.map((rocket) => ({ ...rocket, x: positions(rocket.x), y: positions(rocket.y) }));

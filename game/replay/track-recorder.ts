@@ -3,7 +3,7 @@
 import { atan2, defaultColor, type Point } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import type { ArenaRocket } from "../sim/state.ts";
-import { STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks, toDifferences } from "./format.ts";
+import { deltaEncode, STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks } from "./format.ts";
 
 /** Adding 0 turns −0, which JSON cannot write, into 0. */
 const toInteger = (value: number): number => Math.round(value) + 0;
@@ -21,7 +21,7 @@ class Path {
   }
 
   encode(): { x: number[]; y: number[] } {
-    return { x: toDifferences(toDifferences(this.x)), y: toDifferences(toDifferences(this.y)) };
+    return { x: deltaEncode(deltaEncode(this.x)), y: deltaEncode(deltaEncode(this.y)) };
   }
 }
 
@@ -99,7 +99,7 @@ export class TrackRecorder {
     const { tick, walls, bounds, setup } = this.match;
     const seats = this.seats.map(({ path, facingDeg, health }, index) => {
       const { name = "", team = "" } = setup.seats[index] ?? {};
-      return { name, team, ...path.encode(), facingDeg: toDifferences(facingDeg), health: toDifferences(health) };
+      return { name, team, ...path.encode(), facingDeg: deltaEncode(facingDeg), health: deltaEncode(health) };
     });
     const rockets = [...this.ended, ...[...this.flying.keys()].map((rocket) => this.entry(rocket, null))].sort(
       (a, b) => a.launch - b.launch,

@@ -4,7 +4,7 @@ import { type CompiledMod, type Engine, FieldError, linkMod, type ModSource, par
 import { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
 import { type MatchInput, unpackButtons } from "../sim/setup.ts";
-import { fromDifferences, type Replay } from "./format.ts";
+import { deltaDecode, type Replay } from "./format.ts";
 import { INPUT_COLUMNS, type InputLog, inputLogSchema, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
@@ -32,7 +32,7 @@ function inputsByTick(log: InputLog, compile: (source: ModSource) => CompiledMod
     else throw new FieldError(["script", "events", index], "loads a source that is not in the replay.");
   }
   for (const [index, stored] of log.inputs.entries()) {
-    const columns = mapDeltaColumns(stored, fromDifferences);
+    const columns = mapDeltaColumns(stored, deltaDecode);
     for (const row of columns.tick.keys()) {
       const { tick, buttons, mod, ...axes } = recordFrom(INPUT_COLUMNS, (name) => columns[name][row] ?? 0);
       const input = { ...axes, ...unpackButtons(buttons), mod: log.modIds[mod] ?? "" };

@@ -17,7 +17,7 @@ export const SITE_PACK = "site.zip";
 export type ServedScenario = NamedScenario | { readonly name: string; readonly error: string };
 
 export const PACK_ROUTES = {
-  /** POST a zip, with its `name`. Answers with a PackOffer. */
+  /** POST a zip, with its `name`. Answers with a InstallPreview. */
   preview: "packs/preview",
   /** POST a zip, with its `name`, and with `force` to replace the user's own work. */
   install: "packs/install",

@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import {
   type CompiledMod,
-  compileInTime,
+  compileWithTimeout,
   InputError,
   listMods,
   type ModListing,
@@ -94,7 +94,7 @@ export class DiskStore extends ModStore<DiskMod> {
   /**
    * Returns the ids of the named mods. With no names, returns the user's own mods, or failing that the shipped mods.
    */
-  chosen(names: readonly string[]): string[] {
+  resolveIds(names: readonly string[]): string[] {
     if (names.length > 0) return [...new Set(names.map((name) => this.get(name).id))];
     const own = this.list().filter((id) => !this.isShipped(id));
     return own.length > 0 ? own : this.list();
@@ -110,7 +110,7 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   protected compileSource(source: ModSource): CompiledMod {
-    return compileInTime(source);
+    return compileWithTimeout(source);
   }
 
   private backupPath(name: string): string {

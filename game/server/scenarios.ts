@@ -34,7 +34,7 @@ export function scenarioFilesOf({ id, files }: ModListing): { name: string; file
 }
 
 /** Some mistakes in a file show only when it is used. This adds the file's name to any FieldError from `work`. */
-export function attributeTo<Result>(file: string, work: () => Result): Result {
+export function withFileName<Result>(file: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { type EndReason, type Point, type Rect, recordFrom, type Shape, type Terrain } from "#runtime";
 
-export type Mode =
+export type SessionKind =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
   | {
       readonly type: "range";
@@ -18,7 +18,7 @@ export const TRAIL_TICKS = 300;
 
 /** The data that is constant for a whole match. It is sent again whenever the frames restart, as after a seek. */
 export interface Arena extends Terrain {
-  readonly mode: Mode;
+  readonly mode: SessionKind;
   /** What the camera should show: the bounds, or the part of an endless field where things happen. */
   readonly area: Rect;
   readonly pickups: readonly Point[];
@@ -75,7 +75,7 @@ export interface Blast {
 }
 
 /** An event at a position, which the page shows as an effect or plays as a sound. */
-export type Cue = Readonly<Point> &
+export type EffectEvent = Readonly<Point> &
   (
     | { readonly type: "launch" }
     | { readonly type: "burst"; readonly to: Point }
@@ -90,7 +90,7 @@ export interface Drawing {
 }
 
 /** One tick of telemetry from the followed rocket, for the inspector's graphs. */
-export interface Sample {
+export interface RocketTelemetry {
   readonly rocket: number;
   readonly mod: string;
   readonly age: number;
@@ -112,14 +112,14 @@ export interface Frame {
   readonly seats: readonly SeatFrame[];
   readonly rockets: Float32Array<ArrayBuffer>;
   readonly blasts: readonly Blast[];
-  readonly cues: readonly Cue[];
+  readonly effects: readonly EffectEvent[];
   /** Whether each of `Arena.pickups` is available, in the same order. */
   readonly pickups: readonly boolean[];
   /** The nearest rocket that threatens this page's player, for the lock detector. */
   readonly threat: { readonly bearing: number; readonly distance: number } | undefined;
   /** Debug drawings are sent at a limited rate. Undefined means that the page keeps the previous drawings. */
   readonly drawings: readonly Drawing[] | undefined;
-  readonly sample: Sample | undefined;
+  readonly telemetry: RocketTelemetry | undefined;
 }
 
 /** A frame before the clock's fields have been added. */

@@ -1,5 +1,5 @@
 import type { LogLine, ModReport } from "#runtime";
-import type { Invitation } from "../net/client/connection.ts";
+import type { ConnectOptions } from "../net/client/connection.ts";
 import { type ConnectionProblem, Guest, type GuestListener } from "../net/client/guest.ts";
 import type { ControlMessage, JoinRequest } from "../net/protocol.ts";
 import type { Match } from "../sim/match.ts";
@@ -26,7 +26,7 @@ export class GuestSession implements Session, GuestListener {
   /** False when only the client-side prediction has advanced since the last frame, and the match has not. */
   private hasStepped = false;
 
-  constructor({ engine, output }: SessionContext, invitation: Invitation) {
+  constructor({ engine, output }: SessionContext, invitation: ConnectOptions) {
     this.output = output;
     this.guest = new Guest(engine, invitation, this);
   }
@@ -51,7 +51,7 @@ export class GuestSession implements Session, GuestListener {
     });
     return {
       ...frame,
-      ...(!hasStepped && { blasts: [], cues: [], sample: undefined }),
+      ...(!hasStepped && { blasts: [], effects: [], telemetry: undefined }),
       ...(!showsDrawings && { drawings: [] }),
       seats,
     };

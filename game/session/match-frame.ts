@@ -9,12 +9,12 @@ import { detectThreat } from "../sim/threats.ts";
 import {
   type Arena,
   type Blast,
-  type Cue,
   colorNumber,
   type Drawing,
+  type EffectEvent,
   type Frame,
+  type RocketTelemetry,
   rocketRows,
-  type Sample,
   type SeatFrame,
   type SessionFrame,
 } from "./frame.ts";
@@ -53,8 +53,8 @@ export function seatFrame({ player, aim, readyAt, dashAt, gunAt, frags, deaths }
   return { id, x, y, vx, vy, health, facing: Math.atan2(aim.y - y, aim.x - x), ...waits, frags, deaths };
 }
 
-function cuesOf({ events }: Match): Cue[] {
-  return events.flatMap((event): Cue | [] => {
+function effectsOf({ events }: Match): EffectEvent[] {
+  return events.flatMap((event): EffectEvent | [] => {
     if (event.type === "fired") return { type: "launch", ...event.from };
     if (event.type === "burst") return { type: "burst", ...event.from, to: event.to };
     if (!("player" in event)) return [];
@@ -87,7 +87,7 @@ function drawingsOf({ mods }: Match, rockets: readonly ArenaRocket[]): Drawing[]
     .filter(({ shapes }) => shapes.length > 0);
 }
 
-function sampleOf({ rockets, mods }: Match, id: number): Sample | undefined {
+function telemetryOf({ rockets, mods }: Match, id: number): RocketTelemetry | undefined {
   const rocket = findById(rockets, id);
   if (!rocket) return undefined;
   const { mod, age, speed, command, acceleration } = rocket;
@@ -122,10 +122,10 @@ export function frameOf(match: Match, you: number | null, { followed, wantsDrawi
     seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
     rockets: rocketRows(match.rockets, colorOf),
     blasts: blastsOf(match),
-    cues: cuesOf(match),
+    effects: effectsOf(match),
     pickups: match.pickups.map(({ readyAt }) => readyAt <= match.tick),
     threat: threatTo(match, you),
     drawings: drawn && drawingsOf(match, drawn),
-    sample: sampleOf(match, followed),
+    telemetry: telemetryOf(match, followed),
   };
 }

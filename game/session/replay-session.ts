@@ -5,7 +5,7 @@ import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import type { Tracks } from "../replay/format.ts";
 import { TrackPlayer } from "../replay/track-player.ts";
 import { DEFAULT_RULES } from "../sim/rules.ts";
-import { type Arena, type Cue, colorNumber, rocketRows, type SessionFrame, TRAIL_TICKS } from "./frame.ts";
+import { type Arena, colorNumber, type EffectEvent, rocketRows, type SessionFrame, TRAIL_TICKS } from "./frame.ts";
 import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
 
 const PADDING = 220;
@@ -74,12 +74,17 @@ export class ReplaySession implements Session {
     return {
       tick,
       seats,
-      cues: [
+      effects: [
         ...atThisTick(bursts).map(
-          ({ line: [x = 0, y = 0, toX = 0, toY = 0] }): Cue => ({ type: "burst", x, y, to: { x: toX, y: toY } }),
+          ({ line: [x = 0, y = 0, toX = 0, toY = 0] }): EffectEvent => ({
+            type: "burst",
+            x,
+            y,
+            to: { x: toX, y: toY },
+          }),
         ),
         ...atThisTick(kills).map(
-          ({ killer, victim, mod }): Cue => ({
+          ({ killer, victim, mod }): EffectEvent => ({
             type: "kill",
             x: seats[victim]?.x ?? 0,
             y: seats[victim]?.y ?? 0,
@@ -96,7 +101,7 @@ export class ReplaySession implements Session {
         end === null ? [] : { rocket: id, x, y, reason: end, color: colorNumber(color) },
       ),
       drawings: [],
-      sample: undefined,
+      telemetry: undefined,
     };
   }
 }

@@ -1,6 +1,6 @@
 import { type CompiledMod, describeProblem, type Engine, FieldError, InputError, type ModChange } from "#runtime";
 import type { NamedScenario } from "../lab/scenario.ts";
-import type { Invitation } from "../net/client/connection.ts";
+import type { ConnectOptions } from "../net/client/connection.ts";
 import { Clock } from "../net/clock.ts";
 import type { JoinRequest } from "../net/protocol.ts";
 import { decodeReplay, encodeReplay } from "../replay/format.ts";
@@ -87,7 +87,7 @@ export class SessionRunner {
     if (this.local) this.switchTo(this.local);
   }
 
-  join(invitation: Invitation): void {
+  join(invitation: ConnectOptions): void {
     this.guest = new GuestSession(this.context, invitation);
     this.switchTo(this.guest);
     this.clock.setSpeed(1);
@@ -131,10 +131,10 @@ export class SessionRunner {
     this.refreshIfPaused();
   }
 
-  /** `isWhole` is false if the match was too long to record to its end. */
-  saveReplay(): { bytes: Uint8Array<ArrayBuffer>; isWhole: boolean } | undefined {
+  /** `isComplete` is false if the match was too long to record to its end. */
+  saveReplay(): { bytes: Uint8Array<ArrayBuffer>; isComplete: boolean } | undefined {
     const recorder = this.session?.recorder;
-    return recorder && { bytes: encodeReplay(recorder.replay()), isWhole: !recorder.isFull };
+    return recorder && { bytes: encodeReplay(recorder.replay()), isComplete: !recorder.isFull };
   }
 
   configure(setting: ModSetting): void {

@@ -5,7 +5,7 @@ import { damagePlayer } from "./blasts.ts";
 import { planMove } from "./movement.ts";
 import { DASH, GUN, PICKUP, SPAWN_HEALTH, toTicks } from "./rules.ts";
 import type { Button } from "./setup.ts";
-import type { ArenaBody, MatchView, Seat, SimEvent } from "./state.ts";
+import type { ArenaBody, MatchWorld, Seat, SimEvent } from "./state.ts";
 
 /** Dashes in the direction that the player is running in, or towards the crosshair if they are standing still. */
 function dash(seat: Seat, tick: number, events: SimEvent[]): void {
@@ -13,8 +13,8 @@ function dash(seat: Seat, tick: number, events: SimEvent[]): void {
   const isRunning = input.moveX !== 0 || input.moveY !== 0;
   const [x, y] = isRunning ? [input.moveX, input.moveY] : [aim.x - player.x, aim.y - player.y];
   const scale = DASH.speed / (length(x, y) || 1);
-  player.shove.x = x * scale;
-  player.shove.y = y * scale;
+  player.knockback.x = x * scale;
+  player.knockback.y = y * scale;
   seat.dashAt = tick + toTicks(DASH.cooldown);
   events.push({ type: "dashed", player });
 }
@@ -30,7 +30,7 @@ export function applyMovement(seat: Seat, tick: number, terrain: Terrain, events
 export const isDown = ({ input, pressed }: Seat, button: Button): boolean => input[button] || pressed.has(button);
 
 /** The gun is hitscan, and strikes only the first enemy in line. A rocket that is struck ends in the same tick. */
-export function fireGun(seat: Seat, world: MatchView, events: SimEvent[]): void {
+export function fireGun(seat: Seat, world: MatchWorld, events: SimEvent[]): void {
   const { player, aim } = seat;
   const scale = GUN.range / (length(aim.x - player.x, aim.y - player.y) || 1);
   const [dx, dy] = [(aim.x - player.x) * scale, (aim.y - player.y) * scale];
@@ -55,7 +55,7 @@ export function fireGun(seat: Seat, world: MatchView, events: SimEvent[]): void 
   else if (struck) struck.health = 0;
 }
 
-export function collectPickups({ pickups, players, tick }: MatchView, events: SimEvent[]): void {
+export function collectPickups({ pickups, players, tick }: MatchWorld, events: SimEvent[]): void {
   for (const pickup of pickups) {
     if (tick < pickup.readyAt) continue;
     const player = players.find(

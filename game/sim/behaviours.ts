@@ -2,7 +2,7 @@
 import { cos, length, type Point, sin } from "#runtime";
 import { DT } from "./rules.ts";
 import type { Behaviour } from "./setup.ts";
-import type { ArenaRocket, Controller, MatchView, Player } from "./state.ts";
+import type { ArenaRocket, Controller, MatchWorld, Player } from "./state.ts";
 
 function turn(vector: Point, radians: number): void {
   const { x, y } = vector;
@@ -11,7 +11,7 @@ function turn(vector: Point, radians: number): void {
 }
 
 /** The nearest enemy rocket within `range` that is closing. */
-function nearestThreat(player: Player, world: MatchView, range: number): ArenaRocket | undefined {
+function nearestThreat(player: Player, world: MatchWorld, range: number): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;
   let nearest = range;
   for (const rocket of world.rockets) {
@@ -28,7 +28,7 @@ function weave(base: Point, amplitude: number, period: number, phase: number): C
   const side = speed === 0 ? { x: 0, y: 1 } : { x: -base.y / speed, y: base.x / speed };
   const rate = (2 * Math.PI) / period;
   return {
-    play({ player: { drive } }, { time }): void {
+    update({ player: { drive } }, { time }): void {
       const sway = amplitude * rate * cos(rate * time + 2 * Math.PI * phase);
       drive.x = base.x + side.x * sway;
       drive.y = base.y + side.y * sway;
@@ -41,7 +41,7 @@ function breakTurn(range: number, accel: number): Controller {
   const memory = { direction: 0 };
   return {
     memory,
-    play({ player }, world): void {
+    update({ player }, world): void {
       const { drive } = player;
       const threat = nearestThreat(player, world, range);
       const speed = length(drive.x, drive.y);
@@ -58,7 +58,7 @@ function followWaypoints(points: readonly Point[], speed: number, loop: boolean)
   const memory = { next: 0 };
   return {
     memory,
-    play({ player }): void {
+    update({ player }): void {
       const goal = points[loop ? memory.next % points.length : memory.next] ?? player;
       const distance = length(goal.x - player.x, goal.y - player.y);
       const arrives = distance <= speed * DT;
@@ -73,12 +73,12 @@ function followWaypoints(points: readonly Point[], speed: number, loop: boolean)
 export function createBehaviour(behaviour: Behaviour, velocity: Point): Controller {
   switch (behaviour.type) {
     case "straight":
-      return { play: () => {} };
+      return { update: () => {} };
     case "weave":
       return weave(velocity, behaviour.amplitude, behaviour.period, behaviour.phase);
     case "circle":
       return {
-        play: ({ player: { drive } }) =>
+        update: ({ player: { drive } }) =>
           turn(drive, behaviour.radius === 0 ? 0 : (length(drive.x, drive.y) * DT) / behaviour.radius),
       };
     case "break":

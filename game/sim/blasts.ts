@@ -33,8 +33,8 @@ function blastVector(centre: Point, body: Body, fraction: number, world: RocketW
 
 function shove(player: Player, direction: Point, speed: number): void {
   const scale = speed / (length(direction.x, direction.y) || 1);
-  player.shove.x += direction.x * scale;
-  player.shove.y += direction.y * scale;
+  player.knockback.x += direction.x * scale;
+  player.knockback.y += direction.y * scale;
 }
 
 export function damagePlayer(player: Player, points: number, by: Attacker, events: SimEvent[]): void {

@@ -5,7 +5,7 @@ import { run } from "./movement.ts";
 import { canWalk, distance, isInSight, navigatorFor } from "./navigation.ts";
 import { BLAST_RADIUS, GUN, toTicks } from "./rules.ts";
 import { NO_INPUT, type PlayerInput, type Skill } from "./setup.ts";
-import type { ArenaRocket, Controller, MatchView, Player, Seat } from "./state.ts";
+import type { ArenaRocket, Controller, MatchWorld, Player, Seat } from "./state.ts";
 import { detectThreat } from "./threats.ts";
 
 interface SkillLevel {
@@ -71,7 +71,7 @@ export class Bot implements Controller {
     this.memory = { stop: undefined, stroll: undefined, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
   }
 
-  play(seat: Seat, world: MatchView): void {
+  update(seat: Seat, world: MatchWorld): void {
     const { player } = seat;
     const isFighting = !world.ceasefire && this.mods.length > 0;
     const enemies = world.players.filter(({ team }) => team !== player.team);
@@ -86,7 +86,7 @@ export class Bot implements Controller {
         (threat && this.evade(player, threat, world)) ||
         (isFighting && this.fight(player, target, enemies, world)) ||
         this.wander(player, world);
-      this.memory.stop = navigatorFor(world).nextStop(player, goal) ?? this.wander(player, world);
+      this.memory.stop = navigatorFor(world).nextWaypoint(player, goal) ?? this.wander(player, world);
     }
 
     const stop = this.memory.stop ?? player;
@@ -104,7 +104,7 @@ export class Bot implements Controller {
     alongX: number,
     alongY: number,
     closing: number,
-    world: MatchView,
+    world: MatchWorld,
   ): Point | undefined {
     // Two bodies at the same position define no line.
     if (alongX === 0 && alongY === 0) return undefined;
@@ -121,7 +121,7 @@ export class Bot implements Controller {
     return undefined;
   }
 
-  private findCover(player: Player, from: Body, world: MatchView): Point | undefined {
+  private findCover(player: Player, from: Body, world: MatchWorld): Point | undefined {
     const near = navigatorFor(world).corners.filter((corner) => distance(player, corner) < COVER_RANGE);
     return nearestTo(
       player,
@@ -129,7 +129,7 @@ export class Bot implements Controller {
     );
   }
 
-  private evade(player: Player, threat: ArenaRocket, world: MatchView): Point | undefined {
+  private evade(player: Player, threat: ArenaRocket, world: MatchWorld): Point | undefined {
     if (!isInSight(threat, player, world)) return undefined;
     this.memory.side = threat.vx * (player.y - threat.y) - threat.vy * (player.x - threat.x) < 0 ? -1 : 1;
     return this.findCover(player, threat, world) ?? this.sidestep(player, threat.vx, threat.vy, 0, world);
@@ -139,7 +139,7 @@ export class Bot implements Controller {
     player: Player,
     target: Player | undefined,
     enemies: readonly Player[],
-    world: MatchView,
+    world: MatchWorld,
   ): Point | undefined {
     const pickup =
       player.health < LOW_HEALTH &&
@@ -155,7 +155,7 @@ export class Bot implements Controller {
     return this.sidestep(player, target.x - player.x, target.y - player.y, closing, world);
   }
 
-  private wander(player: Player, world: MatchView): Point {
+  private wander(player: Player, world: MatchWorld): Point {
     const { random } = this;
     const { stroll } = this.memory;
     if (
@@ -183,7 +183,7 @@ export class Bot implements Controller {
   private reactToThreat(
     seat: Seat,
     threat: ArenaRocket,
-    world: MatchView,
+    world: MatchWorld,
     isArmed: boolean,
   ): Partial<PlayerInput> | undefined {
     const { memory } = this;
@@ -199,7 +199,7 @@ export class Bot implements Controller {
     return canDash ? { dash: true } : { gun: true, ...this.aimAt(seat.player, threat) };
   }
 
-  private shoot({ player, readyAt }: Seat, target: Player, world: MatchView): Partial<PlayerInput> | undefined {
+  private shoot({ player, readyAt }: Seat, target: Player, world: MatchWorld): Partial<PlayerInput> | undefined {
     const range = distance(player, target);
     if (world.tick < Math.max(this.memory.fireAt, readyAt)) return undefined;
     this.memory.fireAt = world.tick + toTicks(this.level.shotDelay * this.random.between(1, 1.4));

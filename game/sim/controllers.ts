@@ -8,9 +8,9 @@ import type { Controller } from "./state.ts";
 export function createController({ control, velocity = { x: 0, y: 0 } }: SeatSetup, random: Random): Controller {
   switch (control.type) {
     case "input":
-      return { play: ({ player, input }) => run(player, input.moveX, input.moveY) };
+      return { update: ({ player, input }) => run(player, input.moveX, input.moveY) };
     case "vacant":
-      return { play: () => {} };
+      return { update: () => {} };
     case "bot":
       return new Bot(control.skill, control.mods, random);
     default:

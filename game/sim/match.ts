@@ -35,9 +35,9 @@ import {
 import { createSalvo } from "./salvo.ts";
 import { hasReachedLimit } from "./scoring.ts";
 import { BUTTONS, type MatchInput, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
-import type { ArenaRocket, MatchView, Pickup, Player, Seat, SimEvent } from "./state.ts";
+import type { ArenaRocket, MatchWorld, Pickup, Player, Seat, SimEvent } from "./state.ts";
 
-export class Match implements MatchView {
+export class Match implements MatchWorld {
   readonly dt = DT;
   readonly limits: Rules;
   readonly walls: readonly Rect[];
@@ -56,7 +56,7 @@ export class Match implements MatchView {
   /** Called with every input, before the input takes effect. */
   onInput: ((input: MatchInput) => void) | undefined;
   lastId = 0;
-  readonly history = new Hash();
+  readonly runningHash = new Hash();
   readonly random: Random;
   private readonly airframes = new WeakMap<Airframe, Airframe>();
 
@@ -102,7 +102,7 @@ export class Match implements MatchView {
 
   /** A running hash of every body's position and every player's health, over all the ticks so far. */
   get hash(): string {
-    return this.history.toString();
+    return this.runningHash.toString();
   }
 
   step(inputs: readonly MatchInput[] = []): void {
@@ -178,7 +178,7 @@ export class Match implements MatchView {
     { x, y }: Point,
   ): Player {
     const body = { id: ++this.lastId, team, x, y, vx: velocity.x, vy: velocity.y, radius: PLAYER_RADIUS, health };
-    const player: Player = { ...body, kind: "player", seat, drive: { ...velocity }, shove: { x: 0, y: 0 } };
+    const player: Player = { ...body, kind: "player", seat, drive: { ...velocity }, knockback: { x: 0, y: 0 } };
     this.players.push(player);
     return player;
   }
@@ -190,7 +190,7 @@ export class Match implements MatchView {
       if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
       seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
     }
-    seat.controller.play(seat, this);
+    seat.controller.update(seat, this);
     const { player, input, aim } = seat;
     applyMovement(seat, this.tick, this, this.events);
     if (isDown(seat, "gun") && this.tick >= seat.gunAt) fireGun(seat, this, this.events);

@@ -52,10 +52,10 @@ export function pushOut(centre: Point, radius: number, { walls, bounds }: Terrai
 
 /** Sets the velocity that takes the player, in one tick, to where walls let them go. */
 export function planMove(player: Player, terrain: Terrain): void {
-  const { drive, shove } = player;
-  player.vx = drive.x + shove.x;
-  player.vy = drive.y + shove.y;
-  approach(shove, 0, 0, SHOVE_DECAY * DT);
+  const { drive, knockback } = player;
+  player.vx = drive.x + knockback.x;
+  player.vy = drive.y + knockback.y;
+  approach(knockback, 0, 0, SHOVE_DECAY * DT);
 
   const steps = Math.ceil((length(player.vx, player.vy) * DT) / MAX_SUBSTEP);
   const end = { x: player.x, y: player.y };

@@ -57,7 +57,7 @@ export class Navigator {
   }
 
   /** Returns the next waypoint on the way to `goal`, or undefined if there is no path. */
-  nextStop(from: Point, goal: Point): Point | undefined {
+  nextWaypoint(from: Point, goal: Point): Point | undefined {
     if (canWalk(from, goal, this.terrain)) return goal;
     const lasts = this.reachable(goal);
     let best: Point | undefined;

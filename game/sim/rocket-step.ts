@@ -11,17 +11,17 @@ export interface SteppedWorld extends RocketWorld {
   readonly rockets: ArenaRocket[];
   readonly events: SimEvent[];
   readonly mods: ModRuntime;
-  readonly history: Hash;
+  readonly runningHash: Hash;
 }
 
-function move(body: Body, fraction: number, history: Hash): void {
+function move(body: Body, fraction: number, runningHash: Hash): void {
   body.x += body.vx * DT * fraction;
   body.y += body.vy * DT * fraction;
-  history.word(body.id).number(body.x).number(body.y);
+  runningHash.word(body.id).number(body.x).number(body.y);
 }
 
 /** A rocket that ends moves only as far as its impact, and is removed from the list. */
-function moveRockets({ rockets, tick, history }: SteppedWorld, endings: readonly Ending[]): void {
+function moveRockets({ rockets, tick, runningHash }: SteppedWorld, endings: readonly Ending[]): void {
   const pending = endings.toSorted((a, b) => b.rocket.id - a.rocket.id);
   let ending = pending.pop();
   let kept = 0;
@@ -31,7 +31,7 @@ function moveRockets({ rockets, tick, history }: SteppedWorld, endings: readonly
       fraction = ending.fraction;
       ending = pending.pop();
     } else rockets[kept++] = rocket;
-    move(rocket, fraction, history);
+    move(rocket, fraction, runningHash);
     rocket.age = toSeconds(tick - rocket.launchTick + fraction);
   }
   rockets.length = kept;
@@ -42,14 +42,14 @@ function moveRockets({ rockets, tick, history }: SteppedWorld, endings: readonly
  * and blasts are worked out from where every body began the tick.
  */
 export function stepRockets(world: SteppedWorld): void {
-  const { mods, events, history } = world;
+  const { mods, events, runningHash } = world;
   mods.guide(world);
   const broadPhase = new BroadPhase(world);
   const impacts = steerAndCollide(world, broadPhase);
   const endings = impacts.length > 0 ? [...resolveImpacts(impacts, world, broadPhase, events).values()] : [];
   for (const player of world.players) {
-    move(player, 1, history);
-    history.number(player.health);
+    move(player, 1, runningHash);
+    runningHash.number(player.health);
   }
   moveRockets(world, endings);
   for (const { rocket, reason, victim, downed } of endings) {

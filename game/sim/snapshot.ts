@@ -34,7 +34,7 @@ export interface MatchSnapshot extends Pick<Match, "tick" | "lastId" | "ceasefir
 }
 
 export function copyPlayer(player: Player): Player {
-  return { ...player, drive: { ...player.drive }, shove: { ...player.shove } };
+  return { ...player, drive: { ...player.drive }, knockback: { ...player.knockback } };
 }
 
 function saveSeat({ setup: _, controller, random, pressed, player, aim, ...plain }: Seat, match: Match): SeatSnapshot {
@@ -73,7 +73,7 @@ export function saveMatch(match: Match): MatchSnapshot {
     ceasefire,
     isOver,
     setup: { ...match.setup, seats: seats.map(({ setup }) => setup) },
-    history: match.history.save(),
+    history: match.runningHash.save(),
     random: match.random.counter,
     pickups: match.pickups.map(({ readyAt }) => readyAt),
     seats: seats.map((seat) => saveSeat(seat, match)),
@@ -110,7 +110,7 @@ function restoreRocket(saved: RocketSnapshot, match: Match): ArenaRocket {
 export function restoreMatch(engine: Engine, saved: MatchSnapshot, onLog?: (line: LogLine) => void): Match {
   const { tick, lastId, ceasefire, isOver } = saved;
   const match = Object.assign(new Match(engine, saved.setup, onLog), { tick, lastId, ceasefire, isOver });
-  match.history.restore(saved.history);
+  match.runningHash.restore(saved.history);
   match.random.counter = saved.random;
   for (const [index, pickup] of match.pickups.entries()) pickup.readyAt = saved.pickups[index] ?? 0;
   restoreSeats(match, saved.seats);

@@ -33,7 +33,7 @@ export interface Player extends Body {
   readonly seat: number;
   /** Velocity is `drive`, the player's own running, plus `shove`, what is left of knockback. */
   readonly drive: Point;
-  readonly shove: Point;
+  readonly knockback: Point;
 }
 
 export interface ArenaRocket extends Rocket {
@@ -63,7 +63,7 @@ export interface RocketWorld extends World {
   readonly rockets: readonly ArenaRocket[];
 }
 
-export interface MatchView extends RocketWorld {
+export interface MatchWorld extends RocketWorld {
   readonly pickups: readonly Pickup[];
   /** During a ceasefire, bots only wander. */
   readonly ceasefire: boolean;
@@ -72,7 +72,7 @@ export interface MatchView extends RocketWorld {
 
 export interface Controller {
   /** Runs each tick for a living player, and sets their `drive`. */
-  play(seat: Seat, world: MatchView): void;
+  update(seat: Seat, world: MatchWorld): void;
   /**
    * All of the controller's state, for snapshots. Each field holds a Player or plain data. Snapshots copy it shallowly,
    * so plain data must be replaced and never mutated.

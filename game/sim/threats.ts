@@ -1,7 +1,7 @@
 /** Detects the rocket that is targeting a player. The lock detector beeps for this rocket, and bots dodge it. */
 
 import { length, nearestFraction } from "#runtime";
-import type { ArenaRocket, MatchView, Player } from "./state.ts";
+import type { ArenaRocket, MatchWorld, Player } from "./state.ts";
 
 /** A rocket that will pass within this distance is a threat, whatever its target is. */
 const NEAR_MISS = 70;
@@ -30,7 +30,7 @@ function isTargeting(rocket: ArenaRocket, player: Player, range: number): boolea
 /** Returns the nearest enemy rocket that is targeting this player. */
 export function detectThreat(
   player: Player,
-  world: MatchView,
+  world: MatchWorld,
   within = Number.POSITIVE_INFINITY,
 ): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;

@@ -49,7 +49,7 @@ export interface PackSource {
 }
 
 /** Packs the mods with every library that they need. Fields that `info` leaves out are taken from the first mod. */
-export function gatherPack(
+export function buildPack(
   engine: Engine,
   ids: readonly string[],
   from: PackSource,

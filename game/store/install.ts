@@ -1,7 +1,7 @@
 /** Describes to the user what installing a pack would do. */
 import type { Manifest, Pack, PackInfo } from "#runtime";
 
-export interface PackOffer extends PackInfo {
+export interface InstallPreview extends PackInfo {
   readonly mods: readonly {
     readonly id: string;
     readonly version: string;
@@ -39,7 +39,11 @@ function describeStep({ action, changes, before, after, formerPack }: InstallSte
   return parts.filter(Boolean).join("; ") || "replaces what is there";
 }
 
-export function describeOffer(pack: Pack, steps: readonly InstallStep[], objections: readonly string[]): PackOffer {
+export function describeInstall(
+  pack: Pack,
+  steps: readonly InstallStep[],
+  objections: readonly string[],
+): InstallPreview {
   const mods = steps.map((step) => {
     const { version = "", description = "" } = step.after;
     return { id: step.id, version, description, action: step.action, detail: describeStep(step, pack.name) };

@@ -2,7 +2,7 @@
 
 import { type CompiledMod, type Engine, InputError, type PackedMod, rootOf, writePack } from "#runtime";
 import type { Match } from "../sim/match.ts";
-import { gatherPack } from "./export.ts";
+import { buildPack } from "./export.ts";
 
 function packed({ source }: CompiledMod): PackedMod {
   const files = Object.entries(source.files).map(([path, text]) => [path, new TextEncoder().encode(text)] as const);
@@ -19,5 +19,5 @@ export function packFromMatch(engine: Engine, { mods }: Match, ids: readonly str
     if (!mod) throw new InputError(`The match no longer has "${id}".`);
     return mod;
   };
-  return writePack(gatherPack(engine, ids, { find, filesOf: (id) => packed(withId(libraries, id) ?? find(id)) }));
+  return writePack(buildPack(engine, ids, { find, filesOf: (id) => packed(withId(libraries, id) ?? find(id)) }));
 }

@@ -1,11 +1,11 @@
 /** A page's operations on packs. `rocketthink play` serves them over HTTP; an exported site runs them in a worker. */
 
 import { describeProblem, InputError, inFile, loadEngine, readPack, writePack } from "#runtime";
-import type { PackOffer } from "./install.ts";
+import type { InstallPreview } from "./install.ts";
 import type { Installation, ModStore } from "./store.ts";
 
 export interface PackService {
-  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<PackOffer>;
+  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<InstallPreview>;
   /** Returns a sentence for each backup that it made. */
   install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]>;
   export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>>;
@@ -20,8 +20,8 @@ export async function prepareZip(store: ModStore, name: string, bytes: Uint8Arra
 
 export function createPackService(open: () => ModStore | Promise<ModStore>): PackService {
   return {
-    preview: async (name, bytes) => (await prepareZip(await open(), name, bytes)).offer,
-    install: async (name, bytes, force) => (await prepareZip(await open(), name, bytes)).proceed(force),
+    preview: async (name, bytes) => (await prepareZip(await open(), name, bytes)).preview,
+    install: async (name, bytes, force) => (await prepareZip(await open(), name, bytes)).commit(force),
     export: async (ids) => writePack((await open()).pack(await loadEngine(), ids)),
   };
 }

@@ -20,8 +20,8 @@ import {
   suggest,
   whyInvalidId,
 } from "#runtime";
-import { checkPack, checkScenarios, gatherPack } from "./export.ts";
-import { describeOffer, type InstallStep, type PackOffer } from "./install.ts";
+import { buildPack, checkPack, checkScenarios } from "./export.ts";
+import { describeInstall, type InstallPreview, type InstallStep } from "./install.ts";
 import { differences, isEdited, type Receipt, receiptFor } from "./receipts.ts";
 
 export interface StoredMod {
@@ -54,9 +54,9 @@ export interface StoreChange {
 }
 
 export interface Installation {
-  readonly offer: PackOffer;
+  readonly preview: InstallPreview;
   /** Returns a sentence for each backup that it made. */
-  proceed(force: boolean): Promise<string[]>;
+  commit(force: boolean): Promise<string[]>;
 }
 
 function planEviction(name: string, stored: StoredMod | undefined): Eviction {
@@ -140,7 +140,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     await this.writeFiles(mod);
   }
 
-  /** Checks a pack, and works out what installing it would do. Nothing is written until `proceed`. */
+  /** Checks a pack, and works out what installing it would do. Nothing is written until `commit`. */
   prepareInstall(engine: Engine, pack: Pack): Installation {
     const present = this.unlinked();
     const incoming = checkPack(engine, pack, present, (source) => this.compileSource(source));
@@ -168,8 +168,8 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
       ...brokenLinks(present, new Map([...present, ...incoming])).map((reason) => `It would break a mod: ${reason}`),
     ];
     return {
-      offer: describeOffer(pack, steps, objections),
-      proceed: async (force) => {
+      preview: describeInstall(pack, steps, objections),
+      commit: async (force) => {
         if (objections.length > 0 && !force)
           throw new InputError(
             `Nothing was installed. ${objections.join(" ")} --force installs it anyway, and keeps a copy of your work.`,
@@ -214,6 +214,6 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
       checkScenarios(mod, (file) => this.pathOf(file));
       return mod;
     };
-    return gatherPack(engine, [...new Set(names.map((name) => this.get(name).id))], { find: this.find, filesOf }, info);
+    return buildPack(engine, [...new Set(names.map((name) => this.get(name).id))], { find: this.find, filesOf }, info);
   }
 }

@@ -4,7 +4,7 @@
  */
 
 import type * as sdk from "../../sdk/index.ts";
-import { length, Pair } from "../common/math.ts";
+import { length, MutablePoint } from "../common/math.ts";
 import { recordFrom } from "../common/records.ts";
 import { type FieldWriter, type Handle, joinFields, type ObjectAddress, type Template } from "../quickjs/index.ts";
 import type { RayHit } from "../world/raycast.ts";
@@ -29,7 +29,7 @@ function objectType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): F
 
 /** Writing a contact's numbers and its two vectors. */
 const CONTACT_OPS = 6;
-const scratch = new Pair();
+const scratch = new MutablePoint();
 
 export function velocityOf({ vx, vy }: Body): Point {
   scratch.x = vx;

@@ -42,6 +42,8 @@ export const QUARANTINE_WINDOW_SECONDS = 10;
 
 /** The least linear memory that this build of QuickJS starts in. The heap is what its static data and stack leave. */
 export const MEMORY_BYTES = 16 * MIB;
+/** How much of that a mod can fill, as `isolation.test.ts` measures it. QuickJS and the prelude take the rest. */
+export const MOD_MEMORY_BYTES = 10.5 * MIB;
 /** A larger stack would let a deeply nested JSON text or regex overflow the host's own stack in a browser worker. */
 export const STACK_BYTES = 16 * KIB;
 /** Chromium allows about 124 WebAssembly memories. Sandboxes beyond this many are parked as plain bytes. */

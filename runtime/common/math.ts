@@ -11,7 +11,7 @@ const ATAN_TERMS = [23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1].map((power) => 1 
  * A point whose fields are written often. All `{ x, y }` literals share one V8 hidden class, and once any of them has
  * held a non-number, V8 boxes every float stored in any of them. A separate class avoids those allocations.
  */
-export class Pair {
+export class MutablePoint {
   constructor(
     public x: number = Number.NaN,
     public y: number = Number.NaN,

@@ -113,10 +113,10 @@ export function listZips(folder: string): CopiedZip[] {
   });
 }
 
-/** Returns a string that changes whenever a file changes. Only the files that `counts` accepts are included. */
-export function stampOf({ location, problem, files }: ModListing, counts: (path: string) => boolean): string {
+/** Returns a string that changes whenever a file changes. Only the files that `isWatched` accepts are included. */
+export function signatureOf({ location, problem, files }: ModListing, isWatched: (path: string) => boolean): string {
   const stamps = files.flatMap(({ path, stats }) =>
-    counts(path) ? `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : [],
+    isWatched(path) ? `${path} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : [],
   );
   return [location, problem, ...stamps].join("\n");
 }
@@ -138,7 +138,7 @@ function readCode({ files }: ModListing): Record<string, string> {
   );
 }
 
-export function compileInTime(source: ModSource): CompiledMod {
+export function compileWithTimeout(source: ModSource): CompiledMod {
   try {
     // No mod code runs in this context. `node:vm` is used because it is Node's only way to time out a synchronous call.
     return runInNewContext("compile()", { compile: () => compileMod(source) }, { timeout: COMPILE_TIMEOUT_MS });
@@ -153,7 +153,7 @@ export function readMod(listing: ModListing): CompiledMod {
   const { id, problem } = listing;
   try {
     if (problem) throw new InputError(problem);
-    return compileInTime({ id, files: readCode(listing) });
+    return compileWithTimeout({ id, files: readCode(listing) });
   } catch (error) {
     if (error instanceof InputError) return unloadableMod({ id, files: {} }, error);
     throw error;

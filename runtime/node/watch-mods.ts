@@ -13,13 +13,13 @@ import { isJunk } from "../common/file-names.ts";
 import { linkAll } from "../loader/link.ts";
 import { type CompiledMod, isCodeFile, type ModChange } from "../loader/mod.ts";
 import type { CopiedZip } from "../packs/format.ts";
-import { listModsIn, listZips, type ModListing, readMod, stampOf } from "./read-mods.ts";
+import { listModsIn, listZips, type ModListing, readMod, signatureOf } from "./read-mods.ts";
 
 export interface WatchOptions {
   /** Scans on a timer only, for drives that send no file events. */
   readonly poll?: boolean;
   /** Selects the files whose changes count as a save. Default: the mod's code. */
-  readonly counts?: (path: string) => boolean;
+  readonly isWatched?: (path: string) => boolean;
   /** Called with all the zips in the last folder, whenever they have changed and then stopped changing. */
   readonly onZips?: ((zips: CopiedZip[]) => void) | undefined;
 }
@@ -66,10 +66,10 @@ export class ModWatcher {
   constructor(
     private readonly folders: readonly string[],
     private readonly onChange: (changes: ModChange[]) => void,
-    { poll = false, counts = isCodeFile, onZips }: WatchOptions = {},
+    { poll = false, isWatched = isCodeFile, onZips }: WatchOptions = {},
   ) {
     this.onZips = onZips;
-    this.stamp = (listing) => listing && stampOf(listing, counts);
+    this.stamp = (listing) => listing && signatureOf(listing, isWatched);
     for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
     this.linked = this.link();
     if (!poll) this.listen();

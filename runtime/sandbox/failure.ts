@@ -1,9 +1,9 @@
 /** Why a call into a sandbox failed, worded for the mod's author. */
 
 import type { Location } from "../common/errors.ts";
-import { MAX_MESSAGE_LENGTH, MIB } from "../common/limits.ts";
+import { inMiB, MAX_MESSAGE_LENGTH, MOD_MEMORY_BYTES } from "../common/limits.ts";
 import { type CompiledMod, locateText } from "../loader/mod.ts";
-import { HEAP_BYTES, OutOfMemory } from "../quickjs/index.ts";
+import { OutOfMemory } from "../quickjs/index.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
 
@@ -21,7 +21,7 @@ export class Failure {
 }
 
 const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
-const MEMORY_MESSAGE = `Out of memory: a mod has ${(HEAP_BYTES / MIB).toFixed(1)} MiB in all.`;
+const MEMORY_MESSAGE = `Out of memory: a mod has ${inMiB(MOD_MEMORY_BYTES)}.`;
 
 /** QuickJS's messages are terse, so the commonest get a sentence on what the author most likely needs to hear. */
 const HINTS: readonly (readonly [message: RegExp, hint: string])[] = [

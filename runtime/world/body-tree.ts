@@ -8,14 +8,14 @@ import type { Body } from "./types.ts";
 const LEAF_BODIES = 8;
 
 /** A node of the k-d tree, with the bounding box of its bodies' centres. */
-export class Box<Member extends Body> {
+export class KdNode<Member extends Body> {
   /** The lowest id in the box. It is the first body's id, because bodies stay in id order. */
   readonly id: number;
   readonly left: number;
   readonly top: number;
   readonly right: number;
   readonly bottom: number;
-  private children: readonly Box<Member>[] | undefined = undefined;
+  private children: readonly KdNode<Member>[] | undefined = undefined;
 
   constructor(readonly bodies: readonly Member[]) {
     let [left, top, right, bottom] = [1 / 0, 1 / 0, -1 / 0, -1 / 0];
@@ -33,21 +33,21 @@ export class Box<Member extends Body> {
   }
 
   /** The two child nodes, or an empty list for a leaf. */
-  get halves(): readonly Box<Member>[] {
+  get halves(): readonly KdNode<Member>[] {
     this.children ??= this.bodies.length > LEAF_BODIES ? this.split() : [];
     return this.children;
   }
 
-  private split(): Box<Member>[] {
+  private split(): KdNode<Member>[] {
     const isWide = this.right - this.left > this.bottom - this.top;
     const middle = isWide ? (this.left + this.right) / 2 : (this.top + this.bottom) / 2;
     const low: Member[] = [];
     const high: Member[] = [];
     for (const body of this.bodies) ((isWide ? body.x : body.y) < middle ? low : high).push(body);
-    if (low.length > 0 && high.length > 0) return [new Box(low), new Box(high)];
+    if (low.length > 0 && high.length > 0) return [new KdNode(low), new KdNode(high)];
     // The bodies all have the same position, as a salvo does at launch, so the list is split by count.
     const half = this.bodies.length >> 1;
-    return [new Box(this.bodies.slice(0, half)), new Box(this.bodies.slice(half))];
+    return [new KdNode(this.bodies.slice(0, half)), new KdNode(this.bodies.slice(half))];
   }
 
   /** A lower bound on the distance to any body in the box. The bound holds despite floating-point rounding. */
@@ -78,23 +78,23 @@ function teamsOf(bodies: readonly Body[]): Set<string> {
 /** A tree is valid only until one of its bodies moves. */
 export class BodyTree<Member extends Body = Body> {
   private teams: Set<string> | undefined = undefined;
-  private readonly boxes = new Map<string, Box<Member>>();
-  private readonly enemies = new Map<string, Box<Member>[]>();
+  private readonly boxes = new Map<string, KdNode<Member>>();
+  private readonly enemies = new Map<string, KdNode<Member>[]>();
 
   constructor(private readonly bodies: readonly Member[]) {}
 
-  private boxOf(team: string): Box<Member> {
-    const box = this.boxes.get(team) ?? new Box(this.bodies.filter((body) => body.team === team));
+  private boxOf(team: string): KdNode<Member> {
+    const box = this.boxes.get(team) ?? new KdNode(this.bodies.filter((body) => body.team === team));
     this.boxes.set(team, box);
     return box;
   }
 
   /** Returns the root node of every other team's tree. */
-  enemiesOf(team: string): readonly Box<Member>[] {
+  enemiesOf(team: string): readonly KdNode<Member>[] {
     const known = this.enemies.get(team);
     if (known) return known;
     this.teams ??= teamsOf(this.bodies);
-    const boxes: Box<Member>[] = [];
+    const boxes: KdNode<Member>[] = [];
     for (const other of this.teams) if (other !== team) boxes.push(this.boxOf(other));
     this.enemies.set(team, boxes);
     return boxes;

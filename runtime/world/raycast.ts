@@ -81,7 +81,7 @@ export function raycast(
   const players = blockedBy === "bodies" ? world.players : [];
   const grid = gridOf(world.walls);
   if (world.bounds) consider(sweepBounds(from.x, from.y, dx, dy, world.bounds, radius), world.bounds);
-  consider(grid.sweep(from.x, from.y, dx, dy, radius), world.walls[grid.struck]);
+  consider(grid.sweep(from.x, from.y, dx, dy, radius), world.walls[grid.hitIndex]);
   work.left -= grid.work + players.length;
   for (const player of players) consider(sweepBody(from, dx, dy, player, radius), undefined, player);
 

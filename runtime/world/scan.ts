@@ -1,7 +1,7 @@
 /** `rocket.scan`: the enemies in a cone, nearest first. It is a best-first search of the spatial index. */
 import type { BlockedBy } from "../../sdk/index.ts";
 import { atan2, cos, sin } from "../common/math.ts";
-import { Box } from "./body-tree.ts";
+import { KdNode } from "./body-tree.ts";
 import { canSee, type Work } from "./raycast.ts";
 import type { Body, Rocket } from "./types.ts";
 import type { WorldView } from "./view.ts";
@@ -31,7 +31,7 @@ export function angleOffNose({ x, y, forward }: Rocket, body: Body): number {
   return atan2(Math.abs(forward.x * dy - forward.y * dx), forward.x * dx + forward.y * dy);
 }
 
-type Candidate = Body | Box<Body>;
+type Candidate = Body | KdNode<Body>;
 
 /** Ordered by distance and then by id. A box never sorts after a body inside it, so bodies are popped in order. */
 class MinHeap {
@@ -107,7 +107,7 @@ export class Scanner {
     while (candidates.size > 0 && count + 1 <= query.limit && work.left >= 0) {
       const candidate = candidates.takeNearest();
       work.left -= QUEUE_WORK;
-      if (!(candidate instanceof Box)) {
+      if (!(candidate instanceof KdNode)) {
         if (canSee(world, rocket, candidate, query.blockedBy, work)) found[count++] = candidate;
       } else if (candidate.halves.length > 0) this.addBoxes(candidate.halves, rocket, query, work);
       else this.addBodies(candidate.bodies, rocket, query, work);
@@ -136,7 +136,7 @@ export class Scanner {
     }
   }
 
-  private addBoxes(boxes: readonly Box<Body>[], rocket: Rocket, query: ScanQuery, work: Work): void {
+  private addBoxes(boxes: readonly KdNode<Body>[], rocket: Rocket, query: ScanQuery, work: Work): void {
     work.left -= boxes.length * QUEUE_WORK;
     for (const box of boxes) {
       const distance = box.distanceFrom(rocket.x, rocket.y);
@@ -145,7 +145,7 @@ export class Scanner {
   }
 
   /** A cone is the intersection of two half-planes, or their union when it is wider than 180°. */
-  private isOutsideCone(box: Box<Body>, rocket: Rocket): boolean {
+  private isOutsideCone(box: KdNode<Body>, rocket: Rocket): boolean {
     const { cosine, sine } = this;
     const { x, y } = rocket.forward;
     const pastEdgeA = isBehind(box, rocket, x * sine + y * cosine, y * sine - x * cosine);
@@ -155,7 +155,7 @@ export class Scanner {
 }
 
 /** Whether the whole box is behind the line through the rocket with this normal, by more than rounding error. */
-function isBehind(box: Box<Body>, { x, y }: Rocket, normalX: number, normalY: number): boolean {
+function isBehind(box: KdNode<Body>, { x, y }: Rocket, normalX: number, normalY: number): boolean {
   const dx = (normalX > 0 ? box.right : box.left) - x;
   const dy = (normalY > 0 ? box.bottom : box.top) - y;
   const size = Math.abs(dx) + Math.abs(dy) + (box.right - box.left) + (box.bottom - box.top);

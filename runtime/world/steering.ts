@@ -1,5 +1,5 @@
 /** Turns a mod's steering command into a change of velocity. No command can take a rocket beyond the limits. */
-import { atan2, clamp, cos, length, Pair, sin } from "../common/math.ts";
+import { atan2, clamp, cos, length, MutablePoint, sin } from "../common/math.ts";
 import type { Command, Limits, Point, Rocket } from "./types.ts";
 
 export interface RocketStart {
@@ -31,7 +31,7 @@ export class RocketBody implements Rocket {
   age = 0;
   speed: number;
   readonly forward: Point;
-  readonly acceleration = new Pair(0, 0);
+  readonly acceleration = new MutablePoint(0, 0);
   readonly aim: Readonly<Point>;
   readonly salvo: Rocket["salvo"];
   readonly command: Command = { kind: "coast", x: 0, y: 0 };
@@ -39,7 +39,7 @@ export class RocketBody implements Rocket {
   detonating = false;
 
   constructor({ id, owner, team, position: { x, y }, heading, speed, aim, salvo }: RocketStart) {
-    const forward = new Pair(cos(heading), sin(heading));
+    const forward = new MutablePoint(cos(heading), sin(heading));
     this.id = id;
     this.owner = owner;
     this.team = team;

@@ -20,7 +20,7 @@ const extentOf = ({ x, y, width, height }: Rect): number =>
 export class WallGrid {
   readonly count: number;
   /** The index of the wall that the last sweep struck, or −1. The lowest index wins a tie. */
-  struck = -1;
+  hitIndex = -1;
   /** How many cells and walls the last sweep looked at. */
   work = 0;
   private readonly walls: readonly Rect[];
@@ -80,9 +80,9 @@ export class WallGrid {
 
   private testWall(index: number, x: number, y: number, dx: number, dy: number, radius: number): void {
     const fraction = sweepRect(x, y, dx, dy, this.walls[index] as Rect, radius);
-    if (fraction < this.first || (fraction === this.first && index < this.struck)) {
+    if (fraction < this.first || (fraction === this.first && index < this.hitIndex)) {
       this.first = fraction;
-      this.struck = index;
+      this.hitIndex = index;
     }
     this.work++;
   }
@@ -91,7 +91,7 @@ export class WallGrid {
   sweep(x: number, y: number, dx: number, dy: number, radius: number, anyHit = false): number {
     const { cells, columns, offGrid, size, count } = this;
     this.first = MISS;
-    this.struck = -1;
+    this.hitIndex = -1;
     this.work = 0;
     const reach = radius + PADDING;
     const isNear = Math.abs(x) + Math.abs(y) + Math.abs(dx) + Math.abs(dy) < MAX_EXTENT;

@@ -16,11 +16,11 @@ const ARMS = {
 };
 
 const RATIOS = [
-  ["2 ÷ 1 (floor 1.5, goal 3)", "handles", "shipped"],
-  ["3 ÷ 1 (target 2.5)", "luaEach", "shipped"],
-  ["2 ÷ 1a (target 4)", "handles", "lean"],
-  ["3a ÷ 1a (target 1)", "luaBatched", "lean"],
-  ["2 ÷ 1b (target 10)", "handles", "empty"],
+  ["2 ÷ 1", "handles", "shipped"],
+  ["3 ÷ 1", "luaEach", "shipped"],
+  ["2 ÷ 1a", "handles", "lean"],
+  ["3a ÷ 1a", "luaBatched", "lean"],
+  ["2 ÷ 1b", "handles", "empty"],
 ];
 
 test("the Quake 3 law in every arm", async () => {

@@ -11,7 +11,7 @@ import { DEFAULT_RULES } from "../../game/sim/rules.ts";
 import { Random } from "../../runtime/common/hash.ts";
 import { guidance, modOf, shipped } from "../support/fly.ts";
 
-import { dial, inRealTime, openRoom, TOKENS } from "../support/hosting.ts";
+import { inRealTime, openRoom, openSocket, TOKENS } from "../support/hosting.ts";
 import { GamePage, launchBrowser, slowFrames } from "../support/page.ts";
 import { startProxy } from "../support/proxy.ts";
 import { median, percentile, printReport } from "./report.ts";
@@ -53,15 +53,15 @@ function addPlayer(table, index, hands) {
   const sampler = new InputSampler();
   const meter = { messages: 0, socket: undefined, lost: 0 };
   const open = () => {
-    const socket = dial(table.port);
+    const socket = openSocket(table.port);
     const send = socket.send.bind(socket);
     socket.send = (data) => [meter.messages++, send(data)];
     return socket.on("message", () => meter.messages++).on("upgrade", (response) => (meter.socket = response.socket));
   };
   const link = new Link(
-    { dial: open, token: TOKENS.guest, ticket: randomUUID() },
+    { openSocket: open, token: TOKENS.guest, ticket: randomUUID() },
     {
-      opened: () => link.request({ type: "place", name: `Player ${index}`, as: "player" }),
+      opened: () => link.request({ type: "seat", name: `Player ${index}`, as: "player" }),
       received: () => {},
       lost: () => meter.lost++,
     },
@@ -112,9 +112,9 @@ test("traffic for the busiest of eight players", async () => {
     const [few, many] = [await measureTraffic(hands, homer(1, 1.01)), await measureTraffic(hands, homer(8, 12.52))];
     const change = (way) => `${(100 * (many[way] / few[way] - 1)).toFixed(1)}%`;
     for (const { rockets, down, up } of [few, many]) rows.push([name, rockets, down.toFixed(1), up.toFixed(1)]);
-    rows.push([name, "Difference (target 5%)", change("down"), change("up")]);
+    rows.push([name, "Difference", change("down"), change("up")]);
   }
-  printReport("kbit/s, with all headers and acknowledgements", ["Hands", "Rockets", "Down (56)", "Up (33)"], rows);
+  printReport("kbit/s, with all headers and acknowledgements", ["Hands", "Rockets", "Down", "Up"], rows);
 });
 
 /** From a key going down to the first frame in which the player has turned, each way in turn. */
@@ -196,23 +196,15 @@ test("joining an old match through a slow connection, and steering over it", asy
     [
       "From opening the link to playing, median and worst of 5",
       `${seconds(median(joins))}, ${seconds(Math.max(...joins))}`,
-      "5 s",
     ],
     [
       "The mods and the snapshot, and their time at 56 kbit/s",
       `${Math.round(fetched / 1000)} kB, ${seconds(overModem)}`,
-      "",
     ],
     [
       "From a key to the player's answer, median and 95th percentile",
       [0.5, 0.95].map((part) => `${percentile(answers, part).toFixed(1)} ms`).join(", "),
-      "16.7 ms",
     ],
   ];
-  printReport(
-    "A ten-minute-old match of eight bots, over 100 ms with jitter",
-    ["", "Measured", "Target"],
-    rows,
-    browser,
-  );
+  printReport("A ten-minute-old match of eight bots, over 100 ms with jitter", ["", "Measured"], rows, browser);
 });

@@ -104,19 +104,18 @@ describeInBrowser("the page", (rig) => {
     const hearing = (messages / ticks) * TICKS_PER_FRAME;
     printReport(
       "The page",
-      ["", "Measured", "Target"],
+      ["", "Measured"],
       [
-        ["From starting `play` to its first answer, median", `${Math.round(median(starts))} ms`, "1,000"],
-        ["The first load, gzipped", `${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB`, "1.5"],
+        ["From starting `play` to its first answer, median", `${Math.round(median(starts))} ms`],
+        ["The first load, gzipped", `${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB`],
         [
           `Work a frame with ${rockets.toLocaleString("en")} rockets, median`,
           `${(median(draws) + hearing).toFixed(1)} ms`,
-          "8",
         ],
-        ["Of that, taking in the sim's ticks", `${hearing.toFixed(1)} ms`, ""],
-        ["The whole, 95th percentile", `${(percentile(draws, 0.95) + hearing).toFixed(1)} ms`, ""],
-        ["Made a frame, in the storm", `${Math.round(inStorm / 1000)} kB`, ""],
-        [`Made a frame, with ${few - 1} rockets left`, `${Math.round(afterStorm / 1000)} kB`, ""],
+        ["Of that, taking in the sim's ticks", `${hearing.toFixed(1)} ms`],
+        ["The whole, 95th percentile", `${(percentile(draws, 0.95) + hearing).toFixed(1)} ms`],
+        ["Made a frame, in the storm", `${Math.round(inStorm / 1000)} kB`],
+        [`Made a frame, with ${few - 1} rockets left`, `${Math.round(afterStorm / 1000)} kB`],
       ],
       rig.browser,
     );

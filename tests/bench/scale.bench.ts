@@ -9,16 +9,16 @@ test("growth", async () => {
   const counts = [{ rockets: 1000 }, { rockets: 10_000 }];
   const walls = [30, 300].map((count) => ({ rockets: 1000, walls: count }));
   const rows = [];
-  for (const [label, target, ...args] of [
-    ["1,000 rockets, then 10,000", 1.3, counts],
-    ["The same, half of them interceptors", 1.3, counts, true],
-    ["30 walls, then 300", 2, walls],
+  for (const [label, ...args] of [
+    ["1,000 rockets, then 10,000", counts],
+    ["The same, half of them interceptors", counts, true],
+    ["30 walls, then 300", walls],
   ]) {
     const [few, many] = await call("compareFields", ...args);
     expect(few).toBeGreaterThan(0);
-    rows.push([label, few.toFixed(2), many.toFixed(2), (many / few).toFixed(2), target]);
+    rows.push([label, few.toFixed(2), many.toFixed(2), (many / few).toFixed(2)]);
   }
-  printReport("Microseconds a rocket a tick", ["", "Fewer", "More", "Ratio", "Target, at most"], rows);
+  printReport("Microseconds a rocket a tick", ["", "Fewer", "More", "Ratio"], rows);
 });
 
 test("real time", async () => {
@@ -34,14 +34,7 @@ test("real time", async () => {
     const figures = [10 / mean, median, p99, p99 / median, runs[4].p99 / runs[4].median];
     rows.push([`${rockets.toLocaleString("en")} \`${id}\``, ...figures.map((value) => value.toFixed(2))]);
   }
-  const headings = [
-    "",
-    "Times real time",
-    "Median, ms",
-    "99th percentile, ms",
-    "Ratio (target under 2)",
-    "In the worst run",
-  ];
+  const headings = ["", "Times real time", "Median, ms", "99th percentile, ms", "Ratio", "In the worst run"];
   printReport("Ticks, in the middle run of five", headings, rows);
 });
 

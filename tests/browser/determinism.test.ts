@@ -38,7 +38,7 @@ test("trying every wall and every pair of bodies gives that match the same hash"
       used.add("walls");
       const fractions = this.walls.map((wall) => sweepRect(x, y, dx, dy, wall, radius));
       const first = Math.min(...fractions);
-      this.struck = first === MISS ? -1 : fractions.indexOf(first);
+      this.hitIndex = first === MISS ? -1 : fractions.indexOf(first);
       return first;
     },
   });

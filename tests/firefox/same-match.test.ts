@@ -49,7 +49,7 @@ test("Firefox joins a hosted match, plays through a reload, and ends on the serv
     await game.ready();
     await game.read(({ session }, name) => {
       session.on("over", ({ hash }) => (globalThis.hash ??= hash));
-      session.runner.requestSeat({ type: "place", name, as: "player" });
+      session.runner.requestSeat({ type: "seat", name, as: "player" });
     }, name);
     await game.until(({ session }) => session.arena.you !== null);
     guests.push(game);

@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
 import { Guest } from "../../game/net/client/guest.ts";
 import { Clock } from "../../game/net/clock.ts";
-import { MATCH_PATH, PROTOCOL } from "../../game/net/protocol.ts";
+import { MATCH_PATH, PROTOCOL_VERSION } from "../../game/net/protocol.ts";
 import { acceptGuests } from "../../game/net/server/handshake.ts";
 import { Room } from "../../game/net/server/room.ts";
 import { MAPS } from "../../game/sim/map.ts";
@@ -19,7 +19,7 @@ import { engine, shipped } from "./fly.ts";
 
 export const TOKENS = { guest: "for-guests", host: "for-the-host" };
 
-export const dial = (port) => new WebSocket(`ws://127.0.0.1:${port}${MATCH_PATH}`);
+export const openSocket = (port) => new WebSocket(`ws://127.0.0.1:${port}${MATCH_PATH}`);
 
 /** A guest that keeps all that it is told. Something else has to call its `tick`. */
 export function createGuest(
@@ -27,10 +27,10 @@ export function createGuest(
   { token = TOKENS.guest, ticket = randomUUID(), formerTicket, name, as = "player" } = {},
 ) {
   const seen = { messages: [], troubles: [], logs: [], sockets: [] };
-  const open = () => seen.sockets[seen.sockets.push(dial(port)) - 1];
+  const open = () => seen.sockets[seen.sockets.push(openSocket(port)) - 1];
   const guest = new Guest(
     engine,
-    { dial: open, token, ticket, formerTicket },
+    { openSocket: open, token, ticket, formerTicket },
     {
       onMessage: (message) => seen.messages.push(message),
       onFrame: () => {},
@@ -38,7 +38,7 @@ export function createGuest(
       onLog: (line) => seen.logs.push(line),
     },
   );
-  if (name !== undefined) guest.requestSeat({ type: "place", name, as });
+  if (name !== undefined) guest.requestSeat({ type: "seat", name, as });
   onTestFinished(() => guest.close());
   return Object.assign(guest, { seen });
 }
@@ -113,7 +113,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
     agrees: (guest) => guest.isInSync && checksumOf(guest.match) === checksums.get(guest.match.tick),
     /** A socket that has said hello, for sending what no page would. */
     async knock(hello = {}) {
-      const socket = dial(port);
+      const socket = openSocket(port);
       const raw = { socket, received: 0, closed: undefined };
       socket.on("error", () => {});
       socket.on("message", () => raw.received++);
@@ -121,7 +121,7 @@ export async function openRoom({ mods = [shipped.quake3], setup = {}, server = c
       onTestFinished(() => socket.terminate());
       await once(socket, "open");
       const usual = {
-        protocol: PROTOCOL,
+        protocol: PROTOCOL_VERSION,
         rules: RULES_FINGERPRINT,
         bootImage: hashImage(engine.bootImage),
         token: TOKENS.guest,

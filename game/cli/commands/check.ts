@@ -24,11 +24,11 @@ function printDiagnostic(
 
 export default async function check(names: string[], options: ModsOption): Promise<ExitStatus> {
   const store = new DiskStore(options);
-  const ids = store.chosen(names);
+  const ids = store.resolveIds(names);
   // Refreshes the editor's copy of the SDK's types, so that it matches the types that this command checks against.
   if (existsSync(join(store.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(store.path);
   const engine = await loadEngine();
-  let status: ExitStatus = EXIT.fine;
+  let status: ExitStatus = EXIT.ok;
   for (const id of ids) {
     const mod = store.find(id);
     const diagnostics = mod.problem ? [] : typeCheck(mod);

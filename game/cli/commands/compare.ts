@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Tinypool } from "tinypool";
-import { type Engine, InputError, loadEngine, tryLoad } from "#runtime";
+import { type Engine, InputError, inFile, loadEngine, tryLoad } from "#runtime";
 import { jobsOf, type Plan, type Standing, standingsOf } from "../../lab/comparison.ts";
 import { reportHtml } from "../../lab/output/report-html.ts";
 import { standardScenarios } from "../../lab/scenario.ts";
@@ -11,7 +11,7 @@ import { MAX_TRIALS } from "../../lab/scenario-schema.ts";
 import { SUMMARY_HEADINGS, type Summary, summaryCells, type Trial } from "../../lab/trials.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { PACKAGE_ROOT } from "../../server/package.ts";
-import { attributeTo, findScenario } from "../../server/scenarios.ts";
+import { findScenario, withFileName } from "../../server/scenarios.ts";
 import { Match } from "../../sim/match.ts";
 import { type EntrantOptions, entrantsOf } from "../entrants.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -48,21 +48,20 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
 
   // The scenarios are validated here, so that a mistake is reported as bad input and not as a worker's crash.
   for (const { name, scenario } of options.scenario ? scenarios : []) {
-    if (!scenario.shots.some(({ mod }) => mod === undefined)) {
-      throw new InputError('Every shot names a mod, so there is nothing to compare. Leave out a shot\'s "mod".', {
-        file: name,
-        line: null,
-      });
-    }
+    if (scenario.shots.every(({ mod }) => mod !== undefined))
+      throw new InputError(
+        'Every shot names a mod, so there is nothing to compare. Leave out a shot\'s "mod".',
+        inFile(name),
+      );
     for (const entrant of entrants) {
       const match = new Match(engine, setupOf(scenario));
-      attributeTo(name, () => new ScenarioRunner(match, scenario, entrant, store.find));
+      withFileName(name, () => new ScenarioRunner(match, scenario, entrant, store.find));
       match.close();
     }
   }
   const ids = scenarios.flatMap(({ scenario }) => modsNamedBy(scenario));
   const mods = new Map(ids.map((id) => [id, store.find(id)]));
-  return { entrants, scenarios, mods, trials, seed: parseSeed(options.seed), pictures: options.html !== undefined };
+  return { entrants, scenarios, mods, trials, seed: parseSeed(options.seed), withReport: options.html !== undefined };
 }
 
 /** Returns undefined if the user interrupts the run. */
@@ -147,5 +146,5 @@ export default async function compare(names: string[], options: Options): Promis
       ),
     );
   }
-  return faulty.length > 0 ? EXIT.failed : EXIT.fine;
+  return faulty.length > 0 ? EXIT.failed : EXIT.ok;
 }

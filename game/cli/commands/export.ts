@@ -26,7 +26,7 @@ export default async function exportSite(target: string, names: string[], option
   const store = new DiskStore(options);
   // The bots fire the shipped mods, so the site always includes them.
   const shipped = SHIPPED_IDS.filter((id) => store.list().includes(id));
-  const pack = store.pack(await loadEngine(), [...store.chosen(names), ...shipped]);
+  const pack = store.pack(await loadEngine(), [...store.resolveIds(names), ...shipped]);
   const scenarios = pack.mods
     .flatMap(({ id }) => scenarioFilesOf(store.get(id)))
     .map(({ name, file }) => ({ name, scenario: readScenarioFile(file) }));
@@ -45,5 +45,5 @@ export default async function exportSite(target: string, names: string[], option
   });
   print(oneLine(`Wrote the game to ${target}, with ${pack.mods.map(({ id }) => id).join(", ")}.`), "green");
   print("Put that folder on any static host. Browsers will not run it straight from the disk.");
-  return EXIT.fine;
+  return EXIT.ok;
 }

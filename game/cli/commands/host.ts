@@ -14,7 +14,7 @@ import type { GameMap } from "../../sim/map.ts";
 import { DEFAULT_RULES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, mapsOf } from "../../store/mod-maps.ts";
-import { EVERY_ADDRESS, guestAddresses, listen, ownAddress } from "../addresses.ts";
+import { guestAddresses, listen, ownAddress, WILDCARD_ADDRESS } from "../addresses.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseChoice, parseSeed, parseWholeNumber } from "../flags.ts";
 import { openBrowser } from "../open-browser.ts";
@@ -76,7 +76,7 @@ function runUntilStopped(room: Room): void {
     process.once(signal, () => {
       clock.setSpeed(0);
       room.close();
-      setTimeout(() => process.exit(EXIT.fine), SHUTDOWN_GRACE_MS);
+      setTimeout(() => process.exit(EXIT.ok), SHUTDOWN_GRACE_MS);
     });
   }
 }
@@ -84,7 +84,7 @@ function runUntilStopped(room: Room): void {
 export default async function host(options: HostOptions): Promise<ExitStatus> {
   const store = new DiskStore(options, true);
   const plan = planOf(options, store);
-  const { bind = EVERY_ADDRESS } = options;
+  const { bind = WILDCARD_ADDRESS } = options;
   if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
   const engine = await loadEngine();
   // Anyone may fetch the game's own files, under any host name. The host's mods and match are served only over the
@@ -116,5 +116,5 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   print(`Your own link, which can also tune mods, is ${own}`);
   print(`Watching ${displayPath(store.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
   if (options.open) await openBrowser(own);
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { digest, InputError, MAX_PACK_BYTES } from "#runtime";
+import { digest, InputError, inFile, MAX_PACK_BYTES } from "#runtime";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, readBytes } from "../../server/files.ts";
 import { prepareZip } from "../../store/pack-service.ts";
@@ -32,28 +32,30 @@ export default async function install(source: string, options: Options): Promise
   if (sha256 !== undefined && !/^[0-9a-f]{64}$/i.test(sha256))
     throw new InputError(`--sha256 takes 64 hexadecimal digits, not "${sha256}".`);
   const { bytes, name } = await fetchZip(source, options.timeout);
-  if (sha256 !== undefined && digest(bytes) !== sha256.toLowerCase()) {
-    throw new InputError(`Its SHA-256 hash is ${digest(bytes)}, which is not the one given. Nothing was installed.`, {
-      file: source,
-      line: null,
-    });
-  }
+  if (sha256 !== undefined && digest(bytes) !== sha256.toLowerCase())
+    throw new InputError(
+      `Its SHA-256 hash is ${digest(bytes)}, which is not the one given. Nothing was installed.`,
+      inFile(source),
+    );
   const store = new DiskStore(options, true);
-  const { offer, proceed } = await prepareZip(store, name, bytes);
+  const { preview, commit } = await prepareZip(store, name, bytes);
 
-  print(oneLine([offer.name, offer.version, offer.author && `by ${offer.author}`].filter(Boolean).join(" ")), "bold");
-  if (offer.description) print(oneLine(offer.description));
+  print(
+    oneLine([preview.name, preview.version, preview.author && `by ${preview.author}`].filter(Boolean).join(" ")),
+    "bold",
+  );
+  if (preview.description) print(oneLine(preview.description));
   print();
   printTable(
     ["Mod", "Version", "Change", "Description"],
-    offer.mods.map(({ id, version, detail, description }) => [id, version || "-", detail, description]),
+    preview.mods.map(({ id, version, detail, description }) => [id, version || "-", detail, description]),
   );
   print();
-  for (const line of await proceed(options.force === true)) print(oneLine(line));
-  const count = offer.mods.filter(({ action }) => action !== "unchanged").length;
+  for (const line of await commit(options.force === true)) print(oneLine(line));
+  const count = preview.mods.filter(({ action }) => action !== "unchanged").length;
   print(
     count === 0 ? "All of it is installed already." : `Installed ${plural(count, "mod")} in ${displayPath(store.path)}`,
     "green",
   );
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -34,7 +34,7 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
 
   if (options.json) {
     await printJson([JSON.stringify({ format: 1, mods })]);
-    return EXIT.fine;
+    return EXIT.ok;
   }
   printTable(
     ["Mod", "Version", "Origin", "Status", "Description"],
@@ -50,5 +50,5 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
     print();
     printFault(fault, store);
   }
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -53,5 +53,5 @@ export default async function create(id: string, options: ModsOption & { from?: 
   if (store.list().includes(id)) print(oneLine(`It replaces the shipped ${id} for as long as it is there.`));
   if (config) print(`Made ${displayPath(config)}, which gives your editor completion and errors.`);
   print("Open it in your editor, and fire it with `rocketthink play`.");
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -20,5 +20,5 @@ export default async function pack(names: string[], options: Options): Promise<E
   writeOutput(options.output, [bytes]);
   for (const { id, files } of contents.mods) print(oneLine(`${id}: ${plural(files.size, "file")}`));
   print(`${Math.ceil(bytes.length / 1024)} KiB, SHA-256 ${digest(bytes)}`);
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -4,8 +4,8 @@ import { oneLine, print } from "../terminal.ts";
 
 export default async function remove(names: string[], options: ModsOption & { force?: boolean }): Promise<ExitStatus> {
   const store = new DiskStore(options);
-  const ids = store.chosen(names);
+  const ids = store.resolveIds(names);
   for (const line of await store.remove(ids, options.force === true)) print(oneLine(line));
   print(oneLine(`Removed ${ids.join(", ")}`), "green");
-  return EXIT.fine;
+  return EXIT.ok;
 }

@@ -1,8 +1,8 @@
-import { compileInTime, loadEngine } from "#runtime";
+import { compileWithTimeout, loadEngine } from "#runtime";
 import { decodeReplay, MAX_REPLAY_BYTES } from "../../replay/format.ts";
 import { verifyReplay } from "../../replay/verify.ts";
 import { readBytes } from "../../server/files.ts";
-import { attributeTo } from "../../server/scenarios.ts";
+import { withFileName } from "../../server/scenarios.ts";
 import { toSeconds } from "../../sim/rules.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { type ServeOptions, serveGame } from "../serve.ts";
@@ -14,14 +14,14 @@ export default async function replay(file: string, options: ServeOptions & { ver
   if (!options.verify) return serveGame(options, "?replay", bytes);
 
   const engine = await loadEngine();
-  const verdict = attributeTo(file, () => verifyReplay(engine, recording, compileInTime));
+  const verdict = withFileName(file, () => verifyReplay(engine, recording, compileWithTimeout));
   const { ticks, rockets } = recording.film;
   if (verdict.result === "verified") {
     print(
       oneLine(`${file} is verified: ${toSeconds(ticks)} s, ${plural(rockets.length, "rocket")}, hash ${verdict.hash}.`),
       "green",
     );
-    return EXIT.fine;
+    return EXIT.ok;
   }
   if (verdict.result === "rules changed") {
     print(
@@ -31,7 +31,7 @@ export default async function replay(file: string, options: ServeOptions & { ver
   } else {
     const how =
       verdict.bySecond === null
-        ? "its film is not of the match that its events give"
+        ? "its tracks are not those that its inputs give"
         : `running it again gives another hash by ${verdict.bySecond} s`;
     print(oneLine(`${file} does not verify: ${how}.`), "red");
   }

@@ -7,7 +7,7 @@ import { runScenario } from "../../lab/run.ts";
 import { encodeReplay } from "../../replay/format.ts";
 import { ReplayRecorder } from "../../replay/recorder.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
-import { attributeTo, findScenario } from "../../server/scenarios.ts";
+import { findScenario, withFileName } from "../../server/scenarios.ts";
 import type { Match } from "../../sim/match.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseParams, parseSeed } from "../flags.ts";
@@ -41,7 +41,7 @@ export default async function run(name: string, options: Options): Promise<ExitS
     return () => recorder?.observe();
   };
   const engine = await loadEngine();
-  const result = attributeTo(name, () =>
+  const result = withFileName(name, () =>
     runScenario(engine, scenario, store.find, {
       entrant: { ...(mod && { mod }), preset: options.preset, params: parseParams(options.param) },
       seed: parseSeed(options.seed),
@@ -57,5 +57,5 @@ export default async function run(name: string, options: Options): Promise<ExitS
   if (recorder?.isFull) printNote("The run was too big to record whole. The replay has its beginning.");
   if (json) await printJson(runJson(result));
   else printRun(result, store);
-  return result.mods.some(({ faults }) => faults.length > 0) ? EXIT.failed : EXIT.fine;
+  return result.mods.some(({ faults }) => faults.length > 0) ? EXIT.failed : EXIT.ok;
 }

@@ -2,7 +2,7 @@ import { type Engine, InputError, loadEngine, ModWatcher, tryLoad } from "#runti
 import { trialsFor, unmetExpectations } from "../../lab/expectations.ts";
 import { runTrial, summarise } from "../../lab/trials.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
-import { attributeTo, readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
+import { readScenarioFile, scenarioFilesOf, withFileName } from "../../server/scenarios.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault, printInputError } from "../faults.ts";
 import { oneLine, print } from "../terminal.ts";
@@ -11,14 +11,14 @@ function testScenario(engine: Engine, store: DiskStore, mod: string, name: strin
   const scenario = readScenarioFile(file);
   const entrant = { mod: store.find(mod) };
   const seeds = Array.from({ length: trialsFor(scenario) }, (_, trial) => scenario.seed + trial);
-  const trials = attributeTo(file, () => seeds.map((seed) => runTrial(engine, scenario, store.find, entrant, seed)));
+  const trials = withFileName(file, () => seeds.map((seed) => runTrial(engine, scenario, store.find, entrant, seed)));
   const unmet = unmetExpectations(scenario, trials);
   const { hits, shots } = summarise(trials);
   print(
     oneLine(`${unmet.length > 0 ? "FAIL" : "pass"}  ${name}: ${hits} of ${shots} hit`),
     unmet.length > 0 ? "red" : "green",
   );
-  if (unmet.length === 0) return EXIT.fine;
+  if (unmet.length === 0) return EXIT.ok;
   for (const sentence of unmet) print(oneLine(`      ${sentence}`));
   const example = trials.find(({ fault, shots }) => fault || shots.some(({ isHit }) => !isHit)) ?? trials[0];
   print(oneLine(`      See one: rocketthink run ${file} --mod ${mod} --seed ${example?.seed} --svg shot.svg`), "dim");
@@ -38,7 +38,7 @@ function reportingBadInput(work: () => ExitStatus): ExitStatus {
 
 function testMods(engine: Engine, names: readonly string[], options: ModsOption): ExitStatus {
   const store = new DiskStore(options);
-  const statuses = store.chosen(names).flatMap((id): ExitStatus[] => {
+  const statuses = store.resolveIds(names).flatMap((id): ExitStatus[] => {
     const { faults, isLibrary } = tryLoad(engine, store.find(id));
     for (const fault of faults) printFault(fault, store);
     if (faults.length > 0) return [EXIT.failed];
@@ -47,9 +47,9 @@ function testMods(engine: Engine, names: readonly string[], options: ModsOption)
       print(oneLine(`none  ${id} has no scenarios/ folder of .json files`), "yellow");
     return files.map(({ name, file }) => reportingBadInput(() => testScenario(engine, store, id, name, file)));
   });
-  const passed = statuses.filter((status) => status === EXIT.fine).length;
+  const passed = statuses.filter((status) => status === EXIT.ok).length;
   print(`\n${passed} passed, ${statuses.length - passed} failed`, "bold");
-  return Math.max(EXIT.fine, ...statuses) as ExitStatus;
+  return Math.max(EXIT.ok, ...statuses) as ExitStatus;
 }
 
 export default async function test(
@@ -64,10 +64,10 @@ export default async function test(
     print("Watching for saves. Ctrl-C stops.\n", "dim");
   };
   const watcher = new ModWatcher(new DiskStore(options).folders, runOnce, {
-    counts: (path) => !path.endsWith(".md"),
+    isWatched: (path) => !path.endsWith(".md"),
     poll: options.poll === true,
   });
   await watcher.ready;
   runOnce();
-  return EXIT.fine;
+  return EXIT.ok;
 }

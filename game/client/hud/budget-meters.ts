@@ -1,6 +1,6 @@
 /** Shows how much of its op budget each mod in use spends, and whether the mod is throttled or quarantined. */
 import type { ModReport } from "#runtime";
-import { button, div, element, fill, quiet, render, swatch } from "../dom.ts";
+import { button, dimText, div, element, renderIfChanged, setChildren, swatch } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
@@ -24,7 +24,7 @@ function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number):
       value: usage.opsPerTick,
       ariaLabel: `Share of ${id}'s budget`,
     }),
-    quiet(figures),
+    dimText(figures),
     usage.throttled && element("span", { className: "tag" }, "throttled"),
   );
 }
@@ -32,19 +32,19 @@ function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number):
 export function showBudgetMeters(panel: HTMLElement): void {
   const meters = element("div");
   const quarantines = element("div");
-  fill(panel, meters, quarantines);
+  setChildren(panel, meters, quarantines);
   onChange(() => {
     const { mods, arena } = session;
     const chosen = selection.selected?.id;
     const inUse = mods.filter(({ id, status, rockets }) => status === "running" && (rockets > 0 || id === chosen));
     // The chosen mod comes first, so that its line does not jump about.
     inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
-    fill(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
+    setChildren(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
 
     const quarantined = mods
       .filter(({ status }) => status === "quarantined")
       .map(({ id, quarantine }) => ({ id, quarantine }));
-    render(quarantines, [quarantined, !session.can.configureMods], () =>
+    renderIfChanged(quarantines, [quarantined, !session.can.configureMods], () =>
       quarantined
         .slice(0, MAX_METERS)
         .map(({ id, quarantine }) =>

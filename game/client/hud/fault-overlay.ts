@@ -1,6 +1,6 @@
 /** Shows why a save did not load, or the selected mod's faults. The match keeps running behind the overlay. */
 import { describeLocation, type Fault, type ModReport } from "#runtime";
-import { button, type Child, element, render } from "../dom.ts";
+import { button, type Child, element, renderIfChanged } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
@@ -35,7 +35,7 @@ export function showFaultOverlay(overlay: HTMLElement): void {
     const [first] = waiting.sort((a, b) => isLoad(b) - isLoad(a) || (isLoad(a) ? b.fault.time - a.fault.time : 0));
     // Guests cannot fix the host's mods, so they see faults only in the console.
     overlay.hidden = !first || !session.can.configureMods;
-    render(overlay, [first && keyOf(first.fault), waiting.length], (): Child[] => {
+    renderIfChanged(overlay, [first && keyOf(first.fault), waiting.length], (): Child[] => {
       if (!first) return [];
       const { mod, fault } = first;
       const dismiss = (): void => {

@@ -1,4 +1,4 @@
-import { button, element, render, swatch } from "../dom.ts";
+import { button, element, renderIfChanged, swatch } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 
@@ -7,7 +7,7 @@ export function showModBar(bar: HTMLElement): void {
     const chosen = selection.selected?.id;
     const mods = selection.page.map(({ id, name, color, status }) => ({ id, name, color, status }));
     const more = selection.weapons.length - mods.length;
-    render(bar, [mods, chosen, more], () => [
+    renderIfChanged(bar, [mods, chosen, more], () => [
       ...mods.map(({ id, name, color, status }, index) => {
         const label = element(
           "span",

@@ -1,12 +1,12 @@
 /** Status lines about the game as a whole, such as a pause, a connection problem or a reload. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { element, render } from "../dom.ts";
+import { element, renderIfChanged } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
-import { clockTime } from "./session-bar.ts";
+import { formatClock } from "./session-bar.ts";
 
 export function showNotices(line: HTMLElement): void {
   let crash: string | undefined;
@@ -20,7 +20,7 @@ export function showNotices(line: HTMLElement): void {
       pace && ["", pace],
       session.roster?.you === null && ["", "Watching. Press Esc to join."],
     ];
-    render(line, notices, () =>
+    renderIfChanged(line, notices, () =>
       notices.map((notice) => notice && element("span", { className: notice[0] ?? "" }, notice[1])),
     );
   };
@@ -34,12 +34,12 @@ export function showNotices(line: HTMLElement): void {
     update();
   });
   session.on("connection", ({ problem }) => {
-    connectionProblem = problem?.type === "cut" ? "Lost touch with the host. Trying again…" : undefined;
+    connectionProblem = problem?.type === "disconnected" ? "Lost touch with the host. Trying again…" : undefined;
     if (problem && "tick" in problem) {
       const what = problem.type === "slow" ? "fell behind" : "disagreed with the host";
       notice.show(
         "bad",
-        `This page ${what} at ${clockTime(Math.floor(toSeconds(problem.tick)))}, and asked for the match afresh.`,
+        `This page ${what} at ${formatClock(Math.floor(toSeconds(problem.tick)))}, and asked for the match afresh.`,
       );
     }
     update();

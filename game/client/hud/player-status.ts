@@ -3,9 +3,9 @@
 import type { Arena, Frame } from "../../session/frame.ts";
 import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
 import { teamScores } from "../../sim/scoring.ts";
-import { div, element, fill, render } from "../dom.ts";
+import { div, element, renderIfChanged, setChildren } from "../dom.ts";
 import { session } from "../state/session.ts";
-import { clockTime } from "./session-bar.ts";
+import { formatClock } from "./session-bar.ts";
 
 const COOLDOWNS = [
   ["Rocket", "wait", REFIRE_SECONDS],
@@ -26,7 +26,7 @@ function scoreLine(arena: Arena, frame: Frame): string {
   const shown = [own, ...scores.filter((score) => score !== own)]
     .flatMap((score) => score?.join(" ") ?? [])
     .slice(0, 2);
-  const clock = timeLimit && clockTime(Math.max(0, Math.ceil(timeLimit - toSeconds(frame.tick))));
+  const clock = timeLimit && formatClock(Math.max(0, Math.ceil(timeLimit - toSeconds(frame.tick))));
   return [clock, ...shown, fragLimit && `first to ${fragLimit}`].filter(Boolean).join(" · ");
 }
 
@@ -39,18 +39,18 @@ export function showPlayerStatus(panel: HTMLElement): void {
     pip: element("span", { className: "pip" }, label),
   }));
   const own = div("row", health, ...pips.map(({ pip }) => pip));
-  fill(panel, own, score);
+  setChildren(panel, own, score);
   session.on("frame", ({ frame }) => {
     const { arena } = session;
-    if (!arena || (frame.tick % 4 !== 0 && frame.cues.length === 0)) return;
+    if (!arena || (frame.tick % 4 !== 0 && frame.effects.length === 0)) return;
     const line = scoreLine(arena, frame);
-    render(score, line, () => [line]);
+    renderIfChanged(score, line, () => [line]);
     const seat = frame.seats[arena.you ?? -1];
     own.hidden = !seat;
     if (!seat) return;
     const points = Math.ceil(seat.health);
     const words = points > 0 ? String(points) : `Back in ${Math.ceil(seat.wait)}`;
-    render(health, words, () => [
+    renderIfChanged(health, words, () => [
       element("meter", { max: SPAWN_HEALTH, low: 50, optimum: SPAWN_HEALTH, value: points, ariaLabel: "Health" }),
       element("strong", {}, words),
     ]);

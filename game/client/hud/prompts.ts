@@ -1,4 +1,4 @@
-import { render } from "../dom.ts";
+import { renderIfChanged } from "../dom.ts";
 import { controlsHelp } from "../menus/controls-help.ts";
 import { onChange } from "../state/changes.ts";
 import { layout } from "../state/layout.ts";
@@ -8,23 +8,23 @@ import { settings } from "../state/settings.ts";
 const FLASH_MS = 450;
 
 /** Shows the few controls that a newcomer tends to forget. The menu lists all of them. */
-export function showHelp(line: HTMLElement, advice: () => string): void {
+export function showHelp(line: HTMLElement, helpTip: () => string): void {
   onChange(() => {
     const { keys } = settings.current;
-    render(line, [keys, advice()], () => [
+    renderIfChanged(line, [keys, helpTip()], () => [
       ...controlsHelp(keys)
         .slice(2, 5)
         .flatMap(([names, meaning]) => [...names, ` ${meaning} · `]),
-      advice(),
+      helpTip(),
     ]);
   });
 }
 
 /** Reddens the edges of the screen when the player is hurt. */
-export function showHurt(vignette: HTMLElement): void {
-  session.on("frame", ({ frame: { cues } }) => {
-    const damage = cues.reduce(
-      (sum, cue) => sum + (cue.type === "hurt" && cue.seat === session.arena?.you ? cue.damage : 0),
+export function showDamageFlash(vignette: HTMLElement): void {
+  session.on("frame", ({ frame: { effects } }) => {
+    const damage = effects.reduce(
+      (sum, effect) => sum + (effect.type === "hurt" && effect.seat === session.arena?.you ? effect.damage : 0),
       0,
     );
     if (damage > 0 && !layout.isMotionReduced)

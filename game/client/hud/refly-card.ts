@@ -1,5 +1,5 @@
 import type { Ghost } from "../../lab/refly.ts";
-import { button, element, render, tableRow } from "../dom.ts";
+import { button, element, renderIfChanged, tableRow } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 
@@ -23,7 +23,7 @@ export function showReflyCard(card: HTMLElement): void {
     const { ghosts } = following;
     card.hidden = !ghosts;
     const rows = ghosts ? (["before", "after"] as const).map((name) => [name, ...cells(ghosts[name])]) : [];
-    render(card, [ghosts?.mod, rows], () => [
+    renderIfChanged(card, [ghosts?.mod, rows], () => [
       element(
         "header",
         {},

@@ -1,7 +1,7 @@
 /** The scoreboard and the kill feed. */
 
 import type { Arena, Frame } from "../../session/frame.ts";
-import { element, fill, quiet, table } from "../dom.ts";
+import { dimText, element, setChildren, table } from "../dom.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
 import { session } from "../state/session.ts";
 import { scoresOf } from "./player-status.ts";
@@ -41,7 +41,7 @@ export function showScoreboard(board: HTMLElement, isWanted: () => boolean): () 
   return () => {
     board.hidden = !isWanted();
     if (!board.hidden && session.arena && session.frame)
-      fill(board, scoreTable(session.arena, session.frame), rosterList(session.roster));
+      setChildren(board, scoreTable(session.arena, session.frame), rosterList(session.roster));
   };
 }
 
@@ -49,19 +49,19 @@ export function showKillFeed(feed: HTMLElement): void {
   let lines: { tick: number; line: HTMLElement }[] = [];
   const show = (next: typeof lines): void => {
     lines = next.slice(-FEED.lines);
-    fill(feed, ...lines.map(({ line }) => line));
+    setChildren(feed, ...lines.map(({ line }) => line));
   };
   session.on("arena", () => show([]));
   let lastTick = -1;
-  session.on("frame", ({ frame: { cues, tick } }) => {
+  session.on("frame", ({ frame: { effects, tick } }) => {
     const { arena } = session;
     if (!arena || tick === lastTick) return;
     lastTick = tick;
-    for (const cue of cues) {
-      if (cue.type !== "kill") continue;
-      const verb = quiet(cue.by === cue.seat ? ` fell to their own ${cue.mod}` : ` got `);
-      const rest = cue.by === cue.seat ? [] : [nameTag(arena, cue.seat), quiet(" with "), cue.mod];
-      show([...lines, { tick, line: element("p", {}, nameTag(arena, cue.by), verb, ...rest) }]);
+    for (const effect of effects) {
+      if (effect.type !== "kill") continue;
+      const verb = dimText(effect.by === effect.seat ? ` fell to their own ${effect.mod}` : ` got `);
+      const rest = effect.by === effect.seat ? [] : [nameTag(arena, effect.seat), dimText(" with "), effect.mod];
+      show([...lines, { tick, line: element("p", {}, nameTag(arena, effect.by), verb, ...rest) }]);
     }
     if (tick - (lines[0]?.tick ?? tick) > FEED.ticks) show(lines.slice(1));
   });

@@ -1,12 +1,12 @@
 /** Names the current range or replay, and has the playback controls for a replay. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { button, div, element, fill } from "../dom.ts";
+import { button, div, element, setChildren } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
 
-export function clockTime(seconds: number, digits = 0): string {
+export function formatClock(seconds: number, digits = 0): string {
   return `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, "0")}`;
 }
 
@@ -27,7 +27,7 @@ export function showSessionBar(bar: HTMLElement): void {
     slider,
     time,
   );
-  fill(
+  setChildren(
     bar,
     element(
       "header",
@@ -53,6 +53,6 @@ export function showSessionBar(bar: HTMLElement): void {
   session.on("frame", ({ frame: { tick } }) => {
     if (transport.hidden) return;
     slider.valueAsNumber = tick;
-    time.textContent = `${clockTime(toSeconds(tick), 2)} / ${clockTime(Math.floor(toSeconds(Number(slider.max))))}`;
+    time.textContent = `${formatClock(toSeconds(tick), 2)} / ${formatClock(Math.floor(toSeconds(Number(slider.max))))}`;
   });
 }

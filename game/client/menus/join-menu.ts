@@ -2,7 +2,7 @@
 
 import { type JoinRequest, MAX_NAME_LENGTH, type Roster } from "../../net/protocol.ts";
 import { TEAMS } from "../../sim/game-modes.ts";
-import { button, type Child, div, element, quiet, render } from "../dom.ts";
+import { button, type Child, dimText, div, element, renderIfChanged } from "../dom.ts";
 import { rosterList } from "../hud/roster.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
@@ -13,7 +13,7 @@ import { openMenuScreen } from "./menu-screen.ts";
 function invitationField(link: string): HTMLElement {
   const field = element("input", { value: link, readOnly: true, title: "Copy this, and not the address bar" });
   field.onfocus = (): void => field.select();
-  return element("label", {}, quiet("Friends' link"), field);
+  return element("label", {}, dimText("Friends' link"), field);
 }
 
 export class JoinMenu {
@@ -54,7 +54,7 @@ export class JoinMenu {
     this.hasRequested = true;
     this.shownRefusal = null;
     settings.update(() => ({ name }));
-    void session.runner.requestSeat({ type: "place", name, as });
+    void session.runner.requestSeat({ type: "seat", name, as });
     if (this.isBetweenMatches) notice.show("note", "You get your place when the next match starts.");
     this.dialog?.close();
   }
@@ -76,14 +76,14 @@ export class JoinMenu {
     const { roster } = session;
     this.name.disabled = typeof roster?.you === "number";
     if (roster && this.name.disabled) this.name.value = roster.name;
-    render(this.buttons, [roster?.you, roster?.hasTeams], () => this.choices());
-    render(this.people, roster?.people ?? [], () => [rosterList(roster)]);
-    render(this.invitations, roster?.invitations ?? [], () => roster?.invitations.map(invitationField) ?? []);
+    renderIfChanged(this.buttons, [roster?.you, roster?.hasTeams], () => this.choices());
+    renderIfChanged(this.people, roster?.people ?? [], () => [rosterList(roster)]);
+    renderIfChanged(this.invitations, roster?.invitations ?? [], () => roster?.invitations.map(invitationField) ?? []);
   }
 
   open(): void {
     this.update();
-    const field = element("label", {}, quiet("Your name"), this.name);
+    const field = element("label", {}, dimText("Your name"), this.name);
     this.dialog = openMenuScreen({
       tagline: "Every rocket is flown by one of the host's mods, which can change while you play.",
       start: this.buttons,

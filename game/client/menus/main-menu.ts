@@ -5,7 +5,7 @@ import { MAPS } from "../../sim/map.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
-import { button, div, element, quiet, render } from "../dom.ts";
+import { button, dimText, div, element, renderIfChanged } from "../dom.ts";
 import { saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
@@ -38,7 +38,7 @@ export class MainMenu {
 
   constructor(private readonly openMods: () => void) {
     onChange(() =>
-      render(
+      renderIfChanged(
         this.form,
         this.maps.map(({ name }) => name),
         () => this.optionsForm(),
@@ -90,7 +90,7 @@ export class MainMenu {
       );
       select.onchange = (): void =>
         settings.update(({ match }) => ({ match: { ...match, [name]: choices[select.selectedIndex]?.[0] } }));
-      return element("label", {}, quiet(label), select);
+      return element("label", {}, dimText(label), select);
     });
   }
 

@@ -1,6 +1,6 @@
 /** The layout that the main menu and the join menu share. */
 
-import { button, type Child, div, element, fill, hint, openDialog } from "../dom.ts";
+import { button, type Child, div, element, hint, openDialog, setChildren } from "../dom.ts";
 import { settings } from "../state/settings.ts";
 import { controlsHelp } from "./controls-help.ts";
 import { openSettings } from "./settings-screen.ts";
@@ -16,7 +16,7 @@ export interface MenuParts {
 export function openMenuScreen({ tagline, start, options, openMods }: MenuParts): HTMLDialogElement {
   const help = element("dl");
   const showHelp = (): void =>
-    fill(
+    setChildren(
       help,
       ...controlsHelp(settings.current.keys).flatMap(([keys, meaning]) => [
         element("dt", {}, ...keys),

@@ -1,4 +1,4 @@
-import { button, div, element, fill, hint, openDialog } from "../dom.ts";
+import { button, div, element, hint, openDialog, setChildren } from "../dom.ts";
 import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
 import { layout } from "../state/layout.ts";
 import { settings } from "../state/settings.ts";
@@ -21,7 +21,7 @@ export function openSettings(): HTMLDialogElement {
         button(text, listen, { ariaLabel: `${label} key`, ariaPressed: String(listening === action) }),
       );
     });
-    fill(keys, ...rows);
+    setChildren(keys, ...rows);
   };
   const takeKey = (event: KeyboardEvent): void => {
     const action = listening;

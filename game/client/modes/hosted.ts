@@ -5,7 +5,7 @@
 
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Credentials } from "../../net/client/connection.ts";
-import { INTERVAL_SECONDS, MATCH_PATH } from "../../net/protocol.ts";
+import { INTERMISSION_SECONDS, MATCH_PATH } from "../../net/protocol.ts";
 import { GUEST_CAPABILITIES } from "../../session/session.ts";
 import { button, byId, element, openDialog } from "../dom.ts";
 import { openEndScreen } from "../menus/end-screen.ts";
@@ -37,7 +37,7 @@ function showEndScreens(): void {
   session.on("over", ({ mods, hash }) => {
     // Do not cover the join menu of a guest who has not yet chosen to play or watch.
     if (!session.roster?.name && document.querySelector("#menu-screen")) return;
-    const note = `The next match starts within ${INTERVAL_SECONDS} seconds. This one's hash is ${hash}.`;
+    const note = `The next match starts within ${INTERMISSION_SECONDS} seconds. This one's hash is ${hash}.`;
     const close = button("Close", () => dialog?.close());
     dialog = openEndScreen(mods, element("span", { className: "quiet note" }, note), close);
   });
@@ -80,7 +80,7 @@ export function joinHostedMatch(): PageMode {
     openMenu: () => menu.open(),
     openFile: () =>
       notice.show("bad", "Files cannot be opened in a hosted match. Its mods are those in the host's folder."),
-    advice: () =>
+    helpTip: () =>
       session.can.configureMods ? "save a mod to change it for everyone" : "keep the host's mods from Mods",
   };
 }

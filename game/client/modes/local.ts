@@ -93,7 +93,7 @@ export function playLocally(): PageMode {
     openMods,
     openFile,
     openMenu: () => menu.open(),
-    advice: () => (site ? "drop a pack here to add mods" : "save a mod to change it in flight"),
+    helpTip: () => (site ? "drop a pack here to add mods" : "save a mod to change it in flight"),
     begin(): void {
       fetchMods(site);
       openFromQuery(lab);

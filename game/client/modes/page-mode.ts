@@ -5,7 +5,7 @@ export interface PageMode {
   /** Handles a file that is dropped on the window. */
   openFile(file: File): void;
   /** The tip that ends the HUD's help line. */
-  advice(): string;
+  helpTip(): string;
   /** Called once the session has the player's settings, so that a mod that is turned off is never loaded. */
   begin?(): void;
 }

@@ -1,7 +1,7 @@
 /** The Mods screen, which lists every mod, turns mods on and off, and exports a selection as a pack. */
 
 import type { PackService } from "../../store/pack-service.ts";
-import { button, div, element, hint, openDialog, quiet, render, swatch, tableRow } from "../dom.ts";
+import { button, dimText, div, element, hint, openDialog, renderIfChanged, swatch, tableRow } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import { onChange } from "../state/changes.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
@@ -11,12 +11,12 @@ import type { SitePacks } from "./site.ts";
 
 /** @param openFile Omitted in a page mode that cannot install packs. */
 export function createModsScreen(
-  service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "kept" | "remove">>,
+  service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "installedPacks" | "remove">>,
   openFile?: (file: File) => void,
 ): () => void {
   const chosen = new Set<string>();
   const table = element("table");
-  const keptPacks = div("row wrap");
+  const packRow = div("row wrap");
   const problem = element("p", { className: "bad", role: "alert" });
   const attempt = (work: Promise<unknown>): void => {
     problem.textContent = "";
@@ -42,7 +42,7 @@ export function createModsScreen(
     });
     for (const id of chosen) if (!rows.some((row) => row.id === id)) chosen.delete(id);
     exportButton.disabled = chosen.size === 0;
-    render(table, rows, () => [
+    renderIfChanged(table, rows, () => [
       tableRow("th", ["On", "Mod", "Author", "Version", "Status", "Pack"]),
       ...rows.map(({ id, name, description, author, version, isOn, status, color, why }) => {
         const on = element("input", {
@@ -74,10 +74,10 @@ export function createModsScreen(
         return tableRow("td", [on, about, author, version, state, packed]);
       }),
     ]);
-    const { kept = [] } = service;
-    render(keptPacks, kept, () => [
-      kept.length > 0 && quiet("Kept in this browser:"),
-      ...kept.map((name) => button(`Remove ${name}`, () => service.remove && attempt(service.remove(name)))),
+    const { installedPacks = [] } = service;
+    renderIfChanged(packRow, installedPacks, () => [
+      installedPacks.length > 0 && dimText("Kept in this browser:"),
+      ...installedPacks.map((name) => button(`Remove ${name}`, () => service.remove && attempt(service.remove(name)))),
     ]);
   }
 
@@ -87,7 +87,7 @@ export function createModsScreen(
       "mods-screen",
       element("h2", {}, "Mods"),
       div("scroll", table),
-      keptPacks,
+      packRow,
       problem,
       element(
         "footer",

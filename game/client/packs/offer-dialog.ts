@@ -2,9 +2,9 @@
 
 import type { CopiedZip } from "#runtime";
 import { PACK_ROUTES } from "../../server/api.ts";
-import type { PackOffer } from "../../store/install.ts";
+import type { InstallPreview } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
-import { button, div, element, hint, openDialog, quiet } from "../dom.ts";
+import { button, dimText, div, element, hint, openDialog, tableRow } from "../dom.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
@@ -14,21 +14,14 @@ import { bytesOf, request } from "./server.ts";
 
 const MAX_REMEMBERED_ZIPS = 100;
 
-function confirmOffer({ name, version, author, description, mods, objections }: PackOffer): Promise<boolean> {
+function confirmOffer({ name, version, author, description, mods, objections }: InstallPreview): Promise<boolean> {
   const rows = mods.map((mod) =>
-    element(
-      "tr",
-      {},
-      element("th", {}, mod.id),
-      element("td", {}, mod.version),
-      element("td", {}, mod.description),
-      element("td", { className: "quiet" }, mod.detail),
-    ),
+    tableRow("td", [element("strong", {}, mod.id), mod.version, mod.description, dimText(mod.detail)]),
   );
   const hasObjections = objections.length > 0;
   const dialog = openDialog(
     "offer",
-    element("h2", {}, `Install ${name} ${version}`.trimEnd(), author && quiet(` by ${author}`)),
+    element("h2", {}, `Install ${name} ${version}`.trimEnd(), author && dimText(` by ${author}`)),
     element("p", {}, description),
     div("scroll", element("table", {}, ...rows)),
     ...objections.map((objection) => element("p", { className: "bad" }, objection)),

@@ -1,7 +1,7 @@
 import type { BirpcReturn } from "birpc";
 import { COMPILE_TIMEOUT_MS } from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
-import type { PackOffer } from "../../store/install.ts";
+import type { InstallPreview } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
 import { session } from "../state/session.ts";
 import GameWorker from "../worker/main.ts?worker";
@@ -17,7 +17,7 @@ const STORAGE_KEY = `rocketthink packs ${new URL(".", location.href).pathname}`;
 /** The pack service of an exported site. */
 export class SitePacks implements PackService {
   /** The names of the packs that the browser is keeping. */
-  kept: readonly string[] = [];
+  installedPacks: readonly string[] = [];
   private readonly siteZip = request(SITE_PACK, {}).then(bytesOf);
 
   /** Each job gets a new worker, because untrusted code can hang the compiler and only a worker can be terminated. */
@@ -39,12 +39,12 @@ export class SitePacks implements PackService {
   /** Gives the session the site's mods and the visitor's. An installed mod overrides a site mod with the same id. */
   async load(): Promise<SiteMods> {
     const loaded = await this.run((site) => site.load());
-    this.kept = loaded.packs;
+    this.installedPacks = loaded.packs;
     void session.runner.setMods(loaded.mods);
     return loaded;
   }
 
-  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<PackOffer> {
+  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<InstallPreview> {
     return this.run((site) => site.preview(name, bytes));
   }
 

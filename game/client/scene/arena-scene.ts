@@ -8,11 +8,11 @@ import { following } from "../state/following.ts";
 import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
-import { drawPlayers, drawRockets, type View } from "./bodies.ts";
+import { type DrawContext, drawPlayers, drawRockets } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
-import { drawDrawings, drawGhosts } from "./debug-draw.ts";
+import { drawDebugShapes, drawGhosts } from "./debug-draw.ts";
 import { Explosions } from "./explosions.ts";
-import { drawDetector, drawPickups, Feedback } from "./feedback.ts";
+import { drawLockDetector, drawPickups, Feedback } from "./feedback.ts";
 import { Labels } from "./labels.ts";
 import { drawMinimap } from "./minimap.ts";
 import { PALETTE, seatColors } from "./palette.ts";
@@ -85,13 +85,13 @@ class ArenaScene extends Phaser.Scene {
     this.labels.clear(width, height);
   }
 
-  private focus({ you }: Arena, { rockets, seats }: Frame, lag: number): Point | undefined {
+  private focus({ you }: Arena, { rockets, seats }: Frame, interpolationSeconds: number): Point | undefined {
     for (let row = 0; row < rockets.length; row += ROCKET.length) {
       if (rockets[row + ROCKET.id] === following.rocket)
         return { x: rockets[row + ROCKET.x] ?? 0, y: rockets[row + ROCKET.y] ?? 0 };
     }
     const seat = you === null ? undefined : seats[you];
-    return seat && { x: seat.x - seat.vx * lag, y: seat.y - seat.vy * lag };
+    return seat && { x: seat.x - seat.vx * interpolationSeconds, y: seat.y - seat.vy * interpolationSeconds };
   }
 
   override update(): void {
@@ -99,12 +99,12 @@ class ArenaScene extends Phaser.Scene {
     const { arena, frame } = session;
     if (!arena || !frame) return;
     const sinceFrame = ((performance.now() - this.frameArrivedAt) / 1000) * playback.speed;
-    const lag = playback.isPaused ? 0 : Math.max(0, DT - sinceFrame);
+    const interpolationSeconds = playback.isPaused ? 0 : Math.max(0, DT - sinceFrame);
     const floor = arena.bounds ?? floorAround(arena.area);
     this.fitCanvas();
-    camera.update(arena.area, this.focus(arena, frame, lag), this.game.loop.rawDelta);
+    camera.update(arena.area, this.focus(arena, frame, interpolationSeconds), this.game.loop.rawDelta);
     const { zoom, centre } = camera;
-    const now = frame.tick - lag / DT;
+    const now = frame.tick - interpolationSeconds / DT;
     const isMotionReduced = layout.isMotionReduced;
     const shake = isMotionReduced || playback.isPaused ? { x: 0, y: 0 } : this.feedback.shake(arena.you, now);
     this.cameras.main.setZoom(zoom * devicePixelRatio).centerOn(centre.x + shake.x, centre.y + shake.y);
@@ -113,7 +113,7 @@ class ArenaScene extends Phaser.Scene {
       drawTerrain(this.terrain, arena, floor, zoom);
     }
 
-    const view: View = {
+    const view: DrawContext = {
       graphics: this.graphics.clear(),
       shapes: this.topLayer.shapes.clear(),
       labels: this.labels,
@@ -121,17 +121,17 @@ class ArenaScene extends Phaser.Scene {
       frame,
       colors: this.terrainDrawn.colors,
       zoom,
-      lag,
+      interpolationSeconds,
     };
     drawPickups(view);
     this.trails.draw(this.trailLayer.shapes.clear(), zoom);
-    drawDrawings(view, this.drawings);
+    drawDebugShapes(view, this.drawings);
     if (following.ghosts) drawGhosts(view, following.ghosts);
     drawPlayers(view);
     drawRockets(view, following.rocket);
     this.explosions.draw(view.shapes, now, isMotionReduced);
     this.feedback.draw(view, now);
-    drawDetector(view, isMotionReduced);
+    drawLockDetector(view, isMotionReduced);
     drawMinimap(this.labels.context, view, camera);
     this.trailLayer.finish();
     this.topLayer.finish();

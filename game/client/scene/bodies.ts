@@ -8,28 +8,28 @@ import { type Arena, type Frame, ROCKET } from "../../session/frame.ts";
 import { PLAYER_RADIUS, SPAWN_HEALTH } from "../../sim/rules.ts";
 import type { Labels } from "./labels.ts";
 import { PALETTE } from "./palette.ts";
-import { SHAPE, type Shapes } from "./shapes.ts";
+import { SHAPE, type ShapeBatch } from "./shapes.ts";
 
-export interface View {
+export interface DrawContext {
   readonly graphics: Phaser.GameObjects.Graphics;
   /** These shapes are drawn on top of `graphics`. */
-  readonly shapes: Shapes;
+  readonly shapes: ShapeBatch;
   readonly labels: Labels;
   readonly arena: Arena;
   readonly frame: Frame;
   /** Each seat's colour, by seat index. */
   readonly colors: readonly number[];
   readonly zoom: number;
-  readonly lag: number;
+  readonly interpolationSeconds: number;
 }
 
 const TOP_ANGLE = -Math.PI / 2;
 
-export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, lag }: View): void {
+export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, interpolationSeconds }: DrawContext): void {
   for (const [index, seat] of frame.seats.entries()) {
     if (seat.health <= 0) continue;
     const color = colors[index] ?? PALETTE.white;
-    const [x, y] = [seat.x - seat.vx * lag, seat.y - seat.vy * lag];
+    const [x, y] = [seat.x - seat.vx * interpolationSeconds, seat.y - seat.vy * interpolationSeconds];
     const [cos, sin] = [Math.cos(seat.facing), Math.sin(seat.facing)];
     graphics.fillStyle(color, 0.12).fillCircle(x, y, PLAYER_RADIUS * 2);
     graphics.fillStyle(color).fillCircle(x, y, PLAYER_RADIUS);
@@ -56,7 +56,7 @@ export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, lag 
   }
 }
 
-function drawLock({ graphics, frame, lag, zoom }: View, id: number, color: number): void {
+function drawLock({ graphics, frame, interpolationSeconds, zoom }: DrawContext, id: number, color: number): void {
   const target = frame.seats.find((seat) => seat.id === id && seat.health > 0);
   if (!target) return;
   graphics.lineStyle(2 / zoom, color);
@@ -64,7 +64,13 @@ function drawLock({ graphics, frame, lag, zoom }: View, id: number, color: numbe
     const angle = (corner + 0.5) * (Math.PI / 2);
     graphics
       .beginPath()
-      .arc(target.x - target.vx * lag, target.y - target.vy * lag, PLAYER_RADIUS * 2.1, angle - 0.35, angle + 0.35)
+      .arc(
+        target.x - target.vx * interpolationSeconds,
+        target.y - target.vy * interpolationSeconds,
+        PLAYER_RADIUS * 2.1,
+        angle - 0.35,
+        angle + 0.35,
+      )
       .strokePath();
   }
 }
@@ -75,7 +81,10 @@ const HULL = { base: -9, tip: 8, size: 6 };
 /** With more rockets than this, rockets are drawn smaller, so that each can still be made out. */
 const MAX_FULL_SIZE_ROCKETS = 200;
 
-function drawPart({ shapes, colors, frame: { rockets }, zoom, lag }: View, part: typeof HULL): void {
+function drawPart(
+  { shapes, colors, frame: { rockets }, zoom, interpolationSeconds }: DrawContext,
+  part: typeof HULL,
+): void {
   const shrink = Math.max(0.4, Math.min(1, Math.sqrt((MAX_FULL_SIZE_ROCKETS * ROCKET.length) / rockets.length)));
   const size = Math.max(1, 0.75 / zoom) * shrink;
   for (let row = 0; row < rockets.length; row += ROCKET.length) {
@@ -84,10 +93,10 @@ function drawPart({ shapes, colors, frame: { rockets }, zoom, lag }: View, part:
     const scale = size / (Math.sqrt(vx * vx + vy * vy) || 1);
     const at = shapes.add();
     const { numbers } = shapes;
-    numbers[at + SHAPE.x] = (rockets[row + ROCKET.x] as number) + vx * (part.base * scale - lag);
-    numbers[at + SHAPE.y] = (rockets[row + ROCKET.y] as number) + vy * (part.base * scale - lag);
-    numbers[at + SHAPE.toX] = (rockets[row + ROCKET.x] as number) + vx * (part.tip * scale - lag);
-    numbers[at + SHAPE.toY] = (rockets[row + ROCKET.y] as number) + vy * (part.tip * scale - lag);
+    numbers[at + SHAPE.x] = (rockets[row + ROCKET.x] as number) + vx * (part.base * scale - interpolationSeconds);
+    numbers[at + SHAPE.y] = (rockets[row + ROCKET.y] as number) + vy * (part.base * scale - interpolationSeconds);
+    numbers[at + SHAPE.toX] = (rockets[row + ROCKET.x] as number) + vx * (part.tip * scale - interpolationSeconds);
+    numbers[at + SHAPE.toY] = (rockets[row + ROCKET.y] as number) + vy * (part.tip * scale - interpolationSeconds);
     numbers[at + SHAPE.size] = part.size * size;
     numbers[at + SHAPE.toSize] = 0;
     numbers[at + SHAPE.color] =
@@ -96,8 +105,8 @@ function drawPart({ shapes, colors, frame: { rockets }, zoom, lag }: View, part:
   }
 }
 
-export function drawRockets(view: View, followed: number): void {
-  const { shapes, zoom, lag } = view;
+export function drawRockets(view: DrawContext, followed: number): void {
+  const { shapes, zoom, interpolationSeconds } = view;
   const { rockets } = view.frame;
   drawPart(view, FLAME);
   drawPart(view, HULL);
@@ -106,7 +115,14 @@ export function drawRockets(view: View, followed: number): void {
     locks.set((rockets[row + ROCKET.lock] as number) | 0, (rockets[row + ROCKET.color] as number) | 0);
     if (rockets[row + ROCKET.id] !== followed) continue;
     const [x = 0, y = 0, vx = 0, vy = 0] = rockets.subarray(row + ROCKET.x);
-    shapes.ring(x - vx * lag, y - vy * lag, 15.25 / zoom, 16.75 / zoom, PALETTE.white, 1);
+    shapes.ring(
+      x - vx * interpolationSeconds,
+      y - vy * interpolationSeconds,
+      15.25 / zoom,
+      16.75 / zoom,
+      PALETTE.white,
+      1,
+    );
   }
   for (const [id, color] of locks) drawLock(view, id, color);
 }

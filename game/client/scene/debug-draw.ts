@@ -5,21 +5,21 @@ import type { Ghost } from "../../lab/refly.ts";
 import type { Drawing } from "../../session/frame.ts";
 import { PLAYER_RADIUS } from "../../sim/rules.ts";
 import type { ReflyResult } from "../worker/refly-worker.ts";
-import type { View } from "./bodies.ts";
+import type { DrawContext } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";
 
 /** Shading a longer cone would hide the arena, so such a cone is shaded only as far as `LONG_CONE_SHADING`. */
 const LONGEST_SHADED_CONE = 1200;
 const LONG_CONE_SHADING = 140;
 
-function strokePath({ graphics }: View, numbers: readonly number[], from = 0, to = numbers.length): void {
+function strokePath({ graphics }: DrawContext, numbers: readonly number[], from = 0, to = numbers.length): void {
   graphics.beginPath().moveTo(numbers[from] ?? 0, numbers[from + 1] ?? 0);
   for (let index = from + 2; index < Math.min(to, numbers.length); index += 2)
     graphics.lineTo(numbers[index] ?? 0, numbers[index + 1] ?? 0);
   graphics.strokePath();
 }
 
-function drawCone({ graphics, zoom }: View, numbers: readonly number[], color: number): void {
+function drawCone({ graphics, zoom }: DrawContext, numbers: readonly number[], color: number): void {
   const [x = 0, y = 0, dx = 0, dy = 0, range = 0, halfAngle = 0] = numbers;
   const half = Math.min(Math.abs(halfAngle), Math.PI - 1e-3);
   const [from, to] = [Math.atan2(dy, dx) - half, Math.atan2(dy, dx) + half];
@@ -31,7 +31,7 @@ function drawCone({ graphics, zoom }: View, numbers: readonly number[], color: n
     .strokePath();
 }
 
-function drawShape(view: View, { kind, numbers, color: own, text }: Shape, trailColor: number): void {
+function drawShape(view: DrawContext, { kind, numbers, color: own, text }: Shape, trailColor: number): void {
   const color = own ? Number.parseInt(own.slice(1), 16) : trailColor;
   const [x = 0, y = 0, radius = 0] = numbers;
   view.graphics.lineStyle(1.25 / view.zoom, color, 0.8);
@@ -41,11 +41,11 @@ function drawShape(view: View, { kind, numbers, color: own, text }: Shape, trail
   else view.labels.write(text, { x, y }, color);
 }
 
-export function drawDrawings(view: View, drawings: readonly Drawing[]): void {
+export function drawDebugShapes(view: DrawContext, drawings: readonly Drawing[]): void {
   for (const { color, shapes } of drawings) for (const shape of shapes) drawShape(view, shape, color);
 }
 
-function drawGhost(view: View, { paths, approach }: Ghost, name: "before" | "after"): void {
+function drawGhost(view: DrawContext, { paths, approach }: Ghost, name: "before" | "after"): void {
   const { graphics, labels, zoom } = view;
   const color = PALETTE[name];
   graphics.lineStyle((name === "after" ? 2.5 : 2) / zoom, color, 0.9);
@@ -62,7 +62,7 @@ function drawGhost(view: View, { paths, approach }: Ghost, name: "before" | "aft
   labels.write(name, { x, y }, color, name === "after" ? 18 : -18);
 }
 
-export function drawGhosts(view: View, { before, after }: ReflyResult): void {
+export function drawGhosts(view: DrawContext, { before, after }: ReflyResult): void {
   drawGhost(view, before, "before");
   drawGhost(view, after, "after");
 }

@@ -1,7 +1,7 @@
 import type { Blast, Frame } from "../../session/frame.ts";
 import { BLAST_RADIUS } from "../../sim/rules.ts";
 import { PALETTE } from "./palette.ts";
-import type { Shapes } from "./shapes.ts";
+import type { ShapeBatch } from "./shapes.ts";
 
 const LIFE_TICKS = 45;
 const MAX_SHOWN = 100;
@@ -29,7 +29,7 @@ export class Explosions {
   }
 
   /** Each explosion's ring grows to exactly the radius of its splash damage. */
-  draw(shapes: Shapes, now: number, isMotionReduced: boolean): void {
+  draw(shapes: ShapeBatch, now: number, isMotionReduced: boolean): void {
     // Explosions are fainter when there are many, because at full strength they would hide the rockets.
     const strength = Math.min(1, FULL_STRENGTH_UP_TO / this.blasts.length);
     for (const { blast, tick } of this.blasts) {

@@ -1,10 +1,10 @@
 /** Visual feedback in a fight: gunfire, dashes, damage, pickups and the lock detector. */
 
 import type { Point } from "#runtime";
-import type { Cue, Frame } from "../../session/frame.ts";
-import { PICKUP, PLAYER_RADIUS } from "../../sim/rules.ts";
+import type { EffectEvent, Frame } from "../../session/frame.ts";
+import { PICKUP, PLAYER_RADIUS, toSeconds } from "../../sim/rules.ts";
 import { secondsBetweenBeeps } from "../sound.ts";
-import type { View } from "./bodies.ts";
+import type { DrawContext } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";
 
 const LIFE_TICKS = { burst: 14, dash: 30, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
@@ -13,31 +13,31 @@ const MERGE_DAMAGE_TICKS = 40;
 const SHAKE = { ticks: 25, unitsPerDamage: 0.12 };
 
 export class Feedback {
-  private cues: { cue: Cue; tick: number }[] = [];
+  private effects: { effect: EffectEvent; tick: number }[] = [];
   private tick = -1;
 
   clear(): void {
-    this.cues = [];
+    this.effects = [];
     this.tick = -1;
   }
 
-  record({ tick, cues }: Frame): void {
-    if (tick === this.tick || this.cues.length + cues.length === 0) return;
+  record({ tick, effects }: Frame): void {
+    if (tick === this.tick || this.effects.length + effects.length === 0) return;
     this.tick = tick;
-    for (const cue of cues) if (!this.mergeDamage(cue)) this.cues.push({ cue, tick });
-    this.cues = this.cues.filter((shown) => tick - shown.tick < LIFE_TICKS[shown.cue.type]).slice(-MAX_SHOWN);
+    for (const effect of effects) if (!this.mergeDamage(effect)) this.effects.push({ effect, tick });
+    this.effects = this.effects.filter((shown) => tick - shown.tick < LIFE_TICKS[shown.effect.type]).slice(-MAX_SHOWN);
   }
 
   /**
    * Adds a hit to a recent damage number with the same attacker and victim. Returns whether there was such a number.
    */
-  private mergeDamage(cue: Cue): boolean {
-    if (cue.type !== "hurt") return false;
-    for (const shown of this.cues) {
-      const { cue: last } = shown;
-      if (last.type !== "hurt" || last.seat !== cue.seat || last.by !== cue.by) continue;
+  private mergeDamage(effect: EffectEvent): boolean {
+    if (effect.type !== "hurt") return false;
+    for (const shown of this.effects) {
+      const { effect: last } = shown;
+      if (last.type !== "hurt" || last.seat !== effect.seat || last.by !== effect.by) continue;
       if (this.tick - shown.tick >= MERGE_DAMAGE_TICKS) continue;
-      shown.cue = { ...last, damage: last.damage + cue.damage };
+      shown.effect = { ...last, damage: last.damage + effect.damage };
       return true;
     }
     return false;
@@ -45,9 +45,11 @@ export class Feedback {
 
   /** The screen shake offset for the damage that this seat has just taken. */
   shake(seat: number | null, now: number): Point {
-    const size = this.cues.reduce(
-      (sum, { cue, tick }) =>
-        cue.type === "hurt" && cue.seat === seat ? sum + cue.damage * Math.max(0, 1 - (now - tick) / SHAKE.ticks) : sum,
+    const size = this.effects.reduce(
+      (sum, { effect, tick }) =>
+        effect.type === "hurt" && effect.seat === seat
+          ? sum + effect.damage * Math.max(0, 1 - (now - tick) / SHAKE.ticks)
+          : sum,
       0,
     );
     return {
@@ -56,30 +58,30 @@ export class Feedback {
     };
   }
 
-  draw({ graphics, labels, colors, arena, zoom }: View, now: number): void {
-    for (const { cue, tick } of this.cues) {
-      const age = Math.max(0, now - tick) / LIFE_TICKS[cue.type];
-      const { x, y } = cue;
-      if (cue.type === "burst")
-        graphics.lineStyle(1 + 6 * (1 - age), PALETTE.flame, 1 - age).lineBetween(x, y, cue.to.x, cue.to.y);
-      else if (cue.type === "hurt" && (arena.you === null || cue.by === arena.you || cue.seat === arena.you)) {
+  draw({ graphics, labels, colors, arena, zoom }: DrawContext, now: number): void {
+    for (const { effect, tick } of this.effects) {
+      const age = Math.max(0, now - tick) / LIFE_TICKS[effect.type];
+      const { x, y } = effect;
+      if (effect.type === "burst")
+        graphics.lineStyle(1 + 6 * (1 - age), PALETTE.flame, 1 - age).lineBetween(x, y, effect.to.x, effect.to.y);
+      else if (effect.type === "hurt" && (arena.you === null || effect.by === arena.you || effect.seat === arena.you)) {
         labels.write(
-          `−${Math.round(cue.damage)}`,
-          cue,
-          cue.seat === arena.you ? PALETTE.danger : PALETTE.white,
+          `−${Math.round(effect.damage)}`,
+          effect,
+          effect.seat === arena.you ? PALETTE.danger : PALETTE.white,
           34 + 26 * age,
         );
-      } else if (cue.type !== "hurt" && cue.type !== "launch") {
-        const color = cue.type === "heal" ? PALETTE.health : (colors[cue.seat] ?? PALETTE.white);
+      } else if (effect.type !== "hurt" && effect.type !== "launch") {
+        const color = effect.type === "heal" ? PALETTE.health : (colors[effect.seat] ?? PALETTE.white);
         graphics
-          .lineStyle(((cue.type === "kill" ? 6 : 3) * (1 - age)) / zoom, color, 1 - age)
-          .strokeCircle(x, y, PLAYER_RADIUS * (1 + (cue.type === "kill" ? 5 : 2) * age));
+          .lineStyle(((effect.type === "kill" ? 6 : 3) * (1 - age)) / zoom, color, 1 - age)
+          .strokeCircle(x, y, PLAYER_RADIUS * (1 + (effect.type === "kill" ? 5 : 2) * age));
       }
     }
   }
 }
 
-export function drawPickups({ graphics, arena, frame }: View): void {
+export function drawPickups({ graphics, arena, frame }: DrawContext): void {
   for (const [index, { x, y }] of arena.pickups.entries()) {
     const alpha = frame.pickups[index] ? 1 : 0.14;
     graphics.lineStyle(2, PALETTE.health, alpha).strokeCircle(x, y, PICKUP.radius + 3);
@@ -91,12 +93,19 @@ export function drawPickups({ graphics, arena, frame }: View): void {
 }
 
 /** The lock detector: an arrow beside the player that points at the threatening rocket, and blinks with the beep. */
-export function drawDetector({ graphics, arena, frame, lag, zoom }: View, isMotionReduced: boolean): void {
+export function drawLockDetector(
+  { graphics, arena, frame, interpolationSeconds, zoom }: DrawContext,
+  isMotionReduced: boolean,
+): void {
   const me = frame.seats[arena.you ?? -1];
   if (!me || !frame.threat) return;
   const { bearing, distance } = frame.threat;
-  const [x, y, radius] = [me.x - me.vx * lag, me.y - me.vy * lag, PLAYER_RADIUS + 34 / zoom];
-  const isLit = isMotionReduced || (frame.tick / 100) % secondsBetweenBeeps(distance) < 0.06;
+  const [x, y, radius] = [
+    me.x - me.vx * interpolationSeconds,
+    me.y - me.vy * interpolationSeconds,
+    PLAYER_RADIUS + 34 / zoom,
+  ];
+  const isLit = isMotionReduced || toSeconds(frame.tick) % secondsBetweenBeeps(distance) < 0.06;
   const at = (angle: number, far: number): [number, number] => [
     x + Math.cos(bearing + angle) * far,
     y + Math.sin(bearing + angle) * far,

@@ -1,5 +1,5 @@
 import { ROCKET } from "../../session/frame.ts";
-import type { View } from "./bodies.ts";
+import type { DrawContext } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
 import { cssColor, PALETTE } from "./palette.ts";
 
@@ -10,7 +10,11 @@ const CORNER_PX = { left: 14, top: 68 };
 const CLEARANCE_PX = 40;
 
 /** Draws the minimap, but only while some of the arena is off the screen, and never over the player. */
-export function drawMinimap(context: CanvasRenderingContext2D, { arena, frame, colors }: View, camera: Camera): void {
+export function drawMinimap(
+  context: CanvasRenderingContext2D,
+  { arena, frame, colors }: DrawContext,
+  camera: Camera,
+): void {
   const { bounds, walls, pickups } = arena;
   if (!bounds || (bounds.width * camera.zoom <= camera.width && bounds.height * camera.zoom <= camera.height)) return;
   const scale = WIDTH_PX / Math.max(bounds.width, bounds.height);

@@ -1,6 +1,6 @@
 /** Draws a list of shapes in one WebGL draw call, by instanced rendering of a quad. */
 import Phaser from "phaser";
-import { RING, SHAPE, Shapes } from "./shapes.ts";
+import { RING, SHAPE, ShapeBatch } from "./shapes.ts";
 
 const VERTEX_SHADER = `
   attribute vec2 corner;
@@ -86,7 +86,7 @@ function createPipeline(gl: Gl): Pipeline {
 }
 
 export class ShapeLayer {
-  readonly shapes = new Shapes();
+  readonly shapes = new ShapeBatch();
   private readonly fallback: Phaser.GameObjects.Graphics | undefined;
   private pipeline: Pipeline | undefined;
 

@@ -9,7 +9,7 @@ export const SHAPE = { x: 0, y: 1, toX: 2, toY: 3, size: 4, toSize: 5, color: 6,
 /** A sentinel in `toX` that marks a shape as a ring. It is larger than any real coordinate. */
 export const RING = 1e30;
 
-export class Shapes {
+export class ShapeBatch {
   numbers = new Float32Array(1024 * SHAPE.length);
   count = 0;
 

@@ -1,6 +1,6 @@
 /** Smoke trails. They age by the match's ticks, so pausing keeps each rocket's path on the screen. */
 import { type Frame, ROCKET, TRAIL_TICKS } from "../../session/frame.ts";
-import { SHAPE, type Shapes } from "./shapes.ts";
+import { SHAPE, type ShapeBatch } from "./shapes.ts";
 
 const TICKS_PER_POINT = 3;
 const CAPACITY = TRAIL_TICKS / TICKS_PER_POINT + 2;
@@ -43,7 +43,7 @@ class Trail {
     this.lastSeen = tick;
   }
 
-  draw(shapes: Shapes, tick: number, { stride, life, size, spread, alpha }: TrailStyle): void {
+  draw(shapes: ShapeBatch, tick: number, { stride, life, size, spread, alpha }: TrailStyle): void {
     const { points } = this;
     const last = Math.min(this.count, CAPACITY) - 1;
     for (let back = 0, from = this.offsetOf(0); back < last; ) {
@@ -110,7 +110,7 @@ export class Trails {
     this.pool.push(trail);
   };
 
-  draw(shapes: Shapes, zoom: number): void {
+  draw(shapes: ShapeBatch, zoom: number): void {
     const { trails, tick } = this;
     const segmentsEach = Math.max(2, SEGMENT_BUDGET / (trails.size || 1));
     const stride = Math.min(Math.ceil(CAPACITY / segmentsEach), MAX_STRIDE);

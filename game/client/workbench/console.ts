@@ -1,6 +1,6 @@
 /** The console, which can be filtered by mod. Current faults are pinned at the top, and logs scroll below them. */
 import { describeLocation, type LogLine } from "#runtime";
-import { button, div, element, fill, quiet, render } from "../dom.ts";
+import { button, dimText, div, element, renderIfChanged, setChildren } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { session } from "../state/session.ts";
 
@@ -27,7 +27,7 @@ export function showConsole(section: HTMLElement): void {
     element(
       "div",
       { className: level },
-      quiet(`${time.toFixed(2)} ${mod} `),
+      dimText(`${time.toFixed(2)} ${mod} `),
       text,
       count > 1 && element("span", { className: "tag" }, `×${count}`),
     );
@@ -36,7 +36,7 @@ export function showConsole(section: HTMLElement): void {
     isStale = false;
     const wasAtEnd = lineList.scrollHeight - lineList.scrollTop - lineList.clientHeight < 20;
     const shown = [...entries].flatMap(([mod, list]) => (isShown(mod) ? list : [])).sort((a, b) => a.order - b.order);
-    fill(
+    setChildren(
       lineList,
       ...shown.slice(-MAX_LINES).map(({ line, count }) => row(line.level, line.time, line.mod, line.text, count)),
     );
@@ -46,12 +46,12 @@ export function showConsole(section: HTMLElement): void {
     const { mods } = session;
     const ids = mods.map(({ id }) => id);
     const chosen = filter.value;
-    render(filter, ids, () => [
+    renderIfChanged(filter, ids, () => [
       new Option("All mods", ALL_MODS),
       ...ids.map((id) => new Option(id, id, false, id === chosen)),
     ]);
     const faults = mods.flatMap((mod) => (isShown(mod.id) ? mod.faults : [])).slice(0, MAX_LINES);
-    render(faultList, faults, () =>
+    renderIfChanged(faultList, faults, () =>
       faults.map((fault) =>
         row("error", fault.time, fault.mod, `${describeLocation(fault)} ${fault.message}`, fault.count),
       ),
@@ -68,7 +68,7 @@ export function showConsole(section: HTMLElement): void {
     entries.clear();
     drawLines();
   });
-  fill(section, element("h2", {}, "Console", filter, clear), faultList, lineList);
+  setChildren(section, element("h2", {}, "Console", filter, clear), faultList, lineList);
   // Lines can come a hundred times a second, so they are drawn at the slower pace of the mods' reports.
   onChange(update);
   session.on("logs", ({ lines }) => {

@@ -1,8 +1,8 @@
 /** The followed rocket: its memory, and graphs of its acceleration, its ops and whatever its mod plots. */
 
 import type { Inspection } from "#runtime";
-import type { Sample } from "../../session/frame.ts";
-import { button, element, fill, hint, render } from "../dom.ts";
+import type { RocketTelemetry } from "../../session/frame.ts";
+import { button, element, hint, renderIfChanged, setChildren } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 import { session } from "../state/session.ts";
@@ -22,35 +22,35 @@ class Inspector {
   private readonly ops = new Graph("Ops", [{ color: COLORS.ops }]);
   private readonly plots = new Map<string, Graph>();
   private readonly firstAge: number;
-  private latest: Sample;
+  private latest: RocketTelemetry;
   private hasEnded = false;
   private isDrawDue = false;
 
-  constructor(section: HTMLElement, first: Sample) {
+  constructor(section: HTMLElement, first: RocketTelemetry) {
     this.rocket = first.rocket;
     this.firstAge = first.age;
     this.latest = first;
     const series = (["commanded", "achieved"] as const).map((label) => ({ label, color: COLORS[label] }));
     this.accel = new Graph("Accel", series, 2 * (session.arena?.maxAccel ?? 0));
-    fill(this.graphs, this.accel.element, this.ops.element);
+    setChildren(this.graphs, this.accel.element, this.ops.element);
     const title = element(
       "h2",
       {},
       `Rocket ${first.rocket} · ${first.mod}`,
       button("Stop", () => following.follow(0), { title: "Esc" }),
     );
-    fill(section, title, this.summary, this.memory, this.graphs);
+    setChildren(section, title, this.summary, this.memory, this.graphs);
   }
 
-  /** Records one tick. An undefined sample means that the rocket has ended. */
-  add(sample: Sample | undefined): void {
+  /** Records one tick. Undefined telemetry means that the rocket has ended. */
+  add(telemetry: RocketTelemetry | undefined): void {
     if (this.hasEnded) return;
-    this.hasEnded = !sample;
-    if (sample) {
-      this.latest = sample;
-      this.accel.add(sample.age, sample.commanded, sample.achieved);
-      this.ops.add(sample.age, sample.ops);
-      for (const [name, value] of sample.plots) this.plot(name)?.add(sample.age, value);
+    this.hasEnded = !telemetry;
+    if (telemetry) {
+      this.latest = telemetry;
+      this.accel.add(telemetry.age, telemetry.commanded, telemetry.achieved);
+      this.ops.add(telemetry.age, telemetry.ops);
+      for (const [name, value] of telemetry.plots) this.plot(name)?.add(telemetry.age, value);
     }
     if (!this.isDrawDue) requestAnimationFrame(() => this.draw());
     this.isDrawDue = true;
@@ -74,7 +74,7 @@ class Inspector {
   }
 
   showMemory(inspection: Inspection): void {
-    render(this.memory, inspection, () =>
+    renderIfChanged(this.memory, inspection, () =>
       (["state", "shared"] as const).flatMap((owner) =>
         inspection[owner].map(([name, value]) =>
           element("tr", {}, element("th", {}, `${owner}.${name}`), element("td", {}, value)),
@@ -89,7 +89,7 @@ export function showInspector(section: HTMLElement): void {
   const how = session.can.controlTime
     ? "Pause or slow down, and click a rocket"
     : "Follow your shots, or middle-click a rocket,";
-  const showHint = (): void => fill(section, hint(`${how} to see inside it.`));
+  const showHint = (): void => setChildren(section, hint(`${how} to see inside it.`));
   showHint();
   onChange(() => {
     if (!inspector || following.rocket !== 0) return;
@@ -100,10 +100,10 @@ export function showInspector(section: HTMLElement): void {
   session.on("arena", () => {
     inspector = undefined;
   });
-  session.on("frame", ({ frame: { sample } }) => {
-    if (sample?.rocket === following.rocket && inspector?.rocket !== sample.rocket)
-      inspector = new Inspector(section, sample);
-    if (inspector?.rocket === following.rocket) inspector.add(sample);
+  session.on("frame", ({ frame: { telemetry } }) => {
+    if (telemetry?.rocket === following.rocket && inspector?.rocket !== telemetry.rocket)
+      inspector = new Inspector(section, telemetry);
+    if (inspector?.rocket === following.rocket) inspector.add(telemetry);
   });
   session.on("inspection", ({ inspection }) => inspector?.showMemory(inspection));
 }

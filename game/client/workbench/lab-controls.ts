@@ -1,4 +1,4 @@
-import { button, div, element, fill, render } from "../dom.ts";
+import { button, div, element, renderIfChanged, setChildren } from "../dom.ts";
 import { pickFile } from "../files.ts";
 import { type Lab, saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
@@ -15,7 +15,7 @@ export function showLabControls(lab: Lab, section: HTMLElement, openFile: (file:
     const mode = session.arena?.mode;
     const chosen = mode?.type === "range" ? mode.name : "";
     const names = lab.scenarios.map(({ name }) => name);
-    render(ranges, [names, chosen], () => [
+    renderIfChanged(ranges, [names, chosen], () => [
       new Option("Range…", ""),
       ...names.map((name) => new Option(name, name, false, name === chosen)),
     ]);
@@ -27,6 +27,6 @@ export function showLabControls(lab: Lab, section: HTMLElement, openFile: (file:
     else lab.openRange(ranges.value);
   };
   ranges.onpointerenter = (): unknown => lab.fetchScenarios();
-  fill(section, div("row", ranges, open, save));
+  setChildren(section, div("row", ranges, open, save));
   onChange(update);
 }

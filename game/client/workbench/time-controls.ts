@@ -1,4 +1,4 @@
-import { button, div, element, fill } from "../dom.ts";
+import { button, div, element, setChildren } from "../dom.ts";
 import { ACTIONS, keyLabel } from "../input/bindings.ts";
 import { onChange } from "../state/changes.ts";
 import { playback, SPEEDS } from "../state/playback.ts";
@@ -19,7 +19,7 @@ export function showTimeControls(section: HTMLElement): void {
     return { name, box, key, row: element("label", {}, box, ACTIONS[name].label, key) };
   });
   const step = button("Step", () => playback.step(), { title: "." });
-  fill(
+  setChildren(
     section,
     session.can.controlTime && div("row", pause, step, ...speeds.map(({ control }) => control)),
     ...switches.map(({ row }) => row),

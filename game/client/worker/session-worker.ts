@@ -19,7 +19,7 @@ export class SessionWorker extends SessionRunner {
   }
 
   joinAt(url: string, credentials: Credentials): void {
-    this.join({ ...credentials, dial: () => new WebSocket(url) });
+    this.join({ ...credentials, openSocket: () => new WebSocket(url) });
   }
 
   /** Follows the server's mod feed, and reconnects whenever it closes. */

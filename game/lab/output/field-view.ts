@@ -1,7 +1,7 @@
 /** Draws the field from above, to scale, inside a rectangle of an SVG picture. */
 import type { Point, Rect, Terrain } from "#runtime";
 import { PLAYER_RADIUS } from "../../sim/rules.ts";
-import { type Attributes, axisTicks, type Content, INK, type Markup, round, tag } from "./markup.ts";
+import { type Attributes, axisTicks, COLORS, type Content, type Markup, round, tag } from "./markup.ts";
 
 const PADDING = 90;
 
@@ -83,15 +83,15 @@ export class FieldView {
     const count = Math.max(5, box.width / 90);
     const across = axisTicks(origin.x, origin.x + box.width / scale, count);
     const down = axisTicks(origin.y, origin.y + box.height / scale, (count * box.height) / box.width);
-    const number = { fill: INK.quiet, "font-size": 10 };
+    const number = { fill: COLORS.quiet, "font-size": 10 };
     return tag(
       "svg",
       { ...box },
-      tag("rect", { width: box.width, height: box.height, fill: INK.field }),
-      across.map((x) => tag("path", { d: `M${round(this.at(x, 0).x)} 0v${box.height}`, stroke: INK.grid })),
-      down.map((y) => tag("path", { d: `M0 ${round(this.at(0, y).y)}h${box.width}`, stroke: INK.grid })),
-      walls.map((wall) => this.rect(wall, { fill: INK.wall })),
-      bounds ? this.rect(bounds, { fill: "none", stroke: INK.wall, "stroke-width": 2 }) : undefined,
+      tag("rect", { width: box.width, height: box.height, fill: COLORS.field }),
+      across.map((x) => tag("path", { d: `M${round(this.at(x, 0).x)} 0v${box.height}`, stroke: COLORS.grid })),
+      down.map((y) => tag("path", { d: `M0 ${round(this.at(0, y).y)}h${box.width}`, stroke: COLORS.grid })),
+      walls.map((wall) => this.rect(wall, { fill: COLORS.wall })),
+      bounds ? this.rect(bounds, { fill: "none", stroke: COLORS.wall, "stroke-width": 2 }) : undefined,
       content,
       across.map(
         (x) => this.at(x, 0).x > 30 && tag("text", { ...number, x: this.at(x, 0).x + 3, y: box.height - 4 }, String(x)),
@@ -99,7 +99,7 @@ export class FieldView {
       down.map(
         (y) => this.at(0, y).y < box.height - 14 && tag("text", { ...number, x: 4, y: this.at(0, y).y - 3 }, String(y)),
       ),
-      tag("rect", { width: box.width, height: box.height, fill: "none", stroke: INK.wall }),
+      tag("rect", { width: box.width, height: box.height, fill: "none", stroke: COLORS.wall }),
     );
   }
 }

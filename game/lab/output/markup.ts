@@ -30,7 +30,13 @@ export function tag(name: string, attributes: Attributes, ...content: Content[])
   return new Markup(`<${name}${written.join("")}>${join(content)}</${name}>`);
 }
 
-export const INK = { text: "#1f2937", quiet: "#667085", grid: "#e8ebf0", wall: "#98a2b3", field: "#fafbfc" } as const;
+export const COLORS = {
+  text: "#1f2937",
+  quiet: "#667085",
+  grid: "#e8ebf0",
+  wall: "#98a2b3",
+  field: "#fafbfc",
+} as const;
 
 /** The Okabe-Ito palette, which is safe for common kinds of colour blindness, and then colours from Paul Tol's. */
 const SERIES = [
@@ -47,12 +53,12 @@ const SERIES = [
 ];
 
 export function seriesColor(index: number): string {
-  return SERIES[index % SERIES.length] ?? INK.text;
+  return SERIES[index % SERIES.length] ?? COLORS.text;
 }
 
 export function svg(width: number, height: number, title: string, ...content: Content[]): Markup {
   const frame = { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${width} ${height}`, width, height, role: "img" };
-  const style = { "font-family": "system-ui, sans-serif", "font-size": 12, fill: INK.text };
+  const style = { "font-family": "system-ui, sans-serif", "font-size": 12, fill: COLORS.text };
   return tag(
     "svg",
     { ...frame, ...style },

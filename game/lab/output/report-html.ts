@@ -1,19 +1,19 @@
 /** Renders a comparison as one self-contained HTML page, with no scripts, fonts or other files. */
 
 import type { Terrain } from "#runtime";
-import { PICTURED_TRIALS, type Plan, type Standing } from "../comparison.ts";
+import { DRAWN_TRIALS, type Plan, type Standing } from "../comparison.ts";
 import { cellCentre, ENVELOPE, ENVELOPE_TARGETS } from "../envelope.ts";
 import type { NamedScenario } from "../scenario.ts";
 import { SUMMARY_HEADINGS, type Summary, summaryCells } from "../trials.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
-import { type Content, INK, Markup, seriesColor, svg, tag } from "./markup.ts";
+import { COLORS, type Content, Markup, seriesColor, svg, tag } from "./markup.ts";
 
 const STYLE = `
-body { max-width: 1120px; margin: 32px auto; padding: 0 20px; background: #fff; color: ${INK.text}; font: 14px/1.5 system-ui, sans-serif; }
-h1 { margin-bottom: 0; overflow-wrap: anywhere; } h2 { margin: 36px 0 2px; } h3 { margin: 0; } p { margin: 2px 0 10px; color: ${INK.quiet}; }
+body { max-width: 1120px; margin: 32px auto; padding: 0 20px; background: #fff; color: ${COLORS.text}; font: 14px/1.5 system-ui, sans-serif; }
+h1 { margin-bottom: 0; overflow-wrap: anywhere; } h2 { margin: 36px 0 2px; } h3 { margin: 0; } p { margin: 2px 0 10px; color: ${COLORS.quiet}; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th, td { padding: 4px 6px; border-bottom: 1px solid ${INK.grid}; text-align: right; white-space: nowrap; }
-th { color: ${INK.quiet}; font-weight: 500; font-size: 12px; } tr > :first-child { text-align: left; }
+th, td { padding: 4px 6px; border-bottom: 1px solid ${COLORS.grid}; text-align: right; white-space: nowrap; }
+th { color: ${COLORS.quiet}; font-weight: 500; font-size: 12px; } tr > :first-child { text-align: left; }
 svg { max-width: 100%; height: auto; vertical-align: middle; } figure { margin: 0; }
 .scenario { display: grid; grid-template-columns: 380px 1fr; gap: 20px; padding: 16px 0; font-size: 13px; }
 .scenario > div { overflow-x: auto; }
@@ -35,9 +35,9 @@ function hitBar({ hitRate, interval: [low, high] }: Summary, color: string): Mar
     width,
     height,
     "Hit rate and its 95% interval",
-    tag("rect", { width, height, fill: INK.grid }),
+    tag("rect", { width, height, fill: COLORS.grid }),
     tag("rect", { width: width * (hitRate ?? 0), height, fill: color }),
-    tag("rect", { x: width * low, y: height / 2 - 0.75, width: width * (high - low), height: 1.5, fill: INK.text }),
+    tag("rect", { x: width * low, y: height / 2 - 0.75, width: width * (high - low), height: 1.5, fill: COLORS.text }),
   );
 }
 
@@ -73,7 +73,7 @@ function overlaidPaths(
   index: number,
   { name: title, scenario }: NamedScenario,
 ): Markup {
-  const pictured = standings.map(({ scenarios }) => scenarios[index]?.trials.slice(0, PICTURED_TRIALS) ?? []);
+  const pictured = standings.map(({ scenarios }) => scenarios[index]?.trials.slice(0, DRAWN_TRIALS) ?? []);
   const players = pictured[0]?.flatMap(({ paths }) => paths?.players ?? []) ?? [];
   const hits = pictured
     .flat()
@@ -85,13 +85,13 @@ function overlaidPaths(
   );
   const content = [
     players.map((path) => [
-      view.path(path, { stroke: INK.wall, "stroke-dasharray": "2 3" }),
-      view.player({ x: path[0] ?? 0, y: path[1] ?? 0 }, { fill: INK.quiet }),
+      view.path(path, { stroke: COLORS.wall, "stroke-dasharray": "2 3" }),
+      view.player({ x: path[0] ?? 0, y: path[1] ?? 0 }, { fill: COLORS.quiet }),
     ]),
     pictured.map((trials, entrant) =>
       trials.map(({ paths, shots }) =>
         paths?.rockets.map(({ points, isUnderTest }) => {
-          const color = isUnderTest ? seriesColor(entrant) : INK.wall;
+          const color = isUnderTest ? seriesColor(entrant) : COLORS.wall;
           const isHit = isUnderTest && shots[0]?.isHit === true;
           const end = { x: points.at(-2) ?? 0, y: points.at(-1) ?? 0 };
           return [
@@ -130,8 +130,8 @@ function envelope(standing: Standing, index: number, target: number): Markup {
     }),
   );
   const shooter = [
-    view.path([0, 0, 180, 0, 130, -35, 180, 0, 130, 35], { stroke: INK.text, "stroke-width": 1.5 }),
-    view.dot({ x: 0, y: 0 }, 4, { fill: INK.text, stroke: "#fff" }),
+    view.path([0, 0, 180, 0, 130, -35, 180, 0, 130, 35], { stroke: COLORS.text, "stroke-width": 1.5 }),
+    view.dot({ x: 0, y: 0 }, 4, { fill: COLORS.text, stroke: "#fff" }),
   ];
   const caption = tag(
     "figcaption",
@@ -179,7 +179,7 @@ export function reportHtml(plan: Plan, standings: readonly Standing[]): string {
     tag(
       "p",
       {},
-      `Paths are those of the first ${Math.min(PICTURED_TRIALS, plan.trials)} trials. Hits end in a dot, misses are pale, and players are grey.`,
+      `Paths are those of the first ${Math.min(DRAWN_TRIALS, plan.trials)} trials. Hits end in a dot, misses are pale, and players are grey.`,
     ),
     plan.scenarios.map((named, index) => {
       const words = [tag("h3", {}, named.name), tag("p", {}, named.scenario.description)];

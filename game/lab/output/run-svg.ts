@@ -2,7 +2,7 @@
 import { accelerations, type FlightRecord, pathOf, trackRows } from "../flight-recorder.ts";
 import type { Run } from "../run.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
-import { axisTicks, type Content, INK, round, seriesColor, svg, tag } from "./markup.ts";
+import { axisTicks, COLORS, type Content, round, seriesColor, svg, tag } from "./markup.ts";
 
 const WIDTH = 900;
 const FIELD = { x: 20, y: 44, width: 860, height: 420 };
@@ -39,11 +39,12 @@ function drawField({ setup, paths }: Run, flights: readonly FlightRecord[]): Con
   );
   const players = paths.map((path, seat) => {
     const [x = 0, y = 0] = path;
-    const fill = setup.seats[seat]?.team === setup.seats[flights[0]?.rocket.seat ?? 0]?.team ? INK.wall : INK.text;
+    const fill =
+      setup.seats[seat]?.team === setup.seats[flights[0]?.rocket.seat ?? 0]?.team ? COLORS.wall : COLORS.text;
     return [
-      view.path(path, { stroke: INK.quiet, "stroke-dasharray": "3 4" }),
+      view.path(path, { stroke: COLORS.quiet, "stroke-dasharray": "3 4" }),
       view.player({ x, y }, { fill }),
-      view.label({ x, y }, 6, setup.seats[seat]?.name ?? "", INK.text),
+      view.label({ x, y }, 6, setup.seats[seat]?.name ?? "", COLORS.text),
     ];
   });
   const rockets = flights.map((flight, index) => {
@@ -73,19 +74,19 @@ function drawChart(flights: readonly FlightRecord[], maxAccel: number): Content 
   const end = series.reduce((latest, { rows }) => Math.max(latest, rows.at(-1)?.[0] ?? 0), 0.1);
   const toX = (time: number): number => CHART.x + (time / end) * CHART.width;
   const toY = (value: number): number => CHART.y + (1 - value / top) * CHART.height;
-  const number = { fill: INK.quiet, "font-size": 10 };
+  const number = { fill: COLORS.quiet, "font-size": 10 };
   const level = (value: number): string => `M${CHART.x} ${round(toY(value))}h${CHART.width}`;
   return [
     tag("text", { x: FIELD.x, y: CHART.y - 14, "font-weight": 600 }, "Acceleration (u/s²) against time (s)"),
     axisTicks(0, top, 4).map((value) => [
-      tag("path", { d: level(value), stroke: value === 0 ? INK.wall : INK.grid }),
+      tag("path", { d: level(value), stroke: value === 0 ? COLORS.wall : COLORS.grid }),
       tag("text", { ...number, x: CHART.x - 6, y: toY(value) + 3, "text-anchor": "end" }, value.toLocaleString("en")),
     ]),
     axisTicks(0, end, 10).map((time) =>
       tag("text", { ...number, x: toX(time), y: toY(0) + 14, "text-anchor": "middle" }, String(time)),
     ),
     maxAccel <= top && [
-      tag("path", { d: level(maxAccel), stroke: INK.quiet, "stroke-dasharray": "4 3" }),
+      tag("path", { d: level(maxAccel), stroke: COLORS.quiet, "stroke-dasharray": "4 3" }),
       tag("text", { ...number, x: CHART.x + CHART.width, y: toY(maxAccel) - 4, "text-anchor": "end" }, "limit"),
     ],
     series.map(({ rows, values }, index) => {
@@ -118,13 +119,13 @@ export function runSvg(run: Run, title: string): string {
     tag("text", { x: FIELD.x, y: 29, "font-size": 17, "font-weight": 600 }, title),
     tag(
       "text",
-      { x: FIELD.x + FIELD.width, y: 29, fill: INK.quiet, "text-anchor": "end" },
+      { x: FIELD.x + FIELD.width, y: 29, fill: COLORS.quiet, "text-anchor": "end" },
       `Rocketthink · seed ${run.setup.seed}`,
     ),
     drawField(run, flights),
     drawChart(described, run.setup.rules.maxAccel),
     legend,
-    tag("text", { x: FIELD.x, y: rowY(described.length), fill: INK.quiet }, more),
+    tag("text", { x: FIELD.x, y: rowY(described.length), fill: COLORS.quiet }, more),
   );
   return `${picture.source}\n`;
 }

@@ -11,18 +11,18 @@ import {
   type ControlMessage,
   type GuestRequest,
   type Hello,
-  MAX_KEPT_MODS,
-  PROTOCOL,
+  MAX_CACHED_MODS,
+  PROTOCOL_VERSION,
   ProtocolError,
   TICKS_PER_MESSAGE,
 } from "../protocol.ts";
-import { InputCodec, KIND, type Tick, TickCodec } from "../tick-codec.ts";
+import { InputCodec, MESSAGE_KIND, type Tick, TickCodec } from "../tick-codec.ts";
 
 export type Credentials = Pick<Hello, "token" | "ticket" | "formerTicket">;
 
-export interface Invitation extends Credentials {
+export interface ConnectOptions extends Credentials {
   /** Opens a socket to the host. */
-  readonly dial: () => WebSocket;
+  readonly openSocket: () => WebSocket;
 }
 
 export interface ConnectionListener {
@@ -57,7 +57,7 @@ export class HostConnection {
   private ticksLeft = 0;
 
   constructor(
-    private readonly invitation: Invitation,
+    private readonly invitation: ConnectOptions,
     private readonly bootImage: string,
     private readonly listener: ConnectionListener,
   ) {}
@@ -71,16 +71,16 @@ export class HostConnection {
   }
 
   private connect(): void {
-    const { dial, ...credentials } = this.invitation;
-    const current = new SocketState(dial());
+    const { openSocket, ...credentials } = this.invitation;
+    const current = new SocketState(openSocket());
     const { socket } = current;
     this.current = current;
     this.ticksLeft = TIMEOUT_TICKS;
     socket.binaryType = "arraybuffer";
     socket.onopen = (): void => {
-      if (this.mods.size > MAX_KEPT_MODS) this.mods.clear();
+      if (this.mods.size > MAX_CACHED_MODS) this.mods.clear();
       const hello: Hello = {
-        protocol: PROTOCOL,
+        protocol: PROTOCOL_VERSION,
         rules: RULES_FINGERPRINT,
         bootImage: this.bootImage,
         ...credentials,
@@ -105,12 +105,12 @@ export class HostConnection {
 
   private read({ ticks, chunks }: SocketState, message: Uint8Array): (Tick | ControlMessage)[] {
     const [kind] = message;
-    if (kind === KIND.ticks) return ticks.decode(message);
-    if (kind === KIND.forgetMods) this.mods.clear();
+    if (kind === MESSAGE_KIND.ticks) return ticks.decode(message);
+    if (kind === MESSAGE_KIND.forgetMods) this.mods.clear();
     else chunks.push(message.subarray(1));
-    if (kind !== KIND.mod && kind !== KIND.message) return [];
+    if (kind !== MESSAGE_KIND.mod && kind !== MESSAGE_KIND.message) return [];
     const bytes = gunzipSync(concat(chunks.splice(0)));
-    if (kind === KIND.message) return [decodeControl(bytes, this.findMod)];
+    if (kind === MESSAGE_KIND.message) return [decodeControl(bytes, this.findMod)];
     // The key is computed from the bytes that arrived, so a digest in a control message can mean only these bytes.
     this.mods.set(digest(bytes), JSON.parse(strFromU8(bytes)));
     return [];

@@ -12,15 +12,15 @@ import type { PlayerInput } from "../../sim/setup.ts";
 import { checksumOf, restoreMatch } from "../../sim/snapshot.ts";
 import type { Seat } from "../../sim/state.ts";
 import { fromInputFrame } from "../input-frame.ts";
-import { JitterBuffer, MOST_WAITING } from "../jitter-buffer.ts";
-import { type ControlMessage, type JoinRequest, noteModId, type Roster, TICKS_PER_MESSAGE } from "../protocol.ts";
+import { JitterBuffer, MAX_QUEUE_LENGTH } from "../jitter-buffer.ts";
+import { type ControlMessage, type JoinRequest, type Roster, registerModId, TICKS_PER_MESSAGE } from "../protocol.ts";
 import type { Tick } from "../tick-codec.ts";
-import { HostConnection, type Invitation } from "./connection.ts";
+import { type ConnectOptions, HostConnection } from "./connection.ts";
 import { InputSampler } from "./input-sampler.ts";
 import { predict, Smoother } from "./prediction.ts";
 
 export type ConnectionProblem =
-  | { readonly type: "cut" }
+  | { readonly type: "disconnected" }
   | { readonly type: "refused"; readonly reason: string }
   | { readonly type: "mismatch" | "slow"; readonly tick: number };
 
@@ -64,7 +64,7 @@ export class Guest {
 
   constructor(
     private readonly engine: Engine,
-    invitation: Invitation,
+    invitation: ConnectOptions,
     private readonly listener: GuestListener,
   ) {
     this.connection = new HostConnection(invitation, hashImage(engine.bootImage), {
@@ -73,7 +73,7 @@ export class Guest {
         if (this.joinRequest) this.connection.request(this.joinRequest);
       },
       received: (item) => this.receive(item),
-      lost: (reason) => this.loseSync(reason === undefined ? { type: "cut" } : { type: "refused", reason }),
+      lost: (reason) => this.loseSync(reason === undefined ? { type: "disconnected" } : { type: "refused", reason }),
     });
   }
 
@@ -137,10 +137,10 @@ export class Guest {
     this.applyMessages(match);
     const deadline = performance.now() + MAX_BURST_MS;
     let hasStepped = false;
-    for (let due = this.jitterBuffer.due(this.waitingTicks); due > 0 && this.isInSync; due--) {
+    for (let due = this.jitterBuffer.takeCount(this.waitingTicks); due > 0 && this.isInSync; due--) {
       if (hasStepped && performance.now() > deadline) break;
       // Each tick is reported so that its blasts and sounds are played, except during a long catch-up.
-      if (hasStepped && due < MOST_WAITING / 2) this.listener.onFrame(true);
+      if (hasStepped && due < MAX_QUEUE_LENGTH / 2) this.listener.onFrame(true);
       this.applyMessages(match);
       this.step(match, this.queue.shift() as Tick);
       hasStepped = true;
@@ -165,7 +165,7 @@ export class Guest {
     this.roster = roster;
     // After reconnecting, the guest asks for the place that it last had, and not the place that it first asked for.
     const as = you === null ? "spectator" : hasTeams ? teamOfSeat(you) : "player";
-    if (name !== "") this.joinRequest = { type: "place", name, as };
+    if (name !== "") this.joinRequest = { type: "seat", name, as };
   }
 
   private applyMessages(match: Match): void {
@@ -173,7 +173,7 @@ export class Guest {
       this.queue.shift();
       if (message.type === "roster") this.applyRoster(message.roster);
       for (const input of message.type === "inputs" ? message.inputs : []) {
-        noteModId(this.modIds, input);
+        registerModId(this.modIds, input);
         match.apply(input);
       }
       this.listener.onMessage(message);
@@ -182,7 +182,7 @@ export class Guest {
 
   private step(match: Match, { moves, checksum, acked }: Tick): void {
     this.waitingTicks--;
-    this.sampler.confirm(acked);
+    this.sampler.acknowledge(acked);
     match.step(moves.map(([seat, frame]) => ({ type: "input", seat, input: fromInputFrame(frame, this.modIds) })));
     if (checksum !== undefined && checksum !== checksumOf(match)) this.loseSync({ type: "mismatch", tick: match.tick });
   }
@@ -197,7 +197,7 @@ export class Guest {
     }
     const inputs = unacked.slice(0, MAX_PREDICTED_TICKS).map((frame) => fromInputFrame(frame, this.modIds));
     const seat = predict(match, own, inputs);
-    const shown = { ...seat, player: this.smoother.ease(seat.player), aim: { x: input.aimX, y: input.aimY } };
+    const shown = { ...seat, player: this.smoother.smooth(seat.player), aim: { x: input.aimX, y: input.aimY } };
     this.predicted = { seat: shown, tick: match.tick + inputs.length };
     return unacked.length <= MAX_PREDICTED_TICKS;
   }

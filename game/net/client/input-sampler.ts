@@ -34,7 +34,7 @@ export class InputSampler {
   }
 
   /** @param acked How many input frames the host has acknowledged on this connection. */
-  confirm(acked: number): void {
+  acknowledge(acked: number): void {
     this.unacked.splice(0, this.unacked.length - (this.frameCount - acked));
   }
 

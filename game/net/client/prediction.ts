@@ -38,7 +38,7 @@ export class Smoother {
   private readonly error = { x: 0, y: 0 };
 
   /** Call once a tick, with that tick's prediction. Returns the player as it should be drawn. */
-  ease(player: Player): Player {
+  smooth(player: Player): Player {
     const { last, error } = this;
     error.x = (error.x + (last?.x ?? 0) + player.vx * DT - player.x) * ERROR_DECAY;
     error.y = (error.y + (last?.y ?? 0) + player.vy * DT - player.y) * ERROR_DECAY;

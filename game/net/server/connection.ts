@@ -114,7 +114,7 @@ export class GuestConnection {
     if (this.end()) closeSocket(this.socket, code, reason);
   }
 
-  note(tick: Omit<Tick, "acked">): void {
+  queueTick(tick: Omit<Tick, "acked">): void {
     if (this.isInSync) this.ticks.push({ ...tick, acked: this.inputs.acked });
   }
 
@@ -129,7 +129,7 @@ export class GuestConnection {
     this.tokens = Math.min(this.tokens + seconds * MESSAGE_RATE.perSecond, MESSAGE_RATE.burst);
     this.refilledAt = now;
     this.ticksSinceReceive += TICKS_PER_MESSAGE;
-    if (this.ticksSinceReceive > TIMEOUT_TICKS || this.sendQueue.isClogged)
+    if (this.ticksSinceReceive > TIMEOUT_TICKS || this.sendQueue.isStalled)
       this.close(CLOSE.retry, "The connection stalled.");
   }
 }

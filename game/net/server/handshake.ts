@@ -7,7 +7,14 @@ import * as v from "valibot";
 import { type WebSocket, WebSocketServer } from "ws";
 import { type Engine, hashImage } from "#runtime";
 import { RULES_FINGERPRINT } from "../../sim/rules.ts";
-import { CLOSE, type Hello, helloSchema, MAX_GUEST_MESSAGE_BYTES, PROTOCOL, versionSchema } from "../protocol.ts";
+import {
+  CLOSE,
+  type Hello,
+  helloSchema,
+  MAX_GUEST_MESSAGE_BYTES,
+  PROTOCOL_VERSION,
+  versionSchema,
+} from "../protocol.ts";
 
 export interface Tokens {
   readonly guest: string;
@@ -46,8 +53,8 @@ function isSameSecret(given: string, secret: string): boolean {
 function checkHello(json: unknown, tokens: Tokens, bootImage: string): Hello | string {
   const unreadable = "That was not a Rocketthink hello.";
   if (!v.is(versionSchema, json)) return unreadable;
-  if (json.protocol !== PROTOCOL)
-    return `This page speaks protocol ${json.protocol}, and the host speaks ${PROTOCOL}. Reload the page.`;
+  if (json.protocol !== PROTOCOL_VERSION)
+    return `This page speaks protocol ${json.protocol}, and the host speaks ${PROTOCOL_VERSION}. Reload the page.`;
   const otherVersion = "This page is from another version of Rocketthink. Reload the page.";
   if (json.rules !== RULES_FINGERPRINT) return otherVersion;
   if (!v.is(helloSchema, json)) return unreadable;

@@ -19,7 +19,7 @@ export class InputQueue {
 
   /** Returns this tick's frame. The buttons of any skipped frames are merged into it, so that no click is lost. */
   next(): InputFrame {
-    const taken = this.frames.splice(0, this.jitterBuffer.due(this.frames.length));
+    const taken = this.frames.splice(0, this.jitterBuffer.takeCount(this.frames.length));
     this.acked += taken.length;
     this.starvedTicks = taken.length > 0 ? 0 : this.starvedTicks + 1;
     this.last = taken.at(-1) ?? this.last;

@@ -7,7 +7,7 @@ import { ModTally } from "../../sim/scoring.ts";
 import type { MatchInput, MatchSetup, SeatSetup } from "../../sim/setup.ts";
 import { checksumOf } from "../../sim/snapshot.ts";
 import { fromInputFrame, type InputFrame, isSameInputFrame, toInputFrame } from "../input-frame.ts";
-import { noteModId, type Result, TICKS_PER_CHECKSUM } from "../protocol.ts";
+import { type MatchResult, registerModId, TICKS_PER_CHECKSUM } from "../protocol.ts";
 import type { Tick } from "../tick-codec.ts";
 
 export class MatchRotation {
@@ -32,7 +32,7 @@ export class MatchRotation {
   private createMatch(setup: MatchSetup): Match {
     const match = new Match(this.engine, setup);
     match.onInput = (input) => {
-      noteModId(this.modIds, input);
+      registerModId(this.modIds, input);
       if (input.type !== "input") this.inputs.push(input);
     };
     return match;
@@ -49,7 +49,7 @@ export class MatchRotation {
     this.inputs = [];
   }
 
-  get result(): Result {
+  get result(): MatchResult {
     return { mods: this.tally.report(), hash: this.match.hash };
   }
 
@@ -57,7 +57,7 @@ export class MatchRotation {
     return this.inputs.splice(0);
   }
 
-  seat(seats: readonly SeatSetup[]): void {
+  applySeats(seats: readonly SeatSetup[]): void {
     for (const [seat, setup] of seats.entries())
       if (JSON.stringify(setup) !== JSON.stringify(this.match.seat(seat).setup))
         this.match.apply({ type: "seat", seat, setup });

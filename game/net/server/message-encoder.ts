@@ -8,7 +8,7 @@ import { constants, gzip } from "node:zlib";
 import { type CompiledMod, digest } from "#runtime";
 import { encodeControl } from "../control-codec.ts";
 import type { ControlMessage } from "../protocol.ts";
-import { KIND } from "../tick-codec.ts";
+import { MESSAGE_KIND } from "../tick-codec.ts";
 
 export interface EncodedMod {
   /** The SHA-256 of the mod's JSON. */
@@ -36,7 +36,7 @@ async function chunksOf(bytes: Uint8Array, kind: number): Promise<Uint8Array[]> 
   const count = Math.ceil(zipped.length / CHUNK_BYTES);
   return Array.from({ length: count }, (_, index) =>
     Buffer.concat([
-      Buffer.of(index === count - 1 ? kind : KIND.chunk),
+      Buffer.of(index === count - 1 ? kind : MESSAGE_KIND.chunk),
       zipped.subarray(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES),
     ]),
   );
@@ -48,7 +48,7 @@ export class MessageEncoder {
   /** Call before encoding any message that refers to the mod. */
   register(mod: CompiledMod): void {
     const json = Buffer.from(JSON.stringify(mod));
-    this.mods.set(mod, { digest: digest(json), chunks: chunksOf(json, KIND.mod) });
+    this.mods.set(mod, { digest: digest(json), chunks: chunksOf(json, MESSAGE_KIND.mod) });
   }
 
   encode(message: ControlMessage): EncodedMessage {
@@ -58,6 +58,6 @@ export class MessageEncoder {
       if (mod) named.add(mod);
       return mod?.digest;
     });
-    return { bytes: bytes.length, mods: [...named], chunks: chunksOf(bytes, KIND.message) };
+    return { bytes: bytes.length, mods: [...named], chunks: chunksOf(bytes, MESSAGE_KIND.message) };
   }
 }

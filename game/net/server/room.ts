@@ -17,8 +17,8 @@ import {
   type ControlMessage,
   type GuestRequest,
   type Hello,
-  INTERVAL_SECONDS,
-  MAX_PAGES,
+  INTERMISSION_SECONDS,
+  MAX_CLIENTS,
   TICKS_PER_MESSAGE,
 } from "../protocol.ts";
 import { type ConnectionOwner, GuestConnection } from "./connection.ts";
@@ -78,7 +78,7 @@ export class Room implements ConnectionOwner {
     if (formerTicket !== undefined) this.seating.transfer(formerTicket, ticket);
     const earlier = this.connections.get(ticket);
     if (!isHost && !this.seating.hasRoomFor(ticket)) {
-      closeSocket(socket, CLOSE.refused, `The match is full: it has ${MAX_PAGES} players and spectators.`);
+      closeSocket(socket, CLOSE.refused, `The match is full: it has ${MAX_CLIENTS} players and spectators.`);
       return;
     }
     this.connections.set(ticket, new GuestConnection(socket, hello, isHost, this));
@@ -90,7 +90,7 @@ export class Room implements ConnectionOwner {
     const { ticket } = connection;
     if (this.connections.get(ticket) !== connection) return;
     this.connections.delete(ticket);
-    if (violation === undefined) this.seating.loseContact(ticket);
+    if (violation === undefined) this.seating.markAway(ticket);
     else {
       this.report(`${this.seating.nameOf(ticket)} was dropped for sending ${violation}.`);
       this.seating.remove(ticket);
@@ -98,7 +98,7 @@ export class Room implements ConnectionOwner {
   }
 
   request(connection: GuestConnection, request: GuestRequest | ModSetting): void {
-    if (request.type === "place") this.seating.ask(connection.ticket, request);
+    if (request.type === "seat") this.seating.requestSeat(connection.ticket, request);
     else if (request.type !== "resync") this.pendingChanges.push(() => this.rotation.registry.configure(request));
     else if (connection.isInSync) {
       connection.isInSync = false;
@@ -121,7 +121,7 @@ export class Room implements ConnectionOwner {
     }
     if (!this.match.isOver) {
       const tick = this.rotation.step(frames);
-      for (const connection of this.connections.values()) connection.note(tick);
+      for (const connection of this.connections.values()) connection.queueTick(tick);
     }
     if (++this.ticks % TICKS_PER_MESSAGE !== 0) return;
 
@@ -155,9 +155,9 @@ export class Room implements ConnectionOwner {
     if (!this.match.isOver) return;
     if (this.nextMatchAt === undefined) {
       const { result } = this.rotation;
-      this.nextMatchAt = this.ticks + INTERVAL_SECONDS * TICKS_PER_SECOND;
+      this.nextMatchAt = this.ticks + INTERMISSION_SECONDS * TICKS_PER_SECOND;
       this.send(this.connectionsInSync, { type: "over", result });
-      this.report(`The match is over, with hash ${result.hash}. The next starts in ${INTERVAL_SECONDS} s.`);
+      this.report(`The match is over, with hash ${result.hash}. The next starts in ${INTERMISSION_SECONDS} s.`);
     } else if (this.ticks >= this.nextMatchAt) {
       this.nextMatchAt = undefined;
       this.seating.advance(this.ticks);
@@ -172,7 +172,7 @@ export class Room implements ConnectionOwner {
     // A change of seat would wipe a final score, so it waits for the next match.
     if (!this.match.isOver) {
       seating.advance(this.ticks);
-      if (seating.hasChanged) rotation.seat(seating.seats);
+      if (seating.hasChanged) rotation.applySeats(seating.seats);
     }
     const inputs = rotation.takeInputs();
     if (inputs.length > 0) this.send(this.connectionsInSync, { type: "inputs", inputs });

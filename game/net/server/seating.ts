@@ -2,7 +2,7 @@
 import { BOT_MODS, CALL_SIGNS, TEAMS, teamOfSeat } from "../../sim/game-modes.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Control, SeatSetup, Skill } from "../../sim/setup.ts";
-import { type JoinRequest, MAX_PAGES, MAX_SEATS, type Roster } from "../protocol.ts";
+import { type JoinRequest, MAX_CLIENTS, MAX_SEATS, type Roster } from "../protocol.ts";
 import { chooseName } from "./names.ts";
 
 export interface SeatingPlan {
@@ -58,7 +58,7 @@ export class Seating {
 
   /** People who are away count towards the limit, so that there is always room for them to come back. */
   hasRoomFor(ticket: string): boolean {
-    return this.people.has(ticket) || this.people.size < MAX_PAGES;
+    return this.people.has(ticket) || this.people.size < MAX_CLIENTS;
   }
 
   arrive(ticket: string): void {
@@ -79,7 +79,7 @@ export class Seating {
     }
   }
 
-  loseContact(ticket: string): void {
+  markAway(ticket: string): void {
     const person = this.people.get(ticket);
     if (!person || person.seat === null) {
       this.remove(ticket);
@@ -99,7 +99,7 @@ export class Seating {
   }
 
   /** Queues a join request for `advance` to handle. A later request replaces a request that is still waiting. */
-  ask(ticket: string, joinRequest: JoinRequest): void {
+  requestSeat(ticket: string, joinRequest: JoinRequest): void {
     const person = this.people.get(ticket);
     if (person) person.joinRequest = joinRequest;
   }

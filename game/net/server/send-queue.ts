@@ -1,7 +1,7 @@
 /** Sends everything for one guest in order. No method blocks, so a slow guest cannot hold up the match. */
 import type { WebSocket } from "ws";
-import { MAX_KEPT_MODS } from "../protocol.ts";
-import { KIND, type Tick, TickCodec } from "../tick-codec.ts";
+import { MAX_CACHED_MODS } from "../protocol.ts";
+import { MESSAGE_KIND, type Tick, TickCodec } from "../tick-codec.ts";
 import { CHUNK_BYTES, type EncodedMessage } from "./message-encoder.ts";
 
 /** How much unsent data may build up, beyond the largest control message, before the connection counts as stalled. */
@@ -28,7 +28,7 @@ export class SendQueue {
     return this.pendingMessages === 0 && this.socket.bufferedAmount < CHUNK_BYTES;
   }
 
-  get isClogged(): boolean {
+  get isStalled(): boolean {
     return this.socket.bufferedAmount > this.largestMessageBytes + MAX_UNSENT_BYTES;
   }
 
@@ -50,9 +50,9 @@ export class SendQueue {
 
   sendMessage({ bytes, mods, chunks }: EncodedMessage): void {
     const missing = mods.filter(({ digest }) => !this.cachedMods.has(digest)).length;
-    if (missing > 0 && this.cachedMods.size + missing > MAX_KEPT_MODS) {
+    if (missing > 0 && this.cachedMods.size + missing > MAX_CACHED_MODS) {
       this.cachedMods.clear();
-      this.enqueue([Uint8Array.of(KIND.forgetMods)]);
+      this.enqueue([Uint8Array.of(MESSAGE_KIND.forgetMods)]);
     }
     for (const mod of mods) {
       if (!this.cachedMods.has(mod.digest)) this.enqueue(mod.chunks);

@@ -1,7 +1,7 @@
 /** The host calls behind `rocket`: its commands, its scans, and the fields that are too rare to write before every hook. */
 
 import type * as sdk from "../../../sdk/index.ts";
-import { Pair } from "../../common/math.ts";
+import { MutablePoint } from "../../common/math.ts";
 import type { HostCall } from "../../quickjs/index.ts";
 import type { Work } from "../../world/raycast.ts";
 import { Scanner, type ScanQuery } from "../../world/scan.ts";
@@ -12,8 +12,8 @@ import type { BindingsBoot, Host } from "../host.ts";
 import { newLimits, newSalvo, newSighting } from "../objects.ts";
 
 const SCAN_OPS = 16;
-const ZERO = new Pair(0, 0);
-const vector = new Pair();
+const ZERO = new MutablePoint(0, 0);
+const vector = new MutablePoint();
 const scanner = new Scanner();
 /** The numbers start as floats, so that V8 stores them as floats from the start. */
 const query: ScanQuery = { kind: "player", range: 0.5, halfAngle: 0.5, blockedBy: "walls", limit: 0.5 };

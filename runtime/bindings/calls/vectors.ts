@@ -4,12 +4,12 @@
  */
 
 import type { Vec } from "../../../sdk/index.ts";
-import { length, Pair } from "../../common/math.ts";
+import { length, MutablePoint } from "../../common/math.ts";
 import type { HostCall } from "../../quickjs/index.ts";
 import { fastPath, hostCall } from "../binding.ts";
 import type { Host } from "../host.ts";
 
-const [a, b, result] = [new Pair(), new Pair(), new Pair()];
+const [a, b, result] = [new MutablePoint(), new MutablePoint(), new MutablePoint()];
 
 function readBoth(call: HostCall<0>): void {
   call.readThisPoint(a);

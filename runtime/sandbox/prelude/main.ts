@@ -55,10 +55,10 @@ export const retainedShapes = [SCAN_OPTIONS, ["blockedBy", "radius"], ["x", "y"]
 
 function literalsOf(keys: readonly string[]): object[] {
   const literals: object[] = [];
-  const commands: string[][] = [[]];
-  for (const order of commands) {
+  const orders: string[][] = [[]];
+  for (const order of orders) {
     literals.push(Object.fromEntries(order.map((key) => [key, 0])));
-    for (const key of keys) if (!order.includes(key)) commands.push([...order, key]);
+    for (const key of keys) if (!order.includes(key)) orders.push([...order, key]);
   }
   return literals;
 }

@@ -1,24 +1,24 @@
 import { expect, test } from "vitest";
 import { MAX_AXIS, NO_INPUT_FRAME } from "../../../game/net/input-frame.ts";
-import { CLOSE, MAX_GUEST_MESSAGE_BYTES, PROTOCOL } from "../../../game/net/protocol.ts";
+import { CLOSE, MAX_GUEST_MESSAGE_BYTES, PROTOCOL_VERSION } from "../../../game/net/protocol.ts";
 import { MESSAGE_RATE } from "../../../game/net/server/connection.ts";
 import { InputCodec } from "../../../game/net/tick-codec.ts";
 import { DT, RUN_SPEED } from "../../../game/sim/rules.ts";
 import { BUTTONS, NO_INPUT } from "../../../game/sim/setup.ts";
 import { shipped } from "../../support/fly.ts";
-import { dial, openRoom, TOKENS } from "../../support/hosting.ts";
+import { openRoom, openSocket, TOKENS } from "../../support/hosting.ts";
 
 const rows = (...list) => new InputCodec().encode(list);
 const json = JSON.stringify;
-const sit = (name) => json({ type: "place", name, as: "player" });
+const sit = (name) => json({ type: "seat", name, as: "player" });
 
 test.each([
   ["a wrong token", { token: "a guess" }, "This link is not for this match"],
   ["no token", { token: "" }, "This link is not for this match"],
   [
     "a later protocol",
-    json({ protocol: PROTOCOL + 1, novelty: true }),
-    `protocol ${PROTOCOL + 1}, and the host speaks ${PROTOCOL}`,
+    json({ protocol: PROTOCOL_VERSION + 1, novelty: true }),
+    `protocol ${PROTOCOL_VERSION + 1}, and the host speaks ${PROTOCOL_VERSION}`,
   ],
   ["other rules", { rules: "0123" }, "another version of Rocketthink"],
   ["another boot image", { bootImage: "0123" }, "another version of Rocketthink"],
@@ -43,7 +43,7 @@ const OFFENCES = [
   ["another's move", json({ type: "input", seat: 0, input: NO_INPUT }), "a message that is not in the protocol"],
   [
     "a seat's number",
-    json({ type: "place", name: "x", as: "player", seat: 0 }),
+    json({ type: "seat", name: "x", as: "player", seat: 0 }),
     "a message that is not in the protocol",
   ],
   ["deep JSON", "[".repeat(8000) + "]".repeat(8000), "a message that is not in the protocol"],
@@ -117,7 +117,7 @@ test("asking for snapshots without end gets only so many", async () => {
 
 test("sockets that never say hello cannot keep a guest out", async () => {
   const table = await openRoom();
-  const idlers = Array.from({ length: 40 }, () => dial(table.port).on("error", () => {}));
+  const idlers = Array.from({ length: 40 }, () => openSocket(table.port).on("error", () => {}));
   await expect.poll(() => idlers.filter(({ readyState, CLOSED }) => readyState === CLOSED).length).toBe(8);
   expect((await table.join("Ann")).roster.you).toBe(0);
   for (const socket of idlers) socket.terminate();

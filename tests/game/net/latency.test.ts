@@ -35,7 +35,7 @@ test("a prediction is exactly where the player ends up, round walls and through 
 
 test("a correction is eased in, and a new life is not", () => {
   const smoother = new Smoother();
-  const at = (x, id = 1) => smoother.ease({ id, x, y: 0, vx: 0, vy: 0, health: 1 }).x;
+  const at = (x, id = 1) => smoother.smooth({ id, x, y: 0, vx: 0, vy: 0, health: 1 }).x;
   expect([at(0), at(20)]).toEqual([0, 3]);
   expect(Array.from({ length: 40 }, () => at(20)).at(-1)).toBeCloseTo(20, 1);
   expect(at(50, 2)).toBe(50);
@@ -77,6 +77,6 @@ test("through 100 ms, jitter and a five-second cut, a player answers at once, th
   await expect.poll(() => far.match.tick > backAt + 150).toBe(true);
 
   expect([backAt > cutAt + 200, far.roster.you, table.agrees(far)]).toEqual([true, seat, true]);
-  expect(far.seen.troubles.filter(({ type }) => type !== "cut")).toEqual([]);
+  expect(far.seen.troubles.filter(({ type }) => type !== "disconnected")).toEqual([]);
   expect([near.seen.troubles, table.agrees(near)]).toEqual([[], true]);
 });

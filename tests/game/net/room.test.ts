@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { MAX_KEPT_MODS, MAX_PAGES } from "../../../game/net/protocol.ts";
+import { MAX_CACHED_MODS, MAX_CLIENTS } from "../../../game/net/protocol.ts";
 import { HOLD_SECONDS } from "../../../game/net/server/seating.ts";
-import { KIND } from "../../../game/net/tick-codec.ts";
+import { MESSAGE_KIND } from "../../../game/net/tick-codec.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { packFromMatch } from "../../../game/store/match-pack.ts";
 import { linkMod } from "../../../runtime/loader/link.ts";
@@ -24,7 +24,8 @@ const seatsOf = ({ match }) => match.seats.map(({ setup }) => `${setup.name}:${s
 /** Counts the mods that come down a guest's sockets from now on. */
 function countMods(guest) {
   const counted = { mods: 0 };
-  const watch = (socket) => socket.on("message", (data) => new Uint8Array(data)[0] === KIND.mod && counted.mods++);
+  const watch = (socket) =>
+    socket.on("message", (data) => new Uint8Array(data)[0] === MESSAGE_KIND.mod && counted.mods++);
   const { sockets } = guest.seen;
   for (const socket of sockets) watch(socket);
   sockets.push = (socket) => Array.prototype.push.call(sockets, watch(socket));
@@ -68,13 +69,13 @@ describe("mods", () => {
     await table.until(() => guest.seen.sockets.length === 2 && guest.isInSync);
     expect(counted.mods).toBe(3);
 
-    const many = Array.from({ length: MAX_KEPT_MODS }, (_, index) => ({ type: "changed", mod: circler(index) }));
+    const many = Array.from({ length: MAX_CACHED_MODS }, (_, index) => ({ type: "changed", mod: circler(index) }));
     for (const half of [many.slice(0, 100), many.slice(100)]) {
       table.room.changeMods(half);
       await table.run(8);
     }
     await save("first");
-    expect([counted.mods, guest.seen.troubles]).toEqual([3 + MAX_KEPT_MODS + 1, [{ type: "cut" }]]);
+    expect([counted.mods, guest.seen.troubles]).toEqual([3 + MAX_CACHED_MODS + 1, [{ type: "disconnected" }]]);
   });
 
   test("a guest can pack the versions that are flying, with their libraries", async () => {
@@ -104,9 +105,9 @@ describe("places", () => {
     expect(seatsOf(table.room).slice(0, 3)).toEqual(["Alpha:bot", "Bravo:bot", ":vacant"]);
     const ann = await table.join("Ann");
     expect(seatsOf(ann).slice(0, 3)).toEqual(["Ann:input", "Bravo:bot", ":vacant"]);
-    const others = Array.from({ length: MAX_PAGES - 1 }, () => table.add({ name: "Ann" }));
-    await table.until(() => others.every(({ roster }) => roster?.name) && ann.roster.people.length === MAX_PAGES);
-    expect(new Set(ann.roster.people.map(({ name }) => name)).size).toBe(MAX_PAGES);
+    const others = Array.from({ length: MAX_CLIENTS - 1 }, () => table.add({ name: "Ann" }));
+    await table.until(() => others.every(({ roster }) => roster?.name) && ann.roster.people.length === MAX_CLIENTS);
+    expect(new Set(ann.roster.people.map(({ name }) => name)).size).toBe(MAX_CLIENTS);
     expect(others.flatMap(({ roster }) => roster.you ?? []).sort()).toEqual([1, 2, 3, 4, 5, 6, 7]);
     expect(others.flatMap(({ roster }) => roster.refusal ?? [])).toEqual(Array(8).fill("All 8 places are taken."));
 
@@ -122,7 +123,7 @@ describe("places", () => {
     await table.until(() => ann.isInSync && seatsOf(table.room)[0] === "Ann:input");
 
     await table.join("Host", { token: TOKENS.host });
-    ann.requestSeat({ type: "place", name: "Ann", as: "spectator" });
+    ann.requestSeat({ type: "seat", name: "Ann", as: "spectator" });
     await table.until(() => ann.roster.you === null);
     expect(seatsOf(ann)[0]).toBe("Alpha:bot");
   });
@@ -137,12 +138,12 @@ describe("places", () => {
     expect(teams).toEqual(["Orange", "Blue", "Orange", "Blue", "Orange", "Orange"]);
     const mover = await table.join("Mover");
     const seat = mover.roster.you;
-    mover.requestSeat({ type: "place", name: "Mover", as: "Orange" });
+    mover.requestSeat({ type: "seat", name: "Mover", as: "Orange" });
     await table.until(() => mover.roster.refusal);
     expect(mover.roster).toMatchObject({ you: seat, refusal: "Orange is full." });
 
     const [leaver] = table.guests;
-    leaver.requestSeat({ type: "place", name: "", as: "spectator" });
+    leaver.requestSeat({ type: "seat", name: "", as: "spectator" });
     await table.until(() => leaver.roster.you === null);
     mover.seen.sockets[0].terminate();
     await table.run(400);

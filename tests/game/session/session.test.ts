@@ -8,7 +8,7 @@ import { SessionRunner } from "../../../game/session/runner.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { readPack } from "../../../runtime/packs/read.ts";
 import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
-import { dial, inRealTime, openRoom, TOKENS } from "../../support/hosting.ts";
+import { inRealTime, openRoom, openSocket, TOKENS } from "../../support/hosting.ts";
 import { skirmish } from "../../support/matches.ts";
 
 const turning = (accel) =>
@@ -113,9 +113,9 @@ test.each([
   const table = await openRoom();
   inRealTime(table.tick);
   const { runner, last } = createRunner();
-  runner.join({ dial: () => dial(table.port), token: TOKENS[role], ticket: randomUUID() });
+  runner.join({ openSocket: () => openSocket(table.port), token: TOKENS[role], ticket: randomUUID() });
   runner.configure({ type: "params", id: "quake3", values: { blend: 0.5 } });
-  runner.requestSeat({ type: "place", name: "Ann", as: "player" });
+  runner.requestSeat({ type: "seat", name: "Ann", as: "player" });
   await expect.poll(() => last("roster")?.roster.you).toBe(0);
   expect(allowed(last("roster"))).toEqual(can);
   runner.setSpeed(0);

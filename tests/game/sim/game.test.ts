@@ -130,7 +130,7 @@ describe.each(Object.keys(MAPS))("bots on %s", (name) => {
 
   test("can get from every spawn point to every other, and to every pickup", () => {
     const places = [...map.spawns, ...map.pickups];
-    expect(places.filter((to) => !navigatorFor(map).nextStop(map.spawns[0], to))).toEqual([]);
+    expect(places.filter((to) => !navigatorFor(map).nextWaypoint(map.spawns[0], to))).toEqual([]);
   });
 
   test("never start on top of each other while a spawn point is free", () => {

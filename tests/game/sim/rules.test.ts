@@ -77,7 +77,7 @@ describe("damage", () => {
   test("a direct hit does 100 and no splash on top, and shoves by 5 u/s a point", () => {
     expect(aftermath(STRAIGHT, { others: [enemy("foe", 300, 0)] })[1]).toMatchObject({
       health: 25,
-      shove: { x: 500, y: 0 },
+      knockback: { x: 500, y: 0 },
     });
   });
 

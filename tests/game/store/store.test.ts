@@ -47,7 +47,7 @@ describe.each([
     return {
       open,
       prepare: async (pack) => (await open()).prepareInstall(engine, pack),
-      install: async (pack, force = false) => (await open()).prepareInstall(engine, pack).proceed(force),
+      install: async (pack, force = false) => (await open()).prepareInstall(engine, pack).commit(force),
       remove: async (ids, force = false) => (await open()).remove(ids, force),
       save: async (mod) => (await open()).save(mod),
       async own() {
@@ -63,7 +63,7 @@ describe.each([
     const pack = packOf("hunter", hunter, library("1.0.0"));
     await install(pack);
     expect(await own()).toEqual(["aiming", "hunter"]);
-    expect((await prepare(pack)).offer.mods.map(({ action }) => action)).toEqual(["unchanged", "unchanged"]);
+    expect((await prepare(pack)).preview.mods.map(({ action }) => action)).toEqual(["unchanged", "unchanged"]);
     expect((await open()).pack(engine, ["hunter"]).mods.map(digestsOf)).toEqual(pack.mods.map(digestsOf));
   });
 
@@ -99,7 +99,7 @@ describe.each([
   test("hides a shipped mod under the user's, and never removes it", async () => {
     const { install, prepare, remove, main } = storeOf();
     const pack = packOf("q", modOf("quake3"));
-    expect((await prepare(pack)).offer.mods[0].detail).toBe("new, in place of the shipped one");
+    expect((await prepare(pack)).preview.mods[0].detail).toBe("new, in place of the shipped one");
     await install(pack);
     expect(await main("quake3")).toBe(guidance(""));
     await remove(["quake3"]);

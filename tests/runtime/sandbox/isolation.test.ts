@@ -2,7 +2,7 @@ import { preludeSource } from "virtual:sandbox-build";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BINDINGS } from "../../../runtime/bindings/table.ts";
-import { LOAD_OPS } from "../../../runtime/common/limits.ts";
+import { LOAD_OPS, MIB, MOD_MEMORY_BYTES } from "../../../runtime/common/limits.ts";
 import { createEngine } from "../../../runtime/sandbox/engine.ts";
 import { ModInstance } from "../../../runtime/sandbox/mod-instance.ts";
 import { arena, enemy, engine, evaluate, fly, guidance, modOf, shipped } from "../../support/fly.ts";
@@ -183,4 +183,16 @@ describe("every stopping point", () => {
       expect(loadWith(allowance).message).toMatch(/^Stopped after/);
     expect(loadWith(LOAD_OPS)).toEqual(whole);
   });
+});
+
+test("a mod can fill the memory that the docs state, and not much more", () => {
+  const fill = (bytes) =>
+    fly(
+      guidance(
+        `tick() { for (let n = 0; n < ${bytes / 2 ** 16}; n++) kept.push(new ArrayBuffer(2 ** 16)); }`,
+        "const kept = [];",
+      ),
+    );
+  expect(fill(MOD_MEMORY_BYTES).faults).toEqual([]);
+  expect(fill(MOD_MEMORY_BYTES + MIB / 8).faults).toMatchObject([{ kind: "memory" }]);
 });

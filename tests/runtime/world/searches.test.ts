@@ -32,7 +32,7 @@ test("a sweep through the grid strikes the wall that a loop over all of them wou
     for (const [x, y, dx, dy, radius] of queries) {
       const fractions = rects.map((wall) => sweepRect(x, y, dx, dy, wall, radius));
       const first = Math.min(...fractions);
-      const found = [grid.sweep(x, y, dx, dy, radius), grid.struck, grid.sweep(x, y, dx, dy, radius, true) === MISS];
+      const found = [grid.sweep(x, y, dx, dy, radius), grid.hitIndex, grid.sweep(x, y, dx, dy, radius, true) === MISS];
       expect(found).toEqual([first, first === MISS ? -1 : fractions.indexOf(first), first === MISS]);
       outcomes.add(Math.sign(first) * (first === MISS ? 2 : 1));
     }
