@@ -4,7 +4,6 @@
  */
 export * from "./common/bytes.ts";
 export * from "./common/errors.ts";
-export { inFile } from "./common/errors.ts";
 export * from "./common/file-names.ts";
 export * from "./common/hash.ts";
 export * from "./common/json-file.ts";
@@ -16,40 +15,16 @@ export * from "./common/suggest.ts";
 export * from "./common/text.ts";
 export type { Shape } from "./diagnostics/debug-draw.ts";
 export type { Fault, LogLine } from "./diagnostics/fault-log.ts";
-export { compileMod } from "./loader/compile.ts";
-export { joinPath, SDK_MODULE } from "./loader/imports.ts";
-export { brokenLinks, linkAll, linkMod } from "./loader/link.ts";
-export { MANIFEST_FILE, type Manifest, manifestSchema } from "./loader/manifest.ts";
-export {
-  type CompiledMod,
-  codeFrameOf,
-  type ModChange,
-  type ModSource,
-  rootOf,
-  scenarioNameOf,
-  whyInvalidId,
-} from "./loader/mod.ts";
-export {
-  checkParamValues,
-  type ParamSpec,
-  type ParamValue,
-  type ParamValues,
-  paramValueSchema,
-  resolveParams,
-} from "./loader/params.ts";
-export {
-  type CopiedZip,
-  digest,
-  digestsOf,
-  type Pack,
-  type PackedMod,
-  type PackInfo,
-  pathInMods,
-  sourceOfPacked,
-} from "./packs/format.ts";
-export { MAX_PACK_BYTES, MAX_UNPACKED_BYTES } from "./packs/limits.ts";
-export { readPack } from "./packs/read.ts";
-export { writePack } from "./packs/write.ts";
+export * from "./loader/compile.ts";
+export * from "./loader/imports.ts";
+export * from "./loader/link.ts";
+export * from "./loader/manifest.ts";
+export * from "./loader/mod.ts";
+export * from "./loader/params.ts";
+export * from "./packs/format.ts";
+export * from "./packs/limits.ts";
+export * from "./packs/read.ts";
+export * from "./packs/write.ts";
 export { hashImage } from "./quickjs/index.ts";
 export { type Airframe, COLOR_PATTERN, DEFAULT_AIRFRAME } from "./sandbox/description.ts";
 export { type Engine, loadEngine } from "./sandbox/engine.ts";

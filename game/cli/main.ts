@@ -7,13 +7,14 @@ import { packageVersion } from "../server/package.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printInputError } from "./faults.ts";
 
-type Action<Args extends unknown[]> = (...args: Args) => Promise<ExitStatus> | ExitStatus;
+/** A command that returns no status has succeeded. */
+type Action<Args extends unknown[]> = (...args: Args) => Promise<ExitStatus> | Promise<void>;
 
 function lazily<Args extends unknown[]>(
   load: () => Promise<{ default: Action<Args> }>,
 ): (...args: Args) => Promise<void> {
   return async (...args) => {
-    process.exitCode = await (await load()).default(...args);
+    process.exitCode = (await (await load()).default(...args)) ?? EXIT.ok;
   };
 }
 

@@ -7,7 +7,6 @@ import { createGameServer } from "../server/http-server.ts";
 import { addLocalRoutes, type LocalOptions } from "../server/local-routes.ts";
 import { isLocalRequest, Router } from "../server/router.ts";
 import { listen } from "./addresses.ts";
-import { EXIT, type ExitStatus } from "./exit.ts";
 import { openBrowser } from "./open-browser.ts";
 import { ReloadLog } from "./reload-log.ts";
 import { print } from "./terminal.ts";
@@ -20,7 +19,7 @@ export interface ServeOptions extends LocalOptions {
 }
 
 /** Returns once the game is being served. The server then keeps the process alive. */
-export async function serveGame(options: ServeOptions, query = "", replay?: Uint8Array): Promise<ExitStatus> {
+export async function serveGame(options: ServeOptions, query = "", replay?: Uint8Array): Promise<void> {
   const store = new DiskStore(options, true);
   const router = new Router(isLocalRequest);
   const port = await listen(createGameServer(router), options.port, DEFAULT_PORT);
@@ -32,5 +31,4 @@ export async function serveGame(options: ServeOptions, query = "", replay?: Uint
   print(`Rocketthink is at ${url}`, "bold");
   print(`Watching ${displayPath(store.path)} for saves. Ctrl-C stops.`);
   if (options.open) await openBrowser(url);
-  return EXIT.ok;
 }

@@ -17,8 +17,22 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 
 export const div = (className: string, ...children: Child[]): HTMLElement => element("div", { className }, ...children);
 
+export const span = (className: string, ...children: Child[]): HTMLElement =>
+  element("span", { className }, ...children);
+
+const plain =
+  (tag: keyof HTMLElementTagNameMap) =>
+  (...children: Child[]): HTMLElement =>
+    element(tag, {}, ...children);
+export const footer = plain("footer");
+export const h2 = plain("h2");
+export const header = plain("header");
+export const kbd = plain("kbd");
+export const paragraph = plain("p");
+export const strong = plain("strong");
+
 /** Dimmed text: `dimText` is inline, and `hint` is a paragraph. */
-export const dimText = (text: Child): HTMLElement => element("span", { className: "quiet" }, text);
+export const dimText = (text: Child): HTMLElement => span("quiet", text);
 export const hint = (text: Child): HTMLElement => element("p", { className: "quiet" }, text);
 
 export function setChildren(parent: Element, ...children: Child[]): void {
@@ -42,7 +56,7 @@ export function button(label: Child, onClick: () => void, properties: Properties
 }
 
 export function swatch(color: string): HTMLElement {
-  const node = element("span", { className: "swatch" });
+  const node = span("swatch");
   node.style.background = color;
   return node;
 }

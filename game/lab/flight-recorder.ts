@@ -136,16 +136,12 @@ export class FlightRecorder {
       this.records.push(record);
       this.flying.set(rocket, { record, body: rocket, x: from.x, y: from.y, age: 0 });
     }
-    const rocket =
-      event.type === "ended"
-        ? event.rocket
-        : event.type === "hurt" && event.by.kind === "rocket"
-          ? event.by
-          : undefined;
-    const record = rocket && this.flying.get(rocket)?.record;
+    if (event.type === "hurt" && event.by.kind === "rocket" && event.player.team !== event.by.team) {
+      const entry = this.flying.get(event.by);
+      if (entry) entry.record.damage += event.damage;
+    }
+    const record = event.type === "ended" && this.flying.get(event.rocket)?.record;
     if (!record) return;
-    if (event.type === "hurt" && event.player.team !== event.by.team) record.damage += event.damage;
-    if (event.type !== "ended") return;
     const { reason, victim } = event.outcome;
     record.end = reason;
     record.victim = victim?.kind === "player" ? this.match.seat(victim.seat).setup.name : null;

@@ -35,6 +35,7 @@ export interface Run {
 }
 
 export const MAX_LOG_LINES_PER_MOD = 10_000;
+const LOG_CUT = `Log output was cut: a run keeps ${MAX_LOG_LINES_PER_MOD} lines a mod.`;
 /** This many rows take about 400 MB. */
 const MAX_TRACK_ROWS = 10_000_000;
 
@@ -44,13 +45,7 @@ function cappedLog(logs: LogLine[]): (line: LogLine) => void {
     const count = (logged.get(line.mod) ?? 0) + 1;
     logged.set(line.mod, count);
     if (count <= MAX_LOG_LINES_PER_MOD) logs.push(line);
-    else if (count === MAX_LOG_LINES_PER_MOD + 1) {
-      logs.push({
-        ...line,
-        level: "warn",
-        text: `Log output was cut: a run keeps ${MAX_LOG_LINES_PER_MOD} lines a mod.`,
-      });
-    }
+    else if (count === MAX_LOG_LINES_PER_MOD + 1) logs.push({ ...line, level: "warn", text: LOG_CUT });
   };
 }
 
@@ -65,21 +60,15 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
     const runner = new ScenarioRunner(match, scenario, entrant, findMod);
     const recorder = new FlightRecorder(match, { tracks, goal: goalOf(scenario) });
     const paths = match.seats.map(({ player }) => [player.x, player.y]);
+    const refusal = `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`;
     let rows = 0;
     while (options.stopEarly ? !runner.isDecided : !runner.isOver) {
       const { time } = match;
       runner.step();
       recorder.observe();
       afterStep?.();
-      for (const event of match.events) {
-        if (event.type === "refused")
-          log({
-            mod: event.mod,
-            time,
-            level: "warn",
-            text: `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`,
-          });
-      }
+      for (const event of match.events)
+        if (event.type === "refused") log({ mod: event.mod, time, level: "warn", text: refusal });
       if (!tracks || (match.rockets.length === 0 && match.events.length === 0)) continue;
       rows += match.rockets.length + 1;
       if (rows > MAX_TRACK_ROWS)
@@ -91,16 +80,8 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
     }
     const flights = recorder.records;
     const underTest = flights.filter(({ rocket }) => runner.isUnderTest(rocket));
-    return {
-      setup: match.setup,
-      hash: match.hash,
-      flights,
-      subject: runner.subject,
-      underTest,
-      paths,
-      mods: match.mods.mods(),
-      logs,
-    };
+    const { setup, hash, mods } = match;
+    return { setup, hash, flights, subject: runner.subject, underTest, paths, mods: mods.mods(), logs };
   } finally {
     match.close();
   }

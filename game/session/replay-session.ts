@@ -75,24 +75,12 @@ export class ReplaySession implements Session {
       tick,
       seats,
       effects: [
-        ...atThisTick(bursts).map(
-          ({ line: [x = 0, y = 0, toX = 0, toY = 0] }): EffectEvent => ({
-            type: "burst",
-            x,
-            y,
-            to: { x: toX, y: toY },
-          }),
-        ),
-        ...atThisTick(kills).map(
-          ({ killer, victim, mod }): EffectEvent => ({
-            type: "kill",
-            x: seats[victim]?.x ?? 0,
-            y: seats[victim]?.y ?? 0,
-            seat: victim,
-            by: killer,
-            mod,
-          }),
-        ),
+        ...atThisTick(bursts).map(({ line: [x = 0, y = 0, toX = 0, toY = 0] }): EffectEvent => {
+          return { type: "burst", x, y, to: { x: toX, y: toY } };
+        }),
+        ...atThisTick(kills).map(({ killer, victim, mod }): EffectEvent => {
+          return { type: "kill", x: seats[victim]?.x ?? 0, y: seats[victim]?.y ?? 0, seat: victim, by: killer, mod };
+        }),
       ],
       pickups: pickups.map(({ gone }) => gone.filter((at) => at <= tick).length % 2 === 0),
       threat: undefined,

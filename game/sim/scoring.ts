@@ -38,12 +38,9 @@ export function teamScores(
 
 export function hasReachedLimit({ fragLimit, timeLimit }: MatchSetup, seats: readonly Seat[], tick: number): boolean {
   if (timeLimit && tick >= toTicks(timeLimit)) return true;
-  return (
-    Boolean(fragLimit) &&
-    teamScores(seats.map(({ setup, frags }) => ({ team: setup.team, frags }))).some(
-      ([, frags]) => frags >= (fragLimit ?? 0),
-    )
-  );
+  if (!fragLimit) return false;
+  const scores = teamScores(seats.map(({ setup, frags }) => ({ team: setup.team, frags })));
+  return scores.some(([, frags]) => frags >= fragLimit);
 }
 
 export class ModTally {

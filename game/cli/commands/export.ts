@@ -10,7 +10,6 @@ import { pageWith } from "../../server/http-server.ts";
 import { CLIENT_FILES, SHIPPED_IDS } from "../../server/package.ts";
 import { CONTENT_POLICY } from "../../server/router.ts";
 import { readScenarioFile, scenarioFilesOf } from "../../server/scenarios.ts";
-import { EXIT, type ExitStatus } from "../exit.ts";
 import { oneLine, print } from "../terminal.ts";
 
 /** Whether the folder is missing, empty or an earlier export. Dotfiles such as `.git` are ignored. */
@@ -20,7 +19,7 @@ function isSafeToOverwrite(target: string): boolean {
   return existsSync(page) && readFileSync(page, "utf8").includes(SITE_META);
 }
 
-export default async function exportSite(target: string, names: string[], options: ModsOption): Promise<ExitStatus> {
+export default async function exportSite(target: string, names: string[], options: ModsOption): Promise<void> {
   if (!withFile(target, () => isSafeToOverwrite(target)))
     throw new InputError(`${target} has other things in it. Export to an empty folder, or over an earlier export.`);
   const store = new DiskStore(options);
@@ -45,5 +44,4 @@ export default async function exportSite(target: string, names: string[], option
   });
   print(oneLine(`Wrote the game to ${target}, with ${pack.mods.map(({ id }) => id).join(", ")}.`), "green");
   print("Put that folder on any static host. Browsers will not run it straight from the disk.");
-  return EXIT.ok;
 }

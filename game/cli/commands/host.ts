@@ -15,7 +15,7 @@ import { DEFAULT_RULES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, mapsOf } from "../../store/mod-maps.ts";
 import { guestAddresses, listen, ownAddress, WILDCARD_ADDRESS } from "../addresses.ts";
-import { EXIT, type ExitStatus } from "../exit.ts";
+import { EXIT } from "../exit.ts";
 import { parseChoice, parseSeed, parseWholeNumber } from "../flags.ts";
 import { openBrowser } from "../open-browser.ts";
 import { ReloadLog } from "../reload-log.ts";
@@ -81,7 +81,7 @@ function runUntilStopped(room: Room): void {
   }
 }
 
-export default async function host(options: HostOptions): Promise<ExitStatus> {
+export default async function host(options: HostOptions): Promise<void> {
   const store = new DiskStore(options, true);
   const plan = planOf(options, store);
   const { bind = WILDCARD_ADDRESS } = options;
@@ -116,5 +116,4 @@ export default async function host(options: HostOptions): Promise<ExitStatus> {
   print(`Your own link, which can also tune mods, is ${own}`);
   print(`Watching ${displayPath(store.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
   if (options.open) await openBrowser(own);
-  return EXIT.ok;
 }

@@ -4,7 +4,6 @@ import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, readBytes } from "../../server/files.ts";
 import { prepareZip } from "../../store/pack-service.ts";
 import { download } from "../download.ts";
-import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseWholeNumber } from "../flags.ts";
 import { oneLine, plural, print, printTable } from "../terminal.ts";
 
@@ -27,7 +26,7 @@ async function fetchZip(source: string, timeout: string | undefined): Promise<{ 
   };
 }
 
-export default async function install(source: string, options: Options): Promise<ExitStatus> {
+export default async function install(source: string, options: Options): Promise<void> {
   const { sha256 } = options;
   if (sha256 !== undefined && !/^[0-9a-f]{64}$/i.test(sha256))
     throw new InputError(`--sha256 takes 64 hexadecimal digits, not "${sha256}".`);
@@ -57,5 +56,4 @@ export default async function install(source: string, options: Options): Promise
     count === 0 ? "All of it is installed already." : `Installed ${plural(count, "mod")} in ${displayPath(store.path)}`,
     "green",
   );
-  return EXIT.ok;
 }

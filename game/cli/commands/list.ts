@@ -1,12 +1,11 @@
 import { loadEngine, tryLoad } from "#runtime";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { isEdited } from "../../store/receipts.ts";
-import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault } from "../faults.ts";
 import { print, printJson, printTable } from "../terminal.ts";
 
 /** A broken mod is listed like any other, and does not make the command fail. */
-export default async function list(options: ModsOption & { json?: boolean }): Promise<ExitStatus> {
+export default async function list(options: ModsOption & { json?: boolean }): Promise<void> {
   const store = new DiskStore(options);
   const engine = await loadEngine();
   const mods = store.list().map((id) => {
@@ -34,7 +33,7 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
 
   if (options.json) {
     await printJson([JSON.stringify({ format: 1, mods })]);
-    return EXIT.ok;
+    return;
   }
   printTable(
     ["Mod", "Version", "Origin", "Status", "Description"],
@@ -50,5 +49,4 @@ export default async function list(options: ModsOption & { json?: boolean }): Pr
     print();
     printFault(fault, store);
   }
-  return EXIT.ok;
 }

@@ -4,7 +4,6 @@ import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, withFile } from "../../server/files.ts";
 import { SUPPORT_FOLDER } from "../../server/transaction.ts";
 import { setUpEditor } from "../editor-setup.ts";
-import { EXIT, type ExitStatus } from "../exit.ts";
 import starter from "../starter/main.ts.txt?raw";
 import starterScenario from "../starter/scenario.json?raw";
 import { oneLine, print } from "../terminal.ts";
@@ -34,7 +33,7 @@ function copyOf(name: string, store: DiskStore): Draft {
   return { files, manifest: kept, main: stored.isLone ? loneMain : main.slice(stored.id.length + 1) };
 }
 
-export default async function create(id: string, options: ModsOption & { from?: string }): Promise<ExitStatus> {
+export default async function create(id: string, options: ModsOption & { from?: string }): Promise<void> {
   const store = new DiskStore(options, true);
   store.checkNewId(id);
   const draft = options.from === undefined ? STARTER : copyOf(options.from, store);
@@ -53,5 +52,4 @@ export default async function create(id: string, options: ModsOption & { from?: 
   if (store.list().includes(id)) print(oneLine(`It replaces the shipped ${id} for as long as it is there.`));
   if (config) print(`Made ${displayPath(config)}, which gives your editor completion and errors.`);
   print("Open it in your editor, and fire it with `rocketthink play`.");
-  return EXIT.ok;
 }

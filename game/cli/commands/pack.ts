@@ -1,6 +1,5 @@
 import { digest, loadEngine, writePack } from "#runtime";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
-import { EXIT, type ExitStatus } from "../exit.ts";
 import { writeOutput } from "../output-files.ts";
 import { oneLine, plural, print } from "../terminal.ts";
 
@@ -12,7 +11,7 @@ interface Options extends ModsOption {
   readonly description?: string;
 }
 
-export default async function pack(names: string[], options: Options): Promise<ExitStatus> {
+export default async function pack(names: string[], options: Options): Promise<void> {
   const { name, packVersion: version, author, description } = options;
   const given = Object.entries({ name, version, author, description }).filter(([, value]) => value !== undefined);
   const contents = new DiskStore(options).pack(await loadEngine(), names, Object.fromEntries(given));
@@ -20,5 +19,4 @@ export default async function pack(names: string[], options: Options): Promise<E
   writeOutput(options.output, [bytes]);
   for (const { id, files } of contents.mods) print(oneLine(`${id}: ${plural(files.size, "file")}`));
   print(`${Math.ceil(bytes.length / 1024)} KiB, SHA-256 ${digest(bytes)}`);
-  return EXIT.ok;
 }

@@ -1,8 +1,7 @@
 import { findScenario } from "../../server/scenarios.ts";
-import type { ExitStatus } from "../exit.ts";
 import { type ServeOptions, serveGame } from "../serve.ts";
 
-export default function play(options: ServeOptions): Promise<ExitStatus> {
+export default function play(options: ServeOptions): Promise<void> {
   if (options.scenario === undefined) return serveGame(options);
   // Parses the scenario now, so that a mistake is reported in the terminal and not in the page.
   findScenario(options.scenario);

@@ -11,7 +11,7 @@ import { oneLine, plural, print } from "../terminal.ts";
 export default async function replay(file: string, options: ServeOptions & { verify?: boolean }): Promise<ExitStatus> {
   const bytes = readBytes(file, MAX_REPLAY_BYTES);
   const recording = decodeReplay(file, bytes);
-  if (!options.verify) return serveGame(options, "?replay", bytes);
+  if (!options.verify) return serveGame(options, "?replay", bytes).then(() => EXIT.ok);
 
   const engine = await loadEngine();
   const verdict = withFileName(file, () => verifyReplay(engine, recording, compileWithTimeout));

@@ -1,6 +1,18 @@
 /** Shows how much of its op budget each mod in use spends, and whether the mod is throttled or quarantined. */
+
 import type { ModReport } from "#runtime";
-import { button, dimText, div, element, renderIfChanged, setChildren, swatch } from "../dom.ts";
+import {
+  button,
+  dimText,
+  div,
+  element,
+  paragraph,
+  renderIfChanged,
+  setChildren,
+  span,
+  strong,
+  swatch,
+} from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
@@ -16,7 +28,7 @@ function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number):
   const figures = `${percent(usage.opsPerTick, budget)} · peak ${percent(usage.peakOpsPerTick, budget)} · ${(memoryBytes / 2 ** 20).toFixed(1)} MiB`;
   return div(
     "budget",
-    element("span", { className: "name" }, swatch(color), id),
+    span("name", swatch(color), id),
     element("meter", {
       max: budget,
       high: budget * 0.8,
@@ -25,8 +37,16 @@ function meterRow({ id, color, usage, memoryBytes }: ModReport, budget: number):
       ariaLabel: `Share of ${id}'s budget`,
     }),
     dimText(figures),
-    usage.throttled && element("span", { className: "tag" }, "throttled"),
+    usage.throttled && span("tag", "throttled"),
   );
+}
+
+function quarantineRow({ id, quarantine }: ModReport): HTMLElement {
+  const { can, runner } = session;
+  const advice = `${quarantine} Its rockets fly straight until ${can.configureMods ? "you save" : "the host saves"} it.`;
+  const lift = can.configureMods && button("Lift quarantine", () => runner.configure({ type: "liftQuarantine", id }));
+  const text = paragraph(strong(`${id} is quarantined. `), advice);
+  return element("div", { className: "quarantine", role: "alert" }, text, lift);
 }
 
 export function showBudgetMeters(panel: HTMLElement): void {
@@ -41,26 +61,8 @@ export function showBudgetMeters(panel: HTMLElement): void {
     inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
     setChildren(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
 
-    const quarantined = mods
-      .filter(({ status }) => status === "quarantined")
-      .map(({ id, quarantine }) => ({ id, quarantine }));
-    renderIfChanged(quarantines, [quarantined, !session.can.configureMods], () =>
-      quarantined
-        .slice(0, MAX_METERS)
-        .map(({ id, quarantine }) =>
-          element(
-            "div",
-            { className: "quarantine", role: "alert" },
-            element(
-              "p",
-              {},
-              element("strong", {}, `${id} is quarantined. `),
-              `${quarantine} Its rockets fly straight until ${session.can.configureMods ? "you save" : "the host saves"} it.`,
-            ),
-            session.can.configureMods &&
-              button("Lift quarantine", () => session.runner.configure({ type: "liftQuarantine", id })),
-          ),
-        ),
-    );
+    const quarantined = mods.filter(({ status }) => status === "quarantined").slice(0, MAX_METERS);
+    const key = [quarantined.map(({ id, quarantine }) => [id, quarantine]), session.can.configureMods];
+    renderIfChanged(quarantines, key, () => quarantined.map(quarantineRow));
   });
 }

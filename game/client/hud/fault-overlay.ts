@@ -1,6 +1,7 @@
 /** Shows why a save did not load, or the selected mod's faults. The match keeps running behind the overlay. */
+
 import { describeLocation, type Fault, type ModReport } from "#runtime";
-import { button, type Child, element, renderIfChanged } from "../dom.ts";
+import { button, type Child, element, header, paragraph, renderIfChanged, strong } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
@@ -46,13 +47,11 @@ export function showFaultOverlay(overlay: HTMLElement): void {
         update();
       };
       return [
-        element(
-          "header",
-          {},
-          element("strong", {}, heading(mod, fault)),
+        header(
+          strong(heading(mod, fault)),
           button(waiting.length > 1 ? `Next (${waiting.length - 1})` : "Hide", dismiss),
         ),
-        element("p", {}, element("code", {}, describeLocation(fault)), ` ${fault.message}`),
+        paragraph(element("code", {}, describeLocation(fault)), ` ${fault.message}`),
         fault.frame && codeFrame(fault.frame),
       ];
     });

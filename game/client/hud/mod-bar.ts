@@ -1,4 +1,4 @@
-import { button, element, renderIfChanged, swatch } from "../dom.ts";
+import { button, element, kbd, renderIfChanged, span, swatch } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 
@@ -9,13 +9,7 @@ export function showModBar(bar: HTMLElement): void {
     const more = selection.weapons.length - mods.length;
     renderIfChanged(bar, [mods, chosen, more], () => [
       ...mods.map(({ id, name, color, status }, index) => {
-        const label = element(
-          "span",
-          {},
-          element("kbd", {}, String(index + 1)),
-          swatch(color),
-          element("span", { className: "name" }, id),
-        );
+        const label = element("span", {}, kbd(String(index + 1)), swatch(color), span("name", id));
         const title = status === "running" ? name : `${name} (${status})`;
         return button(label, () => selection.select(id), {
           className: `mod ${status}`,
@@ -23,7 +17,7 @@ export function showModBar(bar: HTMLElement): void {
           ariaPressed: String(id === chosen),
         });
       }),
-      more > 0 && element("span", { className: "more" }, `${more} more on the wheel`),
+      more > 0 && span("more", `${more} more on the wheel`),
     ]);
   });
 }

@@ -1,7 +1,7 @@
 /** Status lines about the game as a whole, such as a pause, a connection problem or a reload. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { element, renderIfChanged } from "../dom.ts";
+import { renderIfChanged, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
@@ -20,9 +20,7 @@ export function showNotices(line: HTMLElement): void {
       pace && ["", pace],
       session.roster?.you === null && ["", "Watching. Press Esc to join."],
     ];
-    renderIfChanged(line, notices, () =>
-      notices.map((notice) => notice && element("span", { className: notice[0] ?? "" }, notice[1])),
-    );
+    renderIfChanged(line, notices, () => notices.map((notice) => notice && span(notice[0] ?? "", notice[1])));
   };
   onChange(update);
   session.on("crash", ({ message }) => {

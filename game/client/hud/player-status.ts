@@ -3,7 +3,7 @@
 import type { Arena, Frame } from "../../session/frame.ts";
 import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
 import { teamScores } from "../../sim/scoring.ts";
-import { div, element, renderIfChanged, setChildren } from "../dom.ts";
+import { div, element, renderIfChanged, setChildren, span, strong } from "../dom.ts";
 import { session } from "../state/session.ts";
 import { formatClock } from "./session-bar.ts";
 
@@ -36,7 +36,7 @@ export function showPlayerStatus(panel: HTMLElement): void {
   const pips = COOLDOWNS.map(([label, field, seconds]) => ({
     field,
     seconds,
-    pip: element("span", { className: "pip" }, label),
+    pip: span("pip", label),
   }));
   const own = div("row", health, ...pips.map(({ pip }) => pip));
   setChildren(panel, own, score);
@@ -52,7 +52,7 @@ export function showPlayerStatus(panel: HTMLElement): void {
     const words = points > 0 ? String(points) : `Back in ${Math.ceil(seat.wait)}`;
     renderIfChanged(health, words, () => [
       element("meter", { max: SPAWN_HEALTH, low: 50, optimum: SPAWN_HEALTH, value: points, ariaLabel: "Health" }),
-      element("strong", {}, words),
+      strong(words),
     ]);
     for (const { field, seconds, pip } of pips) {
       pip.style.setProperty("--ready", `${Math.round(100 * Math.max(0, 1 - seat[field] / seconds))}%`);

@@ -1,5 +1,5 @@
 import type { Ghost } from "../../lab/refly.ts";
-import { button, element, renderIfChanged, tableRow } from "../dom.ts";
+import { button, element, header, renderIfChanged, strong, tableRow } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 
@@ -24,10 +24,8 @@ export function showReflyCard(card: HTMLElement): void {
     card.hidden = !ghosts;
     const rows = ghosts ? (["before", "after"] as const).map((name) => [name, ...cells(ghosts[name])]) : [];
     renderIfChanged(card, [ghosts?.mod, rows], () => [
-      element(
-        "header",
-        {},
-        element("strong", {}, `Your last ${ghosts?.mod} shot, flown again`),
+      header(
+        strong(`Your last ${ghosts?.mod} shot, flown again`),
         button("Hide", () => following.showGhosts(undefined)),
       ),
       element(

@@ -1,5 +1,5 @@
 import type { Roster } from "../../net/protocol.ts";
-import { type Child, dimText, div, element } from "../dom.ts";
+import { type Child, dimText, div, element, paragraph } from "../dom.ts";
 
 type Person = Roster["people"][number];
 
@@ -14,7 +14,7 @@ export function rosterList(roster: Roster | undefined): Child {
   const lines = GROUPS.map(([label, includes]) => {
     const names = roster?.people.filter(includes).map(({ name }) => element("bdi", {}, name)) ?? [];
     const list = names.flatMap((name, index) => [index > 0 && ", ", name]);
-    return names.length > 0 && element("p", {}, dimText(`${label}: `), ...list);
+    return names.length > 0 && paragraph(dimText(`${label}: `), ...list);
   });
   return lines.some(Boolean) && div("people", ...lines);
 }

@@ -1,7 +1,7 @@
 /** The scoreboard and the kill feed. */
 
 import type { Arena, Frame } from "../../session/frame.ts";
-import { dimText, element, setChildren, table } from "../dom.ts";
+import { dimText, paragraph, setChildren, strong, table } from "../dom.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
 import { session } from "../state/session.ts";
 import { scoresOf } from "./player-status.ts";
@@ -10,7 +10,7 @@ import { rosterList } from "./roster.ts";
 const FEED = { lines: 5, ticks: 600 };
 
 function nameTag(arena: Arena, seat: number): HTMLElement {
-  const tag = element("strong", {}, arena.seats[seat]?.name);
+  const tag = strong(arena.seats[seat]?.name);
   tag.style.color = cssColor(seatColors(arena)[seat] ?? PALETTE.white);
   return tag;
 }
@@ -19,13 +19,8 @@ export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
   const places = scoresOf(arena, frame).map(([team]) => team);
   const hasTeams = arena.seats.some(({ name, team }) => name !== team);
   const rows = arena.seats
-    .map(({ team }, seat) => ({
-      team,
-      seat,
-      frags: frame.seats[seat]?.frags ?? 0,
-      deaths: frame.seats[seat]?.deaths ?? 0,
-    }))
-    .filter(({ seat }) => arena.seats[seat]?.name !== "")
+    .map((setup, seat) => ({ ...setup, seat, frags: 0, deaths: 0, ...frame.seats[seat] }))
+    .filter(({ name }) => name !== "")
     .sort((a, b) => places.indexOf(a.team) - places.indexOf(b.team) || b.frags - a.frags)
     .map(({ team, seat, frags, deaths }) => [
       nameTag(arena, seat),
@@ -61,7 +56,7 @@ export function showKillFeed(feed: HTMLElement): void {
       if (effect.type !== "kill") continue;
       const verb = dimText(effect.by === effect.seat ? ` fell to their own ${effect.mod}` : ` got `);
       const rest = effect.by === effect.seat ? [] : [nameTag(arena, effect.seat), dimText(" with "), effect.mod];
-      show([...lines, { tick, line: element("p", {}, nameTag(arena, effect.by), verb, ...rest) }]);
+      show([...lines, { tick, line: paragraph(nameTag(arena, effect.by), verb, ...rest) }]);
     }
     if (tick - (lines[0]?.tick ?? tick) > FEED.ticks) show(lines.slice(1));
   });

@@ -1,7 +1,7 @@
 /** Names the current range or replay, and has the playback controls for a replay. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { button, div, element, setChildren } from "../dom.ts";
+import { button, div, element, header, setChildren, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
@@ -11,8 +11,8 @@ export function formatClock(seconds: number, digits = 0): string {
 }
 
 export function showSessionBar(bar: HTMLElement): void {
-  const title = element("span", { className: "name" });
-  const time = element("span", { className: "quiet" });
+  const title = span("name");
+  const time = span("quiet");
   const slider = element("input", { type: "range", min: "0", ariaLabel: "Seek" });
   slider.oninput = (): unknown => session.runner.seek(slider.valueAsNumber);
   slider.onpointerup = (): void => slider.blur();
@@ -29,9 +29,7 @@ export function showSessionBar(bar: HTMLElement): void {
   );
   setChildren(
     bar,
-    element(
-      "header",
-      {},
+    header(
       title,
       button("Back to the match", () => playback.open((runner) => runner.resumeMatch())),
     ),

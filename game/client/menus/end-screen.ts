@@ -1,6 +1,6 @@
 import type { Arena } from "../../session/frame.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
-import { type Child, div, element, openDialog, table } from "../dom.ts";
+import { type Child, div, element, footer, openDialog, table } from "../dom.ts";
 import { scoresOf } from "../hud/player-status.ts";
 import { scoreTable } from "../hud/scoreboard.ts";
 import { session } from "../state/session.ts";
@@ -11,7 +11,7 @@ function verdict([first, second]: [team: string, frags: number][], own: Arena["s
   return own.team === own.name ? "You win" : "Your team wins";
 }
 
-export function openEndScreen(mods: readonly ModRecord[], ...footer: Child[]): HTMLDialogElement | undefined {
+export function openEndScreen(mods: readonly ModRecord[], ...buttons: Child[]): HTMLDialogElement | undefined {
   const { arena, frame } = session;
   if (!arena || !frame) return undefined;
   const rows = mods.map(({ mod, shots, hits, kills, downed }) => [
@@ -25,6 +25,6 @@ export function openEndScreen(mods: readonly ModRecord[], ...footer: Child[]): H
     "end",
     element("h1", {}, verdict(scoresOf(arena, frame), arena.seats[arena.you ?? -1])),
     div("scroll columns", scoreTable(arena, frame), table(["Mod", "Shots", "Hit rate", "Frags", "Downed"], rows)),
-    element("footer", {}, ...footer),
+    footer(...buttons),
   );
 }

@@ -1,6 +1,6 @@
 /** The layout that the main menu and the join menu share. */
 
-import { button, type Child, div, element, hint, openDialog, setChildren } from "../dom.ts";
+import { button, type Child, div, element, footer, hint, openDialog, setChildren } from "../dom.ts";
 import { settings } from "../state/settings.ts";
 import { controlsHelp } from "./controls-help.ts";
 import { openSettings } from "./settings-screen.ts";
@@ -30,9 +30,7 @@ export function openMenuScreen({ tagline, start, options, openMods }: MenuParts)
     hint(tagline),
     start,
     div("scroll columns", options, help),
-    element(
-      "footer",
-      {},
+    footer(
       button("Mods", openMods),
       button("Settings", () => openSettings().addEventListener("close", showHelp)),
     ),

@@ -1,4 +1,4 @@
-import { button, div, element, hint, openDialog, setChildren } from "../dom.ts";
+import { button, div, element, footer, h2, hint, openDialog, setChildren } from "../dom.ts";
 import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
 import { layout } from "../state/layout.ts";
 import { settings } from "../state/settings.ts";
@@ -44,16 +44,14 @@ export function openSettings(): HTMLDialogElement {
 
   const dialog = openDialog(
     "settings",
-    element("h2", {}, "Settings"),
+    h2("Settings"),
     choice("Sound", !settings.current.muted, () => settings.toggle("muted")),
     choice("Reduced motion: no shaking, flashing or blinking", layout.isMotionReduced, toggleMotion),
     div("scroll", keys),
     hint(
       "Gamepad: the sticks move and aim, the triggers fire the rocket and the gun, A dashes, and the bumpers choose a mod.",
     ),
-    element(
-      "footer",
-      {},
+    footer(
       button("Reset keys", resetKeys),
       button("Done", () => dialog.close(), { className: "primary", autofocus: true }),
     ),

@@ -7,7 +7,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Credentials } from "../../net/client/connection.ts";
 import { INTERMISSION_SECONDS, MATCH_PATH } from "../../net/protocol.ts";
 import { GUEST_CAPABILITIES } from "../../session/session.ts";
-import { button, byId, element, openDialog } from "../dom.ts";
+import { button, byId, element, footer, h2, openDialog, span } from "../dom.ts";
 import { openEndScreen } from "../menus/end-screen.ts";
 import { JoinMenu } from "../menus/join-menu.ts";
 import { createModsScreen } from "../packs/mods-screen.ts";
@@ -39,7 +39,7 @@ function showEndScreens(): void {
     if (!session.roster?.name && document.querySelector("#menu-screen")) return;
     const note = `The next match starts within ${INTERMISSION_SECONDS} seconds. This one's hash is ${hash}.`;
     const close = button("Close", () => dialog?.close());
-    dialog = openEndScreen(mods, element("span", { className: "quiet note" }, note), close);
+    dialog = openEndScreen(mods, span("quiet note", note), close);
   });
 }
 
@@ -47,13 +47,9 @@ function showRefusal(reason: string): void {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   openDialog(
     "refused",
-    element("h2", {}, "You are not in the match"),
+    h2("You are not in the match"),
     element("p", { role: "alert" }, reason),
-    element(
-      "footer",
-      {},
-      button("Try again", () => location.reload(), { className: "primary" }),
-    ),
+    footer(button("Try again", () => location.reload(), { className: "primary" })),
   );
 }
 

@@ -1,13 +1,32 @@
 /** The Mods screen, which lists every mod, turns mods on and off, and exports a selection as a pack. */
 
+import type { ModReport } from "#runtime";
 import type { PackService } from "../../store/pack-service.ts";
-import { button, dimText, div, element, hint, openDialog, renderIfChanged, swatch, tableRow } from "../dom.ts";
+import {
+  button,
+  dimText,
+  div,
+  element,
+  footer,
+  h2,
+  hint,
+  openDialog,
+  renderIfChanged,
+  strong,
+  swatch,
+  tableRow,
+} from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import { onChange } from "../state/changes.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 import type { SitePacks } from "./site.ts";
+
+function statusOf(report: ModReport | undefined): string {
+  if (!report || report.isLibrary) return report ? "library" : "loading";
+  return report.faults.length > 0 && report.status === "running" ? "has faults" : report.status;
+}
 
 /** @param openFile Omitted in a page mode that cannot install packs. */
 export function createModsScreen(
@@ -30,13 +49,7 @@ export function createModsScreen(
     const rows = session.catalogue.map(({ id, manifest: { name, description, author, version } }) => {
       const report = session.mods.find((mod) => mod.id === id);
       const isOn = !settings.current.disabled.includes(id);
-      const status = !isOn
-        ? "off"
-        : report?.isLibrary
-          ? "library"
-          : report?.faults.length && report.status === "running"
-            ? "has faults"
-            : (report?.status ?? "loading");
+      const status = isOn ? statusOf(report) : "off";
       const why = report?.quarantine ?? report?.faults[0]?.message ?? "";
       return { id, name, description, author, version, isOn, status, color: report?.color, why };
     });
@@ -66,7 +79,7 @@ export function createModsScreen(
           "div",
           {},
           swatch(color ?? "transparent"),
-          element("strong", {}, id),
+          strong(id),
           name && name !== id && ` ${name}`,
           hint(description),
         );
@@ -85,13 +98,11 @@ export function createModsScreen(
   return () => {
     const dialog = openDialog(
       "mods-screen",
-      element("h2", {}, "Mods"),
+      h2("Mods"),
       div("scroll", table),
       packRow,
       problem,
-      element(
-        "footer",
-        {},
+      footer(
         openFile && button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip on the window" }),
         exportButton,
         button("Close", () => dialog.close(), { autofocus: true }),

@@ -4,7 +4,7 @@ import type { CopiedZip } from "#runtime";
 import { PACK_ROUTES } from "../../server/api.ts";
 import type { InstallPreview } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
-import { button, dimText, div, element, hint, openDialog, tableRow } from "../dom.ts";
+import { button, dimText, div, element, footer, h2, hint, openDialog, paragraph, strong, tableRow } from "../dom.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
@@ -15,14 +15,12 @@ import { bytesOf, request } from "./server.ts";
 const MAX_REMEMBERED_ZIPS = 100;
 
 function confirmOffer({ name, version, author, description, mods, objections }: InstallPreview): Promise<boolean> {
-  const rows = mods.map((mod) =>
-    tableRow("td", [element("strong", {}, mod.id), mod.version, mod.description, dimText(mod.detail)]),
-  );
+  const rows = mods.map((mod) => tableRow("td", [strong(mod.id), mod.version, mod.description, dimText(mod.detail)]));
   const hasObjections = objections.length > 0;
   const dialog = openDialog(
     "offer",
-    element("h2", {}, `Install ${name} ${version}`.trimEnd(), author && dimText(` by ${author}`)),
-    element("p", {}, description),
+    h2(`Install ${name} ${version}`.trimEnd(), author && dimText(` by ${author}`)),
+    paragraph(description),
     div("scroll", element("table", {}, ...rows)),
     ...objections.map((objection) => element("p", { className: "bad" }, objection)),
     hint(
@@ -30,9 +28,7 @@ function confirmOffer({ name, version, author, description, mods, objections }: 
         ? "A copy is kept of anything of yours that it replaces."
         : "Mods run in a sandbox, and cannot reach your files or the network.",
     ),
-    element(
-      "footer",
-      {},
+    footer(
       button("Cancel", () => dialog.close(), { autofocus: hasObjections }),
       button(hasObjections ? "Install anyway" : "Install", () => dialog.close("yes"), {
         className: "primary",

@@ -25,9 +25,8 @@ class SelectionStore {
   }
 
   get selected(): ModReport | undefined {
-    const { weapons } = this;
-    const withId = (wanted: string): ModReport | undefined => weapons.find(({ id }) => id === wanted);
-    return withId(settings.current.mod) ?? withId(this.featured) ?? weapons[0];
+    const withId = (wanted: string): ModReport | undefined => this.weapons.find(({ id }) => id === wanted);
+    return withId(settings.current.mod) ?? withId(this.featured) ?? this.weapons[0];
   }
 
   /** The page of mods that contains the selected mod. The number keys choose from this page. */

@@ -1,6 +1,7 @@
 /** The console, which can be filtered by mod. Current faults are pinned at the top, and logs scroll below them. */
+
 import { describeLocation, type LogLine } from "#runtime";
-import { button, dimText, div, element, renderIfChanged, setChildren } from "../dom.ts";
+import { button, dimText, div, element, h2, renderIfChanged, setChildren, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { session } from "../state/session.ts";
 
@@ -29,7 +30,7 @@ export function showConsole(section: HTMLElement): void {
       { className: level },
       dimText(`${time.toFixed(2)} ${mod} `),
       text,
-      count > 1 && element("span", { className: "tag" }, `×${count}`),
+      count > 1 && span("tag", `×${count}`),
     );
 
   const drawLines = (): void => {
@@ -68,7 +69,7 @@ export function showConsole(section: HTMLElement): void {
     entries.clear();
     drawLines();
   });
-  setChildren(section, element("h2", {}, "Console", filter, clear), faultList, lineList);
+  setChildren(section, h2("Console", filter, clear), faultList, lineList);
   // Lines can come a hundred times a second, so they are drawn at the slower pace of the mods' reports.
   onChange(update);
   session.on("logs", ({ lines }) => {

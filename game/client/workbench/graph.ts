@@ -1,4 +1,4 @@
-import { element } from "../dom.ts";
+import { element, span } from "../dom.ts";
 
 const HEIGHT_PX = 46;
 const MAX_POINTS = 1500;
@@ -24,12 +24,7 @@ export class Graph {
       reading.style.color = color;
       return { color, label, times: [], values: [], reading };
     });
-    const caption = element(
-      "figcaption",
-      {},
-      element("span", { className: "name" }, title),
-      ...this.series.map(({ reading }) => reading),
-    );
+    const caption = element("figcaption", {}, span("name", title), ...this.series.map(({ reading }) => reading));
     this.element = element("figure", {}, caption, this.canvas);
   }
 

@@ -2,7 +2,7 @@
 
 import type { Inspection } from "#runtime";
 import type { RocketTelemetry } from "../../session/frame.ts";
-import { button, element, hint, renderIfChanged, setChildren } from "../dom.ts";
+import { button, element, h2, hint, renderIfChanged, setChildren } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 import { session } from "../state/session.ts";
@@ -33,9 +33,7 @@ class Inspector {
     const series = (["commanded", "achieved"] as const).map((label) => ({ label, color: COLORS[label] }));
     this.accel = new Graph("Accel", series, 2 * (session.arena?.maxAccel ?? 0));
     setChildren(this.graphs, this.accel.element, this.ops.element);
-    const title = element(
-      "h2",
-      {},
+    const title = h2(
       `Rocket ${first.rocket} · ${first.mod}`,
       button("Stop", () => following.follow(0), { title: "Esc" }),
     );

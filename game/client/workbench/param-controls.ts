@@ -5,7 +5,7 @@
 
 import { type BindingParams, Pane } from "tweakpane";
 import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
-import { button, dimText, div, element, hint, setChildren } from "../dom.ts";
+import { button, dimText, div, element, h2, hint, setChildren } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { selection } from "../state/selection.ts";
@@ -76,7 +76,7 @@ export function showParamControls(section: HTMLElement): void {
       const [presetRow, container] = [div("row wrap"), element("div")];
       const hasParams = Object.keys(mod.params).length > 0;
       const noParams = hint("Declare params in the mod, and they get controls here.");
-      setChildren(section, element("h2", {}, mod.name), ...(hasParams ? [presetRow, container] : [noParams]));
+      setChildren(section, h2(mod.name), ...(hasParams ? [presetRow, container] : [noParams]));
       const pane = new Pane({ container });
       built = { key, pane, refresh: buildControls(mod, presetRow, pane) };
     }

@@ -18,8 +18,8 @@ interface Person {
   seat: number | null;
   refusal: string | null;
   /** Set while the person is away and a bot holds their seat. It is the tick at which they lose the seat. */
-  heldUntil: number | undefined;
-  joinRequest: JoinRequest | undefined;
+  heldUntil?: number | undefined;
+  joinRequest?: JoinRequest | undefined;
   /** The earliest tick for the person's next join request. Changing seats gives a new life, so it is rate-limited. */
   mayMoveAt: number;
 }
@@ -64,15 +64,7 @@ export class Seating {
   arrive(ticket: string): void {
     const person = this.people.get(ticket);
     this.hasChanged = true;
-    if (!person)
-      this.people.set(ticket, {
-        name: "",
-        seat: null,
-        refusal: null,
-        heldUntil: undefined,
-        joinRequest: undefined,
-        mayMoveAt: 0,
-      });
+    if (!person) this.people.set(ticket, { name: "", seat: null, refusal: null, mayMoveAt: 0 });
     else if (person.heldUntil !== undefined) {
       person.heldUntil = undefined;
       this.report(`${person.name} is back.`);
