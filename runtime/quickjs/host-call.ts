@@ -137,6 +137,10 @@ export class HostCall<Index extends number = number> {
     this.values.writeNumber(TRAMPOLINE.result, number);
   }
 
+  returnBoolean(value: boolean): void {
+    this.values.writeTagged(TRAMPOLINE.result, TAG.boolean, Number(value));
+  }
+
   returnObject(object: ObjectAddress): void {
     this.values.writeTagged(TRAMPOLINE.result, TAG.object, object);
   }
