@@ -7,6 +7,7 @@ export * from "./common/errors.ts";
 export * from "./common/file-names.ts";
 export * from "./common/hash.ts";
 export * from "./common/json-file.ts";
+export { checkJsonSize } from "./common/json-size.ts";
 export * from "./common/limits.ts";
 export * from "./common/math.ts";
 export * from "./common/records.ts";

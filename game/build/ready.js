@@ -31,7 +31,8 @@ function filesUnder(path) {
 
 /** @param {string} stampFile @param {string[]} inputs @param {() => void} make @returns {void} */
 function whenStale(stampFile, inputs, make) {
-  const hash = createHash("sha256");
+  // npm leaves out the native packages that do not suit the Node and the system that it is run on.
+  const hash = createHash("sha256").update(`${process.versions.node} ${process.platform} ${process.arch}`);
   for (const file of inputs.flatMap((input) => filesUnder(join(root, input)))) {
     hash.update(file.slice(root.length)).update(readFileSync(file));
   }
@@ -42,9 +43,12 @@ function whenStale(stampFile, inputs, make) {
   writeFileSync(path, stamp);
 }
 
+// These are the versions in package.json's `engines`, which are those that every dependency supports.
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Rocketthink needs Node 20.19 or later, and this is ${process.versions.node}.`);
+if (!((major === 20 && minor >= 19) || (major === 22 && minor >= 12) || major >= 24)) {
+  console.error(
+    `Rocketthink needs Node 20 (from 20.19), 22 (from 22.12), or 24 or later. This is ${process.versions.node}.`,
+  );
   process.exit(1);
 }
 

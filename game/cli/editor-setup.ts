@@ -3,9 +3,10 @@
  * holds no path to this package.
  */
 
-import { cpSync, existsSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SDK_MODULE } from "#runtime";
+import { readTree, writeTree } from "../server/files.ts";
 import { SCHEMAS, SDK_TYPES } from "../server/package.ts";
 import { SUPPORT_FOLDER } from "../server/transaction.ts";
 
@@ -30,8 +31,8 @@ export function compilerOptions(sdkTypes: string, paths: Record<string, string[]
 
 /** Returns the path of `tsconfig.json` if it had to be created. An existing file is the user's, and is left alone. */
 export function setUpEditor(modsFolder: string): string | undefined {
-  cpSync(SDK_TYPES, join(modsFolder, SUPPORT_FOLDER, "sdk"), { recursive: true });
-  cpSync(SCHEMAS, join(modsFolder, SUPPORT_FOLDER), { recursive: true });
+  writeTree(join(modsFolder, SUPPORT_FOLDER, "sdk"), readTree(SDK_TYPES));
+  writeTree(join(modsFolder, SUPPORT_FOLDER), readTree(SCHEMAS));
   const config = join(modsFolder, "tsconfig.json");
   if (existsSync(config)) return undefined;
   // The `*` pattern resolves an import of a library by its id.

@@ -1,5 +1,6 @@
 /** Expands `compare`'s arguments into the mods, presets and swept values that are to be flown. */
 
+import type { ParamValues } from "#runtime";
 import { type CompiledMod, InputError, type ModReport, type ParamValue } from "#runtime";
 import { entrantValues } from "../lab/scenario-runner.ts";
 import type { Entrant } from "../sim/setup.ts";
@@ -10,7 +11,7 @@ const MAX_ENTRANTS = 100;
 export interface EntrantOptions {
   readonly presets?: boolean;
   readonly param?: string[];
-  readonly sweep?: string;
+  readonly sweep?: string[];
 }
 
 function parseSweep(text: string): [name: string, values: ParamValue[]] {
@@ -30,6 +31,21 @@ function parseSweep(text: string): [name: string, values: ParamValue[]] {
   ];
 }
 
+function checkCount(count: number): void {
+  if (count > MAX_ENTRANTS)
+    throw new InputError(`That is ${count} things to compare, and the limit is ${MAX_ENTRANTS}.`);
+}
+
+/** Every combination of the swept values, with the last sweep varying fastest. */
+function gridOf(sweeps: readonly ReturnType<typeof parseSweep>[]): ParamValues[] {
+  checkCount(sweeps.reduce((count, [, values]) => count * values.length, 1));
+  return sweeps.reduce<ParamValues[]>(
+    (grid, [name, values]) =>
+      grid.flatMap((point) => values.map((value) => Object.fromEntries([...Object.entries(point), [name, value]]))),
+    [{}],
+  );
+}
+
 /** A param applies to the mods that have it. If no mod has it, it applies to all, so that validation reports it. */
 export function entrantsOf(
   names: readonly string[],
@@ -45,22 +61,22 @@ export function entrantsOf(
   });
   const appliesTo = (mod: ModReport, param: string): boolean =>
     Object.hasOwn(mod.params, param) || !named.some((other) => Object.hasOwn(other.mod.params, param));
-  const [swept, sweep] = options.sweep === undefined ? [] : parseSweep(options.sweep);
+  const sweeps = (options.sweep ?? []).map(parseSweep);
+  const [twice] = sweeps.find(([name], index) => sweeps.findIndex(([other]) => other === name) < index) ?? [];
+  if (twice !== undefined) throw new InputError(`--sweep names ${twice} twice. Give all of its values in one list.`);
 
   const entrants = named.flatMap(({ compiled, mod, preset: chosen }) => {
     const fixed = Object.entries(parseParams(options.param)).filter(([param]) => appliesTo(mod, param));
     const presets = options.presets && chosen === undefined ? [undefined, ...Object.keys(mod.presets)] : [chosen];
-    const variations =
-      swept !== undefined && sweep && appliesTo(mod, swept) ? sweep.map((value) => [[swept, value] as const]) : [[]];
+    const variations = gridOf(sweeps.filter(([param]) => appliesTo(mod, param)));
     return presets.flatMap((preset) =>
       variations.map((variation): Entrant => {
-        const params = Object.fromEntries([...fixed, ...variation]);
+        const params = Object.fromEntries([...fixed, ...Object.entries(variation)]);
         entrantValues(mod, { preset, params });
         return { mod: compiled, preset, params };
       }),
     );
   });
-  if (entrants.length > MAX_ENTRANTS)
-    throw new InputError(`That is ${entrants.length} things to compare, and the limit is ${MAX_ENTRANTS}.`);
+  checkCount(entrants.length);
   return entrants;
 }

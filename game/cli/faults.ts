@@ -1,6 +1,8 @@
+import type { Pack } from "#runtime";
 import { describeLocation, describeProblem, type Fault, type InputError } from "#runtime";
 import type { DiskStore } from "../server/disk-store.ts";
-import { oneLine, print, printError } from "./terminal.ts";
+import { NeedsForceError } from "../store/store.ts";
+import { oneLine, print, printError, printNote } from "./terminal.ts";
 
 /** Prints a fault in a compiler's `file:line` style, which terminals and editors turn into a link. */
 export function printFault(fault: Fault, store: DiskStore): void {
@@ -13,5 +15,12 @@ export function printFault(fault: Fault, store: DiskStore): void {
 }
 
 export function printInputError(error: InputError): void {
-  printError(oneLine(describeProblem(error)));
+  const advice = error instanceof NeedsForceError ? " --force does it anyway, and keeps a copy of your work." : "";
+  printError(oneLine(describeProblem(error) + advice));
+}
+
+export function noteLinks(store: DiskStore, { mods }: Pack): void {
+  for (const { id } of mods)
+    for (const link of store.get(id).links ?? [])
+      printNote(oneLine(`${id}/${link} was left out: it is a link to a folder, or to something outside the mod.`));
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 /** Declares the commands. Each is imported only when it is run, so that no command pays for another's imports. */
 
 import { Command, CommanderError } from "commander";
@@ -6,6 +7,7 @@ import { InputError, UnloadableError } from "#runtime";
 import { packageVersion } from "../server/package.ts";
 import { EXIT, type ExitStatus } from "./exit.ts";
 import { printInputError } from "./faults.ts";
+import { oneLine, printNote } from "./terminal.ts";
 
 /** A command that returns no status has succeeded. */
 type Action<Args extends unknown[]> = (...args: Args) => Promise<ExitStatus> | Promise<void>;
@@ -78,7 +80,11 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
 command("compare <mods...>", "fly mods through the same seeded trials; write mod:preset for a preset")
   .option("--scenario <scenario>", "may be repeated (default: the built-in ones, but for storm)", repeated)
   .option("--presets", "also fly each of the mods' presets")
-  .option("--sweep <name=values>", "fly each value of a param: name=a,b,c or name=from:to:count")
+  .option(
+    "--sweep <name=values>",
+    "fly each value of a param: name=a,b,c or name=from:to:count; repeat it for a grid",
+    repeated,
+  )
   .option("--param <name=value>", "for each mod that has it; may be repeated", repeated)
   .option("--trials <n>", "for each scenario (default: 40)")
   .option("--seed <n>", "of the first trial")
@@ -117,6 +123,18 @@ command("export <dir> [mods...]", "write the game and some mods as a static site
 serverCommand("replay <file>", "watch a replay in the game")
   .option("--verify", "run it again and compare hashes, in place of watching")
   .action(lazily(() => import("./commands/replay.ts")));
+
+// As in most programs, the last use of a flag wins. Here it says so, since the user may have meant both.
+for (const subcommand of program.commands) {
+  for (const option of subcommand.options.filter(({ required, parseArg }) => required && !parseArg)) {
+    let earlier: string | undefined;
+    subcommand.on(`option:${option.name()}`, (value: string) => {
+      if (earlier !== undefined && earlier !== value)
+        printNote(oneLine(`${option.long} takes one value, so ${value} replaces ${earlier}.`));
+      earlier = value;
+    });
+  }
+}
 
 /** `play` is the default, and `--mods` may come before a command's name. A misspelt command stays an error. */
 function withCommandFirst(args: string[]): string[] {

@@ -1,11 +1,13 @@
 /** Runs TypeScript on copies of a mod's files, so that it sees only what the sandbox would, and no user config. */
 
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import fs, { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import module from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import path, { join } from "node:path";
+import url from "node:url";
 import { type CompiledMod, rootOf } from "#runtime";
+import { writeTree } from "../server/files.ts";
 import { SDK_TYPES } from "../server/package.ts";
 import { compilerOptions } from "./editor-setup.ts";
 
@@ -42,28 +44,29 @@ function parseDiagnostics(output: string): Diagnostic[] {
     });
 }
 
-export function typeCheck(mod: CompiledMod): Diagnostic[] {
+/** TypeScript's `bin/tsc` starts the native compiler as a child, which would outlive a timeout that killed its parent. */
+async function nativeCompiler(): Promise<string> {
+  const manifest = url.pathToFileURL(module.createRequire(import.meta.url).resolve("typescript/package.json"));
+  const { default: getExePath } = await import(/* @vite-ignore */ new URL("lib/getExePath.js", manifest).href);
+  return getExePath({ fs, module, path, url });
+}
+
+export async function typeCheck(mod: CompiledMod, timeout = TIMEOUT_MS): Promise<Diagnostic[]> {
   const folder = mkdtempSync(join(tmpdir(), "rocketthink-check-"));
   try {
     const libraries = mod.libraries ?? [];
-    for (const { source } of [mod, ...libraries]) {
-      for (const [path, text] of Object.entries(source.files)) {
-        const copy = join(folder, rootOf(source) + path);
-        mkdirSync(dirname(copy), { recursive: true });
-        writeFileSync(copy, text);
-      }
-    }
+    for (const { source } of [mod, ...libraries]) writeTree(join(folder, rootOf(source)), Object.entries(source.files));
     const paths = Object.fromEntries(libraries.map(({ source, main }) => [source.id, [`./${main}`]]));
     const options = { ...compilerOptions(SDK_TYPES, paths), checkJs: true, skipLibCheck: true };
     writeFileSync(
       join(folder, "tsconfig.json"),
       JSON.stringify({ compilerOptions: options, files: [`./${mod.main}`, join(SDK_TYPES, "index.d.ts")] }),
     );
-    const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
-    const { stdout, stderr, error } = spawnSync(process.execPath, [tsc, "-p", ".", "--pretty", "false"], {
+    const { stdout, stderr, error } = spawnSync(await nativeCompiler(), ["-p", ".", "--pretty", "false"], {
       cwd: folder,
       encoding: "utf8",
-      timeout: TIMEOUT_MS,
+      timeout,
+      killSignal: "SIGKILL",
     });
     return parseDiagnostics(error ? `TypeScript did not finish: ${error.message}` : stdout + stderr);
   } finally {

@@ -1,21 +1,15 @@
 /** Observes a match, and records each rocket's flight and outcome. */
 
-import { type Body, clamp, type EndReason, length, nearestFraction, type Point } from "#runtime";
+import { type Body, type EndReason, length } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { DT, toSeconds } from "../sim/rules.ts";
 import { type Goal, isHit } from "../sim/scoring.ts";
 import type { ArenaRocket, SimEvent } from "../sim/state.ts";
+import type { Approach, MovingBody } from "./approach.ts";
+import { Targets } from "./approach.ts";
 
 const TRACK_COLUMNS = 5;
 export const TICKS_PER_PATH_POINT = 4;
-
-/** Where a rocket came nearest to an enemy. */
-export interface Approach {
-  /** Measured from the enemy's edge, so it is 0 for a hit. */
-  readonly distance: number;
-  readonly rocket: Point;
-  readonly target: Point;
-}
 
 export interface FlightRecord {
   readonly rocket: ArenaRocket;
@@ -43,46 +37,9 @@ export interface RecorderOptions {
   readonly goal: Goal;
 }
 
-/** A body, and where it began the tick. */
-interface MovingBody extends Point {
-  readonly body: Body;
-}
-
 interface InFlight extends MovingBody {
   readonly record: FlightRecord;
   age: number;
-}
-
-/** A miss distance below this is a direct hit plus floating-point error. */
-const HIT_EPSILON = 1e-6;
-
-/**
- * Returns the nearer of `best` and this tick's closest approach to any enemy. This defines miss distance.
- * @param flown The fraction of the tick for which the rocket flew.
- */
-function closerApproach(
-  best: Approach | null,
-  mover: MovingBody,
-  flown: number,
-  targets: readonly MovingBody[],
-): Approach | null {
-  const rocket = mover.body;
-  let closest = best;
-  for (const { body, x, y } of targets) {
-    if (body.team === rocket.team) continue;
-    const dx = (rocket.vx - body.vx) * DT;
-    const dy = (rocket.vy - body.vy) * DT;
-    const fraction = clamp(nearestFraction(mover.x - x, mover.y - y, dx, dy), 0, flown);
-    const gap = length(mover.x - x + dx * fraction, mover.y - y + dy * fraction) - body.radius;
-    if (closest && gap >= closest.distance) continue;
-    const seconds = fraction * DT;
-    closest = {
-      distance: gap < HIT_EPSILON ? 0 : gap,
-      rocket: { x: mover.x + rocket.vx * seconds, y: mover.y + rocket.vy * seconds },
-      target: { x: x + body.vx * seconds, y: y + body.vy * seconds },
-    };
-  }
-  return closest;
 }
 
 export class FlightRecorder {
@@ -105,14 +62,15 @@ export class FlightRecorder {
     }
     if (flying.size === 0) return;
     const playerStarts = players.map((body) => ({ body, x: body.x - body.vx * DT, y: body.y - body.vy * DT }));
-    const goals: MovingBody[] = this.options.goal.kind === "rocket" ? [...flying.values()] : playerStarts;
-    let allBodies: MovingBody[] | undefined;
+    const isGoalRocket = this.options.goal.kind === "rocket";
+    const goals = new Targets(isGoalRocket ? [...flying.values()] : playerStarts);
+    let allBodies: Targets | undefined;
     for (const [rocket, entry] of flying) {
       // A rocket that is fused for rockets can still strike a player.
-      const targetsBothKinds = rocket.airframe.fuseOn === "rocket" && goals === playerStarts;
-      if (targetsBothKinds) allBodies ??= [...playerStarts, ...flying.values(), ...others];
+      const targetsBothKinds = rocket.airframe.fuseOn === "rocket" && !isGoalRocket;
+      if (targetsBothKinds) allBodies ??= new Targets([...playerStarts, ...flying.values(), ...others]);
       const targets = (targetsBothKinds && allBodies) || goals;
-      entry.record.approach = closerApproach(entry.record.approach, entry, (rocket.age - entry.age) / DT, targets);
+      entry.record.approach = targets.closerApproach(entry.record.approach, entry, (rocket.age - entry.age) / DT);
     }
     for (const entry of flying.values()) this.advance(entry);
   }

@@ -9,6 +9,7 @@ import {
   anyNumber,
   CappedBuffer,
   COLOR_PATTERN,
+  checkJsonSize,
   decodeText,
   END_REASONS,
   FieldError,
@@ -33,6 +34,8 @@ export const REPLAY_FORMAT = 1;
 export const REPLAY_KIND = "rocketthink replay";
 export const MAX_REPLAY_BYTES = 64 * 1024 * 1024;
 export const MAX_REPLAY_TICKS = toTicks(MAX_DURATION);
+/** More than the recorder's own limits allow it to write. */
+const MAX_REPLAY_WORDS = 20_000_000;
 const MAX_ENTRIES = 1_000_000;
 
 /** Playback interpolates linearly between samples. Under the default rules, the error is within half a unit. */
@@ -136,13 +139,19 @@ function parseReplay(json: unknown): Replay {
   return replay;
 }
 
+/** Nobody edits a longer replay by hand. */
+const MAX_EDITED_LENGTH = 4_000_000;
+
 /** Reads a replay, gzipped or not. */
 export function decodeReplay(file: string, bytes: Uint8Array): Replay {
   const content = decodeText(isGzip(bytes) ? gunzip(file, bytes) : bytes);
+  checkJsonSize(file, content, MAX_REPLAY_WORDS);
   try {
     return parseReplay(JSON.parse(content));
   } catch (error) {
     if (error instanceof FieldError) throw new InputError(error.message, inFile(file));
+    if (content.length > MAX_EDITED_LENGTH)
+      throw new InputError("The replay is damaged: it is not valid JSON.", inFile(file));
     // `parseJsonFile` is slower than `JSON.parse`, but it allows comments and gives the line of a mistake.
     return parseJsonFile(file, content, parseReplay);
   }

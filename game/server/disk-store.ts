@@ -1,8 +1,7 @@
 /** The mod store on disk: the package's shipped mods, and the user's mods folder. */
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import * as v from "valibot";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
   compileWithTimeout,
@@ -11,14 +10,24 @@ import {
   type ModListing,
   type ModSource,
   type PackedMod,
+  parseFields,
+  parseJsonFile,
   pathInMods,
   readMod,
+  signatureOf,
 } from "#runtime";
 import { type Receipt, receiptSchema } from "../store/receipts.ts";
-import { ModStore, type StoreChange, type StoredMod } from "../store/store.ts";
-import { displayPath, withFile } from "./files.ts";
+import { ModStore, StaleStoreError, type StoreChange, type StoredMod } from "../store/store.ts";
+import { displayPath, readText, withFile, writeTree } from "./files.ts";
 import { SHIPPED_IDS, SHIPPED_MODS } from "./package.ts";
-import { commitChanges, type FolderChanges, pathExists, recover, SUPPORT_FOLDER } from "./transaction.ts";
+import {
+  commitChanges,
+  type FolderChanges,
+  pathExists,
+  recover,
+  SUPPORT_FOLDER,
+  waitForOthers,
+} from "./transaction.ts";
 
 export interface ModsOption {
   readonly mods?: string | undefined;
@@ -31,7 +40,8 @@ const receiptPath = (id: string): string => join(SUPPORT_FOLDER, "installed", `$
 /** A mod whose receipt cannot be read counts as the user's own, which errs on the side of keeping it. */
 function readReceipt(folder: string, id: string): Receipt | undefined {
   try {
-    return v.parse(receiptSchema, JSON.parse(readFileSync(join(folder, receiptPath(id)), "utf8")));
+    const file = join(folder, receiptPath(id));
+    return parseJsonFile(file, readText(file), (json) => parseFields(receiptSchema, json));
   } catch {
     return undefined;
   }
@@ -55,6 +65,22 @@ function diskMods(folder: string): Map<string, DiskMod> {
   return new Map([...listMods(folder)].map(([id, listing]) => [id, stored(listing)]));
 }
 
+/** In a checkout, a pack can displace a shipped mod. The first backup of that name is then the shipped mod. */
+function displacedMods(folder: string, own: ReadonlyMap<string, DiskMod>): Map<string, DiskMod> {
+  const backups = join(folder, SUPPORT_FOLDER, "backups");
+  const displaced = SHIPPED_IDS.filter((id) => own.get(id)?.receipt());
+  const copies = displaced.length > 0 && existsSync(backups) ? readdirSync(backups) : [];
+  const newestFirst = copies.sort((a, b) => Number(b) - Number(a));
+  return new Map(
+    newestFirst.flatMap((copy) => [...diskMods(join(backups, copy))].filter(([id]) => displaced.includes(id))),
+  );
+}
+
+/** A text that changes whenever one of these mods does. */
+function signatureOfAll(mods: ReadonlyMap<string, ModListing>): string {
+  return [...mods.values()].map((listing) => signatureOf(listing, () => true)).join();
+}
+
 export class DiskStore extends ModStore<DiskMod> {
   /** The user's mods folder. */
   readonly path: string;
@@ -64,6 +90,8 @@ export class DiskStore extends ModStore<DiskMod> {
   protected readonly own: ReadonlyMap<string, DiskMod>;
   /** The user may want a copy of a shipped mod in their own folder, to read or to edit. */
   protected readonly copiesShipped = true;
+  /** In a checkout, the user's mods are in the same folder as the shipped mods. */
+  private readonly isCheckout: boolean;
 
   /** @param mayBeNew Whether the `--mods` folder may be missing, because the command will create it or wait for it. */
   constructor({ mods }: ModsOption, mayBeNew = false) {
@@ -74,11 +102,14 @@ export class DiskStore extends ModStore<DiskMod> {
       throw new InputError(`The mods folder ${displayPath(this.path)} is a file.`);
     if (!exists && mods !== undefined && !mayBeNew) throw new InputError(`The mods folder ${mods} does not exist.`);
     if (exists) recover(this.path);
-    // In a checkout, the user's mods are in the same folder as the shipped mods.
-    const isCheckout = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
-    this.folders = isCheckout ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
-    this.shipped = isCheckout ? new Map() : diskMods(SHIPPED_MODS);
-    this.own = diskMods(isCheckout ? SHIPPED_MODS : this.path);
+    this.isCheckout = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
+    this.folders = this.isCheckout ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
+    this.own = diskMods(this.ownFolder);
+    this.shipped = this.isCheckout ? displacedMods(SHIPPED_MODS, this.own) : diskMods(SHIPPED_MODS);
+  }
+
+  private get ownFolder(): string {
+    return this.folders.at(-1) as string;
   }
 
   /** A shell completes paths and not ids, so a mod can also be named by its path. */
@@ -88,7 +119,7 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   override isShipped(id: string): boolean {
-    return SHIPPED_IDS.includes(id) && dirname(this.get(id).location) === SHIPPED_MODS;
+    return SHIPPED_IDS.includes(id) && dirname(this.get(id).location) === SHIPPED_MODS && !this.get(id).receipt();
   }
 
   /**
@@ -120,7 +151,20 @@ export class DiskStore extends ModStore<DiskMod> {
     }
   }
 
-  protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
+  private get hasChanged(): boolean {
+    return signatureOfAll(listMods(this.ownFolder)) !== signatureOfAll(this.own);
+  }
+
+  protected override checkCurrent(): void {
+    if (waitForOthers(this.path) || this.hasChanged) throw new StaleStoreError();
+  }
+
+  private plan(changes: readonly StoreChange[]): FolderChanges {
+    if (this.hasChanged) throw new StaleStoreError();
+    const restore = changes.flatMap(({ id, added }): FolderChanges["restore"] => {
+      const original = this.isCheckout && !added && this.shipped.get(id);
+      return original ? [[relative(SHIPPED_MODS, original.location), original.name]] : [];
+    });
     const remove = changes.flatMap(({ id, evictions }): FolderChanges["remove"] => [
       ...evictions.map(({ name, needsBackup }) => ({
         path: name,
@@ -136,19 +180,23 @@ export class DiskStore extends ModStore<DiskMod> {
         { path: receiptPath(id), files: [[receiptPath(id), `${JSON.stringify(added.receipt, null, 2)}\n`]] },
       ];
     });
-    withFile(displayPath(this.path), () => commitChanges(this.path, { remove, add }));
-    return remove.flatMap(({ path, keepAt }) =>
+    return { remove, restore, add };
+  }
+
+  protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
+    const { remove, restore } = withFile(displayPath(this.path), () =>
+      commitChanges(this.path, () => this.plan(changes)),
+    );
+    const backups = remove.flatMap(({ path, keepAt }) =>
       keepAt ? `The old ${path} is kept in ${displayPath(join(this.path, keepAt))}` : [],
     );
+    return [...backups, ...restore.map(([, name]) => `The shipped ${name} is back.`)];
   }
 
   protected async writeFiles(mod: PackedMod): Promise<void> {
-    for (const [path, content] of mod.files) {
-      const file = join(this.path, pathInMods(mod, path));
-      withFile(displayPath(file), () => {
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, content);
-      });
-    }
+    writeTree(
+      this.path,
+      [...mod.files].map(([path, content]) => [pathInMods(mod, path), content]),
+    );
   }
 }

@@ -1,7 +1,8 @@
 /** Reads the files that a user names, and turns system errors into InputErrors that name the file. */
 
-import { readFileSync, statSync } from "node:fs";
-import { isAbsolute, relative } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import stubbornFs from "stubborn-fs";
 import { decodeText, InputError, inFile, inMiB } from "#runtime";
 
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;
@@ -12,6 +13,8 @@ export const FILE_ERRORS: Record<string, string> = {
   ENOTDIR: "Part of the path is a file, not a folder.",
   EACCES: "Permission was denied.",
   EPERM: "Permission was denied.",
+  EBUSY: "Another program is using it.",
+  ELOOP: "It is a link that leads back to itself.",
   ENOSPC: "The disk is full.",
 };
 
@@ -30,7 +33,17 @@ export function withFile<Result>(file: string, work: () => Result): Result {
   }
 }
 
+/** Two paths have the same identity if they are one file, by a link or by a difference of case. */
+export function identityOf(file: string): string | undefined {
+  const stats = withFile(file, () => statSync(file, { bigint: true, throwIfNoEntry: false }));
+  return stats?.isFile() ? `${stats.dev} ${stats.ino || realpathSync.native(file)}` : undefined;
+}
+
+/** The files that this process has read with `readBytes`, so that no output is written over one. */
+export const filesRead = new Set<string>();
+
 export function readBytes(file: string, maxBytes: number): Uint8Array {
+  filesRead.add(file);
   return withFile(file, () => {
     if (statSync(file).size > maxBytes)
       throw new InputError(`The file is over the limit of ${inMiB(maxBytes)}.`, inFile(file));
@@ -40,4 +53,32 @@ export function readBytes(file: string, maxBytes: number): Uint8Array {
 
 export function readText(file: string): string {
   return decodeText(readBytes(file, MAX_TEXT_BYTES));
+}
+
+/** On Windows a virus scanner or an indexer can hold a new file open for a moment, which fails a rename. */
+const RENAME_TIMEOUT_MS = 2000;
+
+export function rename(from: string, to: string): void {
+  stubbornFs.retry.renameSync({ timeout: RENAME_TIMEOUT_MS })(from, to);
+}
+
+/** Reads every file under a folder, keyed by its path from the folder, with forward slashes. */
+export function readTree(folder: string): Map<string, Buffer> {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map(({ parentPath, name }) => join(parentPath, name));
+  return new Map(paths.map((path) => [relative(folder, path).replaceAll(sep, "/"), readFileSync(path)]));
+}
+
+/** With `readTree`, this replaces `cpSync`, which fails on non-ASCII paths on Windows (nodejs/node#61878). */
+export function writeTree(
+  folder: string,
+  files: Iterable<readonly [path: string, content: Uint8Array | string]>,
+): void {
+  for (const [path, content] of files) {
+    const file = join(folder, path);
+    withFile(displayPath(file), () => {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, content);
+    });
+  }
 }

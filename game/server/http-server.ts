@@ -1,14 +1,19 @@
 /** An HTTP server that puts a router in front of the built page. */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { extname, join, relative, sep } from "node:path";
+import { extname, join } from "node:path";
+import type { Duplex } from "node:stream";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { readTree } from "./files.ts";
 import { CLIENT_FILES } from "./package.ts";
 import { CONTENT_TYPES, isRead, type Router, refuseSocket, reply } from "./router.ts";
 
 type Files = Map<string, { plain: Buffer; gzipped?: Promise<Buffer> }>;
+
+/** A browser opens up to six connections for the page. */
+export const MAX_CONNECTIONS = 256;
 
 /** Returns the built page, with these tags added to its head. */
 export function pageWith(tags: string): string {
@@ -17,11 +22,27 @@ export function pageWith(tags: string): string {
 
 /** Every file is read at the start, so no request is ever turned into a path on disk. */
 function readFiles(): Files {
-  const files = readdirSync(CLIENT_FILES, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
-  return new Map(
-    paths.map((path) => [`/${relative(CLIENT_FILES, path).replaceAll(sep, "/")}`, { plain: readFileSync(path) }]),
-  );
+  return new Map([...readTree(CLIENT_FILES)].map(([path, plain]) => [`/${path}`, { plain }]));
+}
+
+/**
+ * At the limit, a new connection displaces the oldest one from whichever address has the most, so idle connections
+ * cannot keep anyone out. A WebSocket leaves this count, because its handler has limits of its own.
+ */
+function limitConnections(server: Server): void {
+  const open = new Map<Duplex, string | undefined>();
+  server.on("upgrade", (_request, socket) => open.delete(socket));
+  server.on("connection", (socket) => {
+    open.set(socket, socket.remoteAddress);
+    socket.on("close", () => open.delete(socket));
+    if (open.size <= MAX_CONNECTIONS) return;
+    const counts = new Map<string | undefined, number>();
+    for (const address of open.values()) counts.set(address, (counts.get(address) ?? 0) + 1);
+    const most = Math.max(...counts.values());
+    const [oldest = socket] = [...open].find(([, address]) => counts.get(address) === most) ?? [];
+    open.delete(oldest);
+    oldest.destroy();
+  });
 }
 
 async function serveFile(files: Files, request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -38,9 +59,11 @@ async function serveFile(files: Files, request: IncomingMessage, response: Serve
 
 export function createGameServer(router: Router, headTags = ""): Server {
   const files = readFiles().set("/index.html", { plain: Buffer.from(pageWith(headTags)) });
-  return createServer((request, response) =>
+  const server = createServer((request, response) =>
     router.handleRequest(request, response, () => serveFile(files, request, response)),
   ).on("upgrade", (request, socket, head) =>
     router.handleUpgrade(request, socket, head, () => refuseSocket(socket, "404 Not Found")),
   );
+  limitConnections(server);
+  return server;
 }

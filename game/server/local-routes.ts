@@ -2,17 +2,22 @@
 
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
-import * as v from "valibot";
 import {
   CappedBuffer,
+  decodeText,
   describeProblem,
   InputError,
   inMiB,
   listModsIn,
+  listOf,
   listZips,
   MAX_PACK_BYTES,
+  MAX_PACK_MODS,
   type ModChange,
   ModWatcher,
+  parseFields,
+  parseJsonFile,
+  text,
 } from "#runtime";
 import type { PackService } from "../store/pack-service.ts";
 import { FEED_PATH, PACK_ROUTES, SCENARIOS_ROUTE, type ServedScenario } from "./api.ts";
@@ -28,7 +33,7 @@ export interface LocalOptions extends ModsOption {
   readonly poll?: boolean;
 }
 
-const idsSchema = v.pipe(v.string(), v.parseJson(), v.array(v.string()));
+const idsSchema = listOf(text, MAX_PACK_MODS);
 
 async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>> {
   const body = new CappedBuffer(
@@ -67,9 +72,8 @@ function addPackRoutes({ routes }: Router, options: ModsOption, folder: string):
     JSON.stringify(await (await packs()).install(nameIn(query), await bodyOf(request), query.has("force"))),
   );
   routes.set(`POST ${PACK_ROUTES.export}`, async (request) => {
-    const ids = v.safeParse(idsSchema, new TextDecoder().decode(await bodyOf(request)));
-    if (!ids.success) throw new InputError("The body should be a JSON list of ids.");
-    return (await packs()).export(ids.output);
+    const body = decodeText(await bodyOf(request));
+    return (await packs()).export(parseJsonFile("The list of ids", body, (json) => parseFields(idsSchema, json)));
   });
   routes.set(`GET ${PACK_ROUTES.copied}`, (_request, query) => {
     const zip = listZips(folder).find(({ name }) => name === query.get("name"));

@@ -4,7 +4,11 @@ import { DT } from "./rules.ts";
 import type { Behaviour } from "./setup.ts";
 import type { ArenaRocket, Controller, MatchWorld, Player } from "./state.ts";
 
+/** A tiny radius or speed gives a larger angle than this for one tick. It means nothing, and has no accurate sine. */
+const MAX_TURN = 1e9;
+
 function turn(vector: Point, radians: number): void {
+  if (!(Math.abs(radians) <= MAX_TURN)) return;
   const { x, y } = vector;
   vector.x = x * cos(radians) - y * sin(radians);
   vector.y = x * sin(radians) + y * cos(radians);

@@ -11,6 +11,8 @@ const modSchema = v.object({
   isLone: v.boolean(),
   files: v.map(v.string(), bytes),
   receipt: v.optional(receiptSchema),
+  /** The digest of the site's mod with this id when the pack was installed, or "" if the site had none. */
+  shadows: v.optional(v.string()),
 });
 
 /** `backups` holds the user's mods that a forced install or removal displaced, oldest first. */
@@ -22,7 +24,7 @@ const format1Schema = v.object({
   packs: v.array(v.object({ name: v.string(), file: v.string(), bytes })),
 });
 
-export type BrowserMod = PackedMod & { readonly receipt?: Receipt | undefined };
+export type BrowserMod = PackedMod & { readonly receipt?: Receipt | undefined; readonly shadows?: string | undefined };
 
 export interface BrowserRecord {
   readonly format: 2;

@@ -1,8 +1,19 @@
 /** The mod store of an exported site. The site's pack holds the shipped mods, and the browser holds the user's. */
 
-import { type CompiledMod, compileMod, type ModSource, type Pack, type PackedMod, sourceOfPacked } from "#runtime";
+import {
+  type CompiledMod,
+  compileMod,
+  digest,
+  digestsOf,
+  isNewer,
+  type ModSource,
+  type Pack,
+  type PackedMod,
+  sourceOfPacked,
+} from "#runtime";
 import { type BrowserMod, type BrowserRecord, parseRecord } from "./browser-format.ts";
-import { ModStore, type StoreChange, type StoredMod } from "./store.ts";
+import { isEdited } from "./receipts.ts";
+import { ModStore, StaleStoreError, type StoreChange, type StoredMod } from "./store.ts";
 
 /** One value in the browser's storage. */
 export interface StorageSlot {
@@ -12,7 +23,7 @@ export interface StorageSlot {
 }
 
 function storedMods(mods: readonly BrowserMod[]): Map<string, StoredMod> {
-  const stored = ({ receipt, ...mod }: BrowserMod): StoredMod => ({
+  const stored = ({ receipt, shadows: _, ...mod }: BrowserMod): StoredMod => ({
     id: mod.id,
     name: mod.id,
     size: [...mod.files.values()].reduce((sum, { length }) => sum + length, 0),
@@ -24,11 +35,29 @@ function storedMods(mods: readonly BrowserMod[]): Map<string, StoredMod> {
   return new Map(mods.map((mod) => [mod.id, stored(mod)]));
 }
 
+const digestOf = (mod: PackedMod | undefined): string =>
+  mod ? digest(new TextEncoder().encode(JSON.stringify(Object.entries(digestsOf(mod)).sort()))) : "";
+
+/**
+ * Whether the site's author has published this mod anew since the visitor installed their unedited copy. A copy from
+ * format 1 does not say what it shadowed, so it gives way only to a higher version.
+ */
+function isSuperseded(copy: BrowserMod, published: PackedMod | undefined): boolean {
+  if (!published || !copy.receipt || isEdited(copy, copy.receipt)) return false;
+  if (copy.shadows !== undefined) return copy.shadows !== digestOf(published);
+  return isNewer(compileMod(sourceOfPacked(published)), compileMod(sourceOfPacked(copy)));
+}
+
+const signatureOfAll = ({ mods }: BrowserRecord): string => mods.map((mod) => `${mod.id} ${digestOf(mod)}`).join();
+
 export class BrowserStore extends ModStore {
   protected readonly shipped: ReadonlyMap<string, StoredMod>;
   protected readonly own: ReadonlyMap<string, StoredMod>;
   /** A copy of a shipped mod would hide the author's later updates to the site. */
   protected readonly copiesShipped = false;
+
+  /** The ids of the visitor's copies that the site has updated since. They stay stored, but the site's versions fly. */
+  readonly superseded: readonly string[];
 
   /** @param record The result of `migrateRecord` for the slot's value. */
   constructor(
@@ -38,7 +67,15 @@ export class BrowserStore extends ModStore {
   ) {
     super();
     this.shipped = storedMods(site.mods);
-    this.own = storedMods(record.mods);
+    this.superseded = record.mods
+      .filter((mod) => isSuperseded(mod, this.shipped.get(mod.id)?.read()))
+      .map(({ id }) => id);
+    this.own = storedMods(record.mods.filter(({ id }) => !this.superseded.includes(id)));
+  }
+
+  override remove(ids: readonly string[], force: boolean): Promise<string[]> {
+    const isDormant = ids.every((id) => this.superseded.includes(id));
+    return isDormant ? this.commit(ids.map((id) => ({ id, evictions: [] }))) : super.remove(ids, force);
   }
 
   protected names(): string[] {
@@ -53,9 +90,13 @@ export class BrowserStore extends ModStore {
     const evictions = changes.flatMap((change) => change.evictions);
     const backedUp = evictions.filter(({ needsBackup }) => needsBackup).map(({ name }) => name);
     const removed = [...evictions.map(({ name }) => name), ...changes.map(({ id }) => id)];
-    const added = changes.flatMap(({ added }) => (added ? { ...added.mod, receipt: added.receipt } : []));
+    const added = changes.flatMap(({ id, added }) =>
+      added ? { ...added.mod, receipt: added.receipt, shadows: digestOf(this.shipped.get(id)?.read()) } : [],
+    );
     await this.slot.update((stored) => {
-      const { format, mods, backups } = parseRecord(stored, this.record);
+      const current = parseRecord(stored, this.record);
+      if (signatureOfAll(current) !== signatureOfAll(this.record)) throw new StaleStoreError();
+      const { format, mods, backups } = current;
       return {
         format,
         mods: [...mods.filter(({ id }) => !removed.includes(id)), ...added],

@@ -3,6 +3,7 @@
 import { describeProblem, InputError, inFile, loadEngine, readPack, writePack } from "#runtime";
 import type { InstallPreview } from "./install.ts";
 import type { Installation, ModStore } from "./store.ts";
+import { retryIfStale } from "./store.ts";
 
 export interface PackService {
   preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<InstallPreview>;
@@ -21,7 +22,8 @@ export async function prepareZip(store: ModStore, name: string, bytes: Uint8Arra
 export function createPackService(open: () => ModStore | Promise<ModStore>): PackService {
   return {
     preview: async (name, bytes) => (await prepareZip(await open(), name, bytes)).preview,
-    install: async (name, bytes, force) => (await prepareZip(await open(), name, bytes)).commit(force),
+    install: (name, bytes, force) =>
+      retryIfStale(async () => (await prepareZip(await open(), name, bytes)).commit(force)),
     export: async (ids) => writePack((await open()).pack(await loadEngine(), ids)),
   };
 }

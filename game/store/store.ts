@@ -30,6 +30,8 @@ export interface StoredMod {
   readonly name: string;
   /** The total size of the mod's files, known without reading them. */
   readonly size: number;
+  /** Why `read` would miss some of the mod's files, if it would. */
+  readonly whyIncomplete?: string | undefined;
   read(): PackedMod;
   compile(): CompiledMod;
   /** Returns undefined unless a pack installed the mod. */
@@ -59,10 +61,33 @@ export interface Installation {
   commit(force: boolean): Promise<string[]>;
 }
 
-function planEviction(name: string, stored: StoredMod | undefined): Eviction {
+/** The change would lose the user's work or break a mod, and was not forced. The caller says how to force it. */
+export class NeedsForceError extends InputError {}
+
+/** The mods changed between opening a store and committing to it, so the plan was made from old facts. */
+export class StaleStoreError extends InputError {
+  constructor() {
+    super("Nothing was changed, because something else keeps changing the mods. Try again.");
+  }
+}
+
+const MAX_ATTEMPTS = 8;
+
+/** Runs a change again if another process or tab got in first. `change` must open a new store each time. */
+export async function retryIfStale<Result>(change: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await change();
+    } catch (error) {
+      if (!(error instanceof StaleStoreError) || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
+}
+
+function planEviction(name: string, stored: StoredMod | undefined, isShipped = false): Eviction {
   const receipt = stored?.receipt();
   const edited = stored && receipt && isEdited(stored.read(), receipt) ? `you have edited ${name}` : undefined;
-  const objection = receipt ? edited : `${name} is your own`;
+  const objection = receipt ? edited : `${name} is ${isShipped ? "shipped with the game" : "your own"}`;
   return { name, objection, needsBackup: objection !== undefined || stored?.hasExtras() === true };
 }
 
@@ -77,8 +102,10 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
   /** Returns every top-level name in the user's storage, whether or not it belongs to a mod. */
   protected abstract names(): string[];
   protected abstract compileSource(source: ModSource): CompiledMod;
-  /** Makes all of the changes or none. Returns a sentence for each backup that it made. */
+  /** Makes all of the changes or none, and returns a sentence for each backup. Throws a StaleStoreError if need be. */
   protected abstract commit(changes: readonly StoreChange[]): Promise<string[]>;
+  /** Throws a StaleStoreError if a refusal could come from having seen another change half made. */
+  protected checkCurrent(): void {}
   protected abstract writeFiles(mod: PackedMod): Promise<void>;
 
   /** Turns a path relative to the store, as found in a fault, into the path to show the user. */
@@ -157,7 +184,9 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
         before: present.get(id)?.manifest,
         after: (incoming.get(id) as CompiledMod).manifest,
         formerPack: own?.receipt()?.pack,
-        evictions: (taken ?? []).map((name) => planEviction(name, own?.name === name ? own : undefined)),
+        evictions: (taken ?? []).map((name) =>
+          own?.name === name ? planEviction(name, own, this.isShipped(id)) : planEviction(name, undefined),
+        ),
         added: { mod, receipt: receiptFor(pack.name, mod) },
       };
     });
@@ -170,10 +199,10 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     return {
       preview: describeInstall(pack, steps, objections),
       commit: async (force) => {
-        if (objections.length > 0 && !force)
-          throw new InputError(
-            `Nothing was installed. ${objections.join(" ")} --force installs it anyway, and keeps a copy of your work.`,
-          );
+        if (objections.length > 0 && !force) {
+          this.checkCurrent();
+          throw new NeedsForceError(`Nothing was installed. ${objections.join(" ")}`);
+        }
         const changing = steps.filter(({ action }) => action !== "unchanged");
         return changing.length > 0 ? this.commit(changing) : [];
       },
@@ -200,9 +229,15 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
         `Nothing was removed, since it would break another mod: ${broken.replace(/, which is not installed\.$/, ".")} Remove both together, or neither.`,
       );
     const objection = changes.flatMap(({ evictions }) => evictions).find(({ objection }) => objection)?.objection;
-    if (objection && !force)
-      throw new InputError(`Nothing was removed: ${objection}. --force removes it anyway, and keeps a copy.`);
+    if (objection && !force) throw new NeedsForceError(`Nothing was removed: ${objection}.`);
     return this.commit(changes);
+  }
+
+  /** Reads a mod in order to copy it, and throws if the copy would lack any file. */
+  readWhole(id: string): PackedMod {
+    const stored = this.get(id);
+    if (stored.whyIncomplete) throw new InputError(`${id} cannot be copied whole: ${stored.whyIncomplete}.`);
+    return stored.read();
   }
 
   /** Gathers these mods and every library that they need. */
@@ -210,7 +245,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     const filesOf = (id: string): PackedMod => {
       if (this.get(id).size > MAX_UNPACKED_BYTES)
         throw new InputError(`${id} is over a pack's limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
-      const mod = this.get(id).read();
+      const mod = this.readWhole(id);
       checkScenarios(mod, (file) => this.pathOf(file));
       return mod;
     };

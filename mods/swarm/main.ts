@@ -30,7 +30,8 @@ export default defineGuidance({
     state.target = target?.id ?? null;
     rocket.lock(target);
     const meeting = target && intercept(rocket.position, rocket.speed, target);
-    if (!meeting) return rocket.coast();
+    // At point blank there is no direction to steer in.
+    if (!meeting || meeting.time === 0) return rocket.coast();
 
     // Flying at an angle σ off the direct line wastes about σ² / 2 of each second, so σ goes with the
     // root of the time to spare. A larger factor spends it earlier, which gives each pair its own arc.

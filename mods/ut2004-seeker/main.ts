@@ -19,7 +19,8 @@ export default defineGuidance({
     const target = world.find(state.target);
     rocket.lock(target);
     if (!target) return rocket.coast();
-    rocket.steerAlong(target.position.sub(rocket.position));
+    const offset = target.position.sub(rocket.position);
+    if (offset.x !== 0 || offset.y !== 0) rocket.steerAlong(offset); // At point blank there is no direction.
     draw.line(rocket.position, target.position);
   },
 });

@@ -26,7 +26,7 @@ export default defineGuidance({
     rocket.lock(target);
 
     if (draw.enabled) draw.cone(rocket.position, rocket.forward, range, Math.PI / 2);
-    if (!target) return;
+    if (!target || target.distance === 0) return; // At point blank there is no direction to steer in.
 
     // Mixing in the target's direction with this weight turns the nose by about maxTurn.
     const { angle, direction } = target;

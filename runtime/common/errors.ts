@@ -46,7 +46,9 @@ export function describeError(error: unknown): string {
 }
 
 export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
+  let line = 1;
+  for (let at = 0; at < offset; at++) if (text[at] === "\n") line++;
+  return line;
 }
 
 const FRAME_CONTEXT_LINES = 2;

@@ -20,7 +20,7 @@ export function caseKey(name: string): string {
 
 /** Junk files are dotfiles, `node_modules`, and the temporary files of editors, archivers and file managers. */
 export function isJunk(name: string): boolean {
-  return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|4913)$/i.test(
+  return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|4913)$/i.test(
     name,
   );
 }

@@ -1,58 +1,89 @@
 /** Reads JSON as people write it, with comments and trailing commas, and points at the line of a mistake. */
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
-import { InputError, lineAt } from "./errors.ts";
+
+import { type JSONPath, printParseErrorCode, visit } from "jsonc-parser";
+import { InputError, inFile, lineAt } from "./errors.ts";
+import { checkJsonSize } from "./json-size.ts";
 import { FieldError, type FieldPath } from "./schema.ts";
 
-function rejectDuplicateKeys(node: Node, fail: (message: string, offset: number) => never): void {
-  const seen = new Set<unknown>();
-  for (const child of node.children ?? []) {
-    if (child.type === "property") {
-      const key: unknown = child.children?.[0]?.value;
-      if (seen.has(key)) fail(`"${key}" is given twice.`, child.offset);
-      seen.add(key);
-    }
-    rejectDuplicateKeys(child, fail);
-  }
+/** Enough for a scenario that lists its 100,000 shots one by one. */
+const MAX_JSON_WORDS = 7_000_000;
+const OPTIONS = { allowTrailingComma: true };
+
+type Fail = (message: string, offset: number) => never;
+
+/** Builds the value as it is read, and stops at the first mistake. A syntax tree would take ten times the memory. */
+function parse(text: string, fail: Fail): unknown {
+  const top: unknown[] = [];
+  const open: object[] = [top];
+  let key = "";
+  const add = (value: unknown): void => {
+    const parent = open.at(-1) as Record<string, unknown>;
+    if (Array.isArray(parent)) parent.push(value);
+    else if (key === "__proto__") Object.defineProperty(parent, key, { value, enumerable: true });
+    else parent[key] = value;
+  };
+  const begin = (container: object): void => {
+    add(container);
+    open.push(container);
+  };
+  visit(
+    text,
+    {
+      onLiteralValue: add,
+      onObjectBegin: () => begin({}),
+      onArrayBegin: () => begin([]),
+      onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onObjectProperty(name, offset): void {
+        if (Object.hasOwn(open.at(-1) as object, name)) fail(`"${name}" is given twice.`, offset);
+        key = name;
+      },
+      onError(error, offset, length): void {
+        const reason = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
+        const found = text.slice(offset, offset + Math.min(length, 30));
+        fail(`Not valid JSON: ${reason.toLowerCase()}${found && ` at ${found}`}`, offset);
+      },
+    },
+    OPTIONS,
+  );
+  return top[0];
 }
 
-function offsetOf(root: Node, path: FieldPath): number {
-  return findNodeAtLocation(root, [...path])?.offset ?? (path.length ? offsetOf(root, path.slice(0, -1)) : 0);
+/** The offset of the value at this path or, if there is none, of its nearest parent. */
+function offsetOf(text: string, path: FieldPath): number {
+  let found = 0;
+  const onValue = (
+    offset: number,
+    _length: number,
+    _line: number,
+    _column: number,
+    pathTo: () => JSONPath,
+  ): boolean => {
+    const isOnPath = pathTo().every((key, depth) => key === path[depth]);
+    if (isOnPath) found = offset;
+    return isOnPath;
+  };
+  const onLiteralValue = (_value: unknown, ...place: Parameters<typeof onValue>): void => void onValue(...place);
+  visit(text, { onObjectBegin: onValue, onArrayBegin: onValue, onLiteralValue }, OPTIONS);
+  return found;
 }
+
+/** A longer file was written by a program, and finding a line in it would double the time that a refusal takes. */
+const MAX_LOCATED_LENGTH = 2_000_000;
 
 /** @param read Checks the parsed value, and throws a FieldError to refuse it. */
 export function parseJsonFile<Value>(file: string, text: string, read: (json: unknown) => Value): Value {
-  const fail = (message: string, offset: number): never => {
+  const fail: Fail = (message, offset) => {
     throw new InputError(message, { file, line: lineAt(text, offset) });
   };
-  const errors: ParseError[] = [];
-  let root: Node | undefined;
-  let json: unknown;
+  if (text.trim() === "") fail("The file is empty.", 0);
+  checkJsonSize(file, text, MAX_JSON_WORDS);
   try {
-    root = parseTree(text, errors, { allowTrailingComma: true });
-    if (root) rejectDuplicateKeys(root, fail);
-    json = root && getNodeValue(root);
+    return read(parse(text, fail));
   } catch (error) {
     if (error instanceof RangeError) fail("The JSON is nested too deeply.", 0);
-    throw error;
-  }
-  const [syntax] = errors;
-  if (text.trim() === "") fail("The file is empty.", 0);
-  if (syntax) {
-    const reason = printParseErrorCode(syntax.error).replace(/\B[A-Z]/g, " $&");
-    const found = text.slice(syntax.offset, syntax.offset + Math.min(syntax.length, 30));
-    fail(`Not valid JSON: ${reason.toLowerCase()}${found && ` at ${found}`}`, syntax.offset);
-  }
-  try {
-    return read(json);
-  } catch (error) {
-    if (error instanceof FieldError && root) fail(error.message, offsetOf(root, error.path));
-    throw error;
+    if (!(error instanceof FieldError)) throw error;
+    if (text.length > MAX_LOCATED_LENGTH) throw new InputError(error.message, inFile(file));
+    return fail(error.message, offsetOf(text, error.path));
   }
 }

@@ -39,10 +39,18 @@ export function fields<const Entries extends v.ObjectEntries>(
 ): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
   return v.strictObject(entries, (issue) => {
     if (issue.expected === "Object") return shouldBe("an object")(issue);
-    if (issue.expected === "never")
-      return `is not a known field. ${suggest(String(issue.input), Object.keys(entries))}`;
-    return "is required.";
+    if (issue.expected === "never") return unknownField(String(issue.input), entries);
+    // Parsing stops at the first issue. A misspelt key shows first as a missing one, but is the more useful to report.
+    const [item] = issue.path ?? [];
+    const stray = Object.keys(item?.input ?? {}).find((key) => !Object.hasOwn(entries, key));
+    if (stray === undefined) return "is required.";
+    Object.assign(item ?? {}, { key: stray });
+    return unknownField(stray, entries);
   });
+}
+
+function unknownField(key: string, entries: v.ObjectEntries): string {
+  return `is not a known field. ${suggest(key, Object.keys(entries))}`;
 }
 
 /** Adds the description that an editor shows for a field. */
@@ -76,13 +84,18 @@ export function listOf<Item extends v.GenericSchema>(
   maxLength: number,
 ): v.GenericSchema<v.InferInput<Item>[], v.InferOutput<Item>[]> {
   const tooLong = `is too long: the limit is ${maxLength} items.`;
-  return v.pipe(v.array(item, shouldBe("a list")), v.maxLength(maxLength, tooLong));
+  const list = v.pipe(v.array(item, shouldBe("a list")), v.maxLength(maxLength, tooLong));
+  // Valibot would check the length only after every item.
+  return v.lazy((input) => (Array.isArray(input) && input.length > maxLength ? v.never(tooLong) : list));
 }
 
 export function recordOf<Item extends v.GenericSchema>(
   item: Item,
+  form = "an object",
 ): v.GenericSchema<Record<string, v.InferInput<Item>>, Record<string, v.InferOutput<Item>>> {
-  return v.record(v.string(), item, shouldBe("an object"));
+  const record = v.record(v.string(), item, shouldBe(form));
+  // Valibot would take a list for a record whose keys are 0, 1 and so on. An empty list has only one meaning.
+  return v.lazy((input) => (Array.isArray(input) && input.length > 0 ? v.never(shouldBe(form)) : record));
 }
 
 /** A file format's version number. A newer version is not a mistake in the file, so its message says to upgrade. */
@@ -99,12 +112,9 @@ export function parseFields<Schema extends v.GenericSchema>(
   input: unknown,
   prefix: FieldPath = [],
 ): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, input);
+  const result = v.safeParse(schema, input, { abortEarly: true });
   if (result.success) return result.output;
-  // A misspelt key is reported as both missing and unknown. The unknown key gives the more useful message.
-  const [first] = result.issues;
-  const isMissing = first.path?.at(-1)?.origin === "key";
-  const issue = (isMissing && result.issues.find(({ expected }) => expected === "never")) || first;
+  const [issue] = result.issues;
   const path = (issue.path ?? []).map(({ key }) => (typeof key === "number" ? key : String(key)));
   throw new FieldError([...prefix, ...path], issue.message);
 }

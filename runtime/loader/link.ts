@@ -1,5 +1,6 @@
 /** Links a mod to the libraries that it depends on. The result is self-contained, so it loads wherever it is sent. */
 import coerce from "semver/functions/coerce.js";
+import gt from "semver/functions/gt.js";
 import satisfies from "semver/functions/satisfies.js";
 import validVersion from "semver/functions/valid.js";
 import validRange from "semver/ranges/valid.js";
@@ -13,9 +14,14 @@ export type FindLibrary = (id: string) => CompiledMod | undefined;
 
 const MAX_LIBRARIES = 32;
 
+/** Semver forbids leading zeros, which a version that is a date has. */
+const withoutLeadingZeros = (text: string): string => text.replace(/(?<![\da-uw-z])0+(?=\d)/gi, "");
+
 export function versionOf({ manifest: { version } }: CompiledMod): string {
-  return validVersion(version) ?? coerce(version)?.version ?? "0.0.0";
+  return validVersion(version) ?? coerce(withoutLeadingZeros(version ?? ""))?.version ?? "0.0.0";
 }
+
+export const isNewer = (mod: CompiledMod, other: CompiledMod): boolean => gt(versionOf(mod), versionOf(other));
 
 function collect(mod: CompiledMod, find: FindLibrary, chain: readonly string[], found: Map<string, CompiledMod>): void {
   const { id } = mod.source;
@@ -26,12 +32,13 @@ function collect(mod: CompiledMod, find: FindLibrary, chain: readonly string[], 
         locateText(mod, rootOf(mod.source) + MANIFEST_FILE, '"dependencies"', `"${wanted}"`),
       );
     };
-    if (validRange(range) === null) refuse('which is not a version range such as "^1.0.0".');
+    const spelling = validRange(range) === null ? withoutLeadingZeros(range) : range;
+    if (validRange(spelling) === null) refuse('which is not a version range such as "^1.0.0".');
     if (chain.includes(wanted))
       refuse(`which makes a circle: ${[...chain.slice(chain.indexOf(wanted)), wanted].join(" → ")}.`);
     const library = find(wanted) ?? refuse("which is not installed.");
     if (library.problem) refuse(`which does not load: ${describeProblem(library.problem)}`);
-    if (!satisfies(versionOf(library), range, { includePrerelease: true })) {
+    if (!satisfies(versionOf(library), spelling, { includePrerelease: true })) {
       refuse(
         `but ${wanted} ${library.manifest.version === undefined ? "has no version" : `is version ${library.manifest.version}`}.`,
       );

@@ -1,4 +1,12 @@
 /** What `#runtime` resolves to under Node: all of `internal.ts`, and the parts that need a file system. */
 export * from "../internal.ts";
-export { compileWithTimeout, listMods, listModsIn, listZips, type ModListing, readMod } from "./read-mods.ts";
+export {
+  compileWithTimeout,
+  listMods,
+  listModsIn,
+  listZips,
+  type ModListing,
+  readMod,
+  signatureOf,
+} from "./read-mods.ts";
 export { ModWatcher } from "./watch-mods.ts";

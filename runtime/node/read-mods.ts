@@ -11,6 +11,7 @@ import { compileMod, unloadableMod } from "../loader/compile.ts";
 import { MANIFEST_FILE } from "../loader/manifest.ts";
 import { type CompiledMod, isCodeFile, type ModSource } from "../loader/mod.ts";
 import type { CopiedZip } from "../packs/format.ts";
+import { MAX_PACK_ENTRIES } from "../packs/limits.ts";
 
 export interface ListedFile {
   /** The path relative to the mod's root, with forward slashes. */
@@ -27,10 +28,14 @@ export interface ModListing {
   /** Every file that belongs to the mod, including READMEs and scenarios. */
   readonly files: readonly ListedFile[];
   readonly problem: string | undefined;
+  /** Why `files` lacks some of the mod's files, if it does. The mod may load, but a copy of it would lose them. */
+  readonly whyIncomplete?: string | undefined;
+  /** The paths of links that lead outside the mod or to a folder, which are never followed. */
+  readonly links?: readonly string[];
 }
 
-/** Bounds the walk of a folder that was never meant to be a mod. */
-const MAX_ENTRIES = 2000;
+/** Bounds the walk of a folder that was never meant to be a mod. It leaves room for a full pack's folders. */
+const MAX_ENTRIES = 2 * MAX_PACK_ENTRIES;
 
 /** Files appear and vanish while an editor saves, so a file that cannot be examined is treated as missing. */
 function attempt<Result>(read: () => Result): Result | undefined {
@@ -41,31 +46,45 @@ function attempt<Result>(read: () => Result): Result | undefined {
   }
 }
 
-function namesIn(folder: string): string[] {
-  return (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isJunk(name)).sort();
+function readNames(folder: string): string[] | undefined {
+  return attempt(() => readdirSync(folder))
+    ?.filter((name) => !isJunk(name))
+    .sort();
 }
+
+const namesIn = (folder: string): string[] => readNames(folder) ?? [];
 
 function staysInside(link: string, folder: string): boolean {
   const path = attempt(() => relative(realpathSync(folder), realpathSync(link)));
   return path !== undefined && path.split(sep)[0] !== ".." && !isAbsolute(path);
 }
 
-function listFiles(root: string): ListedFile[] {
+function listFiles(root: string): Pick<ModListing, "files" | "whyIncomplete" | "links"> {
   const files: ListedFile[] = [];
+  const links: string[] = [];
   const folders = [""];
+  let whyIncomplete: string | undefined;
   let entries = 0;
   for (const folder of folders) {
-    for (const name of namesIn(join(root, folder))) {
-      if (++entries > MAX_ENTRIES) return files;
+    const names = readNames(join(root, folder));
+    if (!names) whyIncomplete ??= `its folder ${folder} cannot be read`;
+    for (const name of names ?? []) {
+      if (++entries > MAX_ENTRIES)
+        return { files, links, whyIncomplete: `it has over the limit of ${MAX_ENTRIES} files and folders` };
       const location = join(root, folder, name);
       let stats = attempt(() => lstatSync(location));
-      if (stats?.isDirectory()) folders.push(`${folder}${name}/`);
-      else if (stats?.isSymbolicLink() && staysInside(location, root)) stats = attempt(() => statSync(location));
+      if (!stats)
+        whyIncomplete ??= `${folder}${name} cannot be read${name.includes("\uFFFD") ? ", since its name is not UTF-8" : ""}`;
+      else if (stats.isDirectory()) folders.push(`${folder}${name}/`);
+      else if (stats.isSymbolicLink()) {
+        stats = staysInside(location, root) ? attempt(() => statSync(location)) : undefined;
+        if (!stats?.isFile()) links.push(folder + name);
+      }
       const path = folder === "" && name.toLowerCase() === MANIFEST_FILE ? MANIFEST_FILE : folder + name;
       if (stats?.isFile()) files.push({ path: path.normalize("NFC"), location, stats });
     }
   }
-  return files;
+  return { files, links, whyIncomplete };
 }
 
 function listEntry(folder: string, name: string): ModListing | undefined {
@@ -73,13 +92,13 @@ function listEntry(folder: string, name: string): ModListing | undefined {
   const stats = attempt(() => statSync(location));
   const path = name.normalize("NFC");
   if (stats?.isDirectory()) {
-    const files = listFiles(location);
-    const has = (file: string): boolean => files.some((listed) => listed.path === file);
+    const contents = listFiles(location);
+    const has = (file: string): boolean => contents.files.some((listed) => listed.path === file);
     if (!has(MANIFEST_FILE) && !has("main.ts") && !has("main.js")) return undefined;
     const problem = has(MANIFEST_FILE)
       ? undefined
       : `The folder has no ${MANIFEST_FILE}. The least that it needs is { "api": 1 }.`;
-    return { id: path, location, isLone: false, files, problem };
+    return { id: path, location, isLone: false, ...contents, problem };
   }
   if (!stats?.isFile() || !/\.[jt]s$/.test(name) || !isCodeFile(name)) return undefined;
   const lone = { id: path.slice(0, -".ts".length), location, isLone: true };

@@ -7,12 +7,13 @@
  */
 
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { isJunk } from "../common/file-names.ts";
 import { linkAll } from "../loader/link.ts";
 import { type CompiledMod, isCodeFile, type ModChange } from "../loader/mod.ts";
 import type { CopiedZip } from "../packs/format.ts";
+import { MAX_PATH_DEPTH } from "../packs/limits.ts";
 import { listModsIn, listZips, type ModListing, readMod, signatureOf } from "./read-mods.ts";
 
 export interface WatchOptions {
@@ -101,8 +102,11 @@ export class ModWatcher {
   private listen(): void {
     void this.watcher?.close();
     const folders = this.folders.filter((folder) => existsSync(folder));
-    const ignored = (path: string): boolean => !folders.includes(path) && isJunk(basename(path));
-    const watcher = watch(folders, { ignoreInitial: true, atomic: false, ignored, depth: 8 });
+    const isTooDeep = (path: string): boolean =>
+      folders.every((folder) => relative(folder, path).split(sep).length > MAX_PATH_DEPTH);
+    const ignored = (path: string): boolean => !folders.includes(path) && (isJunk(basename(path)) || isTooDeep(path));
+    // There must be no `depth`. With one, chokidar on Windows holds each subfolder open, and a mod cannot be renamed.
+    const watcher = watch(folders, { ignoreInitial: true, atomic: false, ignored });
     const onEvent = (): void => this.scheduleScan(0);
     // Errors are not fatal, because polling still finds changes when the system has run out of file watches.
     watcher.on("all", onEvent).on("raw", onEvent).on("error", onEvent);

@@ -8,7 +8,7 @@ import { decodeText } from "../common/text.ts";
 import { MANIFEST_FILE, parseManifest } from "../loader/manifest.ts";
 import { isCodeFile } from "../loader/mod.ts";
 import { digest, MODS_FOLDER, PACK_MANIFEST, type Pack, type PackedMod, packSchema, pathInMods } from "./format.ts";
-import { MAX_PACK_MODS } from "./limits.ts";
+import { isSourceName, isZip, MAX_PACK_MODS } from "./limits.ts";
 import { checkPaths } from "./paths.ts";
 import { unzip } from "./unzip.ts";
 
@@ -26,7 +26,11 @@ function filesUnder(files: Files, folder: string): Files {
 /** Returns the folders that contain a file of this name, except those nested inside another such folder. */
 function outermostWith(files: Files, name: string): string[] {
   const folders = [...files.keys()].filter((path) => nameOf(path).toLowerCase() === name).map(folderOf);
-  return folders.filter((folder) => !folders.some((other) => other !== folder && folder.startsWith(other))).sort();
+  const outermost: string[] = [];
+  // Sorting puts the folders that are inside another directly after it.
+  for (const folder of folders.sort())
+    if (outermost.length === 0 || !folder.startsWith(outermost.at(-1) ?? "")) outermost.push(folder);
+  return outermost;
 }
 
 function folderMod(id: string, files: Files): PackedMod {
@@ -81,9 +85,9 @@ function readWithManifest(files: Files): Pack {
 /** Strips the suffixes that GitHub and browsers add to a name: a branch, a version, a commit, or "(1)". */
 function baseName(name: string): string {
   return name
-    .replace(/\.zip$/i, "")
+    .replace(/\.(zip|[jt]s)$/i, "")
     .replace(/ ?\(\d+\)$/, "")
-    .replace(/-(main|master|v?\d+(\.\d+)+|[0-9a-f]{7,40})$/, "");
+    .replace(/(-(main|master|[0-9a-f]{7,40})|[-_ ]v?\d+(\.\d+)+)$/, "");
 }
 
 function readWithoutManifest(files: Files, zipName: string): Pack {
@@ -110,13 +114,30 @@ function readWithoutManifest(files: Files, zipName: string): Pack {
   return { name: baseName(zipName), version: "", author: "", description: "", mods: [...mods, ...lone] };
 }
 
-/** Reads a pack in memory, without writing files or running code. Throws an InputError that names what is wrong. */
+function checkModCount(count: number): void {
+  if (count > MAX_PACK_MODS) throw new InputError(`The zip holds over the limit of ${MAX_PACK_MODS} mods.`);
+}
+
+function whyEmpty(files: Files): string {
+  const inner = [...files.keys()].find((path) => /\.(zip|7z|rar|tar|t?gz)$/i.test(path));
+  return inner === undefined
+    ? `The zip holds no mod: there is no folder with a ${MANIFEST_FILE}, and no lone .ts or .js file.`
+    : `The zip holds no mod, but another archive, "${inner}". Unpack the zip, and install what is in it.`;
+}
+
+/**
+ * Reads a pack in memory, without writing files or running code. A lone mod's source file counts as a pack of that mod.
+ * Throws an InputError that names what is wrong.
+ */
 export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack> {
-  const entries = await unzip(bytes);
+  const isSource = isSourceName(zipName) && !isZip(bytes);
+  const loneName = zipName.replace(/ ?\(\d+\)(?=\.\w+$)/, "").replace(/\.\w+$/, (end) => end.toLowerCase());
+  const entries: [string, Uint8Array][] = isSource ? [[loneName.normalize("NFC"), bytes]] : await unzip(bytes);
   checkPaths(entries.map(([path]) => path));
   const files = new Map(entries);
   // A mod may have a pack.json of its own, for data.
   const modFolders = outermostWith(files, MANIFEST_FILE);
+  checkModCount(modFolders.length);
   const [root, second] = outermostWith(files, PACK_MANIFEST).filter(
     (folder) => !modFolders.some((mod) => folder.startsWith(mod)),
   );
@@ -124,11 +145,8 @@ export async function readPack(bytes: Uint8Array, zipName: string): Promise<Pack
   const pack = root === undefined ? readWithoutManifest(files, zipName) : readWithManifest(filesUnder(files, root));
 
   const { mods } = pack;
-  if (mods.length === 0)
-    throw new InputError(
-      `The zip holds no mod: there is no folder with a ${MANIFEST_FILE}, and no lone .ts or .js file.`,
-    );
-  if (mods.length > MAX_PACK_MODS) throw new InputError(`The zip holds over the limit of ${MAX_PACK_MODS} mods.`);
+  if (mods.length === 0) throw new InputError(whyEmpty(files));
+  checkModCount(mods.length);
   const invalid = mods.find(({ id }) => isJunk(id) || id.includes("/"));
   if (invalid) throw new InputError(`"${invalid.id}" cannot be a mod's id.`);
   const clash = mods.find(({ id }, index) => mods.findIndex((other) => caseKey(other.id) === caseKey(id)) !== index);

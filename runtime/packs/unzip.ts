@@ -5,7 +5,7 @@ import { CappedBuffer } from "../common/bytes.ts";
 import { InputError } from "../common/errors.ts";
 import { isJunk } from "../common/file-names.ts";
 import { inMiB } from "../common/limits.ts";
-import { MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_UNPACKED_BYTES } from "./limits.ts";
+import { isZip, MAX_PACK_BYTES, MAX_PACK_ENTRIES, MAX_UNPACKED_BYTES } from "./limits.ts";
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -18,18 +18,32 @@ const METHOD_NAMES: Record<number, string> = {
   98: "PPMd",
 };
 
-/** Many archivers write UTF-8 names without setting the flag. A name that is not UTF-8 uses the zip's code page. */
-function nameOf({ rawFilename, filename }: Entry): string {
+/** Many archivers write UTF-8 names without setting the flag. Returns undefined for a name that is not UTF-8. */
+function unicodeNameOf({ rawFilename, filename, extraFieldUnicodePath }: Entry): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(rawFilename);
   } catch {
-    return filename;
+    return extraFieldUnicodePath?.valid ? filename : undefined;
   }
+}
+
+/**
+ * A zip does not say which legacy encoding it uses, so such a name is read as the DOS code page. In Shift-JIS, GBK and
+ * Big5, a character's second byte can be that of `\`, `|` or `~`, and the file would then be moved or dropped.
+ */
+function legacyNameOf({ rawFilename, filename }: Entry): string {
+  const bytes = Array.from(rawFilename, (byte) => String.fromCharCode(byte)).join("");
+  const mayBeSeparator = !bytes.includes("/") && !/\\(\.|$)/.test(bytes);
+  const isAmbiguous = (mayBeSeparator ? /[\x81-\xfe][|~]/ : /[\x81-\xfe][\\|~]/).test(bytes);
+  if (!isAmbiguous) return filename;
+  throw new InputError(
+    `The name "${filename}" is in a legacy encoding, such as Shift-JIS, and cannot be read safely. Zip it again with UTF-8 names, as \`rocketthink pack\` does.`,
+  );
 }
 
 /** Validates an entry and returns its normalised path, or undefined for a folder or a junk file. */
 function checkEntry(entry: Entry): string | undefined {
-  const name = nameOf(entry).replaceAll("\\", "/").normalize("NFC");
+  const name = (unicodeNameOf(entry) ?? legacyNameOf(entry)).replaceAll("\\", "/").normalize("NFC");
   const parts = name.split("/").filter((part) => part !== "" && part !== ".");
   if (/^(\/|[a-z]:)/i.test(name) || parts.includes(".."))
     throw new InputError(`"${name}" is a path that leaves the folder.`);
@@ -75,7 +89,7 @@ export async function unzip(bytes: Uint8Array): Promise<[path: string, content: 
     return files;
   } catch (error) {
     if (error instanceof InputError) throw error;
-    if (bytes[0] !== 0x50 || bytes[1] !== 0x4b) throw new InputError("It is not a zip file.");
+    if (!isZip(bytes)) throw new InputError("It is not a zip file.");
     const detail = error instanceof Error && error.message ? ` (${error.message})` : "";
     throw new InputError(
       current ? `The zip is damaged at "${current}"${detail}.` : `The zip is truncated or damaged${detail}.`,

@@ -31,8 +31,10 @@ export default async function check(names: string[], options: ModsOption): Promi
   let status: ExitStatus = EXIT.ok;
   for (const id of ids) {
     const mod = store.find(id);
-    const diagnostics = mod.problem ? [] : typeCheck(mod);
-    const { faults, warnings } = smokeTest(engine, mod);
+    const diagnostics = mod.problem ? [] : await typeCheck(mod);
+    const { faults, warnings: flightWarnings } = smokeTest(engine, mod);
+    const { whyIncomplete } = store.get(id);
+    const warnings = [...flightWarnings, ...(whyIncomplete ? [`Some files are left out: ${whyIncomplete}.`] : [])];
     for (const diagnostic of diagnostics) printDiagnostic(diagnostic, mod, store);
     for (const fault of faults) printFault(fault, store);
     for (const warning of warnings)

@@ -16,7 +16,7 @@ import { Match } from "../../sim/match.ts";
 import { type EntrantOptions, entrantsOf } from "../entrants.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseSeed, parseWholeNumber } from "../flags.ts";
-import { checkWritable, writeOutput } from "../output-files.ts";
+import { checkOutputs, writeOutput } from "../output-files.ts";
 import { Progress } from "../progress.ts";
 import { oneLine, print, printError, printJson, printNote, printTable } from "../terminal.ts";
 
@@ -59,6 +59,7 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
       match.close();
     }
   }
+  checkOutputs([options.html], store);
   const ids = scenarios.flatMap(({ scenario }) => modsNamedBy(scenario));
   const mods = new Map(ids.map((id) => [id, store.find(id)]));
   return { entrants, scenarios, mods, trials, seed: parseSeed(options.seed), withReport: options.html !== undefined };
@@ -123,7 +124,6 @@ export default async function compare(names: string[], options: Options): Promis
     options.workers === undefined
       ? availableParallelism()
       : parseWholeNumber("--workers", options.workers, 1, MAX_WORKERS);
-  if (options.html) checkWritable(options.html);
   const plan = makePlan(await loadEngine(), names, options);
   const results = await runOnPool(plan, workers);
   if (!results) {

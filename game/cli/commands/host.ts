@@ -23,8 +23,6 @@ import type { ServeOptions } from "../serve.ts";
 import { oneLine, print, printNote } from "../terminal.ts";
 
 const DEFAULT_PORT = 7656;
-/** A browser opens up to six connections for the page, and one for the match. */
-const MAX_CONNECTIONS = 256;
 const TOKEN_BYTES = 16;
 /** The delay before exiting, in which the close frames reach the guests. */
 const SHUTDOWN_GRACE_MS = 150;
@@ -91,7 +89,6 @@ export default async function host(options: HostOptions): Promise<void> {
   // WebSocket, which needs a token.
   const router = new Router(() => true);
   const server = createGameServer(router, `<meta name="${HOSTED_META}" />`);
-  server.maxConnections = MAX_CONNECTIONS;
   const port = await listen(server, options.port, DEFAULT_PORT, bind);
 
   const tokens = { guest: newToken(), host: newToken() };

@@ -2,7 +2,9 @@ import { basename } from "node:path";
 import { digest, InputError, inFile, MAX_PACK_BYTES } from "#runtime";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, readBytes } from "../../server/files.ts";
+import type { InstallPreview } from "../../store/install.ts";
 import { prepareZip } from "../../store/pack-service.ts";
+import { retryIfStale } from "../../store/store.ts";
 import { download } from "../download.ts";
 import { parseWholeNumber } from "../flags.ts";
 import { oneLine, plural, print, printTable } from "../terminal.ts";
@@ -26,6 +28,15 @@ async function fetchZip(source: string, timeout: string | undefined): Promise<{ 
   };
 }
 
+function printPreview({ name, version, author, description, mods }: InstallPreview): void {
+  print(oneLine([name, version, author && `by ${author}`].filter(Boolean).join(" ")), "bold");
+  if (description) print(oneLine(description));
+  print();
+  const rows = mods.map((mod) => [mod.id, mod.version || "-", mod.detail, mod.description]);
+  printTable(["Mod", "Version", "Change", "Description"], rows);
+  print();
+}
+
 export default async function install(source: string, options: Options): Promise<void> {
   const { sha256 } = options;
   if (sha256 !== undefined && !/^[0-9a-f]{64}$/i.test(sha256))
@@ -36,24 +47,20 @@ export default async function install(source: string, options: Options): Promise
       `Its SHA-256 hash is ${digest(bytes)}, which is not the one given. Nothing was installed.`,
       inFile(source),
     );
-  const store = new DiskStore(options, true);
-  const { preview, commit } = await prepareZip(store, name, bytes);
-
+  const open = (): DiskStore => new DiskStore(options, true);
+  let preview: InstallPreview | undefined;
+  // If another install gets in first, the plan is made again, and only the last plan is true.
+  const notes = await retryIfStale(async () => {
+    const installation = await prepareZip(open(), name, bytes);
+    preview = installation.preview;
+    return installation.commit(options.force === true);
+  }).finally(() => preview && printPreview(preview));
+  for (const line of notes) print(oneLine(line));
+  const count = preview?.mods.filter(({ action }) => action !== "unchanged").length ?? 0;
   print(
-    oneLine([preview.name, preview.version, preview.author && `by ${preview.author}`].filter(Boolean).join(" ")),
-    "bold",
-  );
-  if (preview.description) print(oneLine(preview.description));
-  print();
-  printTable(
-    ["Mod", "Version", "Change", "Description"],
-    preview.mods.map(({ id, version, detail, description }) => [id, version || "-", detail, description]),
-  );
-  print();
-  for (const line of await commit(options.force === true)) print(oneLine(line));
-  const count = preview.mods.filter(({ action }) => action !== "unchanged").length;
-  print(
-    count === 0 ? "All of it is installed already." : `Installed ${plural(count, "mod")} in ${displayPath(store.path)}`,
+    count === 0
+      ? "All of it is installed already."
+      : `Installed ${plural(count, "mod")} in ${displayPath(open().path)}`,
     "green",
   );
 }

@@ -29,7 +29,9 @@ function copyOf(name: string, store: DiskStore): Draft {
   if (problem) throw new InputError(`Cannot copy ${name}: ${problem.message}`);
   const { id: _id, name: _name, ...kept } = manifest;
   const loneMain = `main${extname(main)}`;
-  const files = [...stored.read().files].map(([path, bytes]) => [stored.isLone ? loneMain : path, bytes] as const);
+  const files = [...store.readWhole(stored.id).files].map(
+    ([path, bytes]) => [stored.isLone ? loneMain : path, bytes] as const,
+  );
   return { files, manifest: kept, main: stored.isLone ? loneMain : main.slice(stored.id.length + 1) };
 }
 

@@ -11,7 +11,7 @@ import { findScenario, withFileName } from "../../server/scenarios.ts";
 import type { Match } from "../../sim/match.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseParams, parseSeed } from "../flags.ts";
-import { writeOutput } from "../output-files.ts";
+import { checkOutputs, writeOutput } from "../output-files.ts";
 import { printRun } from "../run-summary.ts";
 import { printJson, printNote } from "../terminal.ts";
 
@@ -35,6 +35,7 @@ export default async function run(name: string, options: Options): Promise<ExitS
   if (mod !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== id)) {
     printNote(`${id} is not flown: every shot in ${name} names a mod of its own.`);
   }
+  checkOutputs([csv, svg, replay], store);
   let recorder: ReplayRecorder | undefined;
   const record = (match: Match): (() => void) => {
     recorder = new ReplayRecorder(match);
@@ -51,7 +52,7 @@ export default async function run(name: string, options: Options): Promise<ExitS
     }),
   );
 
-  if (csv) writeOutput(csv, runCsv(result));
+  if (csv) writeOutput(csv, runCsv(result, printNote));
   if (svg) writeOutput(svg, [runSvg(result, basename(name, ".json"))]);
   if (replay && recorder) writeOutput(replay, [encodeReplay(recorder.replay())]);
   if (recorder?.isFull) printNote("The run was too big to record whole. The replay has its beginning.");

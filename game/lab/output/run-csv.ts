@@ -12,20 +12,23 @@ function textCell(text: string): string {
   return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-export function* runCsv({ flights }: Run): Generator<string> {
-  const series = [...new Set(flights.flatMap(({ plots }) => [...plots.keys()]))];
+/** Every row has a cell for every series, so without a limit the file would grow with the square of the rockets. */
+export const MAX_PLOT_COLUMNS = 256;
+
+export function* runCsv({ flights }: Run, warn: (text: string) => void): Generator<string> {
+  const names = [...new Set(flights.flatMap(({ plots }) => [...plots.keys()]))];
+  const series = names.slice(0, MAX_PLOT_COLUMNS);
+  if (names.length > series.length)
+    warn(
+      `The CSV has the first ${MAX_PLOT_COLUMNS} of ${names.length} plots. Give a plot the same name for every rocket.`,
+    );
   yield `${["rocket", "mod", "t", "x", "y", "vx", "vy", "accel", ...series.map((name) => `plot:${name}`)].map(textCell).join(",")}\n`;
   for (const [index, flight] of flights.entries()) {
     const rows = trackRows(flight);
     const accel = accelerations(rows);
+    const plots = series.map((name) => flight.plots.get(name));
     const lines = rows.map((row, tick) =>
-      [
-        index + 1,
-        textCell(flight.rocket.mod),
-        ...row,
-        accel[tick],
-        ...series.map((name) => flight.plots.get(name)?.[tick]),
-      ].join(","),
+      [index + 1, textCell(flight.rocket.mod), ...row, accel[tick], ...plots.map((values) => values?.[tick])].join(","),
     );
     yield `${lines.join("\n")}\n`;
   }

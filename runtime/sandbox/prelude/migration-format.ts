@@ -14,16 +14,23 @@ export type Value =
   | null
   | ["undefined"]
   | ["number" | "bigint", string]
-  | ["vec", Value, Value]
+  /** A vector is written whole each time, which is cheaper than a node. Its number preserves its identity. */
+  | ["vec", x: Value, y: Value, number: number]
   | ["node", number]
   /** A reference to a root object: a rocket's `state` or a team's `shared`. */
   | ["root", number, MemoryName];
+
+/** The function of `Object` that has locked an object. */
+export type Integrity = "freeze" | "seal" | "preventExtensions";
+
+/** The number of `Vec.zero`, which is the same object in both versions as far as a mod can tell. */
+export const ZERO_VECTOR = -1;
 
 export type Container = "object" | "bare" | "array" | "map" | "set";
 
 export type Node =
   /** Objects and maps alternate keys and values. For an instance of a mod's class, `owner` is the class's name. */
-  | [kind: Container, items: Value[], owner?: string]
+  | [kind: Container, items: Value[], owner?: string | null, integrity?: Integrity]
   | [kind: "buffer", key: string, length: number]
   | [kind: "view", type: string, buffer: Value, offset: number, length: number];
 

@@ -1,9 +1,11 @@
 /** The new version's half of state migration. It overlays the saved values on a fresh `state()` and `shared()`. */
 
 import { vec } from "../../../sdk/index.ts";
+import { Vec } from "../../../sdk/vec.ts";
 import type { MemoryName } from "../../bindings/constants.ts";
 import { createMemory } from "./definition.ts";
 import { services, sharedBuffer } from "./host.ts";
+import type { Integrity } from "./migration-format.ts";
 import {
   type Container,
   type Field,
@@ -13,6 +15,7 @@ import {
   typeOf,
   Unmigratable,
   type Value,
+  ZERO_VECTOR,
 } from "./migration-format.ts";
 import { fingerprintOf } from "./migration-writer.ts";
 
@@ -29,6 +32,7 @@ const changed: Record<MemoryName, Set<string>> = { state: new Set(), shared: new
 const roots = new Map<number, Fields>();
 const nodes = new Map<number, Node>();
 const made = new Map<number, unknown>();
+const vectors: Vec[] = [];
 const warnings = new Set<string>();
 
 export function registerClasses(modules: Record<string, Fields>): void {
@@ -80,6 +84,7 @@ function assign(object: object, key: string, value: unknown): void {
 class Reader {
   readonly created: number[] = [];
   private readonly unfilled: [object: object, kind: Container, items: Value[], twin: unknown][] = [];
+  private readonly locks: [object: object, integrity: Integrity][] = [];
   private readonly label: string;
 
   constructor(label: string) {
@@ -89,6 +94,7 @@ class Reader {
   read(value: Value, twin: unknown): unknown {
     const result = this.value(value, twin);
     for (const entry of this.unfilled) this.fill(...entry);
+    for (const [object, integrity] of this.locks) (Object[integrity] as (object: object) => void)(object);
     return result;
   }
 
@@ -102,7 +108,9 @@ class Reader {
       case "bigint":
         return BigInt(value[1]);
       case "vec":
-        return vec(this.value(value[1]) as number, this.value(value[2]) as number);
+        if (value[3] === ZERO_VECTOR) return Vec.zero;
+        vectors[value[3]] ??= vec(this.value(value[1]) as number, this.value(value[2]) as number);
+        return vectors[value[3]];
       case "root":
         return rootAt(value[1], value[2]);
       case "node":
@@ -121,8 +129,9 @@ class Reader {
       const View = (globalThis as Fields)[node[1]] as new (buffer: unknown, offset: number, length: number) => object;
       return new View(this.value(node[2]), node[3], node[4]);
     }
-    const [kind, items, owner] = node;
-    const object = owner === undefined ? emptyContainer(kind) : this.instance(kind, owner, twin);
+    const [kind, items, owner, integrity] = node;
+    const object = typeof owner === "string" ? this.instance(kind, owner, twin) : emptyContainer(kind);
+    if (integrity) this.locks.push([object, integrity]);
     this.unfilled.push([object, kind, items, twin]);
     return object;
   }
@@ -135,8 +144,8 @@ class Reader {
     const isPrivate = hasPrivateFields(type);
     const how = isTwinOfClass ? "" : `, from new ${name}() with no arguments`;
     if (isPrivate) warnings.add(`${this.label} holds a ${name}, whose #private fields start afresh on a reload${how}.`);
-    // Only a constructor can add #private fields.
-    if (isTwinOfClass && kind === "object") return twin;
+    // Only a constructor can add #private fields. A frozen twin, such as a Vec's subclass makes, cannot be filled.
+    if (isTwinOfClass && kind === "object" && (isPrivate || !Object.isFrozen(twin))) return twin;
     return isPrivate ? new type() : Object.setPrototypeOf(emptyContainer(kind), type.prototype);
   }
 
@@ -200,5 +209,6 @@ export function restoreRoot(index: number, name: MemoryName, json: string): obje
 /** Returns the warnings, separated by newlines. */
 export function finishRestore(): string {
   for (const table of [roots, nodes, made]) table.clear();
+  vectors.length = 0;
   return [...warnings].join("\n");
 }

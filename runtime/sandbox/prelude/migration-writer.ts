@@ -13,9 +13,10 @@ import {
   typeOf,
   Unmigratable,
   type Value,
+  ZERO_VECTOR,
 } from "./migration-format.ts";
 
-const { getPrototypeOf, hasOwn, keys, is } = Object;
+const { getPrototypeOf, hasOwn, keys, is, isExtensible, isFrozen, isSealed } = Object;
 const PLAIN: unknown[] = [Object.prototype, Array.prototype, Map.prototype, Set.prototype, null];
 const sharedBytes = new Uint8Array(sharedBuffer);
 const lookupGetter = (Object.prototype as { __lookupGetter__: (key: string) => unknown }).__lookupGetter__;
@@ -50,6 +51,7 @@ function bufferNode(buffer: ArrayBuffer): Node {
 
 class Writer {
   private readonly numbers = new Map<object, number>();
+  private readonly vectors = new Map<object, Value>();
   private readonly objects: object[] = [];
 
   get count(): number {
@@ -89,8 +91,14 @@ class Writer {
     if (value === undefined) return ["undefined"];
     if (typeof value === "bigint") return ["bigint", String(value)];
     if (typeof value !== "object") throw new Unmigratable(`a ${typeof value}`);
-    if (getPrototypeOf(value) === Vec.prototype)
-      return ["vec", this.value((value as Vec).x), this.value((value as Vec).y)];
+    if (getPrototypeOf(value) === Vec.prototype) {
+      let written = this.vectors.get(value);
+      if (written) return written;
+      const number = value === Vec.zero ? ZERO_VECTOR : this.vectors.size;
+      written = ["vec", this.value((value as Vec).x), this.value((value as Vec).y), number];
+      this.vectors.set(value, written);
+      return written;
+    }
     const root = roots.get(value);
     if (root) return root;
     let number = this.numbers.get(value);
@@ -120,6 +128,13 @@ class Writer {
     } else {
       for (const key of keys(object)) items.push(key, this.value(this.property(object, key)));
     }
+    if (!isExtensible(object))
+      return [
+        kind,
+        items,
+        owner ?? null,
+        isFrozen(object) ? "freeze" : isSealed(object) ? "seal" : "preventExtensions",
+      ];
     return owner === undefined ? [kind, items] : [kind, items, owner];
   }
 }
