@@ -71,15 +71,6 @@ export function renderIfChanged(parent: Element, state: unknown, build: () => Ch
   setChildren(parent, ...build());
 }
 
-/** Opens a modal dialog, which is removed from the document when it closes. */
-export function openDialog(id: string, ...children: Child[]): HTMLDialogElement {
-  const dialog = element("dialog", { id }, ...children);
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
-}
-
 export function tableRow(tag: "th" | "td", cells: readonly Child[], className = ""): HTMLElement {
   return element("tr", { className }, ...cells.map((cell) => element(tag, {}, cell)));
 }

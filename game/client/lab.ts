@@ -5,7 +5,7 @@ import { builtInScenarios, parseScenarioFile } from "../lab/scenario.ts";
 import { isGzip, REPLAY_KIND } from "../replay/format.ts";
 import { REPLAY_ROUTE, SCENARIOS_ROUTE, type ServedScenario } from "../server/api.ts";
 import { download } from "./files.ts";
-import { bytesOf } from "./packs/server.ts";
+import { bytesOf, request } from "./packs/server.ts";
 import { notice } from "./state/notice.ts";
 import { playback } from "./state/playback.ts";
 import { session } from "./state/session.ts";
@@ -44,19 +44,20 @@ export class Lab {
     const name = mode?.type === "range" ? mode.name : "";
     const before = JSON.stringify(this.find(name));
     await this.fetchScenarios();
-    if (session.arena?.mode.type === "range" && JSON.stringify(this.find(name)) !== before) this.openRange(name);
+    const entry = this.find(name);
+    if (!entry || JSON.stringify(entry) === before) return;
+    void session.runner.updateRange(entry);
   }
 
   openRange(name: string): void {
     const entry = this.find(name);
-    if (entry && "scenario" in entry) playback.open((runner) => runner.openRange(entry));
+    if (entry && "scenario" in entry) void playback.open((runner) => runner.openRange(entry));
     else notice.show("bad", entry?.error ?? `There is no scenario "${name}".`);
   }
 
   async openServedReplay(): Promise<void> {
-    const response = await fetch(REPLAY_ROUTE);
-    const bytes = await bytesOf(response);
-    if (response.ok) playback.open((runner) => runner.openReplay("replay", bytes));
+    const bytes = await request(REPLAY_ROUTE, {}).then(bytesOf, () => undefined);
+    if (bytes) void playback.open((runner) => runner.openReplay("replay", bytes));
     else notice.show("bad", "The server has no replay to show.");
   }
 
@@ -65,8 +66,11 @@ export class Lab {
     const text = isGzip(bytes) ? undefined : decodeText(bytes);
     try {
       if (text === undefined || text.includes(`"${REPLAY_KIND}"`))
-        playback.open((runner) => runner.openReplay(name, bytes));
-      else playback.open((runner) => runner.openRange({ name, scenario: parseScenarioFile(name, text) }));
+        void playback.open((runner) => runner.openReplay(name, bytes));
+      else if (/\.json[c5]?$/i.test(name) || text.trimStart().startsWith("{")) {
+        const scenario = parseScenarioFile(name, text);
+        void playback.open((runner) => runner.openRange({ name, scenario }));
+      } else notice.show("bad", `${name} is not a mod (.ts or .js), a pack (.zip), a scenario (.json) or a replay.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       notice.show("bad", describeProblem(error));

@@ -11,6 +11,7 @@ import { showReflyCard } from "./hud/refly-card.ts";
 import { showKillFeed, showScoreboard } from "./hud/scoreboard.ts";
 import { showSessionBar } from "./hud/session-bar.ts";
 import { Controls } from "./input/controls.ts";
+import { returnKeysToGame } from "./input/focus.ts";
 import { joinHostedMatch } from "./modes/hosted.ts";
 import { playLocally } from "./modes/local.ts";
 import { startScene } from "./scene/arena-scene.ts";
@@ -19,7 +20,7 @@ import { Sound } from "./sound.ts";
 import { onChange } from "./state/changes.ts";
 import { following } from "./state/following.ts";
 import { layout } from "./state/layout.ts";
-import { sendModSettings, tunedParams, tuneParams } from "./state/mod-settings.ts";
+import { tunedParams, tuneParams } from "./state/mod-settings.ts";
 import { playback } from "./state/playback.ts";
 import { selection } from "./state/selection.ts";
 import { session } from "./state/session.ts";
@@ -36,9 +37,11 @@ acceptDrops(mode.openFile);
 
 const controls = new Controls(camera, surface, mode.openMenu);
 const drawScoreboard = showScoreboard(byId("scores"), () => controls.isHeld("scores"));
+const fadeReflyCard = showReflyCard(byId("refly"), camera);
 const onDrawn = (): void => {
   controls.update();
   drawScoreboard();
+  fadeReflyCard();
 };
 startScene({ camera, surface, labelCanvas: byId("labels") as HTMLCanvasElement, onDrawn });
 new Sound(camera);
@@ -51,12 +54,12 @@ showPlayerStatus(byId("vitals"));
 showModBar(byId("mod-bar"));
 showBudgetMeters(byId("budgets"));
 showFaultOverlay(byId("fault"));
-showReflyCard(byId("refly"));
 showNotices(byId("notices"));
 showTimeControls(byId("time"));
 showParamControls(byId("params"));
 showInspector(byId("inspector"));
 showConsole(byId("console"));
+returnKeysToGame(byId("workbench"));
 
 const toggle = button("Workbench", () => layout.setWorkbenchOpen(!layout.isWorkbenchOpen));
 byId("menu").append(button("Menu", mode.openMenu), button("Mods", mode.openMods), toggle);
@@ -65,9 +68,8 @@ onChange(() => {
   document.body.dataset.mode = session.arena?.mode.type;
   toggle.ariaPressed = String(layout.isWorkbenchOpen);
 });
-sendModSettings();
 playback.sendSpeed();
-mode.begin?.();
+mode.begin();
 
 // A debugging handle for the browser's console and for tests. It is not a public API, and may change freely.
 const rocketthinkDebug = { session, settings, selection, playback, following, camera, tunedParams, tuneParams };

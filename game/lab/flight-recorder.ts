@@ -35,6 +35,8 @@ export interface RecorderOptions {
   readonly tracks: boolean;
   /** What counts as a hit, and what miss distances are measured to. */
   readonly goal: Goal;
+  /** The id of the only shot to record. */
+  readonly shot?: number;
 }
 
 interface InFlight extends MovingBody {
@@ -52,7 +54,11 @@ export class FlightRecorder {
     private readonly options: RecorderOptions,
   ) {}
 
-  /** Call after each step. `others` are rockets that the match did not launch itself, such as re-fly's stand-ins. */
+  get isFlying(): boolean {
+    return this.flying.size > 0;
+  }
+
+  /** Call after each step. `others` are rockets that can be targets but are not being recorded. */
   observe(others: readonly MovingBody[] = []): void {
     const { match, flying } = this;
     const players: Body[] = [...match.players];
@@ -76,7 +82,7 @@ export class FlightRecorder {
   }
 
   recordEvent(event: SimEvent): void {
-    if (event.type === "launched") {
+    if (event.type === "launched" && event.rocket.salvo.id === (this.options.shot ?? event.rocket.salvo.id)) {
       const { rocket, from, velocity } = event;
       const track = this.options.tracks ? [toSeconds(rocket.launchTick), from.x, from.y, velocity.x, velocity.y] : [];
       const record: FlightRecord = {

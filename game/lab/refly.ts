@@ -3,23 +3,37 @@
  * than the shot's rockets are replaced by stand-ins from the recording. The step is the ordinary `Match.step`.
  */
 
-import { atan2, DEFAULT_AIRFRAME, type Engine, length } from "#runtime";
+import type { ParamValue, ParamValues } from "#runtime";
+import { atan2, DEFAULT_AIRFRAME, describeProblem, type Engine, length } from "#runtime";
 import { Match } from "../sim/match.ts";
 import { planMove } from "../sim/movement.ts";
 import { PLAYER_RADIUS } from "../sim/rules.ts";
 import { FiredRocket } from "../sim/salvo.ts";
 import type { Entrant, SeatSetup } from "../sim/setup.ts";
 import type { ArenaBody, ArenaRocket } from "../sim/state.ts";
-import { bestFlight, type FlightRecord, FlightRecorder, pathOf } from "./flight-recorder.ts";
+import { FlightRecorder } from "./flight-recorder.ts";
+import type { Ghost } from "./ghost.ts";
+import { ghostOf } from "./ghost.ts";
 import { type RecordedBody, type RecordedShot, readTicks } from "./shot-recorder.ts";
 
-/** A re-flown shot. The figures are those of its best rocket. */
-export interface Ghost extends Pick<FlightRecord, "end" | "victim" | "approach"> {
-  /** Each rocket's path, as a flat array of x, y pairs. */
-  readonly paths: number[][];
-  readonly time: number;
+export interface Reflown extends Ghost {
   readonly fault: string | null;
+  readonly values: ParamValues;
 }
+
+export interface ReflyResult {
+  readonly mod: string;
+  /** The real shot if it was not changed in the air, and otherwise the shot flown again as it was fired. */
+  readonly before: Ghost;
+  readonly after: Reflown;
+  /** `differs` means that the real shot, flown again with no change, does not fly as it did. */
+  readonly fidelity: "same" | "differs" | "changedInAir";
+  readonly hasNewCode: boolean;
+  readonly changes: { readonly name: string; readonly before: ParamValue; readonly after: ParamValue }[];
+}
+
+/** Two flights that end nearer to each other than this look the same. */
+const SAME_PLACE = 2;
 
 /** A new version may fire a bigger salvo than was recorded, so salvos take ids that no recorded body can have. */
 const FIRST_SPARE_ID = 2_000_000_000;
@@ -54,13 +68,15 @@ function placeStandIns(match: Match, { disturbed }: RecordedShot, rows: Recorded
   match.rockets = rockets.sort((a, b) => a.id - b.id);
 }
 
-export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: Entrant): Ghost {
+export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: Entrant): Reflown {
   const { setup, owner, heading } = shot;
   const { id } = mod.source;
   const seats = setup.seats.map((seat): SeatSetup => ({ ...seat, control: { type: "vacant" } }));
   const match = new Match(engine, { ...setup, seats, pickups: [] });
   match.apply({ type: "load", mod });
   match.apply({ type: "params", id, values: params });
+  const random = match.mods.randomOf(id);
+  if (random) random.counter = shot.randomCounter ?? random.counter;
   match.tick = shot.launchTick;
   match.lastId = (match.airframeOf(id).salvo > 1 ? FIRST_SPARE_ID : shot.id) - 1;
   const { aim } = Object.assign(match.seat(owner.seat), { player: owner });
@@ -69,7 +85,7 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
   match.apply({ type: "shot", seat: owner.seat, mod: id, heading, aim });
   for (const event of match.events) recorder.recordEvent(event);
   const recording = readTicks(shot);
-  while (recorder.records.some(({ end }) => end === "flying")) {
+  while (recorder.isFlying) {
     const recorded = recording.next().value;
     Object.assign(aim, recorded?.aim);
     placeStandIns(match, shot, recorded?.bodies);
@@ -78,9 +94,31 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
     recorder.observe(starts);
   }
 
-  const fault = match.mods.mod(id)?.faults[0]?.message ?? null;
+  const { faults: [fault] = [], values = {} } = match.mods.mod(id) ?? {};
   match.close();
-  const { end, victim, downed, approach, rocket } = bestFlight(recorder.records);
-  const paths = recorder.records.map((flight) => pathOf(flight, 1));
-  return { end, victim: victim ?? (downed > 0 ? "a rocket" : null), approach, time: rocket.age, paths, fault };
+  return { ...ghostOf(recorder.records), fault: fault ? describeProblem(fault) : null, values };
+}
+
+function isSameFlight(a: Ghost, b: Ghost): boolean {
+  const endsOf = ({ paths }: Ghost): number[] => paths.flatMap((path) => path.slice(-2));
+  const others = endsOf(b);
+  return a.end === b.end && endsOf(a).every((value, index) => Math.abs(value - (others[index] ?? 0)) < SAME_PLACE);
+}
+
+/** Compares a shot with how it would have flown under another version of its mod, or other params. */
+export function compareShot(engine: Engine, shot: RecordedShot, entrant: Entrant): ReflyResult {
+  const { actual, fired } = shot;
+  const unchanged = refly(engine, shot, fired);
+  const after = refly(engine, shot, entrant);
+  return {
+    mod: fired.mod.source.id,
+    before: actual ?? unchanged,
+    after,
+    fidelity: !actual ? "changedInAir" : isSameFlight(actual, unchanged) ? "same" : "differs",
+    hasNewCode: fired.mod.hash !== entrant.mod.hash,
+    changes: Object.entries(fired.params).flatMap(([name, before]) => {
+      const value = after.values[name] ?? before;
+      return value === before ? [] : { name, before, after: value };
+    }),
+  };
 }

@@ -1,10 +1,15 @@
-/** Records how other bodies moved during a player's last shot with each mod, so that the shot can be re-flown. */
+/** Records a player's last shot with each mod, and how other bodies moved meanwhile, so that it can be re-flown. */
 
+import type { CompiledMod, ParamValues } from "#runtime";
 import { type Point, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
-import { DT, toTicks } from "../sim/rules.ts";
+import { DT, toSeconds, toTicks } from "../sim/rules.ts";
 import type { MatchSetup } from "../sim/setup.ts";
-import type { ArenaBody, Player } from "../sim/state.ts";
+import type { ArenaBody, Player, SimEvent } from "../sim/state.ts";
+import type { MovingBody } from "./approach.ts";
+import { FlightRecorder } from "./flight-recorder.ts";
+import type { Ghost } from "./ghost.ts";
+import { ghostOf } from "./ghost.ts";
 
 /** A row is one body at the start of a tick. `owner` is 0 for a player. */
 const COLUMNS = ["id", "seat", "owner", "x", "y", "vx", "vy", "health"] as const;
@@ -20,13 +25,21 @@ export interface RecordedShot {
   readonly owner: Player;
   readonly heading: number;
   readonly launchTick: number;
+  /** The version of the mod that fired the shot, and the values of all its params. */
+  readonly fired: { readonly mod: CompiledMod; readonly params: ParamValues };
+  /** The state of the mod's `Math.random` as the shot was fired. */
+  readonly randomCounter: number | undefined;
+  /** What happened. Undefined if the mod or its params changed while the shot was in the air. */
+  readonly actual: Ghost | undefined;
   /** For each tick: the x and y of the owner's crosshair, the number of bodies, and a row for each body. */
   readonly ticks: Float64Array;
   /** Maps the id of each body that the shot hurt or destroyed to the last tick whose row the shot had not affected. */
   readonly disturbed: ReadonlyMap<number, number>;
 }
 
-interface Recording extends Omit<RecordedShot, "ticks"> {
+interface Recording extends Omit<RecordedShot, "ticks" | "actual"> {
+  /** Undefined once the shot has been changed in the air, which also ends the recording. */
+  flights: FlightRecorder | undefined;
   readonly numbers: number[];
   readonly disturbed: Map<number, number>;
 }
@@ -41,6 +54,8 @@ export function* readTicks({ ticks }: RecordedShot): Generator<{ aim: Point; bod
 export class ShotRecorder {
   /** Keyed by mod id. */
   private readonly recordings = new Map<string, Recording>();
+  /** The state of each mod's `Math.random` before the next step. */
+  private randomCounters = new Map<string, number | undefined>();
 
   constructor(
     private readonly match: Match,
@@ -53,19 +68,51 @@ export class ShotRecorder {
     const tick = match.tick - 1;
     for (const event of match.events) {
       if (event.type !== "fired" || event.shot.seat !== seat) continue;
-      const owner = { ...match.seat(seat).player, ...event.from };
-      const shot = { setup: match.setup, id: event.id, owner, heading: event.shot.heading, launchTick: tick };
-      this.recordings.set(event.shot.mod, { ...shot, numbers: [], disturbed: new Map() });
+      this.start(event, tick);
     }
+    const { mods } = match;
+    this.randomCounters = new Map(mods.latest.map(({ source: { id } }) => [id, mods.randomOf(id)?.counter]));
     let numbers: number[] | undefined;
-    for (const { id, launchTick, disturbed, numbers: recorded } of this.recordings.values()) {
-      if (tick - launchTick >= toTicks(LONGEST_RECORDING_SECONDS)) continue;
+    for (const { id, launchTick, disturbed, flights, numbers: recorded } of this.recordings.values()) {
+      if (flights && (flights.isFlying || tick === launchTick)) flights.observe(this.enemyRockets());
+      if (!flights || tick - launchTick >= toTicks(LONGEST_RECORDING_SECONDS)) continue;
       numbers ??= this.encodeTick();
       recorded.push(...numbers);
       // A rocket that is destroyed has no row for its last tick.
       for (const body of this.disturbedBy(id))
         if (!disturbed.has(body.id)) disturbed.set(body.id, body.kind === "rocket" ? tick - 1 : tick);
     }
+  }
+
+  private start({ id, shot, from }: Extract<SimEvent, { type: "fired" }>, launchTick: number): void {
+    const { match } = this;
+    const mod = match.mods.running(shot.mod);
+    this.recordings.delete(shot.mod);
+    if (!mod) return;
+    this.recordings.set(shot.mod, {
+      id,
+      launchTick,
+      setup: match.setup,
+      owner: { ...match.seat(shot.seat).player, ...from },
+      heading: shot.heading,
+      fired: { mod, params: match.mods.mod(shot.mod)?.values ?? {} },
+      randomCounter: this.randomCounters.get(shot.mod),
+      flights: new FlightRecorder(match, { tracks: true, goal: { kind: "player" }, shot: id }),
+      numbers: [],
+      disturbed: new Map(),
+    });
+  }
+
+  /** Each enemy rocket that flew in the last step, and where it began the step. */
+  private enemyRockets(): MovingBody[] {
+    const { match } = this;
+    const ended = match.events.flatMap((event) => (event.type === "ended" ? event.rocket : []));
+    return [...match.rockets, ...ended]
+      .filter(({ team }) => team !== match.seat(this.seat).setup.team)
+      .map((body) => {
+        const flown = body.age - toSeconds(match.tick - 1 - body.launchTick);
+        return { body, x: body.x - body.vx * flown, y: body.y - body.vy * flown };
+      });
   }
 
   private disturbedBy(shotId: number): ArenaBody[] {
@@ -89,10 +136,12 @@ export class ShotRecorder {
     return numbers;
   }
 
+  /** Call when the mod or its params have changed. */
   lastShot(mod: string): RecordedShot | undefined {
     const recording = this.recordings.get(mod);
     if (!recording) return undefined;
-    const { numbers, ...shot } = recording;
-    return { ...shot, ticks: new Float64Array(numbers) };
+    if (recording.flights?.isFlying) recording.flights = undefined;
+    const { numbers, flights, ...shot } = recording;
+    return { ...shot, actual: flights && ghostOf(flights.records), ticks: new Float64Array(numbers) };
   }
 }

@@ -48,8 +48,8 @@ export const helloSchema = v.strictObject({
   token: textUpTo(200),
   /** A session secret that the guest generates. A page that reconnects with the same ticket gets the same seat. */
   ticket: v.pipe(textUpTo(64), v.minLength(16)),
-  /** The ticket of the browser's previous tab. If that tab's player is away, this page takes over their seat. */
-  formerTicket: v.optional(textUpTo(64)),
+  /** A secret that all the tabs of one browser share. A new tab takes over the seat of a closed tab. */
+  browser: v.optional(textUpTo(64)),
   /** The digests of the mods that the guest has cached. */
   mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_CACHED_MODS)),
 });
@@ -82,6 +82,8 @@ export interface Roster {
   readonly isHost: boolean;
   /** The links to give to friends. The list is empty for every page but the host's. */
   readonly invitations: readonly string[];
+  /** Whether a host's page has sent a setting yet. The first one brings the params that its browser has stored. */
+  readonly isConfigured: boolean;
   readonly hasTeams: boolean;
   /** The seat of the page that receives this roster. `name` is the name that the host gave its user. */
   readonly you: number | null;

@@ -10,7 +10,7 @@ import {
   CappedBuffer,
   COLOR_PATTERN,
   checkJsonSize,
-  decodeText,
+  decodeBytes,
   END_REASONS,
   FieldError,
   fields,
@@ -34,8 +34,8 @@ export const REPLAY_FORMAT = 1;
 export const REPLAY_KIND = "rocketthink replay";
 export const MAX_REPLAY_BYTES = 64 * 1024 * 1024;
 export const MAX_REPLAY_TICKS = toTicks(MAX_DURATION);
-/** More than the recorder's own limits allow it to write. */
-const MAX_REPLAY_WORDS = 20_000_000;
+/** The costs of `JSON.parse`. The limit is more than the recorder's own limits allow it to write. */
+const REPLAY_COSTS = { item: 1, line: 1, piece: 1, limit: 20_000_000 };
 const MAX_ENTRIES = 1_000_000;
 
 /** Playback interpolates linearly between samples. Under the default rules, the error is within half a unit. */
@@ -144,8 +144,8 @@ const MAX_EDITED_LENGTH = 4_000_000;
 
 /** Reads a replay, gzipped or not. */
 export function decodeReplay(file: string, bytes: Uint8Array): Replay {
-  const content = decodeText(isGzip(bytes) ? gunzip(file, bytes) : bytes);
-  checkJsonSize(file, content, MAX_REPLAY_WORDS);
+  const content = decodeBytes(isGzip(bytes) ? gunzip(file, bytes) : bytes);
+  checkJsonSize(file, content, REPLAY_COSTS);
   try {
     return parseReplay(JSON.parse(content));
   } catch (error) {

@@ -6,6 +6,8 @@ export type SessionKind =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
   | {
       readonly type: "range";
+      /** Why the range has stopped, if it has. */
+      readonly problem?: string;
       readonly name: string;
       readonly seed: number;
       readonly hits: number;

@@ -22,7 +22,8 @@ export class GuestSession implements Session, GuestListener {
   arena: Arena | undefined;
   private readonly output: SessionOutput;
   private readonly guest: Guest;
-  private showsDrawings = false;
+  private isDrawingWanted = false;
+  private reportedSwitches = "";
   /** False when only the client-side prediction has advanced since the last frame, and the match has not. */
   private hasStepped = false;
 
@@ -41,7 +42,9 @@ export class GuestSession implements Session, GuestListener {
 
   frame({ followed, wantsDrawings }: ViewOptions): SessionFrame {
     const { match, roster, predicted } = this.guest;
-    const { showsDrawings, hasStepped } = this;
+    const { hasStepped } = this;
+    // A host's switch turns the match's drawing on and off. A guest's switch only shows and hides it.
+    const showsDrawings = this.can.configureMods || this.isDrawingWanted;
     const view = { followed, wantsDrawings: wantsDrawings && showsDrawings };
     const frame = frameOf(match as Match, roster?.you ?? null, view);
     const seats = frame.seats.map((seat, index) => {
@@ -66,7 +69,7 @@ export class GuestSession implements Session, GuestListener {
   }
 
   configure(setting: ModSetting): void {
-    if (setting.type === "drawing") this.showsDrawings = setting.enabled;
+    if (setting.type === "drawing") this.isDrawingWanted = setting.enabled;
     this.guest.configure(setting);
   }
 
@@ -110,6 +113,13 @@ export class GuestSession implements Session, GuestListener {
       // Report the hash of this page's copy of the match, so that comparing it with the host's can reveal a desync.
       output.emit({ type: "over", mods: message.result.mods, hash: match.hash });
     }
+    if (this.guest.roster) this.reportSwitches(match);
+  }
+
+  private reportSwitches({ ceasefire, mods }: Match): void {
+    const switches = { ceasefire, drawing: mods.isDrawing };
+    if (this.reportedSwitches !== JSON.stringify(switches)) this.output.emit({ type: "switches", switches });
+    this.reportedSwitches = JSON.stringify(switches);
   }
 
   private reportLoads({ mods }: Match, inputs: readonly MatchInput[]): void {

@@ -14,9 +14,6 @@ import {
   type ViewOptions,
 } from "./session.ts";
 
-/** Param changes that are less than this far apart count as one drag of a slider. */
-const DRAG_GAP_MS = 700;
-
 /** A match that runs in this page. It is recorded, so that the player can save a replay or re-fly a shot. */
 export class LocalSession implements Session {
   readonly can = LOCAL_CAPABILITIES;
@@ -26,7 +23,6 @@ export class LocalSession implements Session {
   private readonly output: SessionOutput;
   private readonly tally = new ModTally();
   private readonly shots: ShotRecorder | undefined;
-  private drag: { before: Entrant; movedAt: number } | undefined;
 
   constructor({ engine, registry, output }: SessionContext, setup: MatchSetup) {
     const you = setup.seats.findIndex(({ control }) => control.type === "input");
@@ -61,14 +57,9 @@ export class LocalSession implements Session {
     if (this.arena.you !== null) this.match.apply({ type: "input", seat: this.arena.you, input });
   }
 
-  /** Every step of a drag is compared with the params from before the drag began. */
-  requestRefly(previous: Entrant, after: Entrant): void {
-    const now = performance.now();
-    const { drag } = this;
-    const before = drag?.before.mod === after.mod && now - drag.movedAt < DRAG_GAP_MS ? drag.before : previous;
-    this.drag = { before, movedAt: now };
+  requestRefly(after: Entrant): void {
     const shot = this.shots?.lastShot(after.mod.source.id);
-    if (shot) this.output.emit({ type: "refly", request: { shot, before, after } }, [shot.ticks.buffer]);
+    if (shot) this.output.emit({ type: "refly", request: { shot, after } }, [shot.ticks.buffer]);
   }
 
   close(): void {

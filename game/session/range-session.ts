@@ -1,4 +1,5 @@
 import type { Engine, ModReport, Rect } from "#runtime";
+import { describeProblem, FieldError, InputError } from "#runtime";
 import { FlightRecorder } from "../lab/flight-recorder.ts";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import type { NamedScenario, Scenario } from "../lab/scenario.ts";
@@ -27,16 +28,29 @@ function areaFor(engine: Engine, scenario: Scenario): Rect {
   return extentOf(paths, CAMERA_FIT.padding);
 }
 
+/** A scenario after a save, or why its file can no longer be read. */
+export type EditedScenario = NamedScenario | { readonly name: string; readonly error: string };
+
+/** Returns the message of an error that a user's file caused. Any other error is a bug, and is thrown again. */
+export function describeMistake(error: unknown): string {
+  if (error instanceof InputError) return describeProblem(error);
+  if (error instanceof FieldError) return error.message;
+  throw error;
+}
+
 /**
- * A scenario as a practice range. It loops, with the next seed each time, and keeps the score. Starting a trial
- * throws an InputError or a FieldError if the scenario cannot be flown.
+ * A scenario as a practice range. It loops, with the next seed each time, and keeps the score. The constructor throws
+ * if the scenario cannot be flown. After that, a mistake stops the range until the next change.
  */
 export class RangeSession implements Session {
   readonly can = { ...LOCAL_CAPABILITIES, refly: false };
   arena!: Arena;
   match!: Match;
   recorder!: ReplayRecorder;
-  private readonly area: Rect;
+  private area!: Rect;
+  private isStopped = false;
+  /** Why the scenario's file cannot be read, since its last save. */
+  private fileError: string | undefined;
   private runner!: ScenarioRunner;
   private flights!: FlightRecorder;
   private trial = 0;
@@ -46,14 +60,40 @@ export class RangeSession implements Session {
   /** @param mod The id of the mod under test, or "" for the scenario's default. */
   constructor(
     private readonly context: SessionContext,
-    private readonly named: NamedScenario,
+    private named: NamedScenario,
     private mod: string,
   ) {
-    this.area = named.scenario.bounds ?? areaFor(context.engine, named.scenario);
+    this.fitArea();
     this.startTrial();
   }
 
+  private fitArea(): void {
+    const { scenario } = this.named;
+    this.area = scenario.bounds ?? areaFor(this.context.engine, scenario);
+  }
+
+  setScenario(edited: EditedScenario): void {
+    if (edited.name !== this.named.name) return;
+    this.fileError = "error" in edited ? edited.error : undefined;
+    if ("scenario" in edited) this.named = edited;
+    this.fitArea();
+    this.restart();
+  }
+
+  private stoppingOnMistake(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      const { name, scenario } = this.named;
+      const mode = { type: "range", name, seed: scenario.seed + this.trial, ...this.score } as const;
+      this.arena = { ...this.arena, mode: { ...mode, problem: describeMistake(error) } };
+      this.isStopped = true;
+    }
+    this.context.output.sendFrame();
+  }
+
   private startTrial(): void {
+    if (this.fileError) throw new InputError(this.fileError);
     const { engine, registry, output } = this.context;
     const { name, scenario } = this.named;
     const seed = scenario.seed + this.trial;
@@ -78,16 +118,19 @@ export class RangeSession implements Session {
   /** Resets the score and flies the same seed again, so that any visible difference comes from the change. */
   private restart(): void {
     this.score = { hits: 0, shots: 0 };
-    this.startTrial();
+    this.isStopped = false;
+    this.stoppingOnMistake(() => this.startTrial());
   }
 
   tick(): void {
-    if (this.match.tick < this.nextTrialAt) this.step();
-    else {
-      this.trial++;
-      this.startTrial();
-    }
-    this.context.output.sendFrame();
+    if (this.isStopped) return;
+    this.stoppingOnMistake(() => {
+      if (this.match.tick < this.nextTrialAt) this.step();
+      else {
+        this.trial++;
+        this.startTrial();
+      }
+    });
   }
 
   private step(): void {
@@ -129,7 +172,6 @@ export class RangeSession implements Session {
 
   onModsChanged(): void {
     this.restart();
-    this.context.output.sendFrame();
   }
 
   close(): void {

@@ -14,7 +14,7 @@ const PADDING = 220;
 const TRAIL_STRIDE = 4;
 
 export class ReplaySession implements Session {
-  readonly can = { ...LOCAL_CAPABILITIES, seek: true, refly: false, saveReplay: false };
+  readonly can = { ...LOCAL_CAPABILITIES, seek: true, inspect: false, refly: false, saveReplay: false };
   readonly match = undefined;
   arena: Arena;
   private readonly trackPlayer: TrackPlayer;

@@ -1,4 +1,4 @@
-import { type CompiledMod, describeProblem, type Engine, FieldError, InputError, type ModChange } from "#runtime";
+import type { CompiledMod, Engine, ModChange } from "#runtime";
 import type { NamedScenario } from "../lab/scenario.ts";
 import type { ConnectOptions } from "../net/client/connection.ts";
 import { Clock } from "../net/clock.ts";
@@ -10,14 +10,15 @@ import type { MatchSetup, PlayerInput } from "../sim/setup.ts";
 import { catalogueOf } from "../store/catalogue.ts";
 import { GuestSession } from "./guest-session.ts";
 import { LocalSession } from "./local-session.ts";
-import { RangeSession } from "./range-session.ts";
+import type { EditedScenario } from "./range-session.ts";
+import { describeMistake, RangeSession } from "./range-session.ts";
 import { ReplaySession } from "./replay-session.ts";
 import { Reporter } from "./reporter.ts";
 import type { Emit, Session, SessionContext } from "./session.ts";
 
 /** Runs the current session against the clock. Its public methods are all that the page can ask of a session. */
 export class SessionRunner {
-  private readonly clock = new Clock(() => this.reportingProblems(() => this.session?.tick()));
+  private readonly clock = new Clock(() => this.session?.tick());
   private readonly registry = new ModRegistry();
   private readonly reporter: Reporter;
   private readonly context: SessionContext;
@@ -29,8 +30,8 @@ export class SessionRunner {
   constructor(engine: Engine, emit: Emit) {
     this.reporter = new Reporter(emit, this.clock);
     this.context = { engine, registry: this.registry, output: this.reporter };
-    this.registry.onChanged = (before, after): void => {
-      if (this.session?.can.refly) this.local?.requestRefly(before, after);
+    this.registry.onChanged = (entrant): void => {
+      if (this.session?.can.refly) this.local?.requestRefly(entrant);
     };
   }
 
@@ -38,15 +39,14 @@ export class SessionRunner {
     return this.reporter.session;
   }
 
-  /** Runs `work`. If a scenario or a replay is invalid, reports the problem and returns to the local match. */
-  private reportingProblems(work: () => void): void {
+  /** Returns whether the session opened. If its file is invalid, the problem is reported and nothing else changes. */
+  private tryToOpen(create: () => Session): boolean {
     try {
-      work();
+      this.switchTo(create());
+      return true;
     } catch (error) {
-      if (!(error instanceof InputError || error instanceof FieldError)) throw error;
-      const message = error instanceof InputError ? describeProblem(error) : error.message;
-      this.reporter.emit({ type: "problem", message });
-      this.resumeMatch();
+      this.reporter.emit({ type: "problem", message: describeMistake(error) });
+      return false;
     }
   }
 
@@ -75,12 +75,17 @@ export class SessionRunner {
     this.local = next;
   }
 
-  openRange(named: NamedScenario): void {
-    this.reportingProblems(() => this.switchTo(new RangeSession(this.context, named, this.chosenMod)));
+  openRange(named: NamedScenario): boolean {
+    return this.tryToOpen(() => new RangeSession(this.context, named, this.chosenMod));
   }
 
-  openReplay(name: string, bytes: Uint8Array): void {
-    this.reportingProblems(() => this.switchTo(new ReplaySession(this.context, name, decodeReplay(name, bytes).film)));
+  /** Gives the open range the result of an edit to its scenario. */
+  updateRange(edited: EditedScenario): void {
+    if (this.session instanceof RangeSession) this.session.setScenario(edited);
+  }
+
+  openReplay(name: string, bytes: Uint8Array): boolean {
+    return this.tryToOpen(() => new ReplaySession(this.context, name, decodeReplay(name, bytes).film));
   }
 
   resumeMatch(): void {
@@ -105,7 +110,7 @@ export class SessionRunner {
 
   setInput(input: PlayerInput): void {
     this.chosenMod = input.mod;
-    this.reportingProblems(() => this.session?.setInput?.(input));
+    this.session?.setInput?.(input);
   }
 
   /** 1 is real time, and 0 pauses. */
@@ -117,7 +122,7 @@ export class SessionRunner {
 
   step(): void {
     if (!this.session?.can.controlTime) return;
-    this.reportingProblems(() => this.session?.tick());
+    this.session.tick();
     this.reporter.sendReports();
   }
 
@@ -139,13 +144,14 @@ export class SessionRunner {
 
   configure(setting: ModSetting): void {
     const ids = this.registry.configure(setting);
-    this.reportingProblems(() => this.session?.configure?.(setting));
+    this.session?.configure?.(setting);
     this.refreshIfPaused();
     if (ids.length > 0) this.reportReloads(ids);
   }
 
   setDisabled(ids: readonly string[]): void {
     this.registry.setDisabled(ids);
+    this.session?.onModsChanged?.();
     this.reporter.sendReports();
   }
 
@@ -157,7 +163,7 @@ export class SessionRunner {
   changeMods(changes: readonly ModChange[], areSaves = true): void {
     const ids = this.registry.apply(changes);
     this.reporter.emit({ type: "catalogue", entries: catalogueOf(this.registry.mods) });
-    this.reportingProblems(() => this.session?.onModsChanged?.());
+    this.session?.onModsChanged?.();
     this.reportReloads(areSaves ? ids : []);
   }
 

@@ -21,6 +21,8 @@ export interface Capabilities {
   readonly configureMods: boolean;
   /** Turn mods on and off. */
   readonly toggleMods: boolean;
+  /** Show a rocket's memory and graphs. */
+  readonly inspect: boolean;
   /** Fly the player's last shot again after a change. */
   readonly refly: boolean;
   readonly saveReplay: boolean;
@@ -31,11 +33,15 @@ export const LOCAL_CAPABILITIES: Capabilities = {
   seek: false,
   configureMods: true,
   toggleMods: true,
+  inspect: true,
   refly: true,
   saveReplay: true,
 };
 
-export const GUEST_CAPABILITIES: Capabilities = recordFrom(keysOf(LOCAL_CAPABILITIES), () => false);
+export const GUEST_CAPABILITIES: Capabilities = recordFrom(keysOf(LOCAL_CAPABILITIES), (name) => name === "inspect");
+
+/** The settings that apply to a whole match. */
+export type Switches = Readonly<Record<"drawing" | "ceasefire", boolean>>;
 
 export interface ViewOptions {
   /** The id of the rocket that the page is following, or 0. */
@@ -66,7 +72,6 @@ export interface Session {
 
 export interface ReflyRequest {
   readonly shot: RecordedShot;
-  readonly before: Entrant;
   readonly after: Entrant;
 }
 
@@ -85,6 +90,8 @@ export type SessionEvent =
   | { readonly type: "refly"; readonly request: ReflyRequest }
   /** Who is in a hosted match. `arena` has the new seat names, but the frames do not restart. */
   | { readonly type: "roster"; readonly roster: Roster; readonly arena: Arena; readonly can: Capabilities }
+  /** Sent when a hosted match is joined, and whenever its switches change. */
+  | { readonly type: "switches"; readonly switches: Switches }
   /** `problem` is undefined once the page is in sync with the host. */
   | { readonly type: "connection"; readonly problem: ConnectionProblem | undefined };
 

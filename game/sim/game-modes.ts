@@ -35,7 +35,9 @@ export function setupFor(
     if (mode === "teams") return teamOfSeat(seat);
     return mode === "practice" && seat > 0 ? "Bots" : name;
   };
-  const seats = Array.from({ length: bots + 1 }, (_, seat): SeatSetup => {
+  // A lone bot would have nobody to fight.
+  const count = mode === "spectate" ? Math.max(2, bots) : bots + 1;
+  const seats = Array.from({ length: count }, (_, seat): SeatSetup => {
     if (seat === 0 && mode !== "spectate")
       return { name: "You", team: teamOf(seat, "You"), control: { type: "input" }, position: map.spawns[0] };
     const bot = mode === "spectate" ? seat : seat - 1;

@@ -14,7 +14,7 @@ export type ModSetting =
 
 export class ModRegistry {
   /** Called when a running mod's code or params change. */
-  onChanged: ((before: Entrant, after: Entrant) => void) | undefined;
+  onChanged: ((entrant: Entrant) => void) | undefined;
   private match: Match | undefined;
   private readonly latest = new Map<string, CompiledMod>();
   private readonly tuned = new Map<string, ParamValues>();
@@ -87,9 +87,9 @@ export class ModRegistry {
     this.match?.apply(setting);
     if (setting.type !== "params") this.switches.set(setting.type, setting);
     else {
-      const before = this.entrant(setting.id);
       this.tuned.set(setting.id, setting.values);
-      if (before) this.onChanged?.(before, { ...before, params: setting.values });
+      const entrant = this.entrant(setting.id);
+      if (entrant) this.onChanged?.(entrant);
     }
     return [];
   }
@@ -101,7 +101,7 @@ export class ModRegistry {
     const before = this.entrant(id);
     this.match?.apply({ type: "load", mod });
     const isFlying = this.match?.mods.running(id) === mod;
-    if (isFlying && before && before.mod.hash !== mod.hash) this.onChanged?.(before, { ...before, mod });
+    if (isFlying && before && before.mod.hash !== mod.hash) this.onChanged?.({ ...before, mod });
     return isFlying;
   }
 

@@ -4,12 +4,14 @@ import { mapsOf, type NamedMap } from "./mod-maps.ts";
 /** A mod that the page has, whether it is on or off. */
 export interface CatalogueEntry {
   readonly id: string;
+  /** The hash of the latest version, whether or not it loaded. */
+  readonly hash: string;
   readonly manifest: CompiledMod["manifest"];
   readonly maps: readonly NamedMap[];
 }
 
 export function catalogueOf(mods: readonly CompiledMod[]): CatalogueEntry[] {
   return mods
-    .map(({ manifest, source }) => ({ id: source.id, manifest, maps: mapsOf(source) }))
+    .map(({ hash, manifest, source }) => ({ id: source.id, hash, manifest, maps: mapsOf(source) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 }

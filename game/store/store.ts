@@ -226,7 +226,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     const [broken] = brokenLinks(before, after);
     if (broken)
       throw new InputError(
-        `Nothing was removed, since it would break another mod: ${broken.replace(/, which is not installed\.$/, ".")} Remove both together, or neither.`,
+        `Nothing was removed, since it would break another mod: ${broken.replace(/, which is not installed\.$/, ".")} Remove that mod first.`,
       );
     const objection = changes.flatMap(({ evictions }) => evictions).find(({ objection }) => objection)?.objection;
     if (objection && !force) throw new NeedsForceError(`Nothing was removed: ${objection}.`);

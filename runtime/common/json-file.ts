@@ -2,11 +2,11 @@
 
 import { type JSONPath, printParseErrorCode, visit } from "jsonc-parser";
 import { InputError, inFile, lineAt } from "./errors.ts";
-import { checkJsonSize } from "./json-size.ts";
+import { checkJsonSize, type JsonCosts } from "./json-size.ts";
 import { FieldError, type FieldPath } from "./schema.ts";
 
-/** Enough for a scenario that lists its 100,000 shots one by one. */
-const MAX_JSON_WORDS = 7_000_000;
+/** The limit allows for a scenario that lists its 100,000 shots one by one. */
+const COSTS: JsonCosts = { item: 8, line: 6, piece: 8, limit: 12_000_000 };
 const OPTIONS = { allowTrailingComma: true };
 
 type Fail = (message: string, offset: number) => never;
@@ -64,7 +64,9 @@ function offsetOf(text: string, path: FieldPath): number {
     return isOnPath;
   };
   const onLiteralValue = (_value: unknown, ...place: Parameters<typeof onValue>): void => void onValue(...place);
-  visit(text, { onObjectBegin: onValue, onArrayBegin: onValue, onLiteralValue }, OPTIONS);
+  // After skipping a container, the parser resumes its callbacks only if there is a callback for the container's end.
+  const ends = { onObjectEnd: (): void => {}, onArrayEnd: (): void => {} };
+  visit(text, { onObjectBegin: onValue, onArrayBegin: onValue, onLiteralValue, ...ends }, OPTIONS);
   return found;
 }
 
@@ -77,7 +79,7 @@ export function parseJsonFile<Value>(file: string, text: string, read: (json: un
     throw new InputError(message, { file, line: lineAt(text, offset) });
   };
   if (text.trim() === "") fail("The file is empty.", 0);
-  checkJsonSize(file, text, MAX_JSON_WORDS);
+  checkJsonSize(file, text, COSTS);
   try {
     return read(parse(text, fail));
   } catch (error) {

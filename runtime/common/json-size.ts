@@ -2,9 +2,30 @@
 
 import { InputError, inFile } from "./errors.ts";
 
-/** Roughly the words of V8's heap that each part of a value takes. A float in a mixed list is boxed. */
-const WORDS = { item: 1, float: 2, string: 4, container: 8, newKey: 30 } as const;
-const [QUOTE, BACKSLASH, SLASH, COMMA, COLON, POINT, LIST, OBJECT] = [...'"\\/,:.[{'].map((mark) => mark.charCodeAt(0));
+/** What each part of a text costs. A unit is roughly one word of V8's heap, or the time to fill one. */
+export interface JsonCosts {
+  readonly item: number;
+  readonly line: number;
+  /** An escape in a string, or a space in a long run of spaces. */
+  readonly piece: number;
+  readonly limit: number;
+}
+
+/** A float in a mixed list is boxed, and a key that no object has had before makes a new hidden class. */
+const COST = { float: 2, string: 4, container: 8, newKey: 30 } as const;
+const LONG_RUN = 200;
+const CODE = {
+  quote: 34,
+  backslash: 92,
+  slash: 47,
+  comma: 44,
+  colon: 58,
+  point: 46,
+  list: 91,
+  object: 123,
+  line: 10,
+  space: 32,
+} as const;
 
 function endOfComment(text: string, start: number): number {
   const closer = text[start + 1] === "*" ? "*/" : text[start + 1] === "/" ? "\n" : "";
@@ -12,30 +33,34 @@ function endOfComment(text: string, start: number): number {
   return end < 0 ? text.length : end + Math.max(0, closer.length - 1);
 }
 
-export function checkJsonSize(file: string, text: string, maxWords: number): void {
+export function checkJsonSize(file: string, text: string, { item, line, piece, limit }: JsonCosts): void {
   const keyHashes = new Set<number>();
-  let words = 0;
+  let cost = 0;
   let hash = 0;
-  for (let at = 0; at < text.length && words <= maxWords; at++) {
+  let spaces = 0;
+  for (let at = 0; at < text.length && cost <= limit; at++) {
     const code = text.charCodeAt(at);
-    if (code === COMMA) words += WORDS.item;
-    else if (code === POINT) words += WORDS.float;
-    else if (code === LIST || code === OBJECT) words += WORDS.container;
-    else if (code === SLASH) at = endOfComment(text, at);
-    else if (code === COLON && !keyHashes.has(hash)) {
+    spaces = code <= CODE.space ? spaces + 1 : 0;
+    if (code === CODE.comma) cost += item;
+    else if (code === CODE.line) cost += line;
+    else if (spaces > LONG_RUN) cost += piece;
+    else if (code === CODE.point) cost += COST.float;
+    else if (code === CODE.list || code === CODE.object) cost += COST.container;
+    else if (code === CODE.slash) {
+      at = endOfComment(text, at);
+      cost += line;
+    } else if (code === CODE.colon && !keyHashes.has(hash)) {
       keyHashes.add(hash);
-      words += WORDS.newKey;
-    } else if (code === QUOTE) {
-      words += WORDS.string;
-      for (hash = 0, at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++) {
+      cost += COST.newKey;
+    } else if (code === CODE.quote) {
+      cost += COST.string;
+      for (hash = 0, at++; at < text.length && text.charCodeAt(at) !== CODE.quote; at++) {
         hash = (Math.imul(hash, 8191) + text.charCodeAt(at)) >> 1;
-        if (text.charCodeAt(at) === BACKSLASH) at++;
+        if (text.charCodeAt(at) !== CODE.backslash) continue;
+        cost += piece;
+        at++;
       }
     }
   }
-  if (words > maxWords)
-    throw new InputError(
-      `It has too many values: reading it would pass the limit of ${(maxWords * 8) / 1e6} MB.`,
-      inFile(file),
-    );
+  if (cost > limit) throw new InputError("It has too many values or lines to be read.", inFile(file));
 }

@@ -1,5 +1,6 @@
 /** Runs any number of mods for one match. It knows about bodies and walls, and about no rule of any game. */
 
+import type { Random } from "../common/hash.ts";
 import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
 import type { Shape } from "../diagnostics/debug-draw.ts";
 import type { LogLine } from "../diagnostics/fault-log.ts";
@@ -105,6 +106,10 @@ export class ModRuntime implements Runtime {
     if (!enabled) for (const { debugDraw } of this.schedulers.values()) debugDraw.clear();
   }
 
+  get isDrawing(): boolean {
+    return this.perception.isDrawing;
+  }
+
   airframe(id: string, params = NO_PARAMS): Airframe {
     return this.scheduler(id).airframe(params);
   }
@@ -143,6 +148,11 @@ export class ModRuntime implements Runtime {
   /** The version that is flying. */
   running(id: string): CompiledMod | undefined {
     return this.schedulers.get(id)?.instance?.mod;
+  }
+
+  /** The generator behind the mod's `Math.random`. */
+  randomOf(id: string): Random | undefined {
+    return this.schedulers.get(id)?.instance?.host.random;
   }
 
   /** The last version of each mod that was given to `load`, whether or not it loaded. */

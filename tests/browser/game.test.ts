@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { startServer } from "../support/cli.ts";
 import { guidance } from "../support/fly.ts";
-import { tempFolder } from "../support/folders.ts";
+import { ROOT, tempFolder } from "../support/folders.ts";
 import { GamePage } from "../support/page.ts";
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -41,19 +43,61 @@ describeInBrowser("the game", (rig) => {
     await game.fire(300, 0);
     await page.mouse.down();
 
+    await page.keyboard.down("Space");
     await page.locator("#end").waitFor({ timeout: 60_000 });
     await page.mouse.up();
+    await page.locator("#end button:enabled").first().waitFor();
+    await page.keyboard.down("Space");
+    await page.keyboard.up("Space");
+    await page.keyboard.press("Space");
     expect(await page.locator("#feed").textContent()).toBe("You got Alpha with a");
     expect(await page.locator("#end").textContent()).toMatch(/You win.*You10Alpha01.*Hit rate.*a\d+%/);
-    await press(page, "Play again");
+    await page.keyboard.press("Escape");
+    await press(page, "Last results");
+    await page.locator("#end button:enabled").getByText("Save replay").waitFor();
+    await page.keyboard.press("Enter");
     await game.until(({ session }) => session.frame.seats[0].frags === 0 && session.frame.tick > 0);
     expect(game.errors).toEqual([]);
+  });
+
+  test("a broken save shows on the first screen", async () => {
+    const { game, page, server, save } = await rig.play({ "m.ts": guidance("") });
+    await page.goto(server.url);
+    await game.ready();
+    save({ "m.ts": "\nlet (" });
+    await page.locator("#menu-screen #fault").waitFor();
+    expect(await page.locator("#fault").textContent()).toContain("m.ts:2");
+    await press(page, "Play");
+    await page.locator("#hud #fault").waitFor();
+  });
+
+  test("the tutorial's first rocket is still in the air when a person has made the first edit", async () => {
+    const [, code] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/tutorial.md"), "utf8"));
+    const { game, save } = await rig.play({ "other.ts": guidance("") });
+    save({ "mine.ts": code });
+    await game.until(({ selection }) => selection.selected.id === "mine");
+    await game.fire(200, 0);
+    await game.read(({ session }) =>
+      session.on("frame", ({ frame: { rockets } }) => {
+        const [, , , vx, vy] = rockets;
+        globalThis.turn = Math.sign(globalThis.last?.vx * vy - globalThis.last?.vy * vx) || globalThis.turn;
+        globalThis.last = { vx, vy };
+      }),
+    );
+    const firedAt = await game.until(({ session }) => globalThis.turn === 1 && session.frame.tick);
+    // Ten seconds is time to change windows, find the number, type a minus and save.
+    await game.until(({ session }, tick) => session.frame.tick > tick, firedAt + 1000);
+    save({ "mine.ts": code.replace("1500", "-1500") });
+    expect(await game.until(() => globalThis.turn === -1)).toBe(true);
   });
 
   test("keys are rebound and remembered, a gamepad plays, and only a hidden tab or a menu holds the match", async () => {
     const { game, page } = await rig.play();
     await page.keyboard.press("Escape");
     await press(page, "Settings");
+    await page.getByLabel("Dash key").click();
+    await page.keyboard.press("ControlLeft");
+    expect(await page.locator("#settings").textContent()).toMatch(/DashSpace.*Choose another key/);
     await page.getByLabel("Dash key").click();
     await page.keyboard.press("KeyX");
     await page.getByLabel("Sound").uncheck();
@@ -65,7 +109,12 @@ describeInBrowser("the game", (rig) => {
 
     await page.evaluate(() => {
       const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: index === 7 }));
-      navigator.getGamepads = () => [null, { connected: true, axes: [0, 1, 1, 0], buttons }];
+      const wheel = { connected: true, mapping: "", axes: [0, -1, -1, 0], buttons: [] };
+      let polls = 0;
+      navigator.getGamepads = () => {
+        if (polls++ < 2) throw new DOMException("Disallowed by permissions policy", "SecurityError");
+        return [null, wheel, { connected: true, mapping: "standard", axes: [0, 1, 1, 0], buttons }];
+      };
     });
     await game.until(
       ({ session: { frame } }) =>

@@ -95,6 +95,7 @@ describeInBrowser("a hosted match", (rig) => {
     expect((await game.me()).id).toBe(id);
 
     const context = game.page.context();
+    await (await GamePage.open(context, server.guestUrl)).page.close();
     await game.page.close();
     await expect.poll(() => server.stdout).toMatch(/Ann is away[^\n]*\n$/);
     const again = await GamePage.open(context, server.guestUrl);
@@ -102,6 +103,30 @@ describeInBrowser("a hosted match", (rig) => {
     expect(await again.read(({ session }) => [session.roster.you, session.roster.name])).toEqual([0, "Ann"]);
 
     await again.page.goto(`${server.guestUrl}0`);
-    await again.page.getByRole("alert").filter({ hasText: "This link is not for this match" }).waitFor();
+    const refusal = again.page.getByRole("alert").filter({ hasText: "This link is not for this match" });
+    await refusal.waitFor();
+    for (let presses = 0; presses < 3; presses++) await again.page.keyboard.press("Escape");
+    await expect.poll(() => refusal.isVisible()).toBe(true);
+  });
+
+  test("the host's link shows the match's settings, in another browser and after a reload", async () => {
+    const server = await hostDuel(["--bots", "0"]);
+    const first = await joinAs(await rig.newContext(), server.hostUrl, "Hal");
+    await first.read(({ tuneParams }) => tuneParams("quake3", { blend: 0.5 }));
+    await first.page.keyboard.press("KeyH");
+    const second = await GamePage.open(await rig.newContext(), server.hostUrl);
+    await second.until(
+      ({ tunedParams, settings }) => tunedParams("quake3").blend === 0.5 && settings.current.ceasefire,
+    );
+    await second.read(({ tuneParams, tunedParams }) => tuneParams("quake3", { ...tunedParams("quake3"), speed: 700 }));
+    await first.until(({ tunedParams }) => tunedParams("quake3").speed === 700);
+    await second.page.close();
+
+    await first.page.reload();
+    await first.ready();
+    const tick = await first.until(({ session }) => session.roster && session.frame.tick);
+    await first.until(({ session }, from) => session.frame.tick > from + 100, tick);
+    expect((await first.mod("quake3")).values).toMatchObject({ blend: 0.5, speed: 700 });
+    expect(await first.read(({ settings }) => settings.current.ceasefire)).toBe(true);
   });
 });

@@ -37,6 +37,7 @@ describeInBrowser("the lab in the game", (rig) => {
 
     await game.drop(file);
     await page.getByText("Watching match.replay").waitFor();
+    await page.getByText("A replay runs no mods").waitFor();
     await page.keyboard.press("BracketRight");
     await game.until(({ session, playback }, end) => playback.speed === 2 && session.frame.tick === end, tick);
     await page.keyboard.press("KeyP");
@@ -49,7 +50,8 @@ describeInBrowser("the lab in the game", (rig) => {
     expect(Math.hypot(x - live.x, y - live.y)).toBeLessThan(1);
 
     await page.getByRole("button", { name: "Back to the match" }).click();
-    await game.until(({ session }, from) => session.arena.mode.type === "match" && session.frame.tick >= from, tick);
+    await game.until(({ session }) => session.arena.mode.type === "match" && session.frame.seats[0].id > 0);
+    expect(await game.read(({ session, playback }) => [session.frame.tick, playback.isPaused])).toEqual([tick, true]);
   });
 
   test("a mod's scenario opens as a range, which loops, and restarts on a save of the mod or the scenario", async () => {
@@ -73,7 +75,18 @@ describeInBrowser("the lab in the game", (rig) => {
     await game.until(({ session }) => session.frame.tick === 0 && session.arena.mode.shots === 0);
     await game.step();
     await expect.poll(() => game.logs()).toContain("turn 2");
+    save({ "m/scenarios/short.json": "{ oops" });
+    await page.locator("#session-bar").getByText("short.json:1").waitFor();
     save({ "m/scenarios/short.json": scenario("second") });
     await game.until(({ session }) => session.arena.seats[0].name === "second");
+
+    await page.keyboard.press("KeyP");
+    for (const version of [1, 2]) {
+      save({ "m/main.ts": guidance(`tick() { throw new Error("fault"); } /* ${version} */`) });
+      await page.locator("#fault").getByText("Hide").click();
+      const seed = await game.read(({ session }) => session.arena.mode.seed);
+      await game.until(({ session }, from) => session.arena.mode.seed > from && session.frame.tick > 50, seed);
+      expect(await page.locator("#fault").isHidden()).toBe(true);
+    }
   });
 });

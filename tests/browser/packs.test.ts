@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -23,7 +23,75 @@ async function expectToFire(game, id, said) {
   await expect.poll(() => game.logs()).toContain(said);
 }
 
+/** Serves a folder as a plain static host would, and returns its URL. */
+async function serveFolder(folder) {
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+  const host = createServer((request, response) => {
+    const file = join(folder, new URL(request.url, "http://host").pathname.replace(/\/$/, "/index.html"));
+    if (existsSync(file))
+      response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
+    else response.writeHead(404).end("<h1>nginx</h1>");
+  }).listen(0, "127.0.0.1");
+  await once(host, "listening");
+  onTestFinished(() => host.close().closeAllConnections());
+  return `http://127.0.0.1:${host.address().port}`;
+}
+
 describeInBrowser("packs in the game", (rig) => {
+  test("a dropped source file installs, the backup's notice stays, and errors show inside the open dialog", async () => {
+    const { game, page, server } = await rig.play({ "own.ts": guidance("") });
+    const files = tempFolder({ "own.ts": guidance('launch() { console.log("new"); }'), "a.png": "PNG" });
+    await game.drop(join(files, "own.ts"));
+    await press(page, "Install anyway");
+    await expectToFire(game, "own", "new");
+    expect(await page.locator("#notices").textContent()).toContain("The old own.ts is kept in");
+
+    await press(page, "Mods");
+    await game.drop(join(files, "a.png"));
+    await page.locator("#mods-screen").getByText("a.png is not a mod").waitFor();
+    await server.stop();
+    await game.drop(join(files, "own.ts"));
+    await page.locator("#mods-screen").getByText("server is not answering").waitFor();
+  });
+
+  test("sites on one host remember their own mod, and a site says what it lacks", async () => {
+    const home = tempFolder(hunterAndLibrary());
+    for (const site of ["www/a", "www/b"]) await cli(home, "export", site);
+    const [url, context] = [await serveFolder(join(home, "www")), await rig.newContext()];
+    const game = await GamePage.open(context, `${url}/a/?mode=practice`);
+    await game.select("lead");
+    const selectedAt = async (site) => {
+      await game.page.goto(`${url}/${site}/`);
+      await game.ready();
+      return game.read(({ selection }) => selection.selected.id);
+    };
+    expect([await selectedAt("b"), await selectedAt("a")]).toEqual(["hunter", "lead"]);
+
+    rmSync(join(home, "www/b/site.zip"));
+    await game.page.goto(`${url}/b/`);
+    await game.page.getByText("site.zip is missing from this site").waitFor();
+  });
+
+  test("a site that is denied storage opens without an error, and explains when a pack is dropped", async () => {
+    const home = tempFolder({ "wasp.ts": guidance("") });
+    await cli(home, "export", "www");
+    // An init script does not reach workers, so the denial is put in front of the worker's own script.
+    const worker = join(
+      home,
+      "www/assets",
+      readdirSync(join(home, "www/assets")).find((name) => /^main-.*\.js$/.test(name)),
+    );
+    writeFileSync(
+      worker,
+      `indexedDB.open = () => { throw new DOMException("denied", "SecurityError"); };${readFileSync(worker)}`,
+    );
+    const game = await GamePage.open(await rig.newContext(), await serveFolder(join(home, "www")));
+    expect(await game.page.locator("#notices").textContent()).toBe("");
+    await game.drop(join(home, "wasp.ts"));
+    await press(game.page, "Install");
+    await game.page.getByText("denied to the page").waitFor();
+  });
+
   test("a pack exported from one game and dropped on another is fired at once, and flies to the same hash", async () => {
     const author = await rig.play(HUNTER);
     await press(author.page, "Mods");
@@ -68,20 +136,8 @@ describeInBrowser("packs in the game", (rig) => {
     const wasp = zipOf({ "wasp.ts": guidance('launch() { console.log("buzz"); }') });
     const home = tempFolder({ ...hunterAndLibrary(), "wasp.zip": wasp, "cut.zip": wasp.subarray(0, 60) });
     expect((await cli(home, "export", "www/some/where", "hunter")).status).toBe(0);
-    const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-    const host = createServer((request, response) => {
-      const file = join(home, "www", new URL(request.url, "http://host").pathname.replace(/\/$/, "/index.html"));
-      if (existsSync(file))
-        response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
-      else response.writeHead(404).end();
-    }).listen(0, "127.0.0.1");
-    await once(host, "listening");
-    onTestFinished(() => host.close().closeAllConnections());
-
-    const game = await GamePage.open(
-      await rig.newContext(),
-      `http://127.0.0.1:${host.address().port}/some/where/?mode=practice&seed=1`,
-    );
+    const url = await serveFolder(join(home, "www"));
+    const game = await GamePage.open(await rig.newContext(), `${url}/some/where/?mode=practice&seed=1`);
     await expectToFire(game, "hunter", "hunting");
     await game.drop(join(home, "cut.zip"));
     await game.page.getByText("cut.zip: The zip is truncated").waitFor();

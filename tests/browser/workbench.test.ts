@@ -29,7 +29,14 @@ describeInBrowser("the workbench", (rig) => {
     await expect.poll(() => page.locator("#refly").textContent()).toMatch(/before.* u.* s.*after.* u.* s/);
     expect(await ends()).toEqual([0, -7]);
     await page.getByRole("button", { name: "hard" }).click();
-    expect(await ends()).toEqual([-7, 2]);
+    await expect
+      .poll(() => page.locator("#refly").textContent())
+      .toMatch(/before.*turn 0.*after.*turn 1500.*in the air/);
+    const card = await page.locator("#refly table").boundingBox();
+    expect(
+      await page.evaluate(({ x, y }) => document.elementFromPoint(x + 9, y + 9).closest("#surface") !== null, card),
+    ).toBe(true);
+    expect(await ends()).toEqual([0, 2]);
     expect(await game.rockets()).toEqual(live);
   });
 
@@ -38,7 +45,6 @@ describeInBrowser("the workbench", (rig) => {
     const field = page.locator("#params input[type=text]");
     await field.fill("750");
     await field.press("Enter");
-    await field.blur();
     await game.step(10);
     expect((await game.rockets())[0].vy).toBeGreaterThan(60);
 
@@ -49,6 +55,27 @@ describeInBrowser("the workbench", (rig) => {
     await page.getByRole("button", { name: "defaults" }).click();
     save({ "m.ts": tunable(5) });
     await expect.poll(() => field.inputValue()).toBe("5");
+  });
+
+  test("a used control gives the keys back, and a value that the mod no longer allows is not shown as tuned", async () => {
+    const { game, page, save } = await fireWhilePaused();
+    const field = page.locator("#params input[type=text]");
+    await page.locator(".tp-sldv_t").click();
+    const dragged = await field.inputValue();
+    await page.waitForFunction(() => document.activeElement === document.body, null, { polling: 20 });
+    await page.keyboard.press("ArrowRight");
+    await field.fill("9");
+    await field.press("Escape");
+    expect(await field.inputValue()).toBe(dragged);
+    await field.fill("750");
+    await field.press("Enter");
+    await page.keyboard.press("KeyW");
+    expect([await field.inputValue(), await page.locator("#params .tuned").count()]).toEqual(["750", 1]);
+
+    save({ "m.ts": tunable(0).replace("max: 2000", "max: 500").replace("1500", "400") });
+    await page.getByText("no longer allows your turn of 750").waitFor();
+    expect([await field.inputValue(), await page.locator("#params .tuned").count()]).toEqual(["0", 0]);
+    expect((await game.mod("m")).values.turn).toBe(0);
   });
 
   test("clicking a rocket follows it, and shows its state, acceleration, ops, plots and drawing", async () => {

@@ -6,8 +6,9 @@ import { ROOT } from "./folders.ts";
 
 export const CLI = join(ROOT, "dist/node/cli.js");
 
+/** @param script A script's path, or a list of Node's flags that ends with one. */
 export function startCli(cwd, args, script = CLI) {
-  const child = spawn(process.execPath, [script, ...args], { cwd });
+  const child = spawn(process.execPath, [script, args].flat(), { cwd });
   const running = { child, stdout: "", stderr: "", exited: once(child, "close").then(([status]) => status) };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

@@ -24,13 +24,13 @@ export const openSocket = (port) => new WebSocket(`ws://127.0.0.1:${port}${MATCH
 /** A guest that keeps all that it is told. Something else has to call its `tick`. */
 export function createGuest(
   port,
-  { token = TOKENS.guest, ticket = randomUUID(), formerTicket, name, as = "player" } = {},
+  { token = TOKENS.guest, ticket = randomUUID(), browser, isReachable, name, as = "player" } = {},
 ) {
   const seen = { messages: [], troubles: [], logs: [], sockets: [] };
   const open = () => seen.sockets[seen.sockets.push(openSocket(port)) - 1];
   const guest = new Guest(
     engine,
-    { openSocket: open, token, ticket, formerTicket },
+    { openSocket: open, token, ticket, browser, isReachable },
     {
       onMessage: (message) => seen.messages.push(message),
       onFrame: () => {},

@@ -27,7 +27,10 @@ export class GamePage {
     game.page.on("pageerror", (error) => game.errors.push(error.message));
     game.page.on(
       "console",
-      (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && game.errors.push(message.text()),
+      (message) =>
+        message.type() === "error" &&
+        !/WebSocket|Failed to load resource/.test(message.text()) &&
+        game.errors.push(message.text()),
     );
     await game.page.goto(url);
     await game.ready();

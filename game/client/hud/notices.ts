@@ -1,7 +1,8 @@
 /** Status lines about the game as a whole, such as a pause, a connection problem or a reload. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { renderIfChanged, span } from "../dom.ts";
+import { keepInView } from "../dialogs.ts";
+import { button, renderIfChanged, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
@@ -13,16 +14,19 @@ export function showNotices(line: HTMLElement): void {
   let connectionProblem: string | undefined;
   const update = (): void => {
     const pace = playback.isPaused ? "Paused" : playback.speed !== 1 && `Speed ×${playback.speed}`;
-    const notices = [
-      crash && ["bad", `The game stopped: ${crash} Reload the page.`],
-      connectionProblem && ["bad", connectionProblem],
-      notice.current && [notice.current.tone, notice.current.text],
-      pace && ["", pace],
-      session.roster?.you === null && ["", "Watching. Press Esc to join."],
-    ];
-    renderIfChanged(line, notices, () => notices.map((notice) => notice && span(notice[0] ?? "", notice[1])));
+    const problems = [crash && `The game stopped: ${crash} Reload the page.`, connectionProblem];
+    const statuses = [pace, session.roster?.you === null && "Watching. Press Esc to join."];
+    renderIfChanged(line, [problems, notice.shown, statuses], () => [
+      ...problems.map((text) => text && span("bad", text)),
+      ...notice.shown.map(({ tone, text }) => {
+        const dismiss = (): void => notice.dismiss(text);
+        return span(tone, text, tone === "kept" && button("OK", dismiss));
+      }),
+      ...statuses.map((text) => text && span("status", text)),
+    ]);
   };
   onChange(update);
+  keepInView(line, "dialog");
   session.on("crash", ({ message }) => {
     crash = message;
     update();

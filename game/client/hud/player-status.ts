@@ -1,8 +1,8 @@
 /** The player's health and cooldowns, the clock and the score. */
 
 import type { Arena, Frame } from "../../session/frame.ts";
+import { scoresOf } from "../../session/scores.ts";
 import { DASH, GUN, REFIRE_SECONDS, SPAWN_HEALTH, toSeconds } from "../../sim/rules.ts";
-import { teamScores } from "../../sim/scoring.ts";
 import { div, element, renderIfChanged, setChildren, span, strong } from "../dom.ts";
 import { session } from "../state/session.ts";
 import { formatClock } from "./session-bar.ts";
@@ -12,11 +12,6 @@ const COOLDOWNS = [
   ["Dash", "dashWait", DASH.cooldown],
   ["Gun", "gunWait", GUN.cooldown],
 ] as const;
-
-export function scoresOf({ seats }: Arena, frame: Frame): [team: string, frags: number][] {
-  const all = seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 }));
-  return teamScores(all.filter(({ team }) => team !== ""));
-}
 
 function scoreLine(arena: Arena, frame: Frame): string {
   if (arena.mode.type !== "match") return "";

@@ -1,34 +1,30 @@
 /** The scoreboard and the kill feed. */
 
 import type { Arena, Frame } from "../../session/frame.ts";
-import { dimText, paragraph, setChildren, strong, table } from "../dom.ts";
+import { scoreRows } from "../../session/scores.ts";
+import { dimText, element, paragraph, setChildren, strong, tableRow } from "../dom.ts";
 import { cssColor, PALETTE, seatColors } from "../scene/palette.ts";
 import { session } from "../state/session.ts";
-import { scoresOf } from "./player-status.ts";
 import { rosterList } from "./roster.ts";
 
 const FEED = { lines: 5, ticks: 600 };
 
-function nameTag(arena: Arena, seat: number): HTMLElement {
-  const tag = strong(arena.seats[seat]?.name);
+function nameTag(arena: Arena, seat: number, name = arena.seats[seat]?.name): HTMLElement {
+  const tag = strong(name);
   tag.style.color = cssColor(seatColors(arena)[seat] ?? PALETTE.white);
   return tag;
 }
 
 export function scoreTable(arena: Arena, frame: Frame): HTMLElement {
-  const places = scoresOf(arena, frame).map(([team]) => team);
-  const hasTeams = arena.seats.some(({ name, team }) => name !== team);
-  const rows = arena.seats
-    .map((setup, seat) => ({ ...setup, seat, frags: 0, deaths: 0, ...frame.seats[seat] }))
-    .filter(({ name }) => name !== "")
-    .sort((a, b) => places.indexOf(a.team) - places.indexOf(b.team) || b.frags - a.frags)
-    .map(({ team, seat, frags, deaths }) => [
-      nameTag(arena, seat),
-      ...(hasTeams ? [team] : []),
-      String(frags),
-      String(deaths),
-    ]);
-  return table(["Player", ...(hasTeams ? ["Team"] : []), "Frags", "Deaths"], rows);
+  const rows = scoreRows(arena, frame).map(({ seat, name, frags, deaths }) => {
+    const isTotal = seat === undefined;
+    return tableRow(
+      "td",
+      [isTotal ? name : nameTag(arena, seat, name), String(frags), String(deaths)],
+      isTotal ? "total" : "",
+    );
+  });
+  return element("table", {}, tableRow("th", ["Player", "Frags", "Deaths"]), ...rows);
 }
 
 /** Returns a function that updates the scoreboard, to be called on every frame. */

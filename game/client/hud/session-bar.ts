@@ -1,7 +1,7 @@
 /** Names the current range or replay, and has the playback controls for a replay. */
 
 import { toSeconds } from "../../sim/rules.ts";
-import { button, div, element, header, setChildren, span } from "../dom.ts";
+import { button, div, element, header, renderIfChanged, setChildren, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
@@ -13,6 +13,7 @@ export function formatClock(seconds: number, digits = 0): string {
 export function showSessionBar(bar: HTMLElement): void {
   const title = span("name");
   const time = span("quiet");
+  const problem = element("p", { className: "bad", role: "alert" });
   const slider = element("input", { type: "range", min: "0", ariaLabel: "Seek" });
   slider.oninput = (): unknown => session.runner.seek(slider.valueAsNumber);
   slider.onpointerup = (): void => slider.blur();
@@ -31,8 +32,9 @@ export function showSessionBar(bar: HTMLElement): void {
     bar,
     header(
       title,
-      button("Back to the match", () => playback.open((runner) => runner.resumeMatch())),
+      button("Back to the match", () => playback.resumeMatch()),
     ),
+    problem,
     transport,
   );
 
@@ -40,6 +42,8 @@ export function showSessionBar(bar: HTMLElement): void {
     const mode = session.arena?.mode;
     bar.hidden = !mode || mode.type === "match";
     transport.hidden = !session.can.seek;
+    const why = mode?.type === "range" && mode.problem;
+    renderIfChanged(problem, why, () => [why && `${why} The range waits for your next change.`]);
     pause.ariaPressed = String(playback.isPaused);
     if (mode?.type === "replay") {
       title.textContent = `Watching ${mode.name}`;

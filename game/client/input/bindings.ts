@@ -30,7 +30,18 @@ export const ACTION_NAMES = keysOf(ACTIONS);
 const ARROWS: Record<string, Action> = { ArrowUp: "up", ArrowLeft: "left", ArrowDown: "down", ArrowRight: "right" };
 const SYMBOLS: Record<string, string> = { Period: ".", Comma: ",", BracketLeft: "[", BracketRight: "]" };
 
-export const keyOf = (bindings: Bindings, action: Action): string => bindings[action] ?? ACTIONS[action].key;
+/** The game leaves every key press with Ctrl, Alt or Meta to the browser, whose shortcuts would close the tab. */
+export const canBind = (code: string): boolean => !/^(Control|Alt|Meta|OS|Unidentified$|$)/.test(code);
+
+/** Returns the position on the mod bar, from 1, that a key chooses unless it is bound to an action. */
+export function modNumberOf(code: string): number | undefined {
+  return Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) || undefined;
+}
+
+export function keyOf(bindings: Bindings, action: Action): string {
+  const code = bindings[action];
+  return code !== undefined && canBind(code) ? code : ACTIONS[action].key;
+}
 
 export function actionOf(bindings: Bindings, code: string): Action | undefined {
   return ACTION_NAMES.find((action) => keyOf(bindings, action) === code) ?? ARROWS[code];
@@ -45,4 +56,16 @@ export function keyLabel(bindings: Bindings, action: Action): string {
 export function rebind(bindings: Bindings, action: Action, code: string): Bindings {
   const other = ACTION_NAMES.find((name) => keyOf(bindings, name) === code);
   return { ...bindings, ...(other && { [other]: keyOf(bindings, action) }), [action]: code };
+}
+
+/** Says what else a change of bindings does, or returns "" if it does nothing else. */
+export function sideEffectOf(before: Bindings, action: Action, code: string): string {
+  if (!canBind(code)) return "Ctrl, Alt and the system key belong to the browser's shortcuts. Choose another key.";
+  const after = rebind(before, action, code);
+  const other = actionOf(before, code);
+  const key = keyLabel(after, action);
+  if (other && other !== action)
+    return `${key} was for "${ACTIONS[other].label}", which is now on ${keyLabel(after, other)}.`;
+  const number = modNumberOf(code);
+  return number ? `${key} no longer chooses mod ${number}. The wheel and the mod bar still do.` : "";
 }

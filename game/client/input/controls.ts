@@ -3,6 +3,7 @@
 import type { Point } from "#runtime";
 import { ROCKET } from "../../session/frame.ts";
 import type { PlayerInput } from "../../sim/setup.ts";
+import { pressDefaultButton, topDialog } from "../dialogs.ts";
 import type { Camera } from "../scene/camera.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
@@ -11,7 +12,8 @@ import { playback } from "../state/playback.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
-import { type Action, actionOf } from "./bindings.ts";
+import { type Action, actionOf, modNumberOf } from "./bindings.ts";
+import { isTextField } from "./focus.ts";
 import { type PadState, readGamepad } from "./gamepad.ts";
 
 const PICK_RADIUS_PX = 28;
@@ -34,11 +36,12 @@ const ON_PRESS: Partial<Record<Action, () => void>> = {
   workbench: () => layout.setWorkbenchOpen(!layout.isWorkbenchOpen),
 };
 
-const topDialog = (): HTMLDialogElement | undefined => [...document.querySelectorAll("dialog")].at(-1);
-
 function isForUi({ target, code }: KeyboardEvent): boolean {
   if (topDialog() || (target instanceof HTMLButtonElement && code === "Space")) return true;
-  return target instanceof HTMLInputElement && target.type !== "checkbox" && target.type !== "range";
+  // A param's slider has the focus only if Tab took it there.
+  return (
+    isTextField(target) || (code.startsWith("Arrow") && target instanceof HTMLDivElement && !!target.closest("#params"))
+  );
 }
 
 export class Controls {
@@ -96,7 +99,7 @@ export class Controls {
     if (isForUi(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const { code } = event;
     const action = actionOf(settings.current.keys, code);
-    const numbered = selection.page[Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1];
+    const numbered = selection.page[(modNumberOf(code) ?? 0) - 1];
     if (action) {
       this.held.set(code, action);
       if (!event.repeat || action === "step" || action === "back") ON_PRESS[action]?.();
@@ -122,7 +125,7 @@ export class Controls {
       event.button === MOUSE.middle || playback.isPaused || playback.speed < 1 || session.arena?.you === null;
     const picked = canPick ? this.rocketAtPointer() : 0;
     if (picked) {
-      layout.setWorkbenchOpen(true);
+      if (session.can.inspect) layout.setWorkbenchOpen(true);
       following.follow(picked);
     } else this.buttons.add(event.button);
   }
@@ -153,8 +156,9 @@ export class Controls {
     const { pressed, aim } = this.pad ?? {};
     const dialog = topDialog();
     this.stickAim = aim ?? this.stickAim;
-    if (dialog && (pressed?.has("dash") || pressed?.has("menu")))
-      dialog.querySelector<HTMLElement>("[autofocus]")?.click();
+    // A player who is still dashing must not answer a dialog that has interrupted them.
+    if (dialog && (pressed?.has("menu") || (pressed?.has("dash") && !dialog.matches(".unasked"))))
+      pressDefaultButton(dialog);
     else if (pressed?.has("menu")) this.openMenu();
     if (pressed?.has("next") || pressed?.has("previous")) selection.selectNext(pressed.has("next") ? 1 : -1);
     this.send();

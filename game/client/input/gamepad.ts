@@ -19,9 +19,18 @@ function stick(x = 0, y = 0): Point | undefined {
   return Math.hypot(x, y) < DEAD_ZONE ? undefined : { x: Math.round(x * 32) / 32, y: Math.round(y * 32) / 32 };
 }
 
+/** A wheel or a throttle has no standard mapping, and its axes rest far from zero. */
+function findGamepad(): Gamepad | null | undefined {
+  try {
+    return navigator.getGamepads().find((pad) => pad?.connected && pad.mapping === "standard");
+  } catch {
+    // A permissions policy can forbid gamepads, and some browsers offer them only in a secure context.
+    return undefined;
+  }
+}
+
 export function readGamepad(before: PadState | undefined): PadState | undefined {
-  // Some browsers provide `getGamepads` only in a secure context.
-  const pad = navigator.getGamepads?.().find((candidate) => candidate?.connected);
+  const pad = findGamepad();
   if (!pad) return undefined;
   const held = keysOf(BUTTONS).filter((name) => pad.buttons[BUTTONS[name]]?.pressed);
   const [moveX, moveY, aimX, aimY] = pad.axes;

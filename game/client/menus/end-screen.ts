@@ -1,7 +1,8 @@
 import type { Arena } from "../../session/frame.ts";
+import { scoresOf } from "../../session/scores.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
-import { type Child, div, element, footer, openDialog, table } from "../dom.ts";
-import { scoresOf } from "../hud/player-status.ts";
+import { openUnaskedDialog } from "../dialogs.ts";
+import { type Child, div, element, footer, table } from "../dom.ts";
 import { scoreTable } from "../hud/scoreboard.ts";
 import { session } from "../state/session.ts";
 
@@ -21,7 +22,7 @@ export function openEndScreen(mods: readonly ModRecord[], ...buttons: Child[]): 
     String(kills),
     String(downed),
   ]);
-  return openDialog(
+  return openUnaskedDialog(
     "end",
     element("h1", {}, verdict(scoresOf(arena, frame), arena.seats[arena.you ?? -1])),
     div("scroll columns", scoreTable(arena, frame), table(["Mod", "Shots", "Hit rate", "Frags", "Downed"], rows)),

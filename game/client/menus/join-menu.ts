@@ -55,7 +55,8 @@ export class JoinMenu {
     this.shownRefusal = null;
     settings.update(() => ({ name }));
     void session.runner.requestSeat({ type: "seat", name, as });
-    if (this.isBetweenMatches) notice.show("note", "You get your place when the next match starts.");
+    if (this.isBetweenMatches && as !== "spectator")
+      notice.show("note", "You join when the next match starts, if it has a free place.");
     this.dialog?.close();
   }
 

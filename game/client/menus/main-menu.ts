@@ -16,7 +16,7 @@ import { type Settings, settings } from "../state/settings.ts";
 import { openEndScreen } from "./end-screen.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 
-const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 5, fragLimit: 0, minutes: 0 };
+const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 6, fragLimit: 0, minutes: 0 };
 
 const MODE_LABELS: Record<MatchOptions["mode"], string> = {
   deathmatch: "Deathmatch",
@@ -35,6 +35,8 @@ export class MainMenu {
   private readonly form = div("options");
   /** Whether there is a match of the player's own to go back to. */
   private canResume = false;
+  /** The mods' figures for the match that has ended, until the next match replaces it. */
+  private results: readonly ModRecord[] | undefined;
 
   constructor(private readonly openMods: () => void) {
     onChange(() =>
@@ -68,8 +70,9 @@ export class MainMenu {
     // A ceasefire that is left over from practice would spoil a match that keeps score.
     if (options.mode !== "practice" && settings.current.ceasefire) settings.toggle("ceasefire");
     const setup = setupFor(options, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed);
-    playback.open((runner) => runner.play(setup));
+    void playback.open((runner) => runner.play(setup));
     this.canResume = true;
+    this.results = undefined;
   }
 
   private optionsForm(): HTMLElement[] {
@@ -95,7 +98,11 @@ export class MainMenu {
   }
 
   open(): void {
-    const { canResume } = this;
+    const { canResume, results } = this;
+    const showResults = (mods: readonly ModRecord[]): void => {
+      dialog.close();
+      this.showEnd(mods);
+    };
     const start = (): void => {
       dialog.close();
       this.play();
@@ -106,6 +113,7 @@ export class MainMenu {
         "row start",
         canResume && button("Resume", () => dialog.close(), { className: "primary", autofocus: true }),
         button(canResume ? "New match" : "Play", start, canResume ? {} : { className: "primary", autofocus: true }),
+        results && session.arena?.mode.type === "match" && button("Last results", () => showResults(results)),
       ),
       options: this.form,
       openMods: this.openMods,
@@ -114,6 +122,7 @@ export class MainMenu {
 
   private showEnd(mods: readonly ModRecord[]): void {
     this.canResume = false;
+    this.results = mods;
     const dialog = openEndScreen(
       mods,
       button("Save replay", saveReplay),

@@ -1,6 +1,7 @@
 /** The layout that the main menu and the join menu share. */
 
-import { button, type Child, div, element, footer, hint, openDialog, setChildren } from "../dom.ts";
+import { openDialog } from "../dialogs.ts";
+import { button, type Child, div, element, footer, hint, setChildren } from "../dom.ts";
 import { settings } from "../state/settings.ts";
 import { controlsHelp } from "./controls-help.ts";
 import { openSettings } from "./settings-screen.ts";

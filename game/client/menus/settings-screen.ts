@@ -1,11 +1,13 @@
-import { button, div, element, footer, h2, hint, openDialog, setChildren } from "../dom.ts";
-import { ACTION_NAMES, ACTIONS, type Action, keyLabel, rebind } from "../input/bindings.ts";
+import { openDialog } from "../dialogs.ts";
+import { button, div, element, footer, h2, hint, setChildren } from "../dom.ts";
+import { ACTION_NAMES, ACTIONS, type Action, canBind, keyLabel, rebind, sideEffectOf } from "../input/bindings.ts";
 import { layout } from "../state/layout.ts";
 import { settings } from "../state/settings.ts";
 
 export function openSettings(): HTMLDialogElement {
   let listening: Action | undefined;
   const keys = div("keys");
+  const warning = element("p", { className: "warning", role: "alert" });
   const update = (): void => {
     const rows = ACTION_NAMES.map((action) => {
       const listen = (): void => {
@@ -28,13 +30,17 @@ export function openSettings(): HTMLDialogElement {
     if (!action) return;
     event.preventDefault();
     listening = undefined;
-    if (event.code !== "Escape") settings.update((settings) => ({ keys: rebind(settings.keys, action, event.code) }));
+    const { code } = event;
+    warning.textContent = code === "Escape" ? "" : sideEffectOf(settings.current.keys, action, code);
+    if (code !== "Escape" && canBind(code))
+      settings.update((settings) => ({ keys: rebind(settings.keys, action, code) }));
     update();
   };
   const choice = (label: string, checked: boolean, onchange: () => void): HTMLElement =>
     element("label", {}, element("input", { type: "checkbox", checked, onchange }), ` ${label}`);
   const resetKeys = (): void => {
     settings.update(() => ({ keys: {} }));
+    warning.textContent = "";
     update();
   };
   const toggleMotion = (): void => {
@@ -48,6 +54,7 @@ export function openSettings(): HTMLDialogElement {
     choice("Sound", !settings.current.muted, () => settings.toggle("muted")),
     choice("Reduced motion: no shaking, flashing or blinking", layout.isMotionReduced, toggleMotion),
     div("scroll", keys),
+    warning,
     hint(
       "Gamepad: the sticks move and aim, the triggers fire the rocket and the gun, A dashes, and the bumpers choose a mod.",
     ),

@@ -4,30 +4,27 @@
  */
 
 import { bytesToHex } from "@noble/hashes/utils.js";
-import type { Credentials } from "../../net/client/connection.ts";
 import { INTERMISSION_SECONDS, MATCH_PATH } from "../../net/protocol.ts";
 import { GUEST_CAPABILITIES } from "../../session/session.ts";
-import { button, byId, element, footer, h2, openDialog, span } from "../dom.ts";
+import { openUnaskedDialog } from "../dialogs.ts";
+import { button, byId, element, footer, h2, span } from "../dom.ts";
 import { openEndScreen } from "../menus/end-screen.ts";
 import { JoinMenu } from "../menus/join-menu.ts";
 import { createModsScreen } from "../packs/mods-screen.ts";
+import { shareModSettings } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
-import { settings } from "../state/settings.ts";
 import type { PageMode } from "./page-mode.ts";
 
-const TICKET_KEY = "rocketthink ticket";
-
-/** A ticket identifies a guest. Each tab has its own, so a reload keeps the seat and a second tab is a second guest. */
-function ticketsOfTab(): Omit<Credentials, "token"> {
+/** Returns the secret that is kept under a key, which is made on first use. Without storage it is new each time. */
+function storedSecret(storage: "sessionStorage" | "localStorage", key: string): string {
   const fresh = bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
   try {
-    const ticket = sessionStorage.getItem(TICKET_KEY) ?? fresh;
-    const formerTicket = localStorage.getItem(TICKET_KEY) ?? undefined;
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(TICKET_KEY, ticket);
-    return { ticket, formerTicket };
+    const secret = window[storage].getItem(key) ?? fresh;
+    window[storage].setItem(key, secret);
+    return secret;
   } catch {
-    return { ticket: fresh };
+    return fresh;
   }
 }
 
@@ -45,18 +42,24 @@ function showEndScreens(): void {
 
 function showRefusal(reason: string): void {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  openDialog(
+  const dialog = openUnaskedDialog(
     "refused",
     h2("You are not in the match"),
     element("p", { role: "alert" }, reason),
-    footer(button("Try again", () => location.reload(), { className: "primary" })),
+    footer(button("Try again", () => location.reload(), { className: "primary", autofocus: true })),
   );
+  // The match behind the dialog has stopped for good. A browser lets a second Esc close any dialog, so it is reopened.
+  dialog.oncancel = (event): void => event.preventDefault();
+  dialog.onclose = (): void => showRefusal(reason);
 }
 
 export function joinHostedMatch(): PageMode {
   const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${MATCH_PATH}`;
   session.can = GUEST_CAPABILITIES;
-  void session.runner.joinAt(url, { token: location.hash.slice(1), ...ticketsOfTab() });
+  // Each tab has its own ticket, so a reload keeps the seat and a second tab is a second guest.
+  const ticket = storedSecret("sessionStorage", "rocketthink ticket");
+  const browser = storedSecret("localStorage", "rocketthink browser");
+  void session.runner.joinAt(url, { token: location.hash.slice(1), ticket, browser });
   // The token is in the URL's fragment, and a browser does not reload the page when only the fragment changes.
   window.addEventListener("hashchange", () => location.reload());
   session.on("connection", ({ problem }) => problem?.type === "refused" && showRefusal(problem.reason));
@@ -66,13 +69,13 @@ export function joinHostedMatch(): PageMode {
   session.on("roster", ({ roster }) =>
     document.body.classList.toggle("watching", roster.you === null && !roster.isHost),
   );
-  if (settings.current.ceasefire) settings.toggle("ceasefire");
 
   const openMods = createModsScreen({ export: session.runner.exportFromMatch });
   const menu = new JoinMenu(openMods);
   menu.open();
   return {
     openMods,
+    begin: shareModSettings,
     openMenu: () => menu.open(),
     openFile: () =>
       notice.show("bad", "Files cannot be opened in a hosted match. Its mods are those in the host's folder."),

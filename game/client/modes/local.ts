@@ -1,21 +1,24 @@
 /** Sets the page up to run its own match, with mods from `rocketthink play` or from a static site. */
 
-import { inMiB, MAX_PACK_BYTES } from "#runtime";
+import { inMiB, isSourceName, isZip, MAX_PACK_BYTES } from "#runtime";
 import { MAX_REPLAY_BYTES } from "../../replay/format.ts";
 import { FEED_PATH, SITE_META } from "../../server/api.ts";
 import { MODES } from "../../sim/game-modes.ts";
+import { onDialogsChanged, topDialog } from "../dialogs.ts";
 import { byId } from "../dom.ts";
 import { Lab } from "../lab.ts";
 import { MainMenu } from "../menus/main-menu.ts";
 import { createModsScreen } from "../packs/mods-screen.ts";
 import { PackOffers } from "../packs/offer-dialog.ts";
 import { serverPacks } from "../packs/server.ts";
-import { SitePacks } from "../packs/site.ts";
+import { SITE_PATH, SitePacks } from "../packs/site.ts";
 import { layout } from "../state/layout.ts";
+import { sendModSettings } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
+import { settings } from "../state/settings.ts";
 import { showLabControls } from "../workbench/lab-controls.ts";
 import type { PageMode } from "./page-mode.ts";
 
@@ -35,16 +38,17 @@ function openFirstMatch(menu: MainMenu): void {
 
 function pauseWhileAway(): void {
   // Losing the focus does not pause, because the match has to keep running while the player types in an editor.
-  const updateAway = (): void =>
-    playback.setAway(document.hidden || (!layout.isBackdrop && document.querySelector("dialog") !== null));
+  const updateAway = (): void => playback.setAway(document.hidden || (!layout.isBackdrop && topDialog() !== undefined));
   document.addEventListener("visibilitychange", updateAway);
-  new MutationObserver(updateAway).observe(document.body, { childList: true });
+  onDialogsChanged(updateAway);
 }
 
 function fetchMods(site: SitePacks | undefined): void {
   if (site) {
     site.load().then(
-      ({ featured, problem }) => {
+      ({ featured, problem, superseded }) => {
+        if (superseded.length > 0)
+          notice.show("note", `This site has updated ${superseded.join(", ")}, so your copy is set aside. See Mods.`);
         selection.featured = featured ?? selection.featured;
         if (problem) notice.show("bad", problem);
       },
@@ -66,13 +70,15 @@ function openFromQuery(lab: Lab): void {
 export function playLocally(): PageMode {
   const lab = new Lab();
   const site = document.querySelector(`meta[name="${SITE_META}"]`) ? new SitePacks() : undefined;
+  if (site) settings.useSite(SITE_PATH);
   const offers = new PackOffers(site ?? serverPacks);
   const openFile = async (file: File): Promise<void> => {
     if (file.size > MAX_REPLAY_BYTES)
       return notice.show("bad", `${file.name} is too big to be a replay, a scenario or a pack.`);
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const isZip = /\.zip$/i.test(file.name) || String.fromCharCode(...bytes.subarray(0, 2)) === "PK";
-    if (!isZip) lab.openFile(file.name, bytes);
+    const buffer = await file.arrayBuffer().catch(() => undefined);
+    if (!buffer) return notice.show("bad", `${file.name} cannot be read. If it is a mod's folder, zip it first.`);
+    const bytes = new Uint8Array(buffer);
+    if (!/\.zip$/i.test(file.name) && !isZip(bytes) && !isSourceName(file.name)) lab.openFile(file.name, bytes);
     else if (bytes.length > MAX_PACK_BYTES)
       notice.show("bad", `${file.name} is over a pack's limit of ${inMiB(MAX_PACK_BYTES)}.`);
     else offers.offerDropped(file.name, bytes);
@@ -95,6 +101,8 @@ export function playLocally(): PageMode {
     openMenu: () => menu.open(),
     helpTip: () => (site ? "drop a pack here to add mods" : "save a mod to change it in flight"),
     begin(): void {
+      // The settings go first, so that a mod that is turned off is never loaded.
+      sendModSettings();
       fetchMods(site);
       openFromQuery(lab);
     },

@@ -6,6 +6,6 @@ export interface PageMode {
   openFile(file: File): void;
   /** The tip that ends the HUD's help line. */
   helpTip(): string;
-  /** Called once the session has the player's settings, so that a mod that is turned off is never loaded. */
-  begin?(): void;
+  /** Called once the views are in place. */
+  begin(): void;
 }

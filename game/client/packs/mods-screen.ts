@@ -2,20 +2,8 @@
 
 import type { ModReport } from "#runtime";
 import type { PackService } from "../../store/pack-service.ts";
-import {
-  button,
-  dimText,
-  div,
-  element,
-  footer,
-  h2,
-  hint,
-  openDialog,
-  renderIfChanged,
-  strong,
-  swatch,
-  tableRow,
-} from "../dom.ts";
+import { openDialog } from "../dialogs.ts";
+import { button, dimText, div, element, footer, h2, hint, renderIfChanged, strong, swatch, tableRow } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import { onChange } from "../state/changes.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
@@ -30,7 +18,7 @@ function statusOf(report: ModReport | undefined): string {
 
 /** @param openFile Omitted in a page mode that cannot install packs. */
 export function createModsScreen(
-  service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "installedPacks" | "remove">>,
+  service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "installed" | "remove">>,
   openFile?: (file: File) => void,
 ): () => void {
   const chosen = new Set<string>();
@@ -87,10 +75,10 @@ export function createModsScreen(
         return tableRow("td", [on, about, author, version, state, packed]);
       }),
     ]);
-    const { installedPacks = [] } = service;
-    renderIfChanged(packRow, installedPacks, () => [
-      installedPacks.length > 0 && dimText("Kept in this browser:"),
-      ...installedPacks.map((name) => button(`Remove ${name}`, () => service.remove && attempt(service.remove(name)))),
+    const { installed = [] } = service;
+    renderIfChanged(packRow, installed, () => [
+      installed.length > 0 && dimText("Kept in this browser:"),
+      ...installed.map((id) => button(`Remove ${id}`, () => service.remove && attempt(service.remove(id)))),
     ]);
   }
 
@@ -103,7 +91,8 @@ export function createModsScreen(
       packRow,
       problem,
       footer(
-        openFile && button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip on the window" }),
+        openFile &&
+          button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip or a mod's file on the window" }),
         exportButton,
         button("Close", () => dialog.close(), { autofocus: true }),
       ),

@@ -4,7 +4,8 @@ import type { CopiedZip } from "#runtime";
 import { PACK_ROUTES } from "../../server/api.ts";
 import type { InstallPreview } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
-import { button, dimText, div, element, footer, h2, hint, openDialog, paragraph, strong, tableRow } from "../dom.ts";
+import { openUnaskedDialog } from "../dialogs.ts";
+import { button, dimText, div, element, footer, h2, hint, paragraph, strong, tableRow } from "../dom.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
@@ -17,7 +18,7 @@ const MAX_REMEMBERED_ZIPS = 100;
 function confirmOffer({ name, version, author, description, mods, objections }: InstallPreview): Promise<boolean> {
   const rows = mods.map((mod) => tableRow("td", [strong(mod.id), mod.version, mod.description, dimText(mod.detail)]));
   const hasObjections = objections.length > 0;
-  const dialog = openDialog(
+  const dialog = openUnaskedDialog(
     "offer",
     h2(`Install ${name} ${version}`.trimEnd(), author && dimText(` by ${author}`)),
     paragraph(description),
@@ -83,7 +84,7 @@ export class PackOffers {
     const ids = offer.mods.map(({ id }) => id);
     for (const id of ids) setModEnabled(id, true);
     selection.selectWhenLoaded(ids);
-    notice.show(notes.length > 0 ? "note" : "good", [`Installed ${offer.name}.`, ...notes].join(" "));
+    notice.show(notes.length > 0 ? "kept" : "good", [`Installed ${offer.name}.`, ...notes].join(" "));
     return true;
   }
 }

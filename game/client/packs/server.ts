@@ -7,9 +7,13 @@ export async function request(route: string, query: Record<string, string>, body
   const response = await fetch(
     `${route}?${new URLSearchParams(query)}`,
     body === undefined ? {} : { method: "POST", body },
-  );
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+  ).catch(() => {
+    throw new Error("The game's server is not answering. Start it again, and then try once more.");
+  });
+  if (response.ok) return response;
+  // The router explains its own refusals in plain text. Any other body is a page from some other server.
+  const isExplained = response.status !== 404 && response.headers.get("Content-Type")?.startsWith("text/plain");
+  throw new Error(isExplained ? await response.text() : `The server answered with status ${response.status}.`);
 }
 
 export const bytesOf = async (response: Response): Promise<Uint8Array<ArrayBuffer>> =>

@@ -7,18 +7,29 @@ import { session } from "../state/session.ts";
 import GameWorker from "../worker/main.ts?worker";
 import { connect, type WorkerName } from "../worker/rpc.ts";
 import type { SiteMods, SiteWorker } from "../worker/site-worker.ts";
-import { bytesOf, request } from "./server.ts";
+import { bytesOf } from "./server.ts";
 
 /** Allows for downloading the worker, and for a slow computer. */
 const JOB_TIMEOUT_MS = 6 * COMPILE_TIMEOUT_MS;
-/** Sites that share an origin share its storage, so the key includes the site's path. */
-const STORAGE_KEY = `rocketthink packs ${new URL(".", location.href).pathname}`;
+/** Sites that share an origin share its storage, so what a site stores is keyed by its path. */
+export const SITE_PATH = new URL(".", location.href).pathname;
+const STORAGE_KEY = `rocketthink packs ${SITE_PATH}`;
+
+async function fetchSiteZip(): Promise<Uint8Array> {
+  const response = await fetch(SITE_PACK).catch(() => undefined);
+  if (response?.ok) return bytesOf(response);
+  throw new Error(
+    response?.status === 404
+      ? `${SITE_PACK} is missing from this site. Its author has to upload the whole exported folder.`
+      : `${SITE_PACK} could not be downloaded. Check your connection, and reload the page.`,
+  );
+}
 
 /** The pack service of an exported site. */
 export class SitePacks implements PackService {
-  /** The names of the packs that the browser is keeping. */
-  installedPacks: readonly string[] = [];
-  private readonly siteZip = request(SITE_PACK, {}).then(bytesOf);
+  /** The ids of the mods that the browser is keeping. */
+  installed: readonly string[] = [];
+  private readonly siteZip = fetchSiteZip();
 
   /** Each job gets a new worker, because untrusted code can hang the compiler and only a worker can be terminated. */
   private async run<Result>(job: (site: BirpcReturn<SiteWorker>) => Promise<Result>): Promise<Result> {
@@ -26,7 +37,7 @@ export class SitePacks implements PackService {
     const site = connect<SiteWorker>(worker);
     const fail = (message: string): void => site.$close(new Error(message));
     const timer = setTimeout(() => fail("Reading the pack took too long."), JOB_TIMEOUT_MS);
-    worker.onerror = ({ message }): void => fail(message);
+    worker.onerror = ({ message }): void => fail(message ?? "A script of this site did not load. Reload the page.");
     try {
       await site.open(await this.siteZip, STORAGE_KEY);
       return await job(site);
@@ -39,7 +50,7 @@ export class SitePacks implements PackService {
   /** Gives the session the site's mods and the visitor's. An installed mod overrides a site mod with the same id. */
   async load(): Promise<SiteMods> {
     const loaded = await this.run((site) => site.load());
-    this.installedPacks = loaded.packs;
+    this.installed = loaded.installed;
     void session.runner.setMods(loaded.mods);
     return loaded;
   }
@@ -54,8 +65,8 @@ export class SitePacks implements PackService {
     return backups;
   }
 
-  async remove(name: string): Promise<void> {
-    await this.run((site) => site.removePack(name));
+  async remove(id: string): Promise<void> {
+    await this.run((site) => site.remove(id));
     await this.load();
   }
 

@@ -1,7 +1,8 @@
 import type { BirpcReturn } from "birpc";
+import type { ReflyResult } from "../../lab/refly.ts";
 import { type Frame, ROCKET } from "../../session/frame.ts";
 import type { ReflyRequest } from "../../session/session.ts";
-import type { ReflyResult, ReflyWorker } from "../worker/refly-worker.ts";
+import type { ReflyWorker } from "../worker/refly-worker.ts";
 import { connect } from "../worker/rpc.ts";
 import { notifyChange } from "./changes.ts";
 import { session } from "./session.ts";
@@ -68,7 +69,12 @@ class FollowingStore {
     this.nextRefly = this.isReflying ? request : undefined;
     if (this.isReflying) return;
     this.isReflying = true;
-    this.showGhosts(await this.startReflyWorker().compare(request));
+    // The worker reports its own errors as a crash.
+    this.showGhosts(
+      await this.startReflyWorker()
+        .compare(request)
+        .catch(() => undefined),
+    );
     this.isReflying = false;
     if (this.nextRefly) await this.refly(this.nextRefly);
   }

@@ -1,18 +1,28 @@
 /** The player's settings for mods and the match. Each is both stored in the browser and sent to the session. */
+
 import { keysOf, type ParamValues } from "#runtime";
+import type { Switches } from "../../session/session.ts";
 import { onChange } from "./changes.ts";
 import { following } from "./following.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
-/** The param values that the player has tuned or, if the player cannot configure mods, the match's values. */
+/** How long a host's page shows a change to params that the match may not have received yet. */
+const ECHO_MS = 1500;
+
+let lastTuned: { readonly id: string; readonly values: ParamValues; readonly at: number } | undefined;
+const sentSwitches: Partial<Record<keyof Switches, boolean>> = {};
+
+/** The param values that have been tuned. A hosted match has its own, which another browser may have set. */
 export function tunedParams(id: string): ParamValues {
-  if (!session.can.configureMods) return session.mods.find((mod) => mod.id === id)?.values ?? {};
-  const { params } = settings.current;
-  return (Object.hasOwn(params, id) && params[id]) || {};
+  if (!session.roster) return (Object.hasOwn(settings.current.params, id) && settings.current.params[id]) || {};
+  if (lastTuned?.id === id && performance.now() - lastTuned.at < ECHO_MS) return lastTuned.values;
+  const { values = {}, params = {} } = session.mods.find((mod) => mod.id === id) ?? {};
+  return Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== params[name]?.default));
 }
 
 export function tuneParams(id: string, values: ParamValues): void {
+  lastTuned = { id, values, at: performance.now() };
   void session.runner.configure({ type: "params", id, values });
   settings.update(({ params }) => ({ params: { ...params, [id]: values } }));
 }
@@ -24,21 +34,40 @@ export function setModEnabled(id: string, isOn: boolean): void {
   void session.runner.setDisabled(settings.current.disabled);
 }
 
-/** Sends the stored settings to the session, and from then on each change to `drawing` or `ceasefire`. */
-export function sendModSettings(): void {
-  const { runner } = session;
+function sendStoredParams(): void {
   for (const [id, values] of Object.entries(settings.current.params))
-    void runner.configure({ type: "params", id, values });
-  void runner.setDisabled(settings.current.disabled);
-  const sent: { drawing?: boolean; ceasefire?: boolean } = {};
-  onChange(() => {
-    // The inspector's plots are recorded only while debug drawing is on, so following a rocket turns it on.
-    const wanted = {
-      drawing: settings.current.drawing || following.rocket !== 0,
-      ceasefire: settings.current.ceasefire,
-    };
-    for (const type of keysOf(wanted))
-      if (sent[type] !== wanted[type]) void runner.configure({ type, enabled: wanted[type] });
-    Object.assign(sent, wanted);
+    void session.runner.configure({ type: "params", id, values });
+}
+
+function sendChangedSwitches(): void {
+  // The inspector's plots are recorded only while debug drawing is on, so following a rocket turns it on.
+  const wanted = { drawing: settings.current.drawing || following.rocket !== 0, ceasefire: settings.current.ceasefire };
+  for (const type of keysOf(wanted))
+    if (sentSwitches[type] !== wanted[type]) void session.runner.configure({ type, enabled: wanted[type] });
+  Object.assign(sentSwitches, wanted);
+}
+
+/** Sends the stored settings to a local session, and from then on each change to a switch. */
+export function sendModSettings(): void {
+  sendStoredParams();
+  void session.runner.setDisabled(settings.current.disabled);
+  onChange(sendChangedSwitches);
+}
+
+/** A hosted match outlasts the host's page, so a page takes up its settings unless it is the first to bring any. */
+export function shareModSettings(): void {
+  let hasStarted = false;
+  session.on("switches", ({ switches }) => {
+    if (session.can.configureMods) {
+      const isFirst = !hasStarted && !session.roster?.isConfigured;
+      if (isFirst) sendStoredParams();
+      const names = isFirst ? (["ceasefire"] as const) : keysOf(switches);
+      const changed = names.filter((name) => switches[name] !== sentSwitches[name]);
+      const adopted = Object.fromEntries(changed.map((name) => [name, switches[name]]));
+      Object.assign(sentSwitches, adopted);
+      settings.update(() => adopted);
+    }
+    if (!hasStarted) onChange(sendChangedSwitches);
+    hasStarted = true;
   });
 }

@@ -12,6 +12,8 @@ class PlaybackStore {
   speed = 1;
   isPaused = false;
   private isAway = false;
+  /** The pace at which the player left their match for a range or a replay. */
+  private matchPace = { speed: 1, isPaused: false };
 
   sendSpeed(): void {
     void session.runner.setSpeed(this.isPaused || this.isAway ? 0 : this.speed);
@@ -53,12 +55,23 @@ class PlaybackStore {
     void session.runner.seek((session.frame?.tick ?? 0) - 1);
   }
 
-  /** Calls `start` to switch the runner to another session, and resets the page state of the old session. */
-  open(start: (runner: typeof session.runner) => unknown): void {
-    start(session.runner);
+  /** Switches to another session, and resets the page state of the old one. `start` gives false if it cannot. */
+  async open(start: (runner: typeof session.runner) => Promise<unknown>): Promise<void> {
+    const { speed, isPaused } = this;
+    const wasInMatch = session.arena?.mode.type === "match";
+    if ((await start(session.runner)) === false) return;
+    if (wasInMatch) this.matchPace = { speed, isPaused };
     layout.isBackdrop = false;
     following.clear();
     this.setSpeed(Math.min(this.speed, 1));
+  }
+
+  resumeMatch(): void {
+    // The pace is set first, so that a paused match does not run a tick.
+    Object.assign(this, this.matchPace);
+    this.sendSpeed();
+    following.clear();
+    void session.runner.resumeMatch();
   }
 }
 

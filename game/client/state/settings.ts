@@ -21,17 +21,24 @@ const matchSchema = v.object({
   minutes: v.fallback(integerIn(0, 60), 10),
 });
 
-const settingsSchema = v.looseObject({
-  format: v.fallback(v.number(), SETTINGS_FORMAT),
+/** The settings that name mods. Each exported site keeps its own, because the sites of one host share storage. */
+const modChoicesSchema = v.object({
   /** The id of the selected mod. Empty until the player chooses a mod. */
   mod: v.fallback(v.string(), ""),
-  /** The player's name in hosted matches. */
-  name: v.fallback(v.string(), ""),
   disabled: v.fallback(v.array(v.string()), []),
-  /** The stamps of the zips in the mods folder that have already been offered for installation. */
-  offeredZips: v.fallback(v.array(v.string()), []),
   /** The param values that the player has tuned, keyed by mod id. */
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
+});
+
+const settingsSchema = v.looseObject({
+  format: v.fallback(v.number(), SETTINGS_FORMAT),
+  ...modChoicesSchema.entries,
+  /** Keyed by the site's path. A site with no entry starts from the choices above. */
+  sites: v.fallback(v.record(v.string(), modChoicesSchema), {}),
+  /** The player's name in hosted matches. */
+  name: v.fallback(v.string(), ""),
+  /** The stamps of the zips in the mods folder that have already been offered for installation. */
+  offeredZips: v.fallback(v.array(v.string()), []),
   /** Whether the workbench is open. Null until the player chooses, and until then the window's width decides. */
   workbench: v.fallback(v.nullable(v.boolean()), null),
   match: v.fallback(matchSchema, v.parse(matchSchema, {})),
@@ -59,6 +66,21 @@ export function parseSettings(json: string | null): Settings {
 class SettingsStore {
   current: Settings = this.read() ?? parseSettings(null);
 
+  private site: string | undefined;
+
+  useSite(path: string): void {
+    this.site = path;
+    this.current = { ...this.current, ...this.current.sites[path] };
+  }
+
+  private changed(stored: Settings, change: (settings: Settings) => Partial<Settings>): Settings {
+    if (this.site === undefined) return { ...stored, ...change(stored) };
+    const seen = { ...stored, ...stored.sites[this.site] };
+    const next = { ...seen, ...change(seen) };
+    const sites = { ...stored.sites, [this.site]: v.parse(modChoicesSchema, next) };
+    return { ...next, ...v.parse(modChoicesSchema, stored), sites };
+  }
+
   private read(): Settings | undefined {
     try {
       return parseSettings(localStorage.getItem(SETTINGS_KEY));
@@ -72,7 +94,7 @@ class SettingsStore {
     this.current = { ...this.current, ...change(this.current) };
     const stored = this.read();
     try {
-      if (stored) localStorage.setItem(SETTINGS_KEY, JSON.stringify({ ...stored, ...change(stored) }));
+      if (stored) localStorage.setItem(SETTINGS_KEY, JSON.stringify(this.changed(stored, change)));
     } catch {
       // The storage is full, so the change lasts only until the page closes.
     }

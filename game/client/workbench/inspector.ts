@@ -87,12 +87,15 @@ export function showInspector(section: HTMLElement): void {
   const how = session.can.controlTime
     ? "Pause or slow down, and click a rocket"
     : "Follow your shots, or middle-click a rocket,";
-  const showHint = (): void => setChildren(section, hint(`${how} to see inside it.`));
-  showHint();
+  const advice = hint("");
   onChange(() => {
-    if (!inspector || following.rocket !== 0) return;
+    const text = session.can.inspect
+      ? `${how} to see inside it.`
+      : "A replay runs no mods, so its rockets have no state to show.";
+    renderIfChanged(advice, text, () => [text]);
+    if (following.rocket !== 0 || advice.isConnected) return;
     inspector = undefined;
-    showHint();
+    setChildren(section, advice);
   });
   // Rocket ids restart with each trial of a range, so the same id may now belong to another rocket.
   session.on("arena", () => {

@@ -9,11 +9,11 @@ export function showLabControls(lab: Lab, section: HTMLElement, openFile: (file:
   const ranges = element("select", { ariaLabel: "Practice range" });
   const save = button("Save replay", saveReplay);
   const open = button("Open…", () => pickFile(openFile), {
-    title: "A replay, a scenario or a pack. You can also drop one on the window",
+    title: "A replay, a scenario, a mod or a pack. You can also drop one on the window",
   });
+  const openRange = (): string => (session.arena?.mode.type === "range" ? session.arena.mode.name : "");
   const update = (): void => {
-    const mode = session.arena?.mode;
-    const chosen = mode?.type === "range" ? mode.name : "";
+    const chosen = openRange();
     const names = lab.scenarios.map(({ name }) => name);
     renderIfChanged(ranges, [names, chosen], () => [
       new Option("Range…", ""),
@@ -22,9 +22,10 @@ export function showLabControls(lab: Lab, section: HTMLElement, openFile: (file:
     save.disabled = !session.can.saveReplay;
   };
   ranges.onchange = (): void => {
-    ranges.blur();
-    if (ranges.value === "") playback.open((runner) => runner.resumeMatch());
+    if (ranges.value === "") playback.resumeMatch();
     else lab.openRange(ranges.value);
+    // The list goes on showing what is open until the choice has opened, which it may fail to do.
+    ranges.value = openRange();
   };
   ranges.onpointerenter = (): unknown => lab.fetchScenarios();
   setChildren(section, div("row", ranges, open, save));

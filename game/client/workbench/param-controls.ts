@@ -43,8 +43,9 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];
   const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => tuneParams(id, values)) }));
+  const warning = element("p", { className: "warning" });
   if (!session.can.configureMods) setChildren(presetRow, dimText("The host sets these."));
-  else setChildren(presetRow, ...buttons.map(({ control }) => control));
+  else setChildren(presetRow, ...buttons.map(({ control }) => control), warning);
 
   let shown = "";
   return () => {
@@ -56,11 +57,12 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
     for (const { name, holder, binding } of controls) {
       holder.value = values[name] ?? holder.value;
       binding.refresh();
-      binding.element.classList.toggle(
-        "tuned",
-        session.can.configureMods ? Object.hasOwn(tuned, name) : tuned[name] !== params[name]?.default,
-      );
+      binding.element.classList.toggle("tuned", tuned[name] === values[name]);
     }
+    warning.textContent = controls
+      .filter(({ name }) => Object.hasOwn(tuned, name) && tuned[name] !== values[name])
+      .map(({ name }) => `The mod no longer allows your ${name} of ${tuned[name]}, so the default flies.`)
+      .join(" ");
     isRefreshing = false;
     for (const { values: preset, control } of buttons) control.ariaPressed = String(JSON.stringify(preset) === shown);
   };

@@ -12,6 +12,17 @@ const RETRY_MS = 500;
 
 const emit = (event: WorkerEvent, transfer: Transferable[] = []): void => self.postMessage(event, { transfer });
 
+/**
+ * Asks over HTTP whether a socket's server is up. Firefox delays each new socket after a failed one, by up to a
+ * minute, and does not delay requests.
+ */
+function isReachable(socketUrl: string): Promise<boolean> {
+  return fetch(new URL("/", socketUrl.replace(/^ws/, "http")), { method: "HEAD", cache: "no-store" }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+}
+
 /** A session runner that opens its sockets in the worker, so that slow rendering never delays a reload. */
 export class SessionWorker extends SessionRunner {
   constructor(engine: Engine) {
@@ -19,7 +30,7 @@ export class SessionWorker extends SessionRunner {
   }
 
   joinAt(url: string, credentials: Credentials): void {
-    this.join({ ...credentials, openSocket: () => new WebSocket(url) });
+    this.join({ ...credentials, openSocket: () => new WebSocket(url), isReachable: () => isReachable(url) });
   }
 
   /** Follows the server's mod feed, and reconnects whenever it closes. */
@@ -32,9 +43,11 @@ export class SessionWorker extends SessionRunner {
       else if (message.type === "changes") this.changeMods(message.changes);
       else emit(message);
     };
-    socket.onclose = (): void => {
+    socket.onclose = async (): Promise<void> => {
       emit({ type: "feed", isConnected: false });
-      setTimeout(() => this.followFeed(url), RETRY_MS);
+      do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      while (!(await isReachable(url)));
+      this.followFeed(url);
     };
   }
 }

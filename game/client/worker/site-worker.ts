@@ -1,18 +1,20 @@
 /** Runs an exported site's mod store, over IndexedDB. */
 
 import { get, update } from "idb-keyval";
-import { type CompiledMod, linkAll, type Pack, readPack } from "#runtime";
+import { type CompiledMod, InputError, linkAll, type Pack, readPack } from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
 import { type BrowserRecord, EMPTY_RECORD, migrateRecord } from "../../store/browser-format.ts";
 import { BrowserStore, type StorageSlot } from "../../store/browser-store.ts";
 import { createPackService, type PackService } from "../../store/pack-service.ts";
+import { retryIfStale } from "../../store/store.ts";
 
 export interface SiteMods {
   readonly mods: CompiledMod[];
   /** The id of the mod that the site was made for. */
   readonly featured: string | undefined;
-  /** The names of the packs that the visitor has installed. */
-  readonly packs: string[];
+  /** The ids of the mods that the visitor has installed, and of those among them that the site has since updated. */
+  readonly installed: string[];
+  readonly superseded: readonly string[];
   /** Why the visitor's own mods could not be read, if they could not. */
   readonly problem: string | undefined;
 }
@@ -21,7 +23,30 @@ export interface SiteWorker extends PackService {
   /** Must be called before any other method. */
   open(siteZip: Uint8Array, storageKey: string): Promise<void>;
   load(): Promise<SiteMods>;
-  removePack(name: string): Promise<unknown>;
+  remove(id: string): Promise<unknown>;
+}
+
+/** Where a browser denies storage, as it may in a frame, nothing was stored, so only a change is an error. */
+function slotAt(key: string): StorageSlot {
+  return {
+    read: async () => {
+      try {
+        return await get(key);
+      } catch {
+        return undefined;
+      }
+    },
+    update: async (change) => {
+      try {
+        await update(key, change);
+      } catch (error) {
+        if (error instanceof InputError) throw error;
+        throw new InputError(
+          "Nothing was changed, because this browser's storage is full or is denied to the page. If the game is in a frame, open it in a tab of its own.",
+        );
+      }
+    },
+  };
 }
 
 export function createSiteWorker(): SiteWorker {
@@ -33,7 +58,7 @@ export function createSiteWorker(): SiteWorker {
     ...createPackService(openStore),
     async open(siteZip, key): Promise<void> {
       site = await readPack(siteZip, SITE_PACK);
-      slot = { read: () => get(key), update: (change) => update(key, change) };
+      slot = slotAt(key);
     },
     async load(): Promise<SiteMods> {
       let problem: string | undefined;
@@ -41,14 +66,11 @@ export function createSiteWorker(): SiteWorker {
         problem = message;
         return EMPTY_RECORD;
       });
-      const mods = [...linkAll(new BrowserStore(site, slot, record).unlinked()).values()];
-      const packs = [...new Set(record.mods.flatMap(({ receipt }) => receipt?.pack ?? []))];
-      return { mods, featured: site.mods[0]?.id, packs, problem };
+      const store = new BrowserStore(site, slot, record);
+      const mods = [...linkAll(store.unlinked()).values()];
+      const installed = record.mods.map(({ id }) => id);
+      return { mods, featured: site.mods[0]?.id, installed, superseded: store.superseded, problem };
     },
-    async removePack(name): Promise<unknown> {
-      const store = await openStore();
-      const ids = store.list().filter((id) => store.get(id).receipt()?.pack === name);
-      return store.remove(ids, false);
-    },
+    remove: (id) => retryIfStale(async () => (await openStore()).remove([id], false)),
   };
 }

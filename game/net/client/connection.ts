@@ -18,11 +18,13 @@ import {
 } from "../protocol.ts";
 import { InputCodec, MESSAGE_KIND, type Tick, TickCodec } from "../tick-codec.ts";
 
-export type Credentials = Pick<Hello, "token" | "ticket" | "formerTicket">;
+export type Credentials = Pick<Hello, "token" | "ticket" | "browser">;
 
 export interface ConnectOptions extends Credentials {
   /** Opens a socket to the host. */
   readonly openSocket: () => WebSocket;
+  /** If given, a lost connection is opened again only once this resolves with true. */
+  readonly isReachable?: () => Promise<boolean>;
 }
 
 export interface ConnectionListener {
@@ -55,6 +57,8 @@ export class HostConnection {
   private current: SocketState | undefined;
   /** Ticks until the current socket times out or, if there is no socket, until the next attempt to connect. */
   private ticksLeft = 0;
+  /** Counts the attempts to connect, so that a late answer to an abandoned attempt is ignored. */
+  private attempts = 0;
 
   constructor(
     private readonly invitation: ConnectOptions,
@@ -66,12 +70,22 @@ export class HostConnection {
     const { current } = this;
     if (--this.ticksLeft <= 0) {
       if (current) this.disconnect(undefined);
-      else this.connect();
+      else void this.connectIfReachable();
     } else if (current?.isOpen && ++current.ticksSinceSend >= KEEP_ALIVE_TICKS) this.flush(current);
   }
 
+  private async connectIfReachable(): Promise<void> {
+    const attempt = ++this.attempts;
+    const { isReachable } = this.invitation;
+    this.ticksLeft = TIMEOUT_TICKS;
+    const mayConnect = attempt === 1 || !isReachable || (await isReachable());
+    if (attempt !== this.attempts) return;
+    if (mayConnect) this.connect();
+    else this.ticksLeft = RECONNECT_DELAY_TICKS;
+  }
+
   private connect(): void {
-    const { openSocket, ...credentials } = this.invitation;
+    const { openSocket, isReachable: _, ...credentials } = this.invitation;
     const current = new SocketState(openSocket());
     const { socket } = current;
     this.current = current;
@@ -131,6 +145,7 @@ export class HostConnection {
   /** Closes the socket, and does not reconnect. */
   close(): void {
     const socket = this.current?.socket;
+    this.attempts++;
     this.current = undefined;
     this.ticksLeft = Number.POSITIVE_INFINITY;
     if (!socket) return;

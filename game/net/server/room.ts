@@ -54,6 +54,7 @@ export class Room implements ConnectionOwner {
   private readonly pendingChanges: (() => void)[] = [];
   /** Unlike the match's tick, this count keeps running between matches. */
   private ticks = 0;
+  private isConfigured = false;
   private nextSnapshotAt = 0;
   private nextMatchAt: number | undefined;
 
@@ -74,8 +75,8 @@ export class Room implements ConnectionOwner {
   }
 
   admit(socket: WebSocket, hello: Hello, isHost: boolean): void {
-    const { ticket, formerTicket } = hello;
-    if (formerTicket !== undefined) this.seating.transfer(formerTicket, ticket);
+    const { ticket, browser } = hello;
+    this.seating.reclaim(ticket, browser);
     const earlier = this.connections.get(ticket);
     if (!isHost && !this.seating.hasRoomFor(ticket)) {
       closeSocket(socket, CLOSE.refused, `The match is full: it has ${MAX_CLIENTS} players and spectators.`);
@@ -83,14 +84,14 @@ export class Room implements ConnectionOwner {
     }
     this.connections.set(ticket, new GuestConnection(socket, hello, isHost, this));
     earlier?.close(CLOSE.refused, "This place has been taken up in another tab.");
-    this.seating.arrive(ticket);
+    this.seating.arrive(ticket, browser);
   }
 
   ended(connection: GuestConnection, violation?: string): void {
     const { ticket } = connection;
     if (this.connections.get(ticket) !== connection) return;
     this.connections.delete(ticket);
-    if (violation === undefined) this.seating.markAway(ticket);
+    if (violation === undefined) this.seating.markAway(ticket, this.ticks);
     else {
       this.report(`${this.seating.nameOf(ticket)} was dropped for sending ${violation}.`);
       this.seating.remove(ticket);
@@ -99,8 +100,10 @@ export class Room implements ConnectionOwner {
 
   request(connection: GuestConnection, request: GuestRequest | ModSetting): void {
     if (request.type === "seat") this.seating.requestSeat(connection.ticket, request);
-    else if (request.type !== "resync") this.pendingChanges.push(() => this.rotation.registry.configure(request));
-    else if (connection.isInSync) {
+    else if (request.type !== "resync") {
+      this.isConfigured = true;
+      this.pendingChanges.push(() => this.rotation.registry.configure(request));
+    } else if (connection.isInSync) {
       connection.isInSync = false;
       const problem = request.because === "slow" ? "cannot keep up" : "disagreed with the host's match";
       this.report(`${this.seating.nameOf(connection.ticket)}'s page ${problem}, and is being sent it afresh.`);
@@ -146,7 +149,8 @@ export class Room implements ConnectionOwner {
   private sendRosters(connections: readonly GuestConnection[]): void {
     for (const connection of connections) {
       const { ticket, isHost } = connection;
-      const roster = { ...this.seating.rosterFor(ticket), isHost, invitations: isHost ? this.invitations : [] };
+      const invitations = isHost ? this.invitations : [];
+      const roster = { ...this.seating.rosterFor(ticket), isHost, invitations, isConfigured: this.isConfigured };
       this.send([connection], { type: "roster", roster });
     }
   }

@@ -13,6 +13,7 @@ export interface SeatingPlan {
 }
 
 interface Person {
+  readonly browser: string | undefined;
   /** Empty until the person's first join request is handled. */
   name: string;
   seat: number | null;
@@ -48,12 +49,14 @@ export class Seating {
     return this.people.get(ticket)?.seat ?? null;
   }
 
-  /** Moves a person who closed their tab to the ticket of their new tab. Does nothing unless the person is away. */
-  transfer(formerTicket: string, ticket: string): void {
-    const person = this.people.get(formerTicket);
-    if (person?.heldUntil === undefined || this.people.has(ticket)) return;
-    this.people.delete(formerTicket);
-    this.people.set(ticket, person);
+  /** Gives a tab that has no seat the place of a closed tab of the same browser, if one is being held. */
+  reclaim(ticket: string, browser: string | undefined): void {
+    if (browser === undefined || this.seatOf(ticket) !== null) return;
+    const away = [...this.people].find(([, person]) => person.browser === browser && person.heldUntil !== undefined);
+    if (!away) return;
+    this.people.delete(away[0]);
+    this.people.set(ticket, away[1]);
+    this.arrive(ticket, browser);
   }
 
   /** People who are away count towards the limit, so that there is always room for them to come back. */
@@ -61,23 +64,23 @@ export class Seating {
     return this.people.has(ticket) || this.people.size < MAX_CLIENTS;
   }
 
-  arrive(ticket: string): void {
+  arrive(ticket: string, browser: string | undefined): void {
     const person = this.people.get(ticket);
     this.hasChanged = true;
-    if (!person) this.people.set(ticket, { name: "", seat: null, refusal: null, mayMoveAt: 0 });
+    if (!person) this.people.set(ticket, { browser, name: "", seat: null, refusal: null, mayMoveAt: 0 });
     else if (person.heldUntil !== undefined) {
       person.heldUntil = undefined;
       this.report(`${person.name} is back.`);
     }
   }
 
-  markAway(ticket: string): void {
+  markAway(ticket: string, tick: number): void {
     const person = this.people.get(ticket);
     if (!person || person.seat === null) {
       this.remove(ticket);
       return;
     }
-    person.heldUntil = this.tick + HOLD_SECONDS * TICKS_PER_SECOND;
+    person.heldUntil = tick + HOLD_SECONDS * TICKS_PER_SECOND;
     person.joinRequest = undefined;
     this.hasChanged = true;
     this.report(`${person.name} is away. A bot keeps their place for ${HOLD_SECONDS} s.`);
@@ -92,6 +95,7 @@ export class Seating {
 
   /** Queues a join request for `advance` to handle. A later request replaces a request that is still waiting. */
   requestSeat(ticket: string, joinRequest: JoinRequest): void {
+    if (joinRequest.as !== "spectator") this.reclaim(ticket, this.people.get(ticket)?.browser);
     const person = this.people.get(ticket);
     if (person) person.joinRequest = joinRequest;
   }
@@ -146,7 +150,7 @@ export class Seating {
     });
   }
 
-  rosterFor(ticket: string): Omit<Roster, "isHost" | "invitations"> {
+  rosterFor(ticket: string): Omit<Roster, "isHost" | "invitations" | "isConfigured"> {
     const { seat = null, name = "", refusal = null } = this.people.get(ticket) ?? {};
     const people = [...this.people.values()]
       .filter((person) => person.name !== "")

@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
+import { connect } from "node:net";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { listen } from "../../../game/cli/addresses.ts";
+import { MAX_CONNECTIONS } from "../../../game/server/http-server.ts";
+import { MAX_UNSENT_FEED_BYTES, ModFeed } from "../../../game/server/mod-feed.ts";
 import { cli, startServer } from "../../support/cli.ts";
 import { guidance } from "../../support/fly.ts";
 import { tempFolder, writeFiles } from "../../support/folders.ts";
@@ -92,4 +95,27 @@ test("says so when the default port is taken", async () => {
   const second = await startServer(tempFolder(), []);
   onTestFinished(() => second.stop());
   expect(second.stdout).toContain(`Port 7625 is taken, so this is on ${second.port}.`);
+});
+
+test("idle connections do not keep a page out", async () => {
+  const idle = Array.from({ length: MAX_CONNECTIONS + 20 }, () =>
+    connect(server.port, "127.0.0.1").on("error", () => {}),
+  );
+  await Promise.all(idle.map((socket) => once(socket, "connect")));
+  expect([await statusOf("/"), await firstMessage({})]).toEqual([200, "all"]);
+  for (const socket of idle) socket.destroy();
+});
+
+test("the feed drops a page that does not read", async () => {
+  const feed = new ModFeed(() => []);
+  const listener = createServer().on("upgrade", feed.accept).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const page = new WebSocket(`ws://127.0.0.1:${listener.address().port}`).on("error", () => {});
+  await once(page, "open");
+  page.pause();
+  for (let sent = 0; sent < 3 * MAX_UNSENT_FEED_BYTES; sent += 1e6)
+    feed.broadcast({ type: "changes", changes: "x".repeat(1e6) });
+  await expect.poll(() => feed.sockets.clients.size).toBe(0);
+  page.terminate();
+  listener.close();
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { FlightRecorder, pathOf } from "../../../game/lab/flight-recorder.ts";
-import { refly } from "../../../game/lab/refly.ts";
+import { compareShot, refly } from "../../../game/lab/refly.ts";
 import { ShotRecorder } from "../../../game/lab/shot-recorder.ts";
+import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { arena, enemy, engine, guidance, modOf, readCase } from "../../support/fly.ts";
 
 const mod = modOf(readCase("example-mod.ts"));
@@ -15,7 +16,7 @@ function recordShot(ticks) {
   ]);
   const [rocket] = match.rockets;
   for (recorder.observe(); match.tick < ticks; recorder.observe()) match.step();
-  return { shot: recorder.lastShot("test"), rocket };
+  return { shot: recorder.lastShot("test"), rocket, match, recorder };
 }
 
 test("the same code flies the same path as the live shot did", () => {
@@ -41,7 +42,8 @@ function liveAndReflown({ match }, source, ...others) {
     flights.observe();
   }
   const live = flights.records.filter(({ rocket }) => rocket.mod === "test");
-  return { live, ghost: refly(engine, shots.lastShot("test"), { mod: modOf(source) }) };
+  const shot = shots.lastShot("test");
+  return { live, actual: shot.actual, ghost: refly(engine, shot, { mod: modOf(source) }) };
 }
 
 test("an interceptor's shot downs the same rocket again, with the same miss distance", () => {
@@ -49,10 +51,10 @@ test("an interceptor's shot downs the same rocket again, with the same miss dist
 
   const source = guidance(`airframe: { fuse: 60, fuseOn: "rocket" },
     tick({ rocket }) { const target = rocket.nearest({ kind: "rocket" }); if (target) rocket.steerTo(target.position); }`);
-  const { live, ghost } = liveAndReflown(field, source, { type: "shot", seat: 1, mod: "", heading: Math.PI });
+  const { live, ghost, actual } = liveAndReflown(field, source, { type: "shot", seat: 1, mod: "", heading: Math.PI });
   expect(live).toMatchObject([{ end: "detonated", downed: 1 }]);
   expect(ghost).toMatchObject({ end: "detonated", victim: "a rocket", time: expect.closeTo(live[0].rocket.age, 6) });
-  expect(ghost.approach.distance).toBeCloseTo(live[0].approach.distance, 4);
+  for (const { approach } of [ghost, actual]) expect(approach.distance).toBeCloseTo(live[0].approach.distance, 4);
 });
 
 test("`end` sees the same world in a re-flown salvo as it did in the match", () => {
@@ -70,4 +72,54 @@ test("a slower law still finds the target that the live shot killed, or that the
   expect(whole.victim).toBe("runner");
   expect(whole.time).toBeGreaterThan(recordShot(300).rocket.age + 0.02);
   expect(cutShort.time).toBeCloseTo(whole.time, 9);
+});
+
+test("`before` is the real shot, and a re-fly that cannot match it says so", () => {
+  const { match } = arena({ others: [enemy("t", 900, 0)] });
+  const [shots, straight] = [new ShotRecorder(match, 0), modOf(guidance(""))];
+  match.step([
+    { type: "load", mod: straight },
+    { type: "shot", seat: 0, mod: "test", heading: 0 },
+  ]);
+  for (shots.observe(); match.rockets.length > 0; shots.observe()) {
+    const gun = match.rockets[0].x > 700;
+    match.seat(1).controller = { update: (seat) => Object.assign(seat, { input: { ...NO_INPUT, gun } }) };
+    match.step();
+  }
+  expect(compareShot(engine, shots.lastShot("test"), { mod: straight })).toMatchObject({
+    before: { end: "shot-down", victim: null },
+    after: { end: "hit" },
+    fidelity: "differs",
+  });
+});
+
+test("a shot that uses Math.random is flown again with the same numbers", () => {
+  const source = guidance(
+    `airframe: { lifetime: 0.5 }, tick({ rocket }) { rocket.turn(4000 * Math.random() - 2000); }`,
+  );
+  const { match, load } = arena();
+  const shots = new ShotRecorder(match, 0);
+  load(source);
+  for (; match.tick < 200; shots.observe())
+    match.step(match.tick % 100 ? [] : [{ type: "shot", seat: 0, mod: "test", heading: 0 }]);
+  const { before, after, fidelity } = compareShot(engine, shots.lastShot("test"), { mod: modOf(source) });
+  expect([after.paths, fidelity]).toEqual([before.paths, "same"]);
+});
+
+test.each([
+  [300, "same"],
+  [20, "changedInAir"],
+])("after %i ticks, every step of a drag is compared with the shot as it was fired", (ticks, fidelity) => {
+  const { shot, match, recorder } = recordShot(ticks);
+  const first = compareShot(engine, shot, { mod, params: { lead: 0.9 } });
+  match.apply({ type: "params", id: "test", values: { lead: 0.2 } });
+  for (; match.tick < 400; recorder.observe()) match.step();
+  const later = compareShot(engine, recorder.lastShot("test"), { mod, params: { lead: 0.2 } });
+  expect(later.before).toEqual(first.before);
+  expect(later).toMatchObject({ fidelity, hasNewCode: false, changes: [{ name: "lead", before: 1, after: 0.2 }] });
+});
+
+test("a fault in the new code is given with its line and message", () => {
+  const broken = modOf(guidance('tick() { throw new Error("no fuel"); }'));
+  expect(compareShot(engine, recordShot(20).shot, { mod: broken }).after.fault).toBe("test.ts:2: Error: no fuel");
 });

@@ -168,14 +168,45 @@ describe("places", () => {
     const table = await openRoom();
     const ticket = "a ticket of sixteen or more";
     await table.join("Ann");
-    const first = await table.join("Bo", { ticket });
+    const first = await table.join("Bo", { ticket, browser: "Bo's" });
     await table.run(8);
     const { player } = table.room.match.seat(1);
     const second = await table.join(undefined, { ticket });
     await table.until(() => first.seen.troubles.length > 0);
     expect(first.seen.troubles).toEqual([{ type: "refused", reason: expect.stringContaining("another tab") }]);
     expect([second.roster.you, second.roster.name, second.match.seat(1).player.id]).toEqual([1, "Bo", player.id]);
-    expect((await table.join("Cy", { formerTicket: ticket })).roster).toMatchObject({ you: 2, name: "Cy" });
+    expect((await table.join("Cy", { browser: "Bo's" })).roster).toMatchObject({ you: 2, name: "Cy" });
+  });
+
+  test("a closed tab's place goes to a new tab of its browser, or to an open one that joins", async () => {
+    const table = await openRoom();
+    const leave = async (guest) => {
+      guest.close();
+      await table.until(() => seatsOf(table.room)[0] === "Ann:bot");
+    };
+    const first = await table.join("Ann", { browser: "Ann's" });
+    const second = table.add({ browser: "Ann's" });
+    await table.until(() => second.roster);
+    await leave(first);
+    expect((await table.join("Bo", { browser: "Bo's" })).roster).toMatchObject({ you: 1 });
+    const third = await table.join(undefined, { browser: "Ann's" });
+    expect(third.roster).toMatchObject({ you: 0, name: "Ann" });
+    await leave(third);
+    second.requestSeat({ type: "seat", name: "Ann", as: "player" });
+    await table.until(() => second.roster.name);
+    expect(second.roster).toMatchObject({ you: 0, name: "Ann" });
+  });
+
+  test("during an outage a guest opens no socket, since Firefox would delay the next one", async () => {
+    const table = await openRoom();
+    const host = { isUp: false, asked: 0 };
+    const ann = await table.join("Ann", { isReachable: async () => ++host.asked && host.isUp });
+    ann.seen.sockets[0].terminate();
+    await table.until(() => host.asked > 3);
+    expect(ann.seen.sockets).toHaveLength(1);
+    host.isUp = true;
+    await table.until(() => ann.isInSync);
+    expect([ann.seen.sockets.length, ann.roster.you]).toEqual([2, 0]);
   });
 
   test("a match ends for all on one hash, and the next keeps the people, the mods and the params", async () => {

@@ -49,23 +49,30 @@ const allowed = ({ can }) => Object.keys(can).filter((name) => can[name]);
 
 test("a local match takes input, reloads a save, and asks for its last shot to be flown again", () => {
   const { runner, last, all } = afterShot();
-  expect(allowed(last("arena"))).toEqual(["controlTime", "configureMods", "toggleMods", "refly", "saveReplay"]);
+  expect(allowed(last("arena"))).toEqual([
+    "controlTime",
+    "configureMods",
+    "toggleMods",
+    "inspect",
+    "refly",
+    "saveReplay",
+  ]);
   expect([last("frame").frame.tick, last("frame").frame.rockets.length, all("reloaded")]).toEqual([
     10,
     ROCKET.length,
     [],
   ]);
   runner.changeMods([{ type: "changed", mod: turning(900) }]);
-  const { before, after } = last("refly").request;
-  expect([last("reloaded").ids, before.mod.hash, after.mod.hash]).toEqual([
+  const { shot, after } = last("refly").request;
+  expect([last("reloaded").ids, shot.fired.mod.hash, after.mod.hash]).toEqual([
     ["test"],
     turning(0).hash,
     turning(900).hash,
   ]);
   runner.configure({ type: "params", id: "test", values: { pull: 5 } });
   expect(last("refly").request).toMatchObject({
-    before: { mod: { hash: turning(900).hash } },
-    after: { params: { pull: 5 } },
+    shot: { fired: { mod: { hash: turning(0).hash }, params: { pull: 0 } } },
+    after: { mod: { hash: turning(900).hash }, params: { pull: 5 } },
   });
 });
 
@@ -79,6 +86,34 @@ test("a range flies the chosen mod, starts again on a change, and leaves the mat
   expect([last("frame").frame.tick, all("refly")]).toEqual([0, []]);
   runner.resumeMatch();
   expect([last("arena").arena.mode.type, last("frame").frame.tick]).toEqual(["match", 10]);
+});
+
+test.each([
+  ["removing the mod", (runner) => runner.setMods([]), (runner) => runner.setMods([turning(0)]), /no mod "test"/],
+  ["turning it off", (runner) => runner.setDisabled(["test"]), (runner) => runner.setDisabled([]), /turned off/],
+  [
+    "a typo in the scenario",
+    (runner) => runner.updateRange({ name: "crossing", error: "crossing.json:3: typo" }),
+    (runner) => runner.updateRange(CROSSING),
+    /:3: typo/,
+  ],
+])("%s stops a range, which says why and goes on once it is mended", (_, spoil, mend, problem) => {
+  const { runner, last, step } = afterShot();
+  runner.openRange(CROSSING);
+  step(5);
+  spoil(runner);
+  step(5);
+  expect(last("arena").arena.mode).toMatchObject({ type: "range", problem: expect.stringMatching(problem) });
+  expect(last("frame").frame.tick).toBe(5);
+  mend(runner);
+  step(2);
+  expect([last("arena").arena.mode.problem, last("frame").frame.tick]).toEqual([undefined, 2]);
+});
+
+test("a file that cannot be opened leaves the author on the range", () => {
+  const { runner, last } = afterShot();
+  runner.openRange(CROSSING);
+  expect([runner.openReplay("a.replay", new Uint8Array(9)), last("arena").arena.mode.type]).toEqual([false, "range"]);
 });
 
 test("a saved replay shows the same rocket, and can seek", () => {
@@ -107,8 +142,8 @@ test("a replay or a range that cannot be shown is reported, and the match goes o
 });
 
 test.each([
-  ["guest", [], 0.05],
-  ["host", ["configureMods"], 0.5],
+  ["guest", ["inspect"], 0.05],
+  ["host", ["configureMods", "inspect"], 0.5],
 ])("in a hosted match the %s cannot pause, and may configure mods only as declared", async (role, can, blend) => {
   const table = await openRoom();
   inRealTime(table.tick);

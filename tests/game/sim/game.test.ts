@@ -134,7 +134,7 @@ describe.each(Object.keys(MAPS))("bots on %s", (name) => {
   });
 
   test("never start on top of each other while a spawn point is free", () => {
-    const lineup = { mode: "spectate", skill: "easy", bots: map.spawns.length - 1 };
+    const lineup = { mode: "spectate", skill: "easy", bots: map.spawns.length };
     for (let seed = 0; seed < 20; seed++) {
       const match = start(setupFor(lineup, map, [], seed));
       expect(new Set(match.players.map(({ x, y }) => `${x},${y}`)).size).toBe(map.spawns.length);
@@ -150,7 +150,7 @@ describe.each(Object.keys(MAPS))("bots on %s", (name) => {
       const lineup = {
         mode: "spectate",
         skill: ["easy", "normal", "hard"][seed % 3],
-        bots: 2,
+        bots: 3,
         fragLimit: 3,
         minutes: 0.25,
       };
@@ -202,4 +202,13 @@ describe.each(Object.keys(MAPS))("bots on %s", (name) => {
     });
     expect(wins.filter(Boolean).length).toBeGreaterThanOrEqual(9);
   });
+});
+
+test.each([
+  ["spectate", 3, 3],
+  ["spectate", 1, 2],
+  ["deathmatch", 3, 3],
+])("%s with %i bots asked for has %i", (mode, bots, expected) => {
+  const { seats } = setupFor({ mode, skill: "easy", bots }, MAPS.flats, [], 1);
+  expect(seats.filter(({ control }) => control.type === "bot")).toHaveLength(expected);
 });

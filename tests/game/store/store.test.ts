@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { DiskStore } from "../../../game/server/disk-store.ts";
 import { migrateRecord } from "../../../game/store/browser-format.ts";
 import { BrowserStore } from "../../../game/store/browser-store.ts";
+import { StaleStoreError } from "../../../game/store/store.ts";
 import { digestsOf } from "../../../runtime/packs/format.ts";
 import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
 import { engine, guidance, shipped } from "../../support/fly.ts";
@@ -74,6 +75,14 @@ describe.each([
     expect(await own()).toEqual(["a", "b"]);
   });
 
+  test("refuses a plan that was made before another install", async () => {
+    const { install, prepare, own } = storeOf();
+    const stale = await prepare(packOf("first", modOf("a")));
+    await install(packOf("second", modOf("b")));
+    await expect(stale.commit(false)).rejects.toThrow(StaleStoreError);
+    expect(await own()).toEqual(["b"]);
+  });
+
   test("lets neither a removal nor an upgrade break a dependant", async () => {
     const { install, remove, own } = storeOf();
     await install(packOf("hunter", hunter, library("1.0.0")));
@@ -139,4 +148,15 @@ test("the committed browser record of format 2 opens", async () => {
   expect([store.list(), store.get("wasp").receipt().pack]).toEqual([["mine", "quake3", "wasp"], "wasp"]);
   expect(["mine", "wasp"].map((id) => tryLoad(engine, store.find(id)).status)).toEqual(["running", "running"]);
   expect(await store.remove(["wasp"], false)).toEqual([]);
+});
+
+test("on a site, the author's later update replaces a copy that was dropped before it", async () => {
+  let stored;
+  const slot = { read: async () => stored, update: async (change) => (stored = change(stored)) };
+  const siteWith = async (version) =>
+    new BrowserStore(packOf("site", library(version)), slot, await migrateRecord(stored));
+  await (await siteWith("1.0.0")).prepareInstall(engine, packOf("dropped", library("1.1.0"))).commit(false);
+  expect((await siteWith("1.0.0")).find("aiming").manifest.version).toBe("1.1.0");
+  const updated = await siteWith("1.2.0");
+  expect([updated.find("aiming").manifest.version, updated.superseded]).toEqual(["1.2.0", ["aiming"]]);
 });

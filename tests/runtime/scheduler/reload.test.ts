@@ -89,6 +89,39 @@ describe("what state migration keeps", () => {
     expect(across({ change, show })).toEqual(["true true true true"]);
   });
 
+  test("a vector's identity, so that a Map still finds it, and Vec.zero's", () => {
+    const change = "state.v = vec(1, 2); state.map = new Map([[state.v, 7]]); state.zero = Vec.zero";
+    expect(across({ change, show: "state.map.get(state.v), state.v.length(), state.zero === Vec.zero" })).toEqual([
+      `7 ${Math.sqrt(5)} true`,
+    ]);
+  });
+
+  test("an instance of an exported subclass of Vec", () => {
+    const top = "export class Mark extends Vec { twice() { return 2 * this.length(); } }";
+    const change = "state.m = new Mark(3, 4)";
+    expect(across({ top, change, show: "state.m instanceof Mark, state.m.twice(), Object.isFrozen(state.m)" })).toEqual(
+      ["true 10 true"],
+    );
+  });
+
+  test("whatever was frozen or sealed", () => {
+    const change = "state.all = [Object.freeze({ a: 1 }), Object.freeze([1]), Object.seal({ a: 1 }), { a: 1 }]";
+    const show = "state.all.map((it) => Object.isFrozen(it) + '/' + Object.isSealed(it)).join()";
+    expect(across({ change, show })).toEqual(["true/true,true/true,false/true,false/false"]);
+  });
+
+  test("a kept contact, which stays read-only", () => {
+    const { load, fire, step, said } = arena({ others: [enemy("t", 500, 0)] });
+    const hook = (name) =>
+      `${name}({ state, rocket }) { state.kept ??= rocket.scan()[0]; console.log(Object.isFrozen(state.kept), state.kept.position.x); }`;
+    load(guidance(hook("launch")));
+    fire();
+    step();
+    load(guidance(hook("reloaded")));
+    step();
+    expect(said).toEqual(["true 500", "true 500"]);
+  });
+
   test("a list far deeper than the stack, and a buffer of 4 MB", () => {
     const change =
       "for (let i = 0; i < 1000; i++) state.list = { next: state.list }; shared.grid = new Float64Array(500_000); shared.grid[499_999] = 8";

@@ -1,0 +1,32 @@
+// Oversized input is refused by a process with a small heap. `npm run bench:refusals` times the same inputs.
+
+import { expect, onTestFinished, test } from "vitest";
+import { CLI, startServer } from "../../support/cli.ts";
+import { tempFolder } from "../../support/folders.ts";
+import { OVERSIZED, refuse, SMALL_HEAP } from "../../support/oversized.ts";
+
+test.each(Object.keys(OVERSIZED))("%s is refused by its command", { tags: "long" }, async (name) => {
+  const { status, output } = await refuse(name);
+  expect([status, output.split("\n").length < 30, output.length < 3000]).toEqual([
+    expect.toBeOneOf([1, 2]),
+    true,
+    true,
+  ]);
+});
+
+test("play refuses oversized packs, and goes on serving", { tags: "long" }, async () => {
+  const server = await startServer(tempFolder(), ["play", "--port", "0"], [SMALL_HEAP, CLI]);
+  onTestFinished(() => server.stop());
+  const post = async (route, body) =>
+    (
+      await fetch(`${server.url}packs/${route}`, {
+        method: "POST",
+        body,
+        headers: { origin: new URL(server.url).origin },
+      })
+    ).status;
+  for (const name of Object.keys(OVERSIZED).filter((name) => name.endsWith(".zip")))
+    for (const route of ["preview", "install"]) expect(await post(`${route}?name=a.zip`, OVERSIZED[name]())).toBe(400);
+  expect(await post("export", JSON.stringify(Array(1e6).fill(0)))).toBe(400);
+  expect((await fetch(server.url)).status).toBe(200);
+});

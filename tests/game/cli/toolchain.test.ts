@@ -1,0 +1,42 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { satisfies } from "semver";
+import { expect, test } from "vitest";
+import { typeCheck } from "../../../game/cli/type-check.ts";
+import { shipped } from "../../support/fly.ts";
+import { ROOT, tempFolder } from "../../support/folders.ts";
+
+const readJson = (file) => JSON.parse(readFileSync(join(ROOT, file), "utf8"));
+const { engines } = readJson("package.json");
+
+test.each(["20.18.3", "21.7.3", "22.11.0", "23.1.0"])(
+  "the build says at once that it cannot use Node %s",
+  (version) => {
+    const pretend = `data:text/javascript,Object.defineProperty(process.versions, "node", { value: "${version}" })`;
+    const script = join(
+      tempFolder({ "game/build/ready.mjs": readFileSync(join(ROOT, "game/build/ready.js")) }),
+      "game/build/ready.mjs",
+    );
+    const { status, stderr } = spawnSync(process.execPath, ["--import", pretend, script], { encoding: "utf8" });
+    expect([status, stderr, satisfies(version, engines.node)]).toEqual([
+      1,
+      expect.stringContaining(`This is ${version}`),
+      false,
+    ]);
+  },
+);
+
+test.each(["20.19.0", "22.12.0", "24.0.0"])("every dependency supports Node %s, as `engines` says", (version) => {
+  const packages = Object.entries(readJson("package-lock.json").packages);
+  const unsupported = packages.filter(
+    ([, { engines, optional }]) => !optional && !satisfies(version, engines?.node ?? "*"),
+  );
+  expect(unsupported.map(([path]) => path)).toEqual([]);
+});
+
+test.runIf(process.platform === "linux")("a type check that times out leaves no compiler running", async () => {
+  const [{ message }] = await typeCheck(shipped.pathfinder, 5);
+  expect(message).toContain("did not finish");
+  expect(spawnSync("pgrep", ["-P", String(process.pid), "tsc"], { encoding: "utf8" }).stdout ?? "").toBe("");
+});
