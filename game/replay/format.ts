@@ -115,14 +115,18 @@ const CHUNK_BYTES = 16_384;
 
 function gunzip(file: string, bytes: Uint8Array): Uint8Array {
   const tooBig = new InputError(`The replay unpacks to over the limit of ${inMiB(MAX_REPLAY_BYTES)}.`, inFile(file));
+  const damaged = new InputError("The replay is damaged or cut short.", inFile(file));
   const content = new CappedBuffer(MAX_REPLAY_BYTES, tooBig);
   const stream = new Gunzip(content.write);
   try {
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
       stream.push(bytes.subarray(start, start + CHUNK_BYTES), start + CHUNK_BYTES >= bytes.length);
   } catch (error) {
-    throw error === tooBig ? error : new InputError("The replay is damaged or cut short.", inFile(file));
+    throw error === tooBig ? error : damaged;
   }
+  // fflate does not check the size that ends a gzip file, and misses a cut that falls in a convenient place.
+  const trailer = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (bytes.length < 4 || trailer.getUint32(bytes.length - 4, true) !== content.size) throw damaged;
   return content.bytes();
 }
 

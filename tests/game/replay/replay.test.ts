@@ -97,8 +97,12 @@ describe("a recorded match with a reload in it", () => {
     expect(decodeReplay("a.json", Buffer.from(text)).film).toEqual(copy().film);
   });
 
+  test("one cut short is refused, wherever the cut falls", () => {
+    for (let missing = 1; missing < 100; missing++)
+      expect(() => decodeReplay("a.replay", bytes.slice(0, -missing))).toThrow("damaged or cut short");
+  });
+
   test.each([
-    ["cut short", () => bytes.slice(0, -40), "damaged or cut short"],
     ["of a later format", () => encodeReplay({ ...copy(), format: 2 }), "Upgrade"],
     ["with an unknown key", () => encodeReplay({ ...copy(), flim: 1 }), 'Did you mean "film"?'],
     ["with a stray seat", () => encodeReplay({ ...copy(), film: { ...copy().film, seats: [] } }), '"film.rockets[0]"'],
