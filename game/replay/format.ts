@@ -35,7 +35,7 @@ export const REPLAY_KIND = "rocketthink replay";
 export const MAX_REPLAY_BYTES = 64 * 1024 * 1024;
 export const MAX_REPLAY_TICKS = toTicks(MAX_DURATION);
 /** The costs of `JSON.parse`. The limit is more than the recorder's own limits allow it to write. */
-const REPLAY_COSTS = { item: 1, line: 1, piece: 1, limit: 20_000_000 };
+const REPLAY_COSTS = { item: 1, line: 1, piece: 1, repeatedKey: 0, limit: 20_000_000 };
 const MAX_ENTRIES = 1_000_000;
 
 /** Playback interpolates linearly between samples. Under the default rules, the error is within half a unit. */

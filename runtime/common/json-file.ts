@@ -6,7 +6,7 @@ import { checkJsonSize, type JsonCosts } from "./json-size.ts";
 import { FieldError, type FieldPath } from "./schema.ts";
 
 /** The limit allows for a scenario that lists its 100,000 shots one by one. */
-const COSTS: JsonCosts = { item: 8, line: 6, piece: 8, limit: 12_000_000 };
+const COSTS: JsonCosts = { item: 8, line: 4, piece: 8, repeatedKey: 8, limit: 12_000_000 };
 const OPTIONS = { allowTrailingComma: true };
 
 type Fail = (message: string, offset: number) => never;

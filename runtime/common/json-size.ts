@@ -8,12 +8,15 @@ export interface JsonCosts {
   readonly line: number;
   /** An escape in a string, or a space in a long run of spaces. */
   readonly piece: number;
+  /** Taken off for a key that was seen before, as such a property adds only a word to its object. */
+  readonly repeatedKey: number;
   readonly limit: number;
 }
 
 /** A float in a mixed list is boxed, and a key that no object has had before makes a new hidden class. */
 const COST = { float: 2, string: 4, container: 8, newKey: 30 } as const;
 const LONG_RUN = 200;
+const FNV_PRIME = 16_777_619;
 const CODE = {
   quote: 34,
   backslash: 92,
@@ -33,7 +36,7 @@ function endOfComment(text: string, start: number): number {
   return end < 0 ? text.length : end + Math.max(0, closer.length - 1);
 }
 
-export function checkJsonSize(file: string, text: string, { item, line, piece, limit }: JsonCosts): void {
+export function checkJsonSize(file: string, text: string, { item, line, piece, repeatedKey, limit }: JsonCosts): void {
   const keyHashes = new Set<number>();
   let cost = 0;
   let hash = 0;
@@ -49,13 +52,13 @@ export function checkJsonSize(file: string, text: string, { item, line, piece, l
     else if (code === CODE.slash) {
       at = endOfComment(text, at);
       cost += line;
-    } else if (code === CODE.colon && !keyHashes.has(hash)) {
+    } else if (code === CODE.colon) {
+      cost += keyHashes.has(hash) ? -repeatedKey : COST.newKey;
       keyHashes.add(hash);
-      cost += COST.newKey;
     } else if (code === CODE.quote) {
       cost += COST.string;
       for (hash = 0, at++; at < text.length && text.charCodeAt(at) !== CODE.quote; at++) {
-        hash = (Math.imul(hash, 8191) + text.charCodeAt(at)) >> 1;
+        hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);
         if (text.charCodeAt(at) !== CODE.backslash) continue;
         cost += piece;
         at++;

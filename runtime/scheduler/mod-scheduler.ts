@@ -5,7 +5,7 @@
 
 import type { Output } from "../bindings/host.ts";
 import { NOWHERE } from "../common/errors.ts";
-import { type BudgetRules, QUARANTINE_OVERRUNS, QUARANTINE_WINDOW_SECONDS } from "../common/limits.ts";
+import type { BudgetRules } from "../common/limits.ts";
 import { recordFrom } from "../common/records.ts";
 import { DebugDraw } from "../diagnostics/debug-draw.ts";
 import { type Fault, FaultLog, type FaultLogSnapshot, type LogLine } from "../diagnostics/fault-log.ts";
@@ -20,6 +20,7 @@ import { type HookCall, ModInstance, type ModInstanceSnapshot, type ParamSet } f
 import type { Outcome, Rocket } from "../world/types.ts";
 import { Budget } from "./budget.ts";
 import type { Perception } from "./perception.ts";
+import { quarantineReason, withOverrun } from "./quarantine.ts";
 import { RocketTask, type TaskSnapshot } from "./rocket-task.ts";
 
 export interface SchedulerOptions {
@@ -333,19 +334,9 @@ export class ModScheduler {
     if (!this.active) return;
     const where = locateFailure(failure, instance.modules.loaded) ?? (hook && instance.description.hooks[hook]);
     this.faultLog.fault(instance.mod, failure.kind, hook, { ...(where ?? NOWHERE), message: failure.message });
-    const { time } = this.options.perception;
-    if (failure.kind === "budget") {
-      this.overrunTimes = [...this.overrunTimes.filter((then) => time - then < QUARANTINE_WINDOW_SECONDS), time];
-    }
-    if (failure.kind === "memory") this.quarantine = "It ran out of memory.";
-    else if (instance.sandbox.death) {
-      this.quarantine =
-        failure.kind === "budget"
-          ? "It overran its budget inside a built-in, which had to be cut off."
-          : "It crashed its sandbox.";
-    } else if (this.overrunTimes.length >= QUARANTINE_OVERRUNS) {
-      this.quarantine = `It overran its budget ${QUARANTINE_OVERRUNS} times in ${QUARANTINE_WINDOW_SECONDS} seconds.`;
-    } else return;
+    if (failure.kind === "budget") this.overrunTimes = withOverrun(this.overrunTimes, this.options.perception.time);
+    this.quarantine = quarantineReason(failure, instance.sandbox.death !== undefined, this.overrunTimes.length);
+    if (this.quarantine === undefined) return;
     this.debugDraw.clear();
     for (const task of this.tasks) task.flyStraight();
   }

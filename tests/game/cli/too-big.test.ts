@@ -1,8 +1,11 @@
 // Oversized input is refused by a process with a small heap. `npm run bench:refusals` times the same inputs.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { parseJsonFile } from "../../../runtime/common/json-file.ts";
 import { CLI, startServer } from "../../support/cli.ts";
-import { tempFolder } from "../../support/folders.ts";
+import { ROOT, tempFolder } from "../../support/folders.ts";
 import { OVERSIZED, refuse, SMALL_HEAP } from "../../support/oversized.ts";
 
 test.each(Object.keys(OVERSIZED))("%s is refused by its command", { tags: "long" }, async (name) => {
@@ -29,4 +32,11 @@ test("play refuses oversized packs, and goes on serving", { tags: "long" }, asyn
     for (const route of ["preview", "install"]) expect(await post(`${route}?name=a.zip`, OVERSIZED[name]())).toBe(400);
   expect(await post("export", JSON.stringify(Array(1e6).fill(0)))).toBe(400);
   expect((await fetch(server.url)).status).toBe(200);
+});
+
+test("a scenario with as many shots as the format allows opens when it is indented", () => {
+  const crossing = JSON.parse(readFileSync(join(ROOT, "game/lab/scenarios/crossing.json"), "utf8"));
+  const shots = Array.from({ length: 100_000 }, (_, index) => ({ ...crossing.shots[0], at: index / 100_000 }));
+  const text = JSON.stringify({ ...crossing, shots }, null, 2);
+  expect(parseJsonFile("many.json", text, (json) => json.shots.length)).toBe(100_000);
 });

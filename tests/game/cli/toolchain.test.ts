@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { satisfies } from "semver";
 import { expect, test } from "vitest";
 import { typeCheck } from "../../../game/cli/type-check.ts";
-import { shipped } from "../../support/fly.ts";
+import { compileMod } from "../../../runtime/loader/compile.ts";
 import { ROOT, tempFolder } from "../../support/folders.ts";
 
 const readJson = (file) => JSON.parse(readFileSync(join(ROOT, file), "utf8"));
@@ -36,7 +36,14 @@ test.each(["20.19.0", "22.12.0", "24.0.0"])("every dependency supports Node %s, 
 });
 
 test.runIf(process.platform === "linux")("a type check that times out leaves no compiler running", async () => {
-  const [{ message }] = await typeCheck(shipped.pathfinder, 5);
+  // Each line takes the compiler to its limit of five million instantiations.
+  const slowLines = Array.from({ length: 200 }, (_, index) => `export const v${index}: Tree<[${index}]> = 0;`);
+  const slowType = "type Tree<T extends unknown[]> = T['length'] extends 40 ? 0 : Tree<[...T, 0]> | Tree<[...T, 1]>;";
+  const mod = compileMod({ id: "slow", files: { "slow.ts": [slowType, ...slowLines].join("\n") } });
+  const [{ message }] = await typeCheck(mod, 1000);
   expect(message).toContain("did not finish");
-  expect(spawnSync("pgrep", ["-P", String(process.pid), "tsc"], { encoding: "utf8" }).stdout ?? "").toBe("");
+  // A compiler that outlived its parent would still have the check's folder as its working directory.
+  const { stdout } = spawnSync("sh", ["-c", "readlink /proc/[0-9]*/cwd"], { encoding: "utf8" });
+  expect(stdout).toContain(process.cwd());
+  expect(stdout).not.toMatch(/rocketthink-check-.*\(deleted\)/);
 });
