@@ -64,6 +64,8 @@ export function entrantsOf(
   const sweeps = (options.sweep ?? []).map(parseSweep);
   const [twice] = sweeps.find(([name], index) => sweeps.findIndex(([other]) => other === name) < index) ?? [];
   if (twice !== undefined) throw new InputError(`--sweep names ${twice} twice. Give all of its values in one list.`);
+  const [fixedToo] = sweeps.find(([name]) => Object.hasOwn(parseParams(options.param), name)) ?? [];
+  if (fixedToo !== undefined) throw new InputError(`${fixedToo} is given to both --param and --sweep. Choose one.`);
 
   const entrants = named.flatMap(({ compiled, mod, preset: chosen }) => {
     const fixed = Object.entries(parseParams(options.param)).filter(([param]) => appliesTo(mod, param));

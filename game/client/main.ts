@@ -66,6 +66,7 @@ byId("menu").append(button("Menu", mode.openMenu), button("Mods", mode.openMods)
 onChange(() => {
   byId("workbench").hidden = !layout.isWorkbenchOpen;
   document.body.dataset.mode = session.arena?.mode.type;
+  byId("help").hidden = session.arena?.you === null && session.can.toggleMods;
   toggle.ariaPressed = String(layout.isWorkbenchOpen);
 });
 playback.sendSpeed();

@@ -223,11 +223,13 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
       else after.delete(id);
       return { id, evictions: [planEviction(this.get(id).name, this.get(id))] };
     });
-    const [broken] = brokenLinks(before, after);
-    if (broken)
+    const broken = brokenLinks(before, after).map((reason) => reason.replace(/, which is not installed\.$/, "."));
+    if (broken.length > 0) {
+      const [what, them] = broken.length > 1 ? ["other mods", "those mods"] : ["another mod", "that mod"];
       throw new InputError(
-        `Nothing was removed, since it would break another mod: ${broken.replace(/, which is not installed\.$/, ".")} Remove that mod first.`,
+        `Nothing was removed, since it would break ${what}: ${broken.join(" ")} Remove ${them} first.`,
       );
+    }
     const objection = changes.flatMap(({ evictions }) => evictions).find(({ objection }) => objection)?.objection;
     if (objection && !force) throw new NeedsForceError(`Nothing was removed: ${objection}.`);
     return this.commit(changes);

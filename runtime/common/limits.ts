@@ -44,8 +44,10 @@ export const QUARANTINE_WINDOW_SECONDS = 10;
 export const MEMORY_BYTES = 16 * MIB;
 /** How much of that a mod can fill, as `isolation.test.ts` measures it. QuickJS and the prelude take the rest. */
 export const MOD_MEMORY_BYTES = 10.5 * MIB;
-/** A larger stack would let a deeply nested JSON text or regex overflow the host's own stack in a browser worker. */
-export const STACK_BYTES = 16 * KIB;
+/** The host's stack must hold several times this much. `docs/architecture.md` has the measured margin. */
+export const STACK_BYTES = 96 * KIB;
+/** How far past its limit the stack may grow, in code that never checks it, before a trap. */
+export const STACK_MARGIN_BYTES = 16 * KIB;
 /** Chromium allows about 124 WebAssembly memories. Sandboxes beyond this many are parked as plain bytes. */
 export const MAX_WASM_INSTANCES = 48;
 

@@ -3,7 +3,7 @@
 import type { LogLevel } from "../bindings/constants.ts";
 import { NOWHERE, type Problem } from "../common/errors.ts";
 import { LOG_BURST_LINES, LOG_LINES_PER_TICK, MAX_DISTINCT_FAULTS, MAX_MESSAGE_LENGTH } from "../common/limits.ts";
-import { type CompiledMod, codeFrameOf, locateOverrun } from "../loader/mod.ts";
+import { type CompiledMod, codeFrameOf } from "../loader/mod.ts";
 import type { HookName } from "../sandbox/description.ts";
 import type { FailureKind } from "../sandbox/failure.ts";
 
@@ -95,7 +95,7 @@ export class FaultLog {
   }
 
   describe(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
-    const { file, line } = kind === "budget" ? locateOverrun(mod, problem) : problem;
+    const { file, line } = problem;
     const frame = codeFrameOf(mod, { file, line });
     return {
       mod: this.id,

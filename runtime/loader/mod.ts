@@ -90,21 +90,6 @@ export function codeFrameOf(mod: CompiledMod, { file, line }: Location): string 
   return text === undefined || line === null ? null : codeFrame(text, line);
 }
 
-const LOOP_START = /^\s*(for|while|do)\b/;
-const HAS_NO_CODE = /^\s*($|\/\/)/;
-
-/** QuickJS attributes an interrupt at a loop's backward jump to the line before the loop. This corrects the line. */
-export function locateOverrun(mod: CompiledMod, { file, line }: Location): Location {
-  if (file === null || line === null) return { file, line };
-  const [named = "", ...below] =
-    sourceOf(mod, file)
-      ?.split("\n")
-      .slice(line - 1) ?? [];
-  const next = below.findIndex((code) => !HAS_NO_CODE.test(code));
-  const isAboveLoop = !LOOP_START.test(named) && LOOP_START.test(below[next] ?? "");
-  return { file, line: isAboveLoop ? line + 1 + next : line };
-}
-
 /**
  * Finds a line for an error that has none, by searching a module's source and skipping comments. Each needle is looked
  * for from the previous match onwards, and the last match is returned.

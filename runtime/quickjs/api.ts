@@ -5,6 +5,7 @@
  */
 
 import { BYTES_PER_OP, MAX_OPS, STACK_BYTES } from "../common/limits.ts";
+import { CallStack } from "./call-stack.ts";
 import { type HeapUse, measureHeap } from "./heap.ts";
 import type { MemoryImage } from "./image.ts";
 import {
@@ -35,7 +36,7 @@ export class Thrown {
 export type Atom = number;
 
 export const MAX_ARGUMENTS = 8;
-const RESERVE_BYTES = 32_768;
+
 const NEVER_COLLECT = -1;
 
 export function createContext(wasm: WasmInstance): ContextAddresses {
@@ -50,12 +51,12 @@ export function createContext(wasm: WasmInstance): ContextAddresses {
   c.QTS_RuntimeEnableModuleLoader(runtime, 1);
   const context = c.QTS_NewContext(runtime, INTRINSICS);
   const [argumentList, spareValue] = [c.malloc(MAX_ARGUMENTS * 4), c.malloc(VALUE_BYTES)];
-  const reserve = c.malloc(RESERVE_BYTES);
-  return { runtime, context, argumentList, spareValue, reserve, undefined: c.QTS_GetUndefined() };
+  return { runtime, context, argumentList, spareValue, undefined: c.QTS_GetUndefined() };
 }
 
 export class QuickJsApi {
   readonly meter: Pick<WasmInstance, "spend" | "opsLeft" | "allow">;
+  readonly callStack: CallStack;
   private readonly wasm: WasmInstance;
   private readonly c: WasmInstance["c"];
   private readonly values: Values;
@@ -66,6 +67,7 @@ export class QuickJsApi {
     private readonly addresses: ContextAddresses,
   ) {
     this.meter = this.wasm = wasm;
+    this.callStack = wasm.pollListener = new CallStack(wasm, addresses);
     this.c = wasm.c;
     this.values = wasm.values;
     wasm.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
@@ -264,11 +266,5 @@ export class QuickJsApi {
     this.wasm.setWord(threshold, 0);
     this.newObject();
     this.wasm.setWord(threshold, NEVER_COLLECT);
-  }
-
-  /** Gives a dead sandbox enough heap and stack to build one stack trace. Call it at most once. */
-  releaseReserves(): void {
-    this.c.free(this.addresses.reserve);
-    this.c.QTS_RuntimeSetMaxStackSize(this.addresses.runtime, 2 * STACK_BYTES);
   }
 }

@@ -3,6 +3,8 @@
  * `tests/runtime/quickjs/layout.test.ts` has a test for each value, which fails if an upgrade moves that value.
  */
 
+import { STACK_BYTES, STACK_MARGIN_BYTES } from "../common/limits.ts";
+
 export const QUICKJS_PACKAGE = "@jitl/quickjs-wasmfile-release-sync";
 /** The build refuses any other `.wasm`, because a wrong offset would corrupt memory without an error. */
 export const WASM_SHA256 = "105c3bed22d457e43e3d1c3c1c6959fda62a8fe06f0fc8a985303c3a2be72232";
@@ -24,17 +26,23 @@ export const IMPORT = {
 } as const;
 
 /** The minified names of the exports that the library's own loader does not name. */
-export const UNNAMED_EXPORTS = { runConstructors: "u", setStackPointer: "Ma" } as const;
+export const UNNAMED_EXPORTS = { runConstructors: "u", setStackPointer: "Ma", getStackPointer: "Oa" } as const;
 
 /** Linear memory is static data, then a stack that grows down from HEAP_BASE, then the heap. */
 export const STATIC_END = 90_208;
 export const HEAP_BASE = 5_333_088;
+/** A call that takes the stack pointer below this address traps. */
+export const STACK_FLOOR = HEAP_BASE - STACK_BYTES - STACK_MARGIN_BYTES;
+export const STACK_POINTER_GLOBAL = 0;
 /** Where the C library keeps the end of the heap, and where dlmalloc keeps its `malloc_state`. */
 export const HEAP_END_ADDRESS = 86_864;
 export const MALLOC_STATE_ADDRESS = 88_260;
 
 /** `JSRuntime.malloc_gc_threshold`. */
 export const GC_THRESHOLD_OFFSET = 108;
+/** `JSRuntime.atom_array` and `JSRuntime.current_stack_frame`. */
+export const ATOMS_OFFSET = 56;
+export const CURRENT_FRAME_OFFSET = 148;
 /** `JSContext.interrupt_counter`. */
 export const POLL_COUNTER_OFFSET = 232;
 
@@ -43,6 +51,19 @@ export const POLL_COUNTER_OFFSET = 232;
  * `result` are the addresses of a host call's `this` and return value, in a part of the stack that is never reached.
  */
 export const TRAMPOLINE = { pointer: 471, self: STATIC_END, result: STATIC_END + 8 } as const;
+
+/** The indices of `JS_CallInternal`, of its locals `pc` and `sf`, and of `js_poll_interrupts`. */
+export const INTERPRETER = { function: 221, counterLocal: 21, frameLocal: 25, poll: 127 } as const;
+/** The index of the parser's `next_token`. */
+export const NEXT_TOKEN_FUNCTION = 23;
+/** Offsets in a `JSStackFrame`. QuickJS uses only the lowest byte of `mode`. */
+export const FRAME = { caller: 0, function: 8, counter: 28, mode: 36 } as const;
+/** The classes of the functions that have bytecode: plain, generator, async and async generator. */
+export const SCRIPT_CLASSES: readonly number[] = [13, 16, 54, 58];
+/** `inFunction` is the offset of a function's `JSFunctionBytecode`, and the rest are offsets in that. */
+export const BYTECODE = { inFunction: 32, code: 20, file: 68, lineTableBytes: 76, lineTable: 80 } as const;
+/** Offsets in a `JSString`. The top bit of `length` is set if the characters are 16 bits wide. */
+export const STRING = { length: 4, characters: 16 } as const;
 
 /** Offsets in a `JSObject`. `previous` and `next` link the object into the garbage collector's list. */
 export const OBJECT = {

@@ -9,7 +9,8 @@
  */
 
 import { exportNames } from "virtual:sandbox-build";
-import { MAX_OPS, MEMORY_BYTES, STACK_BYTES } from "../common/limits.ts";
+import { MAX_OPS, MEMORY_BYTES, STACK_MARGIN_BYTES } from "../common/limits.ts";
+
 import type { MemoryImage } from "./image.ts";
 import {
   HEAP_BASE,
@@ -17,6 +18,7 @@ import {
   IMPORT,
   PROPERTY_TYPE_SHIFT,
   SHAPE,
+  STACK_FLOOR,
   STATIC_END,
   UNNAMED_EXPORTS,
 } from "./layout.ts";
@@ -75,16 +77,14 @@ export interface ContextAddresses {
   /** Room for one value. */
   readonly spareValue: Handle;
   readonly undefined: Handle;
-  /** A block that is freed when a sandbox dies, to make room for a stack trace in a full heap. */
-  readonly reserve: number;
 }
 
 /** Unwinds through QuickJS, where no script can catch it, because QuickJS is not safe to use once its heap is full. */
 export class OutOfMemory extends Error {}
 
 const WASM_PAGE_BYTES = 65_536;
-/** C code checks the stack limit only now and then, so the stack can grow somewhat past the limit. */
-const USED_STACK_BYTES = 4 * STACK_BYTES;
+/** The last call before the stack guard's floor can have a frame that reaches below it. */
+const LOWEST_USED_ADDRESS = STACK_FLOOR - STACK_MARGIN_BYTES;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -102,6 +102,8 @@ export class WasmInstance {
   readonly view: DataView;
   readonly values: Values;
   host = NO_HOST;
+  /** Told each time that QuickJS polls for an interrupt. */
+  pollListener: { poll(opsLeft: number): void } | undefined;
   /** Ops that the host has charged during a host call. The trampoline takes them off the meter. */
   private owed = 0;
 
@@ -136,7 +138,11 @@ export class WasmInstance {
         this.setWord(size, 0);
         return 0;
       },
-      [IMPORT.shouldInterrupt]: (): number => (this.opsLeft() < 0 ? 1 : 0),
+      [IMPORT.shouldInterrupt]: (): number => {
+        const left = this.opsLeft();
+        this.pollListener?.poll(left);
+        return left < 0 ? 1 : 0;
+      },
       [IMPORT.callFunction]: (id: number, count: number, address: number, _: number, __: number): number => {
         this.host.callFunction(id, count, address);
         const charge = Math.min(this.owed, MAX_OPS + 1);
@@ -206,7 +212,7 @@ export class WasmInstance {
 
   /** Wipes the previous sandbox's data first, so that no mod can read another's memory or depend on it. */
   restore({ statics, heap }: MemoryImage): void {
-    this.bytes.fill(0, HEAP_BASE - USED_STACK_BYTES, this.heapEnd);
+    this.bytes.fill(0, LOWEST_USED_ADDRESS, this.heapEnd);
     this.bytes.set(statics);
     this.bytes.set(heap, HEAP_BASE);
     this.c.setStackPointer(HEAP_BASE);

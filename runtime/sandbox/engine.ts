@@ -33,7 +33,7 @@ const PRELUDE_FUNCTIONS = [
   "parseParams",
   "readAirframe",
   "readError",
-  "readStack",
+
   "inspect",
   "fingerprint",
   "registerRoot",

@@ -3,7 +3,7 @@
 import type { Location } from "../common/errors.ts";
 import { inMiB, MAX_MESSAGE_LENGTH, MOD_MEMORY_BYTES } from "../common/limits.ts";
 import { type CompiledMod, locateText } from "../loader/mod.ts";
-import { OutOfMemory } from "../quickjs/index.ts";
+import { OutOfMemory, type QuickJsApi } from "../quickjs/index.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
 
@@ -58,10 +58,11 @@ export function failureFromReport(report: string): Failure {
 }
 
 /** @param error What unwound through QuickJS, other than the meter's trap. */
-export function failureFromCrash(error: unknown, stack: string): Failure {
+export function failureFromCrash(error: unknown, callStack: QuickJsApi["callStack"]): Failure {
+  const stack = callStack.trace();
   if (error instanceof OutOfMemory) return new Failure("memory", MEMORY_MESSAGE, stack);
-  const isHostStack = /call stack|recursion/i.test(String(error));
-  return isHostStack
+  // An embedder that calls from deep in its own stack can still run out of it.
+  return callStack.hasOverflowed || /call stack|recursion/i.test(String(error))
     ? new Failure("stack", STACK_MESSAGE, stack)
     : new Failure("exception", `The engine crashed (${error}).`, stack);
 }

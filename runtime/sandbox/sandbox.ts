@@ -130,16 +130,17 @@ export class Sandbox implements Borrower {
     const { api } = quickJs;
     this.granted = allowance;
     api.meter.allow(allowance);
+    api.callStack.begin(allowance);
     try {
       let result: Result | Failure | Thrown = catchThrown(task, quickJs, given as Given);
       const left = api.meter.opsLeft();
       if (left >= 0 && !api.hasTemporaries) this.lastOps = allowance - left;
       else {
-        if (result instanceof Thrown) {
+        if (left < 0) result = overrun(allowance, api.callStack.overrunTrace ?? "");
+        else if (result instanceof Thrown) {
           this.grant(api, INTROSPECTION_OPS);
           result = readError(quickJs, result.value);
         }
-        if (left < 0) result = overrun(allowance, result instanceof Failure ? result.stack : "");
         this.grant(api, OVERHEAD_OPS);
         api.releaseTemporaries();
         this.grant(api, 0);
@@ -148,10 +149,12 @@ export class Sandbox implements Borrower {
       // A thrown value is always a temporary, so the branch above has turned any Thrown into a Failure.
       return result as Result | Failure;
     } catch (error) {
-      const isTrap = api.meter.opsLeft() < -TRAP_MARGIN_OPS && !(error instanceof OutOfMemory);
-      this.grant(api, INTROSPECTION_OPS);
-      const stack = captureStack(quickJs);
-      this.death = isTrap ? overrun(allowance, stack) : failureFromCrash(error, stack);
+      const { callStack } = api;
+      const isOutOfOps = api.meter.opsLeft() < -TRAP_MARGIN_OPS && !(error instanceof OutOfMemory);
+      this.grant(api, 0);
+      this.death = isOutOfOps
+        ? overrun(allowance, callStack.overrunTrace ?? callStack.traceOfRunaway())
+        : failureFromCrash(error, callStack);
       this.close();
       return this.death;
     }
@@ -205,14 +208,4 @@ function readError(quickJs: QuickJs, error: Handle): Failure {
   return report instanceof Thrown
     ? new Failure("exception", "Threw a value that could not be read.")
     : failureFromReport(report);
-}
-
-/** The frames of the call that died are still on QuickJS's stack, so a new Error lists them. */
-function captureStack({ api, boot }: QuickJs): string {
-  try {
-    api.releaseReserves();
-    return api.readText(api.call(boot.prelude.readStack));
-  } catch {
-    return "";
-  }
 }

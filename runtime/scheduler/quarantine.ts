@@ -12,6 +12,7 @@ export function withOverrun(times: readonly number[], now: number): number[] {
 export function quarantineReason({ kind }: Failure, isSandboxDead: boolean, overruns: number): string | undefined {
   if (kind === "memory") return "It ran out of memory.";
   if (isSandboxDead && kind === "budget") return "It overran its budget inside a built-in, which had to be cut off.";
+  if (isSandboxDead && kind === "stack") return "It overflowed its stack inside a built-in, which had to be cut off.";
   if (isSandboxDead) return "It crashed its sandbox.";
   if (overruns < QUARANTINE_OVERRUNS) return undefined;
   return `It overran its budget ${QUARANTINE_OVERRUNS} times in ${QUARANTINE_WINDOW_SECONDS} seconds.`;

@@ -97,8 +97,7 @@ describeInBrowser("the game", (rig) => {
     await press(page, "Settings");
     await page.getByLabel("Dash key").click();
     await page.keyboard.press("ControlLeft");
-    expect(await page.locator("#settings").textContent()).toMatch(/DashSpace.*Choose another key/);
-    await page.getByLabel("Dash key").click();
+    expect(await page.locator("#settings").textContent()).toMatch(/DashPress a key.*Choose another key/);
     await page.keyboard.press("KeyX");
     await page.getByLabel("Sound").uncheck();
     await page.reload();

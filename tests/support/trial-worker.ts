@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { build } from "vite";
 import { sandboxPlugin } from "../../runtime/build/sandbox-plugin.ts";
 import { compileMod } from "../../runtime/loader/compile.ts";
+import { RECURSIONS, recursionMod } from "../cases/recursions.ts";
 import { guidance, modOf, readCase, shipped } from "./fly.ts";
 import { ROOT } from "./folders.ts";
 
@@ -26,14 +27,11 @@ export async function bundleTrials() {
   return output[0].code;
 }
 
-/** Code that nests too deeply for the sandbox's stack, each in a way that also uses much of the host's stack. */
-export const NESTED = [
-  'eval("(".repeat(5000))',
-  'new RegExp("(?:".repeat(5000))',
-  'eval("{".repeat(5000))',
-  "Vec.zero.add({ get x() { return Vec.zero.add(this).x; } })",
-  "let a = []; for (let i = 0; i < 3000; i++) a = [a]; JSON.stringify(a)",
-].map((body) => ({ file: body, mod: modOf(guidance(`think() { ${body}; }, thinkEvery: 1`)) }));
+/** Each kind of recursion, far deeper than the sandbox's stack allows. */
+export const NESTED = Object.entries(RECURSIONS).map(([file, expression]) => ({
+  file,
+  mod: modOf({ "test.js": recursionMod(expression) }),
+}));
 
 const wanderer =
   guidance(`airframe: { salvo: 3, fuse: 40, speed: 500 }, state: () => ({ phase: 0 }), launch({ state }) { state.phase = Math.random() * 6; },

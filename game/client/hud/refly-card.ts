@@ -2,6 +2,7 @@ import type { Ghost } from "../../lab/ghost.ts";
 import type { ReflyResult } from "../../lab/refly.ts";
 import type { Child } from "../dom.ts";
 import { button, element, header, hint, setChildren, strong, tableRow } from "../dom.ts";
+import { formatParam } from "../format-param.ts";
 import type { Camera } from "../scene/camera.ts";
 import { onChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
@@ -30,7 +31,7 @@ function cells({ end, victim, approach, time }: Ghost): string[] {
 function content(result: ReflyResult): Child[] {
   const rows = (["before", "after"] as const).map((when) => {
     const code = result.hasNewCode ? [when === "before" ? "old code" : "new code"] : [];
-    const values = result.changes.map((change) => `${change.name} ${change[when]}`);
+    const values = result.changes.map((change) => `${change.name} ${formatParam(change[when])}`);
     return tableRow("td", [when, [...code, ...values].join(", ") || "no change", ...cells(result[when])], when);
   });
   const hide = button("Hide", () => following.showGhosts(undefined));

@@ -2,7 +2,7 @@
 
 import { type JoinRequest, MAX_NAME_LENGTH, type Roster } from "../../net/protocol.ts";
 import { TEAMS } from "../../sim/game-modes.ts";
-import { button, type Child, dimText, div, element, renderIfChanged } from "../dom.ts";
+import { button, type Child, dimText, div, element, hint, renderIfChanged } from "../dom.ts";
 import { rosterList } from "../hud/roster.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
@@ -57,6 +57,7 @@ export class JoinMenu {
     void session.runner.requestSeat({ type: "seat", name, as });
     if (this.isBetweenMatches && as !== "spectator")
       notice.show("note", "You join when the next match starts, if it has a free place.");
+    else if (this.isBetweenMatches) notice.show("note", "You watch the next match when it starts.");
     this.dialog?.close();
   }
 
@@ -78,7 +79,11 @@ export class JoinMenu {
     this.name.disabled = typeof roster?.you === "number";
     if (roster && this.name.disabled) this.name.value = roster.name;
     renderIfChanged(this.buttons, [roster?.you, roster?.hasTeams], () => this.choices());
-    renderIfChanged(this.people, roster?.people ?? [], () => [rosterList(roster)]);
+    const mayBeAway = roster?.you === null && roster.people.some(({ isAway }) => isAway);
+    renderIfChanged(this.people, [roster?.people, mayBeAway], () => [
+      rosterList(roster),
+      mayBeAway && hint("If you were playing in this browser, Join gives you your place back."),
+    ]);
     renderIfChanged(this.invitations, roster?.invitations ?? [], () => roster?.invitations.map(invitationField) ?? []);
   }
 

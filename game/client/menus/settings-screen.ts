@@ -29,8 +29,8 @@ export function openSettings(): HTMLDialogElement {
     const action = listening;
     if (!action) return;
     event.preventDefault();
-    listening = undefined;
     const { code } = event;
+    if (code === "Escape" || canBind(code)) listening = undefined;
     warning.textContent = code === "Escape" ? "" : sideEffectOf(settings.current.keys, action, code);
     if (code !== "Escape" && canBind(code))
       settings.update((settings) => ({ keys: rebind(settings.keys, action, code) }));

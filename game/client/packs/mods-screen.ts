@@ -16,6 +16,15 @@ function statusOf(report: ModReport | undefined): string {
   return report.faults.length > 0 && report.status === "running" ? "has faults" : report.status;
 }
 
+/** Turning a library off does not take it from the mods that import it. */
+function statusWhenOff(library: string): string {
+  const users = session.catalogue.filter(
+    ({ id, manifest }) =>
+      Object.hasOwn(manifest.dependencies ?? {}, library) && !settings.current.disabled.includes(id),
+  );
+  return users.length > 0 ? `off, but imported by ${users.map(({ id }) => id).join(", ")}` : "off";
+}
+
 /** @param openFile Omitted in a page mode that cannot install packs. */
 export function createModsScreen(
   service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "installed" | "remove">>,
@@ -37,7 +46,7 @@ export function createModsScreen(
     const rows = session.catalogue.map(({ id, manifest: { name, description, author, version } }) => {
       const report = session.mods.find((mod) => mod.id === id);
       const isOn = !settings.current.disabled.includes(id);
-      const status = isOn ? statusOf(report) : "off";
+      const status = isOn ? statusOf(report) : statusWhenOff(id);
       const why = report?.quarantine ?? report?.faults[0]?.message ?? "";
       return { id, name, description, author, version, isOn, status, color: report?.color, why };
     });

@@ -58,7 +58,7 @@ export class PackOffers {
 
   offerDropped(name: string, bytes: Uint8Array<ArrayBuffer>): void {
     this.enqueue(name, async () => {
-      if (!(await this.offer(name, bytes))) notice.show("good", `All of ${name} is installed already.`);
+      if (!(await this.offer(name, bytes))) notice.show("note", `All of ${name} is installed already.`);
     });
   }
 
@@ -84,7 +84,7 @@ export class PackOffers {
     const ids = offer.mods.map(({ id }) => id);
     for (const id of ids) setModEnabled(id, true);
     selection.selectWhenLoaded(ids);
-    notice.show(notes.length > 0 ? "kept" : "good", [`Installed ${offer.name}.`, ...notes].join(" "));
+    notice.show(notes.length > 0 ? "kept" : "note", [`Installed ${offer.name}.`, ...notes].join(" "));
     return true;
   }
 }

@@ -3,6 +3,7 @@ import { COMPILE_TIMEOUT_MS } from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
 import type { InstallPreview } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
+import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
 import GameWorker from "../worker/main.ts?worker";
 import { connect, type WorkerName } from "../worker/rpc.ts";
@@ -30,6 +31,17 @@ export class SitePacks implements PackService {
   /** The ids of the mods that the browser is keeping. */
   installed: readonly string[] = [];
   private readonly siteZip = fetchSiteZip();
+  /** Tells the site's other tabs when the stored mods change. */
+  private readonly changes = new BroadcastChannel(STORAGE_KEY);
+
+  constructor() {
+    this.changes.onmessage = (): void => void this.load().catch(({ message }: Error) => notice.show("bad", message));
+  }
+
+  private async announceChange(): Promise<void> {
+    this.changes.postMessage(null);
+    await this.load();
+  }
 
   /** Each job gets a new worker, because untrusted code can hang the compiler and only a worker can be terminated. */
   private async run<Result>(job: (site: BirpcReturn<SiteWorker>) => Promise<Result>): Promise<Result> {
@@ -61,13 +73,13 @@ export class SitePacks implements PackService {
 
   async install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]> {
     const backups = await this.run((site) => site.install(name, bytes, force));
-    await this.load();
+    await this.announceChange();
     return backups;
   }
 
   async remove(id: string): Promise<void> {
     await this.run((site) => site.remove(id));
-    await this.load();
+    await this.announceChange();
   }
 
   export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>> {

@@ -6,8 +6,10 @@
 import { type BindingParams, Pane } from "tweakpane";
 import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
 import { button, dimText, div, element, h2, hint, setChildren } from "../dom.ts";
+import { formatParam } from "../format-param.ts";
 import { onChange } from "../state/changes.ts";
 import { tunedParams, tuneParams } from "../state/mod-settings.ts";
+import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 
@@ -19,8 +21,20 @@ function controlFor(name: string, { choices, min, max, step, default: initial }:
   if (choices) return { label: name, options: choices.map((value) => ({ text: String(value), value })) };
   if (typeof initial !== "number") return { label: name };
   // Tweakpane's own format would show 0.0015 as 0.00.
-  const format = (value: number): string => String(Number(value.toPrecision(6)));
+  const format = formatParam;
   return { label: name, format, ...(isLimit(min) && { min }), ...(isLimit(max) && { max }), ...(step && { step }) };
+}
+
+/** Tweakpane puts the old value back, with no word, when it cannot read what was typed. */
+function reportRefusedText(name: string, control: HTMLElement, holder: { value: ParamValue }): void {
+  const onChanged = ({ target }: Event): void => {
+    const [typed, before] = [(target as HTMLInputElement).value, holder.value];
+    setTimeout(() => {
+      if (holder.value === before && Number.isNaN(Number(typed)))
+        notice.show("bad", `"${typed}" is not a number, so ${name} is still ${before}.`);
+    });
+  };
+  control.addEventListener("change", onChanged, { capture: true });
 }
 
 /** Returns a function that updates the controls from the tuned values. */
@@ -39,6 +53,7 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
           [name]: typeof value === "number" && !spec.choices ? Number(value.toPrecision(12)) : value,
         });
     });
+    if (typeof spec.default === "number" && !spec.choices) reportRefusedText(name, binding.element, holder);
     return { name, holder, binding };
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];

@@ -4,6 +4,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { QUICKJS_PACKAGE, WASM_SHA256 } from "../layout.ts";
 import { addMeter, METER_EXPORTS } from "./meter.ts";
+import { addProgramCounter } from "./program-counter.ts";
+import { addStackGuard } from "./stack-guard.ts";
 import { addTrampoline } from "./trampoline.ts";
 import { WasmModule } from "./wasm-binary.ts";
 
@@ -13,7 +15,7 @@ export interface RewrittenQuickJs {
   readonly exportNames: Record<string, string>;
 }
 
-/** Checks that the installed QuickJS is the build that `layout.ts` describes, and adds the meter and the trampoline. */
+/** Checks that the installed QuickJS is the build that `layout.ts` describes, and makes our changes to it. */
 export function rewriteQuickJs(root: string): RewrittenQuickJs {
   const file = createRequire(join(root, "package.json")).resolve(`${QUICKJS_PACKAGE}/wasm`);
   const wasm = new Uint8Array(readFileSync(file));
@@ -24,6 +26,8 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
     );
   const module = new WasmModule(wasm);
   addTrampoline(module, addMeter(module));
+  addProgramCounter(module);
+  addStackGuard(module);
   const loader = readFileSync(join(dirname(file), "emscripten-module.browser.mjs"), "utf8");
   const minified = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)].map(([, name, short]) => [name, short]);
   return {

@@ -5,13 +5,11 @@
  * trampoline passes `this` and the result at fixed addresses, and takes the host's charge off the meter itself.
  */
 import { IMPORT, TAG, TRAMPOLINE } from "../layout.ts";
-import { constant, get, leb, OPCODE as OP, SECTION, set, TYPE, type WasmModule } from "./wasm-binary.ts";
+import { constant, get, leb, local, OPCODE as OP, SECTION, set, TYPE, type WasmModule } from "./wasm-binary.ts";
 
 /** `JSValue (JSContext *context, JSValue this, int count, JSValue *arguments, int magic)`. */
 const PARAMETERS = [TYPE.i32, TYPE.i64, TYPE.i32, TYPE.i32, TYPE.i32];
 const [SPARE, THIS, COUNT, ARGUMENTS, MAGIC] = [0, 1, 2, 3, 4];
-
-const local = (index: number): number[] => [OP.localGet, index];
 
 export function addTrampoline(module: WasmModule, ops: number): void {
   const host = module.imported("function").indexOf(IMPORT.callFunction);

@@ -52,6 +52,38 @@ export const SECTION = { type: 1, function: 3, table: 4, global: 6, export: 7, e
 export const TYPE = { i32: 0x7f, i64: 0x7e, function: 0x60, none: 0x40 } as const;
 const HEADER_BYTES = 8;
 
+export interface Instruction {
+  readonly opcode: number;
+  readonly bytes: Uint8Array;
+}
+
+export interface WasmFunction {
+  readonly index: number;
+  readonly type: number;
+  /** The declarations of its locals, as they are encoded, and how many locals they declare. */
+  readonly declarations: Uint8Array;
+  readonly locals: number;
+  readonly instructions: readonly Instruction[];
+}
+
+type Edit = (instruction: Instruction, within: WasmFunction, position: number) => number[] | undefined;
+
+/** The first operand of an instruction whose opcode is one byte: a callee, a type or a local. */
+export const operandOf = ({ bytes }: Instruction): number => new WasmReader(bytes.subarray(1)).number();
+
+function readBody(body: Uint8Array): Omit<WasmFunction, "index" | "type"> {
+  const reader = new WasmReader(body);
+  let locals = 0;
+  for (let groups = reader.number(); groups > 0; groups--, reader.byte()) locals += reader.number();
+  const declarations = body.subarray(0, reader.offset);
+  const instructions: Instruction[] = [];
+  while (!reader.done) {
+    const start = reader.offset;
+    instructions.push({ opcode: readInstruction(reader), bytes: body.subarray(start, reader.offset) });
+  }
+  return { declarations, locals, instructions };
+}
+
 /** A module that is being added to. Appending leaves every existing index as it is. */
 export class WasmModule {
   readonly sections = new Map<number, Uint8Array>();
@@ -89,6 +121,36 @@ export class WasmModule {
     return this.imported("function").length + this.append(SECTION.function, leb(type));
   }
 
+  /** The module's own functions, in index order. */
+  functions(): WasmFunction[] {
+    const [types, code] = [this.open(SECTION.function), this.open(SECTION.code)];
+    const first = this.imported("function").length;
+    code.number();
+    return Array.from({ length: types.number() }, (_, position) => {
+      const type = types.number();
+      return { index: first + position, type, ...readBody(code.take(code.number())) };
+    });
+  }
+
+  /** Replaces each instruction for which `edit` returns code. */
+  editInstructions(edit: Edit): void {
+    const bodies = this.functions().map((within) => {
+      const code = within.instructions.map((instruction, at) => edit(instruction, within, at) ?? instruction.bytes);
+      return sized(concat([within.declarations, ...code]));
+    });
+    this.sections.set(SECTION.code, concat([leb(bodies.length), ...bodies]));
+  }
+
+  /** The indices of the functions that an indirect call can reach. */
+  tableEntries(): number[] {
+    const reader = this.open(SECTION.element);
+    return Array.from({ length: reader.number() }).flatMap(() => {
+      reader.number();
+      while (readInstruction(reader) !== OPCODE.end);
+      return Array.from({ length: reader.number() }, () => reader.number());
+    });
+  }
+
   toBytes(): Uint8Array<ArrayBuffer> {
     return concat([this.header, ...[...this.sections].flatMap(([id, content]) => [[id], sized(content)])]);
   }
@@ -96,6 +158,7 @@ export class WasmModule {
 
 export const get = (global: number): number[] => [OPCODE.globalGet, ...leb(global)];
 export const set = (global: number): number[] => [OPCODE.globalSet, ...leb(global)];
+export const local = (index: number): number[] => [OPCODE.localGet, ...leb(index)];
 export const constant = (value: number): number[] => [OPCODE.const, ...leb(value)];
 
 export const OPCODE = {
@@ -104,9 +167,11 @@ export const OPCODE = {
   if: 0x04,
   end: 0x0b,
   call: 0x10,
+  callIndirect: 0x11,
   select: 0x1b,
   localGet: 0x20,
   localSet: 0x21,
+  localTee: 0x22,
   globalGet: 0x23,
   globalSet: 0x24,
   load64: 0x29,
@@ -115,6 +180,7 @@ export const OPCODE = {
   const: 0x41,
   lessThan: 0x48,
   atLeast: 0x4e,
+  add: 0x6a,
   subtract: 0x6b,
   shiftRight: 0x76,
   memoryCopy: 0xfc0a,
@@ -131,9 +197,9 @@ export function readInstruction(reader: WasmReader): number {
   else if (opcode === 0x43 || opcode === 0x44) {
     reader.take(opcode === 0x43 ? 4 : 8);
     operands = 0;
-  } else if (opcode === 0x11 || within(0x28, 0x3e) || opcode === OPCODE.memoryCopy) operands = 2;
+  } else if (opcode === OPCODE.callIndirect || within(0x28, 0x3e) || opcode === OPCODE.memoryCopy) operands = 2;
   else if (within(0x02, 0x04) || within(0x0c, 0x0d) || within(0x20, 0x24) || within(0x3f, 0x42)) operands = 1;
-  else if (opcode === 0x10 || opcode === OPCODE.memoryFill) operands = 1;
+  else if (opcode === OPCODE.call || opcode === OPCODE.memoryFill) operands = 1;
   else if (within(0x45, 0xc4) || within(0xfc00, 0xfc07)) operands = 0;
   else if ([0x00, 0x01, 0x05, 0x0b, 0x0f, 0x1a, 0x1b].includes(opcode)) operands = 0;
   else throw new Error(`Cannot meter the WebAssembly opcode 0x${opcode.toString(16)}`);

@@ -73,10 +73,6 @@ export function readError(error: unknown): string {
     : `exception\f${stack}\f${error.name}: ${message}`;
 }
 
-export function readStack(): string | undefined {
-  return new NativeError().stack;
-}
-
 /** Returns a line for each field: its name, a tab, and its value. */
 export function inspect(memory: Record<string, unknown>): string {
   const rounded = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));
