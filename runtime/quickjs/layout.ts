@@ -54,8 +54,7 @@ export const TRAMPOLINE = { pointer: 471, self: STATIC_END, result: STATIC_END +
 
 /** The indices of `JS_CallInternal`, of its locals `pc` and `sf`, and of `js_poll_interrupts`. */
 export const INTERPRETER = { function: 221, counterLocal: 21, frameLocal: 25, poll: 127 } as const;
-/** The index of the parser's `next_token`. */
-export const NEXT_TOKEN_FUNCTION = 23;
+
 /** Offsets in a `JSStackFrame`. QuickJS uses only the lowest byte of `mode`. */
 export const FRAME = { caller: 0, function: 8, counter: 28, mode: 36 } as const;
 /** The classes of the functions that have bytecode: plain, generator, async and async generator. */

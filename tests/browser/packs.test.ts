@@ -147,8 +147,11 @@ describeInBrowser("packs in the game", (rig) => {
     await game.page.reload();
     await game.ready();
     await expectToFire(game, "wasp", "buzz");
-    await press(game.page, "Mods");
-    await press(game.page, "Remove wasp");
+    const second = await GamePage.open(game.page.context(), `${url}/some/where/`);
+    await second.drop(join(home, "wasp.zip"));
+    await second.page.getByText("All of wasp.zip is installed already.").waitFor();
+    await press(second.page, "Mods");
+    await press(second.page, "Remove wasp");
     await expect.poll(() => game.mod("wasp")).toBeUndefined();
     expect(game.errors).toEqual([]);
   });

@@ -72,6 +72,10 @@ describeInBrowser("the workbench", (rig) => {
     await page.keyboard.press("KeyW");
     expect([await field.inputValue(), await page.locator("#params .tuned").count()]).toEqual(["750", 1]);
 
+    await field.fill("15deg");
+    await field.press("Enter");
+    await page.getByText('"15deg" is not a number, so turn is still 750.').waitFor();
+
     save({ "m.ts": tunable(0).replace("max: 2000", "max: 500").replace("1500", "400") });
     await page.getByText("no longer allows your turn of 750").waitFor();
     expect([await field.inputValue(), await page.locator("#params .tuned").count()]).toEqual(["0", 0]);

@@ -36,7 +36,8 @@ export const RECURSIONS = {
   parentheses: "eval('('.repeat(n) + 0 + ')'.repeat(n))",
   blocks: "eval('{'.repeat(n) + '}'.repeat(n))",
   elseIf: "eval('if (0); else '.repeat(n) + ';')",
-  arrows: "eval('() => '.repeat(n) + 0)",
+  arrows: "eval('a => '.repeat(n) + 0)",
+  templates: "eval('`$'.concat('{').repeat(n) + 0 + '}`'.repeat(n))",
   pattern: "eval('(' + '['.repeat(n) + 'a' + ']'.repeat(n) + ') => 0')",
 };
 

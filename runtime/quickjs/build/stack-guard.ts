@@ -7,7 +7,7 @@
  * Where QuickJS checks nothing, as in a chain of iterator helpers, the call traps a little past the limit.
  */
 
-import { IMPORT, INTERPRETER, NEXT_TOKEN_FUNCTION, STACK_FLOOR, STACK_POINTER_GLOBAL } from "../layout.ts";
+import { IMPORT, INTERPRETER, STACK_FLOOR, STACK_POINTER_GLOBAL } from "../layout.ts";
 import {
   constant,
   get,
@@ -23,13 +23,8 @@ import {
 /** A call to the host can come back into the sandbox, through several frames of the host's JavaScript. */
 const HOST_CALL_BYTES = 768;
 
-/**
- * An estimate from the number of locals, in the multiples of 16 that the stack pointer needs. The parser takes about
- * fifteen calls for each pair of parentheses, so at the usual rate it would refuse source that mod api 1 accepts.
- */
-function frameBytes({ locals }: WasmFunction, isInParser: boolean): number {
-  return 16 * Math.ceil(isInParser ? (locals + 1) / 8 : 1 + locals / 4);
-}
+/** An estimate from the number of locals, in the multiples of 16 that the stack pointer needs. */
+const frameBytes = ({ locals }: WasmFunction): number => 16 * Math.ceil(2 + locals / 4);
 
 function reachableFrom(start: number, callees: ReadonlyMap<number, readonly number[]>): Set<number> {
   const reached = new Set([start]);
@@ -70,7 +65,6 @@ export function addStackGuard(module: WasmModule): void {
     functions.map(({ index, instructions }) => [index, [...new Set(instructions.flatMap(targetsOf))]]),
   );
   const reachable = new Map(functions.map(({ index }) => [index, reachableFrom(index, callees)]));
-  const isInParser = (index: number): boolean => callees.get(index)?.includes(NEXT_TOKEN_FUNCTION) ?? false;
 
   module.editInstructions((instruction, within) => {
     // The interpreter has a frame of its own in linear memory, and checks the limit itself.
@@ -78,6 +72,6 @@ export function addStackGuard(module: WasmModule): void {
     const targets = targetsOf(instruction);
     if (targets.includes(host)) return charged(instruction, HOST_CALL_BYTES);
     const canRecur = targets.some((target) => reachable.get(target)?.has(within.index));
-    return canRecur ? charged(instruction, frameBytes(within, isInParser(within.index))) : undefined;
+    return canRecur ? charged(instruction, frameBytes(within)) : undefined;
   });
 }

@@ -104,6 +104,7 @@ describe.concurrent("the lab's commands", () => {
     for (const args of [
       ["quake3:nope"],
       ["quake3", "--sweep", "blend=0:9:3"],
+      ["quake3", "--sweep", "blend=0.1,0.2", "--param", "blend=0.3"],
       ["quake3", "--scenario", "fixed.json"],
       ["quake3", "--html", "no/such/a.html"],
     ]) {

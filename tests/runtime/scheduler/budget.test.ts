@@ -13,8 +13,7 @@ describe("runaway mods", () => {
     const { result } = await besideQuake3(shipped.quake3, mod);
     const { faults } = result.mods[1];
     expect(new Set(faults.map((fault) => fault.kind))).toEqual(new Set([kind]));
-    // An empty loop at the top level compiles to code that has no line.
-    expect(faults[0]).toMatchObject({ file, line: kind === "load" ? null : expect.any(Number) });
+    expect(faults[0]).toMatchObject({ file, line: expect.any(Number) });
     expect(result.track).toEqual((await besideQuake3(shipped.quake3)).result.track);
     expect((await besideQuake3(shipped.quake3, mod)).result).toEqual(result);
   });
