@@ -1,57 +1,61 @@
 /**
- * Turns a mod's files into plain data that a sandbox can load. Types are stripped and nothing else changes, so line
- * numbers are preserved and the code that a user reads is the code that runs. No mod code runs here.
+ * Turns a mod's files into plain data that a sandbox can load. Types are stripped and lines are marked, and all code
+ * stays on the line where its author wrote it. No mod code runs here.
  */
 
-import { transform } from "sucrase";
-import { InputError, inFile } from "../common/errors.ts";
+import { InputError } from "../common/errors.ts";
 import { Hash } from "../common/hash.ts";
 import { parseJsonFile } from "../common/json-file.ts";
 import { API_VERSION, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
 import { suggest } from "../common/suggest.ts";
+import { joinPath, specifiersOfNamedImports } from "./imports.ts";
+import { markLines } from "./line-marks.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
+import { packageAt } from "./packages.ts";
+import { applyEdits, isTypeScript, parseNodes } from "./syntax.ts";
+import { prepareForStripping, refuseUnsupported, stripTypes } from "./typescript.ts";
 
-/**
- * Sucrase silently drops a namespace and its contents. Without this check, the only symptom would be a missing name.
- */
-function refuseNamespaces(file: string, source: string, code: string): void {
-  const NAMESPACE = /^\s*(export\s+)?namespace\s+[\w$.]+\s*\{/;
-  const kept = code.split("\n");
-  const index = source.split("\n").findIndex((text, line) => NAMESPACE.test(text) && !NAMESPACE.test(kept[line] ?? ""));
-  if (index < 0) return;
-  throw new InputError(
-    "A mod cannot have a namespace. Use a file of its own, or `declare namespace` for types alone.",
-    { file, line: index + 1 },
-  );
+/** Adds to `namedImports` each file from which this one imports anything but the default export. */
+function compileScript(file: string, source: string, namedImports: Set<string | undefined>): string {
+  const nodes = parseNodes(file, source) ?? [];
+  refuseUnsupported(file, nodes);
+  for (const specifier of specifiersOfNamedImports(nodes)) namedImports.add(joinPath(file, specifier));
+  const marks = markLines(file, nodes);
+  if (!isTypeScript(file)) return applyEdits(source, marks);
+  return stripTypes(file, applyEdits(source, [...marks, ...prepareForStripping(source, nodes)]));
 }
 
-function stripTypes(file: string, source: string): string {
-  try {
-    return transform(source, { transforms: ["typescript"], disableESTransforms: true }).code;
-  } catch (error) {
-    if (error instanceof RangeError) throw new InputError("The code is nested too deeply.", inFile(file));
-    if (!(error instanceof Error)) throw error;
-    const [, message = error.message, line] = /^(.*) \((\d+):\d+\)$/s.exec(error.message) ?? [];
-    throw new InputError(`SyntaxError: ${message}`, { file, line: line ? Number(line) : null });
-  }
+/** An export for each key takes ops to load, so they are made only for a file that is imported by its keys. */
+function compileJson(file: string, source: string, isImportedByKey: boolean): string {
+  const [value, json] = parseJsonFile(file, source, (parsed) => [parsed, JSON.stringify(parsed)] as const);
+  if (!isImportedByKey || typeof value !== "object" || value === null) return `export default ${json};`;
+  const keys = Object.keys(value).filter((key) => key !== "default");
+  const exports = keys.map(
+    (key, index) => `const v${index} = all[${JSON.stringify(key)}]; export { v${index} as ${JSON.stringify(key)} };`,
+  );
+  return `const all = ${json}; export default all; ${exports.join("")}`;
 }
 
 /** A file that does not compile is a problem only if something imports it. */
-function compileModule(file: string, source: string): Module {
-  try {
-    if (/\.m?ts$/.test(file)) {
-      const code = stripTypes(file, source);
-      refuseNamespaces(file, source, code);
-      return { code };
+function compileModules(source: ModSource, files: readonly [path: string, text: string][]): CompiledMod["modules"] {
+  const namedImports = new Set<string | undefined>();
+  const compile = (path: string, file: string, text: string): Module => {
+    try {
+      if (isJson(path)) return { code: compileJson(file, text, namedImports.has(file)) };
+      const isBundle = packageAt(source.files, path) !== undefined && !isTypeScript(path);
+      return { code: isBundle ? text : compileScript(file, text, namedImports) };
+    } catch (error) {
+      if (error instanceof InputError) return { problem: error.toProblem() };
+      throw error;
     }
-    if (!file.endsWith(".json")) return { code: source };
-    return { code: `export default ${parseJsonFile(file, source, JSON.stringify)};` };
-  } catch (error) {
-    if (error instanceof InputError) return { problem: error.toProblem() };
-    throw error;
-  }
+  };
+  const root = rootOf(source);
+  const jsonLast = files.toSorted(([a], [b]) => Number(isJson(a)) - Number(isJson(b)));
+  return Object.fromEntries(jsonLast.map(([path, text]) => [root + path, compile(path, root + path, text)]));
 }
+
+const isJson = (path: string): boolean => path.endsWith(".json");
 
 function checkSize(files: [string, string][]): void {
   const size = files.reduce((sum, [, content]) => sum + content.length, 0);
@@ -97,7 +101,7 @@ export function compileMod(source: ModSource): CompiledMod {
     const manifestText = source.files[MANIFEST_FILE];
     const manifest =
       manifestText === undefined ? { api: API_VERSION } : parseManifest(root + MANIFEST_FILE, manifestText);
-    const modules = Object.fromEntries(files.map(([path, text]) => [root + path, compileModule(root + path, text)]));
+    const modules = compileModules(source, files);
     const hash = files.reduce((sum, [path, text]) => sum.text(path).text(text), new Hash()).toString();
     return { source, hash, manifest, main: findMain(id, root, manifest, modules), modules };
   } catch (error) {

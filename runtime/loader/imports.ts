@@ -2,7 +2,9 @@
 
 import { InputError } from "../common/errors.ts";
 import { closestMatch } from "../common/suggest.ts";
-import { type CompiledMod, findModule, locateText, ownerOf, rootOf } from "./mod.ts";
+import { type CompiledMod, findModule, locateText, ownerOf, RESERVED_ID, rootOf } from "./mod.ts";
+import { PACKAGE_MAIN, packageAt, packageFolder, packagesIn, splitSpecifier } from "./packages.ts";
+import type { NodeInTree } from "./syntax.ts";
 
 export const SDK_MODULE = "rocketthink/sdk";
 
@@ -15,6 +17,30 @@ export function joinPath(importer: string, specifier: string): string | undefine
     } else if (part !== "." && part !== "") parts.push(part);
   }
   return parts.join("/");
+}
+
+/** The specifiers from which a module imports or exports anything but the default. */
+export function specifiersOfNamedImports(nodes: readonly NodeInTree[]): string[] {
+  return nodes.flatMap(({ node }) => {
+    if (node.type === "ExportAllDeclaration" || node.type === "ExportNamedDeclaration") return node.source?.value ?? [];
+    const isNamed =
+      node.type === "ImportDeclaration" && node.specifiers.some(({ type }) => type !== "ImportDefaultSpecifier");
+    return isNamed ? node.source.value : [];
+  });
+}
+
+export const COMMONJS_HINT =
+  "Mods are ES modules, not CommonJS: use import and export, or `rocketthink add` for an npm package.";
+
+function whyNotImportable({ source, manifest }: CompiledMod, specifier: string): string {
+  const [name, subpath] = splitSpecifier(specifier);
+  const added = packagesIn(source.files);
+  if (subpath && added.includes(name)) return `an added package is one module. Import from "${name}".`;
+  const allowed = `a mod can import only "${SDK_MODULE}", its own files by paths that start with "./", the dependencies in its mod.json, and added packages.`;
+  const meant = closestMatch(specifier, [SDK_MODULE, ...Object.keys(manifest.dependencies ?? {}), ...added]);
+  if (meant !== undefined && meant !== specifier) return `${allowed} Did you mean "${meant}"?`;
+  const isPackageName = /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name) && name !== RESERVED_ID;
+  return isPackageName ? `${allowed} For an npm package, run: rocketthink add ${source.id} ${name}` : allowed;
 }
 
 const withoutEnding = (path: string): string => path.replace(/\.m?[jt]s$/, "");
@@ -31,10 +57,11 @@ export function resolveImport(linked: CompiledMod, importer: string, specifier: 
     const declared = Object.keys(mod.manifest.dependencies ?? {});
     const library = linked.libraries?.find(({ source }) => source.id === specifier && declared.includes(specifier));
     if (library) return library.main;
-    const meant = closestMatch(specifier, [SDK_MODULE, ...declared]);
-    const allowed = `a mod can import only "${SDK_MODULE}", its own files by paths that start with "./", and the dependencies in its mod.json.`;
-    return refuse(meant === undefined || meant === specifier ? allowed : `${allowed} Did you mean "${meant}"?`);
+    const bundle = packageFolder(specifier) + PACKAGE_MAIN;
+    if (packageAt(mod.source.files, bundle) === specifier) return rootOf(mod.source) + bundle;
+    return refuse(whyNotImportable(mod, specifier));
   }
+  if (/\.c[jt]s$/.test(specifier)) return refuse(COMMONJS_HINT);
   const root = rootOf(mod.source);
   if (root === "") return refuse("a lone file has no others. Move it to a folder with a mod.json.");
   const path = joinPath(importer.slice(root.length), specifier);

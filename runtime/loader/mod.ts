@@ -3,13 +3,14 @@
 import { codeFrame, type Location, type Problem } from "../common/errors.ts";
 import { caseKey, isJunk, whyUnportable } from "../common/file-names.ts";
 import type { Manifest } from "./manifest.ts";
+import { packageAt } from "./packages.ts";
 
 export const RESERVED_ID = "rocketthink";
 const SCENARIOS_FOLDER = "scenarios";
 
 export interface ModSource {
   readonly id: string;
-  /** Each file's text, keyed by its forward-slash path inside the mod. A lone mod has only `<id>.ts` or `<id>.js`. */
+  /** Each file's text, keyed by its forward-slash path inside the mod. A lone mod has one, such as `<id>.ts`. */
   readonly files: Readonly<Record<string, string>>;
 }
 
@@ -46,14 +47,19 @@ export function scenarioNameOf(path: string): string | undefined {
   return new RegExp(`^${SCENARIOS_FOLDER}/(.*)\\.json$`).exec(path)?.[1];
 }
 
+/** The endings of a lone mod's file. */
+export const SCRIPT_ENDING = /\.m?[jt]s$/;
+
+export const isDeclarationFile = (path: string): boolean => /\.d\.m?ts$/.test(path);
+
 export function isCodeFile(path: string): boolean {
-  return /\.(m?[jt]s|json)$/.test(path) && !path.endsWith(".d.ts") && !path.startsWith(`${SCENARIOS_FOLDER}/`);
+  return /\.(m?[jt]s|json)$/.test(path) && !isDeclarationFile(path) && !path.startsWith(`${SCENARIOS_FOLDER}/`);
 }
 
 /** Returns the prefix of a mod's module paths: `<id>/`, or the empty string for a lone mod. */
 export function rootOf({ id, files }: ModSource): string {
   const [only, ...others] = Object.keys(files);
-  const isLone = others.length === 0 && (only === `${id}.ts` || only === `${id}.js`);
+  const isLone = others.length === 0 && only !== id && only?.replace(SCRIPT_ENDING, "") === id;
   return isLone ? "" : `${id}/`;
 }
 
@@ -62,7 +68,7 @@ export function findModule(modules: CompiledMod["modules"], path: string): strin
   const spellings = [
     path,
     path.replace(/\.(m?)js$/, ".$1ts"),
-    ...[".ts", ".js", "/index.ts", "/index.js"].map((end) => path + end),
+    ...[".ts", ".js", "/index.ts", "/index.js", ".mts", ".mjs"].map((end) => path + end),
   ];
   return spellings.find((spelling) => Object.hasOwn(modules, spelling));
 }
@@ -70,6 +76,11 @@ export function findModule(modules: CompiledMod["modules"], path: string): strin
 /** Returns the library that contains this file, or else the mod itself. */
 export function ownerOf(mod: CompiledMod, file: string): CompiledMod {
   return mod.libraries?.find(({ modules }) => Object.hasOwn(modules, file)) ?? mod;
+}
+
+export function isInPackage(mod: CompiledMod, file: string): boolean {
+  const { source } = ownerOf(mod, file);
+  return packageAt(source.files, file.slice(rootOf(source).length)) !== undefined;
 }
 
 export function moduleOf(mod: CompiledMod, file: string): Module | undefined {

@@ -1,8 +1,9 @@
 /** Why a call into a sandbox failed, worded for the mod's author. */
 
-import type { Location } from "../common/errors.ts";
+import type { Location, Problem } from "../common/errors.ts";
 import { inMiB, MAX_MESSAGE_LENGTH, MOD_MEMORY_BYTES } from "../common/limits.ts";
-import { type CompiledMod, locateText } from "../loader/mod.ts";
+import { COMMONJS_HINT } from "../loader/imports.ts";
+import { type CompiledMod, isInPackage, locateText, sourceOf } from "../loader/mod.ts";
 import { OutOfMemory, type QuickJsApi } from "../quickjs/index.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
@@ -20,6 +21,7 @@ export class Failure {
   }
 }
 
+const MISSING_EXPORT = /^SyntaxError: Could not find export '(.*?)' in module '(.*)'/;
 const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
 const MEMORY_MESSAGE = `Out of memory: a mod has ${inMiB(MOD_MEMORY_BYTES)}.`;
 
@@ -38,6 +40,7 @@ const HINTS: readonly (readonly [message: RegExp, hint: string])[] = [
     /^ReferenceError: '?(Date|performance|setTimeout|setInterval)'? is not defined$/,
     "A mod has no clock: use world.time or rocket.age.",
   ],
+  [/^ReferenceError: '?(require|module|exports)'? is not defined$/, COMMONJS_HINT],
 ];
 
 export function overrun(allowance: number, stack: string): Failure {
@@ -67,21 +70,33 @@ export function failureFromCrash(error: unknown, callStack: QuickJsApi["callStac
     : new Failure("exception", `The engine crashed (${error}).`, stack);
 }
 
-/** The innermost place in the mod's own files that a failure's stack trace names. */
-export function locateFailure({ stack }: Failure, files: readonly string[]): Location | undefined {
-  for (const frame of stack.split("\n")) {
+/** The innermost place that a failure's stack trace names in the author's code, or else in an added package. */
+export function locateFailure({ stack }: Failure, mod: CompiledMod, files: readonly string[]): Location | undefined {
+  const places = stack.split("\n").flatMap((frame) => {
     const [, place = "", line] = /^(.*?):(\d{1,7})(?::\d+)?\)?$/.exec(frame) ?? [];
     const file = files.find((name) => place.endsWith(`(${name}`) || place.endsWith(`at ${name}`));
-    if (file !== undefined) return { file, line: Number(line) };
-  }
-  return undefined;
+    return file === undefined ? [] : { file, line: Number(line) };
+  });
+  return places.find(({ file }) => !isInPackage(mod, file)) ?? places[0];
 }
 
 /** Two kinds of load failure have no stack trace in the mod's code, so their source text is searched for instead. */
-export function locateLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Location {
+function locateLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Location {
   const member = /^TypeError: (state|shared) should/.exec(failure.message)?.[1];
   if (member) return locateText(mod, mod.main, `${member}:`);
-  const missingExport = /^SyntaxError: Could not find export '(.*?)'/.exec(failure.message)?.[1];
-  const importers = missingExport ? files.map((file) => locateText(mod, file, missingExport)) : [];
-  return importers.find(({ line }) => line !== null) ?? locateFailure(failure, files) ?? { file: mod.main, line: null };
+  const [, name, exporter = ""] = MISSING_EXPORT.exec(failure.message) ?? [];
+  const needle = name === "default" ? exporter.replace(/^.*\/|\.\w+$/g, "") : name;
+  const importers = files.filter((file) => file !== exporter && !isInPackage(mod, file));
+  const places = needle ? importers.map((file) => locateText(mod, file, needle)) : [];
+  return (
+    places.find(({ line }) => line !== null) ?? locateFailure(failure, mod, files) ?? { file: mod.main, line: null }
+  );
+}
+
+export function describeLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Problem {
+  const [, , exporter = ""] = MISSING_EXPORT.exec(failure.message) ?? [];
+  const isCommonJs =
+    !isInPackage(mod, exporter) && /\bmodule\.exports\b|\bexports\.\w+ *=/.test(sourceOf(mod, exporter) ?? "");
+  const message = isCommonJs ? `${failure.message}. ${COMMONJS_HINT}` : failure.message;
+  return { ...locateLoadFailure(failure, mod, files), message };
 }

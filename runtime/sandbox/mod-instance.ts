@@ -15,7 +15,7 @@ import type { Outcome, Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
 import { type Airframe, type Description, HOOKS, HookId, parseAirframe, parseDescription } from "./description.ts";
 import type { Engine, QuickJs } from "./engine.ts";
-import { Failure, locateLoadFailure } from "./failure.ts";
+import { describeLoadFailure, Failure } from "./failure.ts";
 import { HOST_MODULES, ModuleLoader } from "./module-loader.ts";
 import { Sandbox, type SandboxSnapshot } from "./sandbox.ts";
 
@@ -110,7 +110,7 @@ export class ModInstance {
     const refusedImport = this.modules.takeProblem();
     if (refusedImport) return refusedImport;
     if (!(result instanceof Failure)) return result;
-    return { ...locateLoadFailure(result, this.mod, this.modules.loaded), message: result.message };
+    return describeLoadFailure(result, this.mod, this.modules.loaded);
   }
 
   private evaluate(quickJs: QuickJs): Problem | undefined {

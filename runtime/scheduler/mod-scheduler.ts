@@ -332,7 +332,8 @@ export class ModScheduler {
 
   private recordFault(instance: ModInstance, failure: Failure, hook: HookName | null): void {
     if (!this.active) return;
-    const where = locateFailure(failure, instance.modules.loaded) ?? (hook && instance.description.hooks[hook]);
+    const where =
+      locateFailure(failure, instance.mod, instance.modules.loaded) ?? (hook && instance.description.hooks[hook]);
     this.faultLog.fault(instance.mod, failure.kind, hook, { ...(where ?? NOWHERE), message: failure.message });
     if (failure.kind === "budget") this.overrunTimes = withOverrun(this.overrunTimes, this.options.perception.time);
     this.quarantine = quarantineReason(failure, instance.sandbox.death !== undefined, this.overrunTimes.length);

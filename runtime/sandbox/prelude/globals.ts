@@ -1,9 +1,12 @@
-/** The prelude's changes to the globals: it adds `console`, and replaces `Math.random` with a seeded generator. */
+/** The prelude's changes to the globals: it adds `console` and `structuredClone`, and seeds `Math.random`. */
 
 import { LOG_LEVELS } from "../../bindings/constants.ts";
 import { MAX_MESSAGE_LENGTH } from "../../common/limits.ts";
+import { THROW_MARK } from "../../common/throw-mark.ts";
+import { markThrow } from "./errors.ts";
 import { format } from "./format.ts";
 import { services } from "./host.ts";
+import { structuredClone } from "./structured-clone.ts";
 
 function logger(level: (typeof LOG_LEVELS)[number]): (...values: unknown[]) => void {
   const code = LOG_LEVELS.indexOf(level);
@@ -30,5 +33,7 @@ export function installGlobals(): void {
     ["log", "debug", "info", "table", "dir", "trace", "group"].map((name) => [name, log]),
   );
   Object.assign(globalThis, { console: { ...ignored, ...logs, warn: logger("warn"), error, assert } });
+  Object.assign(globalThis, { structuredClone });
+  Object.defineProperty(globalThis, THROW_MARK, { value: markThrow });
   Math.random = services.random;
 }

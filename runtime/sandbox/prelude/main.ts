@@ -5,8 +5,6 @@
 
 import { setVecAllocator, Vec } from "../../../sdk/vec.ts";
 import { INTERNED, SCAN_OPTIONS } from "../../bindings/constants.ts";
-import { MAX_MESSAGE_LENGTH } from "../../common/limits.ts";
-import { CommandError } from "./arguments.ts";
 import { format } from "./format.ts";
 import { installGlobals } from "./globals.ts";
 import { host, services, withFallback } from "./host.ts";
@@ -14,14 +12,13 @@ import { host, services, withFallback } from "./host.ts";
 export * from "../../../sdk/index.ts";
 export { adopt, createMemory, parseParams, readAirframe } from "./definition.ts";
 export { draw } from "./draw.ts";
+export { readError } from "./errors.ts";
 export { fallbackOf } from "./host.ts";
 export { beginRestore, finishRestore, registerClasses, restoreRoot } from "./migration-reader.ts";
 export { fingerprint, registerRoot, saveRoot } from "./migration-writer.ts";
 export { rocket } from "./rocket.ts";
 export { versions, world } from "./world.ts";
 
-const NativeError = Error;
-const MAX_STACK_LENGTH = 4000;
 const MAX_INSPECTED_FIELDS = 40;
 
 installGlobals();
@@ -61,16 +58,6 @@ function literalsOf(keys: readonly string[]): object[] {
     for (const key of keys) if (!order.includes(key)) orders.push([...order, key]);
   }
   return literals;
-}
-
-/** Returns kind, stack and message, with a form feed between each. */
-export function readError(error: unknown): string {
-  if (!(error instanceof NativeError)) return `exception\f\fThrew ${format(error).slice(0, MAX_MESSAGE_LENGTH)}`;
-  const stack = `${error.stack ?? ""}`.slice(0, MAX_STACK_LENGTH);
-  const message = `${error.message}`.slice(0, MAX_MESSAGE_LENGTH);
-  return error instanceof CommandError
-    ? `command\f${stack}\f${message}`
-    : `exception\f${stack}\f${error.name}: ${message}`;
 }
 
 /** Returns a line for each field: its name, a tab, and its value. */
