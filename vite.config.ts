@@ -3,6 +3,7 @@ import { defineConfig } from "vite";
 import { devServerPlugin } from "./game/build/dev-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
+import { standardLibraryPlugin } from "./game/build/standard-library-plugin.ts";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 
 const root = import.meta.dirname;
@@ -14,7 +15,13 @@ export default defineConfig({
   root: join(root, "game/client"),
   cacheDir: join(root, "node_modules/.vite"),
   base: "./",
-  plugins: [sandbox, noticesPlugin(root), schemasPlugin(root, sandbox), devServerPlugin(root)],
+  plugins: [
+    sandbox,
+    noticesPlugin(root),
+    schemasPlugin(root, sandbox),
+    standardLibraryPlugin(root),
+    devServerPlugin(root),
+  ],
   worker: { format: "es", rolldownOptions: { output: OUTPUT }, plugins: () => [sandbox, noticesPlugin(root)] },
   // One set of plugin instances for both builds, so that the notices cover both.
   builder: { sharedConfigBuild: true },

@@ -25,6 +25,28 @@ declare global {
     info(...values: unknown[]): void;
     warn(...values: unknown[]): void;
     error(...values: unknown[]): void;
+    /** Logs an error if the condition is falsy. It does not throw. */
+    assert(condition?: unknown, ...values: unknown[]): void;
+    /** The same as `log`. */
+    table(...values: unknown[]): void;
+    /** The same as `log`. */
+    dir(...values: unknown[]): void;
+    /** The same as `log`. */
+    trace(...values: unknown[]): void;
+    /** The same as `log`. */
+    group(...values: unknown[]): void;
+    /** Does nothing. */
+    groupEnd(): void;
+    /** Does nothing. */
+    count(label?: string): void;
+    /** Does nothing. */
+    clear(): void;
+    /** Does nothing, since a mod has no clock. `world.opsLeft` measures work. */
+    time(label?: string): void;
+    /** Does nothing. */
+    timeLog(label?: string, ...values: unknown[]): void;
+    /** Does nothing. */
+    timeEnd(label?: string): void;
   }
   var console: Console;
 }

@@ -3,21 +3,28 @@
  * holds no path to this package.
  */
 
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { SDK_MODULE } from "#runtime";
+import { digest, SDK_MODULE, VENDOR_FOLDER } from "#runtime";
 import { readTree, writeTree } from "../server/files.ts";
-import { SCHEMAS, SDK_TYPES } from "../server/package.ts";
+import { SCHEMAS, SDK_TYPES, STANDARD_TYPES } from "../server/package.ts";
 import { SUPPORT_FOLDER } from "../server/transaction.ts";
 
-/** Returns options that allow only what a mod can really use: the language and the SDK, with no DOM and no Node. */
+export const CONFIG_FILE = "tsconfig.json";
+/** The SHA-256 of the config that release 0.1.0 wrote, which declared globals that the sandbox lacks. */
+const OUTDATED_CONFIG = "97cff5b5db2d1f03ccd5b576ba1c780f63db113ba2cdc4427535ec615d935e71";
+
+const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Returns options that allow only what a mod can really use, given the files that `standardFiles` lists. */
 export function compilerOptions(sdkTypes: string, paths: Record<string, string[]> = {}): object {
   return {
     target: "es2024",
     module: "preserve",
     moduleResolution: "bundler",
     moduleDetection: "force",
-    lib: ["es2024"],
+    noLib: true,
+    skipLibCheck: true,
     types: [],
     strict: true,
     isolatedModules: true,
@@ -29,14 +36,33 @@ export function compilerOptions(sdkTypes: string, paths: Record<string, string[]
   };
 }
 
-/** Returns the path of `tsconfig.json` if it had to be created. An existing file is the user's, and is left alone. */
+export const standardFiles = (folder: string): string[] =>
+  readdirSync(STANDARD_TYPES).map((name) => `${folder}/${name}`);
+
+/** The config inside a mod that has added packages. TypeScript looks in `typeRoots` for a package that it cannot find. */
+export const PACKAGES_CONFIG = asJson({
+  extends: `../${CONFIG_FILE}`,
+  compilerOptions: { typeRoots: [`./${VENDOR_FOLDER}`] },
+  include: ["."],
+  exclude: [VENDOR_FOLDER],
+});
+
+/** Returns the path of `tsconfig.json` if it had to be created. A file that the user has changed is left alone. */
 export function setUpEditor(modsFolder: string): string | undefined {
-  writeTree(join(modsFolder, SUPPORT_FOLDER, "sdk"), readTree(SDK_TYPES));
-  writeTree(join(modsFolder, SUPPORT_FOLDER), readTree(SCHEMAS));
-  const config = join(modsFolder, "tsconfig.json");
-  if (existsSync(config)) return undefined;
-  // The `*` pattern resolves an import of a library by its id.
-  const options = compilerOptions(`./${SUPPORT_FOLDER}/sdk`, { "*": ["./*/main", "./*"] });
-  writeFileSync(config, `${JSON.stringify({ compilerOptions: options }, null, 2)}\n`, { flag: "wx" });
-  return config;
+  const support = `./${SUPPORT_FOLDER}`;
+  writeTree(join(modsFolder, support, "sdk"), readTree(SDK_TYPES));
+  writeTree(join(modsFolder, support, "lib"), readTree(STANDARD_TYPES));
+  writeTree(join(modsFolder, support), readTree(SCHEMAS));
+  const config = join(modsFolder, CONFIG_FILE);
+  const isNew = !existsSync(config);
+  if (!isNew && digest(readFileSync(config)) !== OUTDATED_CONFIG) return undefined;
+  const content = asJson({
+    // The `*` pattern resolves an import of a library by its id.
+    compilerOptions: compilerOptions(`${support}/sdk`, { "*": ["./*/main", "./*"] }),
+    files: [...standardFiles(`${support}/lib`), `${support}/sdk/index.d.ts`],
+    include: ["."],
+    exclude: [`*/${VENDOR_FOLDER}`],
+  });
+  writeTree(modsFolder, [[CONFIG_FILE, content]]);
+  return isNew ? config : undefined;
 }

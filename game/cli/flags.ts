@@ -1,6 +1,6 @@
 /** Parses and validates the values of command-line flags. */
 
-import { InputError, type ParamValue, type ParamValues, suggest } from "#runtime";
+import { InputError, type ParamValue, type ParamValues, spellingOf, suggest } from "#runtime";
 
 export function parseParamValue(text: string): ParamValue {
   if (text === "true" || text === "false") return text === "true";
@@ -33,7 +33,7 @@ export function parseChoice<const Choice extends string>(
   text: string,
   choices: readonly Choice[],
 ): Choice {
-  const choice = choices.find((known) => known === text);
+  const choice = choices.find((known) => known === spellingOf(text, choices));
   if (choice === undefined) throw new InputError(`${flag} cannot be "${text}". ${suggest(text, choices)}`);
   return choice;
 }

@@ -60,6 +60,10 @@ command("new <id>", "make a mod that flies at once")
   .option("--from <mod>", "start from a copy of this mod")
   .action(lazily(() => import("./commands/new.ts")));
 
+command("add <mod> <packages...>", "bundle npm packages into a mod: by name, or from a folder or a tarball").action(
+  lazily(() => import("./commands/add.ts")),
+);
+
 command("check [mods...]", "type-check, load and briefly fly mods").action(lazily(() => import("./commands/check.ts")));
 
 command("list", "list the mods, and whether each loads")

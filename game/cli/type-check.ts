@@ -1,15 +1,13 @@
 /** Runs TypeScript on copies of a mod's files, so that it sees only what the sandbox would, and no user config. */
 
-import { spawnSync } from "node:child_process";
-import fs, { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import module from "node:module";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import path, { join } from "node:path";
-import url from "node:url";
-import { type CompiledMod, rootOf } from "#runtime";
+import { join } from "node:path";
+import { COMMONJS_HINT, type CompiledMod, isDeclarationFile, packageAt, rootOf, VENDOR_FOLDER } from "#runtime";
 import { writeTree } from "../server/files.ts";
-import { SDK_TYPES } from "../server/package.ts";
-import { compilerOptions } from "./editor-setup.ts";
+import { SDK_TYPES, STANDARD_TYPES } from "../server/package.ts";
+import { compilerOptions, standardFiles } from "./editor-setup.ts";
+import { runCompiler } from "./native-compiler.ts";
 
 export interface Diagnostic {
   /** The path relative to the mods folder. Null for a diagnostic about the run as a whole. */
@@ -21,10 +19,19 @@ export interface Diagnostic {
   readonly message: string;
 }
 
-/** An untrusted mod's types can be written so that checking them never ends. */
-const TIMEOUT_MS = 60_000;
+/** TypeScript's own words for these are about types and namespaces, or advise a change of its settings. */
+const MISSING_GLOBAL = /^TS(2693|2708|2585|2583|2584|2591|2580): (?:Cannot use namespace |Cannot find name )?'(\w+)'/;
+const CLOCK_HINT = " A mod has no clock: use world.time or rocket.age.";
+const ABSENT_TYPES = ["Date", "Intl", "WeakRef", "FinalizationRegistry", "Atomics"];
 /** Matches the "… implicitly has an 'any' type" errors, which are normal in JavaScript. */
 const IMPLICIT_ANY = /^TS70\d\d/;
+
+function reworded(message: string): string {
+  const [, code, name = ""] = MISSING_GLOBAL.exec(message) ?? [];
+  if (!code || (["2693", "2708"].includes(code) && !ABSENT_TYPES.includes(name))) return message;
+  const hint = name === "Date" ? CLOCK_HINT : ["require", "module"].includes(name) ? ` ${COMMONJS_HINT}` : "";
+  return `TS${code}: The sandbox has no '${name}'.${hint}`;
+}
 
 function parseDiagnostics(output: string): Diagnostic[] {
   return output
@@ -39,36 +46,38 @@ function parseDiagnostics(output: string): Diagnostic[] {
         line: Number(line),
         column: Number(column),
         severity: isJavaScript ? "warning" : "error",
-        message,
+        message: reworded(message),
       };
     });
 }
 
-/** TypeScript's `bin/tsc` starts the native compiler as a child, which would outlive a timeout that killed its parent. */
-async function nativeCompiler(): Promise<string> {
-  const manifest = url.pathToFileURL(module.createRequire(import.meta.url).resolve("typescript/package.json"));
-  const { default: getExePath } = await import(/* @vite-ignore */ new URL("lib/getExePath.js", manifest).href);
-  return getExePath({ fs, module, path, url });
+/** Added packages go in `node_modules`, where TypeScript finds each mod's own and does not check their code. */
+function placeOf({ source }: CompiledMod, path: string): string {
+  const isInPackage = packageAt(source.files, path) !== undefined;
+  return rootOf(source) + (isInPackage ? `node_modules${path.slice(VENDOR_FOLDER.length)}` : path);
 }
 
-export async function typeCheck(mod: CompiledMod, timeout = TIMEOUT_MS): Promise<Diagnostic[]> {
+/** @param declarationsOf Returns a mod's `.d.ts` files, which the sandbox has no use for and so its source lacks. */
+export async function typeCheck(
+  mod: CompiledMod,
+  declarationsOf: (id: string) => [path: string, text: string][],
+  timeout?: number,
+): Promise<Diagnostic[]> {
   const folder = mkdtempSync(join(tmpdir(), "rocketthink-check-"));
   try {
     const libraries = mod.libraries ?? [];
-    for (const { source } of [mod, ...libraries]) writeTree(join(folder, rootOf(source)), Object.entries(source.files));
+    const roots = [...standardFiles(STANDARD_TYPES), join(SDK_TYPES, "index.d.ts"), `./${mod.main}`];
+    for (const part of [mod, ...libraries]) {
+      const { id, files } = part.source;
+      for (const [path, text] of [...Object.entries(files), ...declarationsOf(id)]) {
+        const isInPackage = packageAt(files, path) !== undefined;
+        writeTree(folder, [[placeOf(part, path), text]]);
+        if (isDeclarationFile(path) && !isInPackage) roots.push(`./${placeOf(part, path)}`);
+      }
+    }
     const paths = Object.fromEntries(libraries.map(({ source, main }) => [source.id, [`./${main}`]]));
-    const options = { ...compilerOptions(SDK_TYPES, paths), checkJs: true, skipLibCheck: true };
-    writeFileSync(
-      join(folder, "tsconfig.json"),
-      JSON.stringify({ compilerOptions: options, files: [`./${mod.main}`, join(SDK_TYPES, "index.d.ts")] }),
-    );
-    const { stdout, stderr, error } = spawnSync(await nativeCompiler(), ["-p", ".", "--pretty", "false"], {
-      cwd: folder,
-      encoding: "utf8",
-      timeout,
-      killSignal: "SIGKILL",
-    });
-    return parseDiagnostics(error ? `TypeScript did not finish: ${error.message}` : stdout + stderr);
+    const config = { compilerOptions: { ...compilerOptions(SDK_TYPES, paths), checkJs: true }, files: roots };
+    return parseDiagnostics(await runCompiler(folder, config, timeout));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

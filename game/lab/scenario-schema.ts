@@ -3,12 +3,14 @@
 import * as v from "valibot";
 import {
   about,
+  alsoWritten,
   anyNumber,
   END_REASONS,
   fields,
   flag,
   formatVersion,
   integerFrom,
+  isRecord,
   listOf,
   numberFrom,
   oneOf,
@@ -90,14 +92,25 @@ const behaviourSchema = v.variant("type", BEHAVIOURS, (issue) =>
     : shouldBe('an object such as { "type": "weave" }')(issue),
 );
 
-const playerSchema = fields({
+const PLAYER_FIELDS = {
   name: text,
-  team: v.optional(about("Default: a team of its own.", text)),
+  team: v.optional(
+    about(
+      "Default: a team of its own.",
+      alsoWritten(text, (input) => typeof input === "number", anyNumber, String),
+    ),
+  ),
   position: pointSchema,
   velocity: v.optional(pairOf(varying(-MAX_SPEED, MAX_SPEED)), [0, 0]),
   health: v.optional(varying(1, 1e12)),
-  behaviour: v.optional(behaviourSchema, { type: "straight" }),
-});
+};
+
+const playerSchema = alsoWritten(
+  fields({ ...PLAYER_FIELDS, behaviour: v.optional(behaviourSchema, { type: "straight" }) }),
+  (input) => isRecord(input) && "behavior" in input && !("behaviour" in input),
+  fields({ ...PLAYER_FIELDS, behavior: behaviourSchema }),
+  ({ behavior, ...player }) => ({ ...player, behaviour: behavior }),
+);
 
 const shotSchema = fields({
   by: about("A player's name.", text),

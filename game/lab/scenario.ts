@@ -1,7 +1,7 @@
 /** Parses a scenario: who stands where, and who fires what. The result is self-contained, with its map inlined. */
 
 import type * as v from "valibot";
-import { FieldError, parseFields, parseJsonFile, suggest } from "#runtime";
+import { FieldError, isRecord, parseFields, parseJsonFile, spellingOf, suggest } from "#runtime";
 import { type GameMap, MAPS } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
 import { BUILT_IN_SCENARIOS, DEMO_SCENARIOS } from "./built-in.ts";
@@ -13,16 +13,17 @@ export type Scenario = Omit<v.InferOutput<typeof scenarioSchema>, "map" | "exten
 export type ReadMap = (path: string) => GameMap;
 
 function applyExtends(json: unknown): unknown {
-  const base = typeof json === "object" && json !== null && "extends" in json ? json.extends : undefined;
-  if (typeof base !== "string") return json;
-  if (Object.hasOwn(BUILT_IN_SCENARIOS, base)) return { ...BUILT_IN_SCENARIOS[base], ...(json as object) };
+  if (!isRecord(json) || typeof json.extends !== "string") return json;
+  const base = spellingOf(json.extends, Object.keys(BUILT_IN_SCENARIOS));
+  if (Object.hasOwn(BUILT_IN_SCENARIOS, base)) return { ...BUILT_IN_SCENARIOS[base], ...json };
   throw new FieldError(
     ["extends"],
     `is "${base}", which is not a built-in scenario. ${suggest(base, Object.keys(BUILT_IN_SCENARIOS))}`,
   );
 }
 
-function findMap(name: string, readMap: ReadMap | undefined): GameMap {
+function findMap(written: string, readMap: ReadMap | undefined): GameMap {
+  const name = spellingOf(written, Object.keys(MAPS));
   const map = Object.hasOwn(MAPS, name) ? MAPS[name] : /[./\\]/.test(name) ? readMap?.(name) : undefined;
   if (!map)
     throw new FieldError(

@@ -184,9 +184,28 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
-    const { remove, restore } = withFile(displayPath(this.path), () =>
-      commitChanges(this.path, () => this.plan(changes)),
-    );
+    return this.apply(() => this.plan(changes));
+  }
+
+  /** Replaces all of these folders inside mods, or none of them. Returns a note for each backup. */
+  replaceFolders(
+    folders: readonly { path: string; files: ReadonlyMap<string, string>; needsBackup: boolean }[],
+  ): string[] {
+    return this.apply(() => ({
+      remove: folders.map(({ path, needsBackup }) => ({
+        path,
+        keepAt: needsBackup ? this.backupPath(path) : undefined,
+      })),
+      restore: [],
+      add: folders.map(({ path, files }) => ({
+        path,
+        files: [...files].map(([file, text]) => [`${path}/${file}`, text]),
+      })),
+    }));
+  }
+
+  private apply(plan: () => FolderChanges): string[] {
+    const { remove, restore } = withFile(displayPath(this.path), () => commitChanges(this.path, plan));
     const backups = remove.flatMap(({ path, keepAt }) =>
       keepAt ? `The old ${path} is kept in ${displayPath(join(this.path, keepAt))}` : [],
     );

@@ -17,6 +17,7 @@ export const SHIPPED_IDS: readonly string[] = [
   "ut2004-seeker",
 ];
 export const SDK_TYPES = join(PACKAGE_ROOT, "dist/types/sdk");
+export const STANDARD_TYPES = join(PACKAGE_ROOT, "dist/types/lib");
 export const SCHEMAS = join(PACKAGE_ROOT, "dist/schemas");
 export const CLIENT_FILES = join(PACKAGE_ROOT, "dist/client");
 

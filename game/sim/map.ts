@@ -3,10 +3,12 @@
 import * as v from "valibot";
 import {
   about,
+  alsoWritten,
   FieldError,
   type FieldPath,
   fields,
   formatVersion,
+  isRecord,
   listOf,
   numberFrom,
   type Point,
@@ -34,10 +36,13 @@ export const rectSchema = fields({ x: coordinateSchema, y: coordinateSchema, wid
 
 export function pairOf<Item extends v.GenericSchema>(
   item: Item,
-): v.StrictTupleSchema<[Item, Item], v.ErrorMessage<v.StrictTupleIssue>> {
-  return v.strictTuple([item, item], (issue) =>
+): v.GenericSchema<[v.InferInput<Item>, v.InferInput<Item>], [v.InferOutput<Item>, v.InferOutput<Item>]> {
+  const pair = v.strictTuple([item, item], (issue) =>
     issue.expected === "never" ? "is one too many for [x, y]." : shouldBe("[x, y]")(issue),
   );
+  const coordinate: v.GenericSchema<v.InferInput<Item>, v.InferOutput<Item>> = item;
+  const point = fields({ x: coordinate, y: coordinate });
+  return alsoWritten(pair, isRecord, point, ({ x, y }): [v.InferOutput<Item>, v.InferOutput<Item>] => [x, y]);
 }
 
 export const mapSchema = fields({

@@ -146,7 +146,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
 
   /** The user's files and folders that a mod with this id would collide with, on any operating system. */
   private namesTakenBy(id: string): string[] {
-    const spellings = [id, `${id}.ts`, `${id}.js`].map(caseKey);
+    const spellings = ["", ".ts", ".js", ".mts", ".mjs"].map((ending) => caseKey(id + ending));
     return this.names().filter((name) => spellings.includes(caseKey(name)));
   }
 

@@ -18,6 +18,12 @@ export function caseKey(name: string): string {
   return name.normalize("NFC").toUpperCase().toLowerCase();
 }
 
+/** Dropbox, Nextcloud and Syncthing say so in the name. iCloud, Google Drive and OneDrive add a number or a computer. */
+export function isConflictCopy(path: string, others: ReadonlyMap<string, unknown>): boolean {
+  const original = path.replace(/( \d+| ?\(\d+\)|-(DESKTOP|LAPTOP)-\w+)(?=\.\w+$)/, "");
+  return /conflicted copy|\.sync-conflict-|\(conflict/i.test(path) || (original !== path && others.has(original));
+}
+
 /** Junk files are dotfiles, `node_modules`, and the temporary files of editors, archivers and file managers. */
 export function isJunk(name: string): boolean {
   return /^[.#]|^~\$|~$|___jb_\w+___$|\.(sw[a-p]|tmp|bak|orig|rej)$|^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|4913)$/i.test(

@@ -27,6 +27,8 @@ export const TRAP_MARGIN_OPS = 150_000;
 export const SAVINGS_TICKS = 2;
 /** The op limit for parsing a mod and running its top level. */
 export const LOAD_OPS = 6_000_000;
+/** Parsing takes about 20 ops a character, so the limit grows by steps with the code, up to one mod's worth of it. */
+export const LOAD_STEP = { characters: 25_000, ops: 1_000_000 } as const;
 /** The op limit for writing state out of the old version. Reading it into the new version has the same limit. */
 export const MIGRATION_OPS = 5_000_000;
 /** The op limit for reading an error, an airframe or a `state` for display, which can all run the mod's getters. */

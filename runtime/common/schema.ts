@@ -1,6 +1,6 @@
 /** Valibot schemas whose error messages name the field and say what to do. */
 import * as v from "valibot";
-import { suggest } from "./suggest.ts";
+import { spellingOf, suggest } from "./suggest.ts";
 
 export type FieldPath = readonly (string | number)[];
 
@@ -61,6 +61,22 @@ export function about<Schema extends v.GenericSchema>(
   return v.pipe(schema, v.description(description));
 }
 
+/** Accepts a second way of writing a value. The input selects the form, so that an error speaks of that form alone. */
+export function alsoWritten<Usual extends v.GenericSchema, Other extends v.GenericSchema>(
+  usual: Usual,
+  isOther: (input: unknown) => boolean,
+  other: Other,
+  convert: (value: v.InferOutput<Other>) => v.InferOutput<Usual>,
+): v.GenericSchema<v.InferInput<Usual>, v.InferOutput<Usual>> {
+  const converted = v.pipe(other, v.transform(convert));
+  // There is no input when the JSON Schema is generated.
+  const both = v.union([usual, other], "is required.");
+  return v.lazy((input) => (input === undefined ? both : isOther(input) ? converted : usual));
+}
+
+export const isRecord = (input: unknown): input is Record<string, unknown> =>
+  typeof input === "object" && input !== null && !Array.isArray(input);
+
 export const text = v.string(shouldBe("text in quotes"));
 export const flag = v.boolean(shouldBe("true or false"));
 export const anyNumber = v.number(shouldBe("a number"));
@@ -76,7 +92,16 @@ export function integerFrom(min: number, max: number): v.GenericSchema<number> {
 }
 
 export function oneOf<const Options extends readonly string[]>(options: Options): v.GenericSchema<Options[number]> {
-  return v.picklist(options, (issue) => `cannot be ${received(issue)}. ${suggest(String(issue.input), options)}`);
+  const exact = v.picklist(
+    options,
+    (issue) => `cannot be ${received(issue)}. ${suggest(String(issue.input), options)}`,
+  );
+  const inAnyCase = v.pipe(
+    v.string(),
+    v.transform((word) => spellingOf(word, options)),
+    exact,
+  );
+  return v.lazy((input) => (typeof input === "string" ? inAnyCase : exact));
 }
 
 export function listOf<Item extends v.GenericSchema>(
@@ -94,16 +119,29 @@ export function recordOf<Item extends v.GenericSchema>(
   form = "an object",
 ): v.GenericSchema<Record<string, v.InferInput<Item>>, Record<string, v.InferOutput<Item>>> {
   const record = v.record(v.string(), item, shouldBe(form));
-  // Valibot would take a list for a record whose keys are 0, 1 and so on. An empty list has only one meaning.
-  return v.lazy((input) => (Array.isArray(input) && input.length > 0 ? v.never(shouldBe(form)) : record));
+  // Valibot's record drops the keys "constructor", "prototype" and "__proto__", so the entries are checked as a Map.
+  const everyKey = v.pipe(
+    v.custom<Record<string, v.InferInput<Item>>>(isRecord, shouldBe(form)),
+    v.transform((input) => new Map(Object.entries(input))),
+    v.map(v.string(), item),
+    v.transform((entries) => Object.fromEntries(entries)),
+  );
+  // An empty list has only one meaning. There is no input when the JSON Schema is generated.
+  return v.lazy((input) => (input === undefined || (Array.isArray(input) && input.length === 0) ? record : everyKey));
 }
 
 /** A file format's version number. A newer version is not a mistake in the file, so its message says to upgrade. */
 export function formatVersion(current: number): v.GenericSchema<number> {
-  return v.literal(current, (issue) =>
-    typeof issue.input === "number" && issue.input > current
+  const exact = v.literal(current, (issue) =>
+    /^(number|string)$/.test(typeof issue.input) && Number(issue.input) > current
       ? `is ${issue.input}, but this Rocketthink reads up to ${current}. Upgrade Rocketthink to use it.`
       : shouldBe(String(current))(issue),
+  );
+  return alsoWritten(
+    exact,
+    (input) => input === String(current),
+    v.literal(String(current)),
+    () => current,
   );
 }
 

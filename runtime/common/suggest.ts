@@ -34,6 +34,11 @@ export function closestMatch(word: string, candidates: Iterable<string>): string
   return best;
 }
 
+/** Returns the name that `word` is, in any letter case, or else the word itself. */
+export function spellingOf(word: string, names: readonly string[]): string {
+  return names.includes(word) ? word : (names.find((name) => name.toLowerCase() === word.toLowerCase()) ?? word);
+}
+
 /** Returns a sentence to follow an "unknown name" error: the closest match, or else a list of the valid names. */
 export function suggest(word: string, candidates: Iterable<string>): string {
   const known = [...candidates];

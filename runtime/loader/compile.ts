@@ -64,7 +64,10 @@ function checkSize(files: [string, string][]): void {
 }
 
 function findMain(id: string, root: string, manifest: Manifest, modules: CompiledMod["modules"]): string {
-  const wanted = root === "" ? id : (manifest.main ?? "main").replaceAll("\\", "/").replace(/^\.\//, "");
+  const wanted =
+    root === ""
+      ? (Object.keys(modules)[0] ?? id)
+      : (manifest.main ?? "main").replaceAll("\\", "/").replace(/^\.\//, "");
   const main = findModule(modules, root + wanted);
   if (main !== undefined) return main;
   const present = Object.keys(modules).map((path) => path.slice(root.length));
@@ -99,11 +102,16 @@ export function compileMod(source: ModSource): CompiledMod {
     if (id.toLowerCase() === RESERVED_ID) throw new InputError(`The id "${RESERVED_ID}" is reserved. Rename the mod.`);
     checkSize(files);
     const manifestText = source.files[MANIFEST_FILE];
+    const warnings: string[] = [];
     const manifest =
-      manifestText === undefined ? { api: API_VERSION } : parseManifest(root + MANIFEST_FILE, manifestText);
+      manifestText === undefined
+        ? { api: API_VERSION }
+        : parseManifest(root + MANIFEST_FILE, manifestText, (warning) => warnings.push(warning));
+    if (manifest.id !== undefined && manifest.id !== id)
+      warnings.push(`${MANIFEST_FILE} gives the id "${manifest.id}", but a mod's id is the name of its folder.`);
     const modules = compileModules(source, files);
     const hash = files.reduce((sum, [path, text]) => sum.text(path).text(text), new Hash()).toString();
-    return { source, hash, manifest, main: findMain(id, root, manifest, modules), modules };
+    return { source, hash, manifest, main: findMain(id, root, manifest, modules), modules, warnings };
   } catch (error) {
     if (error instanceof InputError) return unloadableMod(source, error);
     throw error;

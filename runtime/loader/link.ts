@@ -14,11 +14,12 @@ export type FindLibrary = (id: string) => CompiledMod | undefined;
 
 const MAX_LIBRARIES = 32;
 
-/** Semver forbids leading zeros, which a version that is a date has. */
-const withoutLeadingZeros = (text: string): string => text.replace(/(?<![\da-uw-z])0+(?=\d)/gi, "");
+/** Semver has no dashes between its numbers, and no leading zeros. A version that is a date has both. */
+const datesAsSemver = (text: string): string =>
+  text.replace(/\b(\d{4})-(\d\d)-(\d\d)\b/g, "$1.$2.$3").replace(/(?<![\da-uw-z])0+(?=\d)/gi, "");
 
 export function versionOf({ manifest: { version } }: CompiledMod): string {
-  return validVersion(version) ?? coerce(withoutLeadingZeros(version ?? ""))?.version ?? "0.0.0";
+  return validVersion(version) ?? coerce(datesAsSemver(version ?? ""))?.version ?? "0.0.0";
 }
 
 export const isNewer = (mod: CompiledMod, other: CompiledMod): boolean => gt(versionOf(mod), versionOf(other));
@@ -32,7 +33,7 @@ function collect(mod: CompiledMod, find: FindLibrary, chain: readonly string[], 
         locateText(mod, rootOf(mod.source) + MANIFEST_FILE, '"dependencies"', `"${wanted}"`),
       );
     };
-    const spelling = validRange(range) === null ? withoutLeadingZeros(range) : range;
+    const spelling = validRange(range) === null ? datesAsSemver(range) : range;
     if (validRange(spelling) === null) refuse('which is not a version range such as "^1.0.0".');
     if (chain.includes(wanted))
       refuse(`which makes a circle: ${[...chain.slice(chain.indexOf(wanted)), wanted].join(" → ")}.`);

@@ -27,6 +27,8 @@ export interface CompiledMod {
   readonly modules: Readonly<Record<string, Module>>;
   /** Every library that the mod needs, directly or indirectly. `linkMod` adds them. */
   readonly libraries?: readonly CompiledMod[];
+  /** What is doubtful in `mod.json`. */
+  readonly warnings?: readonly string[];
   /** Why the mod cannot be loaded, if that is known without running it. */
   readonly problem?: Problem;
 }

@@ -9,7 +9,7 @@ import { COMPILE_TIMEOUT_MESSAGE, COMPILE_TIMEOUT_MS, MAX_SOURCE_BYTES, MAX_SOUR
 import { decodeText } from "../common/text.ts";
 import { compileMod, unloadableMod } from "../loader/compile.ts";
 import { MANIFEST_FILE } from "../loader/manifest.ts";
-import { type CompiledMod, isCodeFile, type ModSource } from "../loader/mod.ts";
+import { type CompiledMod, isCodeFile, type ModSource, SCRIPT_ENDING } from "../loader/mod.ts";
 import type { CopiedZip } from "../packs/format.ts";
 import { MAX_PACK_ENTRIES } from "../packs/limits.ts";
 
@@ -94,14 +94,14 @@ function listEntry(folder: string, name: string): ModListing | undefined {
   if (stats?.isDirectory()) {
     const contents = listFiles(location);
     const has = (file: string): boolean => contents.files.some((listed) => listed.path === file);
-    if (!has(MANIFEST_FILE) && !has("main.ts") && !has("main.js")) return undefined;
+    if (!has(MANIFEST_FILE) && !["ts", "js", "mts", "mjs"].some((ending) => has(`main.${ending}`))) return undefined;
     const problem = has(MANIFEST_FILE)
       ? undefined
       : `The folder has no ${MANIFEST_FILE}. The least that it needs is { "api": 1 }.`;
     return { id: path, location, isLone: false, ...contents, problem };
   }
-  if (!stats?.isFile() || !/\.[jt]s$/.test(name) || !isCodeFile(name)) return undefined;
-  const lone = { id: path.slice(0, -".ts".length), location, isLone: true };
+  if (!stats?.isFile() || !SCRIPT_ENDING.test(name) || !isCodeFile(name)) return undefined;
+  const lone = { id: path.replace(SCRIPT_ENDING, ""), location, isLone: true };
   if (staysInside(location, folder)) return { ...lone, files: [{ path, location, stats }], problem: undefined };
   return {
     ...lone,

@@ -34,7 +34,7 @@ export interface PackInfo {
 
 export interface PackedMod {
   readonly id: string;
-  /** A lone mod is the single file `<id>.ts` or `<id>.js`, and has no folder. */
+  /** A lone mod is a single file, such as `<id>.ts`, and has no folder. */
   readonly isLone: boolean;
   /** Each file's content, keyed by its path inside the mod. */
   readonly files: ReadonlyMap<string, Uint8Array>;

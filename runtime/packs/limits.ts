@@ -11,4 +11,4 @@ export const MAX_PATH_LENGTH = 160;
 export const MAX_PATH_DEPTH = 8;
 
 export const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b;
-export const isSourceName = (name: string): boolean => /\.[jt]s$/i.test(name);
+export const isSourceName = (name: string): boolean => /\.m?[jt]s$/i.test(name);

@@ -6,7 +6,7 @@ import { parseJsonFile } from "../common/json-file.ts";
 import { parseFields } from "../common/schema.ts";
 import { decodeText } from "../common/text.ts";
 import { MANIFEST_FILE, parseManifest } from "../loader/manifest.ts";
-import { isCodeFile } from "../loader/mod.ts";
+import { isCodeFile, SCRIPT_ENDING } from "../loader/mod.ts";
 import { digest, MODS_FOLDER, PACK_MANIFEST, type Pack, type PackedMod, packSchema, pathInMods } from "./format.ts";
 import { isSourceName, isZip, MAX_PACK_MODS } from "./limits.ts";
 import { checkPaths } from "./paths.ts";
@@ -44,9 +44,9 @@ function folderMod(id: string, files: Files): PackedMod {
 }
 
 function loneMods(files: Files): PackedMod[] {
-  const lone = [...files].filter(([path]) => /^[^/]+\.[jt]s$/.test(path) && isCodeFile(path));
+  const lone = [...files].filter(([path]) => /^[^/]+\.m?[jt]s$/.test(path) && isCodeFile(path));
   return lone.map(([path, bytes]) => ({
-    id: path.slice(0, -".ts".length),
+    id: path.replace(SCRIPT_ENDING, ""),
     isLone: true,
     files: new Map([[path, bytes]]),
   }));
@@ -85,7 +85,7 @@ function readWithManifest(files: Files): Pack {
 /** Strips the suffixes that GitHub and browsers add to a name: a branch, a version, a commit, or "(1)". */
 function baseName(name: string): string {
   return name
-    .replace(/\.(zip|[jt]s)$/i, "")
+    .replace(/\.(zip|m?[jt]s)$/i, "")
     .replace(/ ?\(\d+\)$/, "")
     .replace(/(-(main|master|[0-9a-f]{7,40})|[-_ ]v?\d+(\.\d+)+)$/, "");
 }
@@ -101,7 +101,7 @@ function readWithoutManifest(files: Files, zipName: string): Pack {
     return { ...mod, id: id ?? baseName(parts[0] ?? zipName) };
   });
   const loose = [...files.keys()]
-    .filter((path) => /\.[jt]s$/.test(path) && !folders.some((folder) => path.startsWith(folder)))
+    .filter((path) => SCRIPT_ENDING.test(path) && !folders.some((folder) => path.startsWith(folder)))
     .map(folderOf);
   const inModsFolder = loose.find((folder) => `/${folder}`.endsWith(`/${MODS_FOLDER}`));
   const loneDir = inModsFolder ?? (mods.length === 0 ? loose.toSorted((a, b) => a.length - b.length)[0] : undefined);

@@ -6,7 +6,7 @@ import { type HookArguments, newEndContext, newHookContext } from "../bindings/o
 import { writeRocketView, writeWorldViews } from "../bindings/views.ts";
 import type { Problem } from "../common/errors.ts";
 import { Random } from "../common/hash.ts";
-import { INTROSPECTION_OPS, LOAD_OPS, OVERHEAD_OPS } from "../common/limits.ts";
+import { INTROSPECTION_OPS, OVERHEAD_OPS } from "../common/limits.ts";
 import { FieldError } from "../common/schema.ts";
 import { type CompiledMod, locateText, moduleOf } from "../loader/mod.ts";
 import { type ParamValues, resolveParams } from "../loader/params.ts";
@@ -16,7 +16,7 @@ import type { WorldView } from "../world/view.ts";
 import { type Airframe, type Description, HOOKS, HookId, parseAirframe, parseDescription } from "./description.ts";
 import type { Engine, QuickJs } from "./engine.ts";
 import { describeLoadFailure, Failure } from "./failure.ts";
-import { HOST_MODULES, ModuleLoader } from "./module-loader.ts";
+import { HOST_MODULES, loadAllowance, ModuleLoader } from "./module-loader.ts";
 import { Sandbox, type SandboxSnapshot } from "./sandbox.ts";
 
 /** One set of param values, and the airframe and think interval that the mod derives from them. */
@@ -99,7 +99,7 @@ export class ModInstance {
 
   /** Runs the mod's top level and reads its definition. Returns why the mod cannot fly, if it cannot. */
   load(): Problem | undefined {
-    const result = this.sandbox.attempt(LOAD_OPS, (quickJs) => {
+    const result = this.sandbox.attempt(loadAllowance(this.mod), (quickJs) => {
       try {
         return this.evaluate(quickJs);
       } catch (error) {

@@ -1,6 +1,7 @@
 /** Answers QuickJS's requests for modules from a mod's files in memory. */
 
 import { InputError, type Problem } from "../common/errors.ts";
+import { LOAD_OPS, LOAD_STEP, MAX_SOURCE_BYTES } from "../common/limits.ts";
 import { resolveImport } from "../loader/imports.ts";
 import { type CompiledMod, moduleOf } from "../loader/mod.ts";
 import type { QuickJsApi } from "../quickjs/index.ts";
@@ -12,6 +13,15 @@ const REFUSED = `${HOST_MODULES}refused`;
 const RESOLVE_OPS = 2000;
 /** A refusal is expensive, because its message needs a search of the source and a spelling suggestion. */
 const REFUSAL_OPS = 500_000;
+
+export function loadAllowance(mod: CompiledMod): number {
+  const texts = [mod, ...(mod.libraries ?? [])].flatMap(({ source }) => Object.values(source.files));
+  const characters = Math.min(
+    texts.reduce((sum, { length }) => sum + length, 0),
+    MAX_SOURCE_BYTES,
+  );
+  return LOAD_OPS + Math.floor(characters / LOAD_STEP.characters) * LOAD_STEP.ops;
+}
 
 export class ModuleLoader {
   readonly loaded: string[] = [];

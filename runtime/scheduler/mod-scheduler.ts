@@ -159,10 +159,8 @@ export class ModScheduler {
       if (next.description.isLibrary) task.flyStraight();
     }
 
-    const { id = mod.source.id } = mod.manifest;
-    if (id !== mod.source.id)
-      this.faultLog.warn(`mod.json gives the id "${id}", but a mod's id is the name of its folder.`);
-    for (const warning of [...next.description.warnings, ...(migration?.warnings ?? [])]) this.faultLog.warn(warning);
+    const warnings = [mod.warnings ?? [], next.description.warnings, migration?.warnings ?? []];
+    for (const warning of warnings.flat()) this.faultLog.warn(warning);
   }
 
   /** The mod's rockets fly straight, and are guided again if the mod is loaded again. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type CompiledMod, codeFrameOf, loadEngine } from "#runtime";
+import { type CompiledMod, codeFrameOf, isDeclarationFile, loadEngine } from "#runtime";
 import { smokeTest } from "../../lab/smoke-test.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
-import { displayPath } from "../../server/files.ts";
+import { displayPath, readText } from "../../server/files.ts";
 import { SUPPORT_FOLDER } from "../../server/transaction.ts";
 import { setUpEditor } from "../editor-setup.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -28,10 +28,15 @@ export default async function check(names: string[], options: ModsOption): Promi
   // Refreshes the editor's copy of the SDK's types, so that it matches the types that this command checks against.
   if (existsSync(join(store.path, SUPPORT_FOLDER, "sdk"))) setUpEditor(store.path);
   const engine = await loadEngine();
+  const declarationsOf = (id: string): [string, string][] =>
+    store
+      .get(id)
+      .files.filter(({ path }) => isDeclarationFile(path))
+      .map(({ path, location }) => [path, readText(location)]);
   let status: ExitStatus = EXIT.ok;
   for (const id of ids) {
     const mod = store.find(id);
-    const diagnostics = mod.problem ? [] : await typeCheck(mod);
+    const diagnostics = mod.problem ? [] : await typeCheck(mod, declarationsOf);
     const { faults, warnings: flightWarnings } = smokeTest(engine, mod);
     const { whyIncomplete } = store.get(id);
     const warnings = [...flightWarnings, ...(whyIncomplete ? [`Some files are left out: ${whyIncomplete}.`] : [])];

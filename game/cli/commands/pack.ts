@@ -1,10 +1,10 @@
 import type { ModListing } from "#runtime";
-import { digest, loadEngine, writePack } from "#runtime";
+import { digest, isConflictCopy, loadEngine, writePack } from "#runtime";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { identityOf } from "../../server/files.ts";
 import { noteLinks } from "../faults.ts";
 import { checkOutputs, writeOutput } from "../output-files.ts";
-import { oneLine, plural, print } from "../terminal.ts";
+import { oneLine, plural, print, printNote } from "../terminal.ts";
 
 interface Options extends ModsOption {
   readonly output: string;
@@ -38,6 +38,11 @@ export default async function pack(names: string[], options: Options): Promise<v
   const bytes = writePack(contents);
   writeOutput(options.output, [bytes]);
   noteLinks(store, contents);
-  for (const { id, files } of contents.mods) print(oneLine(`${id}: ${plural(files.size, "file")}`));
+  for (const { id, files } of contents.mods) {
+    for (const path of files.keys())
+      if (isConflictCopy(path, files))
+        printNote(oneLine(`Warning: ${id}/${path} looks like a conflict copy from a cloud drive, and is in the pack.`));
+    print(oneLine(`${id}: ${plural(files.size, "file")}`));
+  }
   print(`${Math.ceil(bytes.length / 1024)} KiB, SHA-256 ${digest(bytes)}`);
 }

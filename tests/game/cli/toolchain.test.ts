@@ -40,7 +40,7 @@ test.runIf(process.platform === "linux")("a type check that times out leaves no 
   const slowLines = Array.from({ length: 200 }, (_, index) => `export const v${index}: Tree<[${index}]> = 0;`);
   const slowType = "type Tree<T extends unknown[]> = T['length'] extends 40 ? 0 : Tree<[...T, 0]> | Tree<[...T, 1]>;";
   const mod = compileMod({ id: "slow", files: { "slow.ts": [slowType, ...slowLines].join("\n") } });
-  const [{ message }] = await typeCheck(mod, 1000);
+  const [{ message }] = await typeCheck(mod, () => [], 1000);
   expect(message).toContain("did not finish");
   // A compiler that outlived its parent would still have the check's folder as its working directory.
   const { stdout } = spawnSync("sh", ["-c", "readlink /proc/[0-9]*/cwd"], { encoding: "utf8" });

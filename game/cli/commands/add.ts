@@ -1,0 +1,100 @@
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
+import {
+  type CompiledMod,
+  checkPaths,
+  compileWithTimeout,
+  decodeText,
+  InputError,
+  isCodeFile,
+  loadEngine,
+  MANIFEST_FILE,
+  MODS_FOLDER,
+  packageFolder,
+  RESERVED_ID,
+} from "#runtime";
+import { type DiskMod, DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { displayPath, readTree, withFile, writeTree } from "../../server/files.ts";
+import { CONFIG_FILE, PACKAGES_CONFIG, setUpEditor } from "../editor-setup.ts";
+import { NpmProject } from "../npm/install.ts";
+import { isAsAdded, type VendoredPackage, vendorPackage } from "../npm/vendor.ts";
+import { oneLine, print, printNote } from "../terminal.ts";
+
+function checkCanHoldPackages(store: DiskStore, { id, isLone, location }: DiskMod, { problem }: CompiledMod): void {
+  if (store.isShipped(id))
+    throw new InputError(`${id} is shipped with the game. Copy it first: rocketthink new my-${id} --from ${id}`);
+  if (isLone) {
+    const main = displayPath(join(store.path, id, `main${extname(location)}`));
+    throw new InputError(
+      `${id} is a lone file, and packages need a folder. Move it to ${main}, beside a ${MANIFEST_FILE} that holds { "api": 1 }.`,
+    );
+  }
+  if (problem) throw new InputError(problem.message, { ...problem, file: problem.file && store.pathOf(problem.file) });
+}
+
+async function vendorAll({ manifest }: CompiledMod, specs: readonly string[]): Promise<VendoredPackage[]> {
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "rocketthink-add-")));
+  try {
+    const project = new NpmProject(folder);
+    const packages: VendoredPackage[] = [];
+    for (const name of await project.install(specs)) {
+      try {
+        if (name === RESERVED_ID || Object.hasOwn(manifest.dependencies ?? {}, name))
+          throw new InputError("the mod already imports something by that name.");
+        packages.push(await vendorPackage(await loadEngine(), project, name));
+      } catch (error) {
+        throw error instanceof InputError
+          ? new InputError(`Cannot add ${name}: ${error.message} Nothing was written.`)
+          : error;
+      }
+    }
+    return packages;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Throws unless the mod would still be within its limits, and could still be packed. */
+function checkFits({ source }: CompiledMod, packages: readonly VendoredPackage[]): void {
+  const isReplaced = (path: string): boolean => packages.some(({ name }) => path.startsWith(packageFolder(name)));
+  const added = packages.flatMap(({ name, files }) =>
+    [...files].map(([path, text]) => [packageFolder(name) + path, text] as const),
+  );
+  checkPaths(added.map(([path]) => `${MODS_FOLDER}${source.id}/${path}`));
+  const files = [
+    ...Object.entries(source.files).filter(([path]) => !isReplaced(path)),
+    ...added.filter(([path]) => isCodeFile(path)),
+  ];
+  const { problem } = compileWithTimeout({ id: source.id, files: Object.fromEntries(files) });
+  if (problem) throw new InputError(`That would make ${source.id} too large. ${problem.message} Nothing was written.`);
+}
+
+export default async function add(name: string, specs: string[], options: ModsOption): Promise<void> {
+  const store = new DiskStore(options);
+  const stored = store.get(name);
+  const mod = stored.compile();
+  checkCanHoldPackages(store, stored, mod);
+  const packages = await vendorAll(mod, specs);
+  checkFits(mod, packages);
+
+  const folders = packages.map(({ name, files }) => {
+    const path = `${stored.id}/${packageFolder(name)}`.slice(0, -1);
+    const old = existsSync(join(store.path, path))
+      ? withFile(displayPath(join(store.path, path)), () => readTree(join(store.path, path)))
+      : undefined;
+    const needsBackup =
+      old !== undefined && !isAsAdded(new Map([...old].map(([file, bytes]) => [file, decodeText(bytes)])));
+    return { path, files, needsBackup };
+  });
+  const backups = store.replaceFolders(folders);
+  withFile(displayPath(store.path), () => setUpEditor(store.path));
+  const hasOwnConfig = existsSync(join(stored.location, CONFIG_FILE));
+  if (!hasOwnConfig) writeTree(stored.location, [[CONFIG_FILE, PACKAGES_CONFIG]]);
+
+  for (const { name, summary } of packages)
+    print(oneLine(`Added ${summary} in ${displayPath(join(stored.location, packageFolder(name)))}`), "green");
+  for (const backup of backups) print(oneLine(backup));
+  if (hasOwnConfig && !mod.source.files[CONFIG_FILE]?.includes("typeRoots"))
+    printNote(`For your editor to find packages, add "typeRoots": ["./vendor"] to the mod's ${CONFIG_FILE}.`);
+}

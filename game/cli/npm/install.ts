@@ -1,0 +1,118 @@
+/** Has npm fetch packages into a temporary project, without running any of their scripts. */
+
+import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { x } from "tinyexec";
+import { InputError, isRecord, parseJsonFile } from "#runtime";
+import { displayPath, readText } from "../../server/files.ts";
+
+const TIMEOUT_MS = 300_000;
+const MAX_LOCAL_ENTRIES = 20_000;
+const MAX_REASON_LINES = 6;
+const FLAGS = [
+  "--ignore-scripts",
+  // npm builds a git dependency with its scripts, whatever the flag above says. Older versions lack `--allow-git`.
+  "--allow-git=none",
+  "--git=rocketthink-adds-no-git-dependencies",
+  "--install-links",
+  "--install-strategy=hoisted",
+  "--global=false",
+  "--save-prod",
+  "--save",
+  "--no-dry-run",
+  "--no-package-lock-only",
+  "--no-bin-links",
+  "--no-audit",
+  "--no-fund",
+  "--loglevel=error",
+];
+
+export function readPackageJson(folder: string): Record<string, unknown> {
+  const file = join(folder, "package.json");
+  return parseJsonFile(displayPath(file), readText(file), (json) => (isRecord(json) ? json : {}));
+}
+
+/** Returns the folder that this names, if it names a package's folder. A bare word is always a name in the registry. */
+function folderNamedBy(spec: string, from: string): string | undefined {
+  const path = resolve(from, spec.replace(/^file:/, ""));
+  return /^(\.|file:)|^[^@].*[\\/]/.test(spec) && existsSync(join(path, "package.json")) ? path : undefined;
+}
+
+export class NpmProject {
+  private readonly copies = new Map<string, string>();
+  private entries = 0;
+
+  constructor(readonly folder: string) {
+    writeFileSync(join(folder, "package.json"), '{ "private": true }');
+  }
+
+  /** npm 10 runs a folder's `prepare` script even under `--ignore-scripts`, so it is given a copy with no scripts. */
+  private async withoutScripts(spec: string, from: string): Promise<string> {
+    const original = folderNamedBy(spec, from);
+    if (!original) return spec.startsWith("file:") ? `file:${resolve(from, spec.slice("file:".length))}` : spec;
+    const known = this.copies.get(original);
+    if (known) return `file:${known}`;
+    const copy = mkdtempSync(join(this.folder, "source-"));
+    this.copies.set(original, copy);
+    const filter = (path: string): boolean => {
+      if (++this.entries > MAX_LOCAL_ENTRIES)
+        throw new InputError(`${spec} has over the limit of ${MAX_LOCAL_ENTRIES} files.`);
+      return path === original || (path !== this.folder && !["node_modules", ".git"].includes(basename(path)));
+    };
+    const { scripts: _, ...manifest } = readPackageJson(original);
+    await cp(original, copy, { recursive: true, dereference: true, filter });
+    for (const group of [manifest.dependencies, manifest.optionalDependencies, manifest.peerDependencies].filter(
+      isRecord,
+    ))
+      for (const [name, wanted] of Object.entries(group))
+        group[name] = await this.withoutScripts(String(wanted), original);
+    writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
+    return `file:${copy}`;
+  }
+
+  /** Returns the name of each package that has been asked for so far. */
+  async install(specs: readonly string[]): Promise<string[]> {
+    const prepared: string[] = [];
+    for (const spec of specs) {
+      if (/^(git[+:@]|(github|gitlab|bitbucket|gist):)|\.git(#|$)/.test(spec))
+        throw new InputError(
+          `Cannot add ${spec}: npm would run its scripts to build it. Clone it, and add the folder.`,
+        );
+      prepared.push(await this.withoutScripts(spec, process.cwd()));
+    }
+    const args = ["install", "--prefix", this.folder, ...FLAGS, "--", ...prepared];
+    const { exitCode, stderr } = await x("npm", args, { timeout: TIMEOUT_MS }).then(
+      undefined,
+      ({ message }: Error) => ({
+        exitCode: 1,
+        stderr: message,
+      }),
+    );
+    if (exitCode !== 0) {
+      const lines = stderr.split(/\r?\n/).map((line) => line.replace(/^npm (error|ERR!) ?(404 *)?/, "").trim());
+      const reasons = lines.filter((line) => line && !line.startsWith("A complete log")).slice(0, MAX_REASON_LINES);
+      throw new InputError(`npm could not fetch ${specs.join(" ")}: ${reasons.join("; ")}`);
+    }
+    return Object.keys(this.saved);
+  }
+
+  /** What npm has saved for each package: a range of versions, or else where it came from. */
+  private get saved(): Record<string, unknown> {
+    const { dependencies } = readPackageJson(this.folder);
+    return isRecord(dependencies) ? dependencies : {};
+  }
+
+  isFromRegistry(name: string): boolean {
+    return !String(this.saved[name]).includes(":");
+  }
+
+  folderOf(name: string): string {
+    return join(this.folder, "node_modules", name);
+  }
+}
+
+/** Returns the folder of the installed package that holds this file. */
+export function packageFolderOf(file: string): string | undefined {
+  return /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0];
+}
