@@ -42,6 +42,7 @@ test.each([
   ["Carrying state over a reload", limits.MIGRATION_OPS],
   ["Credit for garbage collection", limits.OVERHEAD_CREDIT_OPS],
   ["Memory", limits.MOD_MEMORY_BYTES / limits.MIB],
+  ["Stack", limits.STACK_BYTES / 1024],
   ["Log lines", limits.LOG_BURST_LINES],
   ["Drawing", limits.DRAW_POINTS_PER_CALL],
 ])("the sandbox's page has the real limit for: %s", (name, value) => {

@@ -17,6 +17,7 @@ import {
   paramValueSchema,
   recordOf,
   shouldBe,
+  spellingOf,
   suggest,
   text,
 } from "#runtime";
@@ -86,10 +87,19 @@ const BEHAVIOURS = [
 
 const BEHAVIOUR_TYPES = BEHAVIOURS.map(({ entries }) => entries.type.literal);
 
-const behaviourSchema = v.variant("type", BEHAVIOURS, (issue) =>
+const exactBehaviour = v.variant("type", BEHAVIOURS, (issue) =>
   issue.path
     ? `cannot be ${issue.received}. ${suggest(String(issue.input), BEHAVIOUR_TYPES)}`
     : shouldBe('an object such as { "type": "weave" }')(issue),
+);
+
+const behaviourInAnyCase = v.pipe(
+  v.looseObject({ type: text }),
+  v.transform((input): unknown => ({ ...input, type: spellingOf(input.type, BEHAVIOUR_TYPES) })),
+  exactBehaviour as v.GenericSchema<unknown, v.InferOutput<typeof exactBehaviour>>,
+);
+const behaviourSchema = v.lazy((input) =>
+  isRecord(input) && typeof input.type === "string" ? behaviourInAnyCase : exactBehaviour,
 );
 
 const PLAYER_FIELDS = {

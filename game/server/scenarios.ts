@@ -2,7 +2,16 @@
 
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { FieldError, InputError, inFile, type ModListing, parseJsonFile, scenarioNameOf, suggest } from "#runtime";
+import {
+  FieldError,
+  InputError,
+  inFile,
+  type ModListing,
+  parseJsonFile,
+  scenarioNameOf,
+  spellingOf,
+  suggest,
+} from "#runtime";
 import { BUILT_IN_SCENARIOS } from "../lab/built-in.ts";
 import { parseScenario, parseScenarioFile, type Scenario } from "../lab/scenario.ts";
 import { type GameMap, parseMap } from "../sim/map.ts";
@@ -20,7 +29,8 @@ export function readScenarioFile(file: string): Scenario {
 
 export function findScenario(name: string): Scenario {
   const isFile = existsSync(name) && !statSync(name).isDirectory();
-  if (!isFile && Object.hasOwn(BUILT_IN_SCENARIOS, name)) return parseScenario(BUILT_IN_SCENARIOS[name]);
+  const builtIn = spellingOf(name, Object.keys(BUILT_IN_SCENARIOS));
+  if (!isFile && Object.hasOwn(BUILT_IN_SCENARIOS, builtIn)) return parseScenario(BUILT_IN_SCENARIOS[builtIn]);
   if (isFile || /[./\\]/.test(name)) return readScenarioFile(name);
   throw new InputError(`There is no scenario or file "${name}". ${suggest(name, Object.keys(BUILT_IN_SCENARIOS))}`);
 }

@@ -57,6 +57,8 @@ function knownFields(json: unknown, warn: (text: string) => void): unknown {
     const key = usual === undefined || Object.hasOwn(json, usual) ? written : usual;
     if (known.includes(key)) return [[key, value]];
     const near = closestMatch(key, known);
+    // The one required field cannot be ignored, so its misspelling is left for the schema to refuse.
+    if (near === "api" && !Object.hasOwn(json, near)) return [[key, value]];
     warn(`${MANIFEST_FILE}: "${key}" is not a known field, and is ignored.${near ? ` Did you mean "${near}"?` : ""}`);
     return [];
   });

@@ -22,7 +22,8 @@ export class Failure {
 }
 
 const MISSING_EXPORT = /^SyntaxError: Could not find export '(.*?)' in module '(.*)'/;
-const STACK_MESSAGE = "Stack overflow: calls are nested too deeply. Use a loop and a list in place of recursion.";
+const STACK_MESSAGE =
+  "Stack overflow: calls are nested too deeply. Does the recursion end? If so, use a loop and a list.";
 const MEMORY_MESSAGE = `Out of memory: a mod has ${inMiB(MOD_MEMORY_BYTES)}.`;
 
 /** QuickJS's messages are terse, so the commonest get a sentence on what the author most likely needs to hear. */

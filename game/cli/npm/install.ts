@@ -25,6 +25,7 @@ const FLAGS = [
   "--no-bin-links",
   "--no-audit",
   "--no-fund",
+  "--no-update-notifier",
   "--loglevel=error",
 ];
 

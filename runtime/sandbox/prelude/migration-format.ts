@@ -2,7 +2,7 @@
  * The JSON format for state migration, which copies `state` and `shared` from one version of a mod to the next.
  *
  * Objects are numbered and written as a flat list. This preserves cycles and shared references, and avoids recursion,
- * for which the sandbox has too little stack. One numbering covers the whole reload, so an object that two rockets
+ * which a long chain would overflow. One numbering covers the whole reload, so an object that two rockets
  * share is still one object afterwards.
  */
 import type { MemoryName } from "../../bindings/constants.ts";

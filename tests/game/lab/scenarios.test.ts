@@ -95,7 +95,7 @@ test.each([
   [{ rules: { maxAcel: 1 } }, '"rules.maxAcel" is not a known field. Did you mean "maxAccel"?'],
   [{ players: [{ ...SHOOTER, position: [0] }] }, '"players[0].position[1]" should be a number'],
   [{ players: [{ ...SHOOTER, position: [0, { min: 2, max: 1 }] }] }, "min that is more than its max"],
-  [{ players: [{ ...SHOOTER, behavior: {} }] }, 'Did you mean "behaviour"?'],
+  [{ players: [{ ...SHOOTER, behavoir: {} }] }, 'Did you mean "behaviour"?'],
   [{ players: [{ ...SHOOTER, behaviour: { type: "waeve" } }] }, 'Did you mean "weave"?'],
   [{ players: [{ ...SHOOTER, behaviour: { type: "weave", peroid: 1 } }] }, 'Did you mean "period"?'],
   [{ players: [SHOOTER, SHOOTER] }, "an earlier player has too"],

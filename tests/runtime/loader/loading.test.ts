@@ -89,11 +89,10 @@ describe("mod.json", () => {
     expect(withManifest('// mine\n{ "api": 1, /* x */ "name": "M", }')).toBeUndefined());
 
   test.each([
-    ['{\n"api": 1,\n"verison": "1.0.0" }', 3, '"verison" is not a known field. Did you mean "version"?'],
-    ['{ "aip": 1 }', 1, 'Did you mean "api"?'],
+    ['{\n"name": "M",\n"aip": 1 }', 3, 'Did you mean "api"?'],
     ["{}", 1, '"api" is required.'],
     ['{ "api": 2 }', 1, "Upgrade Rocketthink"],
-    ['{ "api": "1" }', 1, '"api" should be 1, not "1".'],
+    ['{ "api": "one" }', 1, '"api" should be 1, not "one".'],
     ['{ "api": 1,\n"name": 5 }', 2, '"name" should be text'],
     ['{ "api": 1\n"name": "x" }', 2, "comma expected"],
     ['{ "api": 1,\n"api": 1 }', 2, "given twice"],

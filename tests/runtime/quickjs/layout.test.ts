@@ -7,7 +7,8 @@ import { EvalFlags, IntrinsicsFlags, JSPromiseStateEnum } from "@jitl/quickjs-ff
 import { expect, test } from "vitest";
 import { createContext, QuickJsApi } from "../../../runtime/quickjs/api.ts";
 import { rewriteQuickJs } from "../../../runtime/quickjs/build/rewrite.ts";
-import { readInstruction, WasmReader } from "../../../runtime/quickjs/build/wasm-binary.ts";
+import { readInstruction, WasmModule, WasmReader } from "../../../runtime/quickjs/build/wasm-binary.ts";
+import { CallStack } from "../../../runtime/quickjs/call-stack.ts";
 import { measureHeap } from "../../../runtime/quickjs/heap.ts";
 import { compileQuickJs } from "../../../runtime/quickjs/instance-pool.ts";
 import * as layout from "../../../runtime/quickjs/layout.ts";
@@ -148,6 +149,32 @@ test("functions, arrays, shapes and weak keys are laid out as we read and write 
     key: [1, 2, 0, 1],
     prototype: true,
   });
+});
+
+test("frames, bytecode, line tables and file names are laid out as we read them", async () => {
+  const source = `function plain() {\n\n  0; for (;;);\n}
+    function* generator() { plain(); }
+    async function promised() { generator().next(); }
+    async function* both() { [1].forEach(promised); }
+    both().next();`;
+  const traces = [];
+  for (const file of ["latin-é", "wide-火"])
+    await inQuickJs(({ api, wasm, addresses }) => {
+      const stack = new CallStack(wasm, addresses);
+      stack.begin(200_000);
+      let trace;
+      wasm.pollListener = { poll: () => (trace ??= stack.trace()) };
+      wasm.c.setOps(200_000);
+      expect(() => api.evalModule(file, source)).toThrow();
+      traces.push(trace.match(/\S+:\d+/g));
+    });
+  expect(traces).toEqual(["latin-é", "wide-火"].map((file) => [3, 5, 6, 7, 8].map((line) => `${file}:${line}`)));
+});
+
+test("the interpreter is the module's largest function", () => {
+  const functions = new WasmModule(readFileSync(wasmFile)).functions();
+  const [largest] = functions.toSorted((a, b) => b.instructions.length - a.instructions.length);
+  expect(largest.index).toBe(layout.INTERPRETER.function);
 });
 
 test("objects that the host writes are ordinary frozen objects", () => {

@@ -13,7 +13,7 @@ test("no clock, timer, file, network or host object is there to reach", () => {
   );
   const language = `Object Function Iterator parseInt parseFloat isNaN isFinite decodeURI decodeURIComponent encodeURI encodeURIComponent escape
     unescape Infinity NaN undefined eval Number Boolean String Math Reflect Symbol globalThis BigInt RegExp JSON Proxy Map Set DataView Promise`;
-  expect(globals.sort()).toEqual([...language.split(/\s+/), "console"].sort());
+  expect(globals.sort()).toEqual([...language.split(/\s+/), "console", "structuredClone", "__thrownAt"].sort());
 });
 
 describe("imports", () => {

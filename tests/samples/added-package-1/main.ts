@@ -1,0 +1,8 @@
+import { gain } from "modern";
+import { defineGuidance } from "rocketthink/sdk";
+
+export default defineGuidance({
+  think() {
+    console.log(gain(1));
+  },
+});
