@@ -1,3 +1,10 @@
+/**
+ * Rewrites the QuickJS `.wasm` to count ops: one for each pass of any loop in the engine, and more for a bulk copy.
+ *
+ * QuickJS's own interrupt is polled only by the interpreter, so a long built-in call would escape it. When the count
+ * runs out, the meter brings the next poll forward, and it traps if the engine goes far past without polling.
+ */
+
 import { BYTES_PER_OP, TRAP_MARGIN_OPS } from "../../common/limits.ts";
 import { constant, get, leb, OPCODE as OP, SECTION, set, sized, TYPE, type WasmModule } from "./wasm-binary.ts";
 

@@ -5,11 +5,11 @@ import { Vec } from "../../../sdk/vec.ts";
 import type { MemoryName } from "../../bindings/constants.ts";
 import { createMemory } from "./definition.ts";
 import { services, sharedBuffer } from "./host.ts";
-import type { Integrity } from "./migration-format.ts";
 import {
   type Container,
   type Field,
   type Fingerprint,
+  type Integrity,
   type Node,
   reasonFor,
   typeOf,
