@@ -31,6 +31,7 @@ function command(usage: string, description: string): Command {
   return program
     .command(usage)
     .description(description)
+    .showHelpAfterError(`Usage: rocketthink ${usage} [options]`)
     .option("--mods <dir>", "the folder of your mods (default: ./mods)");
 }
 

@@ -21,8 +21,9 @@ export function unmetExpectations({ expect }: Scenario, trials: readonly Trial[]
     const { min, max } = expect[name] ?? {};
     const value = summary[name];
     const actual = value === null ? "could not be measured" : `is ${Number(value.toPrecision(4))}`;
+    const hint = name === "hitRate" && (min ?? 0) > 1 ? " It is a fraction from 0 to 1, not a percentage." : "";
     if (min !== undefined && !(value !== null && value >= min))
-      unmet.push(`${name} ${actual}, and should be at least ${min}.`);
+      unmet.push(`${name} ${actual}, and should be at least ${min}.${hint}`);
     if (max !== undefined && !(value !== null && value <= max))
       unmet.push(`${name} ${actual}, and should be at most ${max}.`);
   }

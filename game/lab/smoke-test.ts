@@ -36,7 +36,8 @@ export function smokeTest(engine: Engine, mod: CompiledMod): { faults: Fault[]; 
       const place = `${fault.kind} ${fault.file} ${fault.line}`;
       if (!faults.has(place)) faults.set(place, fault);
     }
-    if (report?.usage.throttledTicks)
+    // An overrun throttles the mod as well, and has its own report.
+    if (report?.usage.throttledTicks && !report.faults.some(({ kind }) => kind === "budget"))
       warnings.add("It was throttled with only a few rockets in flight: it spends more ops than it earns.");
   };
 

@@ -33,12 +33,17 @@ export const shouldBe =
   (issue: v.BaseIssue<unknown>): string =>
     `should be ${expected}, not ${received(issue)}.`;
 
+const MAX_NAMED_KEYS = 4;
+
+const describeObject = (keys: readonly string[]): string =>
+  keys.length > MAX_NAMED_KEYS ? "an object" : `an object { ${keys.join(", ")} }`;
+
 /** An object with these keys and no others. */
 export function fields<const Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
   return v.strictObject(entries, (issue) => {
-    if (issue.expected === "Object") return shouldBe("an object")(issue);
+    if (issue.expected === "Object") return shouldBe(describeObject(Object.keys(entries)))(issue);
     if (issue.expected === "never") return unknownField(String(issue.input), entries);
     // Parsing stops at the first issue. A misspelt key shows first as a missing one, but is the more useful to report.
     const [item] = issue.path ?? [];

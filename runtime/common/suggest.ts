@@ -23,15 +23,18 @@ export function closestMatch(word: string, candidates: Iterable<string>): string
   if (word.length > MAX_WORD_LENGTH) return undefined;
   const typed = word.toLowerCase();
   let best: string | undefined;
-  let bestDistance = Math.max(1, Math.floor(word.length / 3)) + 1;
+  // Any one letter is one edit from any other, so that is no sign of a typing mistake.
+  let bestDistance = Math.min(Math.max(1, Math.floor(word.length / 3)) + 1, word.length);
+  const abbreviated: string[] = [];
   for (const candidate of candidates) {
     if (candidate.length > MAX_WORD_LENGTH) continue;
     const known = candidate.toLowerCase();
+    if (typed !== "" && known.startsWith(typed)) abbreviated.push(candidate);
     const isPrefix = typed.length > 3 && known.startsWith(typed);
     const distance = Math.min(editDistance(typed, known), isPrefix ? 1 : Number.POSITIVE_INFINITY);
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }
-  return best;
+  return best ?? (abbreviated.length === 1 ? abbreviated[0] : undefined);
 }
 
 /** Returns the name that `word` is, in any letter case, or else the word itself. */

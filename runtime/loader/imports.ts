@@ -36,7 +36,7 @@ function whyNotImportable({ source, manifest }: CompiledMod, specifier: string):
   const [name, subpath] = splitSpecifier(specifier);
   const added = packagesIn(source.files);
   if (subpath && added.includes(name)) return `an added package is one module. Import from "${name}".`;
-  const allowed = `a mod can import only "${SDK_MODULE}", its own files by paths that start with "./", the dependencies in its mod.json, and added packages.`;
+  const allowed = `a mod can import only "${SDK_MODULE}", its own files by paths that start with "./", the library mods in its mod.json, and added packages.`;
   const meant = closestMatch(specifier, [SDK_MODULE, ...Object.keys(manifest.dependencies ?? {}), ...added]);
   if (meant !== undefined && meant !== specifier) return `${allowed} Did you mean "${meant}"?`;
   const isPackageName = /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name) && name !== RESERVED_ID;

@@ -37,7 +37,7 @@ function collect(mod: CompiledMod, find: FindLibrary, chain: readonly string[], 
     if (validRange(spelling) === null) refuse('which is not a version range such as "^1.0.0".');
     if (chain.includes(wanted))
       refuse(`which makes a circle: ${[...chain.slice(chain.indexOf(wanted)), wanted].join(" → ")}.`);
-    const library = find(wanted) ?? refuse("which is not installed.");
+    const library = find(wanted) ?? refuse("which is not installed as a mod.");
     if (library.problem) refuse(`which does not load: ${describeProblem(library.problem)}`);
     if (!satisfies(versionOf(library), spelling, { includePrerelease: true })) {
       refuse(

@@ -3,7 +3,8 @@
 import type { Location, Problem } from "../common/errors.ts";
 import { inMiB, MAX_MESSAGE_LENGTH, MOD_MEMORY_BYTES } from "../common/limits.ts";
 import { COMMONJS_HINT } from "../loader/imports.ts";
-import { type CompiledMod, isInPackage, locateText, sourceOf } from "../loader/mod.ts";
+import { describeMissingExport } from "../loader/missing-export.ts";
+import { type CompiledMod, isInPackage, locateText } from "../loader/mod.ts";
 import { OutOfMemory, type QuickJsApi } from "../quickjs/index.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
@@ -21,9 +22,8 @@ export class Failure {
   }
 }
 
-const MISSING_EXPORT = /^SyntaxError: Could not find export '(.*?)' in module '(.*)'/;
 const STACK_MESSAGE =
-  "Stack overflow: calls are nested too deeply. Does the recursion end? If so, use a loop and a list.";
+  "Stack overflow: calls are nested too deeply (about 450 fit). Does the recursion end? If so, use a loop and a list.";
 const MEMORY_MESSAGE = `Out of memory: a mod has ${inMiB(MOD_MEMORY_BYTES)}.`;
 
 /** QuickJS's messages are terse, so the commonest get a sentence on what the author most likely needs to hear. */
@@ -81,23 +81,11 @@ export function locateFailure({ stack }: Failure, mod: CompiledMod, files: reado
   return places.find(({ file }) => !isInPackage(mod, file)) ?? places[0];
 }
 
-/** Two kinds of load failure have no stack trace in the mod's code, so their source text is searched for instead. */
-function locateLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Location {
-  const member = /^TypeError: (state|shared) should/.exec(failure.message)?.[1];
-  if (member) return locateText(mod, mod.main, `${member}:`);
-  const [, name, exporter = ""] = MISSING_EXPORT.exec(failure.message) ?? [];
-  const needle = name === "default" ? exporter.replace(/^.*\/|\.\w+$/g, "") : name;
-  const importers = files.filter((file) => file !== exporter && !isInPackage(mod, file));
-  const places = needle ? importers.map((file) => locateText(mod, file, needle)) : [];
-  return (
-    places.find(({ line }) => line !== null) ?? locateFailure(failure, mod, files) ?? { file: mod.main, line: null }
-  );
-}
-
 export function describeLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Problem {
-  const [, , exporter = ""] = MISSING_EXPORT.exec(failure.message) ?? [];
-  const isCommonJs =
-    !isInPackage(mod, exporter) && /\bmodule\.exports\b|\bexports\.\w+ *=/.test(sourceOf(mod, exporter) ?? "");
-  const message = isCommonJs ? `${failure.message}. ${COMMONJS_HINT}` : failure.message;
-  return { ...locateLoadFailure(failure, mod, files), message };
+  const { message } = failure;
+  // These two kinds of failure have no stack trace in the mod's code.
+  const member = /^TypeError: (state|shared) should/.exec(message)?.[1];
+  if (member) return { ...locateText(mod, mod.main, `${member}:`), message };
+  const missingExport = describeMissingExport(message, mod, files);
+  return missingExport ?? { ...(locateFailure(failure, mod, files) ?? { file: mod.main, line: null }), message };
 }

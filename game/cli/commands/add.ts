@@ -40,8 +40,11 @@ async function vendorAll({ manifest }: CompiledMod, specs: readonly string[]): P
     const packages: VendoredPackage[] = [];
     for (const name of await project.install(specs)) {
       try {
-        if (name === RESERVED_ID || Object.hasOwn(manifest.dependencies ?? {}, name))
-          throw new InputError("the mod already imports something by that name.");
+        if (name === RESERVED_ID) throw new InputError("that name is the SDK's.");
+        if (Object.hasOwn(manifest.dependencies ?? {}, name))
+          throw new InputError(
+            `${MANIFEST_FILE} has it in "dependencies", which is for library mods. Delete it there first.`,
+          );
         packages.push(await vendorPackage(await loadEngine(), project, name));
       } catch (error) {
         throw error instanceof InputError
@@ -75,7 +78,10 @@ export default async function add(name: string, specs: string[], options: ModsOp
   const stored = store.get(name);
   const mod = stored.compile();
   checkCanHoldPackages(store, stored, mod);
-  const packages = await vendorAll(mod, specs);
+  // A line copied from a package's README often names its types too.
+  const wanted = specs.filter((spec) => !spec.startsWith("@types/"));
+  if (wanted.length === 0) throw new InputError("Add the package itself: its types come with it.");
+  const packages = await vendorAll(mod, wanted);
   checkFits(mod, packages);
 
   const folders = packages.map(({ name, files }) => {

@@ -15,11 +15,15 @@ export interface Bundle {
   readonly files: readonly string[];
 }
 
-/** Libraries such as lodash read the clock as they load, or test for a Date. The mod's own code still has no `Date`. */
+/**
+ * Libraries such as lodash read the clock as they load, or test for a Date, by name or on the global object. The mod's
+ * own code still has no `Date`.
+ */
 const STOPPED_CLOCK = `export class Date {
   constructor() { throw new TypeError("A mod has no clock: use world.time or rocket.age."); }
   static now() { return 0; }
-}`;
+}
+export const global = /* @__PURE__ */ new Proxy(globalThis, { get: (real, key) => (key === "Date" ? Date : real[key]) });`;
 
 /** Refuses an import that would leave the bundle incomplete, or put a file from elsewhere on this computer into it. */
 function importCheck(project: string, refuse: (reason: string) => void): Plugin {
@@ -30,7 +34,8 @@ function importCheck(project: string, refuse: (reason: string) => void): Plugin 
       const found = await this.resolve(specifier, importer, { kind });
       if (found && !found.external && (found.id.startsWith(project + sep) || found.id.startsWith("\0"))) return found;
       if (isBuiltin(specifier)) refuse(`it needs Node's "${specifier}" module, which the sandbox does not have.`);
-      else if (importer.startsWith(join(project, "entry"))) refuse("it has no main file. Has it been built?");
+      else if (importer.startsWith(join(project, "entry")))
+        refuse("it has no main entry, and only that can be bundled. If it is a folder, has it been built?");
       else refuse(`it imports "${specifier}", which is not in the package or its dependencies.`);
       return { id: specifier, external: true };
     },
@@ -52,8 +57,8 @@ async function bundleEntry(project: string, entry: string): Promise<Omit<Bundle,
     logLevel: "silent",
     transform: {
       target: "es2023",
-      define: { "process.env.NODE_ENV": '"production"', global: "globalThis" },
-      inject: { Date: [clock, "Date"] },
+      define: { "process.env.NODE_ENV": '"production"' },
+      inject: { Date: [clock, "Date"], "globalThis.Date": [clock, "Date"], global: [clock, "global"] },
     },
     plugins: [importCheck(project, (reason) => refusals.push(reason))],
     write: false,
@@ -71,7 +76,8 @@ async function bundleEntry(project: string, entry: string): Promise<Omit<Bundle,
     throw new InputError(
       `it is too large: ${Math.ceil(code.length / 1024)} KiB, and a mod's code may be ${inMiB(MAX_SOURCE_BYTES)}.`,
     );
-  return { code, files: moduleIds };
+  // The bundler's own modules, such as the empty one for what a package's `browser` field leaves out, are not files.
+  return { code, files: moduleIds.filter((id) => !id.startsWith("\0")) };
 }
 
 /** A CommonJS package's exports are known only once it has run, so a first bundle is loaded to list them. */

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { x } from "tinyexec";
-import { InputError, isRecord, parseJsonFile } from "#runtime";
+import { InputError, isRecord, splitSpecifier } from "#runtime";
 import { displayPath, readText } from "../../server/files.ts";
 
 const TIMEOUT_MS = 300_000;
@@ -29,15 +29,42 @@ const FLAGS = [
   "--loglevel=error",
 ];
 
+/** Reads it as npm does, since the user cannot mend a published package: a key that is given twice is no error. */
 export function readPackageJson(folder: string): Record<string, unknown> {
   const file = join(folder, "package.json");
-  return parseJsonFile(displayPath(file), readText(file), (json) => (isRecord(json) ? json : {}));
+  const text = readText(file);
+  try {
+    const json: unknown = JSON.parse(text);
+    return isRecord(json) ? json : {};
+  } catch (error) {
+    throw new InputError(`${displayPath(file)} is not JSON. ${error}`);
+  }
 }
 
 /** Returns the folder that this names, if it names a package's folder. A bare word is always a name in the registry. */
 function folderNamedBy(spec: string, from: string): string | undefined {
   const path = resolve(from, spec.replace(/^file:/, ""));
   return /^(\.|file:)|^[^@].*[\\/]/.test(spec) && existsSync(join(path, "package.json")) ? path : undefined;
+}
+
+/** Says why this is not worth giving to npm, which would take `lodash-es/chunk` for a repository on GitHub. */
+function whyRefused(spec: string): string | undefined {
+  if (/^(git[+:@]|(github|gitlab|bitbucket|gist):)|\.git(#|$)/.test(spec))
+    return "npm would run its scripts to build it. Clone it, and add the folder.";
+  const [name, subpath] = splitSpecifier(spec);
+  if (subpath && /^[@\w][^:]*$/.test(spec) && !existsSync(spec))
+    return `there is no such folder or file, and a package is added whole. Did you mean "${name}"?`;
+  return undefined;
+}
+
+function describeFailure(stderr: string): string {
+  const [, missing] = /code E404.*'(.+?)@[^@']*'/s.exec(stderr) ?? [];
+  if (missing) return `the registry has no package named "${missing}".`;
+  const lines = stderr.split(/\r?\n/).map((line) => line.replace(/^npm (error|ERR!) ?(404 *)?/, "").trim());
+  return lines
+    .filter((line) => line && !line.startsWith("A complete log"))
+    .slice(0, MAX_REASON_LINES)
+    .join("; ");
 }
 
 export class NpmProject {
@@ -76,10 +103,8 @@ export class NpmProject {
   async install(specs: readonly string[]): Promise<string[]> {
     const prepared: string[] = [];
     for (const spec of specs) {
-      if (/^(git[+:@]|(github|gitlab|bitbucket|gist):)|\.git(#|$)/.test(spec))
-        throw new InputError(
-          `Cannot add ${spec}: npm would run its scripts to build it. Clone it, and add the folder.`,
-        );
+      const reason = whyRefused(spec);
+      if (reason) throw new InputError(`Cannot add ${spec}: ${reason}`);
       prepared.push(await this.withoutScripts(spec, process.cwd()));
     }
     const args = ["install", "--prefix", this.folder, ...FLAGS, "--", ...prepared];
@@ -90,11 +115,7 @@ export class NpmProject {
         stderr: message,
       }),
     );
-    if (exitCode !== 0) {
-      const lines = stderr.split(/\r?\n/).map((line) => line.replace(/^npm (error|ERR!) ?(404 *)?/, "").trim());
-      const reasons = lines.filter((line) => line && !line.startsWith("A complete log")).slice(0, MAX_REASON_LINES);
-      throw new InputError(`npm could not fetch ${specs.join(" ")}: ${reasons.join("; ")}`);
-    }
+    if (exitCode !== 0) throw new InputError(`npm could not fetch ${specs.join(" ")}: ${describeFailure(stderr)}`);
     return Object.keys(this.saved);
   }
 

@@ -1,7 +1,17 @@
 /** Finds out whether a bundle can run in the sandbox, and what it exports. */
 
 import type { Node } from "@babel/types";
-import { compileMod, type Engine, InputError, ModRuntime, PACKAGE_MAIN, packageFolder, parseNodes } from "#runtime";
+import {
+  compileMod,
+  type Engine,
+  InputError,
+  ModRuntime,
+  type NodeInTree,
+  PACKAGE_MAIN,
+  packageFolder,
+  parentsOf,
+  parseNodes,
+} from "#runtime";
 
 const NEEDS = {
   Node: ["process", "Buffer", "__dirname", "__filename"],
@@ -20,17 +30,37 @@ function declaresOrTests(node: Node, parent: Node): boolean {
   return ("id" in parent && parent.id === node) || (parent.type === "AssignmentPattern" && parent.left === node);
 }
 
+const MODULE_SYSTEM = ["module", "exports", "define", "require"];
+
+/** Returns the conditionals that test for a module system. A UMD wrapper uses `window` only where it finds none. */
+function moduleSystemTests(nodes: readonly NodeInTree[]): Set<Node> {
+  const parents = parentsOf(nodes);
+  const conditionals = new Set<Node>();
+  for (const { node, parent } of nodes) {
+    if (node.type !== "Identifier" || !MODULE_SYSTEM.includes(node.name) || parent?.type !== "UnaryExpression")
+      continue;
+    for (let inner: Node | undefined = parent; inner?.type.endsWith("Expression"); inner = parents.get(inner)) {
+      const outer = parents.get(inner);
+      if (outer && "test" in outer && outer.test === inner) conditionals.add(outer);
+    }
+  }
+  return conditionals;
+}
+
 /** Throws if the code, even in a function that loading does not call, relies on a global of Node's or the DOM's. */
 export function checkGlobals(code: string): void {
   const [used, handled] = [new Set<string>(), new Set<string>()];
   const patterns = new Set<Node>();
-  for (const { node, parent } of parseNodes(PACKAGE_MAIN, code) ?? []) {
+  const nodes = parseNodes(PACKAGE_MAIN, code) ?? [];
+  const guarded = moduleSystemTests(nodes);
+  for (const { node, parent } of nodes) {
     if (!parent) continue;
+    if (guarded.has(parent)) guarded.add(node);
     if (node.type.endsWith("Pattern") || (node.type === "ObjectProperty" && patterns.has(parent))) patterns.add(node);
     if (node.type !== "Identifier") continue;
     if (patterns.has(parent) || declaresOrTests(node, parent)) handled.add(node.name);
     else if (("object" in parent && parent.object === node) || ("callee" in parent && parent.callee === node))
-      used.add(node.name);
+      if (!guarded.has(node)) used.add(node.name);
   }
   const [reason] = [...used].flatMap((name) => (handled.has(name) ? [] : (whyMissing(name) ?? [])));
   if (reason) throw new InputError(reason);
@@ -54,7 +84,9 @@ export function exportsOf(engine: Engine, code: string): string[] {
   runtime.close();
   if (fault) {
     const [, global = ""] = /^ReferenceError: '?(\w+)'? is not defined/.exec(fault.message) ?? [];
-    throw new InputError(whyMissing(global) ?? `it does not load in the sandbox. ${fault.message}`);
+    throw new InputError(
+      whyMissing(global) ?? `it does not load in the sandbox. ${fault.message.replace(/[^.?]$/, "$&.")}`,
+    );
   }
   const listed = lines.filter((line) => line.startsWith(MARKER));
   return listed.flatMap((line) =>

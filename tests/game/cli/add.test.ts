@@ -1,9 +1,11 @@
 // The packages are local folders, so npm needs no registry.
 
+import { once } from "node:events";
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { x } from "tinyexec";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { cli } from "../../support/cli.ts";
 import { editorErrors } from "../../support/editor.ts";
 import { ROOT, tempFolder, writeFiles } from "../../support/folders.ts";
@@ -126,13 +128,49 @@ test("a package can come from a tarball", { tags: ["long"] }, async () => {
   expect([(await flight(folder)).logs[0].text, existsSync(process.env.SCRIPT_EVIDENCE)]).toEqual(["7", false]);
 });
 
+test.each([
+  ["reads the clock from the global object", "exports.n = 7 + global.Date.now() + globalThis.Date.now();"],
+  ["leaves out a module of Node's by its `browser` field", 'try { require("crypto"); } catch {} exports.n = 7;'],
+  [
+    "uses `window` only where there is no module system",
+    'if (typeof module !== "undefined" ? module.exports : 0) exports.n = 7; else window.n = 7;',
+  ],
+])("a package that %s is added", { tags: ["long"] }, async (_, code) => {
+  const folder = tempFolder({
+    "usual/index.js": code,
+    // npm takes the last of two keys, and published packages do have them.
+    "usual/package.json": '{ "name": "usual", "main": "x", "main": "index.js", "browser": { "crypto": false } }',
+    ...modWith('import { n } from "usual"; export default { think() { console.log(n, typeof globalThis.Date); } };'),
+  });
+  expect((await cli(folder, "add", "m", "./usual", "@types/usual")).stderr).toBe("");
+  expect((await flight(folder)).logs[0].text).toBe("7 undefined");
+});
+
+test("a name that the registry lacks is refused in one sentence", { tags: ["long"] }, async () => {
+  const registry = createServer((_, response) => response.writeHead(404).end("{}")).listen(0, "127.0.0.1");
+  await once(registry, "listening");
+  vi.stubEnv("npm_config_registry", `http://127.0.0.1:${registry.address().port}`);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    registry.close();
+  });
+  const { stderr } = await cli(tempFolder(modWith("")), "add", "m", "gl-matirx");
+  expect(stderr).toBe('npm could not fetch gl-matirx: the registry has no package named "gl-matirx".\n');
+});
+
+test("a package that mod.json lists as a library mod is refused with the way out", { tags: ["long"] }, async () => {
+  const manifest = { api: 1, dependencies: { helper: "^1.2.3" } };
+  const folder = tempFolder({ ...PACKAGES, ...modWith(""), "mods/m/mod.json": manifest });
+  expect((await cli(folder, "add", "m", "./helper")).stderr).toContain("is for library mods. Delete it there first.");
+});
+
 describe("a package is refused, and not even the good one beside it is written,", { tags: ["long"] }, () => {
   test.each([
     ["for a module of Node's", 'require("node:fs");', 'it needs Node\'s "node:fs" module'],
     ["for a global of Node's", "exports.f = () => Buffer.from([]);", "it needs Node, which the sandbox does not have"],
     ["for the DOM", "exports.f = () => document.body;", "it needs the DOM, which the sandbox does not have"],
     ["for a missing import", 'require("absent");', 'it imports "absent"'],
-    ["for a throw as it loads", 'throw new Error("no");', "it does not load in the sandbox. Error: no"],
+    ["for a throw as it loads", 'throw new Error("no");', "it does not load in the sandbox. Error: no. Nothing"],
     ["for its size", `exports.text = "${"x".repeat(2 ** 20)}";`, "it is too large"],
   ])("%s", async (_, code, reason) => {
     const folder = tempFolder({ ...PACKAGES, ...packageOf("wrong", { "index.js": code }), ...modWith("") });
@@ -146,6 +184,9 @@ test.each([
   [["lone", "./helper"], "lone is a lone file, and packages need a folder"],
   [["quake3", "./helper"], "rocketthink new my-quake3 --from quake3"],
   [["m", "github:someone/something"], "npm would run its scripts"],
+  [["m", "lodash-es/chunk"], 'a package is added whole. Did you mean "lodash-es"?'],
+  [["m", "@types/lodash"], "its types come with it"],
+  [["gl-matrix"], "Usage: rocketthink add <mod> <packages...>"],
 ])("add %j is refused with the next step", async (args, message) => {
   const folder = tempFolder({ ...PACKAGES, ...modWith(""), "mods/lone.ts": "export default {};" });
   expect(await cli(folder, "add", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });

@@ -110,6 +110,25 @@ test("a scenario's everyday spellings read as the usual ones", () => {
   expect(parseScenario(written)).toEqual(parseScenario(usual));
 });
 
+test.each([
+  [{ walls: [{ x: 1, y: 1, w: 5, h: 5 }] }, '"walls[0].w" is not a known field. Did you mean "width"?'],
+  [{ players: [{ name: "a", pos: [0, 0] }] }, 'Did you mean "position"?'],
+  [{ walls: [{ x: 1, y: 1, z: 0, width: 5, height: 5 }] }, "Choose from: x, y, width, height."],
+  [{ expect: { hitRate: 0.9 } }, '"expect.hitRate" should be an object { min, max }, not 0.9.'],
+])("the scenario %j is refused with what to write", (fields, message) => {
+  expect(() => parseScenario({ format: 1, duration: 1, players: [], ...fields })).toThrow(message);
+});
+
+test("`test` says that a hit rate is a fraction, and `check` reports an endless loop once", async () => {
+  const folder = tempFolder({
+    "mods/m/mod.json": MANIFEST,
+    "mods/m/main.ts": guidance("tick() { for (;;); }"),
+    "mods/m/scenarios/a.json": { format: 1, extends: "crossing", trials: 1, expect: { hitRate: { min: 90 } } },
+  });
+  expect((await cli(folder, "test", "m")).stdout).toContain("at least 90. It is a fraction from 0 to 1");
+  expect((await cli(folder, "check", "m")).stdout).toMatch(/m: 1 error\n$/);
+});
+
 test("a built-in scenario can be named in any case", async () => {
   const [upper, lower] = await Promise.all(
     ["Crossing", "crossing"].map((name) => run(tempFolder(), name, "--mod", "quake3")),

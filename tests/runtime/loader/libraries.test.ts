@@ -36,7 +36,7 @@ test("a library runs on its importer's budget, and a fault in it names its file"
 });
 
 test.each([
-  ["missing", { lib: "^1.0.0" }, {}, "app needs lib ^1.0.0, which is not installed."],
+  ["missing", { lib: "^1.0.0" }, {}, "app needs lib ^1.0.0, which is not installed as a mod."],
   [
     "mismatched",
     { lib: "^2.0.0" },

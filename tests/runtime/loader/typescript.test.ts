@@ -60,6 +60,20 @@ test.each([
   ]);
 });
 
+test.each([
+  ['export { Gain } from "./aim";', "'Gain' in module 'test/aim.ts'. Gain is a type: write `export type { Gain }`"],
+  ['import { Gain } from "./aim"; export { Gain };', "Gain is a type"],
+  ['export { gian as lead } from "./aim";', "'gian' in module 'test/aim.ts'"],
+  ['import aim from "./aim"; aim();', "'default' in module 'test/aim.ts'"],
+  ['import { Gain, gian } from "rocketthink/sdk"; gian();', "'gian' in module 'rocketthink/sdk'"],
+])("%j is blamed for the export that it asks for, and not another file that has the word", (line, message) => {
+  const { faults } = load('import * as all from "./index"; all; // Gain, gian, lead, aim', {
+    "index.ts": `export * from "./aim"; // Gain, gian\n${line}`,
+    "aim.ts": "export const gain = 2; export type Gain = number;",
+  });
+  expect(faults).toMatchObject([{ file: "test/index.ts", line: 2, message: expect.stringContaining(message) }]);
+});
+
 test("JSON can be imported whole, by its keys, or as a namespace", () => {
   const code = `import all, { gain } from "./data/a.json"; import * as b from "./b.json" with { type: "json" };
     console.log(all.gain, gain, b.class, b["x-y"], b.default.class);`;
