@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, inject, onTestFinished, test } from "vitest";
+import { HostConnection } from "../../game/net/client/connection.ts";
 import { InputSampler } from "../../game/net/client/input-sampler.ts";
 import { HOSTED_META } from "../../game/server/api.ts";
 import { createGameServer } from "../../game/server/http-server.ts";
@@ -9,8 +9,8 @@ import { Router } from "../../game/server/router.ts";
 import { MAPS } from "../../game/sim/map.ts";
 import { DEFAULT_RULES } from "../../game/sim/rules.ts";
 import { Random } from "../../runtime/common/hash.ts";
-import { guidance, modOf, shipped } from "../support/fly.ts";
-
+import { hashImage } from "../../runtime/quickjs/image.ts";
+import { engine, guidance, modOf, shipped } from "../support/fly.ts";
 import { inRealTime, openRoom, openSocket, TOKENS } from "../support/hosting.ts";
 import { GamePage, launchBrowser, slowFrames } from "../support/page.ts";
 import { startProxy } from "../support/proxy.ts";
@@ -58,10 +58,11 @@ function addPlayer(table, index, hands) {
     socket.send = (data) => [meter.messages++, send(data)];
     return socket.on("message", () => meter.messages++).on("upgrade", (response) => (meter.socket = response.socket));
   };
-  const link = new Link(
+  const connection = new HostConnection(
     { openSocket: open, token: TOKENS.guest, ticket: randomUUID() },
+    hashImage(engine.bootImage),
     {
-      opened: () => link.request({ type: "seat", name: `Player ${index}`, as: "player" }),
+      opened: () => connection.request({ type: "seat", name: `Player ${index}`, as: "player" }),
       received: () => {},
       lost: () => meter.lost++,
     },
@@ -69,16 +70,16 @@ function addPlayer(table, index, hands) {
   let [tick, input] = [index, { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fire: true, mod: "homer" }];
   table.guests.add({
     tick() {
-      link.tick();
+      connection.tick();
       input = hands(tick++, random, input);
       sampler.set(input);
-      link.sendInput(sampler.sample(["", "homer"]));
+      connection.sendInput(sampler.sample(["", "homer"]));
     },
   });
   // Every message is taken as a packet one way, and as a bare acknowledgement the other.
   const read = () =>
     [meter.socket.bytesRead, meter.socket.bytesWritten].map((bytes) => bytes + meter.messages * HEADER_BYTES);
-  return { link, meter, read };
+  return { connection, meter, read };
 }
 
 async function measureTraffic(hands, mod) {
@@ -102,7 +103,7 @@ async function measureTraffic(hands, mod) {
   );
   expect([match.players.length, table.agrees(witness), witness.seen.troubles]).toEqual([8, true, []]);
   expect(players.filter(({ meter }) => meter.lost > 0)).toEqual([]);
-  for (const { link } of players) link.close();
+  for (const { connection } of players) connection.close();
   return { down, up, rockets: Math.round(counts.reduce((sum, count) => sum + count) / counts.length) };
 }
 
@@ -177,7 +178,7 @@ test("joining an old match through a slow connection, and steering over it", asy
   onTestFinished(() => modem.close());
   const dialledAt = performance.now();
   const dialler = table.add({}, modem.port);
-  await expect.poll(() => dialler.isInSync).toBe(true);
+  await expect.poll(() => dialler.isInSync, { timeout: 120_000 }).toBe(true);
   const overModem = performance.now() - dialledAt;
   const fetched = dialler.seen.sockets[0]._socket.bytesRead;
   clock.setSpeed(0);

@@ -17,7 +17,7 @@ function timeThePage() {
     setTimeout(() => {
       const start = performance.now();
       draw(start);
-      times.draws.push(performance.now() - start);
+      globalThis.times.draws.push(performance.now() - start);
     }, 150);
   globalThis.cancelAnimationFrame = clearTimeout;
   Object.defineProperty(Worker.prototype, "onmessage", {
@@ -25,8 +25,8 @@ function timeThePage() {
       this.addEventListener("message", (event) => {
         const start = performance.now();
         listener(event);
-        times.messages += performance.now() - start;
-        if (event.data.type === "frame") times.ticks++;
+        globalThis.times.messages += performance.now() - start;
+        if (event.data.type === "frame") globalThis.times.ticks++;
       });
     },
   });
@@ -68,9 +68,9 @@ describeInBrowser("the page", (rig) => {
         from,
         120_000,
       );
-      await game.read(() => Object.assign(times, { draws: [], messages: 0, ticks: 0 }));
+      await game.read(() => Object.assign(globalThis.times, { draws: [], messages: 0, ticks: 0 }));
       await game.until(({ session }, tick) => session.frame.tick >= tick, to, 120_000);
-      return game.read(({ session }) => ({ ...times, rockets: session.frame.rockets.length / 8 }));
+      return game.read(({ session }) => ({ ...globalThis.times, rockets: session.frame.rockets.length / 8 }));
     };
     const { draws, messages, ticks, rockets } = await between(800, 1900);
     expect(rockets).toBeGreaterThan(2000);
@@ -85,9 +85,12 @@ describeInBrowser("the page", (rig) => {
         includeObjectsCollectedByMinorGC: true,
       };
       await session.send("HeapProfiler.startSampling", sampling);
-      const first = await game.read(() => times.draws.length);
+      const first = await game.read(() => globalThis.times.draws.length);
       const frames =
-        (await game.until((_, wanted) => times.draws.length >= wanted && times.draws.length, first + 30)) - first;
+        (await game.until(
+          (_, wanted) => globalThis.times.draws.length >= wanted && globalThis.times.draws.length,
+          first + 30,
+        )) - first;
       const { profile } = await session.send("HeapProfiler.stopSampling");
       await game.read(({ playback }) => playback.setPaused(false));
       return bytesIn(profile.head, ["step"]) / frames;

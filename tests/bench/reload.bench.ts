@@ -25,7 +25,7 @@ async function playWithRockets(rig, options) {
   await game.read(({ session }) => {
     globalThis.heard = {};
     session.on("logs", ({ lines }) =>
-      heard[lines.at(-1).text]?.({ at: session.frame.at, rockets: session.frame.rockets.length / 8 }),
+      globalThis.heard[lines.at(-1).text]?.({ at: session.frame.at, rockets: session.frame.rockets.length / 8 }),
     );
   });
   await game.fire(200, 0);
@@ -37,12 +37,14 @@ async function playWithRockets(rig, options) {
 async function timeSave({ game, save }, number) {
   await game.read(
     (_, text) =>
-      Object.assign(globalThis, { next: new Promise((resolve) => Object.assign(heard, { [text]: resolve })) }) && 0,
+      Object.assign(globalThis, {
+        next: new Promise((resolve) => Object.assign(globalThis.heard, { [text]: resolve })),
+      }) && 0,
     `version ${number}`,
   );
   const start = now();
   save({ "m.ts": version(number) });
-  const { at, rockets } = await game.read(() => next);
+  const { at, rockets } = await game.read(() => globalThis.next);
   return { ms: at - start, rockets };
 }
 
@@ -62,7 +64,7 @@ async function startVite(context) {
     );
     const start = now();
     writeFiles(folder, { "line.js": module(number) });
-    return (await page.evaluate(() => next)) - start;
+    return (await page.evaluate(() => globalThis.next)) - start;
   };
 }
 

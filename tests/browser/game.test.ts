@@ -129,7 +129,7 @@ describeInBrowser("the game", (rig) => {
     await game.read(({ session }) => {
       const { runner } = session;
       globalThis.speeds = [];
-      const setSpeed = (speed) => speeds.push(speed) && runner.setSpeed(speed);
+      const setSpeed = (speed) => globalThis.speeds.push(speed) && runner.setSpeed(speed);
       session.runner = new Proxy(runner, { get: (_, name) => (name === "setSpeed" ? setSpeed : runner[name]) });
     });
     await setHidden(false);
@@ -137,6 +137,6 @@ describeInBrowser("the game", (rig) => {
     await setHidden(false);
     await page.keyboard.press("Escape");
     await press(page, "Resume");
-    await expect.poll(() => game.read(() => speeds)).toEqual([0, 1, 0, 1]);
+    await expect.poll(() => game.read(() => globalThis.speeds)).toEqual([0, 1, 0, 1]);
   });
 });

@@ -17,7 +17,7 @@ async function joinAs(context, url, name) {
   await game.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
   await game.read(({ session }) => {
     globalThis.troubles = [];
-    session.on("connection", ({ problem }) => problem && troubles.push(problem.type));
+    session.on("connection", ({ problem }) => problem && globalThis.troubles.push(problem.type));
   });
   return game;
 }
@@ -46,7 +46,7 @@ describeInBrowser("a hosted match", (rig) => {
     };
     await launch();
     server.save(VERSIONS.announcing);
-    const [swapped, swappedForGuest] = await both((game) => game.until(() => logs[0]));
+    const [swapped, swappedForGuest] = await both((game) => game.until(() => globalThis.logs[0]));
     expect([swapped, swappedForGuest]).toEqual([expect.stringMatching(/^swapped at \d/), swapped]);
     await host.read(({ tuneParams }) => tuneParams("duel", { pull: 1900 }));
     await guest.until(({ tunedParams }) => tunedParams("duel").pull === 1900);
@@ -83,7 +83,10 @@ describeInBrowser("a hosted match", (rig) => {
     const [hosts, guests] = await both((game) => game.until(() => globalThis.ending));
     expect(hosts).toEqual({ text: expect.stringMatching(`^${MARKUP} wins.*hash is ${hash}`), images: 0 });
     expect(guests.text).toMatch(new RegExp(`^You win.*hash is ${hash}`));
-    expect(await both((game) => game.read(() => troubles.filter((type) => type === "mismatch")))).toEqual([[], []]);
+    expect(await both((game) => game.read(() => globalThis.troubles.filter((type) => type === "mismatch")))).toEqual([
+      [],
+      [],
+    ]);
   });
 
   test("a page that is reloaded or opened again keeps its place, and a wrong link says so", async () => {

@@ -41,7 +41,7 @@ export class GamePage {
     await this.until(({ session, camera }) => session.frame && session.mods.length > 0 && camera.width > 1);
     await this.read(({ session }) => {
       globalThis.logs = [];
-      session.on("logs", ({ lines }) => logs.push(...lines.map(({ text }) => text)));
+      session.on("logs", ({ lines }) => globalThis.logs.push(...lines.map(({ text }) => text)));
     });
   }
 
@@ -63,7 +63,7 @@ export class GamePage {
   }
 
   logs() {
-    return this.read(() => logs);
+    return this.read(() => globalThis.logs);
   }
 
   mod(id) {

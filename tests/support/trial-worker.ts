@@ -58,9 +58,9 @@ export async function startTrialWorker(browser) {
     page.evaluate(
       (message) =>
         new Promise((resolve, reject) => {
-          worker.onmessage = ({ data }) => resolve(data);
-          worker.onerror = (event) => reject(new Error(event.message));
-          worker.postMessage(message);
+          globalThis.worker.onmessage = ({ data }) => resolve(data);
+          globalThis.worker.onerror = (event) => reject(new Error(event.message));
+          globalThis.worker.postMessage(message);
         }),
       [name, args],
     );
