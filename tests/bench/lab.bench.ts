@@ -24,10 +24,10 @@ test("one rocket against real time", async () => {
   const rates = { quake3: [], ut2004: [] };
   for (let round = 0; round < 7; round++) {
     for (const mod of Object.keys(rates)) {
-      const plan = { contestants: [{ mod, params: {} }], scenarios, mods: new Map(Object.entries(shipped)) };
+      const plan = { entrants: [{ mod: shipped[mod], params: {} }], scenarios, mods: new Map(Object.entries(shipped)) };
       let ticks = 0;
       const took = await seconds(async () => {
-        const trials = await work({ plan, job: { contestant: 0, scenario: 0, first: 0, count: 150 } });
+        const trials = await work({ plan, job: { entrant: 0, scenario: 0, first: 0, count: 150 } });
         ticks = trials.reduce((sum, { ticksFlown }) => sum + ticksFlown, 0);
       });
       expect(ticks).toBeGreaterThan(0);
