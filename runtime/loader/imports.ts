@@ -45,30 +45,38 @@ function whyNotImportable({ source, manifest }: CompiledMod, specifier: string):
 
 const withoutEnding = (path: string): string => path.replace(/\.m?[jt]s$/, "");
 
-/** Returns the module's name, or throws an InputError that points at the import. */
-export function resolveImport(linked: CompiledMod, importer: string, specifier: string): string {
+function whyNotFound({ source }: CompiledMod, path: string): string {
+  const near = closestMatch(withoutEnding(path), Object.keys(source.files).map(withoutEnding));
+  return `the mod has no such file.${near === undefined ? "" : ` Did you mean "${near}"?`}`;
+}
+
+/**
+ * Returns the module's name, or else a function that gives the reason why it cannot be imported. The reason can hold a
+ * spelling suggestion, which is too slow to make for a caller that will not show it.
+ */
+export function findImport(linked: CompiledMod, importer: string, specifier: string): string | (() => string) {
   if (specifier === SDK_MODULE) return specifier;
   const mod = ownerOf(linked, importer);
-  const refuse = (reason: string): never => {
-    const quoted = [`"${specifier}"`, `'${specifier}'`];
-    throw new InputError(`Cannot import "${specifier}": ${reason}`, locateText(mod, importer, ...quoted));
-  };
   if (!/^\.\.?(\/|$)/.test(specifier)) {
     const declared = Object.keys(mod.manifest.dependencies ?? {});
     const library = linked.libraries?.find(({ source }) => source.id === specifier && declared.includes(specifier));
     if (library) return library.main;
     const bundle = packageFolder(specifier) + PACKAGE_MAIN;
     if (packageAt(mod.source.files, bundle) === specifier) return rootOf(mod.source) + bundle;
-    return refuse(whyNotImportable(mod, specifier));
+    return () => whyNotImportable(mod, specifier);
   }
-  if (/\.c[jt]s$/.test(specifier)) return refuse(COMMONJS_HINT);
+  if (/\.c[jt]s$/.test(specifier)) return () => COMMONJS_HINT;
   const root = rootOf(mod.source);
-  if (root === "") return refuse("a lone file has no others. Move it to a folder with a mod.json.");
+  if (root === "") return () => "a lone file has no others. Move it to a folder with a mod.json.";
   const path = joinPath(importer.slice(root.length), specifier);
-  if (path === undefined) return refuse("it is outside the mod's folder.");
-  const found = findModule(mod.modules, path === "" ? `${root}index` : root + path);
-  if (found !== undefined) return found;
-  const own = Object.keys(mod.source.files).map(withoutEnding);
-  const near = closestMatch(withoutEnding(path), own);
-  return refuse(`the mod has no such file.${near === undefined ? "" : ` Did you mean "${near}"?`}`);
+  if (path === undefined) return () => "it is outside the mod's folder.";
+  return findModule(mod.modules, path === "" ? `${root}index` : root + path) ?? (() => whyNotFound(mod, path));
+}
+
+/** Returns the module's name, or throws an InputError that points at the import. */
+export function resolveImport(linked: CompiledMod, importer: string, specifier: string): string {
+  const found = findImport(linked, importer, specifier);
+  if (typeof found === "string") return found;
+  const location = locateText(ownerOf(linked, importer), importer, `"${specifier}"`, `'${specifier}'`);
+  throw new InputError(`Cannot import "${specifier}": ${found()}`, location);
 }

@@ -83,7 +83,7 @@ export function locateFailure({ stack }: Failure, mod: CompiledMod, files: reado
 
 export function describeLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Problem {
   const { message } = failure;
-  // These two kinds of failure have no stack trace in the mod's code.
+  // A wrong `state` or `shared`, and a missing export, have no stack trace in the mod's code.
   const member = /^TypeError: (state|shared) should/.exec(message)?.[1];
   if (member) return { ...locateText(mod, mod.main, `${member}:`), message };
   const missingExport = describeMissingExport(message, mod, files);

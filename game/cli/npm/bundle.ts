@@ -25,6 +25,9 @@ const STOPPED_CLOCK = `export class Date {
 }
 export const global = /* @__PURE__ */ new Proxy(globalThis, { get: (real, key) => (key === "Date" ? Date : real[key]) });`;
 
+/** A virtual module has no file. The bundler makes one for each module that a package's `browser` field leaves out. */
+const isVirtual = (id: string): boolean => id.startsWith("\0");
+
 /** Refuses an import that would leave the bundle incomplete, or put a file from elsewhere on this computer into it. */
 function importCheck(project: string, refuse: (reason: string) => void): Plugin {
   return {
@@ -32,7 +35,7 @@ function importCheck(project: string, refuse: (reason: string) => void): Plugin 
     async resolveId(specifier, importer, { kind }) {
       if (!importer) return null;
       const found = await this.resolve(specifier, importer, { kind });
-      if (found && !found.external && (found.id.startsWith(project + sep) || found.id.startsWith("\0"))) return found;
+      if (found && !found.external && (found.id.startsWith(project + sep) || isVirtual(found.id))) return found;
       if (isBuiltin(specifier)) refuse(`it needs Node's "${specifier}" module, which the sandbox does not have.`);
       else if (importer.startsWith(join(project, "entry")))
         refuse("it has no main entry, and only that can be bundled. If it is a folder, has it been built?");
@@ -76,8 +79,7 @@ async function bundleEntry(project: string, entry: string): Promise<Omit<Bundle,
     throw new InputError(
       `it is too large: ${Math.ceil(code.length / 1024)} KiB, and a mod's code may be ${inMiB(MAX_SOURCE_BYTES)}.`,
     );
-  // The bundler's own modules, such as the empty one for what a package's `browser` field leaves out, are not files.
-  return { code, files: moduleIds.filter((id) => !id.startsWith("\0")) };
+  return { code, files: moduleIds.filter((id) => !isVirtual(id)) };
 }
 
 /** A CommonJS package's exports are known only once it has run, so a first bundle is loaded to list them. */

@@ -29,7 +29,7 @@ const FLAGS = [
   "--loglevel=error",
 ];
 
-/** Reads it as npm does, since the user cannot mend a published package: a key that is given twice is no error. */
+/** `parseJsonFile` refuses a key that is given twice. npm does not, and a user cannot mend a published package. */
 export function readPackageJson(folder: string): Record<string, unknown> {
   const file = join(folder, "package.json");
   const text = readText(file);
@@ -47,7 +47,7 @@ function folderNamedBy(spec: string, from: string): string | undefined {
   return /^(\.|file:)|^[^@].*[\\/]/.test(spec) && existsSync(join(path, "package.json")) ? path : undefined;
 }
 
-/** Says why this is not worth giving to npm, which would take `lodash-es/chunk` for a repository on GitHub. */
+/** Returns the reason to refuse a spec that npm would fetch with git. To npm, `lodash-es/chunk` is a GitHub repository. */
 function whyRefused(spec: string): string | undefined {
   if (/^(git[+:@]|(github|gitlab|bitbucket|gist):)|\.git(#|$)/.test(spec))
     return "npm would run its scripts to build it. Clone it, and add the folder.";

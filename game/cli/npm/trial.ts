@@ -58,9 +58,9 @@ export function checkGlobals(code: string): void {
     if (guarded.has(parent)) guarded.add(node);
     if (node.type.endsWith("Pattern") || (node.type === "ObjectProperty" && patterns.has(parent))) patterns.add(node);
     if (node.type !== "Identifier") continue;
+    const isUse = ("object" in parent && parent.object === node) || ("callee" in parent && parent.callee === node);
     if (patterns.has(parent) || declaresOrTests(node, parent)) handled.add(node.name);
-    else if (("object" in parent && parent.object === node) || ("callee" in parent && parent.callee === node))
-      if (!guarded.has(node)) used.add(node.name);
+    else if (isUse && !guarded.has(node)) used.add(node.name);
   }
   const [reason] = [...used].flatMap((name) => (handled.has(name) ? [] : (whyMissing(name) ?? [])));
   if (reason) throw new InputError(reason);

@@ -1,4 +1,4 @@
-// The packages are local folders, so npm needs no registry.
+// The packages are local folders, so npm needs no public registry.
 
 import { once } from "node:events";
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
