@@ -12,10 +12,12 @@ export { linkMod } from "./loader/link.ts";
 export type { CompiledMod, ModSource } from "./loader/mod.ts";
 export type { ParamValues } from "./loader/params.ts";
 export type { Airframe } from "./sandbox/description.ts";
-export type { Runtime, RuntimeOptions } from "./scheduler/mod-runtime.ts";
+export type { Runtime, RuntimeOptions, Split } from "./scheduler/mod-runtime.ts";
 export type { ModReport } from "./scheduler/report.ts";
-export { createRocket, steer } from "./world/steering.ts";
+export { createFragments, createRocket } from "./world/rocket.ts";
+export { steer } from "./world/steering.ts";
 export type { Body, Limits, Outcome, Rect, Rocket, World } from "./world/types.ts";
+export { bounce, stick } from "./world/wall-contact.ts";
 
 /** Starts a runtime for one match. Only the first call on a thread has to compile QuickJS. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {

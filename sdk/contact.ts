@@ -1,8 +1,19 @@
 import type { Vec } from "./vec.ts";
 
+/** The standard deviations of a measurement's errors, on each axis. */
+export interface Noise {
+  /** In units. */
+  readonly position: number;
+  /** In units a second. */
+  readonly velocity: number;
+}
+
 /** What players and rockets have in common. */
 export interface BaseContact {
-  /** Players and rockets share one series of ids. An id is never 0 and never reused: each life has its own. */
+  /**
+   * Players and rockets share one series of ids. An id is never 0 and never reused: each life has its own.
+   * When an enemy drops a flare, their id goes to either the flare or the player, and the other gets a new id.
+   */
   readonly id: number;
   /** In deathmatch each player has a team of their own. */
   readonly team: string;
@@ -14,11 +25,20 @@ export interface BaseContact {
   readonly radius: number;
   /** A player spawns with 125. A rocket has 1. */
   readonly health: number;
+  /** How wrong `position` and `velocity` are likely to be. Both are 0 under `classic`, and for allies. */
+  readonly noise: Noise;
+  /** The `world.time` at which this was measured. Under `advanced`, an enemy's is up to 0.05 s ago. */
+  readonly seenAt: number;
 }
 
 export interface PlayerContact extends BaseContact {
   readonly kind: "player";
   readonly owner?: undefined;
+  /** The unit vector towards the player's crosshair, which is where their gun points. */
+  readonly facing: Vec;
+  /** Whether the player can shoot a rocket down now. */
+  readonly isGunReady: boolean;
+  readonly isDashReady: boolean;
 }
 
 export interface RocketContact extends BaseContact {

@@ -4,9 +4,12 @@ import type { CheckedParams, Params, ParamValues } from "./params.ts";
 import type { Rocket } from "./rocket.ts";
 import type { World } from "./world.ts";
 
-/** The hardware that a mod asks for. The match's rules clamp it, and an edit affects new shots only. */
+/**
+ * The hardware that a mod asks for. The match's rules clamp it, and an edit affects new shots only. Under `advanced`,
+ * speed, salvo and fuse are paid for in warhead, and lifetime in agility.
+ */
 export interface Airframe {
-  /** Launch speed, in units a second. Default: 900. */
+  /** Launch speed, in units a second. Under `advanced` it is the top speed too. Default: 900. */
   readonly speed?: number;
   /** Seconds until the rocket explodes by itself. Default: 10. */
   readonly lifetime?: number;
@@ -16,6 +19,8 @@ export interface Airframe {
   readonly fuse?: number;
   /** What sets off the fuse. Default: `"player"`. */
   readonly fuseOn?: Contact["kind"];
+  /** What a wall does to the rocket. A stuck rocket is still, and its hooks, fuse and lifetime go on. Default: `"explode"`. */
+  readonly onWall?: "explode" | "bounce" | "stick";
   /** The colour of the trail. Default: one picked from the mod's id. */
   readonly color?: Color;
 }
@@ -28,8 +33,9 @@ export interface Outcome {
    * - `"detonated"`: by its fuse or by `rocket.detonate()`.
    * - `"expired"`: its lifetime ran out.
    * - `"shot-down"`: an enemy destroyed it.
+   * - `"split"`: by `rocket.split()`, with no blast.
    */
-  readonly reason: "hit" | "wall" | "detonated" | "expired" | "shot-down";
+  readonly reason: "hit" | "wall" | "detonated" | "expired" | "shot-down" | "split";
   /** The enemy that it hurt most, as the blast left them (a `health` of 0 is a kill), or null if it hurt none. */
   readonly victim: Contact | null;
 }
@@ -98,7 +104,7 @@ export interface Guidance<
   /** Seconds between calls of `think`, rounded to whole ticks; or a function of the params. Default: every tick. */
   readonly thinkEvery?: number | ((params: NoInfer<ParamValues<Declared>>) => number);
 
-  /** Runs once for each new rocket, before its first `think`. */
+  /** Runs once for each new rocket, before its first `think`. The fragments of a `split` are new rockets too. */
   readonly launch?: Hook<NoInfer<HookContext<State, Shared, ParamValues<Declared>>>>;
 
   /** Runs at launch and then every `thinkEvery` seconds. The place for choosing targets and planning. */

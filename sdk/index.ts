@@ -4,7 +4,7 @@
  * A mod runs in a sandbox with the standard JavaScript built-ins and `console`, and with no `Date`,
  * timers, files or network. `Math.random` is seeded from the match, so a run can be repeated.
  */
-export type { BlockedBy, Contact, PlayerContact, RocketContact, Sighting } from "./contact.ts";
+export type { BlockedBy, Contact, Noise, PlayerContact, RocketContact, Sighting } from "./contact.ts";
 export type { Color, Draw, DrawStyle } from "./draw.ts";
 export type { Intercept, Mover } from "./engagement.ts";
 export { closestApproach, closingSpeed, intercept, sightRate, timeToGo } from "./engagement.ts";
@@ -12,7 +12,7 @@ export type { Airframe, EndContext, Guidance, Hook, HookContext, Outcome } from 
 export { defineGuidance } from "./guidance.ts";
 export { clamp, toDegrees, toRadians } from "./numbers.ts";
 export type { BooleanParam, ChoiceParam, NumberParam, Param, Params, ParamValues } from "./params.ts";
-export type { Limits, Rocket, Salvo, ScanOptions } from "./rocket.ts";
+export type { Fragment, Limits, Rocket, Salvo, ScanOptions } from "./rocket.ts";
 export type { VecLike } from "./vec.ts";
 export { Vec, vec } from "./vec.ts";
 export type { RaycastOptions, RayHit, Rect, World } from "./world.ts";

@@ -24,12 +24,24 @@ export interface Salvo {
   readonly size: number;
 }
 
-/** What the match's rules allow. Every command is clamped to these. */
+/** A rocket's place among those that one `split` made. A launched rocket is index 0 of 1, in generation 0. */
+export interface Fragment {
+  /** From 0 to `size − 1`. */
+  readonly index: number;
+  /** How many rockets the split made. */
+  readonly size: number;
+  /** How many splits there have been since the shot was fired. */
+  readonly generation: number;
+}
+
+/** What the match's rules allow this rocket. Every command is clamped to these. */
 export interface Limits {
   /** In units a second squared. The tightest turn has a radius of `speed² / maxAccel`. */
   readonly maxAccel: number;
   readonly minSpeed: number;
   readonly maxSpeed: number;
+  /** The time constant of the steering, in seconds: 63% of a new command takes effect in this time. 0 under `classic`. */
+  readonly lag: number;
 }
 
 /**
@@ -43,7 +55,7 @@ export interface Rocket {
   /** The id of the player who fired it. */
   readonly owner: number;
   readonly team: string;
-  /** Seconds since launch. */
+  /** Seconds since launch, or for a fragment since the split. */
   readonly age: number;
   readonly position: Vec;
   /** In units a second. */
@@ -56,7 +68,15 @@ export interface Rocket {
   readonly acceleration: Vec;
   /** The point under the owner's crosshair now. */
   readonly aim: Vec;
+  /** Whether the owner is holding the Trigger control. */
+  readonly trigger: boolean;
+  /** A fragment has the salvo of the rocket that split. */
   readonly salvo: Salvo;
+  readonly fragment: Fragment;
+  /** Whether the rocket is stuck to a wall. Its speed is then 0, and `forward` points out of the wall. */
+  readonly isStuck: boolean;
+  /** How many times the rocket has bounced off a wall. */
+  readonly bounces: number;
   readonly limits: Limits;
 
   /**
@@ -86,11 +106,27 @@ export interface Rocket {
   /** Explodes here, in this tick. */
   detonate(): void;
 
+  /**
+   * Ends the rocket with no blast, once this tick's hooks have run. `count` rockets go on from its place and velocity,
+   * each with its remaining lifetime, an equal share of its warhead and a copy of its `state`. Each gets `launch`.
+   * There are fewer if the shot would have more than the rules' `maxSalvo` at once: see `fragment.size`.
+   *
+   * @example
+   * if (rocket.fragment.generation === 0 && rocket.age > 0.5) rocket.split(4);
+   */
+  split(count: number): void;
+
+  /**
+   * Leaves the wall at `limits.minSpeed`. It does nothing unless the rocket is stuck.
+   * @param direction Of any length but zero.
+   */
+  release(direction: VecLike): void;
+
   /** Marks a target for the HUD, until the next call. It does not steer. Null or undefined clears it. */
   lock(contact: Pick<Contact, "id"> | null | undefined): void;
 
   /**
-   * Living enemies, nearest first, with ties in id order.
+   * Living enemies, nearest first, with ties in id order. Under `advanced`, only those that the seeker measured.
    *
    * @example
    * const [target] = rocket.scan({ range: 800, halfAngle: toRadians(30), limit: 1 });

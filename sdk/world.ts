@@ -27,7 +27,10 @@ export interface RayHit {
   readonly contact?: PlayerContact | undefined;
 }
 
-/** A live view of the match. Lengths are in units, times in seconds; x points right and y down. */
+/**
+ * A live view of the match. Lengths are in units, times in seconds; x points right and y down. Under `advanced`, the
+ * only enemies in it are those that this rocket's seeker last measured, where it measured them.
+ */
 export interface World {
   /** Seconds since the match began. */
   readonly time: number;
@@ -50,7 +53,7 @@ export interface World {
    */
   readonly opsLeft: number;
 
-  /** The player or rocket with this id as it is now, or undefined once it is dead. */
+  /** The player or rocket with this id as it is now, or undefined if it is dead or out of the seeker's view. */
   find(id: number | null | undefined): Contact | undefined;
 
   /**

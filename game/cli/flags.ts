@@ -1,6 +1,7 @@
 /** Parses and validates the values of command-line flags. */
 
 import { InputError, type ParamValue, type ParamValues, spellingOf, suggest } from "#runtime";
+import { RULESET_NAMES, type RulesetName } from "../sim/rules.ts";
 
 export function parseParamValue(text: string): ParamValue {
   if (text === "true" || text === "false") return text === "true";
@@ -26,6 +27,14 @@ export function parseWholeNumber(flag: string, text: string, min: number, max: n
 
 export function parseSeed(text: string | undefined): number | undefined {
   return text === undefined ? undefined : parseWholeNumber("--seed", text, 0, 1e15);
+}
+
+export interface RulesetOption {
+  readonly ruleset?: string | undefined;
+}
+
+export function parseRuleset({ ruleset }: RulesetOption): RulesetName | undefined {
+  return ruleset === undefined ? undefined : parseChoice("--ruleset", ruleset, RULESET_NAMES);
 }
 
 export function parseChoice<const Choice extends string>(

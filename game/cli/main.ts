@@ -22,6 +22,9 @@ function lazily<Args extends unknown[]>(
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+const RULESET = ["--ruleset <name>", "classic or advanced (default: classic)"] as const;
+const SCENARIO_RULESET = [RULESET[0], "classic or advanced, in place of the scenario's"] as const;
+
 const program = new Command("rocketthink")
   .description("An arena game in which every rocket is flown by a mod.")
   .version(packageVersion())
@@ -44,10 +47,12 @@ function serverCommand(usage: string, description: string): Command {
 
 serverCommand("play", "open the game, and reload mods as you save them (the default)")
   .option("--scenario <scenario>", "open this scenario as a practice range")
+  .option(RULESET[0], "classic or advanced, in place of the one last chosen in the game")
   .action(lazily(() => import("./commands/play.ts")));
 
 serverCommand("host", "open a match to the local network, and print a link for friends")
   .option("--mode <mode>", "deathmatch or teams (default: deathmatch)")
+  .option(...RULESET)
   .option("--map <name>", "a built-in map, or a mod's as mod/name (default: courtyard)")
   .option("--bots <n>", "places that a bot fills until someone joins (default: 4)")
   .option("--skill <skill>", "the bots': easy, normal or hard (default: normal)")
@@ -65,7 +70,9 @@ command("add <mod> <packages...>", "bundle npm packages into a mod: by name, or 
   lazily(() => import("./commands/add.ts")),
 );
 
-command("check [mods...]", "type-check, load and briefly fly mods").action(lazily(() => import("./commands/check.ts")));
+command("check [mods...]", "type-check, load and briefly fly mods")
+  .option(...RULESET)
+  .action(lazily(() => import("./commands/check.ts")));
 
 command("list", "list the mods, and whether each loads")
   .option("--json", "print JSON")
@@ -76,6 +83,7 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .option("--preset <name>", "one of that mod's presets")
   .option("--param <name=value>", "one of that mod's params; may be repeated", repeated)
   .option("--json", "print JSON, with each rocket's track")
+  .option(...SCENARIO_RULESET)
   .option("--seed <n>", "in place of the scenario's")
   .option("--csv <file>", "write the tracks and plotted series")
   .option("--svg <file>", "draw the paths and accelerations")
@@ -83,7 +91,8 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .action(lazily(() => import("./commands/run.ts")));
 
 command("compare <mods...>", "fly mods through the same seeded trials; write mod:preset for a preset")
-  .option("--scenario <scenario>", "may be repeated (default: the built-in ones, but for storm)", repeated)
+  .option("--scenario <scenario>", "may be repeated (default: the 14 standard ones)", repeated)
+  .option(...SCENARIO_RULESET)
   .option("--presets", "also fly each of the mods' presets")
   .option(
     "--sweep <name=values>",
@@ -99,6 +108,7 @@ command("compare <mods...>", "fly mods through the same seeded trials; write mod
   .action(lazily(() => import("./commands/compare.ts")));
 
 command("test [mods...]", "check mods against the scenarios in their scenarios/ folders")
+  .option(...SCENARIO_RULESET)
   .option("--watch", "run again on each save")
   .option("--poll", "look for saves on a timer")
   .action(lazily(() => import("./commands/test.ts")));

@@ -4,7 +4,10 @@ import behindCover from "./scenarios/behind-cover.json" with { type: "json" };
 import circling from "./scenarios/circling.json" with { type: "json" };
 import crossing from "./scenarios/crossing.json" with { type: "json" };
 import crowd from "./scenarios/crowd.json" with { type: "json" };
+import dashing from "./scenarios/dashing.json" with { type: "json" };
 import duel from "./scenarios/duel.json" with { type: "json" };
+import flares from "./scenarios/flares.json" with { type: "json" };
+import gunner from "./scenarios/gunner.json" with { type: "json" };
 import headOn from "./scenarios/head-on.json" with { type: "json" };
 import intercept from "./scenarios/intercept.json" with { type: "json" };
 import lateDodge from "./scenarios/late-dodge.json" with { type: "json" };
@@ -31,8 +34,14 @@ export const BUILT_IN_SCENARIOS: Readonly<Record<string, object>> = {
   stragglers,
   intercept,
   duel,
+  dashing,
+  gunner,
+  flares,
   storm,
 };
 
-/** These scenarios are for watching. They are so big that a comparison flies them only if they are named. */
-export const DEMO_SCENARIOS: readonly string[] = ["storm"];
+/**
+ * A comparison flies these only if they are named. The standard set is fixed, so that its overall figures can be
+ * compared between releases, and `storm` is too big for it.
+ */
+export const EXTRA_SCENARIOS: readonly string[] = ["dashing", "gunner", "flares", "storm"];

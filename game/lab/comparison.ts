@@ -4,6 +4,7 @@
  */
 
 import type { CompiledMod, Engine } from "#runtime";
+import type { RulesetName } from "../sim/rules.ts";
 import type { Entrant } from "../sim/setup.ts";
 import { ENVELOPE, ENVELOPE_TARGETS, envelopeScenario } from "./envelope.ts";
 import type { NamedScenario } from "./scenario.ts";
@@ -18,6 +19,8 @@ function labelOf({ mod, preset, params = {} }: Entrant): string {
 export interface Plan {
   readonly entrants: readonly Entrant[];
   readonly scenarios: readonly NamedScenario[];
+  /** The ruleset of the hit envelopes. The scenarios carry their own. */
+  readonly ruleset: RulesetName | undefined;
   /** The mods that the scenarios themselves name. */
   readonly mods: ReadonlyMap<string, CompiledMod>;
   readonly trials: number;
@@ -54,7 +57,7 @@ export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
   const findMod = (id: string): CompiledMod => plan.mods.get(id) as CompiledMod;
   if ("row" in job)
     return upTo(ENVELOPE.columns).map((column) =>
-      runTrial(engine, envelopeScenario(job.target, column, job.row), findMod, entrant, 1),
+      runTrial(engine, envelopeScenario(job.target, column, job.row, plan.ruleset), findMod, entrant, 1),
     );
   const { scenario } = plan.scenarios[job.scenario] as NamedScenario;
   return upTo(job.count).map((offset) => {

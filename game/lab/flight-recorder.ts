@@ -11,6 +11,11 @@ import { Targets } from "./approach.ts";
 const TRACK_COLUMNS = 5;
 export const TICKS_PER_PATH_POINT = 4;
 
+/** A rocket's figures from the moment that its shot was fired, through any splits. */
+export interface Lineage extends Pick<FlightRecord, "effort" | "approach"> {
+  readonly time: number;
+}
+
 export interface FlightRecord {
   readonly rocket: ArenaRocket;
   end: EndReason | "flying";
@@ -25,6 +30,8 @@ export interface FlightRecord {
   effort: number;
   /** Null when there was never an enemy. */
   approach: Approach | null;
+  /** For a fragment, the figures of the rockets that it came from. */
+  readonly earlier: Lineage | undefined;
   /** A flat array with a row of t, x, y, vx, vy for each tick. Empty unless the `tracks` option is on. */
   readonly track: number[];
   /** The `draw.plot` series, keyed by name and indexed by row of the track. Empty unless drawing is on. */
@@ -83,7 +90,8 @@ export class FlightRecorder {
 
   recordEvent(event: SimEvent): void {
     if (event.type === "launched" && event.rocket.salvo.id === (this.options.shot ?? event.rocket.salvo.id)) {
-      const { rocket, from, velocity } = event;
+      const { rocket, from, velocity, parent } = event;
+      const parentRecord = parent && this.flying.get(parent)?.record;
       const track = this.options.tracks ? [toSeconds(rocket.launchTick), from.x, from.y, velocity.x, velocity.y] : [];
       const record: FlightRecord = {
         rocket,
@@ -94,6 +102,7 @@ export class FlightRecorder {
         damage: 0,
         effort: 0,
         approach: null,
+        earlier: parentRecord && lineageOf(parentRecord),
         track,
         plots: new Map(),
       };
@@ -117,7 +126,8 @@ export class FlightRecorder {
     const { record } = entry;
     const { rocket, track, plots, end } = record;
     const { x, y, vx, vy, age, acceleration } = rocket;
-    record.effort += length(acceleration.x, acceleration.y) * DT;
+    // A rocket splits before it is steered, so its acceleration is still that of the tick before.
+    if (end !== "split") record.effort += length(acceleration.x, acceleration.y) * DT;
     entry.x = x;
     entry.y = y;
     entry.age = age;
@@ -132,11 +142,22 @@ export class FlightRecorder {
   }
 }
 
-/** Returns the flight that represents a whole shot: the shot's earliest hit, or else its nearest miss. */
-export function bestFlight(shot: readonly FlightRecord[]): FlightRecord {
-  const rank = ({ isHit, rocket, approach }: FlightRecord): number =>
-    isHit ? -1 / (1 + rocket.age) : (approach?.distance ?? 0);
-  return shot.reduce((a, b) => (rank(b) < rank(a) ? b : a));
+function lineageOf({ rocket, effort, approach, earlier }: FlightRecord): Lineage {
+  if (!earlier) return { time: rocket.age, effort, approach };
+  const isNearer = approach && approach.distance < (earlier.approach?.distance ?? Number.POSITIVE_INFINITY);
+  const time = toSeconds(rocket.launchTick - rocket.shotTick) + rocket.age;
+  return { time, effort: earlier.effort + effort, approach: isNearer ? approach : earlier.approach };
+}
+
+/**
+ * Returns the flight that represents a whole shot: the shot's earliest hit, or else its nearest miss. A fragment's
+ * figures include those of the rockets that it came from.
+ */
+export function bestFlight(shot: readonly FlightRecord[]): FlightRecord & Lineage {
+  const rank = ({ isHit, time, approach }: FlightRecord & Lineage): number =>
+    isHit ? -1 / (1 + time) : (approach?.distance ?? 0);
+  const lasts = shot.filter(({ end }) => end !== "split").map((flight) => ({ ...flight, ...lineageOf(flight) }));
+  return lasts.reduce((a, b) => (rank(b) < rank(a) ? b : a));
 }
 
 /** Returns the path as a flat array of x, y pairs, with a point every `stride` ticks and a point at the end. */

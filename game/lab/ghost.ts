@@ -8,7 +8,7 @@ export interface Ghost extends Pick<FlightRecord, "end" | "victim" | "approach">
 }
 
 export function ghostOf(records: readonly FlightRecord[]): Ghost {
-  const { end, victim, downed, approach, rocket } = bestFlight(records);
+  const { end, victim, downed, approach, time } = bestFlight(records);
   const paths = records.map((flight) => pathOf(flight, 1));
-  return { end, victim: victim ?? (downed > 0 ? "a rocket" : null), approach, time: rocket.age, paths };
+  return { end, victim: victim ?? (downed > 0 ? "a rocket" : null), approach, time, paths };
 }

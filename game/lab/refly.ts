@@ -5,16 +5,18 @@
 
 import type { ParamValue, ParamValues } from "#runtime";
 import { atan2, DEFAULT_AIRFRAME, describeProblem, type Engine, length } from "#runtime";
+import type { GrantedAirframe } from "../sim/airframe.ts";
 import { Match } from "../sim/match.ts";
 import { planMove } from "../sim/movement.ts";
-import { PLAYER_RADIUS } from "../sim/rules.ts";
+import { createPlayer } from "../sim/player.ts";
+import { SHOT_DAMAGE } from "../sim/rules.ts";
 import { FiredRocket } from "../sim/salvo.ts";
 import type { Entrant, SeatSetup } from "../sim/setup.ts";
-import type { ArenaBody, ArenaRocket } from "../sim/state.ts";
+import type { ArenaRocket, Player } from "../sim/state.ts";
 import { FlightRecorder } from "./flight-recorder.ts";
 import type { Ghost } from "./ghost.ts";
 import { ghostOf } from "./ghost.ts";
-import { type RecordedBody, type RecordedShot, readTicks } from "./shot-recorder.ts";
+import { NO_OWNER, type RecordedBody, type RecordedShot, readTicks } from "./shot-recorder.ts";
 
 export interface Reflown extends Ghost {
   readonly fault: string | null;
@@ -35,20 +37,29 @@ export interface ReflyResult {
 /** Two flights that end nearer to each other than this look the same. */
 const SAME_PLACE = 2;
 
-/** A new version may fire a bigger salvo than was recorded, so salvos take ids that no recorded body can have. */
+/** A new version may make more rockets than were recorded, so salvos and fragments take ids that no recorded body has. */
 const FIRST_SPARE_ID = 2_000_000_000;
-const STAND_IN_AIRFRAME = { ...DEFAULT_AIRFRAME, lifetime: Number.POSITIVE_INFINITY };
+const STAND_IN_AIRFRAME: GrantedAirframe = {
+  ...DEFAULT_AIRFRAME,
+  lifetime: Number.POSITIVE_INFINITY,
+  warhead: SHOT_DAMAGE,
+  limits: { maxAccel: 0, minSpeed: 0, maxSpeed: Number.POSITIVE_INFINITY, lag: 0 },
+};
 
 const isStandIn = ({ airframe }: ArenaRocket): boolean => airframe === STAND_IN_AIRFRAME;
 
-function standIn({ id, seat, owner, x, y, vx, vy, health }: RecordedBody, match: Match): ArenaBody {
+function standInPlayer(row: RecordedBody, match: Match): Player {
+  const { id, seat, health, contactId, facingX, facingY } = row;
+  const identity = { id, seat, team: match.seat(seat).setup.team, health: health || 1 };
+  const readiness = { isGunReady: row.isGunReady === 1, isDashReady: row.isDashReady === 1 };
+  return { ...createPlayer(identity, row, { x: row.vx, y: row.vy }), contactId, facingX, facingY, ...readiness };
+}
+
+function standInRocket({ id, seat, owner, x, y, vx, vy }: RecordedBody, match: Match): ArenaRocket {
   const { team } = match.seat(seat).setup;
-  if (owner === 0) {
-    const body = { id, team, seat, x, y, vx, vy, radius: PLAYER_RADIUS, health: health || 1 };
-    return { ...body, kind: "player", drive: { x: vx, y: vy }, knockback: { x: 0, y: 0 } };
-  }
   const start = { id, owner, team, position: { x, y }, heading: atan2(vy, vx), speed: length(vx, vy) };
-  return new FiredRocket(start, { seat, mod: "" }, STAND_IN_AIRFRAME, match.tick);
+  const times = { launchTick: match.tick, shotTick: match.tick };
+  return new FiredRocket(start, { seat, mod: "", airframe: STAND_IN_AIRFRAME, ...times, pieces: 1, script: undefined });
 }
 
 /** A body goes straight on once the recording has run out, or once the original shot has disturbed it. */
@@ -57,12 +68,13 @@ function placeStandIns(match: Match, { disturbed }: RecordedShot, rows: Recorded
   const players = match.players.filter(isOffRecording);
   const rockets = match.rockets.filter((rocket) => !isStandIn(rocket) || isOffRecording(rocket));
   for (const player of players) planMove(player, match);
+  match.flares = [];
   for (const row of rows ?? []) {
     if (isOffRecording(row)) continue;
-    const body = standIn(row, match);
-    if (body.kind === "rocket") rockets.push(body);
+    if (row.owner === NO_OWNER.flare) match.flares.push({ ...standInPlayer(row, match), endTick: match.tick + 1 });
+    else if (row.owner !== NO_OWNER.player) rockets.push(standInRocket(row, match));
     // The recording may hold the next life of a player who, without the original shot, has not died.
-    else if (!players.some(({ seat }) => seat === body.seat)) players.push(body);
+    else if (!players.some(({ seat }) => seat === row.seat)) players.push(standInPlayer(row, match));
   }
   match.players = players.sort((a, b) => a.id - b.id);
   match.rockets = rockets.sort((a, b) => a.id - b.id);
@@ -79,15 +91,20 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
   if (random) random.counter = shot.randomCounter ?? random.counter;
   match.tick = shot.launchTick;
   match.lastId = (match.airframeOf(id).salvo > 1 ? FIRST_SPARE_ID : shot.id) - 1;
-  const { aim } = Object.assign(match.seat(owner.seat), { player: owner });
+  match.mods.perception.useSample(match, shot.sample && { sample: shot.sample, latePoses: [] });
+  const seat = Object.assign(match.seat(owner.seat), { player: owner });
+  const { aim } = seat;
 
   const recorder = new FlightRecorder(match, { tracks: true, goal: { kind: "player" } });
   match.apply({ type: "shot", seat: owner.seat, mod: id, heading, aim });
   for (const event of match.events) recorder.recordEvent(event);
+  for (const rocket of match.rockets) rocket.noiseKey = shot.id + rocket.salvo.index;
+  match.lastId = Math.max(match.lastId, FIRST_SPARE_ID);
   const recording = readTicks(shot);
   while (recorder.isFlying) {
     const recorded = recording.next().value;
     Object.assign(aim, recorded?.aim);
+    seat.isTriggering = recorded?.isTriggering ?? false;
     placeStandIns(match, shot, recorded?.bodies);
     const starts = match.rockets.filter(isStandIn).map((body) => ({ body, x: body.x, y: body.y }));
     match.step();

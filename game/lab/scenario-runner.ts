@@ -11,12 +11,20 @@ import {
   type ParamValues,
   type Point,
   Random,
+  recordFrom,
   suggest,
 } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { toTicks } from "../sim/rules.ts";
 import type { Goal } from "../sim/scoring.ts";
-import type { Control, Entrant, MatchInput, MatchSetup, Shot } from "../sim/setup.ts";
+import {
+  COUNTERMEASURES,
+  type Control,
+  type Entrant,
+  type MatchInput,
+  type MatchSetup,
+  type Shot,
+} from "../sim/setup.ts";
 import type { ArenaRocket } from "../sim/state.ts";
 import type { Scenario } from "./scenario.ts";
 import type { Varying } from "./scenario-schema.ts";
@@ -31,6 +39,9 @@ function createSampler(seed: number, stream: string): Sampler {
   const random = new Random(seed, stream);
   return (value) => (typeof value === "number" ? value : random.between(value.min, value.max));
 }
+
+const sampleIfSet = (sample: Sampler, value: Varying | undefined): number | undefined =>
+  value === undefined ? undefined : sample(value);
 
 const samplePoint = (sample: Sampler, [x, y]: readonly [Varying, Varying]): Point => ({ x: sample(x), y: sample(y) });
 
@@ -60,13 +71,14 @@ function controlOf(behaviour: Scenario["players"][number]["behaviour"], sample: 
 
 export function setupOf({ rules, players, walls, bounds, seed: ownSeed }: Scenario, seed = ownSeed): MatchSetup {
   const sample = createSampler(seed, "/players");
-  const seats = players.map(({ name, team = name, position, velocity, health, behaviour }) => ({
+  const seats = players.map(({ name, team = name, position, velocity, health, behaviour, countermeasures }) => ({
     name,
     team,
     position: samplePoint(sample, position),
     velocity: samplePoint(sample, velocity),
-    health: health === undefined ? undefined : sample(health),
+    health: sampleIfSet(sample, health),
     control: controlOf(behaviour, sample),
+    countermeasures: countermeasures && recordFrom(COUNTERMEASURES, (use) => sampleIfSet(sample, countermeasures[use])),
   }));
   return { seed, rules, walls, bounds: bounds ?? null, spawns: [], seats };
 }
@@ -146,11 +158,14 @@ export class ScenarioRunner {
         ...entrantValues(report, isUnderTest ? entrant : {}),
         ...valuesFor(report, shot, ["shots", index]),
       };
-      const fixed = { seat: seatOf(shot.by), aimAt: seatOf(shot.aimAt), mod, params, isUnderTest };
+      const aimAt = seatOf(shot.aimAt);
+      const trackedSeat = shot.trackAim ? aimAt : undefined;
+      const fixed = { seat: seatOf(shot.by), aimAt, trackedSeat, mod, params, isUnderTest };
       for (let repeat = 0; repeat < shot.count; repeat++) {
         const tick = toTicks(sample(shot.at) + repeat * shot.every);
         const due = this.shots.get(tick) ?? [];
-        due.push({ ...fixed, heading: (sample(shot.headingDeg) / 180) * Math.PI });
+        const heading = (sample(shot.headingDeg) / 180) * Math.PI;
+        due.push({ ...fixed, heading, triggerAt: sampleIfSet(sample, shot.triggerAt) });
         this.shots.set(tick, due);
         if (isUnderTest) this.lastShotTick = Math.max(this.lastShotTick, tick);
       }

@@ -22,7 +22,7 @@ import {
   text,
 } from "#runtime";
 import { MAX_COORDINATE, MAX_WALLS, pairOf, rectSchema } from "../sim/map.ts";
-import { DT } from "../sim/rules.ts";
+import { DT, GUN, RULESET_NAMES } from "../sim/rules.ts";
 import { MAX_DURATION, MAX_PLAYERS, rulesSchema } from "../sim/rules-schema.ts";
 import { SKILLS } from "../sim/setup.ts";
 
@@ -102,6 +102,24 @@ const behaviourSchema = v.lazy((input) =>
   isRecord(input) && typeof input.type === "string" ? behaviourInAnyCase : exactBehaviour,
 );
 
+/** The distance at which a countermeasure is used. `true` stands for the usual one, and `false` for never. */
+function usedWithin(usual: number): v.GenericSchema<Varying | undefined> {
+  const range = v.optional(varying(0, MAX_COORDINATE));
+  const either = alsoWritten(
+    range,
+    (input) => typeof input === "boolean",
+    flag,
+    (isOn) => (isOn ? usual : undefined),
+  );
+  return about(`The distance of a closing rocket at which to use it, or true for ${usual}.`, either);
+}
+
+const countermeasuresSchema = fields({
+  dash: v.optional(usedWithin(200)),
+  gun: v.optional(usedWithin(GUN.range)),
+  flare: v.optional(usedWithin(500)),
+});
+
 const PLAYER_FIELDS = {
   name: text,
   team: v.optional(
@@ -113,6 +131,7 @@ const PLAYER_FIELDS = {
   position: pointSchema,
   velocity: v.optional(pairOf(varying(-MAX_SPEED, MAX_SPEED)), [0, 0]),
   health: v.optional(varying(1, 1e12)),
+  countermeasures: v.optional(about("What the player does about rockets.", countermeasuresSchema)),
 };
 
 const playerSchema = alsoWritten(
@@ -128,6 +147,8 @@ const shotSchema = fields({
   aimAt: v.optional(
     about("A player to put the crosshair on. headingDeg is then measured from the line to them.", text),
   ),
+  trackAim: v.optional(about("Whether the crosshair stays on aimAt for the whole flight.", flag)),
+  triggerAt: v.optional(about("Seconds after the launch from which the trigger is held.", varying(0, MAX_DURATION))),
   headingDeg: v.optional(about("0 is right and 90 is down.", varying(-3600, 3600)), 0),
   count: v.optional(about("How many times to fire it.", integerFrom(1, MAX_SHOTS)), 1),
   every: v.optional(about("Seconds between those times.", numberFrom(0, MAX_DURATION)), 0),
@@ -156,7 +177,8 @@ export const scenarioSchema = fields({
   description: v.optional(text),
   duration: about("In seconds.", numberFrom(DT, MAX_DURATION)),
   seed: v.optional(integerFrom(-1e15, 1e15), 1),
-  rules: v.optional(rulesSchema, {}),
+  ruleset: v.optional(about("Default: classic.", oneOf(RULESET_NAMES))),
+  rules: v.optional(about("Overrides for the ruleset's rules.", rulesSchema), {}),
   map: v.optional(about("A built-in map's name, or the path of a map file from this one.", text)),
   bounds: v.nullish(about("Default: the map's, or an endless field.", rectSchema)),
   walls: v.optional(listOf(rectSchema, MAX_WALLS), []),

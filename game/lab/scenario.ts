@@ -3,11 +3,21 @@
 import type * as v from "valibot";
 import { FieldError, isRecord, parseFields, parseJsonFile, spellingOf, suggest } from "#runtime";
 import { type GameMap, MAPS } from "../sim/map.ts";
-import { toTicks } from "../sim/rules.ts";
-import { BUILT_IN_SCENARIOS, DEMO_SCENARIOS } from "./built-in.ts";
+import { RULESETS, type Rules, type RulesetName, toTicks } from "../sim/rules.ts";
+import { BUILT_IN_SCENARIOS, EXTRA_SCENARIOS } from "./built-in.ts";
 import { MAX_SHOTS, scenarioSchema, type Varying } from "./scenario-schema.ts";
 
-export type Scenario = Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends">;
+export interface Scenario extends Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends" | "rules"> {
+  /** Every rule: the ruleset's, overlaid by `ownRules`. */
+  readonly rules: Rules;
+  /** The rules that the file sets, which hold under any ruleset. */
+  readonly ownRules: Partial<Rules>;
+}
+
+/** Puts a scenario under another ruleset, as `--ruleset` does. */
+export function withRuleset(scenario: Scenario, ruleset: RulesetName | undefined): Scenario {
+  return ruleset ? { ...scenario, ruleset, rules: { ...RULESETS[ruleset], ...scenario.ownRules } } : scenario;
+}
 
 /** Reads a map file, given its path as written in the scenario. */
 export type ReadMap = (path: string) => GameMap;
@@ -51,9 +61,11 @@ function checkConsistency({ rules, players, shots, duration, expect, mark }: Sce
   checkName(expect.victim, "expect", "victim");
   checkName(mark, "mark");
   let total = 0;
-  for (const [index, { by, aimAt, at, count, every }] of shots.entries()) {
+  for (const [index, { by, aimAt, trackAim, at, count, every }] of shots.entries()) {
     checkName(by, "shots", index, "by");
     checkName(aimAt, "shots", index, "aimAt");
+    if (trackAim && aimAt === undefined)
+      throw new FieldError(["shots", index, "trackAim"], 'needs an "aimAt": the player to keep the crosshair on.');
     total += count;
     if (total > MAX_SHOTS)
       throw new FieldError(["shots", index, "count"], `takes the scenario over the limit of ${MAX_SHOTS} shots.`);
@@ -68,6 +80,8 @@ export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
   const map = mapName === undefined ? undefined : findMap(mapName, readMap);
   const scenario = {
     ...written,
+    rules: { ...RULESETS[written.ruleset ?? "classic"], ...written.rules },
+    ownRules: written.rules,
     walls: [...(map?.walls ?? []), ...written.walls],
     bounds: written.bounds ?? map?.bounds ?? null,
   };
@@ -90,5 +104,5 @@ export function builtInScenarios(): NamedScenario[] {
 
 /** Returns the scenarios that `compare` uses unless others are named. */
 export function standardScenarios(): NamedScenario[] {
-  return builtInScenarios().filter(({ name }) => !DEMO_SCENARIOS.includes(name));
+  return builtInScenarios().filter(({ name }) => !EXTRA_SCENARIOS.includes(name));
 }

@@ -1,18 +1,21 @@
 /** Records a player's last shot with each mod, and how other bodies moved meanwhile, so that it can be re-flown. */
 
-import type { CompiledMod, ParamValues } from "#runtime";
+import type { CompiledMod, ParamValues, Sample } from "#runtime";
 import { type Point, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { DT, toSeconds, toTicks } from "../sim/rules.ts";
 import type { MatchSetup } from "../sim/setup.ts";
-import type { ArenaBody, Player, SimEvent } from "../sim/state.ts";
+import type { ArenaBody, Player, PlayerLike, SimEvent } from "../sim/state.ts";
 import type { MovingBody } from "./approach.ts";
 import { FlightRecorder } from "./flight-recorder.ts";
 import type { Ghost } from "./ghost.ts";
 import { ghostOf } from "./ghost.ts";
 
-/** A row is one body at the start of a tick. `owner` is 0 for a player. */
-const COLUMNS = ["id", "seat", "owner", "x", "y", "vx", "vy", "health"] as const;
+/** A row is one body at the start of a tick. `owner` is a rocket's owner, or one of the two values below. */
+const MOTION_COLUMNS = ["id", "seat", "owner", "x", "y", "vx", "vy", "health"] as const;
+const PLAYER_COLUMNS = ["contactId", "facingX", "facingY", "isGunReady", "isDashReady"] as const;
+const COLUMNS = [...MOTION_COLUMNS, ...PLAYER_COLUMNS];
+export const NO_OWNER = { player: 0, flare: -1 } as const;
 export type RecordedBody = Record<(typeof COLUMNS)[number], number>;
 
 /** Enough rockets to give an interceptor targets, and few enough that a recording can be copied between two ticks. */
@@ -29,9 +32,11 @@ export interface RecordedShot {
   readonly fired: { readonly mod: CompiledMod; readonly params: ParamValues };
   /** The state of the mod's `Math.random` as the shot was fired. */
   readonly randomCounter: number | undefined;
+  /** The seekers' sample as the shot was fired, if rockets have seekers. */
+  readonly sample: Sample | undefined;
   /** What happened. Undefined if the mod or its params changed while the shot was in the air. */
   readonly actual: Ghost | undefined;
-  /** For each tick: the x and y of the owner's crosshair, the number of bodies, and a row for each body. */
+  /** For each tick: the x and y of the owner's crosshair, their trigger, the number of bodies, and a row for each body. */
   readonly ticks: Float64Array;
   /** Maps the id of each body that the shot hurt or destroyed to the last tick whose row the shot had not affected. */
   readonly disturbed: ReadonlyMap<number, number>;
@@ -44,11 +49,21 @@ interface Recording extends Omit<RecordedShot, "ticks" | "actual"> {
   readonly disturbed: Map<number, number>;
 }
 
-export function* readTicks({ ticks }: RecordedShot): Generator<{ aim: Point; bodies: RecordedBody[] }, undefined> {
+export interface RecordedTick {
+  readonly aim: Point;
+  readonly isTriggering: boolean;
+  readonly bodies: RecordedBody[];
+}
+
+export function* readTicks({ ticks }: RecordedShot): Generator<RecordedTick, undefined> {
   let at = 0;
   const next = (): number => ticks[at++] ?? 0;
   while (at < ticks.length)
-    yield { aim: { x: next(), y: next() }, bodies: Array.from({ length: next() }, () => recordFrom(COLUMNS, next)) };
+    yield {
+      aim: { x: next(), y: next() },
+      isTriggering: next() === 1,
+      bodies: Array.from({ length: next() }, () => recordFrom(COLUMNS, next)),
+    };
 }
 
 export class ShotRecorder {
@@ -97,6 +112,7 @@ export class ShotRecorder {
       heading: shot.heading,
       fired: { mod, params: match.mods.mod(shot.mod)?.values ?? {} },
       randomCounter: this.randomCounters.get(shot.mod),
+      sample: match.mods.perception.seekers?.sample,
       flights: new FlightRecorder(match, { tracks: true, goal: { kind: "player" }, shot: id }),
       numbers: [],
       disturbed: new Map(),
@@ -124,14 +140,16 @@ export class ShotRecorder {
 
   private encodeTick(): number[] {
     const { match } = this;
-    const { player, aim } = match.seat(this.seat);
+    const { player, aim, isTriggering } = match.seat(this.seat);
     const killed = match.events.flatMap((event) => (event.type === "killed" ? event.player : []));
     const rockets = match.rockets.filter(({ team }) => team !== player.team).slice(0, MAX_RECORDED_ROCKETS);
-    const bodies = [...match.players, ...killed, ...rockets];
-    const numbers = [aim.x, aim.y, bodies.length];
-    for (const { id, seat, owner = 0, x, y, vx, vy, health } of bodies) {
-      const row: RecordedBody = { id, seat, owner, x: x - vx * DT, y: y - vy * DT, vx, vy, health };
-      for (const column of COLUMNS) numbers.push(row[column]);
+    const bodies = [...match.players, ...killed, ...rockets, ...match.flares];
+    const numbers = [aim.x, aim.y, Number(isTriggering), bodies.length];
+    for (const body of bodies) {
+      const { id, seat, x, y, vx, vy, health, owner = "kind" in body ? NO_OWNER.player : NO_OWNER.flare } = body;
+      const motion = { id, seat, owner, x: x - vx * DT, y: y - vy * DT, vx, vy, health };
+      for (const column of MOTION_COLUMNS) numbers.push(motion[column]);
+      for (const column of PLAYER_COLUMNS) numbers.push(owner > 0 ? 0 : Number((body as PlayerLike)[column]));
     }
     return numbers;
   }

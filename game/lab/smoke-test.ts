@@ -1,14 +1,16 @@
 /** A short flight that runs every hook of a mod, with each preset, with drawing on and across a reload. */
 
-import type { CompiledMod, Engine, Fault } from "#runtime";
+import type { CompiledMod, Engine, Fault, ParamValues } from "#runtime";
+import { describeClamping } from "../sim/airframe.ts";
 import { Match } from "../sim/match.ts";
-import { toTicks } from "../sim/rules.ts";
-import { parseScenario } from "./scenario.ts";
+import { RULESETS, type RulesetName, toTicks } from "../sim/rules.ts";
+import { parseScenario, withRuleset } from "./scenario.ts";
 import { setupOf } from "./scenario-runner.ts";
 
 const MAX_PRESETS = 6;
 const MAX_WARNINGS = 20;
 const RELOAD_AT_SECONDS = 0.4;
+const TRIGGER_AT_SECONDS = 1;
 
 const SCENARIO = parseScenario({
   format: 1,
@@ -24,10 +26,26 @@ const SCENARIO = parseScenario({
   ],
 });
 
-export function smokeTest(engine: Engine, mod: CompiledMod): { faults: Fault[]; warnings: string[] } {
+/** Says what the ruleset changes in the airframe, first with the default params and then with each preset. */
+function clampWarnings({ mods }: Match, id: string, ruleset: RulesetName): string[] {
+  const clamped = (params: ParamValues): string[] => describeClamping(mods.airframe(id, params), RULESETS[ruleset]);
+  const usual = clamped({});
+  const presets = Object.entries(mods.mod(id)?.presets ?? {}).slice(0, MAX_PRESETS);
+  const others = presets.flatMap(([name, params]) =>
+    clamped(params).flatMap((text) => (usual.includes(text) ? [] : `With the preset ${name}, ${text}`)),
+  );
+  return [...usual, ...others];
+}
+
+export function smokeTest(
+  engine: Engine,
+  mod: CompiledMod,
+  ruleset: RulesetName = "classic",
+): { faults: Fault[]; warnings: string[] } {
   const { id } = mod.source;
   const warnings = new Set<string>();
-  const match = new Match(engine, setupOf(SCENARIO), ({ level, text }) => level !== "log" && warnings.add(text));
+  const setup = setupOf(withRuleset(SCENARIO, ruleset));
+  const match = new Match(engine, setup, ({ level, text }) => level !== "log" && warnings.add(text));
   const faults = new Map<string, Fault>();
   const flyUntil = (seconds: number): void => {
     while (match.tick < toTicks(seconds)) match.step();
@@ -43,10 +61,12 @@ export function smokeTest(engine: Engine, mod: CompiledMod): { faults: Fault[]; 
 
   match.apply({ type: "drawing", enabled: true });
   match.apply({ type: "load", mod });
+  for (const warning of clampWarnings(match, id, ruleset)) warnings.add(warning);
   const presets = Object.values(match.mods.mod(id)?.presets ?? {}).slice(0, MAX_PRESETS);
   for (const params of [{}, ...presets]) match.apply({ type: "shot", seat: 0, mod: id, heading: 0, params });
-  // Fires a shot with no target ahead of it, and an enemy rocket for the mod to see.
+  // Fires a shot with no target ahead of it, one at the wall with the trigger to follow, and an enemy rocket to see.
   match.apply({ type: "shot", seat: 0, mod: id, heading: Math.PI });
+  match.apply({ type: "shot", seat: 0, mod: id, heading: Math.PI / 6, triggerAt: TRIGGER_AT_SECONDS });
   match.apply({ type: "shot", seat: 3, mod: "", heading: Math.PI });
   flyUntil(RELOAD_AT_SECONDS);
   if (match.mods.mod(id)?.status === "running") {

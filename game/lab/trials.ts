@@ -31,11 +31,11 @@ export interface Trial {
 export function shotResults(flights: readonly FlightRecord[]): ShotResult[] {
   const shots = new Map<number, FlightRecord[]>();
   for (const flight of flights)
-    shots.set(flight.rocket.salvo.id, [...(shots.get(flight.rocket.salvo.id) ?? []), flight]);
+    if (!shots.get(flight.rocket.salvo.id)?.push(flight)) shots.set(flight.rocket.salvo.id, [flight]);
   return [...shots.values()].map((shot) => {
-    const { end, victim, effort, isHit, rocket, approach } = bestFlight(shot);
+    const { end, victim, effort, isHit, time, approach } = bestFlight(shot);
     const damage = sum(shot.map((flight) => flight.damage));
-    return { end, victim, effort, damage, isHit, time: rocket.age, missDistance: approach?.distance ?? null };
+    return { end, victim, effort, damage, isHit, time, missDistance: approach?.distance ?? null };
   });
 }
 

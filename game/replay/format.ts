@@ -30,7 +30,8 @@ import { MAX_WALLS, rectSchema } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
 import { MAX_DURATION, MAX_PLAYERS } from "../sim/rules-schema.ts";
 
-export const REPLAY_FORMAT = 1;
+/** Format 2 adds flares, and rockets that end by splitting. Format 1 is read as it is. */
+export const REPLAY_FORMAT = 2;
 export const REPLAY_KIND = "rocketthink replay";
 export const MAX_REPLAY_BYTES = 64 * 1024 * 1024;
 export const MAX_REPLAY_TICKS = toTicks(MAX_DURATION);
@@ -84,6 +85,7 @@ const tracksSchema = fields({
     }),
     MAX_ENTRIES,
   ),
+  flares: v.optional(listOf(fields({ seat, launch: tick, x: seriesSchema, y: seriesSchema }), MAX_ENTRIES), []),
   /** Shots from the gun, each as the x and y of its start and of its end. */
   bursts: listOf(fields({ tick, line: seriesSchema }), MAX_ENTRIES),
   /** `gone` alternates the tick at which the pickup was taken and the tick at which it came back. */
@@ -93,7 +95,7 @@ const tracksSchema = fields({
 
 export const replaySchema = fields({
   kind: v.literal(REPLAY_KIND, shouldBe(`"${REPLAY_KIND}"`)),
-  format: formatVersion(REPLAY_FORMAT),
+  format: formatVersion(REPLAY_FORMAT, 1),
   /** The RULES_FINGERPRINT of the release that recorded the replay. */
   rules: text,
   film: tracksSchema,

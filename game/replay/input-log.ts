@@ -16,9 +16,9 @@ import {
   text,
 } from "#runtime";
 import { MAX_COORDINATE, MAX_WALLS, rectSchema } from "../sim/map.ts";
-import { TICKS_PER_SECOND } from "../sim/rules.ts";
+import { DEFAULT_RULES, TICKS_PER_SECOND } from "../sim/rules.ts";
 import { MAX_PLAYERS, rulesSchema } from "../sim/rules-schema.ts";
-import { SKILLS } from "../sim/setup.ts";
+import { COUNTERMEASURES, SKILLS } from "../sim/setup.ts";
 import { MAX_REPLAY_TICKS, seriesSchema } from "./format.ts";
 
 export const TICKS_PER_CHECKPOINT = TICKS_PER_SECOND;
@@ -50,7 +50,10 @@ const control = v.variant(
 
 const setup = fields({
   seed: anyNumber,
-  rules: rulesSchema,
+  rules: v.pipe(
+    rulesSchema,
+    v.transform((rules) => ({ ...DEFAULT_RULES, ...rules })),
+  ),
   walls: listOf(rectSchema, 2 * MAX_WALLS),
   bounds: v.nullable(rectSchema),
   spawns: listOf(point, MAX_PLAYERS),
@@ -65,6 +68,7 @@ const setup = fields({
       position: v.optional(point),
       velocity: v.optional(point),
       health: v.optional(anyNumber),
+      countermeasures: v.optional(fields(recordFrom(COUNTERMEASURES, () => v.optional(bounded)))),
     }),
     MAX_PLAYERS,
   ),
@@ -79,6 +83,8 @@ const event = v.variant(
       heading: bounded,
       params: v.optional(values),
       aim: v.optional(fields({ x: anyNumber, y: anyNumber })),
+      triggerAt: v.optional(bounded),
+      trackedSeat: v.optional(seat),
     }),
     // Indexes into `sources`: the mod, and then the libraries that it was linked with.
     typed("load", { sources: listOf(integerFrom(0, MAX_ENTRIES), MAX_ENTRIES) }),

@@ -36,6 +36,7 @@ export class TrackPlayer {
   readonly seatPaths: number[][];
   private readonly seats: { x: number[]; y: number[]; facingDeg: number[]; health: number[] }[];
   private readonly rockets: Tracks["rockets"];
+  private readonly flares: Tracks["flares"];
 
   constructor(readonly tracks: Tracks) {
     this.seats = tracks.seats.map(({ x, y, facingDeg, health }) => ({
@@ -46,6 +47,17 @@ export class TrackPlayer {
     }));
     this.seatPaths = this.seats.map(({ x, y }) => x.flatMap((value, index) => [value, y[index] ?? 0]));
     this.rockets = tracks.rockets.map((rocket) => ({ ...rocket, x: positions(rocket.x), y: positions(rocket.y) }));
+    this.flares = tracks.flares.map((flare) => ({ ...flare, x: positions(flare.x), y: positions(flare.y) }));
+  }
+
+  flaresAt(tick: number): (Motion & { readonly seat: number })[] {
+    return this.flares.flatMap(({ seat, launch, x, y }) => {
+      const sample = Math.floor((tick - launch) / TICKS_PER_SAMPLE);
+      if (sample < 0 || sample >= x.length) return [];
+      const from = { x: x[sample] ?? 0, y: y[sample] ?? 0 };
+      const to = { x: x[sample + 1] ?? from.x, y: y[sample + 1] ?? from.y };
+      return { ...interpolate(from, to, TICKS_PER_SAMPLE, (tick - launch) % TICKS_PER_SAMPLE), seat };
+    });
   }
 
   seatsAt(tick: number): RecordedSeat[] {

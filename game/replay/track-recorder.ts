@@ -2,7 +2,7 @@
 
 import { atan2, defaultColor, type Point } from "#runtime";
 import type { Match } from "../sim/match.ts";
-import type { ArenaRocket } from "../sim/state.ts";
+import type { ArenaRocket, Flare } from "../sim/state.ts";
 import { deltaEncode, STEPS_PER_UNIT, TICKS_PER_SAMPLE, type Tracks } from "./format.ts";
 
 /** Adding 0 turns −0, which JSON cannot write, into 0. */
@@ -33,6 +33,7 @@ export class TrackRecorder {
   private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
   private readonly flying = new Map<ArenaRocket, Path>();
   private readonly ended: RocketEntry[] = [];
+  private readonly flares = new Map<Flare, { launch: number; path: Path }>();
   private readonly kills: Tracks["kills"] = [];
   private readonly bursts: Tracks["bursts"] = [];
   private readonly pickups: Tracks["pickups"];
@@ -75,11 +76,21 @@ export class TrackRecorder {
       path.add(rocket);
       this.samples++;
     }
+    for (const flare of this.match.flares) this.sampleFlare(flare);
     for (const [index, { gone }] of this.pickups.entries()) {
       const readyAt = this.match.pickups[index]?.readyAt ?? 0;
       if (readyAt !== (gone.at(-1) ?? 0)) gone.push(tick, readyAt);
     }
     if (tick % TICKS_PER_SAMPLE === 0) this.sampleSeats();
+  }
+
+  private sampleFlare(flare: Flare): void {
+    const { tick } = this.match;
+    const track = this.flares.get(flare) ?? { launch: tick, path: new Path() };
+    this.flares.set(flare, track);
+    if ((tick - track.launch) % TICKS_PER_SAMPLE !== 0) return;
+    track.path.add(flare);
+    this.samples++;
   }
 
   private entry(rocket: ArenaRocket, end: RocketEntry["last"]["end"]): RocketEntry {
@@ -110,6 +121,7 @@ export class TrackRecorder {
       bounds,
       seats,
       rockets,
+      flares: [...this.flares].map(([{ seat }, { launch, path }]) => ({ seat, launch, ...path.encode() })),
       bursts: [...this.bursts],
       pickups: this.pickups.map((pickup) => ({ ...pickup, gone: [...pickup.gone] })),
       kills: [...this.kills],

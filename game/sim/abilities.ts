@@ -27,6 +27,17 @@ export function applyMovement(seat: Seat, tick: number, terrain: Terrain, events
   planMove(seat.player, terrain);
 }
 
+/** Sets what a contact shows of the player, once they have acted in this tick. */
+export function showReadiness({ player, aim, gunAt, dashAt }: Seat, tick: number): void {
+  const range = length(aim.x - player.x, aim.y - player.y);
+  if (range > 0) {
+    player.facingX = (aim.x - player.x) / range;
+    player.facingY = (aim.y - player.y) / range;
+  }
+  player.isGunReady = tick >= gunAt;
+  player.isDashReady = tick >= dashAt;
+}
+
 export const isDown = ({ input, pressed }: Seat, button: Button): boolean => input[button] || pressed.has(button);
 
 /** The gun is hitscan, and strikes only the first enemy in line. A rocket that is struck ends in the same tick. */

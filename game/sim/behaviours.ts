@@ -15,7 +15,7 @@ function turn(vector: Point, radians: number): void {
 }
 
 /** The nearest enemy rocket within `range` that is closing. */
-function nearestThreat(player: Player, world: MatchWorld, range: number): ArenaRocket | undefined {
+export function nearestThreat(player: Player, world: MatchWorld, range: number): ArenaRocket | undefined {
   let threat: ArenaRocket | undefined;
   let nearest = range;
   for (const rocket of world.rockets) {

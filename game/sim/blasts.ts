@@ -4,9 +4,10 @@
  */
 
 import { type Body, length, MISS, type Point, sweepTerrain } from "#runtime";
+import { warheadOf } from "./airframe.ts";
 import type { BroadPhase } from "./broad-phase.ts";
 import type { Impact } from "./collisions.ts";
-import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, SHOT_DAMAGE } from "./rules.ts";
+import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, WALL_OFFSET } from "./rules.ts";
 import type { ArenaBody, ArenaRocket, Attacker, Player, RocketWorld, SimEvent } from "./state.ts";
 
 export interface Ending extends Impact {
@@ -14,9 +15,6 @@ export interface Ending extends Impact {
   /** How many rockets this rocket's blast destroyed. */
   readonly downed: number;
 }
-
-/** A blast is moved back from a wall by this much. Otherwise the wall would block every line of sight from it. */
-const WALL_OFFSET = 0.01;
 
 function positionAt(body: Body, fraction: number): Point {
   return { x: body.x + body.vx * DT * fraction, y: body.y + body.vy * DT * fraction };
@@ -47,18 +45,19 @@ export function damagePlayer(player: Player, points: number, by: Attacker, event
 
 /** Returns the enemy that the blast hurt most. Teammates are knocked back but not hurt. */
 function hurtPlayers(
-  { rocket, fraction, struck }: Impact,
+  { rocket, fraction, struck, rebounded = rocket }: Impact,
   centre: Point,
   world: RocketWorld,
   events: SimEvent[],
 ): Player | null {
   let victim: Player | null = null;
   let worst = 0;
+  const warhead = warheadOf(rocket.airframe, rocket.pieces, world.limits);
   for (const player of world.players) {
-    const direction = player === struck ? rocket.forward : blastVector(centre, player, fraction, world);
+    const direction = player === struck ? rebounded.forward : blastVector(centre, player, fraction, world);
     if (!direction) continue;
     const fromEdge = player === struck ? 0 : Math.max(0, length(direction.x, direction.y) - player.radius);
-    const points = (SHOT_DAMAGE / rocket.salvo.size) * (1 - fromEdge / BLAST_RADIUS);
+    const points = warhead * (1 - fromEdge / BLAST_RADIUS);
     shove(player, direction, points * world.limits.knockback);
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
@@ -84,7 +83,7 @@ export function resolveImpacts(
       endings.set(rocket, { ...impact, victim: null, downed: 0 });
       continue;
     }
-    const centre = positionAt(rocket, fraction);
+    const centre = positionAt(impact.rebounded ?? rocket, fraction);
     if (impact.reason === "wall") {
       centre.x -= rocket.forward.x * WALL_OFFSET;
       centre.y -= rocket.forward.y * WALL_OFFSET;

@@ -1,6 +1,7 @@
 /** A computer opponent. It uses the same PlayerInput as a person, and skill sets only how fast and well it plays. */
 
 import { type Body, cos, length, type Point, type Random, sin } from "#runtime";
+import { minesNear, steerClear, wantsTrigger } from "./bot-tactics.ts";
 import { run } from "./movement.ts";
 import { canWalk, distance, isInSight, navigatorFor } from "./navigation.ts";
 import { BLAST_RADIUS, GUN, toTicks } from "./rules.ts";
@@ -19,7 +20,7 @@ interface SkillLevel {
   readonly lead: number;
   /** The bot's speed, as a fraction of full running speed. */
   readonly pace: number;
-  /** The probability that the bot reacts to a rocket with the dash or the gun. */
+  /** The probability that the bot reacts to a rocket with a flare, the dash or the gun. */
   readonly reflex: number;
 }
 
@@ -35,6 +36,8 @@ const NOTICE_RANGE = 520;
 const COVER_RANGE = 170;
 const LOW_HEALTH = 60;
 const SIDESTEP_DISTANCE = 110;
+/** How long before a rocket would arrive a bot drops a flare. */
+const FLARE_SECONDS = 0.7;
 
 const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): Thing | undefined =>
   things.reduce<Thing | undefined>(
@@ -54,6 +57,8 @@ interface BotMemory {
   noticed: number;
   /** Whether the bot passed that roll and has yet to react. */
   isSharp: boolean;
+  /** Where the bot last put its crosshair, if rockets have seekers. */
+  crosshair: Point | undefined;
 }
 
 /** A bot with no mods moves and dodges, but never attacks. */
@@ -68,7 +73,8 @@ export class Bot implements Controller {
   ) {
     this.level = SKILL_LEVELS[skill];
     const fireAt = toTicks(random.between(1, 2));
-    this.memory = { stop: undefined, stroll: undefined, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
+    const places = { stop: undefined, stroll: undefined, crosshair: undefined };
+    this.memory = { ...places, side: 1, decideAt: 0, fireAt, noticed: 0, isSharp: false };
   }
 
   update(seat: Seat, world: MatchWorld): void {
@@ -80,22 +86,43 @@ export class Bot implements Controller {
       enemies.filter((enemy) => distance(player, enemy) < FIRING_RANGE.max && isInSight(player, enemy, world)),
     );
     const threat = world.ceasefire ? undefined : detectThreat(player, world, NOTICE_RANGE);
-    if (world.tick >= this.memory.decideAt || (this.memory.stop && distance(player, this.memory.stop) < 8)) {
+    const isDeciding = world.tick >= this.memory.decideAt;
+    if (isDeciding || (this.memory.stop && distance(player, this.memory.stop) < 8)) {
       this.memory.decideAt = world.tick + toTicks(this.level.reaction);
       const goal =
         (threat && this.evade(player, threat, world)) ||
         (isFighting && this.fight(player, target, enemies, world)) ||
         this.wander(player, world);
       this.memory.stop = navigatorFor(world).nextWaypoint(player, goal) ?? this.wander(player, world);
+      // A crosshair that stayed on the target would tell `rocket.aim` exactly what the seeker can only estimate.
+      const aim = world.hasSeekers && target ? this.aimAt(player, target) : undefined;
+      this.memory.crosshair = aim && { x: aim.aimX, y: aim.aimY };
     }
 
     const stop = this.memory.stop ?? player;
     const scale = this.level.pace / (distance(player, stop) || 1);
-    const { x: aimX, y: aimY } = target ?? stop;
-    const walk = { ...NO_INPUT, moveX: (stop.x - player.x) * scale, moveY: (stop.y - player.y) * scale, aimX, aimY };
-    const reflex = threat && this.reactToThreat(seat, threat, world, isFighting);
-    seat.input = { ...walk, ...(reflex || (isFighting && target && this.shoot(seat, target, world))) };
-    run(player, walk.moveX, walk.moveY);
+    const move = { x: (stop.x - player.x) * scale, y: (stop.y - player.y) * scale };
+    const mines = minesNear(player, world);
+    steerClear(move, player, mines);
+    const { x: aimX, y: aimY } = (world.hasSeekers ? this.memory.crosshair : target) ?? stop;
+    const trigger = wantsTrigger(player, enemies, world);
+    const walk = { ...NO_INPUT, moveX: move.x, moveY: move.y, aimX, aimY, trigger };
+    const action =
+      (threat && this.reactToThreat(seat, threat, world, isFighting)) ||
+      (isFighting && isDeciding && this.clearMine(seat, mines, world)) ||
+      (isFighting && target && this.shoot(seat, target, world));
+    seat.input = { ...walk, ...action };
+    run(player, move.x, move.y);
+  }
+
+  /** A bot that lingers near a mine shoots it sooner or later: a hard one in about a second, an easy one in several. */
+  private clearMine(seat: Seat, mines: readonly Point[], world: MatchWorld): Partial<PlayerInput> | undefined {
+    const mine = nearestTo(seat.player, mines);
+    if (!mine || world.tick < seat.gunAt) return undefined;
+    const { reaction, reflex } = this.level;
+    return this.random.next() < reaction * (0.25 + reflex)
+      ? { gun: true, ...this.aimAt(seat.player, mine) }
+      : undefined;
   }
 
   /** Returns a point to one side of a line, on whichever side has room. */
@@ -191,6 +218,8 @@ export class Bot implements Controller {
     memory.noticed = threat.id;
     const range = distance(seat.player, threat);
     if (!memory.isSharp || !isInSight(seat.player, threat, world)) return undefined;
+    const canFlare = world.limits.flareLifetime > 0 && world.tick >= seat.flareAt;
+    if (canFlare && range < threat.speed * FLARE_SECONDS) return { flare: true };
     // The bot reacts only once to each rocket: with the dash if that is ready, and otherwise with the gun.
     const canDash = world.tick >= seat.dashAt;
     const canShoot = !canDash && isArmed && world.tick >= seat.gunAt;

@@ -2,6 +2,8 @@
 
 import { type Body, type EndReason, length, MISS, nearestFraction, steer, sweepCircle, sweepTerrain } from "#runtime";
 import type { BroadPhase } from "./broad-phase.ts";
+import { isInSight } from "./navigation.ts";
+import { followRebound, type Rebound } from "./rebounds.ts";
 import { DT, toTicks } from "./rules.ts";
 import type { ArenaRocket, Player, RocketWorld } from "./state.ts";
 
@@ -11,12 +13,22 @@ export interface Impact {
   /** How far through the tick the impact happens, from 0 to 1. */
   readonly fraction: number;
   readonly struck?: Player | undefined;
+  /** The rocket's motion at the impact, if it met a wall earlier in the tick. */
+  readonly rebounded?: ArenaRocket | undefined;
+}
+
+export interface Collisions {
+  readonly impacts: Impact[];
+  readonly rebounds: Rebound[];
 }
 
 const NO_PLAYERS: readonly Player[] = [];
 
-/** The proximity fuse. Returns the fraction of the tick at a closest approach within the fuse's range, or MISS. */
-function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
+/**
+ * The proximity fuse. Returns the fraction of the tick at a closest approach within the fuse's range, or MISS.
+ * @param until The fraction of the tick for which the rocket keeps its course.
+ */
+function fuseFraction(rocket: ArenaRocket, targets: readonly Body[], until: number, world: RocketWorld): number {
   const wasClosingOn = rocket.closingOn;
   rocket.closingOn = 0;
   let first = MISS;
@@ -29,15 +41,22 @@ function fuseFraction(rocket: ArenaRocket, targets: readonly Body[]): number {
     const nearest = nearestFraction(x, y, dx, dy);
     // A receding target trips the fuse only if it was closing last tick: the closest approach was between the ticks.
     if (nearest <= 0 && target.id !== wasClosingOn) continue;
-    const fraction = Math.max(0, Math.min(nearest, 1));
+    const fraction = Math.max(0, Math.min(nearest, until));
     if (length(x + dx * fraction, y + dy * fraction) - target.radius > rocket.airframe.fuse) continue;
-    if (nearest > 1) rocket.closingOn = Math.max(rocket.closingOn, target.id);
+    // A stuck rocket would be wasted on an enemy behind its own wall.
+    if (rocket.isStuck && !isInSight(rocket, target, world)) continue;
+    if (nearest > until) rocket.closingOn = Math.max(rocket.closingOn, target.id);
     else first = Math.min(first, fraction);
   }
   return first;
 }
 
-function findImpact(rocket: ArenaRocket, world: RocketWorld, broadPhase: BroadPhase): Impact | undefined {
+function findImpact(
+  rocket: ArenaRocket,
+  world: RocketWorld,
+  broadPhase: BroadPhase,
+  rebounds: Rebound[],
+): Impact | undefined {
   if (rocket.health <= 0) return { rocket, reason: "shot-down", fraction: 0 };
   if (rocket.detonating) return { rocket, reason: "detonated", fraction: 0 };
   let reason: EndReason = "wall";
@@ -53,39 +72,45 @@ function findImpact(rocket: ArenaRocket, world: RocketWorld, broadPhase: BroadPh
     fraction = touch;
     struck = player;
   }
-  const { fuse, fuseOn, lifetime } = rocket.airframe;
-  const fused =
-    fuse > 0
-      ? fuseFraction(
-          rocket,
-          fuseOn === "rocket" ? broadPhase.enemiesNear(rocket, rocket, fuse + rocket.speed * DT) : world.players,
-        )
-      : MISS;
-  if (fused < fraction) return { rocket, reason: "detonated", fraction: fused };
-  if (fraction !== MISS) return { rocket, reason, fraction, struck };
-  const isExpired = world.tick + 1 - rocket.launchTick >= toTicks(lifetime);
-  return isExpired ? { rocket, reason: "expired", fraction: 1 } : undefined;
+  const { fuse, fuseOn, lifetime, onWall } = rocket.airframe;
+  const mayRebound = fraction !== MISS && !struck && onWall !== "explode";
+  if (fuse > 0) {
+    const targets =
+      fuseOn === "rocket" ? broadPhase.enemiesNear(rocket, rocket, fuse + rocket.speed * DT) : world.players;
+    const fused = fuseFraction(rocket, targets, mayRebound ? fraction : 1, world);
+    if (fused < fraction) return { rocket, reason: "detonated", fraction: fused };
+  }
+  const rebound = mayRebound ? followRebound(rocket, fraction, world) : undefined;
+  if (rebound) rebounds.push(rebound);
+  else if (fraction !== MISS) return { rocket, reason, fraction, struck };
+  if (rebound?.strike) {
+    const { strike, after } = rebound;
+    return { rocket, reason: "hit", fraction: strike.fraction, struck: strike.player, rebounded: after };
+  }
+  const isExpired = world.tick + 1 - rocket.shotTick >= toTicks(lifetime);
+  return isExpired ? { rocket, reason: "expired", fraction: 1, rebounded: rebound?.after } : undefined;
 }
 
 const isInterceptor = ({ airframe }: ArenaRocket): boolean => airframe.fuse > 0 && airframe.fuseOn === "rocket";
 
 /**
- * Steers the rockets, and returns the impacts of those that end in this tick, in no particular order. Both jobs share
+ * Steers the rockets, and finds those that end or rebound in this tick, in no particular order. Both jobs share
  * one loop because thousands of rockets would not stay in the processor's cache for a second pass.
  */
-export function steerAndCollide(world: RocketWorld, broadPhase: BroadPhase): Impact[] {
+export function steerAndCollide(world: RocketWorld, broadPhase: BroadPhase): Collisions {
   const impacts: Impact[] = [];
+  const rebounds: Rebound[] = [];
   const interceptors: ArenaRocket[] = [];
   const collide = (rocket: ArenaRocket): void => {
-    const impact = findImpact(rocket, world, broadPhase);
+    const impact = findImpact(rocket, world, broadPhase, rebounds);
     if (impact) impacts.push(impact);
   };
   for (const rocket of world.rockets) {
-    steer(rocket, world.limits, DT);
+    steer(rocket, rocket.airframe.limits, DT);
     // An interceptor's fuse depends on the new course of every other rocket, so interceptors are tested last.
     if (isInterceptor(rocket)) interceptors.push(rocket);
     else collide(rocket);
   }
   interceptors.forEach(collide);
-  return impacts;
+  return { impacts, rebounds };
 }

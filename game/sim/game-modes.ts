@@ -1,6 +1,6 @@
 /** Sets up the kinds of match that the game offers. */
 import type { GameMap } from "./map.ts";
-import { DEFAULT_RULES } from "./rules.ts";
+import { RULESETS, type RulesetName } from "./rules.ts";
 import type { MatchSetup, SeatSetup, Skill } from "./setup.ts";
 
 export const MODES = ["deathmatch", "teams", "spectate", "practice"] as const;
@@ -9,6 +9,8 @@ export const MAX_BOTS = 7;
 export interface MatchOptions {
   /** `practice` has no limits, and all its bots are on one side. */
   readonly mode: (typeof MODES)[number];
+  /** Default: `classic`. */
+  readonly ruleset?: RulesetName;
   readonly skill: Skill;
   readonly bots: number;
   /** For both limits, 0 means no limit. */
@@ -26,7 +28,7 @@ export const teamOfSeat = (seat: number): (typeof TEAMS)[number] => TEAMS[seat %
 
 /** @param mods Assigned to the bots in order, one each. */
 export function setupFor(
-  { mode, skill, bots, fragLimit, minutes }: MatchOptions,
+  { mode, ruleset = "classic", skill, bots, fragLimit, minutes }: MatchOptions,
   map: GameMap,
   mods: readonly string[],
   seed: number,
@@ -47,5 +49,5 @@ export function setupFor(
   });
   const limits = mode === "practice" ? {} : { fragLimit, timeLimit: minutes * 60 };
   const { walls, bounds, spawns, pickups } = map;
-  return { walls, bounds, spawns, pickups, seed, rules: DEFAULT_RULES, seats, ...limits };
+  return { walls, bounds, spawns, pickups, seed, rules: RULESETS[ruleset], seats, ...limits };
 }

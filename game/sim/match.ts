@@ -18,35 +18,42 @@ import {
   Random,
   type Rect,
 } from "#runtime";
-import { applyMovement, collectPickups, fireGun, isDown } from "./abilities.ts";
+import { applyMovement, collectPickups, fireGun, isDown, showReadiness } from "./abilities.ts";
+import { type GrantedAirframe, grantAirframe } from "./airframe.ts";
 import { createController } from "./controllers.ts";
+import { useCountermeasures } from "./countermeasures.ts";
+import { dropFlare, moveFlares, planFlares } from "./flares.ts";
+import { createPlayer } from "./player.ts";
+import { relayControls } from "./remote-control.ts";
 import { stepRockets } from "./rocket-step.ts";
 import {
-  clampAirframe,
   DT,
   PLAYER_RADIUS,
   REFIRE_SECONDS,
   RESPAWN_SECONDS,
   type Rules,
   SPAWN_HEALTH,
+  seekerOf,
   toSeconds,
   toTicks,
 } from "./rules.ts";
-import { createSalvo } from "./salvo.ts";
+import { createSalvo, launchEvent } from "./salvo.ts";
 import { hasReachedLimit } from "./scoring.ts";
 import { BUTTONS, type MatchInput, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
-import type { ArenaRocket, MatchWorld, Pickup, Player, Seat, SimEvent } from "./state.ts";
+import type { ArenaRocket, Flare, MatchWorld, Pickup, Player, Seat, SimEvent } from "./state.ts";
 
 export class Match implements MatchWorld {
   readonly dt = DT;
   readonly limits: Rules;
   readonly walls: readonly Rect[];
   readonly bounds: Rect | null;
+  readonly hasSeekers: boolean;
   readonly mods: ModRuntime;
   readonly seats: readonly Seat[];
   readonly pickups: readonly Pickup[];
   players: Player[] = [];
   rockets: ArenaRocket[] = [];
+  flares: Flare[] = [];
   /** What happened in the last step. */
   events: SimEvent[] = [];
   tick = 0;
@@ -58,7 +65,7 @@ export class Match implements MatchWorld {
   lastId = 0;
   readonly runningHash = new Hash();
   readonly random: Random;
-  private readonly airframes = new WeakMap<Airframe, Airframe>();
+  private readonly airframes = new WeakMap<Airframe, GrantedAirframe>();
 
   constructor(
     engine: Engine,
@@ -71,7 +78,9 @@ export class Match implements MatchWorld {
     this.bounds = setup.bounds;
     this.pickups = (setup.pickups ?? []).map(({ x, y }) => ({ x, y, readyAt: 0 }));
     this.random = new Random(seed, "/spawns");
-    this.mods = new ModRuntime(engine, { seed, budget: rules, onLog });
+    const seeker = seekerOf(rules);
+    this.hasSeekers = seeker !== undefined;
+    this.mods = new ModRuntime(engine, { seed, budget: rules, onLog }, seeker);
     this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
   }
 
@@ -89,6 +98,8 @@ export class Match implements MatchWorld {
       readyAt: 0,
       dashAt: 0,
       gunAt: 0,
+      flareAt: 0,
+      isTriggering: false,
       frags: 0,
       deaths: 0,
     };
@@ -108,12 +119,18 @@ export class Match implements MatchWorld {
   step(inputs: readonly MatchInput[] = []): void {
     this.events = [];
     for (const input of inputs) this.apply(input);
+    if (this.flares.length > 0) this.flares = this.flares.filter(({ endTick }) => this.tick < endTick);
     for (const seat of this.seats) {
-      this.stepSeat(seat);
+      if (seat.setup.control.type !== "vacant") {
+        this.stepSeat(seat);
+        planFlares(this.flares, seat, this);
+      }
       if (seat.pressed.size > 0) seat.pressed.clear();
     }
     collectPickups(this, this.events);
+    relayControls(this.rockets, this.seats, this.tick);
     stepRockets(this);
+    moveFlares(this.flares);
     this.tick++;
     this.recordKills();
     this.mods.finish(this);
@@ -139,11 +156,15 @@ export class Match implements MatchWorld {
 
   private reassign(seat: Seat, setup: SeatSetup): void {
     const isSameTeam = setup.team === seat.setup.team;
-    if (!isSameTeam || setup.control.type === "vacant") this.remove(seat.player);
+    if (!isSameTeam || setup.control.type === "vacant") {
+      this.remove(seat.player);
+      this.flares = this.flares.filter((flare) => flare.seat !== seat.index);
+    }
     if (!isSameTeam) seat.frags = seat.deaths = 0;
     seat.setup = setup;
     seat.controller = createController(setup, seat.random);
     seat.input = NO_INPUT;
+    seat.isTriggering = false;
     seat.pressed.clear();
     this.mods.keepTeams(this.seats.map(({ setup: { team } }) => team));
   }
@@ -175,34 +196,43 @@ export class Match implements MatchWorld {
   private spawn(
     seat: number,
     { team, velocity = { x: 0, y: 0 }, health = SPAWN_HEALTH }: SeatSetup,
-    { x, y }: Point,
+    position: Point,
   ): Player {
-    const body = { id: ++this.lastId, team, x, y, vx: velocity.x, vy: velocity.y, radius: PLAYER_RADIUS, health };
-    const player: Player = { ...body, kind: "player", seat, drive: { ...velocity }, knockback: { x: 0, y: 0 } };
+    const player = createPlayer({ id: ++this.lastId, seat, team, health }, position, velocity);
     this.players.push(player);
     return player;
   }
 
   private stepSeat(seat: Seat): void {
-    if (seat.setup.control.type === "vacant") return;
     if (seat.player.health <= 0) {
+      seat.isTriggering = false;
       // A player who was killed earlier in this tick is still in `players`, and has no respawn time yet.
       if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
       seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
     }
     seat.controller.update(seat, this);
+    if (seat.setup.countermeasures) useCountermeasures(seat, seat.setup.countermeasures, this);
     const { player, input, aim } = seat;
     applyMovement(seat, this.tick, this, this.events);
     if (isDown(seat, "gun") && this.tick >= seat.gunAt) fireGun(seat, this, this.events);
+    showReadiness(seat, this.tick);
+    seat.isTriggering = isDown(seat, "trigger");
+    if (this.limits.flareLifetime > 0 && isDown(seat, "flare") && this.tick >= seat.flareAt) this.flare(seat);
     if (!isDown(seat, "fire") || this.tick < seat.readyAt) return;
     seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
     this.fire({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
   }
 
-  /** The mod's airframe, clamped to the rules. Rockets with the same airframe share one object. */
-  airframeOf(mod: string, params?: ParamValues): Airframe {
+  private flare(seat: Seat): void {
+    seat.flareAt = this.tick + toTicks(this.limits.flareCooldown);
+    this.flares.push(dropFlare(seat.player, ++this.lastId, this.setup.seed, this));
+    this.events.push({ type: "flared", player: seat.player });
+  }
+
+  /** The mod's airframe as the rules grant it. Rockets with the same airframe share one object. */
+  airframeOf(mod: string, params?: ParamValues): GrantedAirframe {
     const asked = this.mods.airframe(mod, params);
-    const airframe = this.airframes.get(asked) ?? clampAirframe(asked, this.limits);
+    const airframe = this.airframes.get(asked) ?? grantAirframe(asked, this.limits);
     this.airframes.set(asked, airframe);
     return airframe;
   }
@@ -221,7 +251,7 @@ export class Match implements MatchWorld {
       this.lastId = rocket.id;
       this.rockets.push(rocket);
       this.mods.launch(mod, rocket, params);
-      this.events.push({ type: "launched", rocket, from, velocity: { x: rocket.vx, y: rocket.vy } });
+      this.events.push(launchEvent(rocket));
     }
   }
 

@@ -1,18 +1,13 @@
 /** The one rocket step. Matches, trials, replay verification and re-fly all reach it through `Match.step`. */
 
-import type { Body, Hash, ModRuntime } from "#runtime";
+import type { Body, Hash } from "#runtime";
 import { type Ending, resolveImpacts } from "./blasts.ts";
 import { BroadPhase } from "./broad-phase.ts";
 import { steerAndCollide } from "./collisions.ts";
+import { applyRebound } from "./rebounds.ts";
 import { DT, toSeconds } from "./rules.ts";
-import type { ArenaRocket, RocketWorld, SimEvent } from "./state.ts";
-
-export interface SteppedWorld extends RocketWorld {
-  readonly rockets: ArenaRocket[];
-  readonly events: SimEvent[];
-  readonly mods: ModRuntime;
-  readonly runningHash: Hash;
-}
+import { splitRockets } from "./splits.ts";
+import type { SteppedWorld } from "./state.ts";
 
 function move(body: Body, fraction: number, runningHash: Hash): void {
   body.x += body.vx * DT * fraction;
@@ -38,15 +33,23 @@ function moveRockets({ rockets, tick, runningHash }: SteppedWorld, endings: read
 }
 
 /**
- * Runs one tick of guidance, steering, collisions, blasts and motion. Players move here too, because collisions
+ * Runs one tick of guidance, splits, steering, collisions, blasts and motion. Players move here too, because collisions
  * and blasts are worked out from where every body began the tick.
  */
 export function stepRockets(world: SteppedWorld): void {
   const { mods, events, runningHash } = world;
   mods.guide(world);
+  splitRockets(world);
   const broadPhase = new BroadPhase(world);
-  const impacts = steerAndCollide(world, broadPhase);
-  const endings = impacts.length > 0 ? [...resolveImpacts(impacts, world, broadPhase, events).values()] : [];
+  const { impacts, rebounds } = steerAndCollide(world, broadPhase);
+  const ended = impacts.length > 0 ? resolveImpacts(impacts, world, broadPhase, events) : undefined;
+  const endings = ended ? [...ended.values()] : [];
+  for (const rebound of rebounds) {
+    // A blast may have destroyed the rocket before it reached the wall.
+    if ((ended?.get(rebound.rocket)?.fraction ?? 1) < rebound.fraction) continue;
+    applyRebound(rebound);
+    events.push({ type: "rebounded", at: rebound.contact });
+  }
   for (const player of world.players) {
     move(player, 1, runningHash);
     runningHash.number(player.health);

@@ -1,5 +1,5 @@
 /** The arena's constants, taken from Quake 3 where it has an equivalent, and the rules that a match may override. */
-import { type Airframe, type BudgetRules, clamp, DEFAULT_BUDGET, type Limits } from "#runtime";
+import { type BudgetRules, DEFAULT_BUDGET, keysOf, type Limits, type SeekerRules } from "#runtime";
 
 /** Ten milliseconds is the UT2004 tutorial's tick, and divides Quake 3's 50 ms think. */
 export const TICKS_PER_SECOND = 100;
@@ -23,6 +23,8 @@ export const RESPAWN_SECONDS = 2;
 export const SHOT_DAMAGE = 100;
 export const BLAST_RADIUS = 120;
 export const SELF_DAMAGE_FACTOR = 0.5;
+/** A rocket stops this far short of a wall. Otherwise the wall would block every line of sight from it. */
+export const WALL_OFFSET = 0.01;
 
 /** The dash's speed is applied as knockback, and decays in the same way. Times are in seconds. */
 export const DASH = { speed: 520, cooldown: 2.5 } as const;
@@ -31,16 +33,41 @@ export const DASH = { speed: 520, cooldown: 2.5 } as const;
  * so a player gets one shot at it.
  */
 export const GUN = { name: "the gun", range: 260, spread: 20, damage: 15, cooldown: 0.6 } as const;
+/** A flare is thrown at this speed, on top of its player's velocity. It loses `drag` times its speed each second. */
+export const FLARE = { speed: 300, drag: 1.5 } as const;
 export const PICKUP = { radius: 16, health: 50, respawn: 15 } as const;
 
-export interface Rules extends Limits, BudgetRules {
+export interface Rules extends Required<Limits>, BudgetRules {
   readonly maxLifetime: number;
   readonly maxSalvo: number;
   readonly maxFuse: number;
   readonly maxRockets: number;
   /** The speed that a blast gives a player, in units per second for each point of damage. */
   readonly knockback: number;
+  readonly seekerRange: number;
+  readonly seekerHalfAngleDeg: number;
+  readonly seekerPeriod: number;
+  readonly positionNoise: number;
+  readonly rangeNoise: number;
+  readonly velocityNoise: number;
+  /** With a lifetime of 0, players have no flares. */
+  readonly flareLifetime: number;
+  readonly flareCooldown: number;
+  /** `airframe.ts` has the formula for each price. */
+  readonly speedPrice: number;
+  readonly salvoPrice: number;
+  readonly fusePrice: number;
+  readonly lifetimePrice: number;
 }
+
+const NO_SEEKER = {
+  seekerRange: 1e12,
+  seekerHalfAngleDeg: 180,
+  seekerPeriod: 0,
+  positionNoise: 0,
+  rangeNoise: 0,
+  velocityNoise: 0,
+};
 
 export const DEFAULT_RULES: Rules = {
   maxAccel: 2000,
@@ -52,7 +79,46 @@ export const DEFAULT_RULES: Rules = {
   maxRockets: 2000,
   knockback: 5,
   ...DEFAULT_BUDGET,
+  ...NO_SEEKER,
+  lag: 0,
+  flareLifetime: 0,
+  flareCooldown: 4,
+  speedPrice: 0,
+  salvoPrice: 0,
+  fusePrice: 0,
+  lifetimePrice: 0,
 };
+
+export const RULESET_NAMES = ["classic", "advanced"] as const;
+export type RulesetName = (typeof RULESET_NAMES)[number];
+
+/** A released ruleset never changes, since users' scores and expectations depend on it. */
+export const RULESETS: Readonly<Record<RulesetName, Rules>> = {
+  classic: DEFAULT_RULES,
+  advanced: {
+    ...DEFAULT_RULES,
+    seekerRange: 1500,
+    seekerHalfAngleDeg: 60,
+    seekerPeriod: 0.05,
+    positionNoise: 10,
+    rangeNoise: 0.04,
+    velocityNoise: 300,
+    lag: 0.1,
+    flareLifetime: 1.2,
+    speedPrice: 0.5,
+    salvoPrice: 0.15,
+    fusePrice: 1,
+    lifetimePrice: 0.02,
+  },
+};
+
+/** Rockets have seekers as soon as any seeker rule differs from `classic`. */
+export function seekerOf(rules: Rules): SeekerRules | undefined {
+  if (keysOf(NO_SEEKER).every((name) => rules[name] === NO_SEEKER[name])) return undefined;
+  const { seekerRange: range, seekerPeriod: period, positionNoise, rangeNoise, velocityNoise } = rules;
+  const halfAngle = (rules.seekerHalfAngleDeg / 180) * Math.PI;
+  return { range, halfAngle, period, positionNoise, rangeNoise, velocityNoise };
+}
 
 export function toTicks(seconds: number): number {
   return Math.round(seconds * TICKS_PER_SECOND);
@@ -60,14 +126,4 @@ export function toTicks(seconds: number): number {
 
 export function toSeconds(ticks: number): number {
   return ticks / TICKS_PER_SECOND;
-}
-
-export function clampAirframe(airframe: Airframe, rules: Rules): Airframe {
-  return {
-    ...airframe,
-    speed: clamp(airframe.speed, rules.minSpeed, rules.maxSpeed),
-    lifetime: clamp(airframe.lifetime, DT, Math.max(DT, rules.maxLifetime)),
-    salvo: clamp(Math.round(airframe.salvo), 1, rules.maxSalvo),
-    fuse: clamp(airframe.fuse, 0, rules.maxFuse),
-  };
 }

@@ -21,6 +21,10 @@ export type Control =
   | Behaviour
   | { readonly type: "bot"; readonly skill: Skill; readonly mods: readonly string[] };
 
+export const COUNTERMEASURES = ["dash", "gun", "flare"] as const;
+/** For each thing that a scenario's player does about a closing rocket, the distance at which they do it. */
+export type Countermeasures = Readonly<Partial<Record<(typeof COUNTERMEASURES)[number], number | undefined>>>;
+
 export interface SeatSetup {
   readonly name: string;
   readonly team: string;
@@ -29,6 +33,7 @@ export interface SeatSetup {
   readonly position?: Readonly<Point> | undefined;
   readonly velocity?: Readonly<Point> | undefined;
   readonly health?: number | undefined;
+  readonly countermeasures?: Countermeasures | undefined;
 }
 
 export interface MatchSetup extends Terrain {
@@ -56,7 +61,7 @@ export interface PlayerInput extends Readonly<Record<Button, boolean>> {
 }
 
 /** A button's position is its bit in replays and on the wire, so add new buttons only at the end. */
-export const BUTTONS = ["fire", "dash", "gun"] as const;
+export const BUTTONS = ["fire", "dash", "gun", "trigger", "flare"] as const;
 export type Button = (typeof BUTTONS)[number];
 
 export function packButtons(input: PlayerInput): number {
@@ -76,7 +81,7 @@ export interface Entrant {
   readonly params?: ParamValues | undefined;
 }
 
-/** One pull of the trigger. It launches a salvo of one or more rockets, and counts once in every figure. */
+/** One press of Fire. It launches a salvo of one or more rockets, and counts once in every figure. */
 export interface Shot {
   readonly seat: number;
   readonly mod: string;
@@ -85,6 +90,10 @@ export interface Shot {
   readonly params?: ParamValues | undefined;
   /** Default: a point straight ahead. */
   readonly aim?: Readonly<Point> | undefined;
+  /** The seconds after the launch from which the shot's trigger is held. */
+  readonly triggerAt?: number | undefined;
+  /** The seat of the player whom the shot's crosshair stays on. */
+  readonly trackedSeat?: number | undefined;
 }
 
 export type MatchInput =

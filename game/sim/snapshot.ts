@@ -2,9 +2,10 @@
 
 import { type Engine, Hash, type LogLine, type RuntimeSnapshot } from "#runtime";
 import { Match } from "./match.ts";
+import { copyPlayer } from "./player.ts";
 import { FiredRocket } from "./salvo.ts";
 import type { Button, MatchSetup } from "./setup.ts";
-import type { ArenaRocket, Player, Seat } from "./state.ts";
+import type { ArenaRocket, Flare, Seat } from "./state.ts";
 
 interface SeatSnapshot extends Omit<Seat, "setup" | "controller" | "random" | "pressed"> {
   readonly random: number;
@@ -14,7 +15,7 @@ interface SeatSnapshot extends Omit<Seat, "setup" | "controller" | "random" | "p
   readonly follows: readonly (readonly [field: string, seat: number])[];
 }
 
-interface RocketSnapshot extends ArenaRocket {
+interface RocketSnapshot extends Omit<ArenaRocket, "ownLimits"> {
   /** Whether the rocket's `aim` is the same object as its owner's crosshair. */
   readonly followsAim: boolean;
 }
@@ -30,11 +31,8 @@ export interface MatchSnapshot extends Pick<Match, "tick" | "lastId" | "ceasefir
   readonly living: readonly number[];
   readonly rockets: readonly RocketSnapshot[];
   readonly awaitingEnd: readonly RocketSnapshot[];
+  readonly flares: readonly Flare[];
   readonly runtime: RuntimeSnapshot;
-}
-
-export function copyPlayer(player: Player): Player {
-  return { ...player, drive: { ...player.drive }, knockback: { ...player.knockback } };
 }
 
 function saveSeat({ setup: _, controller, random, pressed, player, aim, ...plain }: Seat, match: Match): SeatSnapshot {
@@ -80,6 +78,7 @@ export function saveMatch(match: Match): MatchSnapshot {
     living: match.players.map(({ seat }) => seat),
     rockets: match.rockets.map((rocket) => saveRocket(rocket, match)),
     awaitingEnd: mods.awaitingEnd.map((rocket) => saveRocket(rocket as ArenaRocket, match)),
+    flares: match.flares.map((flare) => ({ ...flare })),
     runtime: mods.snapshot(),
   };
 }
@@ -100,7 +99,7 @@ function restoreSeats(match: Match, saved: readonly SeatSnapshot[]): void {
 function restoreRocket(saved: RocketSnapshot, match: Match): ArenaRocket {
   const { followsAim, forward, acceleration, command, aim, ...plain } = saved;
   const start = { ...plain, position: plain, heading: 0, aim: followsAim ? match.seat(plain.seat).aim : { ...aim } };
-  const rocket = Object.assign(new FiredRocket(start, plain, plain.airframe, plain.launchTick), plain);
+  const rocket = Object.assign(new FiredRocket(start, plain), plain);
   Object.assign(rocket.forward, forward);
   Object.assign(rocket.acceleration, acceleration);
   Object.assign(rocket.command, command);
@@ -116,6 +115,7 @@ export function restoreMatch(engine: Engine, saved: MatchSnapshot, onLog?: (line
   restoreSeats(match, saved.seats);
   match.players = saved.living.map((seat) => match.seat(seat).player);
   match.rockets = saved.rockets.map((rocket) => restoreRocket(rocket, match));
+  match.flares = saved.flares.map((flare) => ({ ...flare }));
   const awaitingEnd = saved.awaitingEnd.map((rocket) => restoreRocket(rocket, match));
   const byId = new Map([...match.rockets, ...awaitingEnd].map((rocket) => [rocket.id, rocket]));
   match.mods.restore(saved.runtime, match, (id) => byId.get(id) as ArenaRocket);

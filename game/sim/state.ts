@@ -1,6 +1,7 @@
 /** The types of a match's state and of its sim events. */
 
-import type { Airframe, Body, Outcome, Point, Random, Rocket, World } from "#runtime";
+import type { Body, Hash, ModRuntime, Outcome, Point, Random, Rocket, World } from "#runtime";
+import type { GrantedAirframe } from "./airframe.ts";
 import type { Rules } from "./rules.ts";
 import type { Button, PlayerInput, SeatSetup, Shot } from "./setup.ts";
 
@@ -20,31 +21,55 @@ export interface Seat {
   readonly aim: Point;
   /** The tick at which the player can next fire or, if dead, respawn. */
   readyAt: number;
-  /** The ticks at which the player can next dash, and next fire the gun. */
+  /** The ticks at which the player can next dash, fire the gun and drop a flare. */
   dashAt: number;
   gunAt: number;
+  flareAt: number;
+  /** Whether the player is alive and holds the trigger in this tick. */
+  isTriggering: boolean;
   frags: number;
   deaths: number;
 }
 
-/** A player's body for one life. Respawning creates a new Player with a new id. */
-export interface Player extends Body {
-  readonly kind: "player";
+/** What a seeker can tell of a player, all of which a flare imitates. */
+export interface PlayerLike extends Omit<Required<Body>, "owner"> {
+  readonly owner?: never;
   readonly seat: number;
+  /** The id that enemy seekers know the body by. It is the body's own until a flare takes it. */
+  contactId: number;
+}
+
+export interface Flare extends PlayerLike {
+  readonly endTick: number;
+}
+
+/** A player's body for one life. Respawning creates a new Player with a new id. */
+export interface Player extends PlayerLike {
+  readonly kind: "player";
   /** Velocity is `drive`, the player's own running, plus `shove`, what is left of knockback. */
   readonly drive: Point;
   readonly knockback: Point;
 }
 
-export interface ArenaRocket extends Rocket {
+export interface ArenaRocket extends Omit<Required<Rocket>, "facingX" | "facingY" | "isGunReady" | "isDashReady"> {
   readonly kind: "rocket";
   readonly seat: number;
   readonly mod: string;
-  readonly airframe: Airframe;
+  readonly airframe: GrantedAirframe;
   readonly launchTick: number;
+  /** The tick at which the shot was fired, from which the lifetime runs. For a fragment it is before `launchTick`. */
+  readonly shotTick: number;
+  /** How many equal parts the shot's warhead has been cut into, of which this rocket has one. */
+  readonly pieces: number;
+  /** What the seeker's noise is made from. It does not depend on a fragment's id, so that re-fly meets the same noise. */
+  noiseKey: number;
+  readonly script: ShotScript | undefined;
   /** The id of the enemy within fuse range that the rocket was still closing on at the end of the last tick, or 0. */
   closingOn: number;
 }
+
+/** A scenario's stand-in for the hands of a shot's owner. */
+export type ShotScript = Pick<Shot, "triggerAt" | "trackedSeat">;
 
 export type ArenaBody = Player | ArenaRocket;
 
@@ -63,11 +88,21 @@ export interface RocketWorld extends World {
   readonly rockets: readonly ArenaRocket[];
 }
 
+/** The part of a match that the rocket step changes. */
+export interface SteppedWorld extends RocketWorld {
+  rockets: ArenaRocket[];
+  lastId: number;
+  readonly events: SimEvent[];
+  readonly mods: ModRuntime;
+  readonly runningHash: Hash;
+}
+
 export interface MatchWorld extends RocketWorld {
   readonly pickups: readonly Pickup[];
   /** During a ceasefire, bots only wander. */
   readonly ceasefire: boolean;
-  airframeOf(mod: string): Airframe;
+  readonly hasSeekers: boolean;
+  airframeOf(mod: string): GrantedAirframe;
 }
 
 export interface Controller {
@@ -78,6 +113,15 @@ export interface Controller {
    * so plain data must be replaced and never mutated.
    */
   readonly memory?: object;
+}
+
+export interface RocketLaunched {
+  readonly type: "launched";
+  readonly rocket: ArenaRocket;
+  readonly from: Point;
+  readonly velocity: Point;
+  /** The rocket that split to make this one. Its `ended` event follows. */
+  readonly parent?: ArenaRocket;
 }
 
 /** The rocket's position and age are those at which it ended. */
@@ -93,11 +137,13 @@ export interface RocketEnded {
 export type SimEvent =
   /** Sent once for each shot, however many rockets it has. Each of those rockets has `id` as its `salvo.id`. */
   | { readonly type: "fired"; readonly id: number; readonly shot: Shot; readonly from: Point }
-  | { readonly type: "launched"; readonly rocket: ArenaRocket; readonly from: Point; readonly velocity: Point }
+  | RocketLaunched
   | RocketEnded
+  /** A rocket has bounced off a wall, or stuck to one. */
+  | { readonly type: "rebounded"; readonly at: Point }
   | { readonly type: "hurt"; readonly player: Player; readonly by: Attacker; readonly damage: number }
   | { readonly type: "killed"; readonly player: Player; readonly by: Attacker }
-  | { readonly type: "dashed" | "healed"; readonly player: Player }
+  | { readonly type: "dashed" | "flared" | "healed"; readonly player: Player }
   | { readonly type: "burst"; readonly seat: number; readonly from: Point; readonly to: Point }
   /** A shot that would have gone over `maxRockets`. */
   | { readonly type: "refused"; readonly mod: string };

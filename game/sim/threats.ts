@@ -27,7 +27,7 @@ function isTargeting(rocket: ArenaRocket, player: Player, range: number): boolea
   return isAhead && (isPursuing || isLeading);
 }
 
-/** Returns the nearest enemy rocket that is targeting this player. */
+/** Returns the nearest enemy rocket in flight that is targeting this player. */
 export function detectThreat(
   player: Player,
   world: MatchWorld,
@@ -36,7 +36,7 @@ export function detectThreat(
   let threat: ArenaRocket | undefined;
   let nearest = within;
   for (const rocket of world.rockets) {
-    if (rocket.team === player.team) continue;
+    if (rocket.team === player.team || rocket.isStuck) continue;
     const range = length(rocket.x - player.x, rocket.y - player.y);
     if (range < nearest && isTargeting(rocket, player, range)) [threat, nearest] = [rocket, range];
   }

@@ -30,6 +30,8 @@ export interface BindingsBoot extends CoreObjects {
   /** In the order of OBJECT_TYPES. */
   readonly objectTemplates: readonly Template[];
   readonly views: Readonly<Record<"rocket" | "world" | "draw" | "versions", Handle>>;
+  /** The `noise` of every contact that is known exactly. */
+  readonly noNoise: Handle;
   /** By host call id. */
   readonly fallbacks: readonly Handle[];
   readonly sharedBufferAddress: number;

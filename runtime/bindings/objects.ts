@@ -9,8 +9,8 @@ import { recordFrom } from "../common/records.ts";
 import { type FieldWriter, type Handle, joinFields, type ObjectAddress, type Template } from "../quickjs/index.ts";
 import type { RayHit } from "../world/raycast.ts";
 import { angleOffNose } from "../world/scan.ts";
-import type { Body, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
-import { isRocket } from "../world/view.ts";
+import type { Body, Fragment, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
+import { isRocket, type PerceivedBody } from "../world/view.ts";
 import type { Host } from "./host.ts";
 
 type Fields<Made, Source> = Record<keyof Made, FieldWriter<Source, Host>>;
@@ -27,7 +27,7 @@ function objectType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): F
   return Object.assign(create, { id });
 }
 
-/** Writing a contact's numbers and its two vectors. */
+/** Writing a contact's numbers and vectors. */
 const CONTACT_OPS = 6;
 const scratch = new MutablePoint();
 
@@ -49,7 +49,22 @@ function directionTo(body: Body, host: Host): Point {
   return scratch;
 }
 
-const PLAYER: Fields<Omit<sdk.PlayerContact, "owner">, Body> = {
+function facingOf({ facingX = 1, facingY = 0 }: Body): Point {
+  scratch.x = facingX;
+  scratch.y = facingY;
+  return scratch;
+}
+
+/** Each pooled contact holds on to its noise, so this pool has to be bigger than all of theirs together. */
+const newNoise = objectType<sdk.Noise, PerceivedBody>(
+  {
+    position: (out, body) => out.float(body.positionNoise ?? 0),
+    velocity: (out, body) => out.float(body.velocityNoise ?? 0),
+  },
+  64,
+);
+
+const BODY: Fields<Omit<sdk.RocketContact, "owner">, PerceivedBody> = {
   id: (out, body) => out.number(body.id),
   kind: (out, body, { boot }) => out.handle(isRocket(body) ? boot.strings.rocket : boot.strings.player),
   team: (out, body, host) => out.handle(host.cachedString(body.team)),
@@ -57,8 +72,17 @@ const PLAYER: Fields<Omit<sdk.PlayerContact, "owner">, Body> = {
   velocity: (out, body) => out.vec(velocityOf(body)),
   radius: (out, body) => out.number(body.radius),
   health: (out, body) => out.number(body.health),
+  noise: (out, body, host) =>
+    body.sourceId === undefined ? out.handle(host.boot.noNoise) : out.object(newNoise(body, host)),
+  seenAt: (out, body, { view }) => out.number(body.seenAt ?? view?.world.time ?? 0),
 };
-const ROCKET: Fields<sdk.RocketContact, Body> = { ...PLAYER, owner: (out, body) => out.number(body.owner ?? 0) };
+const PLAYER: Fields<Omit<sdk.PlayerContact, "owner">, Body> = {
+  ...BODY,
+  facing: (out, body) => out.vec(facingOf(body)),
+  isGunReady: (out, body) => out.boolean(body.isGunReady === true),
+  isDashReady: (out, body) => out.boolean(body.isDashReady === true),
+};
+const ROCKET: Fields<sdk.RocketContact, Body> = { ...BODY, owner: (out, body) => out.number(body.owner ?? 0) };
 const SIGHTING: Fields<Omit<sdk.Sighting, keyof sdk.Contact>, Body> = {
   distance: (out, body, host) => out.float(distanceTo(body, host)),
   direction: (out, body, host) => out.vec(directionTo(body, host)),
@@ -78,13 +102,18 @@ export const newContact = contactType({});
 export const newSighting = contactType(SIGHTING);
 
 /** For objects whose fields are all numbers, and are copied by name. With no source, every field is 0. */
-function numberFields<Key extends string>(...keys: Key[]): Fields<Record<Key, 0>, Record<Key, number> | undefined> {
+function numberFields<Key extends string>(
+  ...keys: Key[]
+): Fields<Record<Key, 0>, Partial<Record<Key, number>> | undefined> {
   return recordFrom(keys, (key) => (out, source) => out.number(source?.[key] ?? 0));
 }
 
 export const newRect = objectType<sdk.Rect, Rect>(numberFields("x", "y", "width", "height"));
 export const newSalvo = objectType<sdk.Salvo, Rocket["salvo"] | undefined>(numberFields("id", "index", "size"));
-export const newLimits = objectType<sdk.Limits, Limits | undefined>(numberFields("maxAccel", "minSpeed", "maxSpeed"));
+export const newFragment = objectType<sdk.Fragment, Fragment>(numberFields("index", "size", "generation"), 2);
+export const newLimits = objectType<sdk.Limits, Limits | undefined>(
+  numberFields("maxAccel", "minSpeed", "maxSpeed", "lag"),
+);
 
 export const newRayHit = objectType<sdk.RayHit, RayHit>(
   {

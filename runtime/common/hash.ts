@@ -65,6 +65,13 @@ export class Random {
     return (avalanche(this.counter) >>> 0) / 0x1_0000_0000;
   }
 
+  /** Nearly normal, with a mean of 0 and a standard deviation of 1. It is a sum of six draws, so within ±4.3. */
+  normal(): number {
+    let sum = -3;
+    for (let draw = 0; draw < 6; draw++) sum += this.next();
+    return sum * Math.SQRT2;
+  }
+
   between(min: number, max: number): number {
     return min + (max - min) * this.next();
   }

@@ -39,6 +39,9 @@ export const OVERHEAD_OPS = 40_000_000;
 /** Overhead is repaid from earnings that overflow a mod's balance. Only debt beyond this comes off the balance. */
 export const OVERHEAD_CREDIT_OPS = 3_000_000;
 
+/** The most fragments that `rocket.split` can ask a game for. */
+export const MAX_FRAGMENTS = 1000;
+
 export const QUARANTINE_OVERRUNS = 3;
 export const QUARANTINE_WINDOW_SECONDS = 10;
 

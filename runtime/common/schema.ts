@@ -136,18 +136,15 @@ export function recordOf<Item extends v.GenericSchema>(
 }
 
 /** A file format's version number. A newer version is not a mistake in the file, so its message says to upgrade. */
-export function formatVersion(current: number): v.GenericSchema<number> {
-  const exact = v.literal(current, (issue) =>
+export function formatVersion(current: number, ...earlier: number[]): v.GenericSchema<number> {
+  const known = [...earlier, current];
+  const exact = v.picklist(known, (issue) =>
     /^(number|string)$/.test(typeof issue.input) && Number(issue.input) > current
       ? `is ${issue.input}, but this Rocketthink reads up to ${current}. Upgrade Rocketthink to use it.`
-      : shouldBe(String(current))(issue),
+      : shouldBe(known.join(" or "))(issue),
   );
-  return alsoWritten(
-    exact,
-    (input) => input === String(current),
-    v.literal(String(current)),
-    () => current,
-  );
+  const quoted = known.map(String);
+  return alsoWritten(exact, (input) => quoted.some((version) => version === input), v.picklist(quoted), Number);
 }
 
 export function parseFields<Schema extends v.GenericSchema>(

@@ -73,7 +73,8 @@ export class QuickJsApi {
     wasm.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);
   }
 
-  private temporary(handle: Handle): Handle {
+  /** Hands an owned handle over, to be released with the other temporaries. */
+  temporary(handle: Handle): Handle {
     this.temporaries.push(handle);
     return handle;
   }
@@ -82,6 +83,11 @@ export class QuickJsApi {
   keep(handle: Handle): Handle {
     this.temporaries.splice(this.temporaries.lastIndexOf(handle), 1);
     return handle;
+  }
+
+  /** Returns a second handle to the same value, which the caller owns. */
+  duplicate(handle: Handle): Handle {
+    return this.c.QTS_DupValuePointer(this.addresses.context, handle);
   }
 
   release(handle: Handle): void {

@@ -41,6 +41,7 @@ export interface Airframe {
   readonly salvo: number;
   readonly fuse: number;
   readonly fuseOn: "player" | "rocket";
+  readonly onWall: "explode" | "bounce" | "stick";
   readonly color?: string | undefined;
 }
 
@@ -52,6 +53,7 @@ const airframeSchema = fields({
   salvo: v.optional(anyNumber, 1),
   fuse: v.optional(anyNumber, 0),
   fuseOn: v.optional(oneOf(["player", "rocket"]), "player"),
+  onWall: v.optional(oneOf(["explode", "bounce", "stick"]), "explode"),
   color: v.optional(v.pipe(text, v.regex(COLOR_PATTERN, shouldBe('a colour such as "#ff8800"')))),
 });
 

@@ -30,6 +30,7 @@ const PRELUDE_FUNCTIONS = [
   "adopt",
   "registerClasses",
   "createMemory",
+  "copyState",
   "parseParams",
   "readAirframe",
   "readError",
@@ -74,6 +75,7 @@ function loadPrelude(api: QuickJsApi, source: string): Boot {
     sharedBufferAddress,
     prelude: recordFrom(PRELUDE_FUNCTIONS, (name) => api.keep(exported(name))),
     views: recordFrom(keysOf(VIEWS), (name) => api.keep(exported(name))),
+    noNoise: api.keep(exported("noNoise")),
     fallbacks: BINDINGS.map(({ name, isFastPath }, id) => {
       const fallback = api.keep(api.call(exported("fallbackOf"), functions[id] as Handle));
       assert(api.isObject(fallback) === isFastPath, `${name} must have a fallback exactly if it is a fast path`);

@@ -31,6 +31,8 @@ export interface GuidedRocket {
   readonly rocket: Rocket;
   /** 0 until `launch` has made it. */
   state: Handle;
+  /** Whether `state` is still that of the rocket that split. A fragment's `launch` begins by copying it. */
+  isStateInherited: boolean;
   /** The address of the object behind `state`, or 0 until a hook has needed it. */
   stateObject: number;
   readonly outcome: Outcome | undefined;
@@ -80,6 +82,7 @@ export class ModInstance {
   methods: readonly Handle[] = [];
   /** By the values' JSON. Null where the mod failed on those values, and `defaults` is used instead. */
   private readonly paramSets = new Map<string, ParamSet | null>();
+  private preview: { readonly tuned: ParamValues; readonly airframe: Airframe } | undefined;
   /** The view that `world` and `draw` were last written from. */
   private writtenView: WorldView | undefined;
   /** The last hook's team and its `shared`, which saves most lookups. A team can leave between ticks, so a new view resets it. */
@@ -189,14 +192,7 @@ export class ModInstance {
     const values = resolveParams(this.description.params, ...layers);
     const key = JSON.stringify(values);
     if (!this.paramSets.has(key)) {
-      const result = this.sandbox.attempt(INTROSPECTION_OPS, (quickJs) => {
-        try {
-          return createParamSet(quickJs, values);
-        } catch (error) {
-          if (error instanceof FieldError) return new Failure("exception", error.message);
-          throw error;
-        }
-      });
+      const result = tryParamSet(this.sandbox, values);
       this.paramSets.set(key, result instanceof Failure ? null : result);
       onRun(result instanceof Failure ? result : undefined);
     }
@@ -220,7 +216,7 @@ export class ModInstance {
     host.commands.clear();
     const failure = this.sandbox.attempt(allowance, this.runHook, call);
     host.view = host.rocket = undefined;
-    if (!failure && !guided.outcome) host.commands.applyTo(guided.rocket, view.world);
+    if (!failure && !guided.outcome) host.commands.applyTo(guided.rocket, view);
     return failure;
   }
 
@@ -240,6 +236,7 @@ export class ModInstance {
       this.shared.set(rocket.team, this.lastShared);
       this.lastTeam = rocket.team;
     }
+    if (guided.isStateInherited) this.copyInheritedState(quickJs, guided);
     guided.state ||= this.createMemory(quickJs, "state");
     const method = this.methods[hookId];
     if (!method) return;
@@ -257,16 +254,47 @@ export class ModInstance {
     if (exception) throw exception;
   };
 
+  /** If the copy fails, the fragment is left with no state, and so is launched afresh in the next tick. */
+  private copyInheritedState({ api, boot }: QuickJs, guided: GuidedRocket): void {
+    const inherited = api.temporary(guided.state);
+    guided.state = 0;
+    guided.isStateInherited = false;
+    guided.state = api.keep(api.call(boot.prelude.copyState, inherited, this.lastShared));
+  }
+
+  /** Returns 0 if the sandbox is dead. */
+  duplicate(handle: Handle): Handle {
+    const result = this.sandbox.attempt(OVERHEAD_OPS, ({ api }) => api.duplicate(handle));
+    return result instanceof Failure ? 0 : result;
+  }
+
   /** Returns the ops that freeing took. */
   release(handle: Handle): number {
     this.sandbox.attempt(OVERHEAD_OPS, ({ api }) => api.release(handle));
     return this.sandbox.lastOps;
   }
 
+  /** A sandbox in which the mod's code can run without affecting the match. The caller must close it. */
+  private copySandbox(): Sandbox {
+    const host = new Host(NO_OUTPUT, new Random(0, ""));
+    return new Sandbox(this.engine, host, new ModuleLoader(this.mod), this.sandbox.save());
+  }
+
+  /** The airframe for these values, for display. It is found in a copy of the sandbox, unless it is known already. */
+  previewAirframe(tuned: ParamValues): Airframe {
+    if (Object.keys(tuned).length === 0 || this.sandbox.death) return this.defaults.airframe;
+    if (this.preview?.tuned !== tuned) {
+      const copy = this.copySandbox();
+      const result = tryParamSet(copy, resolveParams(this.description.params, tuned));
+      copy.close();
+      this.preview = { tuned, airframe: (result instanceof Failure ? this.defaults : result).airframe };
+    }
+    return this.preview.airframe;
+  }
+
   /** Returns the fields of each `state` or `shared` as text. The mod's getters may run, so it reads a copy of the sandbox. */
   inspect(memories: readonly Handle[]): [name: string, value: string][][] {
-    const host = new Host(NO_OUTPUT, new Random(0, ""));
-    const copy = new Sandbox(this.engine, host, new ModuleLoader(this.mod), this.sandbox.save());
+    const copy = this.copySandbox();
     const texts = memories.map((memory) =>
       copy.attempt(INTROSPECTION_OPS, ({ api, boot }) => api.readText(api.call(boot.prelude.inspect, memory))),
     );
@@ -276,6 +304,17 @@ export class ModInstance {
       return [...text.matchAll(/^([^\t\n]*)\t(.*)$/gm)].map(([, name = "", value = ""]) => [name, value]);
     });
   }
+}
+
+function tryParamSet(sandbox: Sandbox, values: ParamValues): ParamSet | Failure {
+  return sandbox.attempt(INTROSPECTION_OPS, (quickJs) => {
+    try {
+      return createParamSet(quickJs, values);
+    } catch (error) {
+      if (error instanceof FieldError) return new Failure("exception", error.message);
+      throw error;
+    }
+  });
 }
 
 function createParamSet({ api, boot }: QuickJs, values: ParamValues): ParamSet {

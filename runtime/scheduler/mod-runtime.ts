@@ -8,6 +8,7 @@ import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
 import type { Airframe } from "../sandbox/description.ts";
 import type { Engine } from "../sandbox/engine.ts";
+import type { SeekerRules } from "../world/seeker.ts";
 import type { Outcome, Rocket, World } from "../world/types.ts";
 import { ModScheduler, type SchedulerOptions, type SchedulerSnapshot } from "./mod-scheduler.ts";
 import { Perception, type PerceptionSnapshot } from "./perception.ts";
@@ -22,9 +23,15 @@ export interface RuntimeOptions {
   readonly onLog?: ((line: LogLine) => void) | undefined;
 }
 
+/** A rocket that has split, and the rockets that go on from it. */
+export interface Split {
+  readonly rocket: Rocket;
+  readonly fragments: readonly Rocket[];
+}
+
 /**
- * Each tick: `launch` new rockets, `guide`, then `steer` and move each rocket; `end` those that ended,
- * and `finish`. Load, unload and tune between ticks. Given the same calls, it does the same on every machine.
+ * Each tick: `launch` new rockets, `guide`, `split` any that ask to, then `steer` and move each rocket; `end` those
+ * that ended, and `finish`. Load, unload and tune between ticks. Given the same calls, it does the same on every machine.
  */
 export interface Runtime {
   /** Loads a mod, or swaps a new version in under its rockets. If it fails, the last good one flies on. */
@@ -36,8 +43,10 @@ export interface Runtime {
   airframe(id: string, params?: ParamValues): Airframe;
   /** Has a mod guide a rocket. If the mod is not running, the rocket flies straight until it is. */
   launch(id: string, rocket: Rocket, params?: ParamValues): void;
-  /** Runs `launch`, `think` and `tick`, which set each rocket's `command`, `lock` and `detonating`. */
+  /** Runs `launch`, `think` and `tick`, which set each rocket's `command`, `lock`, `detonating` and `splitting`. */
   guide(world: World): void;
+  /** Ends each rocket as `"split"`, and runs its fragments' first hooks. The world must list the fragments by now. */
+  split(world: World, splits: readonly Split[]): void;
   end(rocket: Rocket, outcome: Outcome): void;
   /** Runs the `end` hooks that are due. */
   finish(world: World): void;
@@ -64,15 +73,16 @@ export class ModRuntime implements Runtime {
   private readonly options: SchedulerOptions;
   private readonly schedulers = new Map<string, ModScheduler>();
   private readonly tasks = new Map<Rocket, { scheduler: ModScheduler; task: RocketTask }>();
-  private readonly perception = new Perception();
+  readonly perception: Perception;
 
-  constructor(engine: Engine, { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions) {
+  constructor(engine: Engine, { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions, seeker?: SeekerRules) {
     const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
     if (!(opsPerTick >= 0 && opsPerCall >= 0)) throw new RangeError("opsPerTick and opsPerCall should be 0 or more");
     const rules = {
       opsPerTick: Math.min(opsPerTick, Number.MAX_SAFE_INTEGER),
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
+    this.perception = new Perception(seed, seeker);
     this.options = { engine, seed, budget: rules, perception: this.perception, onLog };
   }
 
@@ -121,14 +131,28 @@ export class ModRuntime implements Runtime {
 
   guide(world: World): void {
     this.perception.update(world);
+    this.perception.sampleIfDue(world);
     for (const scheduler of this.schedulers.values()) scheduler.guide(world.dt);
+  }
+
+  split(world: World, splits: readonly Split[]): void {
+    this.perception.update(world);
+    for (const { rocket, fragments } of splits) {
+      const entry = this.tasks.get(rocket);
+      if (!entry) continue;
+      const { scheduler } = entry;
+      for (const fragment of fragments) this.perception.seekers?.admit(fragment, rocket);
+      for (const task of scheduler.launchFragments(entry.task, fragments, world.dt))
+        this.tasks.set(task.rocket, { scheduler, task });
+      this.end(rocket, { reason: "split", victim: null });
+    }
   }
 
   end(rocket: Rocket, outcome: Outcome): void {
     const entry = this.tasks.get(rocket);
     if (!entry) return;
     this.tasks.delete(rocket);
-    entry.scheduler.end(entry.task, outcome);
+    entry.scheduler.end(entry.task, this.perception.outcomeFor(rocket, outcome));
   }
 
   finish(world: World): void {

@@ -225,6 +225,24 @@ export class ModScheduler {
     return task;
   }
 
+  /** Call after `guide`. The fragments' hooks run at once, as far as the budget allows. */
+  launchFragments(parent: RocketTask, fragments: readonly Rocket[], dt: number): RocketTask[] {
+    const tasks = fragments.map((rocket) => new RocketTask(rocket, this.launches++, parent.params, this.tick));
+    for (const task of tasks) {
+      this.tasks.push(task);
+      const { active } = this;
+      if (!active || !parent.state) continue;
+      task.state = active.duplicate(parent.state);
+      task.isStateInherited = task.state !== 0;
+      this.chargeOverhead(active.sandbox.lastOps);
+    }
+    for (const [done, task] of tasks.entries()) {
+      const hookId = this.runDueHooks(task, HookId.launch, dt, tasks.length - done);
+      if (hookId !== undefined) this.resume ??= { serial: task.serial, hookId };
+    }
+    return tasks;
+  }
+
   /** Runs the rockets' hooks in launch order, or round-robin while there are more than the mod can afford. */
   guide(dt: number): void {
     this.tick++;

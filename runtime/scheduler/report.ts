@@ -5,6 +5,7 @@ import type { Fault } from "../diagnostics/fault-log.ts";
 import type { UsageReport } from "../diagnostics/usage.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import { type ParamSpecs, type ParamValues, resolveParams } from "../loader/params.ts";
+import { type Airframe, DEFAULT_AIRFRAME } from "../sandbox/description.ts";
 import type { ModScheduler } from "./mod-scheduler.ts";
 
 /** `failed` means that no version has loaded. A mod whose last save is broken is still `running`. */
@@ -24,6 +25,8 @@ export interface ModReport {
   readonly presets: Readonly<Record<string, ParamValues>>;
   /** The defaults, overlaid by what the player has tuned. */
   readonly values: ParamValues;
+  /** What the mod asks for with those values. */
+  readonly airframe: Airframe;
   /** The latest version's load fault, if it has one, followed by the faults of the version that is flying. */
   readonly faults: readonly Fault[];
   readonly rockets: number;
@@ -53,6 +56,7 @@ export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModRepor
     params,
     presets,
     values: resolveParams(params, scheduler.tuned),
+    airframe: instance?.previewAirframe(scheduler.tuned) ?? DEFAULT_AIRFRAME,
     faults: [...(loadFault ? [loadFault] : []), ...scheduler.faultLog.report()],
     rockets: scheduler.tasks.length,
     usage: scheduler.usage.report(),

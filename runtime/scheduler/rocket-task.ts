@@ -11,6 +11,7 @@ export type TaskSnapshot = Pick<RocketTask, "serial" | "params"> & { readonly ro
 
 export class RocketTask implements GuidedRocket {
   state: Handle = 0;
+  isStateInherited = false;
   stateObject = 0;
   outcome: Outcome | undefined = undefined;
   /** Unset whenever the params or the mod change. */
@@ -48,7 +49,7 @@ export class RocketTask implements GuidedRocket {
 
   /** The first hook that is due, starting at `from`. */
   nextDue(from: HookId, methods: readonly Handle[], tick: number, dt: number): HookId | undefined {
-    if (this.state === 0) return from === HookId.launch ? from : undefined;
+    if (this.state === 0 || this.isStateInherited) return from === HookId.launch ? from : undefined;
     if (this.outcome) return from <= HookId.end && methods[HookId.end] ? HookId.end : undefined;
     if (from <= HookId.reloaded && this.isReloadDue && methods[HookId.reloaded]) return HookId.reloaded;
     if (from <= HookId.think && methods[HookId.think]) {
@@ -85,6 +86,7 @@ export class RocketTask implements GuidedRocket {
     this.state = state;
     this.stateObject = 0;
     this.paramSet = undefined;
+    this.isStateInherited &&= state !== 0;
     this.isReloadDue = state !== 0;
     this.isThinkOwed ||= state === 0;
   }

@@ -83,7 +83,8 @@ export class BodyTree<Member extends Body = Body> {
 
   constructor(private readonly bodies: readonly Member[]) {}
 
-  private boxOf(team: string): KdNode<Member> {
+  /** Returns the root node of one team's tree. */
+  boxOf(team: string): KdNode<Member> {
     const box = this.boxes.get(team) ?? new KdNode(this.bodies.filter((body) => body.team === team));
     this.boxes.set(team, box);
     return box;

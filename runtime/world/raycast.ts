@@ -3,6 +3,7 @@ import type { BlockedBy } from "../../sdk/index.ts";
 import { clamp, length } from "../common/math.ts";
 import { MISS, sweepBounds, sweepCircle } from "./geometry.ts";
 import type { Body, Point, Rect, World } from "./types.ts";
+import type { WorldView } from "./view.ts";
 import { gridOf } from "./wall-grid.ts";
 
 /** A budget that a search counts down. Its unit is one sweep against one shape, which takes about as long as an op. */
@@ -24,12 +25,13 @@ function sweepBody(from: Point, dx: number, dy: number, body: Body, radius: numb
   return x * x + y * y <= body.radius * body.radius ? MISS : sweepCircle(x, y, dx, dy, body.radius + radius);
 }
 
-export function canSee(world: World, from: Point, target: Body, blockedBy: BlockedBy, work: Work): boolean {
+export function canSee(view: WorldView, from: Point, target: Body, blockedBy: BlockedBy, work: Work): boolean {
   if (blockedBy === "nothing") return true;
+  const { world, hasHiddenEnemies } = view;
   const dx = target.x - from.x;
   const dy = target.y - from.y;
-  if (world.bounds && sweepBounds(from.x, from.y, dx, dy, world.bounds, 0) !== MISS) return false;
-  if (world.walls.length > 0) {
+  if (hasHiddenEnemies && world.bounds && sweepBounds(from.x, from.y, dx, dy, world.bounds, 0) !== MISS) return false;
+  if (hasHiddenEnemies && world.walls.length > 0) {
     const grid = gridOf(world.walls);
     const isHidden = grid.sweep(from.x, from.y, dx, dy, 0, true) !== MISS;
     work.left -= grid.work;

@@ -4,7 +4,7 @@ import { atan2, cos, sin } from "../common/math.ts";
 import { KdNode } from "./body-tree.ts";
 import { canSee, type Work } from "./raycast.ts";
 import type { Body, Rocket } from "./types.ts";
-import type { WorldView } from "./view.ts";
+import type { BodyKind, WorldView } from "./view.ts";
 
 /** A cone includes its edge. This slack stops rounding from excluding a target that is exactly on the edge. */
 const ANGLE_SLACK = 1e-12;
@@ -16,8 +16,11 @@ const FEW_BODIES = 24;
 const QUEUE_WORK = 3;
 const ANGLE_WORK = 6;
 
+/** Where a scan looks from. */
+export type Observer = Readonly<Pick<Rocket, "x" | "y" | "forward" | "team">>;
+
 export interface ScanQuery {
-  kind: "player" | "rocket";
+  kind: BodyKind;
   range: number;
   halfAngle: number;
   blockedBy: BlockedBy;
@@ -25,7 +28,7 @@ export interface ScanQuery {
 }
 
 /** The angle between the rocket's heading and the direction to the body, from 0 to π. */
-export function angleOffNose({ x, y, forward }: Rocket, body: Body): number {
+export function angleOffNose({ x, y, forward }: Observer, body: Body): number {
   const dx = body.x - x;
   const dy = body.y - y;
   return atan2(Math.abs(forward.x * dy - forward.y * dx), forward.x * dx + forward.y * dy);
@@ -89,26 +92,24 @@ export class Scanner {
   private sine = 0;
 
   /** Returns the number of bodies found. Stops early if `work` runs out, because the hook is about to be stopped. */
-  scan(view: WorldView, rocket: Rocket, query: ScanQuery, work: Work): number {
+  scan(view: WorldView, rocket: Observer, query: ScanQuery, work: Work): number {
     const { candidates, found } = this;
-    const { world } = view;
     if (query.halfAngle !== this.halfAngle) {
       this.halfAngle = query.halfAngle;
       this.cosine = cos(query.halfAngle);
       this.sine = sin(query.halfAngle);
     }
     candidates.size = 0;
-    const isPlayers = query.kind === "player";
-    const bodies = isPlayers ? world.players : world.rockets;
+    const bodies = view.candidates(query.kind);
     if (bodies.length <= FEW_BODIES) this.addBodies(bodies, rocket, query, work);
-    else this.addBoxes((isPlayers ? view.players : view.rockets).enemiesOf(rocket.team), rocket, query, work);
+    else this.addBoxes(view.treeOf(query.kind).enemiesOf(rocket.team), rocket, query, work);
 
     let count = 0;
     while (candidates.size > 0 && count + 1 <= query.limit && work.left >= 0) {
       const candidate = candidates.takeNearest();
       work.left -= QUEUE_WORK;
       if (!(candidate instanceof KdNode)) {
-        if (canSee(world, rocket, candidate, query.blockedBy, work)) found[count++] = candidate;
+        if (canSee(view, rocket, candidate, query.blockedBy, work)) found[count++] = candidate;
       } else if (candidate.halves.length > 0) this.addBoxes(candidate.halves, rocket, query, work);
       else this.addBodies(candidate.bodies, rocket, query, work);
     }
@@ -116,7 +117,7 @@ export class Scanner {
     return count;
   }
 
-  private addBodies(bodies: readonly Body[], rocket: Rocket, query: ScanQuery, work: Work): void {
+  private addBodies(bodies: readonly Body[], rocket: Observer, query: ScanQuery, work: Work): void {
     const { x, y, team, forward } = rocket;
     work.left -= bodies.length;
     for (const body of bodies) {
@@ -136,7 +137,7 @@ export class Scanner {
     }
   }
 
-  private addBoxes(boxes: readonly KdNode<Body>[], rocket: Rocket, query: ScanQuery, work: Work): void {
+  private addBoxes(boxes: readonly KdNode<Body>[], rocket: Observer, query: ScanQuery, work: Work): void {
     work.left -= boxes.length * QUEUE_WORK;
     for (const box of boxes) {
       const distance = box.distanceFrom(rocket.x, rocket.y);
@@ -145,7 +146,7 @@ export class Scanner {
   }
 
   /** A cone is the intersection of two half-planes, or their union when it is wider than 180°. */
-  private isOutsideCone(box: KdNode<Body>, rocket: Rocket): boolean {
+  private isOutsideCone(box: KdNode<Body>, rocket: Observer): boolean {
     const { cosine, sine } = this;
     const { x, y } = rocket.forward;
     const pastEdgeA = isBehind(box, rocket, x * sine + y * cosine, y * sine - x * cosine);
@@ -155,7 +156,7 @@ export class Scanner {
 }
 
 /** Whether the whole box is behind the line through the rocket with this normal, by more than rounding error. */
-function isBehind(box: KdNode<Body>, { x, y }: Rocket, normalX: number, normalY: number): boolean {
+function isBehind(box: KdNode<Body>, { x, y }: Observer, normalX: number, normalY: number): boolean {
   const dx = (normalX > 0 ? box.right : box.left) - x;
   const dy = (normalY > 0 ? box.bottom : box.top) - y;
   const size = Math.abs(dx) + Math.abs(dy) + (box.right - box.left) + (box.bottom - box.top);

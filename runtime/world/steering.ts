@@ -1,64 +1,6 @@
 /** Turns a mod's steering command into a change of velocity. No command can take a rocket beyond the limits. */
-import { atan2, clamp, cos, length, MutablePoint, sin } from "../common/math.ts";
+import { atan2, clamp, cos, length, sin } from "../common/math.ts";
 import type { Command, Limits, Point, Rocket } from "./types.ts";
-
-export interface RocketStart {
-  readonly id: number;
-  readonly owner: number;
-  readonly team: string;
-  readonly position: Readonly<Point>;
-  /** In radians. */
-  readonly heading: number;
-  readonly speed: number;
-  /** The owner's crosshair. The rocket keeps a reference to this object, so `rocket.aim` follows the crosshair. */
-  readonly aim?: Readonly<Point> | undefined;
-  readonly salvo?: Rocket["salvo"];
-}
-
-const DEFAULT_AIM_DISTANCE = 1000;
-
-/** This is a class so that a game can subclass it to add fields, and V8 still stores them all inside the object. */
-export class RocketBody implements Rocket {
-  readonly id: number;
-  readonly owner: number;
-  readonly team: string;
-  x: number;
-  y: number;
-  vx: number;
-  vy: number;
-  readonly radius = 0;
-  health = 1;
-  age = 0;
-  speed: number;
-  readonly forward: Point;
-  readonly acceleration = new MutablePoint(0, 0);
-  readonly aim: Readonly<Point>;
-  readonly salvo: Rocket["salvo"];
-  readonly command: Command = { kind: "coast", x: 0, y: 0 };
-  lock = 0;
-  detonating = false;
-
-  constructor({ id, owner, team, position: { x, y }, heading, speed, aim, salvo }: RocketStart) {
-    const forward = new MutablePoint(cos(heading), sin(heading));
-    this.id = id;
-    this.owner = owner;
-    this.team = team;
-    this.x = x;
-    this.y = y;
-    this.vx = forward.x * speed;
-    this.vy = forward.y * speed;
-    this.speed = speed;
-    this.forward = forward;
-    this.aim = aim ?? { x: x + forward.x * DEFAULT_AIM_DISTANCE, y: y + forward.y * DEFAULT_AIM_DISTANCE };
-    this.salvo = salvo ?? { id, index: 0, size: 1 };
-  }
-}
-
-/** Creates a rocket as plain data, which a game may copy, compare and extend. */
-export function createRocket(start: RocketStart): Rocket {
-  const rocket = new RocketBody(start);
-  return { ...rocket, forward: { ...rocket.forward }, acceleration: { x: 0, y: 0 } };
-}
 
 /** Larger vectors are scaled down to this size, which preserves their direction and keeps their squares finite. */
 const MAX_COMPONENT = 1e15;
@@ -105,8 +47,14 @@ function turnTowards(forward: Point, x: number, y: number, maxTurn: number): voi
   else rotate(forward, across < 0 ? -maxTurn : maxTurn);
 }
 
-/** Changes the rocket's velocity by one tick of its current command. It does not move the rocket. */
-export function steer(rocket: Rocket, limits: Limits, dt: number): void {
+function push(rocket: Rocket, dvx: number, dvy: number, limits: Limits): void {
+  const vx = rocket.vx + dvx;
+  const vy = rocket.vy + dvy;
+  face(rocket.forward, vx, vy);
+  rocket.speed = clamp(length(vx, vy), limits.minSpeed, limits.maxSpeed);
+}
+
+function steerAtOnce(rocket: Rocket, limits: Limits, dt: number): void {
   const { command, forward } = rocket;
   const turnPerAccel = dt / Math.max(rocket.speed, 1e-9);
   switch (command.kind) {
@@ -122,15 +70,64 @@ export function steer(rocket: Rocket, limits: Limits, dt: number): void {
     case "accelerate": {
       const asked = length(command.x, command.y);
       const scale = asked > limits.maxAccel ? (limits.maxAccel / asked) * dt : dt;
-      const vx = rocket.vx + command.x * scale;
-      const vy = rocket.vy + command.y * scale;
-      face(forward, vx, vy);
-      rocket.speed = clamp(length(vx, vy), limits.minSpeed, limits.maxSpeed);
+      push(rocket, command.x * scale, command.y * scale, limits);
       break;
     }
   }
-  const vx = forward.x * rocket.speed;
-  const vy = forward.y * rocket.speed;
+}
+
+/** The sideways acceleration that would meet a constant-speed command in one tick, were there no limits. */
+function commandedTurn({ command, forward, speed, x, y }: Rocket, dt: number): number {
+  if (command.kind === "steerAlong") return (angleTo(forward, command.x, command.y) * speed) / dt;
+  if (command.kind === "steerTo") return (angleTo(forward, command.x - x, command.y - y) * speed) / dt;
+  return command.kind === "turn" ? command.x : 0;
+}
+
+/** The acceleration follows the clamped command through a first-order lag, in the rocket's own frame. */
+function steerWithLag(rocket: Rocket, limits: Limits, lag: number, dt: number): void {
+  const { command, forward, laggedAlong = 0, laggedAcross = 0 } = rocket;
+  const { x, y } = forward;
+  const isPush = command.kind === "accelerate";
+  const askedAlong = isPush ? command.x * x + command.y * y : 0;
+  const askedAcross = isPush ? command.y * x - command.x * y : commandedTurn(rocket, dt);
+  const asked = length(askedAlong, askedAcross);
+  const scale = asked > limits.maxAccel ? limits.maxAccel / asked : 1;
+  // A Padé approximant of 1 − exp(−dt / lag), since `Math.exp` differs between JavaScript engines.
+  const share = Math.min(1, dt / (lag + dt / 2));
+  const along = laggedAlong + (askedAlong * scale - laggedAlong) * share;
+  const across = laggedAcross + (askedAcross * scale - laggedAcross) * share;
+  rocket.laggedAlong = along;
+  rocket.laggedAcross = across;
+  if (isPush) push(rocket, (along * x - across * y) * dt, (along * y + across * x) * dt, limits);
+  else {
+    rotate(forward, clamp((across * dt) / Math.max(rocket.speed, 1e-9), -Math.PI, Math.PI));
+    rocket.speed = clamp(rocket.speed + along * dt, limits.minSpeed, limits.maxSpeed);
+  }
+}
+
+/** A stuck rocket stays still unless its mod has released it. Leaving the wall does not count as an acceleration. */
+function leaveWallIfReleased(rocket: Rocket, { minSpeed }: Limits): void {
+  const { releasing, forward, acceleration } = rocket;
+  acceleration.x = acceleration.y = 0;
+  if (!releasing) return;
+  face(forward, releasing.x, releasing.y);
+  rocket.releasing = undefined;
+  rocket.isStuck = false;
+  rocket.speed = minSpeed;
+  rocket.vx = forward.x * minSpeed;
+  rocket.vy = forward.y * minSpeed;
+}
+
+/** Changes the rocket's velocity by one tick of its current command. It does not move the rocket. */
+export function steer(rocket: Rocket, limits: Limits, dt: number): void {
+  if (rocket.isStuck) {
+    leaveWallIfReleased(rocket, limits);
+    return;
+  }
+  if (limits.lag) steerWithLag(rocket, limits, limits.lag, dt);
+  else steerAtOnce(rocket, limits, dt);
+  const vx = rocket.forward.x * rocket.speed;
+  const vy = rocket.forward.y * rocket.speed;
   rocket.acceleration.x = (vx - rocket.vx) / dt;
   rocket.acceleration.y = (vy - rocket.vy) / dt;
   rocket.vx = vx;
@@ -138,17 +135,7 @@ export function steer(rocket: Rocket, limits: Limits, dt: number): void {
 }
 
 /** The size of the acceleration that would meet the current command in one tick, were there no limits. */
-export function commandedAccel({ command, forward, speed, x, y }: Rocket, dt: number): number {
-  switch (command.kind) {
-    case "coast":
-      return 0;
-    case "steerAlong":
-      return (Math.abs(angleTo(forward, command.x, command.y)) * speed) / dt;
-    case "steerTo":
-      return (Math.abs(angleTo(forward, command.x - x, command.y - y)) * speed) / dt;
-    case "turn":
-      return Math.abs(command.x);
-    case "accelerate":
-      return length(command.x, command.y);
-  }
+export function commandedAccel(rocket: Rocket, dt: number): number {
+  const { command } = rocket;
+  return command.kind === "accelerate" ? length(command.x, command.y) : Math.abs(commandedTurn(rocket, dt));
 }

@@ -23,6 +23,12 @@ export interface Body extends Point {
   health: number;
   /** The id of the player who fired the rocket. Players have no owner. */
   readonly owner?: number;
+  /** The unit vector that a player faces along. Default: (1, 0). */
+  facingX?: number;
+  facingY?: number;
+  /** A player's abilities. Default: false. */
+  isGunReady?: boolean;
+  isDashReady?: boolean;
 }
 
 /**
@@ -33,6 +39,13 @@ export interface Command extends Point {
   kind: "coast" | "steerAlong" | "steerTo" | "turn" | "accelerate";
 }
 
+export interface Fragment {
+  readonly index: number;
+  readonly size: number;
+  readonly generation: number;
+}
+
+/** `createRocket` sets every field. Those that are optional may be left out of a rocket that a game makes itself. */
 export interface Rocket extends Body {
   readonly owner: number;
   /** Seconds since launch. */
@@ -48,12 +61,28 @@ export interface Rocket extends Body {
   lock: number;
   /** Whether the mod has asked for the rocket to explode. */
   detonating: boolean;
+  /** How many fragments the mod has asked the rocket to split into, or 0. */
+  splitting?: number;
+  readonly fragment?: Fragment;
+  /** Whether the owner holds the trigger. The game sets it. */
+  trigger?: boolean;
+  isStuck?: boolean;
+  /** The unit direction in which the mod has asked a stuck rocket to leave its wall. `steer` acts on it. */
+  releasing?: Readonly<Point> | undefined;
+  bounces?: number;
+  /** The acceleration that the lag has let through so far, along the rocket's nose and across it. */
+  laggedAlong?: number;
+  laggedAcross?: number;
+  /** What the mod is told that its limits are. Default: the world's. */
+  readonly ownLimits?: Limits;
 }
 
 export interface Limits {
   readonly maxAccel: number;
   readonly minSpeed: number;
   readonly maxSpeed: number;
+  /** The time constant of a first-order lag in the steering, in seconds. Default: 0. */
+  readonly lag?: number;
 }
 
 export interface Terrain {
@@ -74,7 +103,7 @@ export interface World extends Terrain {
   readonly rockets: readonly Body[];
 }
 
-export const END_REASONS = ["hit", "wall", "detonated", "expired", "shot-down"] as const;
+export const END_REASONS = ["hit", "wall", "detonated", "expired", "shot-down", "split"] as const;
 export type EndReason = (typeof END_REASONS)[number];
 
 export interface Outcome {

@@ -8,6 +8,7 @@ import { SUPPORT_FOLDER } from "../../server/transaction.ts";
 import { setUpEditor } from "../editor-setup.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault } from "../faults.ts";
+import { parseRuleset, type RulesetOption } from "../flags.ts";
 import { oneLine, plural, print } from "../terminal.ts";
 import { type Diagnostic, typeCheck } from "../type-check.ts";
 
@@ -22,7 +23,8 @@ function printDiagnostic(
   if (frame) print(frame);
 }
 
-export default async function check(names: string[], options: ModsOption): Promise<ExitStatus> {
+export default async function check(names: string[], options: ModsOption & RulesetOption): Promise<ExitStatus> {
+  const ruleset = parseRuleset(options);
   const store = new DiskStore(options);
   const ids = store.resolveIds(names);
   // Refreshes the editor's copy of the SDK's types, so that it matches the types that this command checks against.
@@ -37,7 +39,7 @@ export default async function check(names: string[], options: ModsOption): Promi
   for (const id of ids) {
     const mod = store.find(id);
     const diagnostics = mod.problem ? [] : await typeCheck(mod, declarationsOf);
-    const { faults, warnings: flightWarnings } = smokeTest(engine, mod);
+    const { faults, warnings: flightWarnings } = smokeTest(engine, mod, ruleset);
     const { whyIncomplete } = store.get(id);
     const warnings = [...flightWarnings, ...(whyIncomplete ? [`Some files are left out: ${whyIncomplete}.`] : [])];
     for (const diagnostic of diagnostics) printDiagnostic(diagnostic, mod, store);

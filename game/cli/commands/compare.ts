@@ -5,7 +5,7 @@ import { Tinypool } from "tinypool";
 import { type Engine, InputError, inFile, loadEngine, tryLoad } from "#runtime";
 import { jobsOf, type Plan, type Standing, standingsOf } from "../../lab/comparison.ts";
 import { reportHtml } from "../../lab/output/report-html.ts";
-import { standardScenarios } from "../../lab/scenario.ts";
+import { standardScenarios, withRuleset } from "../../lab/scenario.ts";
 import { modsNamedBy, ScenarioRunner, setupOf } from "../../lab/scenario-runner.ts";
 import { MAX_TRIALS } from "../../lab/scenario-schema.ts";
 import { SUMMARY_HEADINGS, type Summary, summaryCells, type Trial } from "../../lab/trials.ts";
@@ -15,12 +15,12 @@ import { findScenario, withFileName } from "../../server/scenarios.ts";
 import { Match } from "../../sim/match.ts";
 import { type EntrantOptions, entrantsOf } from "../entrants.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
-import { parseSeed, parseWholeNumber } from "../flags.ts";
+import { parseRuleset, parseSeed, parseWholeNumber, type RulesetOption } from "../flags.ts";
 import { checkOutputs, writeOutput } from "../output-files.ts";
 import { Progress } from "../progress.ts";
 import { oneLine, print, printError, printJson, printNote, printTable } from "../terminal.ts";
 
-interface Options extends ModsOption, EntrantOptions {
+interface Options extends ModsOption, EntrantOptions, RulesetOption {
   readonly scenario?: string[];
   readonly trials?: string;
   readonly seed?: string;
@@ -39,7 +39,9 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
     compiled: store.find(name),
     mod: tryLoad(engine, store.find(name)),
   }));
-  const scenarios = options.scenario?.map((name) => ({ name, scenario: findScenario(name) })) ?? standardScenarios();
+  const ruleset = parseRuleset(options);
+  const named = options.scenario?.map((name) => ({ name, scenario: findScenario(name) })) ?? standardScenarios();
+  const scenarios = named.map(({ name, scenario }) => ({ name, scenario: withRuleset(scenario, ruleset) }));
   const trials =
     options.trials === undefined ? DEFAULT_TRIALS : parseWholeNumber("--trials", options.trials, 1, MAX_TRIALS);
   const total = trials * scenarios.length * entrants.length;
@@ -62,7 +64,8 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
   checkOutputs([options.html], store);
   const ids = scenarios.flatMap(({ scenario }) => modsNamedBy(scenario));
   const mods = new Map(ids.map((id) => [id, store.find(id)]));
-  return { entrants, scenarios, mods, trials, seed: parseSeed(options.seed), withReport: options.html !== undefined };
+  const withReport = options.html !== undefined;
+  return { entrants, scenarios, ruleset, mods, trials, seed: parseSeed(options.seed), withReport };
 }
 
 /** Returns undefined if the user interrupts the run. */

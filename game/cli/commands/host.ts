@@ -11,12 +11,12 @@ import { displayPath } from "../../server/files.ts";
 import { createGameServer } from "../../server/http-server.ts";
 import { Router } from "../../server/router.ts";
 import type { GameMap } from "../../sim/map.ts";
-import { DEFAULT_RULES } from "../../sim/rules.ts";
+import { RULESETS } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, mapsOf } from "../../store/mod-maps.ts";
 import { guestAddresses, listen, ownAddress, WILDCARD_ADDRESS } from "../addresses.ts";
 import { EXIT } from "../exit.ts";
-import { parseChoice, parseSeed, parseWholeNumber } from "../flags.ts";
+import { parseChoice, parseRuleset, parseSeed, parseWholeNumber } from "../flags.ts";
 import { openBrowser } from "../open-browser.ts";
 import { ReloadLog } from "../reload-log.ts";
 import type { ServeOptions } from "../serve.ts";
@@ -27,7 +27,7 @@ const TOKEN_BYTES = 16;
 /** The delay before exiting, in which the close frames reach the guests. */
 const SHUTDOWN_GRACE_MS = 150;
 
-type Flag = "mode" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
+type Flag = "mode" | "ruleset" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
 type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
 
 const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
@@ -59,7 +59,7 @@ function planOf(
     skill: parseChoice("--skill", skill, SKILLS),
     setup: {
       ...findMap(store, map),
-      rules: DEFAULT_RULES,
+      rules: RULESETS[parseRuleset(options) ?? "classic"],
       seed: parseSeed(options.seed) ?? randomInt(2 ** 31),
       fragLimit: parseWholeNumber("--frags", frags, 0, 1000),
       timeLimit: 60 * parseWholeNumber("--minutes", minutes, 0, 1440),

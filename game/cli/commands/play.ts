@@ -1,9 +1,12 @@
 import { findScenario } from "../../server/scenarios.ts";
+import { parseRuleset, type RulesetOption } from "../flags.ts";
 import { type ServeOptions, serveGame } from "../serve.ts";
 
-export default function play(options: ServeOptions): Promise<void> {
-  if (options.scenario === undefined) return serveGame(options);
+export default function play(options: ServeOptions & RulesetOption): Promise<void> {
+  const { scenario } = options;
+  const ruleset = parseRuleset(options);
   // Parses the scenario now, so that a mistake is reported in the terminal and not in the page.
-  findScenario(options.scenario);
-  return serveGame(options, `?range=${encodeURIComponent(options.scenario)}`);
+  if (scenario !== undefined) findScenario(scenario);
+  const query = [scenario !== undefined && `range=${encodeURIComponent(scenario)}`, ruleset && `ruleset=${ruleset}`];
+  return serveGame(options, query.some(Boolean) ? `?${query.filter(Boolean).join("&")}` : "");
 }

@@ -4,18 +4,19 @@ import { runCsv } from "../../lab/output/run-csv.ts";
 import { runJson } from "../../lab/output/run-json.ts";
 import { runSvg } from "../../lab/output/run-svg.ts";
 import { runScenario } from "../../lab/run.ts";
+import { withRuleset } from "../../lab/scenario.ts";
 import { encodeReplay } from "../../replay/format.ts";
 import { ReplayRecorder } from "../../replay/recorder.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { findScenario, withFileName } from "../../server/scenarios.ts";
 import type { Match } from "../../sim/match.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
-import { parseParams, parseSeed } from "../flags.ts";
+import { parseParams, parseRuleset, parseSeed, type RulesetOption } from "../flags.ts";
 import { checkOutputs, writeOutput } from "../output-files.ts";
 import { printRun } from "../run-summary.ts";
 import { printJson, printNote } from "../terminal.ts";
 
-interface Options extends ModsOption {
+interface Options extends ModsOption, RulesetOption {
   readonly mod?: string;
   readonly preset?: string;
   readonly param?: string[];
@@ -29,7 +30,7 @@ interface Options extends ModsOption {
 export default async function run(name: string, options: Options): Promise<ExitStatus> {
   const { json, csv, svg, replay } = options;
   const store = new DiskStore(options);
-  const scenario = findScenario(name);
+  const scenario = withRuleset(findScenario(name), parseRuleset(options));
   const mod = options.mod === undefined ? undefined : store.find(options.mod);
   const id = mod?.source.id;
   if (mod !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== id)) {

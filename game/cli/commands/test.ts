@@ -1,14 +1,23 @@
 import { type Engine, InputError, loadEngine, ModWatcher, tryLoad } from "#runtime";
 import { trialsFor, unmetExpectations } from "../../lab/expectations.ts";
+import { withRuleset } from "../../lab/scenario.ts";
 import { runTrial, summarise } from "../../lab/trials.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { readScenarioFile, scenarioFilesOf, withFileName } from "../../server/scenarios.ts";
+import type { RulesetName } from "../../sim/rules.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault, printInputError } from "../faults.ts";
+import { parseRuleset, type RulesetOption } from "../flags.ts";
 import { oneLine, print } from "../terminal.ts";
 
-function testScenario(engine: Engine, store: DiskStore, mod: string, name: string, file: string): ExitStatus {
-  const scenario = readScenarioFile(file);
+function testScenario(
+  engine: Engine,
+  store: DiskStore,
+  mod: string,
+  { name, file }: { name: string; file: string },
+  ruleset: RulesetName | undefined,
+): ExitStatus {
+  const scenario = withRuleset(readScenarioFile(file), ruleset);
   const entrant = { mod: store.find(mod) };
   const seeds = Array.from({ length: trialsFor(scenario) }, (_, trial) => scenario.seed + trial);
   const trials = withFileName(file, () => seeds.map((seed) => runTrial(engine, scenario, store.find, entrant, seed)));
@@ -21,7 +30,8 @@ function testScenario(engine: Engine, store: DiskStore, mod: string, name: strin
   if (unmet.length === 0) return EXIT.ok;
   for (const sentence of unmet) print(oneLine(`      ${sentence}`));
   const example = trials.find(({ fault, shots }) => fault || shots.some(({ isHit }) => !isHit)) ?? trials[0];
-  print(oneLine(`      See one: rocketthink run ${file} --mod ${mod} --seed ${example?.seed} --svg shot.svg`), "dim");
+  const flags = `--mod ${mod}${ruleset ? ` --ruleset ${ruleset}` : ""} --seed ${example?.seed} --svg shot.svg`;
+  print(oneLine(`      See one: rocketthink run ${file} ${flags}`), "dim");
   return EXIT.failed;
 }
 
@@ -36,7 +46,8 @@ function reportingBadInput(work: () => ExitStatus): ExitStatus {
   }
 }
 
-function testMods(engine: Engine, names: readonly string[], options: ModsOption): ExitStatus {
+function testMods(engine: Engine, names: readonly string[], options: ModsOption & RulesetOption): ExitStatus {
+  const ruleset = parseRuleset(options);
   const store = new DiskStore(options);
   const statuses = store.resolveIds(names).flatMap((id): ExitStatus[] => {
     const { faults, isLibrary } = tryLoad(engine, store.find(id));
@@ -45,7 +56,7 @@ function testMods(engine: Engine, names: readonly string[], options: ModsOption)
     const files = scenarioFilesOf(store.get(id));
     if (files.length === 0 && !isLibrary)
       print(oneLine(`none  ${id} has no scenarios/ folder of .json files`), "yellow");
-    return files.map(({ name, file }) => reportingBadInput(() => testScenario(engine, store, id, name, file)));
+    return files.map((file) => reportingBadInput(() => testScenario(engine, store, id, file, ruleset)));
   });
   const passed = statuses.filter((status) => status === EXIT.ok).length;
   print(`\n${passed} passed, ${statuses.length - passed} failed`, "bold");
@@ -54,11 +65,13 @@ function testMods(engine: Engine, names: readonly string[], options: ModsOption)
 
 export default async function test(
   names: string[],
-  options: ModsOption & { watch?: boolean; poll?: boolean },
+  options: ModsOption & RulesetOption & { watch?: boolean; poll?: boolean },
 ): Promise<ExitStatus> {
   const engine = await loadEngine();
   if (!options.watch) return testMods(engine, names, options);
 
+  // A bad flag ends the command, where a bad file only ends one round of the tests.
+  parseRuleset(options);
   const runOnce = (): void => {
     reportingBadInput(() => testMods(engine, names, options));
     print("Watching for saves. Ctrl-C stops.\n", "dim");

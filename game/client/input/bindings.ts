@@ -8,6 +8,8 @@ export const ACTIONS = {
   right: { label: "Move right", key: "KeyD" },
   dash: { label: "Dash", key: "Space" },
   gun: { label: "Gun", key: "KeyE" },
+  trigger: { label: "Trigger", key: "KeyR" },
+  flare: { label: "Flare", key: "KeyC" },
   scores: { label: "Scoreboard", key: "KeyQ" },
   mute: { label: "Mute", key: "KeyM" },
   workbench: { label: "Workbench", key: "KeyB" },

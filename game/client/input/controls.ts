@@ -184,6 +184,8 @@ export class Controls {
       fire: buttons.has(MOUSE.left) || pad?.held.has("fire") === true,
       dash: this.isHeld("dash"),
       gun: buttons.has(MOUSE.right) || this.isHeld("gun"),
+      trigger: this.isHeld("trigger"),
+      flare: this.isHeld("flare"),
       mod: selection.selected?.id ?? "",
     };
     const key = JSON.stringify(input);

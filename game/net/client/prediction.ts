@@ -7,9 +7,9 @@ import { length } from "#runtime";
 import { applyMovement } from "../../sim/abilities.ts";
 import type { Match } from "../../sim/match.ts";
 import { run } from "../../sim/movement.ts";
+import { copyPlayer } from "../../sim/player.ts";
 import { DT } from "../../sim/rules.ts";
 import type { PlayerInput } from "../../sim/setup.ts";
-import { copyPlayer } from "../../sim/snapshot.ts";
 import type { Player, Seat } from "../../sim/state.ts";
 
 /** The fraction of a prediction error that remains after each tick. Nine tenths of an error is gone in 140 ms. */

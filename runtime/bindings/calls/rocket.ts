@@ -1,15 +1,17 @@
 /** The host calls behind `rocket`: its commands, its scans, and the fields that are too rare to write before every hook. */
 
 import type * as sdk from "../../../sdk/index.ts";
+import { MAX_FRAGMENTS } from "../../common/limits.ts";
 import { MutablePoint } from "../../common/math.ts";
 import type { HostCall } from "../../quickjs/index.ts";
 import type { Work } from "../../world/raycast.ts";
+import { WHOLE } from "../../world/rocket.ts";
 import { Scanner, type ScanQuery } from "../../world/scan.ts";
 import type { Body, Command } from "../../world/types.ts";
 import { type Binding, fastPath, hostCall } from "../binding.ts";
 import { SCAN_OPTIONS } from "../constants.ts";
 import type { BindingsBoot, Host } from "../host.ts";
-import { newLimits, newSalvo, newSighting } from "../objects.ts";
+import { newFragment, newLimits, newSalvo, newSighting } from "../objects.ts";
 
 const SCAN_OPS = 16;
 const ZERO = new MutablePoint(0, 0);
@@ -72,6 +74,16 @@ export const ROCKET_CALLS = {
   detonate: hostCall<sdk.Rocket["detonate"]>((_call, { commands }) => {
     commands.detonate = true;
   }),
+  split: fastPath<sdk.Rocket["split"]>((call, { commands }) => {
+    const count = Math.round(call.number(0));
+    if (!(count >= 1)) return false;
+    commands.split = Math.min(count, MAX_FRAGMENTS);
+    return true;
+  }),
+  release: fastPath<sdk.Rocket["release"]>((call, { commands }) => {
+    call.readPoint(0, vector);
+    return commands.release(vector);
+  }),
   lock: fastPath<sdk.Rocket["lock"]>((call, { commands, boot }) => {
     const id = call.isNullish(0) ? 0 : call.numberProperty(0, boot.atoms.id);
     if (Number.isNaN(id)) return false;
@@ -94,5 +106,13 @@ export const ROCKET_CALLS = {
   ),
   aim: hostCall<() => sdk.Vec>((call, { writer, rocket }) => call.returnObject(writer.newVec(rocket?.aim ?? ZERO))),
   salvo: hostCall<() => sdk.Salvo>((call, host) => call.returnObject(newSalvo(host.rocket?.salvo, host))),
-  limits: hostCall<() => sdk.Limits>((call, host) => call.returnObject(newLimits(host.view?.world.limits, host))),
+  fragment: hostCall<() => sdk.Fragment>((call, host) =>
+    call.returnObject(newFragment(host.rocket?.fragment ?? WHOLE, host)),
+  ),
+  trigger: hostCall<() => boolean>((call, { rocket }) => call.returnBoolean(rocket?.trigger === true)),
+  isStuck: hostCall<() => boolean>((call, { rocket }) => call.returnBoolean(rocket?.isStuck === true)),
+  bounces: hostCall<() => number>((call, { rocket }) => call.returnNumber(rocket?.bounces ?? 0)),
+  limits: hostCall<() => sdk.Limits>((call, host) =>
+    call.returnObject(newLimits(host.rocket?.ownLimits ?? host.view?.world.limits, host)),
+  ),
 };

@@ -4,7 +4,6 @@ import type * as sdk from "../../../sdk/index.ts";
 import type { ObjectAddress } from "../../quickjs/index.ts";
 import { raycast } from "../../world/raycast.ts";
 import type { Body, Rect, World } from "../../world/types.ts";
-import { findBody } from "../../world/view.ts";
 import { type Binding, fastPath, hostCall } from "../binding.ts";
 import { BLOCKED_BY } from "../constants.ts";
 import type { Host } from "../host.ts";
@@ -43,7 +42,7 @@ export const WORLD_CALLS = {
   find: fastPath<sdk.World["find"]>((call, host) => {
     if (call.isNullish(0)) return true;
     const id = call.number(0);
-    const body = host.view && findBody(host.view.world, id);
+    const body = host.view?.find(id);
     if (body) call.returnObject(newContact(body, host));
     return !Number.isNaN(id);
   }),

@@ -10,6 +10,7 @@ import { installGlobals } from "./globals.ts";
 import { host, services, withFallback } from "./host.ts";
 
 export * from "../../../sdk/index.ts";
+export { copyState } from "./copy-state.ts";
 export { adopt, createMemory, parseParams, readAirframe } from "./definition.ts";
 export { draw } from "./draw.ts";
 export { readError } from "./errors.ts";
@@ -43,6 +44,7 @@ export function createTemplate(fieldsJson: string, prototype = Object.prototype)
 
 export const vecTemplate = createTemplate('["x", "y"]', Vec.prototype);
 export const arrayTemplate = [];
+export const noNoise = Object.freeze({ position: 0, velocity: 0 });
 
 /**
  * QuickJS frees a shape (its hidden class) with the last object that has it, so a short-lived literal rebuilds its

@@ -20,7 +20,7 @@ import {
 import { fingerprintOf } from "./migration-writer.ts";
 
 type Fields = Record<string, unknown>;
-type OwnClass = new () => object;
+export type OwnClass = new () => object;
 
 const sharedBytes = new Uint8Array(sharedBuffer);
 /** The mod's exported classes, keyed by name. The entry is null if two classes share the name. */
@@ -43,7 +43,7 @@ export function registerClasses(modules: Record<string, Fields>): void {
   }
 }
 
-function hasPrivateFields(type: OwnClass): boolean {
+export function hasPrivateFields(type: OwnClass): boolean {
   let found = privacy.get(type);
   if (found === undefined) {
     found = false;

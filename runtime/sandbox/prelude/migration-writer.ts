@@ -25,7 +25,7 @@ const roots = new Map<object, Value>();
 const classNames = new Map<object, string>();
 
 /** Returns the name of a mod's class. Throws for other built-ins and their subclasses, which have internal slots. */
-function classNameOf(prototype: object): string {
+export function classNameOf(prototype: object): string {
   const known = classNames.get(prototype);
   if (known !== undefined) return known;
   for (let link = prototype; !PLAIN.includes(link); link = getPrototypeOf(link)) {

@@ -1,6 +1,6 @@
 /** The `rocket` object. The host implements its methods. The fallbacks here handle unusual and invalid arguments. */
 
-import type { Limits, Rocket, Salvo, ScanOptions, Vec, VecLike } from "../../../sdk/index.ts";
+import type { Fragment, Limits, Rocket, Salvo, ScanOptions, Vec, VecLike } from "../../../sdk/index.ts";
 import { BLOCKED_BY, SCAN_OPTIONS } from "../../bindings/constants.ts";
 import { blockedByCode, refuse, refusePoint } from "./arguments.ts";
 import { host, hostWrittenFields, withFallback } from "./host.ts";
@@ -37,12 +37,13 @@ function plainOptions(method: string, options: ScanOptions = {}): ScanOptions {
   return { range, halfAngle, limit, kind: kind === "player" ? "player" : "rocket", blockedBy };
 }
 
-function vectorCommand(name: "steerAlong" | "steerTo" | "accelerate"): (vector: VecLike) => void {
+function vectorCommand(name: "steerAlong" | "steerTo" | "accelerate" | "release"): (vector: VecLike) => void {
   return withFallback(calls[name], (vector: VecLike): void => {
     const x = vector?.x;
     const y = vector?.y;
     if (!isFiniteNumber(x) || !isFiniteNumber(y)) refusePoint(`rocket.${name}`, vector);
-    if (x === 0 && y === 0 && name === "steerAlong") refuse(`rocket.${name}`, "a direction that is not zero", vector);
+    const isDirection = name === "steerAlong" || name === "release";
+    if (x === 0 && y === 0 && isDirection) refuse(`rocket.${name}`, "a direction that is not zero", vector);
     calls[name]({ x, y });
   });
 }
@@ -60,6 +61,18 @@ export const rocket: Rocket = Object.freeze({
     const { id, index, size } = calls.salvo();
     return { id, index, size };
   },
+  get fragment(): Fragment {
+    return calls.fragment();
+  },
+  get trigger(): boolean {
+    return calls.trigger();
+  },
+  get isStuck(): boolean {
+    return calls.isStuck();
+  },
+  get bounces(): number {
+    return calls.bounces();
+  },
   get limits(): Limits {
     return calls.limits();
   },
@@ -70,6 +83,8 @@ export const rocket: Rocket = Object.freeze({
   turn: withFallback(calls.turn, (lateralAccel) => refuse("rocket.turn", "a finite number", lateralAccel)),
   coast: calls.coast,
   detonate: calls.detonate,
+  split: withFallback(calls.split, (count) => refuse("rocket.split", "a count of 1 or more", count)),
+  release: vectorCommand("release"),
   lock: withFallback(calls.lock, (contact) => {
     const id = contact?.id;
     if (typeof id !== "number") refuse("rocket.lock", "a contact, null or undefined", contact);

@@ -17,7 +17,7 @@ function refuse(value: unknown): never {
 }
 
 /** Returns a whole copy of an object that holds no others, or else undefined. */
-function copyOfLeaf(value: object, clone: Clone): object | undefined {
+export function copyOfLeaf(value: object, clone: Clone): object | undefined {
   if (value instanceof ArrayBuffer) return value.slice(0);
   if (value instanceof RegExp) return new RegExp(value.source, value.flags);
   if (value instanceof Number || value instanceof String || value instanceof Boolean) return Object(value.valueOf());
@@ -29,7 +29,7 @@ function copyOfLeaf(value: object, clone: Clone): object | undefined {
   return new (ERRORS.find(({ name }) => name === value.name) ?? Error)(value.message);
 }
 
-function emptyCopy(value: object): object {
+export function emptyCopy(value: object): object {
   if (Array.isArray(value)) return new Array(value.length);
   if (value instanceof Map) return new Map();
   return value instanceof Set ? new Set() : {};
