@@ -6,7 +6,7 @@ import type { World } from "./world.ts";
 
 /**
  * The hardware that a mod asks for. The match's rules clamp it, and an edit affects new shots only. Under `advanced`,
- * speed, salvo and fuse are paid for in warhead, and lifetime in agility.
+ * speed and fuse are paid for in warhead, and salvo and lifetime in agility.
  */
 export interface Airframe {
   /** Launch speed, in units a second. Under `advanced` it is the top speed too. Default: 900. */

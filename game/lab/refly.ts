@@ -42,6 +42,7 @@ const FIRST_SPARE_ID = 2_000_000_000;
 const STAND_IN_AIRFRAME: GrantedAirframe = {
   ...DEFAULT_AIRFRAME,
   lifetime: Number.POSITIVE_INFINITY,
+  pieces: 1,
   warhead: SHOT_DAMAGE,
   limits: { maxAccel: 0, minSpeed: 0, maxSpeed: Number.POSITIVE_INFINITY, lag: 0 },
 };
@@ -59,7 +60,7 @@ function standInRocket({ id, seat, owner, x, y, vx, vy }: RecordedBody, match: M
   const { team } = match.seat(seat).setup;
   const start = { id, owner, team, position: { x, y }, heading: atan2(vy, vx), speed: length(vx, vy) };
   const times = { launchTick: match.tick, shotTick: match.tick };
-  return new FiredRocket(start, { seat, mod: "", airframe: STAND_IN_AIRFRAME, ...times, pieces: 1, script: undefined });
+  return new FiredRocket(start, { seat, mod: "", airframe: STAND_IN_AIRFRAME, ...times, script: undefined });
 }
 
 /** A body goes straight on once the recording has run out, or once the original shot has disturbed it. */

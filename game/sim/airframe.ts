@@ -4,7 +4,9 @@ import { DT, type Rules, SHOT_DAMAGE } from "./rules.ts";
 
 /** An airframe within the rules, with its price paid. */
 export interface GrantedAirframe extends Airframe {
-  /** The damage of a whole shot, before the price of its salvo. */
+  /** How many equal parts the shot has been cut into: its salvo, times the size of each split since. */
+  readonly pieces: number;
+  /** The damage of one rocket's direct hit. */
   readonly warhead: number;
   readonly limits: Required<Limits>;
 }
@@ -12,27 +14,33 @@ export interface GrantedAirframe extends Airframe {
 /** Speed and lifetime are free up to these. */
 const FREE_SPEED = 600;
 const FREE_LIFETIME = 5;
+/** A shot that splits over and over must not overflow its count of pieces. */
+const MAX_PIECES = 1e9;
+
+function withPrice(airframe: Airframe, pieces: number, rules: Rules): GrantedAirframe {
+  const { speed, fuse, lifetime } = airframe;
+  const { minSpeed, lag, speedPrice, fusePrice, salvoPrice, lifetimePrice } = rules;
+  const speedCost = 1 + (speedPrice * Math.max(0, speed - FREE_SPEED)) / 1000;
+  const fuseCost = 1 + (fusePrice * fuse) / 100;
+  const salvoCost = 1 + salvoPrice * (Math.sqrt(pieces) - 1);
+  const lifetimeCost = 1 + lifetimePrice * Math.max(0, lifetime - FREE_LIFETIME);
+  // Where speed has a price, a rocket must not launch slowly and then accelerate for nothing.
+  const maxSpeed = speedPrice > 0 ? speed : rules.maxSpeed;
+  const limits = { maxAccel: rules.maxAccel / salvoCost / lifetimeCost, minSpeed, maxSpeed, lag };
+  return { ...airframe, pieces, warhead: SHOT_DAMAGE / speedCost / fuseCost / pieces, limits };
+}
 
 export function grantAirframe(asked: Airframe, rules: Rules): GrantedAirframe {
-  const { minSpeed, maxSpeed, lag, speedPrice, fusePrice, lifetimePrice } = rules;
-  const speed = clamp(asked.speed, minSpeed, maxSpeed);
+  const speed = clamp(asked.speed, rules.minSpeed, rules.maxSpeed);
   const lifetime = clamp(asked.lifetime, DT, Math.max(DT, rules.maxLifetime));
   const salvo = clamp(Math.round(asked.salvo), 1, rules.maxSalvo);
   const fuse = clamp(asked.fuse, 0, rules.maxFuse);
-  const speedCost = 1 + (speedPrice * Math.max(0, speed - FREE_SPEED)) / 1000;
-  const warhead = SHOT_DAMAGE / speedCost / (1 + (fusePrice * fuse) / 100);
-  const maxAccel = rules.maxAccel / (1 + lifetimePrice * Math.max(0, lifetime - FREE_LIFETIME));
-  // Where speed has a price, a rocket must not launch slowly and then accelerate for nothing.
-  const limits = { maxAccel, minSpeed, maxSpeed: speedPrice > 0 ? speed : maxSpeed, lag };
-  return { ...asked, speed, lifetime, salvo, fuse, warhead, limits };
+  return withPrice({ ...asked, speed, lifetime, salvo, fuse }, salvo, rules);
 }
 
-/**
- * The damage of one rocket. A split has the same price as a salvo, or it would be a way round that price.
- * @param pieces How many equal parts the shot has been cut into: its salvo, times the size of each split since.
- */
-export function warheadOf({ warhead }: GrantedAirframe, pieces: number, { salvoPrice }: Rules): number {
-  return warhead / pieces / (1 + salvoPrice * (pieces - 1));
+/** The airframe of each of a split's fragments. A split has the price of a salvo, or it would be a way round that price. */
+export function splitAirframe(airframe: GrantedAirframe, size: number, rules: Rules): GrantedAirframe {
+  return withPrice(airframe, Math.min(airframe.pieces * size, MAX_PIECES), rules);
 }
 
 /** Returns a sentence for each number that the rules change. */

@@ -4,7 +4,6 @@
  */
 
 import { type Body, length, MISS, type Point, sweepTerrain } from "#runtime";
-import { warheadOf } from "./airframe.ts";
 import type { BroadPhase } from "./broad-phase.ts";
 import type { Impact } from "./collisions.ts";
 import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, WALL_OFFSET } from "./rules.ts";
@@ -52,12 +51,11 @@ function hurtPlayers(
 ): Player | null {
   let victim: Player | null = null;
   let worst = 0;
-  const warhead = warheadOf(rocket.airframe, rocket.pieces, world.limits);
   for (const player of world.players) {
     const direction = player === struck ? rebounded.forward : blastVector(centre, player, fraction, world);
     if (!direction) continue;
     const fromEdge = player === struck ? 0 : Math.max(0, length(direction.x, direction.y) - player.radius);
-    const points = warhead * (1 - fromEdge / BLAST_RADIUS);
+    const points = rocket.airframe.warhead * (1 - fromEdge / BLAST_RADIUS);
     shove(player, direction, points * world.limits.knockback);
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];

@@ -218,9 +218,12 @@ export class Bot implements Controller {
     memory.noticed = threat.id;
     const range = distance(seat.player, threat);
     if (!memory.isSharp || !isInSight(seat.player, threat, world)) return undefined;
+    // The bot reacts only once to each rocket, with the first that is ready of a flare, the dash and the gun.
     const canFlare = world.limits.flareLifetime > 0 && world.tick >= seat.flareAt;
-    if (canFlare && range < threat.speed * FLARE_SECONDS) return { flare: true };
-    // The bot reacts only once to each rocket: with the dash if that is ready, and otherwise with the gun.
+    if (canFlare && range < threat.speed * FLARE_SECONDS) {
+      memory.isSharp = false;
+      return { flare: true };
+    }
     const canDash = world.tick >= seat.dashAt;
     const canShoot = !canDash && isArmed && world.tick >= seat.gunAt;
     if (!(canDash && range < threat.speed * 0.28) && !(canShoot && range < GUN.range * 0.8)) return undefined;

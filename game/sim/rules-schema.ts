@@ -30,7 +30,7 @@ const RANGES: Record<keyof Rules, v.GenericSchema<number>> = {
   flareLifetime: about("In seconds. With 0, players have no flares.", numberFrom(0, 10)),
   flareCooldown: about("In seconds.", numberFrom(0.5, MAX_DURATION)),
   speedPrice: about("Warhead is divided by 1 + this for each 1,000 u/s over 600.", price),
-  salvoPrice: about("Warhead is divided by 1 + this for each rocket after the first.", price),
+  salvoPrice: about("maxAccel is divided by 1 + this × (√salvo − 1).", price),
   fusePrice: about("Warhead is divided by 1 + this for each 100 u of fuse.", price),
   lifetimePrice: about("maxAccel is divided by 1 + this for each second over 5.", price),
 };

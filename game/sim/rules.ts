@@ -106,7 +106,7 @@ export const RULESETS: Readonly<Record<RulesetName, Rules>> = {
     lag: 0.1,
     flareLifetime: 1.2,
     speedPrice: 0.5,
-    salvoPrice: 0.15,
+    salvoPrice: 1,
     fusePrice: 1,
     lifetimePrice: 0.02,
   },

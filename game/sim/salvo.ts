@@ -1,17 +1,11 @@
 /** Makes the arena's rockets: a shot's salvo, and the fragments of a split. */
 import { type Body, fragmentStart, Hash, inheritMotion, type Limits, RocketBody, type RocketStart } from "#runtime";
-import type { GrantedAirframe } from "./airframe.ts";
+import { type GrantedAirframe, splitAirframe } from "./airframe.ts";
 import type { Shot } from "./setup.ts";
-import type { ArenaRocket, RocketLaunched, ShotScript } from "./state.ts";
-
-/** A shot that splits over and over must not overflow its count of pieces. */
-const MAX_PIECES = 1e9;
+import type { ArenaRocket, RocketLaunched, RocketWorld, ShotScript } from "./state.ts";
 
 /** What the arena adds to a rocket when it is made. */
-export type RocketOrigin = Pick<
-  ArenaRocket,
-  "seat" | "mod" | "airframe" | "launchTick" | "shotTick" | "pieces" | "script"
->;
+export type RocketOrigin = Pick<ArenaRocket, "seat" | "mod" | "airframe" | "launchTick" | "shotTick" | "script">;
 
 export class FiredRocket extends RocketBody implements ArenaRocket {
   readonly kind = "rocket";
@@ -20,7 +14,6 @@ export class FiredRocket extends RocketBody implements ArenaRocket {
   readonly airframe: GrantedAirframe;
   readonly launchTick: number;
   readonly shotTick: number;
-  readonly pieces: number;
   readonly script: ShotScript | undefined;
   noiseKey: number;
   closingOn = 0;
@@ -32,7 +25,6 @@ export class FiredRocket extends RocketBody implements ArenaRocket {
     this.airframe = origin.airframe;
     this.launchTick = origin.launchTick;
     this.shotTick = origin.shotTick;
-    this.pieces = origin.pieces;
     this.script = origin.script;
     this.noiseKey = start.id;
   }
@@ -56,7 +48,7 @@ export function createSalvo(
   const script = triggerAt === undefined && trackedSeat === undefined ? undefined : { triggerAt, trackedSeat };
   // A tracking crosshair is moved in place, and the shot's own point is kept by the replay.
   const aim = trackedSeat === undefined ? shot.aim : { x: 0, y: 0 };
-  const origin = { seat, mod, airframe, launchTick, shotTick: launchTick, pieces: size, script };
+  const origin = { seat, mod, airframe, launchTick, shotTick: launchTick, script };
   const rockets: ArenaRocket[] = [];
   for (let index = 0; index < size; index++) {
     const salvo = { id: firstId, index, size };
@@ -66,8 +58,8 @@ export function createSalvo(
   return rockets;
 }
 
-export function fragmentsOf(parent: ArenaRocket, size: number, firstId: number, launchTick: number): ArenaRocket[] {
-  const origin = { ...parent, launchTick, pieces: Math.min(parent.pieces * size, MAX_PIECES) };
+export function fragmentsOf(parent: ArenaRocket, size: number, firstId: number, world: RocketWorld): ArenaRocket[] {
+  const origin = { ...parent, launchTick: world.tick, airframe: splitAirframe(parent.airframe, size, world.limits) };
   return Array.from({ length: size }, (_, index) => {
     const fragment = new FiredRocket(fragmentStart(parent, firstId + index, index, size), origin);
     inheritMotion(fragment, parent);

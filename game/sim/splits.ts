@@ -18,7 +18,7 @@ export function splitRockets(world: SteppedWorld): void {
     const added = Math.max(0, Math.min(rocket.splitting - 1, limits.maxSalvo - siblings, limits.maxRockets - total));
     inShot.set(rocket.salvo.id, siblings + added);
     total += added;
-    const fragments = fragmentsOf(rocket, added + 1, world.lastId + 1, world.tick);
+    const fragments = fragmentsOf(rocket, added + 1, world.lastId + 1, world);
     world.lastId += fragments.length;
     for (const fragment of fragments) events.push(launchEvent(fragment, rocket));
     events.push({ type: "ended", rocket, outcome: { reason: "split", victim: null }, downed: 0 });

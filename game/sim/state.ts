@@ -59,8 +59,6 @@ export interface ArenaRocket extends Omit<Required<Rocket>, "facingX" | "facingY
   readonly launchTick: number;
   /** The tick at which the shot was fired, from which the lifetime runs. For a fragment it is before `launchTick`. */
   readonly shotTick: number;
-  /** How many equal parts the shot's warhead has been cut into, of which this rocket has one. */
-  readonly pieces: number;
   /** What the seeker's noise is made from. It does not depend on a fragment's id, so that re-fly meets the same noise. */
   noiseKey: number;
   readonly script: ShotScript | undefined;

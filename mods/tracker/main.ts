@@ -9,9 +9,9 @@ const LOST_AFTER_SECONDS = 0.5;
 
 export default defineGuidance({
   params: {
-    speed: { default: 700, min: 300, max: 1500, step: 10, help: "Slower gives the filter more measurements" },
+    speed: { default: 600, min: 300, max: 1500, step: 10, help: "Slower gives the filter more measurements" },
     agility: { default: 150, min: 10, max: 2000, step: 10, help: "How hard the filter expects the target to turn" },
-    gain: { default: 4, min: 1, max: 8, step: 0.1, help: "The navigation constant, N" },
+    gain: { default: 3, min: 1, max: 8, step: 0.1, help: "The navigation constant, N" },
   },
   airframe: ({ speed }) => ({ speed, lifetime: 5, color: "#d2a8ff" }),
   state: () => ({ estimate: null as Estimate | null }),
