@@ -1,14 +1,16 @@
 /** Opens practice ranges and replays, from the server or from the user's own files. */
 
 import { decodeText, describeProblem, InputError } from "#runtime";
-import { builtInScenarios, parseScenarioFile } from "../lab/scenario.ts";
+import { builtInScenarios, type NamedScenario, parseScenarioFile } from "../lab/scenario.ts";
 import { isGzip, REPLAY_KIND } from "../replay/format.ts";
 import { REPLAY_ROUTE, SCENARIOS_ROUTE, type ServedScenario } from "../server/api.ts";
+import type { RulesetName } from "../sim/rules.ts";
 import { download } from "./files.ts";
 import { bytesOf, request } from "./packs/server.ts";
 import { notice } from "./state/notice.ts";
 import { playback } from "./state/playback.ts";
 import { session } from "./state/session.ts";
+import { settings } from "./state/settings.ts";
 
 const POLL_INTERVAL_MS = 1000;
 
@@ -17,6 +19,13 @@ export async function saveReplay(): Promise<void> {
   if (!saved) return;
   download(`match-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.replay`, saved.bytes);
   if (!saved.isComplete) notice.show("bad", "The match was too long to record whole. The replay has its beginning.");
+}
+
+/** A scenario that names no ruleset is flown under the one that the player has been using. */
+function startRange(named: NamedScenario, forced?: RulesetName): void {
+  const mode = session.arena?.mode;
+  const inUse = mode?.type === "range" ? mode.ruleset : settings.current.match.ruleset;
+  void playback.open((runner) => runner.openRange(named, forced ?? named.scenario.ruleset ?? inUse));
 }
 
 export class Lab {
@@ -49,9 +58,9 @@ export class Lab {
     void session.runner.updateRange(entry);
   }
 
-  openRange(name: string): void {
+  openRange(name: string, ruleset?: RulesetName): void {
     const entry = this.find(name);
-    if (entry && "scenario" in entry) void playback.open((runner) => runner.openRange(entry));
+    if (entry && "scenario" in entry) startRange(entry, ruleset);
     else notice.show("bad", entry?.error ?? `There is no scenario "${name}".`);
   }
 
@@ -67,10 +76,9 @@ export class Lab {
     try {
       if (text === undefined || text.includes(`"${REPLAY_KIND}"`))
         void playback.open((runner) => runner.openReplay(name, bytes));
-      else if (/\.json[c5]?$/i.test(name) || text.trimStart().startsWith("{")) {
-        const scenario = parseScenarioFile(name, text);
-        void playback.open((runner) => runner.openRange({ name, scenario }));
-      } else notice.show("bad", `${name} is not a mod (.ts or .js), a pack (.zip), a scenario (.json) or a replay.`);
+      else if (/\.json[c5]?$/i.test(name) || text.trimStart().startsWith("{"))
+        startRange({ name, scenario: parseScenarioFile(name, text) });
+      else notice.show("bad", `${name} is not a mod (.ts or .js), a pack (.zip), a scenario (.json) or a replay.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       notice.show("bad", describeProblem(error));

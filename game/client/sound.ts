@@ -3,6 +3,7 @@
 import type { Point } from "#runtime";
 import type { EffectEvent, Frame } from "../session/frame.ts";
 import type { Camera } from "./scene/camera.ts";
+import { isPop } from "./scene/explosions.ts";
 import { playback } from "./state/playback.ts";
 import { session } from "./state/session.ts";
 import { settings } from "./state/settings.ts";
@@ -22,6 +23,8 @@ const VOICES = {
   pop: { wave: "square", from: 900, to: 200, seconds: 0.09, volume: 0.12 },
   burst: { wave: "noise", from: 6000, to: 900, seconds: 0.08, volume: 0.4 },
   dash: { wave: "triangle", from: 180, to: 620, seconds: 0.16, volume: 0.25 },
+  flare: { wave: "noise", from: 3000, to: 7000, seconds: 0.4, volume: 0.2 },
+  rebound: { wave: "triangle", from: 700, to: 350, seconds: 0.06, volume: 0.2 },
   heal: { wave: "sine", from: 520, to: 1040, seconds: 0.25, volume: 0.25 },
   hit: { wave: "triangle", from: 1200, to: 1500, seconds: 0.07, volume: 0.25 },
   hurt: { wave: "sawtooth", from: 170, to: 70, seconds: 0.2, volume: 0.25 },
@@ -70,7 +73,7 @@ export class Sound {
 
   private playSoundsOf({ effects, blasts, threat }: Frame): void {
     if (settings.current.muted || playback.isPaused || document.querySelector("dialog")) return;
-    for (const blast of blasts) this.play(blast.reason === "shot-down" ? "pop" : "blast", blast);
+    for (const blast of blasts) this.play(isPop(blast) ? "pop" : "blast", blast);
     for (const effect of effects) {
       const name = this.nameFor(effect);
       if (name) this.play(name, effect.type === "hurt" ? undefined : effect);

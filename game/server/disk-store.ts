@@ -1,25 +1,29 @@
 /** The mod store on disk: the package's shipped mods, and the user's mods folder. */
 
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
   compileWithTimeout,
   InputError,
   listMods,
+  type ModChange,
   type ModListing,
   type ModSource,
+  ModWatcher,
   type PackedMod,
   parseFields,
   parseJsonFile,
   pathInMods,
   readMod,
   signatureOf,
+  type WatchOptions,
 } from "#runtime";
 import { type Receipt, receiptSchema } from "../store/receipts.ts";
+import { SHIPPED_IDS } from "../store/shipped.ts";
 import { ModStore, StaleStoreError, type StoreChange, type StoredMod } from "../store/store.ts";
 import { displayPath, readText, withFile, writeTree } from "./files.ts";
-import { SHIPPED_IDS, SHIPPED_MODS } from "./package.ts";
+import { SHIPPED_FOLDERS, SHIPPED_MODS } from "./package.ts";
 import {
   commitChanges,
   type FolderChanges,
@@ -62,7 +66,7 @@ function diskMods(folder: string): Map<string, DiskMod> {
       hasExtras: () => !isLone && countFiles() > files.length,
     };
   };
-  return new Map([...listMods(folder)].map(([id, listing]) => [id, stored(listing)]));
+  return new Map([...listMods(folder, SHIPPED_FOLDERS)].map(([id, listing]) => [id, stored(listing)]));
 }
 
 /** In a checkout, a pack can displace a shipped mod. The first backup of that name is then the shipped mod. */
@@ -108,6 +112,10 @@ export class DiskStore extends ModStore<DiskMod> {
     this.shipped = this.isCheckout ? displacedMods(SHIPPED_MODS, this.own) : diskMods(SHIPPED_MODS);
   }
 
+  watch(onChange: (changes: ModChange[]) => void, options: WatchOptions): ModWatcher {
+    return new ModWatcher(this.folders, onChange, { ...options, replaceable: SHIPPED_FOLDERS });
+  }
+
   private get ownFolder(): string {
     return this.folders.at(-1) as string;
   }
@@ -119,7 +127,7 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   override isShipped(id: string): boolean {
-    return SHIPPED_IDS.includes(id) && dirname(this.get(id).location) === SHIPPED_MODS && !this.get(id).receipt();
+    return SHIPPED_FOLDERS.includes(this.get(id).location) && !this.get(id).receipt();
   }
 
   /**

@@ -14,7 +14,7 @@ import {
   MAX_PACK_BYTES,
   MAX_PACK_MODS,
   type ModChange,
-  ModWatcher,
+  type ModWatcher,
   parseFields,
   parseJsonFile,
   text,
@@ -24,6 +24,7 @@ import { FEED_PATH, PACK_ROUTES, SCENARIOS_ROUTE, type ServedScenario } from "./
 import { DiskStore, type ModsOption } from "./disk-store.ts";
 import { readBytes } from "./files.ts";
 import { ModFeed } from "./mod-feed.ts";
+import { SHIPPED_FOLDERS } from "./package.ts";
 import type { Router } from "./router.ts";
 import { findScenario, scenarioFilesOf } from "./scenarios.ts";
 
@@ -48,7 +49,7 @@ async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>
 function scenariosOnDisk({ folders }: DiskStore, named: string | undefined): ServedScenario[] {
   const files = [
     ...(named === undefined ? [] : [{ name: named, file: named }]),
-    ...[...listModsIn(folders).values()].flatMap(scenarioFilesOf),
+    ...[...listModsIn(folders, SHIPPED_FOLDERS).values()].flatMap(scenarioFilesOf),
   ];
   return files.map(({ name, file }) => {
     try {
@@ -94,7 +95,7 @@ export function addLocalRoutes(
     feed.broadcast({ type: "changes", changes });
     onChange?.(changes);
   };
-  const watcher: ModWatcher = new ModWatcher(store.folders, forward, {
+  const watcher: ModWatcher = store.watch(forward, {
     poll: options.poll === true,
     onZips: (zips) => feed.broadcast({ type: "zips", zips }),
   });

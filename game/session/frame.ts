@@ -1,6 +1,7 @@
 /** What a session gives the page to draw. */
 
 import { type EndReason, type Point, type Rect, recordFrom, type Shape, type Terrain } from "#runtime";
+import type { Rules, RulesetName } from "../sim/rules.ts";
 
 export type SessionKind =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
@@ -9,6 +10,7 @@ export type SessionKind =
       /** Why the range has stopped, if it has. */
       readonly problem?: string;
       readonly name: string;
+      readonly ruleset: RulesetName;
       readonly seed: number;
       readonly hits: number;
       readonly shots: number;
@@ -28,8 +30,7 @@ export interface Arena extends Terrain {
   readonly seats: readonly { readonly name: string; readonly team: string }[];
   /** The index of the seat that this page plays, or null if the page only watches. */
   readonly you: number | null;
-  readonly maxAccel: number;
-  readonly opsPerTick: number;
+  readonly rules: Rules;
 }
 
 export interface SeatFrame {
@@ -45,10 +46,20 @@ export interface SeatFrame {
   readonly wait: number;
   readonly dashWait: number;
   readonly gunWait: number;
+  readonly flareWait: number;
   readonly frags: number;
   readonly deaths: number;
 }
 
+export interface FlareFrame {
+  readonly seat: number;
+  readonly x: number;
+  readonly y: number;
+  readonly vx: number;
+  readonly vy: number;
+}
+
+/** A rocket with no velocity is stuck to a wall. */
 const ROCKET_COLUMNS = ["id", "x", "y", "vx", "vy", "seat", "color", "lock"] as const;
 
 /** The offset of each column in a row of `Frame.rockets`, and the length of a row. */
@@ -74,14 +85,16 @@ export interface Blast {
   readonly y: number;
   readonly reason: EndReason;
   readonly color: number;
+  /** The ids of the rockets that go on from a split. A replay does not have them. */
+  readonly fragments?: readonly number[];
 }
 
 /** An event at a position, which the page shows as an effect or plays as a sound. */
 export type EffectEvent = Readonly<Point> &
   (
-    | { readonly type: "launch" }
+    | { readonly type: "launch" | "rebound" }
     | { readonly type: "burst"; readonly to: Point }
-    | { readonly type: "dash" | "heal"; readonly seat: number }
+    | { readonly type: "dash" | "flare" | "heal"; readonly seat: number }
     | { readonly type: "hurt"; readonly seat: number; readonly by: number; readonly damage: number }
     | { readonly type: "kill"; readonly seat: number; readonly by: number; readonly mod: string }
   );
@@ -91,7 +104,27 @@ export interface Drawing {
   readonly shapes: readonly Shape[];
 }
 
-/** One tick of telemetry from the followed rocket, for the inspector's graphs. */
+/** An enemy as a seeker measured it, and where it really is now. */
+export interface Belief extends Readonly<Point> {
+  readonly vx: number;
+  readonly vy: number;
+  readonly noise: number;
+  readonly isFlare: boolean;
+  /** Undefined if the body has ended since. */
+  readonly truth: Point | undefined;
+}
+
+export interface SeekerTelemetry {
+  readonly apex: Point;
+  readonly forward: Point;
+  readonly range: number;
+  readonly halfAngle: number;
+  /** When the beliefs were measured, which changes with each sample. */
+  readonly seenAt: number;
+  readonly beliefs: readonly Belief[];
+}
+
+/** One tick of telemetry from the followed rocket, for the inspector's graphs and the drawing of its seeker. */
 export interface RocketTelemetry {
   readonly rocket: number;
   readonly mod: string;
@@ -102,6 +135,7 @@ export interface RocketTelemetry {
   readonly achieved: number;
   readonly ops: number;
   readonly plots: readonly (readonly [name: string, value: number])[];
+  readonly seeker: SeekerTelemetry | undefined;
 }
 
 /** The world after one tick. */
@@ -113,6 +147,7 @@ export interface Frame {
   readonly droppedTicks: number;
   readonly seats: readonly SeatFrame[];
   readonly rockets: Float32Array<ArrayBuffer>;
+  readonly flares: readonly FlareFrame[];
   readonly blasts: readonly Blast[];
   readonly effects: readonly EffectEvent[];
   /** Whether each of `Arena.pickups` is available, in the same order. */

@@ -1,9 +1,9 @@
 /** Builds frames by copying what the page draws out of a match. Nothing here changes the match. */
 
-import { commandedAccel, defaultColor, findById } from "#runtime";
+import { defaultColor } from "#runtime";
 import { extentOf } from "../lab/output/field-view.ts";
 import type { Match } from "../sim/match.ts";
-import { DT, toSeconds } from "../sim/rules.ts";
+import { toSeconds } from "../sim/rules.ts";
 import type { ArenaRocket, Seat } from "../sim/state.ts";
 import { detectThreat } from "../sim/threats.ts";
 import {
@@ -13,12 +13,12 @@ import {
   type Drawing,
   type EffectEvent,
   type Frame,
-  type RocketTelemetry,
   rocketRows,
   type SeatFrame,
   type SessionFrame,
 } from "./frame.ts";
 import type { ViewOptions } from "./session.ts";
+import { telemetryOf } from "./telemetry.ts";
 
 const colors = new WeakMap<ArenaRocket, number>();
 
@@ -41,27 +41,30 @@ export function arenaOf({ setup, seats }: Match, you: number | null): Arena {
     pickups,
     you,
     seats: seats.map(({ setup: { name, team } }) => ({ name, team })),
-    maxAccel: rules.maxAccel,
-    opsPerTick: rules.opsPerTick,
+    rules,
   };
 }
 
-export function seatFrame({ player, aim, readyAt, dashAt, gunAt, frags, deaths }: Seat, tick: number): SeatFrame {
+export function seatFrame(seat: Seat, tick: number): SeatFrame {
+  const { player, aim, readyAt, dashAt, gunAt, flareAt, frags, deaths } = seat;
   const { id, x, y, vx, vy, health } = player;
   const until = (ready: number): number => toSeconds(Math.max(0, ready - tick));
-  const waits = { wait: until(readyAt), dashWait: until(dashAt), gunWait: until(gunAt) };
+  const waits = { wait: until(readyAt), dashWait: until(dashAt), gunWait: until(gunAt), flareWait: until(flareAt) };
   return { id, x, y, vx, vy, health, facing: Math.atan2(aim.y - y, aim.x - x), ...waits, frags, deaths };
 }
+
+const PLAYER_EFFECTS = { dashed: "dash", flared: "flare", healed: "heal" } as const;
 
 function effectsOf({ events }: Match): EffectEvent[] {
   return events.flatMap((event): EffectEvent | [] => {
     if (event.type === "fired") return { type: "launch", ...event.from };
     if (event.type === "burst") return { type: "burst", ...event.from, to: event.to };
+    if (event.type === "rebounded") return { type: "rebound", ...event.at };
     if (!("player" in event)) return [];
     const place = { x: event.player.x, y: event.player.y, seat: event.player.seat };
     if (event.type === "hurt") return { type: "hurt", ...place, by: event.by.seat, damage: event.damage };
     if (event.type === "killed") return { type: "kill", ...place, by: event.by.seat, mod: event.by.mod };
-    return { type: event.type === "dashed" ? "dash" : "heal", ...place };
+    return { type: PLAYER_EFFECTS[event.type], ...place };
   });
 }
 
@@ -74,10 +77,14 @@ function threatTo(match: Match, seat: number | null): Frame["threat"] {
 }
 
 function blastsOf({ events }: Match): Blast[] {
+  // A split's `launched` events come just before its `ended` event.
+  const launched: number[] = [];
   return events.flatMap((event) => {
+    if (event.type === "launched" && event.parent) launched.push(event.rocket.id);
     if (event.type !== "ended") return [];
     const { id, x, y } = event.rocket;
-    return { rocket: id, x, y, reason: event.outcome.reason, color: colorOf(event.rocket) };
+    const fragments = launched.splice(0);
+    return { rocket: id, x, y, reason: event.outcome.reason, color: colorOf(event.rocket), fragments };
   });
 }
 
@@ -85,32 +92,6 @@ function drawingsOf({ mods }: Match, rockets: readonly ArenaRocket[]): Drawing[]
   return rockets
     .map((rocket) => ({ color: colorOf(rocket), shapes: mods.shapesOf(rocket) }))
     .filter(({ shapes }) => shapes.length > 0);
-}
-
-function telemetryOf({ rockets, mods }: Match, id: number): RocketTelemetry | undefined {
-  const rocket = findById(rockets, id);
-  if (!rocket) return undefined;
-  const { mod, age, speed, command, acceleration } = rocket;
-  // The sim applied the command before the rocket turned and moved, so undo both to measure it from the same state.
-  const [vx, vy] = [rocket.vx - acceleration.x * DT, rocket.vy - acceleration.y * DT];
-  const earlierSpeed = Math.hypot(vx, vy) || 1;
-  const earlier = {
-    ...rocket,
-    x: rocket.x - rocket.vx * DT,
-    y: rocket.y - rocket.vy * DT,
-    forward: { x: vx / earlierSpeed, y: vy / earlierSpeed },
-  };
-  return {
-    rocket: id,
-    mod,
-    age,
-    speed,
-    command: command.kind,
-    commanded: commandedAccel(earlier, DT),
-    achieved: Math.hypot(acceleration.x, acceleration.y),
-    ops: mods.opsOf(rocket),
-    plots: mods.plotsOf(rocket),
-  };
 }
 
 export function frameOf(match: Match, you: number | null, { followed, wantsDrawings }: ViewOptions): SessionFrame {
@@ -121,6 +102,7 @@ export function frameOf(match: Match, you: number | null, { followed, wantsDrawi
     tick: match.tick,
     seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
     rockets: rocketRows(match.rockets, colorOf),
+    flares: match.flares.map(({ seat, x, y, vx, vy }) => ({ seat, x, y, vx, vy })),
     blasts: blastsOf(match),
     effects: effectsOf(match),
     pickups: match.pickups.map(({ readyAt }) => readyAt <= match.tick),

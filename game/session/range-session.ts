@@ -2,13 +2,13 @@ import type { Engine, ModReport, Rect } from "#runtime";
 import { describeProblem, FieldError, InputError } from "#runtime";
 import { FlightRecorder } from "../lab/flight-recorder.ts";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
-import type { NamedScenario, Scenario } from "../lab/scenario.ts";
+import { type NamedScenario, type Scenario, withRuleset } from "../lab/scenario.ts";
 import { goalOf, ScenarioRunner, setupOf } from "../lab/scenario-runner.ts";
 import { shotResults } from "../lab/trials.ts";
 import { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
-import { toTicks } from "../sim/rules.ts";
+import { type RulesetName, toTicks } from "../sim/rules.ts";
 import type { PlayerInput } from "../sim/setup.ts";
 import type { Arena, SessionFrame } from "./frame.ts";
 import { arenaOf, frameOf } from "./match-frame.ts";
@@ -57,11 +57,15 @@ export class RangeSession implements Session {
   private score = { hits: 0, shots: 0 };
   private nextTrialAt = Number.POSITIVE_INFINITY;
 
-  /** @param mod The id of the mod under test, or "" for the scenario's default. */
+  /**
+   * @param mod The id of the mod under test, or "" for the scenario's default.
+   * @param ruleset Holds until another is chosen, or the scenario's file is edited to name another.
+   */
   constructor(
     private readonly context: SessionContext,
     private named: NamedScenario,
     private mod: string,
+    private ruleset: RulesetName,
   ) {
     this.fitArea();
     this.startTrial();
@@ -75,18 +79,30 @@ export class RangeSession implements Session {
   setScenario(edited: EditedScenario): void {
     if (edited.name !== this.named.name) return;
     this.fileError = "error" in edited ? edited.error : undefined;
-    if ("scenario" in edited) this.named = edited;
+    if ("scenario" in edited) {
+      const { ruleset } = edited.scenario;
+      if (ruleset !== this.named.scenario.ruleset) this.ruleset = ruleset ?? "classic";
+      this.named = edited;
+    }
     this.fitArea();
     this.restart();
+  }
+
+  setRuleset(ruleset: RulesetName): void {
+    this.ruleset = ruleset;
+    this.restart();
+  }
+
+  private get mode(): Extract<Arena["mode"], { type: "range" }> {
+    const { name, scenario } = this.named;
+    return { type: "range", name, ruleset: this.ruleset, seed: scenario.seed + this.trial, ...this.score };
   }
 
   private stoppingOnMistake(work: () => void): void {
     try {
       work();
     } catch (error) {
-      const { name, scenario } = this.named;
-      const mode = { type: "range", name, seed: scenario.seed + this.trial, ...this.score } as const;
-      this.arena = { ...this.arena, mode: { ...mode, problem: describeMistake(error) } };
+      this.arena = { ...this.arena, mode: { ...this.mode, problem: describeMistake(error) } };
       this.isStopped = true;
     }
     this.context.output.sendFrame();
@@ -95,9 +111,9 @@ export class RangeSession implements Session {
   private startTrial(): void {
     if (this.fileError) throw new InputError(this.fileError);
     const { engine, registry, output } = this.context;
-    const { name, scenario } = this.named;
-    const seed = scenario.seed + this.trial;
-    const match = new Match(engine, setupOf(scenario, seed), output.log);
+    const { mode } = this;
+    const scenario = withRuleset(this.named.scenario, mode.ruleset);
+    const match = new Match(engine, setupOf(scenario, mode.seed), output.log);
     const recorder = new ReplayRecorder(match);
     try {
       registry.applySettings(match);
@@ -111,7 +127,7 @@ export class RangeSession implements Session {
     this.match = match;
     this.recorder = recorder;
     this.flights = new FlightRecorder(match, { tracks: false, goal: goalOf(scenario) });
-    this.arena = { ...arenaOf(match, null), area: this.area, mode: { type: "range", name, seed, ...this.score } };
+    this.arena = { ...arenaOf(match, null), area: this.area, mode };
     this.nextTrialAt = Number.POSITIVE_INFINITY;
   }
 

@@ -1,6 +1,6 @@
 /** Plays back a replay from its recorded tracks, without running any mod. */
 
-import { clamp, DEFAULT_BUDGET, type ModReport } from "#runtime";
+import { clamp, type ModReport } from "#runtime";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import type { Tracks } from "../replay/format.ts";
 import { TrackPlayer } from "../replay/track-player.ts";
@@ -9,6 +9,7 @@ import { type Arena, colorNumber, type EffectEvent, rocketRows, type SessionFram
 import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
 
 const PADDING = 220;
+const NO_WAITS = { wait: 0, dashWait: 0, gunWait: 0, flareWait: 0 };
 
 /** After a seek, the page rebuilds its trails from frames that are this many ticks apart. */
 const TRAIL_STRIDE = 4;
@@ -36,8 +37,7 @@ export class ReplaySession implements Session {
       seats: tracks.seats.map(({ name, team }) => ({ name, team })),
       pickups: tracks.pickups,
       you: null,
-      maxAccel: DEFAULT_RULES.maxAccel,
-      opsPerTick: DEFAULT_BUDGET.opsPerTick,
+      rules: DEFAULT_RULES,
     };
   }
 
@@ -67,7 +67,7 @@ export class ReplaySession implements Session {
     const { position: tick, trackPlayer } = this;
     const rockets = trackPlayer.rocketsAt(tick);
     const flying = rockets.filter(({ end }) => end === null).map((rocket) => ({ ...rocket, lock: 0 }));
-    const seats = trackPlayer.seatsAt(tick).map((seat) => ({ ...seat, id: -1, wait: 0, dashWait: 0, gunWait: 0 }));
+    const seats = trackPlayer.seatsAt(tick).map((seat) => ({ ...seat, id: -1, ...NO_WAITS }));
     const { bursts, kills, pickups } = trackPlayer.tracks;
     const atThisTick = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry[] =>
       entries.filter((entry) => entry.tick === tick);
@@ -85,6 +85,7 @@ export class ReplaySession implements Session {
       pickups: pickups.map(({ gone }) => gone.filter((at) => at <= tick).length % 2 === 0),
       threat: undefined,
       rockets: rocketRows(flying, ({ color }) => colorNumber(color)),
+      flares: trackPlayer.flaresAt(tick),
       blasts: rockets.flatMap(({ id, x, y, end, color }) =>
         end === null ? [] : { rocket: id, x, y, reason: end, color: colorNumber(color) },
       ),

@@ -6,6 +6,7 @@ import type { JoinRequest } from "../net/protocol.ts";
 import { decodeReplay, encodeReplay } from "../replay/format.ts";
 import type { Match } from "../sim/match.ts";
 import { ModRegistry, type ModSetting } from "../sim/mod-registry.ts";
+import type { RulesetName } from "../sim/rules.ts";
 import type { MatchSetup, PlayerInput } from "../sim/setup.ts";
 import { catalogueOf } from "../store/catalogue.ts";
 import { GuestSession } from "./guest-session.ts";
@@ -75,8 +76,12 @@ export class SessionRunner {
     this.local = next;
   }
 
-  openRange(named: NamedScenario): boolean {
-    return this.tryToOpen(() => new RangeSession(this.context, named, this.chosenMod));
+  openRange(named: NamedScenario, ruleset = named.scenario.ruleset ?? "classic"): boolean {
+    return this.tryToOpen(() => new RangeSession(this.context, named, this.chosenMod, ruleset));
+  }
+
+  setRangeRuleset(ruleset: RulesetName): void {
+    if (this.session instanceof RangeSession) this.session.setRuleset(ruleset);
   }
 
   /** Gives the open range the result of an edit to its scenario. */

@@ -17,17 +17,25 @@ const FREE_LIFETIME = 5;
 /** A shot that splits over and over must not overflow its count of pieces. */
 const MAX_PIECES = 1e9;
 
+export type Costs = Readonly<Record<"speed" | "fuse" | "salvo" | "lifetime", number>>;
+
+/** The costs of speed and fuse divide the warhead, and those of salvo and lifetime divide `maxAccel`. */
+export function costsOf({ speed, fuse, lifetime }: Airframe, pieces: number, rules: Rules): Costs {
+  return {
+    speed: 1 + (rules.speedPrice * Math.max(0, speed - FREE_SPEED)) / 1000,
+    fuse: 1 + (rules.fusePrice * fuse) / 100,
+    salvo: 1 + rules.salvoPrice * (Math.sqrt(pieces) - 1),
+    lifetime: 1 + rules.lifetimePrice * Math.max(0, lifetime - FREE_LIFETIME),
+  };
+}
+
 function withPrice(airframe: Airframe, pieces: number, rules: Rules): GrantedAirframe {
-  const { speed, fuse, lifetime } = airframe;
-  const { minSpeed, lag, speedPrice, fusePrice, salvoPrice, lifetimePrice } = rules;
-  const speedCost = 1 + (speedPrice * Math.max(0, speed - FREE_SPEED)) / 1000;
-  const fuseCost = 1 + (fusePrice * fuse) / 100;
-  const salvoCost = 1 + salvoPrice * (Math.sqrt(pieces) - 1);
-  const lifetimeCost = 1 + lifetimePrice * Math.max(0, lifetime - FREE_LIFETIME);
+  const { minSpeed, lag, speedPrice } = rules;
+  const costs = costsOf(airframe, pieces, rules);
   // Where speed has a price, a rocket must not launch slowly and then accelerate for nothing.
-  const maxSpeed = speedPrice > 0 ? speed : rules.maxSpeed;
-  const limits = { maxAccel: rules.maxAccel / salvoCost / lifetimeCost, minSpeed, maxSpeed, lag };
-  return { ...airframe, pieces, warhead: SHOT_DAMAGE / speedCost / fuseCost / pieces, limits };
+  const maxSpeed = speedPrice > 0 ? airframe.speed : rules.maxSpeed;
+  const limits = { maxAccel: rules.maxAccel / costs.salvo / costs.lifetime, minSpeed, maxSpeed, lag };
+  return { ...airframe, pieces, warhead: SHOT_DAMAGE / costs.speed / costs.fuse / pieces, limits };
 }
 
 export function grantAirframe(asked: Airframe, rules: Rules): GrantedAirframe {

@@ -19,7 +19,21 @@ export interface MatchOptions {
 }
 
 /** Bots are given mods in this order, so that even a small match shows guidance laws that look different. */
-export const BOT_MODS = ["quake3", "pronav", "swarm", "ut2004", "pathfinder", "lead", "ut2004-seeker", "dumbfire"];
+export const BOT_MODS = [
+  "quake3",
+  "pronav",
+  "swarm",
+  "cluster",
+  "mine",
+  "tracker",
+  "bouncer",
+  "ut2004",
+  "wire",
+  "pathfinder",
+  "lead",
+  "ut2004-seeker",
+  "dumbfire",
+];
 /** Seats alternate between the teams. */
 export const TEAMS = ["Blue", "Orange"] as const;
 export const CALL_SIGNS = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];

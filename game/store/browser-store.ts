@@ -13,6 +13,7 @@ import {
 } from "#runtime";
 import { type BrowserMod, type BrowserRecord, parseRecord } from "./browser-format.ts";
 import { isEdited } from "./receipts.ts";
+import { looksShipped } from "./shipped.ts";
 import { ModStore, StaleStoreError, type StoreChange, type StoredMod } from "./store.ts";
 
 /** One value in the browser's storage. */
@@ -44,8 +45,11 @@ const digestOf = (mod: PackedMod | undefined): string =>
  */
 function isSuperseded(copy: BrowserMod, published: PackedMod | undefined): boolean {
   if (!published || !copy.receipt || isEdited(copy, copy.receipt)) return false;
-  if (copy.shadows !== undefined) return copy.shadows !== digestOf(published);
-  return isNewer(compileMod(sourceOfPacked(published)), compileMod(sourceOfPacked(copy)));
+  if (copy.shadows) return copy.shadows !== digestOf(published);
+  const latest = compileMod(sourceOfPacked(published));
+  // A newer game may ship a mod with the id of one that the visitor has. That is another mod, and not an update.
+  if (looksShipped(copy.id, latest.manifest.name)) return false;
+  return copy.shadows !== undefined || isNewer(latest, compileMod(sourceOfPacked(copy)));
 }
 
 const signatureOfAll = ({ mods }: BrowserRecord): string => mods.map((mod) => `${mod.id} ${digestOf(mod)}`).join();

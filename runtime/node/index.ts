@@ -9,4 +9,4 @@ export {
   readMod,
   signatureOf,
 } from "./read-mods.ts";
-export { ModWatcher } from "./watch-mods.ts";
+export { ModWatcher, type WatchOptions } from "./watch-mods.ts";

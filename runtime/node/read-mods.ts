@@ -110,16 +110,21 @@ function listEntry(folder: string, name: string): ModListing | undefined {
   };
 }
 
-/** Returns the listings, keyed by mod id. A folder that does not exist has no mods. */
-export function listMods(folder: string): Map<string, ModListing> {
+/**
+ * Returns the listings, keyed by mod id. A folder that does not exist has no mods.
+ * @param replaceable The locations of the mods that give way to another with their id, where two would be a mistake.
+ */
+export function listMods(folder: string, replaceable: readonly string[] = []): Map<string, ModListing> {
   const listings = new Map<string, ModListing>();
   for (const name of namesIn(folder)) {
     const entry = listEntry(folder, name);
     if (!entry) continue;
     const duplicate = listings.get(entry.id);
-    const problem = duplicate
-      ? `Both ${relative(folder, duplicate.location)} and ${name} have this id. Rename or remove one.`
-      : entry.problem;
+    if (duplicate && replaceable.includes(entry.location)) continue;
+    const problem =
+      duplicate && !replaceable.includes(duplicate.location)
+        ? `Both ${relative(folder, duplicate.location)} and ${name} have this id. Rename or remove one.`
+        : entry.problem;
     listings.set(entry.id, { ...entry, problem });
   }
   return listings;
@@ -180,6 +185,6 @@ export function readMod(listing: ModListing): CompiledMod {
 }
 
 /** A mod in a later folder overrides a mod with the same id in an earlier folder. */
-export function listModsIn(folders: readonly string[]): Map<string, ModListing> {
-  return new Map(folders.flatMap((folder) => [...listMods(folder)]));
+export function listModsIn(folders: readonly string[], replaceable?: readonly string[]): Map<string, ModListing> {
+  return new Map(folders.flatMap((folder) => [...listMods(folder, replaceable)]));
 }

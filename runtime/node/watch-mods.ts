@@ -21,6 +21,8 @@ export interface WatchOptions {
   readonly poll?: boolean;
   /** Selects the files whose changes count as a save. Default: the mod's code. */
   readonly isWatched?: (path: string) => boolean;
+  /** As for `listMods`. */
+  readonly replaceable?: readonly string[];
   /** Called with all the zips in the last folder, whenever they have changed and then stopped changing. */
   readonly onZips?: ((zips: CopiedZip[]) => void) | undefined;
 }
@@ -58,6 +60,7 @@ export class ModWatcher {
   /** The changes that have been seen but not yet reported, each with the time since which it has been stable. */
   private pending = new Map<string, { next: Known | undefined; since: number }>();
   private readonly onZips: WatchOptions["onZips"];
+  private readonly replaceable: WatchOptions["replaceable"];
   private zips = { seen: "[]", since: 0, reported: "[]" };
   private watcher: FSWatcher | undefined;
   private debounceTimer: NodeJS.Timeout | undefined;
@@ -67,11 +70,13 @@ export class ModWatcher {
   constructor(
     private readonly folders: readonly string[],
     private readonly onChange: (changes: ModChange[]) => void,
-    { poll = false, isWatched = isCodeFile, onZips }: WatchOptions = {},
+    { poll = false, isWatched = isCodeFile, onZips, replaceable }: WatchOptions = {},
   ) {
     this.onZips = onZips;
+    this.replaceable = replaceable;
     this.stamp = (listing) => listing && signatureOf(listing, isWatched);
-    for (const [id, listing] of listModsIn(folders)) this.known.set(id, { listing, mod: readMod(listing) });
+    for (const [id, listing] of listModsIn(folders, replaceable))
+      this.known.set(id, { listing, mod: readMod(listing) });
     this.linked = this.link();
     if (!poll) this.listen();
     this.pollTimer = setInterval(
@@ -124,7 +129,7 @@ export class ModWatcher {
     this.debounceTimer = undefined;
     const now = performance.now();
     if (this.onZips) this.checkZips(now, this.onZips);
-    const listings = listModsIn(this.folders);
+    const listings = listModsIn(this.folders, this.replaceable);
     const earlier = this.pending;
     this.pending = new Map();
     let wait = 0;

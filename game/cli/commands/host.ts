@@ -1,6 +1,6 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { isIP } from "node:net";
-import { InputError, loadEngine, type ModChange, ModWatcher } from "#runtime";
+import { InputError, loadEngine, type ModChange } from "#runtime";
 import { Clock } from "../../net/clock.ts";
 import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
 import { acceptGuests } from "../../net/server/handshake.ts";
@@ -102,7 +102,7 @@ export default async function host(options: HostOptions): Promise<void> {
     room.changeMods(changes);
     log.report(changes);
   };
-  const watcher = new ModWatcher(store.folders, onChange, { poll: options.poll === true });
+  const watcher = store.watch(onChange, { poll: options.poll === true });
   const log = new ReloadLog(store, watcher.mods);
   const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
   router.sockets.set(MATCH_PATH, acceptGuests(engine, tokens, room.admit.bind(room)));

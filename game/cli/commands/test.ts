@@ -1,4 +1,4 @@
-import { type Engine, InputError, loadEngine, ModWatcher, tryLoad } from "#runtime";
+import { type Engine, InputError, loadEngine, tryLoad } from "#runtime";
 import { trialsFor, unmetExpectations } from "../../lab/expectations.ts";
 import { withRuleset } from "../../lab/scenario.ts";
 import { runTrial, summarise } from "../../lab/trials.ts";
@@ -76,7 +76,7 @@ export default async function test(
     reportingBadInput(() => testMods(engine, names, options));
     print("Watching for saves. Ctrl-C stops.\n", "dim");
   };
-  const watcher = new ModWatcher(new DiskStore(options).folders, runOnce, {
+  const watcher = new DiskStore(options).watch(runOnce, {
     isWatched: (path) => !path.endsWith(".md"),
     poll: options.poll === true,
   });

@@ -59,7 +59,7 @@ export function showBudgetMeters(panel: HTMLElement): void {
     const inUse = mods.filter(({ id, status, rockets }) => status === "running" && (rockets > 0 || id === chosen));
     // The chosen mod comes first, so that its line does not jump about.
     inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
-    setChildren(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.opsPerTick ?? 0)));
+    setChildren(meters, ...inUse.slice(0, MAX_METERS).map((mod) => meterRow(mod, arena?.rules.opsPerTick ?? 0)));
 
     const quarantined = mods.filter(({ status }) => status === "quarantined").slice(0, MAX_METERS);
     const key = [quarantined.map(({ id, quarantine }) => [id, quarantine]), session.can.configureMods];

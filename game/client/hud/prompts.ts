@@ -6,15 +6,16 @@ import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 
 const FLASH_MS = 450;
+const REMINDERS = ["dash", "gun", "trigger", "flare"];
 
 /** Shows the few controls that a newcomer tends to forget. The menu lists all of them. */
 export function showHelp(line: HTMLElement, helpTip: () => string): void {
   onChange(() => {
     const { keys } = settings.current;
-    renderIfChanged(line, [keys, helpTip()], () => [
-      ...controlsHelp(keys)
-        .slice(2, 5)
-        .flatMap(([names, meaning]) => [...names, ` ${meaning} · `]),
+    renderIfChanged(line, [keys, session.hasFlares, helpTip()], () => [
+      ...Object.entries(controlsHelp(keys, session.hasFlares))
+        .filter(([name]) => REMINDERS.includes(name))
+        .flatMap(([, [names, meaning]]) => [...names, ` ${meaning} · `]),
       helpTip(),
     ]);
   });

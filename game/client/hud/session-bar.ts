@@ -1,6 +1,6 @@
 /** Names the current range or replay, and has the playback controls for a replay. */
 
-import { toSeconds } from "../../sim/rules.ts";
+import { RULESET_NAMES, toSeconds } from "../../sim/rules.ts";
 import { button, div, element, header, renderIfChanged, setChildren, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { playback } from "../state/playback.ts";
@@ -17,6 +17,11 @@ export function showSessionBar(bar: HTMLElement): void {
   const slider = element("input", { type: "range", min: "0", ariaLabel: "Seek" });
   slider.oninput = (): unknown => session.runner.seek(slider.valueAsNumber);
   slider.onpointerup = (): void => slider.blur();
+  const rulesets = element("select", { ariaLabel: "Range rules" }, ...RULESET_NAMES.map((name) => new Option(name)));
+  rulesets.onchange = (): void => {
+    void session.runner.setRangeRuleset(RULESET_NAMES[rulesets.selectedIndex] ?? "classic");
+    rulesets.blur();
+  };
   const pause = button("Pause", () => playback.setPaused(!playback.isPaused), { title: "P" });
   const transport = div(
     "row",
@@ -32,6 +37,7 @@ export function showSessionBar(bar: HTMLElement): void {
     bar,
     header(
       title,
+      rulesets,
       button("Back to the match", () => playback.resumeMatch()),
     ),
     problem,
@@ -42,6 +48,9 @@ export function showSessionBar(bar: HTMLElement): void {
     const mode = session.arena?.mode;
     bar.hidden = !mode || mode.type === "match";
     transport.hidden = !session.can.seek;
+    rulesets.hidden = mode?.type !== "range";
+    // Setting the value of an open list would undo the choice that is being made in it.
+    if (mode?.type === "range" && document.activeElement !== rulesets) rulesets.value = mode.ruleset;
     const why = mode?.type === "range" && mode.problem;
     renderIfChanged(problem, why, () => [why && `${why} The range waits for your next change.`]);
     pause.ariaPressed = String(playback.isPaused);

@@ -1,5 +1,5 @@
 /** Key bindings. They use `KeyboardEvent.code`, the physical position, so WASD works on any keyboard layout. */
-import { keysOf } from "#runtime";
+import { keysOf, recordFrom } from "#runtime";
 
 export const ACTIONS = {
   up: { label: "Move up", key: "KeyW" },
@@ -40,13 +40,28 @@ export function modNumberOf(code: string): number | undefined {
   return Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]) || undefined;
 }
 
-export function keyOf(bindings: Bindings, action: Action): string {
-  const code = bindings[action];
-  return code !== undefined && canBind(code) ? code : ACTIONS[action].key;
+/** Whether the key turns the mod bar's page, unless it is bound to an action. */
+export const isPageKey = (code: string): boolean => code === "Digit0" || code === "Numpad0";
+
+const SPARE_KEYS = [..."TVXZYUIJKLNORCEFGHQBMPWASD"].map((letter) => `Key${letter}`);
+
+/** A player may have given a newer action's default key to an older action. The newer one then takes a spare key. */
+function allKeys(bindings: Bindings): Record<Action, string> {
+  const chosen = recordFrom(ACTION_NAMES, (action) => (canBind(bindings[action] ?? "") ? bindings[action] : undefined));
+  const taken = Object.values(chosen);
+  const inUse = ACTION_NAMES.map((action) => chosen[action] ?? ACTIONS[action].key);
+  const spare = SPARE_KEYS.filter((code) => !inUse.includes(code));
+  return recordFrom(ACTION_NAMES, (action) => {
+    const { key } = ACTIONS[action];
+    return chosen[action] ?? (taken.includes(key) ? (spare.shift() ?? key) : key);
+  });
 }
 
+export const keyOf = (bindings: Bindings, action: Action): string => allKeys(bindings)[action];
+
 export function actionOf(bindings: Bindings, code: string): Action | undefined {
-  return ACTION_NAMES.find((action) => keyOf(bindings, action) === code) ?? ARROWS[code];
+  const keys = allKeys(bindings);
+  return ACTION_NAMES.find((action) => keys[action] === code) ?? ARROWS[code];
 }
 
 export function keyLabel(bindings: Bindings, action: Action): string {
@@ -68,6 +83,7 @@ export function sideEffectOf(before: Bindings, action: Action, code: string): st
   const key = keyLabel(after, action);
   if (other && other !== action)
     return `${key} was for "${ACTIONS[other].label}", which is now on ${keyLabel(after, other)}.`;
+  if (isPageKey(code)) return `${key} no longer turns the mod bar's page. Its last button still does.`;
   const number = modNumberOf(code);
   return number ? `${key} no longer chooses mod ${number}. The wheel and the mod bar still do.` : "";
 }

@@ -12,7 +12,7 @@ import { playback } from "../state/playback.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
-import { type Action, actionOf, modNumberOf } from "./bindings.ts";
+import { type Action, actionOf, isPageKey, modNumberOf } from "./bindings.ts";
 import { isTextField } from "./focus.ts";
 import { type PadState, readGamepad } from "./gamepad.ts";
 
@@ -104,6 +104,7 @@ export class Controls {
       this.held.set(code, action);
       if (!event.repeat || action === "step" || action === "back") ON_PRESS[action]?.();
     } else if (numbered) selection.select(numbered.id);
+    else if (isPageKey(code)) selection.turnPage();
     else if (code !== "Escape") return;
     else if (following.ghosts || following.rocket) following.clear();
     else this.openMenu();

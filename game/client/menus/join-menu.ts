@@ -94,6 +94,7 @@ export class JoinMenu {
       tagline: "Every rocket is flown by one of the host's mods, which can change while you play.",
       start: this.buttons,
       options: div("options", field, this.invitations, this.people),
+      hasFlares: () => session.hasFlares,
       openMods: this.openMods,
     });
   }

@@ -2,6 +2,7 @@
 
 import { BOT_MODS, MAX_BOTS, type MatchOptions, MODES, setupFor } from "../../sim/game-modes.ts";
 import { MAPS } from "../../sim/map.ts";
+import { RULESET_NAMES, type RulesetName } from "../../sim/rules.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
@@ -10,7 +11,7 @@ import { saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
-import { selection } from "../state/selection.ts";
+import { isOwn, selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { type Settings, settings } from "../state/settings.ts";
 import { openEndScreen } from "./end-screen.ts";
@@ -23,6 +24,11 @@ const MODE_LABELS: Record<MatchOptions["mode"], string> = {
   teams: "Team deathmatch",
   spectate: "Watch mods fight",
   practice: "Practice, no limits",
+};
+
+const RULESET_LABELS: Record<RulesetName, string> = {
+  classic: "Classic",
+  advanced: "Advanced: noise, lag, flares",
 };
 
 type Options = Settings["match"];
@@ -64,7 +70,7 @@ export class MainMenu {
     if (chosen && "error" in chosen) notice.show("bad", chosen.error);
     const shipped = BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
     // The player watches to see how their own mods do, so those mods are assigned to the bots first.
-    const own = selection.weapons.map(({ id }) => id).filter((id) => !BOT_MODS.includes(id) && id !== "interceptor");
+    const own = selection.weapons.filter(isOwn).map(({ id }) => id);
     const mods =
       options.mode === "spectate" ? [...new Set([selection.selected?.id ?? [], own, shipped].flat())] : shipped;
     // A ceasefire that is left over from practice would spoil a match that keeps score.
@@ -78,6 +84,7 @@ export class MainMenu {
   private optionsForm(): HTMLElement[] {
     const fields: [keyof Options, string, Choices][] = [
       ["mode", "Mode", MODES.map((mode) => [mode, MODE_LABELS[mode]])],
+      ["ruleset", "Rules", RULESET_NAMES.map((name) => [name, RULESET_LABELS[name]])],
       ["map", "Map", this.maps.map(({ name }) => [name, name])],
       ["skill", "Skill", SKILLS.map((skill) => [skill, skill])],
       ["bots", "Bots", Array.from({ length: MAX_BOTS }, (_, index) => [index + 1, String(index + 1)])],
@@ -116,6 +123,7 @@ export class MainMenu {
         results && session.arena?.mode.type === "match" && button("Last results", () => showResults(results)),
       ),
       options: this.form,
+      hasFlares: () => settings.current.match.ruleset === "advanced",
       openMods: this.openMods,
     });
   }

@@ -11,21 +11,22 @@ export interface MenuParts {
   /** The row of big buttons. */
   readonly start: HTMLElement;
   readonly options: Child;
+  readonly hasFlares: () => boolean;
   readonly openMods: () => void;
 }
 
-export function openMenuScreen({ tagline, start, options, openMods }: MenuParts): HTMLDialogElement {
+export function openMenuScreen({ tagline, start, options, hasFlares, openMods }: MenuParts): HTMLDialogElement {
   const help = element("dl");
   const showHelp = (): void =>
     setChildren(
       help,
-      ...controlsHelp(settings.current.keys).flatMap(([keys, meaning]) => [
+      ...Object.values(controlsHelp(settings.current.keys, hasFlares())).flatMap(([keys, meaning]) => [
         element("dt", {}, ...keys),
         element("dd", {}, meaning),
       ]),
     );
   showHelp();
-  return openDialog(
+  const dialog = openDialog(
     "menu-screen",
     element("h1", {}, "Rocket", element("span", {}, "think")),
     hint(tagline),
@@ -36,4 +37,7 @@ export function openMenuScreen({ tagline, start, options, openMods }: MenuParts)
       button("Settings", () => openSettings().addEventListener("close", showHelp)),
     ),
   );
+  // Choosing a ruleset changes which controls there are.
+  dialog.addEventListener("change", showHelp);
+  return dialog;
 }

@@ -4,6 +4,7 @@ import { inMiB, isSourceName, isZip, MAX_PACK_BYTES } from "#runtime";
 import { MAX_REPLAY_BYTES } from "../../replay/format.ts";
 import { FEED_PATH, SITE_META } from "../../server/api.ts";
 import { MODES } from "../../sim/game-modes.ts";
+import { RULESET_NAMES } from "../../sim/rules.ts";
 import { onDialogsChanged, topDialog } from "../dialogs.ts";
 import { byId } from "../dom.ts";
 import { Lab } from "../lab.ts";
@@ -23,6 +24,7 @@ import { showLabControls } from "../workbench/lab-controls.ts";
 import type { PageMode } from "./page-mode.ts";
 
 const query = new URLSearchParams(location.search);
+const askedRuleset = RULESET_NAMES.find((name) => name === query.get("ruleset"));
 
 /** Opens the main menu, unless the URL has `?mode=`, `?range=` or `?replay`. */
 function openFirstMatch(menu: MainMenu): void {
@@ -62,7 +64,7 @@ function openFromQuery(lab: Lab): void {
   const modsArrived = new Promise((resolve) => session.on("mods", ({ mods }) => mods.length > 0 && resolve(mods)));
   void Promise.all([modsArrived, lab.fetchScenarios()]).then(() => {
     const range = query.get("range");
-    if (range !== null) lab.openRange(range);
+    if (range !== null) lab.openRange(range, askedRuleset);
     else if (query.has("replay")) void lab.openServedReplay();
   });
 }
@@ -71,6 +73,7 @@ export function playLocally(): PageMode {
   const lab = new Lab();
   const site = document.querySelector(`meta[name="${SITE_META}"]`) ? new SitePacks() : undefined;
   if (site) settings.useSite(SITE_PATH);
+  if (askedRuleset) settings.update(({ match }) => ({ match: { ...match, ruleset: askedRuleset } }));
   const offers = new PackOffers(site ?? serverPacks);
   const openFile = async (file: File): Promise<void> => {
     if (file.size > MAX_REPLAY_BYTES)

@@ -8,7 +8,7 @@ import { following } from "../state/following.ts";
 import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
-import { type DrawContext, drawPlayers, drawRockets } from "./bodies.ts";
+import { type DrawContext, drawFlares, drawPlayers, drawRockets } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
 import { drawDebugShapes, drawGhosts } from "./debug-draw.ts";
 import { Explosions } from "./explosions.ts";
@@ -16,6 +16,7 @@ import { drawLockDetector, drawPickups, Feedback } from "./feedback.ts";
 import { Labels } from "./labels.ts";
 import { drawMinimap } from "./minimap.ts";
 import { PALETTE, seatColors } from "./palette.ts";
+import { SeekerOverlay } from "./seeker-overlay.ts";
 import { ShapeLayer } from "./shape-layer.ts";
 import { drawTerrain } from "./terrain.ts";
 import { Trails } from "./trails.ts";
@@ -40,6 +41,7 @@ class ArenaScene extends Phaser.Scene {
   private readonly trails = new Trails();
   private readonly explosions = new Explosions();
   private readonly feedback = new Feedback();
+  private readonly seekerOverlay = new SeekerOverlay();
   private drawings: readonly Drawing[] = [];
   private frameArrivedAt = 0;
   private terrain!: Phaser.GameObjects.Graphics;
@@ -62,6 +64,7 @@ class ArenaScene extends Phaser.Scene {
       this.trails.record(frame);
       this.explosions.record(frame);
       this.feedback.record(frame);
+      this.seekerOverlay.record(frame);
       this.drawings = frame.drawings ?? this.drawings;
     });
   }
@@ -128,6 +131,8 @@ class ArenaScene extends Phaser.Scene {
     drawDebugShapes(view, this.drawings);
     if (following.ghosts) drawGhosts(view, following.ghosts);
     drawPlayers(view);
+    drawFlares(view);
+    this.seekerOverlay.draw(view);
     drawRockets(view, following.rocket);
     this.explosions.draw(view.shapes, now, isMotionReduced);
     this.feedback.draw(view, now);

@@ -80,6 +80,7 @@ const FLAME = { base: -7, tip: -19, size: 3 };
 const HULL = { base: -9, tip: 8, size: 6 };
 /** With more rockets than this, rockets are drawn smaller, so that each can still be made out. */
 const MAX_FULL_SIZE_ROCKETS = 200;
+const PULSE_TICKS = 110;
 
 function drawPart(
   { shapes, colors, frame: { rockets }, zoom, interpolationSeconds }: DrawContext,
@@ -90,7 +91,8 @@ function drawPart(
   for (let row = 0; row < rockets.length; row += ROCKET.length) {
     const vx = rockets[row + ROCKET.vx] as number;
     const vy = rockets[row + ROCKET.vy] as number;
-    const scale = size / (Math.sqrt(vx * vx + vy * vy) || 1);
+    if (vx === 0 && vy === 0) continue;
+    const scale = size / Math.sqrt(vx * vx + vy * vy);
     const at = shapes.add();
     const { numbers } = shapes;
     numbers[at + SHAPE.x] = (rockets[row + ROCKET.x] as number) + vx * (part.base * scale - interpolationSeconds);
@@ -105,6 +107,28 @@ function drawPart(
   }
 }
 
+/** A stuck rocket is a disc in its owner's colour, inside a ring that pulses so that it is noticed. */
+function drawStuckRocket({ shapes, colors, frame: { rockets, tick }, zoom }: DrawContext, row: number): void {
+  const [x = 0, y = 0] = rockets.subarray(row + ROCKET.x);
+  const color = colors[rockets[row + ROCKET.seat] ?? 0] ?? PALETTE.white;
+  const size = 7 * Math.max(1, 0.75 / zoom);
+  const phase = (tick % PULSE_TICKS) / PULSE_TICKS;
+  const reach = size * (1.3 + 2 * phase);
+  shapes.ring(x, y, 0, size, color, 1);
+  shapes.ring(x, y, 0, size * 0.45, PALETTE.flame, 1);
+  shapes.ring(x, y, reach, reach + size / 4, color, 0.9 * (1 - phase));
+}
+
+export function drawFlares({ shapes, colors, frame, interpolationSeconds }: DrawContext): void {
+  for (const flare of frame.flares) {
+    const [x, y] = [flare.x - flare.vx * interpolationSeconds, flare.y - flare.vy * interpolationSeconds];
+    shapes.stroke(x, y, x - flare.vx * 0.15, y - flare.vy * 0.15, 5, 0, PALETTE.flame, 0.5);
+    shapes.ring(x, y, 0, PLAYER_RADIUS * 1.3, colors[flare.seat] ?? PALETTE.white, 0.25);
+    shapes.ring(x, y, 0, 9, PALETTE.flame, 0.6);
+    shapes.ring(x, y, 0, 5, PALETTE.white, 1);
+  }
+}
+
 export function drawRockets(view: DrawContext, followed: number): void {
   const { shapes, zoom, interpolationSeconds } = view;
   const { rockets } = view.frame;
@@ -113,6 +137,7 @@ export function drawRockets(view: DrawContext, followed: number): void {
   const locks = new Map<number, number>();
   for (let row = 0; row < rockets.length; row += ROCKET.length) {
     locks.set((rockets[row + ROCKET.lock] as number) | 0, (rockets[row + ROCKET.color] as number) | 0);
+    if (rockets[row + ROCKET.vx] === 0 && rockets[row + ROCKET.vy] === 0) drawStuckRocket(view, row);
     if (rockets[row + ROCKET.id] !== followed) continue;
     const [x = 0, y = 0, vx = 0, vy = 0] = rockets.subarray(row + ROCKET.x);
     shapes.ring(

@@ -19,7 +19,7 @@ function strokePath({ graphics }: DrawContext, numbers: readonly number[], from 
   graphics.strokePath();
 }
 
-function drawCone({ graphics, zoom }: DrawContext, numbers: readonly number[], color: number): void {
+export function drawCone({ graphics, zoom }: DrawContext, numbers: readonly number[], color: number): void {
   const [x = 0, y = 0, dx = 0, dy = 0, range = 0, halfAngle = 0] = numbers;
   const half = Math.min(Math.abs(halfAngle), Math.PI - 1e-3);
   const [from, to] = [Math.atan2(dy, dx) - half, Math.atan2(dy, dx) + half];

@@ -7,8 +7,10 @@ const LIFE_TICKS = 45;
 const MAX_SHOWN = 100;
 const FULL_STRENGTH_UP_TO = 16;
 const SPARKS = 9;
-/** A rocket that is shot down does not explode, and only pops. */
 const POP_RADIUS = 28;
+
+/** A rocket that is shot down or splits does not explode, and only pops. */
+export const isPop = ({ reason }: Blast): boolean => reason === "shot-down" || reason === "split";
 
 export class Explosions {
   private blasts: { blast: Blast; tick: number }[] = [];
@@ -35,7 +37,7 @@ export class Explosions {
     for (const { blast, tick } of this.blasts) {
       const { x, y, color, rocket } = blast;
       const left = 1 - Math.max(0, now - tick) / LIFE_TICKS;
-      const radius = (blast.reason === "shot-down" ? POP_RADIUS : BLAST_RADIUS) * (1 - 0.9 * left ** 4);
+      const radius = (isPop(blast) ? POP_RADIUS : BLAST_RADIUS) * (1 - 0.9 * left ** 4);
       const edge = 0.5 + 2 * left;
       shapes.ring(x, y, 0, radius, color, 0.3 * left * left * strength);
       shapes.ring(x, y, radius - edge, radius + edge, color, 0.8 * left * strength);

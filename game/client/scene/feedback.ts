@@ -7,7 +7,7 @@ import { secondsBetweenBeeps } from "../sound.ts";
 import type { DrawContext } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";
 
-const LIFE_TICKS = { burst: 14, dash: 30, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
+const LIFE_TICKS = { burst: 14, dash: 30, flare: 20, rebound: 16, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
 const MAX_SHOWN = 100;
 const MERGE_DAMAGE_TICKS = 40;
 const SHAKE = { ticks: 25, unitsPerDamage: 0.12 };
@@ -64,6 +64,8 @@ export class Feedback {
       const { x, y } = effect;
       if (effect.type === "burst")
         graphics.lineStyle(1 + 6 * (1 - age), PALETTE.flame, 1 - age).lineBetween(x, y, effect.to.x, effect.to.y);
+      else if (effect.type === "rebound")
+        graphics.lineStyle(2 / zoom, PALETTE.flame, 1 - age).strokeCircle(x, y, 4 + 14 * age);
       else if (effect.type === "hurt" && (arena.you === null || effect.by === arena.you || effect.seat === arena.you)) {
         labels.write(
           `−${Math.round(effect.damage)}`,
@@ -71,7 +73,7 @@ export class Feedback {
           effect.seat === arena.you ? PALETTE.danger : PALETTE.white,
           34 + 26 * age,
         );
-      } else if (effect.type !== "hurt" && effect.type !== "launch") {
+      } else if (effect.type !== "hurt" && "seat" in effect) {
         const color = effect.type === "heal" ? PALETTE.health : (colors[effect.seat] ?? PALETTE.white);
         graphics
           .lineStyle(((effect.type === "kill" ? 6 : 3) * (1 - age)) / zoom, color, 1 - age)

@@ -12,6 +12,7 @@ export const PALETTE = {
   flame: 0xffe9b0,
   health: 0x6fe3a5,
   danger: 0xff5f56,
+  belief: 0xff9ff3,
   before: 0x93a1bd,
   after: 0xffffff,
 } as const;

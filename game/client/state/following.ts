@@ -19,7 +19,10 @@ class FollowingStore {
   private nextRefly: ReflyRequest | undefined;
 
   constructor() {
-    session.on("frame", ({ frame }) => this.detectNewShot(frame));
+    session.on("frame", ({ frame }) => {
+      this.followThroughSplit(frame);
+      this.detectNewShot(frame);
+    });
     session.on("refly", ({ request }) => this.refly(request));
     session.on("arena", () => {
       this.newestShot = 0;
@@ -42,17 +45,25 @@ class FollowingStore {
     this.follow(0);
   }
 
+  private followThroughSplit({ blasts }: Frame): void {
+    const fragments = blasts.find(({ rocket }) => rocket === this.rocket)?.fragments ?? [];
+    const middle = fragments[fragments.length >> 1];
+    if (middle) this.follow(middle);
+  }
+
   /** Detects a new shot by the player or the range. Rockets are in id order, so the search runs backwards. */
-  private detectNewShot({ rockets }: Frame): void {
+  private detectNewShot({ rockets, blasts }: Frame): void {
     const { arena } = session;
+    const fragments = blasts.flatMap((blast) => blast.fragments ?? []);
     let newest = 0;
     for (let row = rockets.length - ROCKET.length; row >= 0 && newest === 0; row -= ROCKET.length) {
       const id = rockets[row + ROCKET.id] ?? 0;
       if (id <= this.newestShot) break;
+      if (fragments.includes(id)) continue;
       if (arena?.mode.type === "range" || rockets[row + ROCKET.seat] === arena?.you) newest = id;
     }
+    this.newestShot = Math.max(this.newestShot, newest, fragments.at(-1) ?? 0);
     if (newest === 0) return;
-    this.newestShot = newest;
     // Start the worker early, so that the first save after a shot does not wait for the worker to boot.
     if (session.can.refly) this.startReflyWorker();
     if (this.ghosts) this.showGhosts(undefined);

@@ -1,9 +1,15 @@
 import type { ModReport } from "#runtime";
+import { looksShipped, SHIPPED_IDS } from "../../store/shipped.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
 /** One mod for each of the number keys 1 to 9. */
 const MODS_PER_PAGE = 9;
+
+/** Whether the mod was written or installed by the user, or by whoever hosts the match or the site. */
+export const isOwn = ({ id, name }: ModReport): boolean => !looksShipped(id, name);
+
+const placeOnBar = (mod: ModReport): number => (isOwn(mod) ? -1 : SHIPPED_IDS.indexOf(mod.id));
 
 /** Which mod the player fires. */
 class SelectionStore {
@@ -19,9 +25,9 @@ class SelectionStore {
     });
   }
 
-  /** The mods that can be fired. */
+  /** The mods that can be fired: the user's own, and then the shipped ones. */
   get weapons(): ModReport[] {
-    return session.mods.filter(({ isLibrary }) => !isLibrary);
+    return session.mods.filter(({ isLibrary }) => !isLibrary).sort((a, b) => placeOnBar(a) - placeOnBar(b));
   }
 
   get selected(): ModReport | undefined {
@@ -34,6 +40,18 @@ class SelectionStore {
     const { weapons, selected } = this;
     const first = selected ? Math.floor(weapons.indexOf(selected) / MODS_PER_PAGE) * MODS_PER_PAGE : 0;
     return weapons.slice(first, first + MODS_PER_PAGE);
+  }
+
+  /** The mods on the page after this one. After the last page comes the first. */
+  get nextPage(): ModReport[] {
+    const { weapons, page } = this;
+    const first = (weapons.indexOf(page[0] as ModReport) + page.length) % weapons.length;
+    return page.length < weapons.length ? weapons.slice(first, first + MODS_PER_PAGE) : [];
+  }
+
+  turnPage(): void {
+    const [first] = this.nextPage;
+    if (first) this.select(first.id);
   }
 
   select(mod: string): void {

@@ -32,6 +32,10 @@ class SessionClient {
     worker.onmessage = ({ data }): unknown => data.type && this.receive(data);
   }
 
+  get hasFlares(): boolean {
+    return (this.arena?.rules.flareLifetime ?? 0) > 0;
+  }
+
   startWorker(name: WorkerName): Worker {
     const worker = new GameWorker({ name });
     worker.onerror = ({ message }): void =>

@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import { paramValueSchema } from "#runtime";
 import { MAX_BOTS, MODES } from "../../sim/game-modes.ts";
+import { RULESET_NAMES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { notifyChange } from "./changes.ts";
 
@@ -14,6 +15,7 @@ const integerIn = (min: number, max: number): v.GenericSchema<number> =>
 
 const matchSchema = v.object({
   mode: v.fallback(v.picklist(MODES), "deathmatch"),
+  ruleset: v.fallback(v.picklist(RULESET_NAMES), "classic"),
   map: v.fallback(v.string(), "courtyard"),
   skill: v.fallback(v.picklist(SKILLS), "normal"),
   bots: v.fallback(integerIn(1, MAX_BOTS), 3),

@@ -31,7 +31,7 @@ class Inspector {
     this.firstAge = first.age;
     this.latest = first;
     const series = (["commanded", "achieved"] as const).map((label) => ({ label, color: COLORS[label] }));
-    this.accel = new Graph("Accel", series, 2 * (session.arena?.maxAccel ?? 0));
+    this.accel = new Graph("Accel", series, 2 * (session.arena?.rules.maxAccel ?? 0));
     setChildren(this.graphs, this.accel.element, this.ops.element);
     const title = h2(
       `Rocket ${first.rocket} · ${first.mod}`,
@@ -65,8 +65,10 @@ class Inspector {
 
   private draw(): void {
     this.isDrawDue = false;
-    const { age, speed, command } = this.latest;
-    this.summary.textContent = `${age.toFixed(2)} s · ${shortNumber(speed)} u/s · ${this.hasEnded ? "ended" : command}`;
+    const { age, speed, command, seeker } = this.latest;
+    const contacts = seeker && `${seeker.beliefs.length} in view`;
+    const parts = [`${age.toFixed(2)} s`, `${shortNumber(speed)} u/s`, this.hasEnded ? "ended" : command, contacts];
+    this.summary.textContent = parts.filter(Boolean).join(" · ");
     const from = Math.max(this.firstAge, age - LONGEST_WINDOW_SECONDS);
     for (const graph of [this.accel, this.ops, ...this.plots.values()]) graph.draw(from, Math.max(age, from + 1));
   }

@@ -1,10 +1,10 @@
 // The grid of walls and the tree of bodies must give exactly the results of a brute-force search.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BodyTree } from "../../../runtime/world/body-tree.ts";
 import { MISS, sweepRect } from "../../../runtime/world/geometry.ts";
+import { createRocket } from "../../../runtime/world/rocket.ts";
 import { angleOffNose, Scanner } from "../../../runtime/world/scan.ts";
-import { createRocket } from "../../../runtime/world/steering.ts";
+import { ExactView } from "../../../runtime/world/view.ts";
 import { WallGrid } from "../../../runtime/world/wall-grid.ts";
 
 // Round numbers make ties and exact touches common.
@@ -57,7 +57,7 @@ test("a scan through the tree finds what a sort of every body would, in the same
   let found = 0;
   const property = fc.property(places, scans, (bodies, questions) => {
     const rockets = bodies.map(([x, y, team], index) => ({ id: index + 1, x, y, team }));
-    const view = { world: { rockets, players: [], walls: [], bounds: null }, rockets: new BodyTree(rockets) };
+    const view = new ExactView({ rockets, players: [], walls: [], bounds: null });
     for (const [x, y, heading, { range, halfAngle, limit }] of questions) {
       const rocket = createRocket({ id: 999, owner: 1, team: "a", position: { x, y }, heading, speed: 1 });
       const distance = (body) => Math.sqrt((body.x - x) * (body.x - x) + (body.y - y) * (body.y - y));
