@@ -7,14 +7,33 @@ import { Scanner } from "../../runtime/world/scan.ts";
 import { WallGrid } from "../../runtime/world/wall-grid.ts";
 import { describeInBrowser } from "../support/browser.ts";
 import { shipped } from "../support/fly.ts";
-import { CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
-import { besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
+import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
+import { advancedMatch, besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
+
+let advanced;
+beforeAll(async () => {
+  advanced = await advancedMatch(ADVANCED_MODS);
+});
 
 test("a 60-second match has its pinned hash in Node", async () => {
   const { hash, launched, deaths, mods } = await minuteMatch(MINUTE_MODS);
   expect([launched > 60, deaths > 0, mods.flatMap(({ faults }) => faults)]).toEqual([true, true, []]);
   expect(hash).toBe("551379237c25f29e");
-  expect(mods.reduce((print, { ops }) => print.number(ops), new Hash().text(hash)).toString()).toBe(RULES_FINGERPRINT);
+  const print = new Hash().text(hash).text(advanced.hash);
+  for (const { ops } of [...mods, ...advanced.mods]) print.number(ops);
+  expect(print.toString()).toBe(RULES_FINGERPRINT);
+});
+
+test("an advanced match with splits, mines and flares has its pinned hash", () => {
+  const { hash, seen, mods } = advanced;
+  expect(seen).toEqual(expect.arrayContaining(["split", "isStuck", "bounces", "trigger", "flared", "killed"]));
+  expect([hash, mods.flatMap(({ faults }) => faults)]).toEqual(["ad404a766b4975be", []]);
+});
+
+test("that match is the same when it is restored from a snapshot at every tick", { tags: "long" }, async () => {
+  const restored = await advancedMatch(ADVANCED_MODS, 700, 1);
+  expect(restored.seen).toEqual(expect.arrayContaining(["split", "isStuck", "bounces", "flared"]));
+  expect(restored).toEqual(await advancedMatch(ADVANCED_MODS, 700));
 });
 
 test("a crowded match has its pinned hash", async () => {

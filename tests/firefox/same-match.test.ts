@@ -3,8 +3,8 @@ import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import { hostDuel, VERSIONS } from "../support/duel.ts";
 import { shipped } from "../support/fly.ts";
 import { GamePage, launchBrowser } from "../support/page.ts";
-import { CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
-import { besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
+import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
+import { advancedMatch, besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
 import { launchFirefox } from "./firefox.ts";
 
 let firefox;
@@ -31,6 +31,7 @@ async function expectSameEverywhere(trial, args, pick = (all) => all) {
 test.each([
   ["a minute's match", minuteMatch, MINUTE_MODS],
   ["a minute's match of every shipped mod", minuteMatch, Object.values(shipped)],
+  ["an advanced match with splits, mines and flares", advancedMatch, ADVANCED_MODS],
   ["a crowded match", crowdedMatch, CROWD_MODS],
 ])("%s has the same hash and op counts in Firefox, Chromium and Node", (_name, trial, mods) =>
   expectSameEverywhere(trial, [mods]),

@@ -11,15 +11,20 @@ import { ROOT } from "../support/folders.ts";
 
 /** The mean ops per call of a mod's most expensive hook, over the standard scenarios. */
 const CEILINGS = {
+  bouncer: 1,
+  cluster: 1,
   dumbfire: 280,
   interceptor: 780,
   lead: 520,
+  mine: 1,
   pathfinder: 1640,
   pronav: 620,
   quake3: 290,
   swarm: 740,
+  tracker: 1,
   ut2004: 330,
   "ut2004-seeker": 810,
+  wire: 1,
 };
 
 test.each(Object.keys(shipped))("%s stays under its ceiling", (id) => {

@@ -153,7 +153,11 @@ describe("rocket", () => {
       acceleration: { x: 0, y: 0 },
       aim: { x: 1000, y: 0 },
       salvo: { id: 2, index: 0, size: 1 },
-      limits: { maxAccel: 2000, minSpeed: 300, maxSpeed: 1500 },
+      fragment: { index: 0, size: 1, generation: 0 },
+      trigger: false,
+      isStuck: false,
+      bounces: 0,
+      limits: { maxAccel: 2000, minSpeed: 300, maxSpeed: 1500, lag: 0 },
     });
   });
 
@@ -249,6 +253,11 @@ describe("scan", () => {
       velocity: { x: 1, y: 2 },
       radius: 16,
       health: 125,
+      noise: { position: 0, velocity: 0 },
+      seenAt: 0,
+      facing: { x: 0, y: 1 },
+      isGunReady: true,
+      isDashReady: true,
       distance: 50,
       direction: { x: 0, y: -1 },
       angle: Math.PI / 2,

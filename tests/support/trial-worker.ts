@@ -37,6 +37,8 @@ const wanderer =
   guidance(`airframe: { salvo: 3, fuse: 40, speed: 500 }, state: () => ({ phase: 0 }), launch({ state }) { state.phase = Math.random() * 6; },
   tick({ rocket, state }) { rocket.accelerate(Vec.fromHeading(state.phase + Math.sin(rocket.age * 3) ** 3).scale(1500)); }`);
 
+export const ADVANCED_MODS = ["cluster", "mine", "bouncer", "wire", "tracker", "interceptor"].map((id) => shipped[id]);
+
 export const MINUTE_MODS = [
   shipped.quake3,
   shipped.ut2004,

@@ -1,6 +1,9 @@
 // Matches that are run in Node and in a browser's worker, from this one file, to compare the two.
+import { setupFor } from "../../game/sim/game-modes.ts";
+import { MAPS } from "../../game/sim/map.ts";
 import { Match } from "../../game/sim/match.ts";
 import { DEFAULT_RULES } from "../../game/sim/rules.ts";
+import { restoreMatch, saveMatch } from "../../game/sim/snapshot.ts";
 import { Random } from "../../runtime/common/hash.ts";
 import { loadEngine } from "../../runtime/sandbox/engine.ts";
 import { skirmish } from "./matches.ts";
@@ -38,6 +41,30 @@ export async function minuteMatch(mods) {
     deaths: match.seats.reduce((sum, { deaths }) => sum + deaths, 0),
     mods: verdicts(match),
   };
+  match.close();
+  return result;
+}
+
+/** Hard bots under the advanced rules, one for each mod. The match is restored from a snapshot every so often. */
+export async function advancedMatch(mods, ticks = 3000, snapshotEvery = 0) {
+  const engine = await loadEngine();
+  const options = { mode: "spectate", ruleset: "advanced", skill: "hard", bots: mods.length };
+  const ids = mods.map(({ source }) => source.id);
+  let match = new Match(engine, setupFor(options, MAPS.courtyard, ids, 16));
+  for (const mod of mods) match.apply({ type: "load", mod });
+  const seen = new Set();
+  while (match.tick < ticks) {
+    if (match.tick % 170 === 83) match.apply({ type: "load", mod: mods[match.tick % mods.length] });
+    match.step();
+    for (const { type, outcome } of match.events) seen.add(outcome?.reason ?? type);
+    for (const flag of ["isStuck", "bounces", "trigger"])
+      if (match.rockets.some((rocket) => rocket[flag])) seen.add(flag);
+    if (match.tick % snapshotEvery !== 0) continue;
+    const saved = structuredClone(saveMatch(match));
+    match.close();
+    match = restoreMatch(engine, saved);
+  }
+  const result = { hash: match.hash, seen: [...seen].sort(), mods: verdicts(match) };
   match.close();
   return result;
 }
@@ -110,5 +137,5 @@ export async function besideQuake3(quake3, other) {
 
 if (typeof WorkerGlobalScope !== "undefined") {
   self.onmessage = async ({ data: [name, args] }) =>
-    self.postMessage(await { minuteMatch, crowdedMatch, besideQuake3 }[name](...args));
+    self.postMessage(await { minuteMatch, advancedMatch, crowdedMatch, besideQuake3 }[name](...args));
 }

@@ -4,7 +4,7 @@
  */
 
 import { length } from "#runtime";
-import { applyMovement } from "../../sim/abilities.ts";
+import { applyMovement, showReadiness } from "../../sim/abilities.ts";
 import type { Match } from "../../sim/match.ts";
 import { run } from "../../sim/movement.ts";
 import { copyPlayer } from "../../sim/player.ts";
@@ -26,6 +26,7 @@ export function predict(match: Match, seat: Seat, inputs: readonly PlayerInput[]
     ahead.input = input;
     run(player, input.moveX, input.moveY);
     applyMovement(ahead, match.tick + index, match, []);
+    showReadiness(ahead, match.tick + index);
     player.x += player.vx * DT;
     player.y += player.vy * DT;
   }

@@ -12,8 +12,6 @@ import { rocket } from "./rocket.ts";
 import { copyOfLeaf, emptyCopy } from "./structured-clone.ts";
 import { world } from "./world.ts";
 
-type Copy = (value: unknown) => unknown;
-
 const { getPrototypeOf, setPrototypeOf, defineProperty, getOwnPropertyDescriptor } = Object;
 const warned = new Set<string>();
 
@@ -41,34 +39,48 @@ function emptyInstance(value: object): object | undefined {
   return new type();
 }
 
-function fill(copy: object, value: object, copyOf: Copy): void {
-  if (copy instanceof Map) for (const [key, item] of value as typeof copy) copy.set(copyOf(key), copyOf(item));
-  else if (copy instanceof Set) for (const item of value as typeof copy) copy.add(copyOf(item));
-  if (Array.isArray(copy)) for (let index = 0; index < copy.length; index++) copy[index] = copyOf((value as [])[index]);
-  else
-    for (const key of Reflect.ownKeys(value)) {
-      const property = getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
-      if ("value" in property) property.value = copyOf(property.value);
-      defineProperty(copy, key, property);
+/** This is a class because a closure that calls itself would be cyclic garbage, and would keep both states alive. */
+class Copier {
+  private readonly copies: Map<object, object>;
+  private readonly unfilled: object[] = [];
+
+  constructor(kept: readonly object[]) {
+    this.copies = new Map(kept.map((object) => [object, object]));
+  }
+
+  copyAll(root: object): unknown {
+    const result = this.copyOf(root);
+    for (const value of this.unfilled) this.fill(this.copies.get(value) as object, value);
+    return result;
+  }
+
+  private copyOf(value: unknown): unknown {
+    if (typeof value !== "object" || value === null || getPrototypeOf(value) === Vec.prototype) return value;
+    let copy = this.copies.get(value) ?? copyOfLeaf(value, (buffer) => this.copyOf(buffer));
+    if (!copy) {
+      copy = emptyInstance(value);
+      if (copy) this.unfilled.push(value);
     }
-  if (Object.isFrozen(value)) Object.freeze(copy);
+    this.copies.set(value, copy ?? value);
+    return copy ?? value;
+  }
+
+  private fill(copy: object, value: object): void {
+    if (copy instanceof Map)
+      for (const [key, item] of value as typeof copy) copy.set(this.copyOf(key), this.copyOf(item));
+    else if (copy instanceof Set) for (const item of value as typeof copy) copy.add(this.copyOf(item));
+    if (Array.isArray(copy)) for (let at = 0; at < copy.length; at++) copy[at] = this.copyOf((value as [])[at]);
+    else
+      for (const key of Reflect.ownKeys(value)) {
+        const property = getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
+        if ("value" in property) property.value = this.copyOf(property.value);
+        defineProperty(copy, key, property);
+      }
+    if (Object.isFrozen(value)) Object.freeze(copy);
+  }
 }
 
 /** Functions, vectors, the live views and `shared` itself are not copied, but referred to. */
 export function copyState(state: object, shared: object): unknown {
-  const copies = new Map<object, object>([shared, rocket, world, draw].map((kept) => [kept, kept]));
-  const unfilled: object[] = [];
-  const copyOf: Copy = (value) => {
-    if (typeof value !== "object" || value === null || getPrototypeOf(value) === Vec.prototype) return value;
-    let copy = copies.get(value) ?? copyOfLeaf(value, copyOf);
-    if (!copy) {
-      copy = emptyInstance(value);
-      if (copy) unfilled.push(value);
-    }
-    copies.set(value, copy ?? value);
-    return copy ?? value;
-  };
-  const result = copyOf(state);
-  for (const value of unfilled) fill(copies.get(value) as object, value, copyOf);
-  return result;
+  return new Copier([shared, rocket, world, draw]).copyAll(state);
 }

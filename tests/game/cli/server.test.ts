@@ -18,9 +18,10 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
+/** Each request has its own connection, because the server may be closing one that has been kept alive. */
 async function statusOf(path, headers = {}, method = "GET") {
   const [response] = await once(
-    request({ host: "127.0.0.1", port: server.port, path, headers, method }).end(),
+    request({ host: "127.0.0.1", port: server.port, path, headers, method, agent: false }).end(),
     "response",
   );
   response.resume();

@@ -15,3 +15,13 @@ test.each([
 test("a stored binding to Ctrl, which could never work, gives way to the default", () => {
   expect(actionOf({ dash: "ControlLeft" }, "Space")).toBe("dash");
 });
+
+test("stored bindings keep their keys, and the trigger and the flare take spare ones", () => {
+  const stored = { scores: "KeyR", mute: "KeyC", pause: "KeyT" };
+  expect(["KeyR", "KeyC", "KeyV", "KeyX"].map((code) => actionOf(stored, code))).toEqual([
+    "scores",
+    "mute",
+    "trigger",
+    "flare",
+  ]);
+});

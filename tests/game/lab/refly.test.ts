@@ -3,7 +3,7 @@ import { FlightRecorder, pathOf } from "../../../game/lab/flight-recorder.ts";
 import { compareShot, refly } from "../../../game/lab/refly.ts";
 import { ShotRecorder } from "../../../game/lab/shot-recorder.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
-import { arena, enemy, engine, guidance, modOf, readCase } from "../../support/fly.ts";
+import { arena, enemy, engine, guidance, modOf, readCase, shipped } from "../../support/fly.ts";
 
 const mod = modOf(readCase("example-mod.ts"));
 
@@ -122,4 +122,24 @@ test.each([
 test("a fault in the new code is given with its line and message", () => {
   const broken = modOf(guidance('tick() { throw new Error("no fuel"); }'));
   expect(compareShot(engine, recordShot(20).shot, { mod: broken }).after.fault).toBe("test.ts:2: Error: no fuel");
+});
+
+test.each(
+  ["cluster", "mine", "bouncer", "wire", "tracker", "swarm"].flatMap((id) => [
+    [id, "classic"],
+    [id, "advanced"],
+  ]),
+)("%s under %s is flown again exactly, through noise, a flare and the trigger", (id, ruleset) => {
+  const runner = enemy("t", 700, -100, { velocity: [0, 60], countermeasures: { flare: true }, health: 1000 });
+  const { match } = arena({ ruleset, others: [runner], bounds: { x: -50, y: -500, width: 900, height: 900 } });
+  const recorder = new ShotRecorder(match, 0);
+  match.apply({ type: "load", mod: shipped[id] });
+  while (match.tick < 650) {
+    const { tick } = match;
+    const input = { ...NO_INPUT, mod: id, aimX: 600, aimY: tick - 200, fire: tick === 7, trigger: tick > 150 };
+    match.step([{ type: "input", seat: 0, input }]);
+    recorder.observe();
+  }
+  const { before, after, fidelity } = compareShot(engine, recorder.lastShot(id), { mod: shipped[id] });
+  expect([fidelity, after.end, after.time]).toEqual(["same", before.end, expect.closeTo(before.time, 4)]);
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { runScenario } from "../../../game/lab/run.ts";
 import { decodeReplay, encodeReplay, MAX_REPLAY_BYTES } from "../../../game/replay/format.ts";
 import { ReplayRecorder } from "../../../game/replay/recorder.ts";
 import { TrackPlayer } from "../../../game/replay/track-player.ts";
@@ -12,7 +13,7 @@ import { RULES_FINGERPRINT } from "../../../game/sim/rules.ts";
 import { InputError } from "../../../runtime/common/errors.ts";
 import { Random } from "../../../runtime/common/hash.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
-import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
+import { enemy, engine, guidance, modOf, scenarioOf, shipped } from "../../support/fly.ts";
 import { ROOT } from "../../support/folders.ts";
 import { skirmish } from "../../support/matches.ts";
 
@@ -20,7 +21,7 @@ const turning = (accel) =>
   modOf(guidance(`airframe: { speed: 500 }, tick({ rocket }) { rocket.turn(${accel} * Math.random()); }`));
 const verify = (replay) => verifyReplay(engine, replay, compileMod);
 
-/** Every player holds the trigger and moves the mouse on every tick, which is the most that there can be to record. */
+/** Every player holds Fire and moves the mouse on every tick, which is the most that there can be to record. */
 function record(seconds, players) {
   const seats = Array.from({ length: players }, (_, seat) => ({
     name: `p${seat}`,
@@ -103,7 +104,7 @@ describe("a recorded match with a reload in it", () => {
   });
 
   test.each([
-    ["of a later format", () => encodeReplay({ ...copy(), format: 2 }), "Upgrade"],
+    ["of a later format", () => encodeReplay({ ...copy(), format: 3 }), "Upgrade"],
     ["with an unknown key", () => encodeReplay({ ...copy(), flim: 1 }), 'Did you mean "film"?'],
     ["with a stray seat", () => encodeReplay({ ...copy(), film: { ...copy().film, seats: [] } }), '"film.rockets[0]"'],
     ["that is something else", () => Buffer.from('{ "format": 1 }'), "not a Rocketthink replay"],
@@ -148,3 +149,37 @@ test("the committed replay of format 1 plays, and verifies unless the rules have
     verify(replay).result,
   );
 });
+
+test("the committed replay of format 2 plays, with its split and its flare", () => {
+  const replay = decodeReplay("sample", readFileSync(join(ROOT, "tests/samples/replay-2.replay")));
+  const trackPlayer = new TrackPlayer(replay.film);
+  const [whole] = replay.film.rockets;
+  expect(trackPlayer.rocketsAt(whole.last.tick).map(({ end }) => end)).toEqual(["split", ...Array(5).fill(null)]);
+  const [{ launch }] = replay.film.flares;
+  expect([launch - 1, launch, launch + 100, launch + 130].map((tick) => trackPlayer.flaresAt(tick).length)).toEqual([
+    0, 1, 1, 0,
+  ]);
+  expect(replay.rules === RULES_FINGERPRINT ? ["verified"] : ["verified", "rules changed"]).toContain(
+    verify(replay).result,
+  );
+});
+
+test.each(["cluster", "mine", "bouncer", "wire"])(
+  "an advanced run of %s with every scripted control verifies",
+  (id) => {
+    const scenario = scenarioOf({
+      ruleset: "advanced",
+      duration: 3,
+      bounds: { x: -50, y: -300, width: 1000, height: 600 },
+      others: [enemy("t", 800, -200, { velocity: [0, 90], countermeasures: { dash: true, flare: true, gun: 20 } })],
+      shots: [{ by: "shooter", aimAt: "t", headingDeg: -20, trackAim: true, triggerAt: 2 }],
+    });
+    let recorder;
+    const watch = (match) => {
+      recorder = new ReplayRecorder(match);
+      return () => recorder.observe();
+    };
+    const { hash } = runScenario(engine, scenario, undefined, { entrant: { mod: shipped[id] }, watch });
+    expect(verify(decodeReplay("a", encodeReplay(recorder.replay())))).toEqual({ result: "verified", hash });
+  },
+);

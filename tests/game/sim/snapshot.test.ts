@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
-import { DEFAULT_RULES } from "../../../game/sim/rules.ts";
+import { RULESETS } from "../../../game/sim/rules.ts";
 import { checksumOf, restoreMatch, saveMatch } from "../../../game/sim/snapshot.ts";
 import { Random } from "../../../runtime/common/hash.ts";
 import { arena, enemy, engine, guidance, modOf, shipped } from "../../support/fly.ts";
@@ -28,7 +28,9 @@ const hoarder = (gain) =>
   );
 /** A mod that exceeds its op budget, so that its hooks are deferred, `end` among them. */
 const glutton = modOf(
-  guidance(`airframe: { salvo: 4, lifetime: 0.6 }, shared: () => ({ sum: 0 }),
+  guidance(`airframe: { salvo: 4, lifetime: 0.6, onWall: "stick" }, shared: () => ({ sum: 0 }), state: () => ({ seen: [] }),
+    think({ rocket, state }) { state.seen.push(rocket.nearest()?.position); if (rocket.trigger) rocket.split(2); },
+    launch({ rocket, state }) { rocket.release(state.seen.at(-1) ?? vec(1, 1)); },
     tick({ rocket, shared }) { for (let i = 0; i < 1500; i++) shared.sum++; rocket.turn(shared.sum % 2000); },
     end({ shared }) { for (let i = 0; i < 1500; i++) shared.sum += 3; }`),
   "glutton",
@@ -54,7 +56,18 @@ function eventsAt(tick, random) {
       {
         type: "input",
         seat: 0,
-        input: { moveX, moveY, aimX, aimY, fire: true, dash: aimX > 0, gun: aimY > 0, mod: anyId() },
+        input: {
+          moveX,
+          moveY,
+          aimX,
+          aimY,
+          fire: true,
+          dash: aimX > 0,
+          gun: aimY > 0,
+          trigger: moveX > 0,
+          flare: moveY > 0,
+          mod: anyId(),
+        },
       },
     ],
     [0.06, { type: "shot", seat: 0, mod: anyId(), heading: aimX, params: pick([undefined, { speed: 800 }]) }],
@@ -81,7 +94,11 @@ test("a match that is restored over and over stays the same as one that never is
   fc.assert(
     fc.property(fc.nat(), fc.integer({ min: 25, max: 60 }), (seed, period) => {
       const lineup = { mode: "deathmatch", skill: "hard", bots: 3, fragLimit: 0, minutes: 0 };
-      const rules = { ...DEFAULT_RULES, opsPerTick: 30_000, opsPerCall: 200_000 };
+      const rules = {
+        ...(period % 4 < 2 ? RULESETS.classic : RULESETS.advanced),
+        opsPerTick: 30_000,
+        opsPerCall: 200_000,
+      };
       const setup = {
         ...setupFor(lineup, period % 2 ? MAPS.warren : MAPS.flats, ["quake3", "swarm", "pathfinder"], seed),
         rules,
@@ -97,7 +114,9 @@ test("a match that is restored over and over stays the same as one that never is
           copy = restoreMatch(engine, saved, (line) => logs[1].push(line));
           if (saved.awaitingEnd.length > 0) met.add("a waiting end");
           if (saved.seats.some(({ follows }) => follows.length > 0)) met.add("a chase");
-          for (const [, { plain, instance }] of saved.runtime.mods) {
+          if (saved.flares.length > 0) met.add("a flare");
+          for (const [, { plain, instance, tasks }] of saved.runtime.mods) {
+            if (tasks.some(({ isStateInherited }) => isStateInherited)) met.add("a waiting fragment");
             if (plain.quarantine) met.add(instance.sandbox.death ? "a dead sandbox" : "a quarantine");
             if (plain.loadFault) met.add("a broken save");
             if (plain.resume) met.add("throttling");
@@ -117,8 +136,10 @@ test("a match that is restored over and over stays the same as one that never is
     "a broken save",
     "a chase",
     "a dead sandbox",
+    "a flare",
     "a quarantine",
     "a waiting end",
+    "a waiting fragment",
     "throttling",
   ]);
 });

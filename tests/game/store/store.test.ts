@@ -160,3 +160,23 @@ test("on a site, the author's later update replaces a copy that was dropped befo
   const updated = await siteWith("1.2.0");
   expect([updated.find("aiming").manifest.version, updated.superseded]).toEqual(["1.2.0", ["aiming"]]);
 });
+
+test("on a site, a visitor's mod keeps flying when a newer game ships one with its id", async () => {
+  let stored;
+  const slot = { read: async () => stored, update: async (change) => (stored = change(stored)) };
+  const mine = (manifest) => ({
+    id: "mine",
+    isLone: false,
+    files: new Map(
+      Object.entries({ "mod.json": JSON.stringify({ api: 1, ...manifest }), "main.ts": "export default {};" }).map(
+        ([path, text]) => [path, Buffer.from(text)],
+      ),
+    ),
+  });
+  const siteWith = async (mods) => new BrowserStore({ name: "site", mods }, slot, await migrateRecord(stored));
+  await (await siteWith([]))
+    .prepareInstall(engine, { name: "dropped", mods: [mine({ version: "0.1.0" })] })
+    .commit(false);
+  const upgraded = await siteWith([mine({ name: "Mine", version: "1.0.0" })]);
+  expect([upgraded.find("mine").manifest.version, upgraded.superseded]).toEqual(["0.1.0", []]);
+});
