@@ -38,7 +38,8 @@ export function showReadiness({ player, aim, gunAt, dashAt }: Seat, tick: number
   player.isDashReady = tick >= dashAt;
 }
 
-export const isDown = ({ input, pressed }: Seat, button: Button): boolean => input[button] || pressed.has(button);
+export const isDown = ({ input, pressed }: Seat, button: Button): boolean =>
+  input[button] || (pressed.size > 0 && pressed.has(button));
 
 /** The gun is hitscan, and strikes only the first enemy in line. A rocket that is struck ends in the same tick. */
 export function fireGun(seat: Seat, world: MatchWorld, events: SimEvent[]): void {

@@ -35,7 +35,10 @@ function withPrice(airframe: Airframe, pieces: number, rules: Rules): GrantedAir
   // Where speed has a price, a rocket must not launch slowly and then accelerate for nothing.
   const maxSpeed = speedPrice > 0 ? airframe.speed : rules.maxSpeed;
   const limits = { maxAccel: rules.maxAccel / costs.salvo / costs.lifetime, minSpeed, maxSpeed, lag };
-  return { ...airframe, pieces, warhead: SHOT_DAMAGE / costs.speed / costs.fuse / pieces, limits };
+  const warhead = SHOT_DAMAGE / costs.speed / costs.fuse / pieces;
+  // Every rocket reads these fields in every tick, and V8 is quickest with a literal that has no spread.
+  const { speed, lifetime, salvo, fuse, fuseOn, onWall, color } = airframe;
+  return { speed, lifetime, salvo, fuse, fuseOn, onWall, color, pieces, warhead, limits };
 }
 
 export function grantAirframe(asked: Airframe, rules: Rules): GrantedAirframe {

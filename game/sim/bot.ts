@@ -5,7 +5,7 @@ import { minesNear, steerClear, wantsTrigger } from "./bot-tactics.ts";
 import { run } from "./movement.ts";
 import { canWalk, distance, isInSight, navigatorFor } from "./navigation.ts";
 import { BLAST_RADIUS, GUN, toTicks } from "./rules.ts";
-import { NO_INPUT, type PlayerInput, type Skill } from "./setup.ts";
+import type { PlayerInput, Skill } from "./setup.ts";
 import type { ArenaRocket, Controller, MatchWorld, Player, Seat } from "./state.ts";
 import { detectThreat } from "./threats.ts";
 
@@ -106,13 +106,14 @@ export class Bot implements Controller {
     steerClear(move, player, mines);
     const { x: aimX, y: aimY } = (world.hasSeekers ? this.memory.crosshair : target) ?? stop;
     const trigger = wantsTrigger(player, enemies, world);
-    const walk = { ...NO_INPUT, moveX: move.x, moveY: move.y, aimX, aimY, trigger };
+    const { x: moveX, y: moveY } = move;
+    const walk = { moveX, moveY, aimX, aimY, fire: false, dash: false, gun: false, trigger, flare: false, mod: "" };
     const action =
       (threat && this.reactToThreat(seat, threat, world, isFighting)) ||
       (isFighting && isDeciding && this.clearMine(seat, mines, world)) ||
       (isFighting && target && this.shoot(seat, target, world));
-    seat.input = { ...walk, ...action };
-    run(player, move.x, move.y);
+    seat.input = action ? { ...walk, ...action } : walk;
+    run(player, moveX, moveY);
   }
 
   /** A bot that lingers near a mine shoots it sooner or later: a hard one in about a second, an easy one in several. */

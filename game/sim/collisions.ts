@@ -51,6 +51,16 @@ function fuseFraction(rocket: ArenaRocket, targets: readonly Body[], until: numb
   return first;
 }
 
+const isExpiring = ({ shotTick, airframe }: ArenaRocket, { tick }: RocketWorld): boolean =>
+  tick + 1 - shotTick >= toTicks(airframe.lifetime);
+
+function impactAfter(rebound: Rebound, world: RocketWorld, rebounds: Rebound[]): Impact | undefined {
+  const { rocket, strike, after: rebounded } = rebound;
+  rebounds.push(rebound);
+  if (strike) return { rocket, reason: "hit", fraction: strike.fraction, struck: strike.player, rebounded };
+  return isExpiring(rocket, world) ? { rocket, reason: "expired", fraction: 1, rebounded } : undefined;
+}
+
 function findImpact(
   rocket: ArenaRocket,
   world: RocketWorld,
@@ -72,7 +82,7 @@ function findImpact(
     fraction = touch;
     struck = player;
   }
-  const { fuse, fuseOn, lifetime, onWall } = rocket.airframe;
+  const { fuse, fuseOn, onWall } = rocket.airframe;
   const mayRebound = fraction !== MISS && !struck && onWall !== "explode";
   if (fuse > 0) {
     const targets =
@@ -81,14 +91,9 @@ function findImpact(
     if (fused < fraction) return { rocket, reason: "detonated", fraction: fused };
   }
   const rebound = mayRebound ? followRebound(rocket, fraction, world) : undefined;
-  if (rebound) rebounds.push(rebound);
-  else if (fraction !== MISS) return { rocket, reason, fraction, struck };
-  if (rebound?.strike) {
-    const { strike, after } = rebound;
-    return { rocket, reason: "hit", fraction: strike.fraction, struck: strike.player, rebounded: after };
-  }
-  const isExpired = world.tick + 1 - rocket.shotTick >= toTicks(lifetime);
-  return isExpired ? { rocket, reason: "expired", fraction: 1, rebounded: rebound?.after } : undefined;
+  if (rebound) return impactAfter(rebound, world, rebounds);
+  if (fraction !== MISS) return { rocket, reason, fraction, struck };
+  return isExpiring(rocket, world) ? { rocket, reason: "expired", fraction: 1 } : undefined;
 }
 
 const isInterceptor = ({ airframe }: ArenaRocket): boolean => airframe.fuse > 0 && airframe.fuseOn === "rocket";

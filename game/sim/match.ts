@@ -65,6 +65,8 @@ export class Match implements MatchWorld {
   lastId = 0;
   readonly runningHash = new Hash();
   readonly random: Random;
+  /** False only if relaying the controls would change nothing. That saves a pass over thousands of rockets. */
+  private mayNeedRelay = true;
   private readonly airframes = new WeakMap<Airframe, GrantedAirframe>();
 
   constructor(
@@ -128,7 +130,7 @@ export class Match implements MatchWorld {
       if (seat.pressed.size > 0) seat.pressed.clear();
     }
     collectPickups(this, this.events);
-    relayControls(this.rockets, this.seats, this.tick);
+    if (this.mayNeedRelay) this.mayNeedRelay = relayControls(this.rockets, this.seats, this.tick);
     stepRockets(this);
     moveFlares(this.flares);
     this.tick++;
@@ -216,11 +218,16 @@ export class Match implements MatchWorld {
     applyMovement(seat, this.tick, this, this.events);
     if (isDown(seat, "gun") && this.tick >= seat.gunAt) fireGun(seat, this, this.events);
     showReadiness(seat, this.tick);
-    seat.isTriggering = isDown(seat, "trigger");
+    this.setTrigger(seat, isDown(seat, "trigger"));
     if (this.limits.flareLifetime > 0 && isDown(seat, "flare") && this.tick >= seat.flareAt) this.flare(seat);
     if (!isDown(seat, "fire") || this.tick < seat.readyAt) return;
     seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
     this.fire({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
+  }
+
+  setTrigger(seat: Seat, isHeld: boolean): void {
+    seat.isTriggering = isHeld;
+    this.mayNeedRelay ||= isHeld;
   }
 
   private flare(seat: Seat): void {
@@ -250,6 +257,7 @@ export class Match implements MatchWorld {
     for (const rocket of createSalvo(shot, player, airframe, id, this.tick)) {
       this.lastId = rocket.id;
       this.rockets.push(rocket);
+      this.mayNeedRelay ||= rocket.script !== undefined;
       this.mods.launch(mod, rocket, params);
       this.events.push(launchEvent(rocket));
     }

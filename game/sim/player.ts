@@ -7,9 +7,26 @@ export function createPlayer(
   { x, y }: Point,
   velocity: Point,
 ): Player {
-  const body = { id, team, x, y, vx: velocity.x, vy: velocity.y, radius: PLAYER_RADIUS, health };
-  const looks = { contactId: id, facingX: 1, facingY: 0, isGunReady: true, isDashReady: true };
-  return { ...body, ...looks, kind: "player", seat, drive: { ...velocity }, knockback: { x: 0, y: 0 } };
+  // One literal with no spread gives every player the same V8 hidden class, with all its fields in the object.
+  return {
+    kind: "player",
+    id,
+    seat,
+    team,
+    x,
+    y,
+    vx: velocity.x,
+    vy: velocity.y,
+    radius: PLAYER_RADIUS,
+    health,
+    drive: { x: velocity.x, y: velocity.y },
+    knockback: { x: 0, y: 0 },
+    contactId: id,
+    facingX: 1,
+    facingY: 0,
+    isGunReady: true,
+    isDashReady: true,
+  };
 }
 
 export function copyPlayer(player: Player): Player {

@@ -71,5 +71,5 @@ export function fragmentsOf(parent: ArenaRocket, size: number, firstId: number, 
 
 export function launchEvent(rocket: ArenaRocket, parent?: ArenaRocket): RocketLaunched {
   const { x, y, vx, vy } = rocket;
-  return { type: "launched", rocket, from: { x, y }, velocity: { x: vx, y: vy }, ...(parent && { parent }) };
+  return { type: "launched", rocket, from: { x, y }, velocity: { x: vx, y: vy }, parent };
 }

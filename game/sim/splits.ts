@@ -9,7 +9,7 @@ const isSplitting = ({ splitting, health, detonating }: ArenaRocket): boolean =>
 /** Call after guidance. A fragment that asks to split in its own first hooks does so in the next tick. */
 export function splitRockets(world: SteppedWorld): void {
   const { rockets, limits, events } = world;
-  if (!rockets.some(isSplitting)) return;
+  if (!world.mods.takeSplitNotice() || !rockets.some(isSplitting)) return;
   const inShot = new Map<number, number>();
   for (const { salvo } of rockets) inShot.set(salvo.id, (inShot.get(salvo.id) ?? 0) + 1);
   let total = rockets.length;

@@ -119,7 +119,7 @@ export interface RocketLaunched {
   readonly from: Point;
   readonly velocity: Point;
   /** The rocket that split to make this one. Its `ended` event follows. */
-  readonly parent?: ArenaRocket;
+  readonly parent: ArenaRocket | undefined;
 }
 
 /** The rocket's position and age are those at which it ended. */

@@ -135,6 +135,16 @@ export class ModRuntime implements Runtime {
     for (const scheduler of this.schedulers.values()) scheduler.guide(world.dt);
   }
 
+  /** Whether any rocket may have asked to split since the last call. It saves a game from looking at them all. */
+  takeSplitNotice(): boolean {
+    let isDue = false;
+    for (const scheduler of this.schedulers.values()) {
+      isDue ||= scheduler.mayHaveSplits;
+      scheduler.mayHaveSplits = false;
+    }
+    return isDue;
+  }
+
   split(world: World, splits: readonly Split[]): void {
     this.perception.update(world);
     for (const { rocket, fragments } of splits) {

@@ -70,6 +70,8 @@ export class ModScheduler {
   tuned: ParamValues = {};
   /** In launch order. */
   tasks: RocketTask[] = [];
+  /** It starts true, because a restored rocket may be waiting to split. */
+  mayHaveSplits = true;
   private readonly output: Output;
   private readonly call: HookCall;
   private budget: Budget;
@@ -320,6 +322,7 @@ export class ModScheduler {
       const failure = instance.callHook(call);
       spent += instance.sandbox.lastOps;
       task.ops = spent;
+      if (task.rocket.splitting) this.mayHaveSplits = true;
       this.chargeCall(instance, hookId, failure);
       next = hookId + 1;
     }

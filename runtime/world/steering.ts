@@ -100,7 +100,9 @@ function steerWithLag(rocket: Rocket, limits: Limits, lag: number, dt: number): 
   rocket.laggedAcross = across;
   if (isPush) push(rocket, (along * x - across * y) * dt, (along * y + across * x) * dt, limits);
   else {
-    rotate(forward, clamp((across * dt) / Math.max(rocket.speed, 1e-9), -Math.PI, Math.PI));
+    // Adding a small step across the nose turns it by the step's arctangent, and costs far less than a sine and cosine.
+    const step = (across * dt) / Math.max(rocket.speed, 1e-9);
+    face(forward, x - y * step, y + x * step);
     rocket.speed = clamp(rocket.speed + along * dt, limits.minSpeed, limits.maxSpeed);
   }
 }

@@ -21,6 +21,19 @@ test("growth", async () => {
   printReport("Microseconds a rocket a tick", ["", "Fewer", "More", "Ratio"], rows);
 });
 
+test("rulesets", async () => {
+  const rows = [];
+  for (const [label, ...args] of [
+    ["Eight bots with the five newest mods", "compareMatches", ["cluster", "mine", "bouncer", "wire", "tracker"]],
+    ...["quake3", "lead", "tracker"].map((id) => [`1,000 \`${id}\``, "compareRulesets", id]),
+  ]) {
+    const [classic, advanced] = await call(...args);
+    expect(classic).toBeGreaterThan(0);
+    rows.push([label, ...[classic, advanced, advanced / classic].map((value) => value.toFixed(2))]);
+  }
+  printReport("Microseconds a rocket a tick", ["", "`classic`", "`advanced`", "Ratio"], rows);
+});
+
 test("real time", async () => {
   const rows = [];
   for (const [id, rockets] of [

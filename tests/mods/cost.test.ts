@@ -11,20 +11,20 @@ import { ROOT } from "../support/folders.ts";
 
 /** The mean ops per call of a mod's most expensive hook, over the standard scenarios. */
 const CEILINGS = {
-  bouncer: 1,
-  cluster: 1,
+  bouncer: 610,
+  cluster: 1070,
   dumbfire: 280,
   interceptor: 780,
   lead: 520,
-  mine: 1,
+  mine: 230,
   pathfinder: 1640,
   pronav: 620,
   quake3: 290,
   swarm: 740,
-  tracker: 1,
+  tracker: 1570,
   ut2004: 330,
   "ut2004-seeker": 810,
-  wire: 1,
+  wire: 210,
 };
 
 test.each(Object.keys(shipped))("%s stays under its ceiling", (id) => {

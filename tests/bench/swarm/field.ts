@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { Match } from "../../../game/sim/match.ts";
-import { DEFAULT_RULES } from "../../../game/sim/rules.ts";
+import { RULESETS } from "../../../game/sim/rules.ts";
 import { Random } from "../../../runtime/common/hash.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
 import { listMods, readMod } from "../../../runtime/node/read-mods.ts";
@@ -10,7 +10,7 @@ import { loadEngine } from "../../../runtime/sandbox/engine.ts";
 
 const engine = await loadEngine();
 const BOUNDS = { x: -1000, y: -800, width: 2000, height: 1600 };
-const RULES = { ...DEFAULT_RULES, maxRockets: 1e9, opsPerTick: 1e12, opsPerCall: 1e9, knockback: 0 };
+const OWN_RULES = { maxRockets: 1e9, opsPerTick: 1e12, opsPerCall: 1e9, knockback: 0, maxFuse: 0 };
 const TOTAL_WALL_LENGTH = 1800;
 /** Long enough for rockets of every age to be in the air. */
 export const WARM_UP_TICKS = 300;
@@ -46,9 +46,9 @@ export class Field {
    * @param options With `answer`, a second mod, there are no targets: two batteries each fire half of the
    * rockets up the field. Fuses are off, or the first interceptors would leave nothing to scan for.
    */
-  constructor(mod, { rockets, walls = 0, params = {}, answer }) {
+  constructor(mod, { rockets, walls = 0, params = {}, answer, ruleset = "classic" }) {
     const seats = answer ? [battery("red", -500), battery("blue", 500)] : [shooter, ...targets];
-    const setup = { seed: 1, rules: { ...RULES, maxFuse: 0 }, bounds: BOUNDS, spawns: [], seats };
+    const setup = { seed: 1, rules: { ...RULESETS[ruleset], ...OWN_RULES }, bounds: BOUNDS, spawns: [], seats };
     this.match = new Match(engine, { ...setup, walls: scatterWalls(walls) });
     this.rockets = rockets;
     this.spread = answer ? 0.6 : Math.PI;

@@ -1,4 +1,9 @@
 // How the cost grows with rockets and walls, how even the ticks are, and whether memory stays put.
+import { setupFor } from "../../../game/sim/game-modes.ts";
+import { MAPS } from "../../../game/sim/map.ts";
+import { Match } from "../../../game/sim/match.ts";
+import { RULESET_NAMES } from "../../../game/sim/rules.ts";
+import { loadEngine } from "../../../runtime/sandbox/engine.ts";
 import { median, percentile } from "../report.ts";
 import { Field, shippedMod, WARM_UP_TICKS } from "./field.ts";
 
@@ -15,6 +20,39 @@ export function compareFields(optionsOfEach, hasInterceptors = false) {
   const rounds = Array.from({ length: ROUNDS }, () => fields.map((field) => field.time(40_000 / field.rockets)));
   for (const field of fields) field.close();
   return fields.map((_, index) => median(rounds.map((times) => times[index])));
+}
+
+/** Returns the median microseconds a rocket of 1,000 of a mod's rockets among 30 walls, under each ruleset. */
+export function compareRulesets(id) {
+  const fields = RULESET_NAMES.map((ruleset) => new Field(shippedMod(id), { rockets: 1000, walls: 30, ruleset }));
+  for (const field of fields) field.time(WARM_UP_TICKS);
+  const rounds = Array.from({ length: ROUNDS }, () => fields.map((field) => field.time(40)));
+  for (const field of fields) field.close();
+  return fields.map((_, index) => median(rounds.map((times) => times[index])));
+}
+
+/** Returns the microseconds a rocket of a match of eight hard bots under each ruleset, bots and all. */
+export async function compareMatches(ids) {
+  const engine = await loadEngine();
+  const matches = RULESET_NAMES.map((ruleset) => {
+    const match = new Match(
+      engine,
+      setupFor({ mode: "spectate", ruleset, skill: "hard", bots: 8 }, MAPS.courtyard, ids, 1),
+    );
+    for (const id of ids) match.apply({ type: "load", mod: shippedMod(id) });
+    return match;
+  });
+  const time = (match) => {
+    let flown = 0;
+    const start = performance.now();
+    for (let tick = 0; tick < 2000; tick++) {
+      match.step();
+      flown += match.rockets.length;
+    }
+    return ((performance.now() - start) * 1000) / flown;
+  };
+  const rounds = Array.from({ length: ROUNDS }, () => matches.map(time));
+  return matches.map((_, index) => median(rounds.map((times) => times[index])));
 }
 
 /** Twenty seconds among 30 walls, with the mod as shipped. Times are in milliseconds. */
