@@ -16,12 +16,13 @@ export default defineGuidance({
   airframe: ({ speed }) => ({ speed, lifetime: 5, color: "#d2a8ff" }),
   state: () => ({ estimate: null as Estimate | null }),
 
-  think({ rocket, world, state, params }) {
-    if (state.estimate && world.time - state.estimate.time > LOST_AFTER_SECONDS) state.estimate = null;
+  think({ rocket, state, params }) {
     const contacts = rocket.scan({ limit: 4 });
     const [nearest] = contacts;
     if (!nearest) return;
-    if (!state.estimate) state.estimate = firstEstimate(nearest);
+    // An old estimate is good enough to come round on after a miss, but not to judge a measurement by.
+    if (!state.estimate || nearest.seenAt - state.estimate.time > LOST_AFTER_SECONDS)
+      state.estimate = firstEstimate(nearest);
     // The seeker repeats itself between samples, and a measurement must be counted only once.
     if (nearest.seenAt <= state.estimate.time) return;
 
