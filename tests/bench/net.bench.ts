@@ -7,7 +7,7 @@ import { HOSTED_META } from "../../game/server/api.ts";
 import { createGameServer } from "../../game/server/http-server.ts";
 import { Router } from "../../game/server/router.ts";
 import { MAPS } from "../../game/sim/map.ts";
-import { DEFAULT_RULES } from "../../game/sim/rules.ts";
+import { RULESETS } from "../../game/sim/rules.ts";
 import { Random } from "../../runtime/common/hash.ts";
 import { hashImage } from "../../runtime/quickjs/image.ts";
 import { engine, guidance, modOf, shipped } from "../support/fly.ts";
@@ -21,12 +21,14 @@ const HEADER_BYTES = 52;
 const MEASURED_TICKS = 2000;
 const LINE = { roundTripMs: 100, jitterMs: 30 };
 
-const homer = (salvo, lifetime) =>
+const homer = (salvo, lifetime, more = "") =>
   modOf(
     guidance(`airframe: { speed: 1500, salvo: ${salvo}, lifetime: ${lifetime} }, thinkEvery: 0.05,
-      think({ rocket }) { const target = rocket.nearest(); if (target) rocket.steerTo(target.position); }`),
+      think({ rocket }) { const target = rocket.nearest(); if (target) rocket.steerTo(target.position); ${more} }`),
     "homer",
   );
+
+const SPLIT_ON_TRIGGER = "if (rocket.trigger && rocket.fragment.generation === 0) rocket.split(8);";
 
 /** Each function returns a player's input for a tick. Every player runs, aims and fires all the time. */
 const HANDS = {
@@ -34,13 +36,13 @@ const HANDS = {
     ...last,
     ...(tick % 25 === 0 && { moveX: Math.round(random.between(-1, 1)), moveY: random.next() < 0.5 ? -1 : 1 }),
     ...{ aimX: last.aimX + random.between(-30, 30), aimY: last.aimY + random.between(-30, 30) },
-    ...{ dash: tick % 250 < 10, gun: tick % 100 < 10 },
+    ...{ dash: tick % 250 < 10, gun: tick % 100 < 10, trigger: tick % 80 < 10, flare: tick % 400 < 10 },
   }),
   "Both sticks, changing every tick": (tick, random, last) => ({
     ...last,
     ...{ moveX: random.between(-1, 1), moveY: random.between(-1, 1) },
     ...{ aimX: random.between(-900, 900), aimY: random.between(-900, 900) },
-    ...{ dash: tick % 20 < 5, gun: (tick + 10) % 20 < 5 },
+    ...{ dash: tick % 20 < 5, gun: (tick + 10) % 20 < 5, trigger: tick % 30 < 5, flare: (tick + 10) % 40 < 5 },
   }),
 };
 
@@ -82,10 +84,10 @@ function addPlayer(table, index, hands) {
   return { connection, meter, read };
 }
 
-async function measureTraffic(hands, mod) {
+async function measureTraffic(hands, mod, ruleset = "classic") {
   // The players are so far apart that no rocket arrives, which keeps the number of rockets steady.
   const spawns = Array.from({ length: 16 }, (_, index) => ({ x: 40_000 * (index % 4), y: 40_000 * (index >> 2) }));
-  const rules = { ...DEFAULT_RULES, opsPerTick: 1e9, opsPerCall: 1e9 };
+  const rules = { ...RULESETS[ruleset], opsPerTick: 1e9, opsPerCall: 1e9 };
   const table = await openRoom({ mods: [mod], setup: { walls: [], bounds: null, pickups: [], spawns, rules } });
   const players = Array.from({ length: 8 }, (_, index) => addPlayer(table, index, hands));
   const witness = table.add({ name: "Witness", as: "spectator" });
@@ -114,6 +116,8 @@ test("traffic for the busiest of eight players", async () => {
     const change = (way) => `${(100 * (many[way] / few[way] - 1)).toFixed(1)}%`;
     for (const { rockets, down, up } of [few, many]) rows.push([name, rockets, down.toFixed(1), up.toFixed(1)]);
     rows.push([name, "Difference", change("down"), change("up")]);
+    const { rockets, down, up } = await measureTraffic(hands, homer(1, 12.52, SPLIT_ON_TRIGGER), "advanced");
+    rows.push([`${name}, advanced`, rockets, down.toFixed(1), up.toFixed(1)]);
   }
   printReport("kbit/s, with all headers and acknowledgements", ["Hands", "Rockets", "Down", "Up"], rows);
 });

@@ -74,8 +74,8 @@ describeInBrowser("the game", (rig) => {
   test("the tutorial's first rocket is still in the air when a person has made the first edit", async () => {
     const [, code] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/tutorial.md"), "utf8"));
     const { game, save } = await rig.play({ "other.ts": guidance("") });
-    save({ "mine.ts": code });
-    await game.until(({ selection }) => selection.selected.id === "mine");
+    save({ "lesson.ts": code });
+    await game.until(({ selection }) => selection.selected.id === "lesson");
     await game.fire(200, 0);
     await game.read(({ session }) =>
       session.on("frame", ({ frame: { rockets } }) => {
@@ -87,7 +87,7 @@ describeInBrowser("the game", (rig) => {
     const firedAt = await game.until(({ session }) => globalThis.turn === 1 && session.frame.tick);
     // Ten seconds is time to change windows, find the number, type a minus and save.
     await game.until(({ session }, tick) => session.frame.tick > tick, firedAt + 1000);
-    save({ "mine.ts": code.replace("1500", "-1500") });
+    save({ "lesson.ts": code.replace("1500", "-1500") });
     expect(await game.until(() => globalThis.turn === -1)).toBe(true);
   });
 

@@ -123,7 +123,7 @@ describeInBrowser("playing", (rig) => {
         ]),
       ),
     );
-    await game.select(await game.read(({ selection }) => selection.weapons[0].id));
+    await game.select("quake3");
     await game.pointAt(await game.me());
     await page.mouse.wheel(0, -100);
     await game.until(({ selection }) => selection.selected.id === "z299");

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { MAX_CACHED_MODS, MAX_CLIENTS } from "../../../game/net/protocol.ts";
 import { HOLD_SECONDS } from "../../../game/net/server/seating.ts";
 import { MESSAGE_KIND } from "../../../game/net/tick-codec.ts";
+import { RULESETS } from "../../../game/sim/rules.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { packFromMatch } from "../../../game/store/match-pack.ts";
 import { linkMod } from "../../../runtime/loader/link.ts";
@@ -52,6 +53,22 @@ describe("mods", () => {
       [true, []],
       [true, []],
     ]);
+  });
+
+  test("under advanced, a guest's trigger and flare reach everyone, and one who joins among mines agrees", async () => {
+    const mods = [shipped.cluster, shipped.mine, shipped.tracker];
+    const table = await openRoom({ mods, bots: 3, setup: { rules: RULESETS.advanced } });
+    const ann = await table.join("Ann");
+    const { match } = table.room;
+    const hers = (test) => () => match.rockets.some((rocket) => rocket.seat === ann.roster.you && test(rocket));
+    ann.setInput({ ...FIRING, mod: "mine" });
+    await table.until(hers(({ isStuck }) => isStuck));
+    const late = await table.join("Late", { as: "spectator" });
+    ann.setInput({ ...FIRING, mod: "cluster", trigger: true, flare: true });
+    await table.until(hers(({ fragment, trigger }) => fragment.generation === 1 && trigger));
+    await table.until(() => late.match.flares.some(({ seat }) => seat === ann.roster.you));
+    await table.run(220);
+    expect([ann, late].flatMap((guest) => [table.agrees(guest), ...guest.seen.troubles])).toEqual([true, true]);
   });
 
   test("a guest is sent each version once, even when it comes back, and keeps only so many", async () => {
