@@ -28,7 +28,7 @@ const MODE_LABELS: Record<MatchOptions["mode"], string> = {
 
 const RULESET_LABELS: Record<RulesetName, string> = {
   classic: "Classic",
-  advanced: "Advanced: noise, lag, flares",
+  advanced: "Advanced: noise, lag",
 };
 
 type Options = Settings["match"];
