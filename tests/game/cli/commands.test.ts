@@ -150,7 +150,7 @@ describe.concurrent("new", () => {
     expect(await hashOf("copy")).toBe(await hashOf("ut2004"));
   });
 
-  test("never overwrites, and refuses ids that would not work everywhere", async ({ expect }) => {
+  test("never overwrites, and refuses ids that would not work everywhere", { tags: "long" }, async ({ expect }) => {
     const folder = tempFolder({ "mods/Mine.ts": "precious", "mods/tsconfig.json": "mine" });
     for (const id of ["mine", "../out", "con", "rocketthink", ".hidden"])
       expect((await cli(folder, "new", id)).status).toBe(2);

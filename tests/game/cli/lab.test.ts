@@ -92,7 +92,9 @@ describe.concurrent("the lab's commands", () => {
     },
   );
 
-  test("compare reports a faulty mod, and refuses bad arguments before it starts", async ({ expect }) => {
+  test("compare reports a faulty mod, and refuses bad arguments before it starts", { tags: "long" }, async ({
+    expect,
+  }) => {
     const folder = tempFolder({
       "mods/bad.ts": guidance("tick() { missing; }"),
       "fixed.json": straight({ shots: [{ by: "me", mod: "quake3" }] }),
@@ -112,15 +114,14 @@ describe.concurrent("the lab's commands", () => {
     }
   });
 
-  test("the shipped mods pass their own scenarios", async ({ expect }) => {
+  test("the shipped mods pass their own scenarios", { tags: "long" }, async ({ expect }) => {
     const { status, stdout } = await cli(tempFolder(), "test");
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^(pass {2}.*\n){21}\n21 passed, 0 failed/)]);
   });
 
-  test("test exits 1 on a failure and 2 on a bad file, finds a map of format 1, and --watch runs again on a save", async ({
-    expect,
-    onTestFinished,
-  }) => {
+  test("test exits 1 on a failure and 2 on a bad file, finds a map of format 1, and --watch runs again on a save", {
+    tags: "long",
+  }, async ({ expect, onTestFinished }) => {
     const map = readFileSync(join(ROOT, "tests/samples/map-1.json"));
     const scenario = (end) => ({ "mods/m/scenarios/a.json": straight({ map: "../maps/m.json", expect: { end } }) });
     const folder = tempFolder({

@@ -64,7 +64,9 @@ describe.concurrent("packs", () => {
     expect((await cli(friend, "install", first)).stdout).toContain("installed already");
   });
 
-  test("pack refuses a mod that does not load, and a map that would be left behind", async ({ expect }) => {
+  test("pack refuses a mod that does not load, and a map that would be left behind", { tags: "long" }, async ({
+    expect,
+  }) => {
     const stray = { format: 1, extends: "duel", map: "../../../field.json" };
     const folder = tempFolder({ ...hunterAndLibrary(), "mods/bad.ts": "(", "mods/hunter/scenarios/stray.json": stray });
     expect(await cli(folder, "pack", "bad", "-o", "a.zip")).toMatchObject({
@@ -84,9 +86,9 @@ describe.concurrent("packs", () => {
     expect(read(folder, "mods/.rocketthink/backups/1/hunter/.git/HEAD")).toBe("mine");
   });
 
-  test("an edited mod is listed as such, and is neither replaced nor removed without --force, which keeps a copy", async ({
-    expect,
-  }) => {
+  test("an edited mod is listed as such, and is neither replaced nor removed without --force, which keeps a copy", {
+    tags: "long",
+  }, async ({ expect }) => {
     const folder = await installed(first);
     const edited = `${read(folder, "mods/hunter/main.ts")}// mine`;
     writeFiles(folder, { "mods/hunter/main.ts": edited });
@@ -111,7 +113,7 @@ describe.concurrent("packs", () => {
     ]);
   });
 
-  test("a mod that the user wrote is safe too, whatever its shape or case", async ({ expect }) => {
+  test("a mod that the user wrote is safe too, whatever its shape or case", { tags: "long" }, async ({ expect }) => {
     const folder = tempFolder({ "mods/Hunter.js": "mine", "mods/own.ts": "own" });
     expect(await cli(folder, "install", first)).toMatchObject({
       status: 2,
@@ -125,7 +127,7 @@ describe.concurrent("packs", () => {
     expect(read(folder, "mods/.rocketthink/backups/1/own.ts")).toBe("own");
   });
 
-  test("neither remove nor an upgrade breaks a dependant", async ({ expect }) => {
+  test("neither remove nor an upgrade breaks a dependant", { tags: "long" }, async ({ expect }) => {
     const folder = await installed(first);
     expect(await cli(folder, "remove", "aiming", "--force")).toMatchObject({
       status: 2,
@@ -170,7 +172,7 @@ describe.concurrent("packs", () => {
     expect(seen).toEqual(["1.0.0 true,1.2.0 true,installed", ...Array(9).fill("1.1.0 true,2.0.0 true,installed")]);
   });
 
-  test("a download follows redirects, checks its hash, and has limits of time and size", async ({
+  test("a download follows redirects, checks its hash, and has limits of time and size", { tags: "long" }, async ({
     expect,
     onTestFinished,
   }) => {
