@@ -38,7 +38,7 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             cli: join(root, "game/cli/main.ts"),
-            "trial-worker": join(root, "game/cli/trial-worker.ts"),
+            "lab-worker": join(root, "game/cli/lab-worker.ts"),
             sdk: join(root, "sdk/index.ts"),
             runtime: join(root, "runtime/index.ts"),
           },

@@ -3,10 +3,10 @@
 import type { ParamValues } from "#runtime";
 import { type CompiledMod, InputError, type ModReport, type ParamValue } from "#runtime";
 import { entrantValues } from "../lab/scenario-runner.ts";
+import { MAX_ENTRANTS } from "../server/comparison-plan.ts";
+import { splitPreset } from "../server/fighters.ts";
 import type { Entrant } from "../sim/setup.ts";
 import { parseParams, parseParamValue, splitAssignment } from "./flags.ts";
-
-const MAX_ENTRANTS = 100;
 
 export interface EntrantOptions {
   readonly presets?: boolean;
@@ -52,13 +52,7 @@ export function entrantsOf(
   options: EntrantOptions,
   load: (name: string) => { compiled: CompiledMod; mod: ModReport },
 ): Entrant[] {
-  const named = names.map((text) => {
-    // The colon after a Windows drive letter does not start a preset's name.
-    const colon = text.indexOf(":", /^[a-z]:[\\/]/i.test(text) ? 2 : 0);
-    return colon < 0
-      ? { ...load(text), preset: undefined }
-      : { ...load(text.slice(0, colon)), preset: text.slice(colon + 1) };
-  });
+  const named = names.map(splitPreset).map(({ name, preset }) => ({ ...load(name), preset }));
   const appliesTo = (mod: ModReport, param: string): boolean =>
     Object.hasOwn(mod.params, param) || !named.some((other) => Object.hasOwn(other.mod.params, param));
   const sweeps = (options.sweep ?? []).map(parseSweep);

@@ -25,6 +25,10 @@ export function parseWholeNumber(flag: string, text: string, min: number, max: n
   throw new InputError(`${flag} takes a whole number from ${min} to ${max}, not "${text}".`);
 }
 
+export function parseCount(flag: string, text: string | undefined, max: number): number | undefined {
+  return text === undefined ? undefined : parseWholeNumber(flag, text, 1, max);
+}
+
 export function parseSeed(text: string | undefined): number | undefined {
   return text === undefined ? undefined : parseWholeNumber("--seed", text, 0, 1e15);
 }

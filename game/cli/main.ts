@@ -24,6 +24,7 @@ const repeated = (value: string, earlier: string[] = []): string[] => [...earlie
 
 const RULESET = ["--ruleset <name>", "classic or advanced (default: classic)"] as const;
 const SCENARIO_RULESET = [RULESET[0], "classic or advanced, in place of the scenario's"] as const;
+const WORKERS = ["--workers <n>", "threads to use (default: one for each core)"] as const;
 
 const program = new Command("rocketthink")
   .description("An arena game in which every rocket is flown by a mod.")
@@ -102,10 +103,21 @@ command("compare <mods...>", "fly mods through the same seeded trials; write mod
   .option("--param <name=value>", "for each mod that has it; may be repeated", repeated)
   .option("--trials <n>", "for each scenario (default: 40)")
   .option("--seed <n>", "of the first trial")
-  .option("--workers <n>", "threads to use (default: one for each core)")
+  .option(...WORKERS)
   .option("--json", "print JSON")
   .option("--html <file>", "write a report with paths and hit envelopes")
   .action(lazily(() => import("./commands/compare.ts")));
+
+command("fight <mods...>", "play every pair in real matches; each is a mod, a mod:preset, or a pack's zip")
+  .option("--rounds <n>", "seeds for each pair, each played from both sides (default: 48, or fewer for a league)")
+  .option("--map <name>", "may be repeated (default: the four built-in ones)", repeated)
+  .option(...RULESET)
+  .option("--seed <n>", "of the first round (default: 1)")
+  .option(...WORKERS)
+  .option("--json", "print JSON")
+  .option("--html <file>", "write the standings as one page")
+  .option("--replays <dir>", "save a replay of every match")
+  .action(lazily(() => import("./commands/fight.ts")));
 
 command("test [mods...]", "check mods against the scenarios in their scenarios/ folders")
   .option(...SCENARIO_RULESET)

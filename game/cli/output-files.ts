@@ -1,33 +1,10 @@
-import {
-  accessSync,
-  chmodSync,
-  closeSync,
-  constants,
-  existsSync,
-  lstatSync,
-  openSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { caseKey, InputError, inFile } from "#runtime";
+import { destinationOf, isSpecial, writeAtomically } from "../server/atomic-write.ts";
 import type { DiskStore } from "../server/disk-store.ts";
-import { displayPath, FILE_ERRORS, filesRead, identityOf, rename, withFile } from "../server/files.ts";
+import { displayPath, FILE_ERRORS, filesRead, identityOf, withFile } from "../server/files.ts";
 import { printNote } from "./terminal.ts";
-
-/** The path that writing to this file would change, which differs if the file is a link, even a dangling one. */
-function destinationOf(file: string): string {
-  if (statSync(file, { throwIfNoEntry: false })) return realpathSync(file);
-  const folder = realpathSync(dirname(file));
-  const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? destinationOf(resolve(folder, readlinkSync(file))) : join(folder, basename(file));
-}
-
-/** A device or a pipe, such as /dev/stdout, must be written to and not replaced. */
-const isSpecial = (file: string): boolean => existsSync(file) && !statSync(file).isFile();
 
 /**
  * Call once the inputs are read and before a long job, so that neither an input nor the job's result is lost to a bad
@@ -56,31 +33,6 @@ export function checkOutputs(
       refuse("Two outputs would be written to this one file. Nothing was written.");
     destinations.add(identity ?? caseKey(destination));
   }
-}
-
-function writeChunks(file: string, chunks: Iterable<string | Uint8Array>): void {
-  const descriptor = openSync(file, "w");
-  try {
-    for (const chunk of chunks) writeFileSync(descriptor, chunk);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** Writes through a temporary file, so that a failure leaves any existing file as it was. */
-export function writeAtomically(file: string, chunks: Iterable<string | Uint8Array>): void {
-  withFile(file, () => {
-    if (isSpecial(file)) return writeChunks(file, chunks);
-    const destination = destinationOf(file);
-    const temporary = join(dirname(destination), `.${basename(destination)}.${process.pid}.tmp`);
-    try {
-      writeChunks(temporary, chunks);
-      if (existsSync(destination)) chmodSync(temporary, statSync(destination).mode);
-      rename(temporary, destination);
-    } finally {
-      rmSync(temporary, { force: true });
-    }
-  });
 }
 
 /** The file must have passed `checkOutputs`. */

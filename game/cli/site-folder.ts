@@ -15,9 +15,9 @@ import {
   text,
 } from "#runtime";
 import { SITE_META } from "../server/api.ts";
+import { writeAtomically } from "../server/atomic-write.ts";
 import { readText, withFile } from "../server/files.ts";
 import { pathExists } from "../server/transaction.ts";
-import { writeAtomically } from "./output-files.ts";
 
 /** Lists each file that an export wrote, with its SHA-256. During an export it has both the old hash and the new. */
 const SITE_RECORD = ".rocketthink-export.json";

@@ -7,11 +7,13 @@ import type { CompiledMod, Engine } from "#runtime";
 import type { RulesetName } from "../sim/rules.ts";
 import type { Entrant } from "../sim/setup.ts";
 import { ENVELOPE, ENVELOPE_TARGETS, envelopeScenario } from "./envelope.ts";
+import type { ComparisonResult, Figures } from "./results.ts";
 import type { NamedScenario } from "./scenario.ts";
-import { runTrial, type Summary, summarise, type Trial } from "./trials.ts";
+import { upTo } from "./statistics.ts";
+import { runTrial, summarise, type Trial } from "./trials.ts";
 
 /** How a comparison names an entrant, such as "quake3:sharp blend=0.2". */
-function labelOf({ mod, preset, params = {} }: Entrant): string {
+export function labelOf({ mod, preset, params = {} }: Entrant): string {
   const name = preset === undefined ? mod.source.id : `${mod.source.id}:${preset}`;
   return [name, ...Object.entries(params).map((entry) => entry.join("="))].join(" ");
 }
@@ -37,8 +39,6 @@ export type Job =
 /** Small enough to keep every worker busy to the end, and large enough that the cost of sending a job is negligible. */
 const TRIALS_PER_JOB = 20;
 export const DRAWN_TRIALS = 6;
-
-const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
 export function jobsOf({ entrants, scenarios, trials, withReport }: Plan): Job[] {
   const batches = upTo(Math.ceil(trials / TRIALS_PER_JOB)).map((batch) => batch * TRIALS_PER_JOB);
@@ -69,11 +69,11 @@ export function runJob(engine: Engine, plan: Plan, job: Job): Trial[] {
 
 export interface Standing extends Entrant {
   readonly label: string;
-  readonly overall: Summary;
+  readonly overall: Figures;
   /** The entrant's results for each scenario, in the plan's order. */
   readonly scenarios: readonly {
     readonly name: string;
-    readonly summary: Summary;
+    readonly summary: Figures;
     readonly trials: readonly Trial[];
   }[];
   /** The seconds to the hit, or null for a miss, indexed by target, row and column. */
@@ -81,7 +81,7 @@ export interface Standing extends Entrant {
 }
 
 /** @param results The trials of each job, in the order of `jobsOf(plan)`. */
-export function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]): Standing[] {
+function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]): Standing[] {
   const done = jobsOf(plan).map((job, index) => ({ job, trials: results[index] ?? [] }));
   return plan.entrants.map((entrant, index) => {
     const own = done.filter(({ job }) => job.entrant === index);
@@ -97,4 +97,25 @@ export function standingsOf(plan: Plan, results: readonly (readonly Trial[])[]):
     const overall = summarise(scenarios.flatMap(({ trials }) => trials));
     return { ...entrant, label: labelOf(entrant), scenarios, envelopes, overall };
   });
+}
+
+/** A pool of threads, or the caller's own thread. */
+export interface TrialWorkers {
+  runJob(plan: Plan, job: Job): Promise<Trial[]>;
+}
+
+export async function runComparison(plan: Plan, workers: TrialWorkers): Promise<Standing[]> {
+  return standingsOf(plan, await Promise.all(jobsOf(plan).map((job) => workers.runJob(plan, job))));
+}
+
+export function comparisonResult({ trials }: Plan, standings: readonly Standing[]): ComparisonResult {
+  const results = standings.map(({ label, mod, preset = null, params = {}, overall, scenarios }) => ({
+    label,
+    mod: mod.source.id,
+    preset,
+    params,
+    overall,
+    scenarios: scenarios.map(({ name, summary }) => ({ name, ...summary })),
+  }));
+  return { format: 1, trials, results };
 }

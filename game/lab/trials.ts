@@ -1,12 +1,14 @@
 /** Flies a scenario with many seeds, and summarises the results. A salvo counts as one shot. */
 
-import { describeLocation, type Engine } from "#runtime";
+import { describeLocation, type Engine, type Fault } from "#runtime";
 import { TICKS_PER_SECOND } from "../sim/rules.ts";
 import type { Entrant } from "../sim/setup.ts";
 import { bestFlight, type FlightRecord, pathOf } from "./flight-recorder.ts";
+import type { Figures } from "./results.ts";
 import { type Run, runScenario } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
 import type { FindMod } from "./scenario-runner.ts";
+import { median, sum, wilsonInterval } from "./statistics.ts";
 
 /** `damage` is the total for the salvo. The other figures are those of the salvo's best rocket. */
 export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort" | "isHit"> {
@@ -39,6 +41,10 @@ export function shotResults(flights: readonly FlightRecord[]): ShotResult[] {
   });
 }
 
+export function describeFault(fault: Fault): string {
+  return `${describeLocation(fault) || fault.mod}: ${fault.kind} fault: ${fault.message}`;
+}
+
 const MAX_PICTURED_ROCKETS = 16;
 
 export function runTrial(
@@ -60,7 +66,7 @@ export function runTrial(
       (sum, { rocket }) => sum + (rocket.mod === run.subject ? Math.ceil(rocket.age * TICKS_PER_SECOND) : 0),
       0,
     ),
-    fault: fault ? `${describeLocation(fault) || fault.mod}: ${fault.kind} fault: ${fault.message}` : null,
+    fault: fault ? describeFault(fault) : null,
   };
   if (!withPaths) return trial;
   const rockets = run.flights
@@ -69,46 +75,9 @@ export function runTrial(
   return { ...trial, paths: { rockets, players: run.paths } };
 }
 
-/** A figure is null when there are no samples to compute it from. */
-export interface Summary {
-  readonly shots: number;
-  readonly hits: number;
-  readonly hitRate: number | null;
-  /** The 95% Wilson score interval for the hit rate. */
-  readonly interval: readonly [low: number, high: number];
-  /** `missDistance` and `timeToHit` are medians. `timeToHit` counts only the hits. */
-  readonly missDistance: number | null;
-  readonly timeToHit: number | null;
-  /** `damage` and `effort` are means per shot. */
-  readonly damage: number | null;
-  readonly effort: number | null;
-  /** The mean ops per rocket per tick. */
-  readonly opsPerTick: number | null;
-  /** How many trials had a fault. */
-  readonly faults: number;
-}
-
-const Z_95 = 1.959964;
-
-/** Unlike the normal approximation, the Wilson interval is still valid at 0% and 100%, where hit rates often are. */
-export function wilsonInterval(hits: number, shots: number): [number, number] {
-  if (shots === 0) return [0, 1];
-  const zSquared = Z_95 * Z_95;
-  const centre = (hits + zSquared / 2) / (shots + zSquared);
-  const spread = (Z_95 * Math.sqrt((hits * (shots - hits)) / shots + zSquared / 4)) / (shots + zSquared);
-  return [hits === 0 ? 0 : centre - spread, hits === shots ? 1 : centre + spread];
-}
-
-function median(values: readonly number[]): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return low === undefined || high === undefined ? null : (low + high) / 2;
-}
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const ratio = (total: number, count: number): number | null => (count === 0 ? null : total / count);
 
-export function summarise(trials: readonly Trial[]): Summary {
+export function summarise(trials: readonly Trial[]): Figures {
   const shots = trials.flatMap((trial) => trial.shots);
   const hits = shots.filter((shot) => shot.isHit);
   return {
@@ -132,7 +101,7 @@ const figure = (value: number | null, digits: number, unit = ""): string =>
 
 export const SUMMARY_HEADINGS = ["Hits", "95% interval", "Miss", "Time to hit", "Damage", "Effort", "Ops a tick"];
 
-export function summaryCells(summary: Summary): string[] {
+export function summaryCells(summary: Figures): string[] {
   const { hitRate, interval, missDistance, timeToHit, damage, effort, opsPerTick } = summary;
   const [low, high] = interval.map((end) => Math.round(end * 100));
   const figures = [

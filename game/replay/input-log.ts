@@ -60,6 +60,7 @@ const setup = fields({
   pickups: v.optional(listOf(point, MAX_PLAYERS)),
   fragLimit: v.optional(anyNumber),
   timeLimit: v.optional(anyNumber),
+  randomStream: v.optional(text),
   seats: listOf(
     fields({
       name: text,

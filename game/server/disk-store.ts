@@ -121,9 +121,17 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   /** A shell completes paths and not ids, so a mod can also be named by its path. */
-  override get(name: string): DiskMod {
+  private idOf(name: string): string | undefined {
     const isAtPath = (id: string): boolean => this.lookUp(id)?.location === resolve(name);
-    return super.get(this.lookUp(name.normalize("NFC")) ? name : (this.list().find(isAtPath) ?? name));
+    return this.lookUp(name.normalize("NFC")) ? name : this.list().find(isAtPath);
+  }
+
+  has(name: string): boolean {
+    return this.idOf(name) !== undefined;
+  }
+
+  override get(name: string): DiskMod {
+    return super.get(this.idOf(name) ?? name);
   }
 
   override isShipped(id: string): boolean {

@@ -2,24 +2,11 @@
 
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import {
-  FieldError,
-  InputError,
-  inFile,
-  type ModListing,
-  parseJsonFile,
-  scenarioNameOf,
-  spellingOf,
-  suggest,
-} from "#runtime";
+import { FieldError, InputError, inFile, type ModListing, scenarioNameOf, spellingOf, suggest } from "#runtime";
 import { BUILT_IN_SCENARIOS } from "../lab/built-in.ts";
 import { parseScenario, parseScenarioFile, type Scenario } from "../lab/scenario.ts";
-import { type GameMap, parseMap } from "../sim/map.ts";
 import { displayPath, readText } from "./files.ts";
-
-function readMapFile(file: string): GameMap {
-  return parseJsonFile(file, readText(file), parseMap);
-}
+import { readMapFile } from "./maps.ts";
 
 export function readScenarioFile(file: string): Scenario {
   return parseScenarioFile(file, readText(file), (map) =>

@@ -74,7 +74,7 @@ export class Match implements MatchWorld {
     readonly setup: MatchSetup,
     onLog?: (line: LogLine) => void,
   ) {
-    const { seed, rules } = setup;
+    const { seed, rules, randomStream } = setup;
     this.limits = rules;
     this.walls = setup.walls;
     this.bounds = setup.bounds;
@@ -82,7 +82,7 @@ export class Match implements MatchWorld {
     this.random = new Random(seed, "/spawns");
     const seeker = seekerOf(rules);
     this.hasSeekers = seeker !== undefined;
-    this.mods = new ModRuntime(engine, { seed, budget: rules, onLog }, seeker);
+    this.mods = new ModRuntime(engine, { seed, budget: rules, onLog }, { seeker, randomStream });
     this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
   }
 

@@ -46,6 +46,8 @@ export interface MatchSetup extends Terrain {
   /** The match ends when a team has `fragLimit` frags, or after `timeLimit` seconds. */
   readonly fragLimit?: number | undefined;
   readonly timeLimit?: number | undefined;
+  /** The name of the stream behind every mod's `Math.random`. Default: each mod's id. */
+  readonly randomStream?: string | undefined;
 }
 
 /** The state of a player's controls. It applies until the seat's next input. */

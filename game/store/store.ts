@@ -131,7 +131,8 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     return !this.own.has(id);
   }
 
-  private readonly compile = (id: string): CompiledMod | undefined => {
+  /** Returns the mod compiled, and not yet linked. */
+  readonly compile = (id: string): CompiledMod | undefined => {
     const stored = this.lookUp(id);
     if (stored && !this.compiled.has(id)) this.compiled.set(id, stored.compile());
     return this.compiled.get(id);

@@ -92,11 +92,11 @@ export class ModInstance {
   constructor(
     private readonly engine: Engine,
     readonly mod: CompiledMod,
-    seed: number,
+    random: Random,
     output: Output,
   ) {
     this.modules = new ModuleLoader(mod);
-    this.host = new Host(output, new Random(seed, mod.source.id));
+    this.host = new Host(output, random);
     this.sandbox = new Sandbox(engine, this.host, this.modules);
   }
 

@@ -23,6 +23,12 @@ export interface RuntimeOptions {
   readonly onLog?: ((line: LogLine) => void) | undefined;
 }
 
+/** The options that Rocketthink's own arena uses, which are not published. */
+interface ArenaOptions {
+  readonly seeker?: SeekerRules | undefined;
+  readonly randomStream?: string | undefined;
+}
+
 /** A rocket that has split, and the rockets that go on from it. */
 export interface Split {
   readonly rocket: Rocket;
@@ -75,7 +81,11 @@ export class ModRuntime implements Runtime {
   private readonly tasks = new Map<Rocket, { scheduler: ModScheduler; task: RocketTask }>();
   readonly perception: Perception;
 
-  constructor(engine: Engine, { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions, seeker?: SeekerRules) {
+  constructor(
+    engine: Engine,
+    { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions,
+    { seeker, randomStream }: ArenaOptions = {},
+  ) {
     const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
     if (!(opsPerTick >= 0 && opsPerCall >= 0)) throw new RangeError("opsPerTick and opsPerCall should be 0 or more");
     const rules = {
@@ -83,7 +93,7 @@ export class ModRuntime implements Runtime {
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
     this.perception = new Perception(seed, seeker);
-    this.options = { engine, seed, budget: rules, perception: this.perception, onLog };
+    this.options = { engine, seed, randomStream, budget: rules, perception: this.perception, onLog };
   }
 
   private scheduler(id: string): ModScheduler {

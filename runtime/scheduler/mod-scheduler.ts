@@ -5,6 +5,7 @@
 
 import type { Output } from "../bindings/host.ts";
 import { NOWHERE } from "../common/errors.ts";
+import { Random } from "../common/hash.ts";
 import type { BudgetRules } from "../common/limits.ts";
 import { recordFrom } from "../common/records.ts";
 import { DebugDraw } from "../diagnostics/debug-draw.ts";
@@ -26,6 +27,8 @@ import { RocketTask, type TaskSnapshot } from "./rocket-task.ts";
 export interface SchedulerOptions {
   readonly engine: Engine;
   readonly seed: number;
+  /** The name of the stream behind `Math.random`. Default: the mod's id. */
+  readonly randomStream: string | undefined;
   readonly budget: BudgetRules;
   readonly perception: Perception;
   readonly onLog: (line: LogLine) => void;
@@ -121,7 +124,8 @@ export class ModScheduler {
   }
 
   private instantiate(mod: CompiledMod): ModInstance {
-    return new ModInstance(this.options.engine, mod, this.options.seed, this.output);
+    const { engine, seed, randomStream = mod.source.id } = this.options;
+    return new ModInstance(engine, mod, new Random(seed, randomStream), this.output);
   }
 
   /** The loaded version, unless it is in quarantine. */

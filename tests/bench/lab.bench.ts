@@ -15,8 +15,8 @@ async function seconds(work) {
 
 test("one rocket against real time", async () => {
   // The built worker, since the test runner's own module loading slows the source down.
-  const { default: work } = await import(
-    /* @vite-ignore */ pathToFileURL(join(ROOT, "dist/node/trial-worker.js")).href
+  const { trials: work } = await import(
+    /* @vite-ignore */ pathToFileURL(join(ROOT, "dist/node/lab-worker.js")).href
   );
   const { builtInScenarios } = await import("../../game/lab/scenario.ts");
   const { shipped } = await import("../support/fly.ts");

@@ -9,11 +9,10 @@ import { HOSTED_META } from "../../server/api.ts";
 import { DiskStore } from "../../server/disk-store.ts";
 import { displayPath } from "../../server/files.ts";
 import { createGameServer } from "../../server/http-server.ts";
+import { findMap } from "../../server/maps.ts";
 import { Router } from "../../server/router.ts";
-import type { GameMap } from "../../sim/map.ts";
 import { RULESETS } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
-import { BUILT_IN_MAPS, mapsOf } from "../../store/mod-maps.ts";
 import { guestAddresses, listen, ownAddress, WILDCARD_ADDRESS } from "../addresses.ts";
 import { EXIT } from "../exit.ts";
 import { parseChoice, parseRuleset, parseSeed, parseWholeNumber } from "../flags.ts";
@@ -31,15 +30,6 @@ type Flag = "mode" | "ruleset" | "map" | "bots" | "skill" | "frags" | "minutes" 
 type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
 
 const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
-
-function findMap(store: DiskStore, name: string): GameMap {
-  const fromMods = BUILT_IN_MAPS.some((map) => map.name === name) ? [] : [...store.unlinked().values()];
-  const maps = [...BUILT_IN_MAPS, ...fromMods.flatMap(({ source }) => mapsOf(source))];
-  const names = maps.map((map) => map.name);
-  const found = maps[names.indexOf(parseChoice("--map", name, names))];
-  if (found && "map" in found) return found.map;
-  throw new InputError(found?.error ?? "");
-}
 
 function planOf(
   options: HostOptions,

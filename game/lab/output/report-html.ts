@@ -1,20 +1,17 @@
-/** Renders a comparison as one self-contained HTML page, with no scripts, fonts or other files. */
+/** Renders a comparison as one self-contained HTML page. */
 
 import type { Terrain } from "#runtime";
 import { DRAWN_TRIALS, type Plan, type Standing } from "../comparison.ts";
 import { cellCentre, ENVELOPE, ENVELOPE_TARGETS } from "../envelope.ts";
+import type { Figures } from "../results.ts";
 import type { NamedScenario } from "../scenario.ts";
-import { SUMMARY_HEADINGS, type Summary, summaryCells } from "../trials.ts";
+import { SUMMARY_HEADINGS, summaryCells } from "../trials.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
-import { COLORS, type Content, Markup, seriesColor, svg, tag } from "./markup.ts";
+import { htmlPage, rateBar } from "./html-page.ts";
+import { COLORS, type Content, type Markup, seriesColor, svg, tag } from "./markup.ts";
 
 const STYLE = `
-body { max-width: 1120px; margin: 32px auto; padding: 0 20px; background: #fff; color: ${COLORS.text}; font: 14px/1.5 system-ui, sans-serif; }
-h1 { margin-bottom: 0; overflow-wrap: anywhere; } h2 { margin: 36px 0 2px; } h3 { margin: 0; } p { margin: 2px 0 10px; color: ${COLORS.quiet}; }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th, td { padding: 4px 6px; border-bottom: 1px solid ${COLORS.grid}; text-align: right; white-space: nowrap; }
-th { color: ${COLORS.quiet}; font-weight: 500; font-size: 12px; } tr > :first-child { text-align: left; }
-svg { max-width: 100%; height: auto; vertical-align: middle; } figure { margin: 0; }
+svg { max-width: 100%; height: auto; } figure { margin: 0; }
 .scenario { display: grid; grid-template-columns: 380px 1fr; gap: 20px; padding: 16px 0; font-size: 13px; }
 .scenario > div { overflow-x: auto; }
 .envelopes { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 16px; margin-bottom: 16px; }
@@ -22,26 +19,13 @@ svg { max-width: 100%; height: auto; vertical-align: middle; } figure { margin: 
 
 const PATHS = { x: 0, y: 0, width: 400, height: 260 };
 const MAP = { x: 0, y: 0, width: 290, height: 250 };
-const BAR = { width: 80, height: 12 };
 const OPEN_FIELD: Terrain = { walls: [], bounds: null };
 
 function name({ label }: Standing, index: number): Content {
   return [tag("span", { style: `color:${seriesColor(index)}` }, "● "), label];
 }
 
-function hitBar({ hitRate, interval: [low, high] }: Summary, color: string): Markup {
-  const { width, height } = BAR;
-  return svg(
-    width,
-    height,
-    "Hit rate and its 95% interval",
-    tag("rect", { width, height, fill: COLORS.grid }),
-    tag("rect", { width: width * (hitRate ?? 0), height, fill: color }),
-    tag("rect", { x: width * low, y: height / 2 - 0.75, width: width * (high - low), height: 1.5, fill: COLORS.text }),
-  );
-}
-
-function table(standings: readonly Standing[], summaryOf: (standing: Standing) => Summary | undefined): Markup {
+function table(standings: readonly Standing[], summaryOf: (standing: Standing) => Figures | undefined): Markup {
   const rows = standings.map((standing, index) => {
     const summary = summaryOf(standing);
     const warning = summary?.faults ? ` (faults in ${summary.faults} trials)` : "";
@@ -50,9 +34,11 @@ function table(standings: readonly Standing[], summaryOf: (standing: Standing) =
       tag(
         "tr",
         {},
-        [[name(standing, index), warning], hitBar(summary, seriesColor(index)), ...summaryCells(summary)].map((cell) =>
-          tag("td", {}, cell),
-        ),
+        [
+          [name(standing, index), warning],
+          rateBar("Hit rate", summary.hitRate ?? 0, summary.interval, seriesColor(index)),
+          ...summaryCells(summary),
+        ].map((cell) => tag("td", {}, cell)),
       )
     );
   });
@@ -149,10 +135,9 @@ function envelope(standing: Standing, index: number, target: number): Markup {
 
 export function reportHtml(plan: Plan, standings: readonly Standing[]): string {
   const title = standings.map(({ label }) => label).join(" vs ");
-  const body = tag(
-    "body",
-    {},
-    tag("h1", {}, title),
+  return htmlPage(
+    title,
+    STYLE,
     tag("p", {}, `Rocketthink: ${plan.trials} seeded trials of each scenario, the same for every mod.`),
     tag("h2", {}, "Overall"),
     tag(
@@ -196,6 +181,4 @@ export function reportHtml(plan: Plan, standings: readonly Standing[]): string {
       );
     }),
   );
-  const meta = new Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">');
-  return `<!doctype html>\n${tag("html", { lang: "en" }, tag("head", {}, meta, tag("title", {}, title), tag("style", {}, new Markup(STYLE))), body).source}\n`;
 }

@@ -6,7 +6,8 @@ import { unmetExpectations } from "../../../game/lab/expectations.ts";
 import { runScenario } from "../../../game/lab/run.ts";
 import { builtInScenarios, parseScenarioFile } from "../../../game/lab/scenario.ts";
 import { setupOf } from "../../../game/lab/scenario-runner.ts";
-import { runTrial, summarise, wilsonInterval } from "../../../game/lab/trials.ts";
+import { wilsonInterval } from "../../../game/lab/statistics.ts";
+import { runTrial, summarise } from "../../../game/lab/trials.ts";
 import { arena, enemy, engine, fly, guidance, modOf, SHOOTER, scenarioOf, shipped } from "../../support/fly.ts";
 import { ROOT } from "../../support/folders.ts";
 

@@ -2,6 +2,7 @@ import { preludeSource } from "virtual:sandbox-build";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BINDINGS } from "../../../runtime/bindings/table.ts";
+import { Random } from "../../../runtime/common/hash.ts";
 import { LOAD_OPS, MIB, MOD_MEMORY_BYTES } from "../../../runtime/common/limits.ts";
 import { createEngine } from "../../../runtime/sandbox/engine.ts";
 import { ModInstance } from "../../../runtime/sandbox/mod-instance.ts";
@@ -169,7 +170,7 @@ describe("every stopping point", () => {
   test("of loading is a load fault, and leaves the wasm instance fit for the next", () => {
     const mod = modOf(busy);
     const loadWith = (allowance) => {
-      const program = new ModInstance(engine, mod, 0, { log() {} });
+      const program = new ModInstance(engine, mod, new Random(0, ""), { log() {} });
       const { sandbox } = program;
       const attempt = sandbox.attempt.bind(sandbox);
       sandbox.attempt = (_, work) => attempt(allowance, work);

@@ -1,0 +1,122 @@
+import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, inFile, loadEngine } from "#runtime";
+import type { Duel, DuelResult } from "../../lab/duel.ts";
+import { duelCount, type League, MAX_FIGHTERS, MAX_ROUNDS, planLeague, playLeague } from "../../lab/league.ts";
+import { leagueHtml } from "../../lab/output/league-html.ts";
+import {
+  faultLines,
+  GRID_KEY,
+  gridOf,
+  methodOf,
+  STANDING_HEADINGS,
+  standingCells,
+  verdictOf,
+} from "../../lab/output/league-text.ts";
+import type { LeagueResult } from "../../lab/results.ts";
+import { writeAtomically } from "../../server/atomic-write.ts";
+import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
+import { fightersOf, findVisitors, splitPreset, type Visitor } from "../../server/fighters.ts";
+import { withFile } from "../../server/files.ts";
+import { findVenue } from "../../server/maps.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import { parseCount, parseRuleset, parseSeed, type RulesetOption } from "../flags.ts";
+import { checkOutputs, writeOutput } from "../output-files.ts";
+import { oneLine, print, printError, printJson, printNote, printTable } from "../terminal.ts";
+import { parseWorkers, type WorkerPool, withPool } from "../worker-pool.ts";
+
+interface Options extends ModsOption, RulesetOption {
+  readonly rounds?: string;
+  readonly map?: string[];
+  readonly seed?: string;
+  readonly workers?: string;
+  readonly json?: boolean;
+  readonly html?: string;
+  readonly replays?: string;
+}
+
+const MAX_REPLAYS = 5000;
+
+async function makeLeague(store: DiskStore, names: readonly string[], options: Options): Promise<League> {
+  const [rounds, seed] = [parseCount("--rounds", options.rounds, MAX_ROUNDS), parseSeed(options.seed)];
+  if (names.length > MAX_FIGHTERS)
+    throw new InputError(`That is ${names.length} mods, and the limit for a fight is ${MAX_FIGHTERS}.`);
+  const venue = findVenue(store, options.map, parseRuleset(options));
+  const engine = await loadEngine();
+  const entrants: Visitor[] = [];
+  for (const { name, preset } of names.map(splitPreset))
+    entrants.push(...(await findVisitors(engine, store, name)).map((visitor) => ({ ...visitor, preset })));
+  return planLeague(fightersOf(engine, entrants), venue, rounds, seed);
+}
+
+function prepareReplayFolder(folder: string, league: League): void {
+  if (duelCount(league) > MAX_REPLAYS)
+    throw new InputError(`That is ${duelCount(league)} replays, and the limit is ${MAX_REPLAYS}. Use fewer --rounds.`);
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new InputError("--replays takes a folder, and this is a file.", inFile(folder));
+  withFile(folder, () => {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+  });
+}
+
+/** Such as `lead-vs-pronav-seed-3-flats-won.replay`. The last word is the result of the mod that is named first. */
+function replayName({ fighters, map, seed }: Duel, { sides }: DuelResult, league: League): string {
+  const safe = (text = ""): string => text.replace(/[^a-z\d-]+/gi, "_").slice(0, 40);
+  const [first, second] = fighters.map((fighter) => {
+    const name = safe(fighter.label);
+    const isTaken = league.fighters.some(
+      (other) => other !== fighter && safe(other.label).toLowerCase() === name.toLowerCase(),
+    );
+    return isTaken ? `${name}.${league.fighters.indexOf(fighter) + 1}` : name;
+  });
+  const mapName = safe(league.maps.find((named) => named.map === map)?.name);
+  return `${first}-vs-${second}-seed-${seed}-${mapName}-${["lost", "drew", "won"][2 * sides[0].points]}.replay`;
+}
+
+function play(league: League, pool: WorkerPool, replays: string | undefined): Promise<LeagueResult> {
+  const playDuel = async (duel: Duel): Promise<DuelResult> => {
+    const { replay, ...result } = await pool.playDuel(duel, replays !== undefined);
+    if (replay && replays !== undefined) writeAtomically(join(replays, replayName(duel, result, league)), [replay]);
+    return result;
+  };
+  return playLeague(league, { playDuel });
+}
+
+function printLeague(result: LeagueResult): void {
+  const names = result.standings.map(({ label }, place) => [`${place + 1}`, label]);
+  const rightAligned = (headings: readonly string[]): string[] => [">", "Mod", ...headings.map((text) => `>${text}`)];
+  printTable(
+    rightAligned(STANDING_HEADINGS),
+    result.standings.map((standing, place) => [...(names[place] ?? []), ...standingCells(standing)]),
+  );
+  print(`\n${oneLine(verdictOf(result))}\n`, "bold");
+  printTable(
+    rightAligned(names.map(([place]) => `${place}`)),
+    gridOf(result).map((cells, place) => [...(names[place] ?? []), ...cells.map((cell) => cell?.text ?? "-")]),
+  );
+  print(`\n${GRID_KEY}\n${oneLine(methodOf(result))} More --rounds narrow the intervals.`, "dim");
+}
+
+export default async function fight(names: string[], options: Options): Promise<ExitStatus> {
+  const { html, replays } = options;
+  const threads = parseWorkers(options.workers);
+  const store = new DiskStore(options);
+  const league = await makeLeague(store, names, options);
+  if (replays !== undefined) prepareReplayFolder(replays, league);
+  checkOutputs([html], store);
+  const job = { threads, tasks: duelCount(league), label: "Fighting" };
+  const result = await withPool(job, (pool) => play(league, pool, replays));
+  if (!result) {
+    printNote(replays === undefined ? "Stopped. Nothing was written." : "Stopped. The replays so far are kept.");
+    return EXIT.interrupted;
+  }
+
+  if (html) writeOutput(html, [leagueHtml(result)]);
+  if (replays !== undefined) printNote(oneLine(`Wrote ${duelCount(league)} replays in ${replays}`));
+  if (options.json) await printJson([JSON.stringify(result)]);
+  else printLeague(result);
+  const faults = faultLines(result);
+  for (const line of faults) printError(oneLine(line));
+  return faults.length > 0 ? EXIT.failed : EXIT.ok;
+}

@@ -1,0 +1,119 @@
+/** A round robin of duels. In a round, each pair plays one seed on one map, once from each side. */
+
+import { InputError } from "#runtime";
+import type { GameMap } from "../sim/map.ts";
+import type { RulesetName } from "../sim/rules.ts";
+import type { Duel, DuelWorkers, Fighter, Side } from "./duel.ts";
+import { fitRatings } from "./ratings.ts";
+import type { LeaguePair, LeagueResult, LeagueStanding, WinRecord } from "./results.ts";
+import { upTo, wilsonInterval } from "./statistics.ts";
+
+export const MAX_FIGHTERS = 32;
+export const MAX_ROUNDS = 10_000;
+const MAX_DUELS = 200_000;
+/** By default, a league plays about this many duels, and a pair no more than this many rounds. */
+const USUAL_DUELS = 800;
+const USUAL_ROUNDS = 48;
+
+export interface Venue {
+  /** Rounds take the maps in turn. */
+  readonly maps: readonly { readonly name: string; readonly map: GameMap }[];
+  readonly ruleset: RulesetName;
+}
+
+export interface League extends Venue {
+  /** In the order of their labels, so that nothing depends on the order in which they were named. */
+  readonly fighters: readonly Fighter[];
+  readonly rounds: number;
+  /** The seed of the first round. Each later round adds 1. */
+  readonly seed: number;
+}
+
+export function planLeague(fighters: readonly Fighter[], venue: Venue, rounds?: number, seed = 1): League {
+  if (fighters.length < 2) throw new InputError("A fight needs at least two mods. A mod may be named twice.");
+  const duelsPerRound = fighters.length * (fighters.length - 1);
+  const { length: mapCount } = venue.maps;
+  const usual = mapCount * Math.max(1, Math.floor(Math.min(USUAL_ROUNDS, USUAL_DUELS / duelsPerRound) / mapCount));
+  const league = { ...venue, fighters, rounds: rounds ?? usual, seed };
+  if (duelCount(league) > MAX_DUELS)
+    throw new InputError(`That is ${duelCount(league)} matches in all, and the limit is ${MAX_DUELS}.`);
+  return league;
+}
+
+export const duelCount = ({ fighters: { length }, rounds }: League): number => length * (length - 1) * rounds;
+
+/** Returns the two duels of a round. `first` is in seat 0 of the first duel, and in seat 1 of the second. */
+export function roundOf(
+  first: Fighter,
+  second: Fighter,
+  { maps, ruleset }: Venue,
+  round: number,
+  seed: number,
+): Duel[] {
+  const { map } = maps[round % maps.length] as Venue["maps"][number];
+  const setting = { map, ruleset, seed: seed + round };
+  return [
+    { ...setting, fighters: [first, second] },
+    { ...setting, fighters: [second, first] },
+  ];
+}
+
+export function winRecordOf(sides: readonly Side[]): WinRecord {
+  const countOf = (wanted: number): number => sides.filter(({ points }) => points === wanted).length;
+  const [wins, losses, draws] = [countOf(1), countOf(0), countOf(0.5)];
+  const points = wins + draws / 2;
+  return { wins, losses, draws, winRate: points / sides.length, interval: wilsonInterval(points, sides.length) };
+}
+
+/** @param sidesOf One fighter's results against another, by their places in `league.fighters`. */
+function resultOf(league: League, sidesOf: (fighter: number, opponent: number) => Side[]): LeagueResult {
+  const { fighters, ruleset, rounds, seed } = league;
+  const ratings = fitRatings(fighters.length, (a, b) => winRecordOf(sidesOf(a, b)).winRate * 2 * rounds);
+  const ranked = fighters
+    .map(({ label }, index) => {
+      const sides = upTo(fighters.length).flatMap((opponent) => sidesOf(index, opponent));
+      return { index, label, record: winRecordOf(sides), faults: sides.flatMap(({ fault }) => fault ?? []) };
+    })
+    .sort((a, b) => b.record.winRate - a.record.winRate);
+
+  const standings = ranked.map(({ index, label, record, faults }): LeagueStanding => {
+    const [low, high] = record.interval;
+    const surelyAbove = ranked.filter((other) => other.record.interval[0] > high).length;
+    const surelyBelow = ranked.filter((other) => other.record.interval[1] < low).length;
+    const places = [1 + surelyAbove, ranked.length - surelyBelow] as const;
+    return { label, ...record, rating: ratings[index] ?? 0, places, faults: faults.length, fault: faults[0] ?? null };
+  });
+  const pairs = ranked.flatMap((higher, place) =>
+    ranked.slice(place + 1).map((lower): LeaguePair => {
+      const record = winRecordOf(sidesOf(higher.index, lower.index));
+      const [low, high] = record.interval;
+      return { labels: [higher.label, lower.label], ...record, isDecided: low > 0.5 || high < 0.5 };
+    }),
+  );
+  return {
+    format: 1,
+    ruleset,
+    maps: league.maps.slice(0, rounds).map(({ name }) => name),
+    rounds,
+    seed,
+    standings,
+    pairs,
+  };
+}
+
+export async function playLeague(league: League, workers: DuelWorkers): Promise<LeagueResult> {
+  const { fighters, rounds, seed } = league;
+  const duels = fighters.flatMap((first, index) =>
+    fighters
+      .slice(index + 1)
+      .flatMap((second) => upTo(rounds).flatMap((round) => roundOf(first, second, league, round, seed))),
+  );
+  const results = await Promise.all(duels.map(async (duel) => (await workers.playDuel(duel)).sides));
+  const table = fighters.map(() => fighters.map((): Side[] => []));
+  for (const [index, sides] of results.entries()) {
+    const [a = 0, b = 0] = duels[index]?.fighters.map((fighter) => fighters.indexOf(fighter)) ?? [];
+    table[a]?.[b]?.push(sides[0]);
+    table[b]?.[a]?.push(sides[1]);
+  }
+  return resultOf(league, (a, b) => table[a]?.[b] ?? []);
+}

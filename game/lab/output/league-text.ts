@@ -1,0 +1,54 @@
+/** The words and table cells that describe a league, in the terminal and in its report alike. */
+
+import { DUEL } from "../duel.ts";
+import type { Interval, LeagueResult, LeagueStanding } from "../results.ts";
+
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
+export const percentRange = ([low, high]: Interval): string => `${Math.round(low * 100)}–${percent(high)}`;
+
+export const STANDING_HEADINGS = ["Won", "Drawn", "Lost", "Win rate", "95% interval", "Rating", "Could place"];
+
+export function standingCells({ wins, draws, losses, winRate, interval, rating, places }: LeagueStanding): string[] {
+  const range = [...new Set(places)].join("–");
+  return [...[wins, draws, losses].map(String), percent(winRate), percentRange(interval), String(rating), range];
+}
+
+export interface GridCell {
+  readonly winRate: number;
+  readonly isDecided: boolean;
+  readonly text: string;
+}
+
+export const GRID_KEY = "The row's win rate against the column, in per cent. One in brackets could be luck.";
+
+/** The head-to-head grid, in the order of the standings. The diagonal is undefined. */
+export function gridOf({ standings, pairs }: LeagueResult): (GridCell | undefined)[][] {
+  return standings.map(({ label: row }) =>
+    standings.map(({ label: column }) => {
+      const pair = row !== column && pairs.find(({ labels }) => labels.includes(row) && labels.includes(column));
+      if (!pair) return undefined;
+      const winRate = pair.labels[0] === row ? pair.winRate : 1 - pair.winRate;
+      const figure = Math.round(winRate * 100);
+      return { winRate, isDecided: pair.isDecided, text: pair.isDecided ? `${figure}` : `(${figure})` };
+    }),
+  );
+}
+
+export function verdictOf({ standings }: LeagueResult): string {
+  const leaders = standings.filter(({ places: [best] }) => best === 1).map(({ label }) => label);
+  if (leaders.length === 1) return `${leaders[0]} is the ${standings.length === 2 ? "better" : "best"}.`;
+  return `${new Intl.ListFormat("en-GB").format(leaders)} cannot be told apart: the gap could be luck.`;
+}
+
+export function methodOf({ ruleset, maps, rounds, seed }: LeagueResult): string {
+  return (
+    `Each pair played ${2 * rounds} matches under the ${ruleset} rules, from seed ${seed}, on ${maps.join(", ")}. ` +
+    `A match is between equal bots, to ${DUEL.fragLimit} frags or ${DUEL.timeLimit} s. A draw is half a win.`
+  );
+}
+
+export function faultLines({ standings }: LeagueResult): string[] {
+  return standings.flatMap(({ label, faults, fault, wins, draws, losses }) =>
+    fault ? `${label} had a fault in ${faults} of its ${wins + draws + losses} matches. The first: ${fault}` : [],
+  );
+}

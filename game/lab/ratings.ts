@@ -1,0 +1,25 @@
+/**
+ * Bradley-Terry ratings, fitted by Zermelo's iteration. Unlike Elo's updates, the fit takes all the results at once, so
+ * the order of play does not matter.
+ */
+import { mean, sum, upTo } from "./statistics.ts";
+
+const MEAN_RATING = 1500;
+const RATING_PER_TENFOLD_ODDS = 400;
+const ITERATIONS = 2000;
+
+/** @param pointsOf What one fighter won from another, with a draw as a half. */
+export function fitRatings(count: number, pointsOf: (fighter: number, opponent: number) => number): number[] {
+  // Each pair is given one extra draw. Without it, a fighter who never won would be rated at minus infinity.
+  const points = upTo(count).map((a) => upTo(count).map((b) => (a === b ? 0 : pointsOf(a, b) + 0.5)));
+  let strengths = upTo(count).map(() => 1);
+  for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+    const last = strengths;
+    strengths = points.map((row, a) => {
+      const expected = row.map((won, b) => (won + (points[b]?.[a] ?? 0)) / ((last[a] ?? 1) + (last[b] ?? 1)));
+      return sum(row) / sum(expected);
+    });
+  }
+  const logs = strengths.map(Math.log10);
+  return logs.map((log) => Math.round(MEAN_RATING + RATING_PER_TENFOLD_ODDS * (log - mean(logs))));
+}

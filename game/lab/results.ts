@@ -1,0 +1,126 @@
+/**
+ * The lab's results, as the commands print them with `--json` and as `rocketthink/lab` returns them. Programs depend on
+ * these shapes, so add fields and never change one. This file imports nothing, which keeps the published types small.
+ */
+
+export type Values = Readonly<Record<string, number | boolean | string>>;
+/** A 95% confidence interval. */
+export type Interval = readonly [low: number, high: number];
+
+/** A figure is null when there are no samples to compute it from. */
+export interface Figures {
+  readonly shots: number;
+  readonly hits: number;
+  readonly hitRate: number | null;
+  /** The Wilson score interval for the hit rate. */
+  readonly interval: Interval;
+  /** `missDistance` and `timeToHit` are medians. `timeToHit` counts only the hits. */
+  readonly missDistance: number | null;
+  readonly timeToHit: number | null;
+  /** `damage` and `effort` are means per shot. */
+  readonly damage: number | null;
+  readonly effort: number | null;
+  /** The mean ops per rocket per tick. */
+  readonly opsPerTick: number | null;
+  /** How many trials had a fault. */
+  readonly faults: number;
+}
+
+export interface ComparisonResult {
+  readonly format: 1;
+  readonly trials: number;
+  /** In the order of the entrants. */
+  readonly results: readonly {
+    readonly label: string;
+    readonly mod: string;
+    readonly preset: string | null;
+    readonly params: Values;
+    readonly overall: Figures;
+    readonly scenarios: readonly (Figures & { readonly name: string })[];
+  }[];
+}
+
+/** How one side did in some matches. */
+export interface WinRecord {
+  readonly wins: number;
+  readonly losses: number;
+  readonly draws: number;
+  /** A draw is half a win. */
+  readonly winRate: number;
+  /** The Wilson score interval for the win rate. */
+  readonly interval: Interval;
+}
+
+export interface LeagueStanding extends WinRecord {
+  readonly label: string;
+  /** A Bradley-Terry rating on Elo's scale. The league's mean is 1500, and 400 more means odds of ten to one. */
+  readonly rating: number;
+  /** The best and worst places, from 1, that the intervals leave open. */
+  readonly places: readonly [best: number, worst: number];
+  /** How many matches the mod had a fault in, and the first of those faults. */
+  readonly faults: number;
+  readonly fault: string | null;
+}
+
+/** The record is that of the first label, which stands higher, against the second. */
+export interface LeaguePair extends WinRecord {
+  readonly labels: readonly [string, string];
+  /** Whether the interval leaves out 50%. */
+  readonly isDecided: boolean;
+}
+
+export interface LeagueResult {
+  readonly format: 1;
+  readonly ruleset: string;
+  readonly maps: readonly string[];
+  readonly rounds: number;
+  readonly seed: number;
+  /** Best first. */
+  readonly standings: readonly LeagueStanding[];
+  readonly pairs: readonly LeaguePair[];
+}
+
+export interface RocketResult {
+  readonly mod: string;
+  /** Later releases may add ends. */
+  readonly end: "hit" | "wall" | "detonated" | "expired" | "shot-down" | "split" | "flying";
+  /** The name of the player whom it hurt most. */
+  readonly victim: string | null;
+  /** The seconds flown. */
+  readonly time: number;
+  readonly missDistance: number | null;
+  readonly damage: number;
+  readonly effort: number;
+  readonly position: readonly [x: number, y: number];
+  readonly track: readonly (readonly [time: number, x: number, y: number, vx: number, vy: number])[];
+}
+
+export interface RunResult {
+  readonly format: 1;
+  readonly hash: string;
+  /** In launch order. */
+  readonly rockets: readonly RocketResult[];
+  readonly mods: readonly {
+    readonly id: string;
+    readonly status: "running" | "quarantined" | "failed";
+    readonly ops: number;
+    readonly hooks: Readonly<Record<string, { readonly calls: number; readonly ops: number; readonly peak: number }>>;
+    readonly throttledTicks: number;
+  }[];
+  readonly faults: readonly {
+    readonly mod: string;
+    readonly kind: "load" | "exception" | "command" | "budget" | "memory" | "stack";
+    readonly hook: string | null;
+    readonly time: number;
+    readonly file: string | null;
+    readonly line: number | null;
+    readonly message: string;
+    readonly count: number;
+  }[];
+  readonly logs: readonly {
+    readonly mod: string;
+    readonly time: number;
+    readonly level: "log" | "warn" | "error";
+    readonly text: string;
+  }[];
+}
