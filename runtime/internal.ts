@@ -17,6 +17,7 @@ export * from "./common/text.ts";
 export type { Shape } from "./diagnostics/debug-draw.ts";
 export type { Fault, LogLine } from "./diagnostics/fault-log.ts";
 export * from "./loader/compile.ts";
+export * from "./loader/default-literals.ts";
 export * from "./loader/imports.ts";
 export * from "./loader/link.ts";
 export * from "./loader/manifest.ts";

@@ -119,6 +119,22 @@ command("fight <mods...>", "play every pair in real matches; each is a mod, a mo
   .option("--replays <dir>", "save a replay of every match")
   .action(lazily(() => import("./commands/fight.ts")));
 
+command("tune <mod>", "search a mod's params for the most damage, or for wins; write mod:preset to start from a preset")
+  .option("--scenario <scenario>", "may be repeated (default: the 14 standard ones)", repeated)
+  .option("--for <figure>", "damage (the default), hitRate, missDistance, timeToHit, effort or opsPerTick")
+  .option("--against <mod>", "tune for wins in matches against this mod, mod:preset or pack")
+  .option("--map <name>", "for --against; may be repeated (default: the four built-in ones)", repeated)
+  .option(...SCENARIO_RULESET)
+  .option("--only <params>", "search just these, as a,b,c", repeated)
+  .option("--param <name=value>", "hold a param at this value; may be repeated", repeated)
+  .option("--write", "write the result into the source as the new defaults")
+  .option("--generations <n>", "the length of the search (default: 10, and 5 more for each param)")
+  .option("--trials <n>", "seeds for each candidate; more help with a noisy figure")
+  .option("--seed <n>", "of the search, and of the first trial in the report")
+  .option(...WORKERS)
+  .option("--json", "print JSON")
+  .action(lazily(() => import("./commands/tune.ts")));
+
 command("test [mods...]", "check mods against the scenarios in their scenarios/ folders")
   .option(...SCENARIO_RULESET)
   .option("--watch", "run again on each save")

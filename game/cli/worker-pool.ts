@@ -10,6 +10,7 @@ import { parseWholeNumber } from "./flags.ts";
 import { Progress } from "./progress.ts";
 
 const MAX_WORKERS = 256;
+const WORKER_URL = pathToFileURL(join(PACKAGE_ROOT, "dist/node/lab-worker.js")).href;
 
 export function parseWorkers(text: string | undefined): number {
   return text === undefined ? availableParallelism() : parseWholeNumber("--workers", text, 1, MAX_WORKERS);
@@ -33,17 +34,29 @@ export async function unlessInterrupted<Result>(work: Promise<Result>): Promise<
 export class WorkerPool implements TrialWorkers, DuelWorkers {
   /** Called as each job or duel is finished. */
   onFinished: (() => void) | undefined;
-  private readonly pool: Tinypool;
+  private pool: Tinypool | undefined;
 
-  constructor(threads: number) {
-    const filename = pathToFileURL(join(PACKAGE_ROOT, "dist/node/lab-worker.js")).href;
-    this.pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: 2 });
-  }
+  constructor(private readonly threads: number) {}
 
-  private async run<Result>(name: "trials" | "duel", task: object): Promise<Result> {
-    const result: Result = await this.pool.run(task, { name });
-    this.onFinished?.();
-    return result;
+  private run<Result>(name: "trials" | "duel", task: object): Promise<Result> {
+    const { threads } = this;
+    this.pool ??= new Tinypool({
+      filename: WORKER_URL,
+      minThreads: threads,
+      maxThreads: threads,
+      concurrentTasksPerWorker: 2,
+    });
+    const { pool } = this;
+    return new Promise((resolve, reject) => {
+      const finish = (result: Result): void => {
+        this.onFinished?.();
+        resolve(result);
+      };
+      pool.run(task, { name }).then(
+        (result: Result) => this.pool === pool && finish(result),
+        (error: unknown) => this.pool === pool && reject(error),
+      );
+    });
   }
 
   runJob(plan: Plan, job: Job): Promise<Trial[]> {
@@ -54,8 +67,11 @@ export class WorkerPool implements TrialWorkers, DuelWorkers {
     return this.run("duel", { duel, withReplay });
   }
 
-  close(): Promise<void> {
-    return this.pool.destroy();
+  /** Stops the threads. The promises of unfinished tasks never settle, and a later task starts new threads. */
+  async abandonTasks(): Promise<void> {
+    const { pool } = this;
+    this.pool = undefined;
+    await pool?.destroy();
   }
 }
 
@@ -71,7 +87,7 @@ export async function withPool<Result>(
   try {
     return await unlessInterrupted(work(pool));
   } finally {
-    await pool.close();
+    await pool.abandonTasks();
     progress.finish();
   }
 }

@@ -23,16 +23,13 @@ export interface ComparisonRequest {
   readonly seed?: number | undefined;
 }
 
-export function checkTrialCount(total: number): void {
-  if (total > MAX_TOTAL_TRIALS)
-    throw new InputError(`That is ${total} trials in all, and the limit is ${MAX_TOTAL_TRIALS}.`);
-}
-
 export function planComparison(engine: Engine, store: DiskStore, request: ComparisonRequest): Plan {
   const { entrants, ruleset, trials = DEFAULT_TRIALS, seed } = request;
   const named = request.scenarios ?? standardScenarios();
   const scenarios = named.map(({ name, scenario }) => ({ name, scenario: withRuleset(scenario, ruleset) }));
-  checkTrialCount(trials * scenarios.length * entrants.length);
+  const total = trials * scenarios.length * entrants.length;
+  if (total > MAX_TOTAL_TRIALS)
+    throw new InputError(`That is ${total} trials in all, and the limit is ${MAX_TOTAL_TRIALS}.`);
   for (const { name, scenario } of request.scenarios ? scenarios : []) {
     if (scenario.shots.every(({ mod }) => mod !== undefined))
       throw new InputError(

@@ -1,7 +1,16 @@
 /** The mod store on disk: the package's shipped mods, and the user's mods folder. */
 
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
   compileWithTimeout,
@@ -22,7 +31,8 @@ import {
 import { type Receipt, receiptSchema } from "../store/receipts.ts";
 import { SHIPPED_IDS } from "../store/shipped.ts";
 import { ModStore, StaleStoreError, type StoreChange, type StoredMod } from "../store/store.ts";
-import { displayPath, readText, withFile, writeTree } from "./files.ts";
+import { writeAtomically } from "./atomic-write.ts";
+import { displayPath, readText, withFile } from "./files.ts";
 import { SHIPPED_FOLDERS, SHIPPED_MODS } from "./package.ts";
 import {
   commitChanges,
@@ -229,9 +239,14 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   protected async writeFiles(mod: PackedMod): Promise<void> {
-    writeTree(
-      this.path,
-      [...mod.files].map(([path, content]) => [pathInMods(mod, path), content]),
-    );
+    for (const [path, content] of mod.files) {
+      const file = displayPath(join(this.path, pathInMods(mod, path)));
+      withFile(file, () => {
+        mkdirSync(dirname(file), { recursive: true });
+        // Replacing a file would get round its being read-only.
+        if (existsSync(file)) accessSync(file, constants.W_OK);
+      });
+      writeAtomically(file, [content]);
+    }
   }
 }

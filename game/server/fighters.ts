@@ -71,6 +71,13 @@ function renamed(mod: CompiledMod, id: string): CompiledMod {
   return linkMod(compileWithTimeout({ id, files }), (wanted) => libraries.find(({ source }) => source.id === wanted));
 }
 
+/** @param id The id that the mod is to have in its matches. */
+export function fighterOf(engine: Engine, entrant: Entrant, label: string, id: string): Fighter {
+  const { mod } = entrant;
+  const values = entrantValues(tryLoad(engine, mod), entrant);
+  return { label, mod: id === mod.source.id ? mod : renamed(mod, id), ownId: mod.source.id, values };
+}
+
 /** Returns a function that gives back each name, with a number after it if it has been given before. */
 function createNumbering(): (name: string) => string {
   const taken = new Set<string>();
@@ -97,10 +104,5 @@ export function fightersOf(engine: Engine, entrants: readonly Visitor[]): Fighte
   const [uniqueLabel, uniqueId] = [createNumbering(), createNumbering()];
   return labelled
     .sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)))
-    .map(({ entrant, label }) => {
-      const { mod } = entrant;
-      const [ownId, id] = [mod.source.id, uniqueId(mod.source.id)];
-      const values = entrantValues(tryLoad(engine, mod), entrant);
-      return { label: uniqueLabel(label), mod: id === ownId ? mod : renamed(mod, id), ownId, values };
-    });
+    .map(({ entrant, label }) => fighterOf(engine, entrant, uniqueLabel(label), uniqueId(entrant.mod.source.id)));
 }

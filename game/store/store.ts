@@ -17,11 +17,14 @@ import {
   type Pack,
   type PackedMod,
   type PackInfo,
+  type ParamValues,
+  pathInMods,
   suggest,
   whyInvalidId,
 } from "#runtime";
 import { buildPack, checkPack, checkScenarios } from "./export.ts";
 import { describeInstall, type InstallPreview, type InstallStep } from "./install.ts";
+import { type NewDefaults, packWithDefaults, type TunedParams, withDefaults } from "./new-defaults.ts";
 import { differences, isEdited, type Receipt, receiptFor } from "./receipts.ts";
 
 export interface StoredMod {
@@ -59,6 +62,11 @@ export interface Installation {
   readonly preview: InstallPreview;
   /** Returns a sentence for each backup that it made. */
   commit(force: boolean): Promise<string[]>;
+}
+
+export interface KeptDefaults extends Pick<NewDefaults, "kept" | "refusals"> {
+  /** Sentences that say what was written where. */
+  readonly notes: readonly string[];
 }
 
 /** The change would lose the user's work or break a mod, and was not forced. The caller says how to force it. */
@@ -168,6 +176,24 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     await this.writeFiles(mod);
   }
 
+  /** Writes tuned values into the mod's source as its defaults. A shipped mod is copied to the user's mods for that. */
+  async keepDefaults(engine: Engine, id: string, values: ParamValues): Promise<KeptDefaults> {
+    const isCopy = !this.own.has(id);
+    const before = isCopy ? this.readWhole(id) : this.get(id).read();
+    const build = (source: ModSource): CompiledMod => linkMod(this.compileSource(source), this.compile);
+    const { mod, kept, refusals } = withDefaults(engine, before, values, build);
+    const changed = [...mod.files].filter(([path, bytes]) => bytes !== before.files.get(path));
+    if (changed.length === 0)
+      return { kept, refusals, notes: refusals.length > 0 ? [] : ["Those are the defaults already."] };
+    await this.save(isCopy ? mod : { ...mod, files: new Map(changed) });
+    const notes = changed.map(([path]) => `Wrote the new defaults in ${this.pathOf(pathInMods(mod, path))}.`);
+    return {
+      kept,
+      refusals,
+      notes: isCopy ? [...notes, `That is your own copy, and it replaces the shipped ${id}.`] : notes,
+    };
+  }
+
   /** Checks a pack, and works out what installing it would do. Nothing is written until `commit`. */
   prepareInstall(engine: Engine, pack: Pack): Installation {
     const present = this.unlinked();
@@ -244,7 +270,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
   }
 
   /** Gathers these mods and every library that they need. */
-  pack(engine: Engine, names: readonly string[], info: Partial<PackInfo> = {}): Pack {
+  pack(engine: Engine, names: readonly string[], info: Partial<PackInfo> = {}, tuned: TunedParams = {}): Pack {
     const filesOf = (id: string): PackedMod => {
       if (this.get(id).size > MAX_UNPACKED_BYTES)
         throw new InputError(`${id} is over a pack's limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
@@ -252,6 +278,8 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
       checkScenarios(mod, (file) => this.pathOf(file));
       return mod;
     };
-    return buildPack(engine, [...new Set(names.map((name) => this.get(name).id))], { find: this.find, filesOf }, info);
+    const ids = [...new Set(names.map((name) => this.get(name).id))];
+    const pack = buildPack(engine, ids, { find: this.find, filesOf }, info);
+    return packWithDefaults(engine, pack, tuned, (source) => this.compileSource(source));
   }
 }

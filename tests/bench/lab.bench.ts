@@ -15,9 +15,7 @@ async function seconds(work) {
 
 test("one rocket against real time", async () => {
   // The built worker, since the test runner's own module loading slows the source down.
-  const { trials: work } = await import(
-    /* @vite-ignore */ pathToFileURL(join(ROOT, "dist/node/lab-worker.js")).href
-  );
+  const { trials: work } = await import(/* @vite-ignore */ pathToFileURL(join(ROOT, "dist/node/lab-worker.js")).href);
   const { builtInScenarios } = await import("../../game/lab/scenario.ts");
   const { shipped } = await import("../support/fly.ts");
   const scenarios = builtInScenarios().filter(({ name }) => name === "crossing");

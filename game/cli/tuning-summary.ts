@@ -1,0 +1,67 @@
+/** Prints the result of `tune` for a person. */
+
+import type { ParamValues } from "#runtime";
+import { percent, percentRange } from "../lab/output/league-text.ts";
+import { SUMMARY_HEADINGS, summaryCells } from "../lab/trials.ts";
+import type { Objective, Score } from "../lab/tuning/objectives.ts";
+import type { TuningReport } from "../lab/tuning/tuner.ts";
+import { print, printTable } from "./terminal.ts";
+
+const FIGURE_NAMES: Record<Objective["figure"], string> = {
+  damage: "Damage",
+  hitRate: "The hit rate",
+  missDistance: "The mean miss",
+  timeToHit: "The mean time to hit, with a miss as the whole duration,",
+  effort: "Effort",
+  opsPerTick: "The cost in ops a tick",
+  winRate: "The win rate",
+};
+
+export function formatFigure(figure: Objective["figure"], value: number): string {
+  const isRate = figure === "hitRate" || figure === "winRate";
+  return isRate ? percent(value) : value.toLocaleString("en", { maximumSignificantDigits: 3 });
+}
+
+export const describeValues = (values: ParamValues): string =>
+  Object.entries(values)
+    .map((entry) => entry.join("="))
+    .join(" ");
+
+function cellsOf({ figures }: Score): string[] {
+  if ("shots" in figures) return summaryCells(figures);
+  const { wins, draws, losses, winRate, interval } = figures;
+  return [...[wins, draws, losses].map(String), percent(winRate), percentRange(interval)];
+}
+
+function verdictOf({ params, change }: TuningReport, start: ParamValues, { figure, isMoreBetter }: Objective): string {
+  if (describeValues(params) === describeValues(start))
+    return "The search found nothing better than the starting values.";
+  const signed = (value: number): string => `${value > 0 ? "+" : ""}${formatFigure(figure, value)}`;
+  const [low, high] = change.interval;
+  const size = `${FIGURE_NAMES[figure]} changed by ${signed(change.mean)} (95% interval ${signed(low)} to ${signed(high)})`;
+  if (change.isClear) return `${size}, a clear gain.`;
+  return (isMoreBetter ? high < 0 : low > 0) ? `${size}, which is worse.` : `${size}, which is within the noise.`;
+}
+
+export function printTuning(report: TuningReport, start: ParamValues, objective: Objective): void {
+  const { params, before, after } = report;
+  printTable(
+    ["Param", ">Before", ">After"],
+    Object.entries(params).map(([name, value]) => [
+      name,
+      String(start[name]),
+      value === start[name] ? "the same" : String(value),
+    ]),
+  );
+  print();
+  const headings = "shots" in before.figures ? SUMMARY_HEADINGS : ["Won", "Drawn", "Lost", "Win rate", "95% interval"];
+  printTable(
+    ["", ...headings.map((heading) => `>${heading}`)],
+    [
+      ["Before", ...cellsOf(before)],
+      ["After", ...cellsOf(after)],
+    ],
+  );
+  print(`\n${verdictOf(report, start, objective)}`, "bold");
+  print(`Both are measured on ${objective.usualSeeds.report} seeds that the search never saw.`, "dim");
+}

@@ -1,0 +1,128 @@
+/** What a tuning tries to improve: a figure over scenarios, or wins against another mod. */
+
+import type { ParamValues } from "#runtime";
+import type { Entrant } from "../../sim/setup.ts";
+import { type Plan, runComparison, type Standing, type TrialWorkers } from "../comparison.ts";
+import { DUEL, type DuelWorkers, type Fighter, type Side } from "../duel.ts";
+import { roundOf, type Venue, winRecordOf } from "../league.ts";
+import type { Figures, WinRecord } from "../results.ts";
+import { mean, sum, upTo } from "../statistics.ts";
+import type { Trial } from "../trials.ts";
+
+export interface Score {
+  /** Compared in order, and higher is better. */
+  readonly fitness: readonly number[];
+  /** Ranks equal fitnesses, which gives the search a slope where nothing hits yet. */
+  readonly tieBreak: number;
+  /** The figure for each seed. Two scores from one call have the same seeds, so they can be compared in pairs. */
+  readonly bySeed: readonly number[];
+  readonly figures: Figures | (WinRecord & Pick<Figures, "faults">);
+  readonly fault: string | undefined;
+}
+
+/** `offset` is added to the first seed. */
+export interface Seeds {
+  readonly offset: number;
+  readonly count: number;
+}
+
+export interface Objective {
+  readonly figure: TunedFigure | "winRate";
+  readonly isMoreBetter: boolean;
+  /** How many trials or matches one seed takes. */
+  readonly flightsPerSeed: number;
+  /** How many seeds suit one generation, and the report. */
+  readonly usualSeeds: { readonly search: number; readonly report: number };
+  /** Flies each candidate through the same seeds. The first candidate must be the starting values. */
+  score(candidates: readonly ParamValues[], seeds: Seeds): Promise<Score[]>;
+}
+
+/** Each figure for one trial. A miss counts as taking the whole duration, or never hitting would be the quickest. */
+const FIGURE_OF_TRIAL = {
+  damage: ({ shots }: Trial) => mean(shots.map(({ damage }) => damage)),
+  hitRate: ({ shots }: Trial) => mean(shots.map(({ isHit }) => Number(isHit))),
+  missDistance: ({ shots }: Trial) => mean(shots.map(({ missDistance }) => missDistance ?? 0)),
+  timeToHit: ({ shots }: Trial, duration: number) => mean(shots.map(({ isHit, time }) => (isHit ? time : duration))),
+  effort: ({ shots }: Trial) => mean(shots.map(({ effort }) => effort)),
+  opsPerTick: ({ ops, ticksFlown }: Trial) => ops / (ticksFlown || 1),
+};
+
+export type TunedFigure = keyof typeof FIGURE_OF_TRIAL;
+export const TUNED_FIGURES = Object.keys(FIGURE_OF_TRIAL) as TunedFigure[];
+
+/** @param plan Its first entrant is the mod to tune. */
+export function figureObjective(figure: TunedFigure, plan: Plan, workers: TrialWorkers): Objective {
+  const { mod } = plan.entrants[0] as Entrant;
+  const isMoreBetter = figure === "damage" || figure === "hitRate";
+  const bySeedOf = ({ scenarios }: Standing, wanted: TunedFigure, count: number): number[] =>
+    upTo(count).map((seed) =>
+      mean(
+        plan.scenarios.map(({ scenario }, index) =>
+          FIGURE_OF_TRIAL[wanted](scenarios[index]?.trials[seed] as Trial, scenario.duration),
+        ),
+      ),
+    );
+  const { length } = plan.scenarios;
+  return {
+    figure,
+    isMoreBetter,
+    flightsPerSeed: length,
+    usualSeeds: { search: Math.max(1, Math.round(16 / length)), report: Math.max(40, Math.ceil(200 / length)) },
+    async score(candidates, { offset, count }) {
+      const scenarios = plan.scenarios.map(({ name, scenario }) => ({
+        name,
+        scenario: { ...scenario, seed: (plan.seed ?? scenario.seed) + offset },
+      }));
+      const entrants = candidates.map((params) => ({ mod, params }));
+      const standings = await runComparison({ ...plan, scenarios, entrants, trials: count, seed: undefined }, workers);
+      // A rocket that does nothing has the least effort and ops, so those two are never bought with hits.
+      const hitsToKeep = figure === "effort" || figure === "opsPerTick" ? (standings[0]?.overall.hits ?? 0) : 0;
+      return standings.map((standing): Score => {
+        const { overall: figures } = standing;
+        const bySeed = bySeedOf(standing, figure, count);
+        return {
+          fitness: [-figures.faults, Math.min(figures.hits, hitsToKeep), mean(bySeed) * (isMoreBetter ? 1 : -1)],
+          tieBreak: -mean(bySeedOf(standing, "missDistance", count)),
+          bySeed,
+          figures,
+          fault: standing.scenarios.flatMap(({ trials }) => trials.flatMap(({ fault }) => fault ?? []))[0],
+        };
+      });
+    },
+  };
+}
+
+export function winObjective(
+  [subject, opponent]: readonly [Fighter, Fighter],
+  venue: Venue,
+  seed: number,
+  workers: DuelWorkers,
+): Objective {
+  const playRound = (values: ParamValues, round: number): Promise<Side[]> =>
+    Promise.all(
+      roundOf({ ...subject, values }, opponent, venue, round, seed).map(
+        async (duel, seat) => (await workers.playDuel(duel)).sides[seat] as Side,
+      ),
+    );
+  const score = async (values: ParamValues, { offset, count }: Seeds): Promise<Score> => {
+    const rounds = await Promise.all(upTo(count).map((round) => playRound(values, offset + round)));
+    const sides = rounds.flat();
+    const faults = sides.flatMap(({ fault }) => fault ?? []);
+    // A few matches give few wins to count, and the margins of frags tell much more.
+    const merit = sum(sides.map(({ points, lead }) => points + lead / DUEL.fragLimit));
+    return {
+      fitness: [-faults.length, merit],
+      tieBreak: 0,
+      bySeed: rounds.map((round) => winRecordOf(round).winRate),
+      figures: { ...winRecordOf(sides), faults: faults.length },
+      fault: faults[0],
+    };
+  };
+  return {
+    figure: "winRate",
+    isMoreBetter: true,
+    flightsPerSeed: 2,
+    usualSeeds: { search: 2, report: 48 },
+    score: (candidates, seeds) => Promise.all(candidates.map((values) => score(values, seeds))),
+  };
+}
