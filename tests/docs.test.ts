@@ -48,3 +48,14 @@ test.each([
 ])("the sandbox's page has the real limit for: %s", (name, value) => {
   expect(read("docs/sandbox.md")).toContain(`| ${name} | ${value.toLocaleString("en")} `);
 });
+
+test("the tutorial's chaser orbits a goal inside its turning circle, until the trigger runs it out", () => {
+  const { code } = MODS.find((mod) => mod.code.includes("isTooClose"));
+  const flown = (shot) =>
+    fly(code, {
+      duration: 6,
+      others: [enemy("t", 0, 150)],
+      shots: [{ by: "me", aimAt: "t", headingDeg: -90, ...shot }],
+    });
+  expect([flown({}).rocket.victim, flown({ triggerAt: 3 }).rocket.victim]).toEqual([null, "t"]);
+});

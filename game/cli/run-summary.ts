@@ -11,9 +11,18 @@ const MAX_LOG_LINES = 40;
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
 function printFlights(flights: readonly FlightRecord[]): void {
-  const rows = flights.slice(0, MAX_ROCKET_ROWS).map(({ rocket, end, victim, approach }, index) => {
+  const rows = flights.slice(0, MAX_ROCKET_ROWS).map(({ rocket, end, victim, approach }) => {
     const miss = approach ? `${approach.distance.toFixed(1)} u` : "-";
-    return [String(index + 1), rocket.mod, end, victim ?? "-", `${rocket.age.toFixed(2)} s`, miss];
+    const { index, size, generation } = rocket.fragment;
+    const mod = generation > 0 ? `${rocket.mod}, fragment ${index + 1} of ${size}` : rocket.mod;
+    return [
+      String(rocket.id),
+      mod,
+      end === "flying" && rocket.isStuck ? "stuck" : end,
+      victim ?? "-",
+      `${rocket.age.toFixed(2)} s`,
+      miss,
+    ];
   });
   printTable([">Rocket", "Mod", "End", "Victim", ">Time", ">Miss"], rows);
   if (flights.length <= MAX_ROCKET_ROWS) return;

@@ -84,7 +84,7 @@ async function objectiveOf(
   if (options.against === undefined) {
     if (options.map) throw new InputError("--map is for matches, so it needs --against. A scenario has its own map.");
     const figure = parseChoice("--for", options.for ?? "damage", TUNED_FIGURES);
-    const scenarios = options.scenario?.map((name) => ({ name, scenario: findScenario(name) }));
+    const scenarios = options.scenario?.map((name) => ({ name, scenario: findScenario(name, store) }));
     return figureObjective(
       figure,
       planComparison(engine, store, { entrants: [entrant], scenarios, ruleset, seed }),

@@ -9,6 +9,7 @@ import { download } from "./files.ts";
 import { bytesOf, request } from "./packs/server.ts";
 import { notice } from "./state/notice.ts";
 import { playback } from "./state/playback.ts";
+import { selection } from "./state/selection.ts";
 import { session } from "./state/session.ts";
 import { settings } from "./state/settings.ts";
 
@@ -25,7 +26,9 @@ export async function saveReplay(): Promise<void> {
 function startRange(named: NamedScenario, forced?: RulesetName): void {
   const mode = session.arena?.mode;
   const inUse = mode?.type === "range" ? mode.ruleset : settings.current.match.ruleset;
-  void playback.open((runner) => runner.openRange(named, forced ?? named.scenario.ruleset ?? inUse));
+  void playback.open((runner) =>
+    runner.openRange(named, forced ?? named.scenario.ruleset ?? inUse, selection.selected?.id),
+  );
 }
 
 export class Lab {
@@ -60,6 +63,9 @@ export class Lab {
 
   openRange(name: string, ruleset?: RulesetName): void {
     const entry = this.find(name);
+    // A mod's own scenario is named `mod/scenario`, and is meant for that mod.
+    const owner = selection.weapons.find(({ id }) => name.startsWith(`${id}/`));
+    if (owner) selection.select(owner.id);
     if (entry && "scenario" in entry) startRange(entry, ruleset);
     else notice.show("bad", entry?.error ?? `There is no scenario "${name}".`);
   }

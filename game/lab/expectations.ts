@@ -5,9 +5,10 @@ import { summarise, type Trial } from "./trials.ts";
 const BOUNDED = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
 const DEFAULT_TRIALS = 20;
 
-/** Returns how many trials to fly. A scenario with no random ranges and no bots needs only one trial. */
-export function trialsFor({ trials, players, shots }: Scenario): number {
-  return trials ?? (/"min":|"type":"bot"/.test(JSON.stringify([players, shots])) ? DEFAULT_TRIALS : 1);
+/** Returns how many trials to fly. A scenario with no ranges, bots, noise or flares needs only one trial. */
+export function trialsFor({ trials, players, shots, rules }: Scenario): number {
+  const hasChance = rules.positionNoise + rules.rangeNoise + rules.velocityNoise + rules.flareLifetime > 0;
+  return trials ?? (hasChance || /"min":|"type":"bot"/.test(JSON.stringify([players, shots])) ? DEFAULT_TRIALS : 1);
 }
 
 /** Returns a sentence for each expectation that is not met. A fault always fails. */

@@ -105,7 +105,7 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
   while (recorder.isFlying) {
     const recorded = recording.next().value;
     Object.assign(aim, recorded?.aim);
-    match.setTrigger(seat, recorded?.isTriggering ?? false);
+    match.setTrigger(seat, shot.trigger[match.tick - shot.launchTick] ?? false);
     placeStandIns(match, shot, recorded?.bodies);
     const starts = match.rockets.filter(isStandIn).map((body) => ({ body, x: body.x, y: body.y }));
     match.step();

@@ -96,6 +96,13 @@ function valuesFor(mod: ModReport, { preset, params = {} }: Omit<Entrant, "mod">
       `is "${preset}", which ${mod.id} does not have. ${suggest(preset, Object.keys(mod.presets))}`,
     );
   }
+  const stranger = Object.keys(params).find((name) => !Object.hasOwn(mod.params, name));
+  // In a scenario, the mod that flies a shot may be one that its author never had in mind.
+  if (stranger !== undefined && path.length > 0)
+    throw new FieldError(
+      [...path, "params", stranger],
+      `is not one of the params of ${mod.id}. ${suggest(stranger, Object.keys(mod.params))}`,
+    );
   checkParamValues(mod.params, params, [...path, "params"]);
   return { ...(preset === undefined ? {} : mod.presets[preset]), ...params };
 }

@@ -61,11 +61,13 @@ function checkConsistency({ rules, players, shots, duration, expect, mark }: Sce
   checkName(expect.victim, "expect", "victim");
   checkName(mark, "mark");
   let total = 0;
-  for (const [index, { by, aimAt, trackAim, at, count, every }] of shots.entries()) {
+  for (const [index, { by, aimAt, trackAim, triggerAt, at, count, every }] of shots.entries()) {
     checkName(by, "shots", index, "by");
     checkName(aimAt, "shots", index, "aimAt");
     if (trackAim && aimAt === undefined)
       throw new FieldError(["shots", index, "trackAim"], 'needs an "aimAt": the player to keep the crosshair on.');
+    if (typeof triggerAt === "number" && triggerAt >= duration)
+      throw new FieldError(["shots", index, "triggerAt"], `is ${triggerAt} s, but the scenario ends at ${duration}.`);
     total += count;
     if (total > MAX_SHOTS)
       throw new FieldError(["shots", index, "count"], `takes the scenario over the limit of ${MAX_SHOTS} shots.`);
@@ -76,6 +78,11 @@ function checkConsistency({ rules, players, shots, duration, expect, mark }: Sce
 }
 
 export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
+  if (isRecord(json) && typeof json.rules === "string")
+    throw new FieldError(
+      ["rules"],
+      `is for overrides such as { "lag": 0.2 }. Did you mean "ruleset": ${JSON.stringify(json.rules.slice(0, 20))}?`,
+    );
   const { map: mapName, extends: _, ...written } = parseFields(scenarioSchema, applyExtends(json));
   const map = mapName === undefined ? undefined : findMap(mapName, readMap);
   const scenario = {

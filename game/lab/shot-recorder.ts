@@ -36,22 +36,24 @@ export interface RecordedShot {
   readonly sample: Sample | undefined;
   /** What happened. Undefined if the mod or its params changed while the shot was in the air. */
   readonly actual: Ghost | undefined;
-  /** For each tick: the x and y of the owner's crosshair, their trigger, the number of bodies, and a row for each body. */
+  /** For each tick: the x and y of the owner's crosshair, the number of bodies, and a row for each body. */
   readonly ticks: Float64Array;
+  /** For each tick, whether the owner held the trigger. */
+  readonly trigger: readonly boolean[];
   /** Maps the id of each body that the shot hurt or destroyed to the last tick whose row the shot had not affected. */
   readonly disturbed: ReadonlyMap<number, number>;
 }
 
 interface Recording extends Omit<RecordedShot, "ticks" | "actual"> {
-  /** Undefined once the shot has been changed in the air, which also ends the recording. */
+  /** Undefined once the shot has been changed in the air. Only the trigger is recorded from then on. */
   flights: FlightRecorder | undefined;
   readonly numbers: number[];
+  readonly trigger: boolean[];
   readonly disturbed: Map<number, number>;
 }
 
 export interface RecordedTick {
   readonly aim: Point;
-  readonly isTriggering: boolean;
   readonly bodies: RecordedBody[];
 }
 
@@ -61,7 +63,6 @@ export function* readTicks({ ticks }: RecordedShot): Generator<RecordedTick, und
   while (at < ticks.length)
     yield {
       aim: { x: next(), y: next() },
-      isTriggering: next() === 1,
       bodies: Array.from({ length: next() }, () => recordFrom(COLUMNS, next)),
     };
 }
@@ -88,9 +89,11 @@ export class ShotRecorder {
     const { mods } = match;
     this.randomCounters = new Map(mods.latest.map(({ source: { id } }) => [id, mods.randomOf(id)?.counter]));
     let numbers: number[] | undefined;
-    for (const { id, launchTick, disturbed, flights, numbers: recorded } of this.recordings.values()) {
+    for (const { id, launchTick, disturbed, flights, trigger, numbers: recorded } of this.recordings.values()) {
       if (flights && (flights.isFlying || tick === launchTick)) flights.observe(this.enemyRockets());
-      if (!flights || tick - launchTick >= toTicks(LONGEST_RECORDING_SECONDS)) continue;
+      if (tick - launchTick >= toTicks(LONGEST_RECORDING_SECONDS)) continue;
+      trigger.push(match.seat(seat).isTriggering);
+      if (!flights) continue;
       numbers ??= this.encodeTick();
       recorded.push(...numbers);
       // A rocket that is destroyed has no row for its last tick.
@@ -115,6 +118,7 @@ export class ShotRecorder {
       sample: match.mods.perception.seekers?.sample,
       flights: new FlightRecorder(match, { tracks: true, goal: { kind: "player" }, shot: id }),
       numbers: [],
+      trigger: [],
       disturbed: new Map(),
     });
   }
@@ -140,11 +144,11 @@ export class ShotRecorder {
 
   private encodeTick(): number[] {
     const { match } = this;
-    const { player, aim, isTriggering } = match.seat(this.seat);
+    const { player, aim } = match.seat(this.seat);
     const killed = match.events.flatMap((event) => (event.type === "killed" ? event.player : []));
     const rockets = match.rockets.filter(({ team }) => team !== player.team).slice(0, MAX_RECORDED_ROCKETS);
     const bodies = [...match.players, ...killed, ...rockets, ...match.flares];
-    const numbers = [aim.x, aim.y, Number(isTriggering), bodies.length];
+    const numbers = [aim.x, aim.y, bodies.length];
     for (const body of bodies) {
       const { id, seat, x, y, vx, vy, health, owner = "kind" in body ? NO_OWNER.player : NO_OWNER.flare } = body;
       const motion = { id, seat, owner, x: x - vx * DT, y: y - vy * DT, vx, vy, health };

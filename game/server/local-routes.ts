@@ -51,7 +51,7 @@ function scenariosOnDisk({ folders }: DiskStore, named: string | undefined): Ser
     ...(named === undefined ? [] : [{ name: named, file: named }]),
     ...[...listModsIn(folders, SHIPPED_FOLDERS).values()].flatMap(scenarioFilesOf),
   ];
-  return files.map(({ name, file }) => {
+  return [...new Map(files.map((entry) => [entry.name, entry])).values()].map(({ name, file }) => {
     try {
       return { name, scenario: findScenario(file) };
     } catch (error) {

@@ -5,6 +5,7 @@ import { dirname, resolve } from "node:path";
 import { FieldError, InputError, inFile, type ModListing, scenarioNameOf, spellingOf, suggest } from "#runtime";
 import { BUILT_IN_SCENARIOS } from "../lab/built-in.ts";
 import { parseScenario, parseScenarioFile, type Scenario } from "../lab/scenario.ts";
+import type { DiskStore } from "./disk-store.ts";
 import { displayPath, readText } from "./files.ts";
 import { readMapFile } from "./maps.ts";
 
@@ -14,7 +15,18 @@ export function readScenarioFile(file: string): Scenario {
   );
 }
 
-export function findScenario(name: string): Scenario {
+/** Returns the file and the mod of a scenario that is named as `mod/scenario`. */
+export function findModScenario(name: string, store: DiskStore): { mod: string; file: string } | undefined {
+  const [mod = ""] = name.split("/");
+  const own = !existsSync(name) && store.list().includes(mod) ? scenarioFilesOf(store.get(mod)) : [];
+  const found = own.find((scenario) => scenario.name === name);
+  return found && { mod, file: found.file };
+}
+
+/** @param store Given if the name may be that of a mod's scenario. */
+export function findScenario(name: string, store?: DiskStore): Scenario {
+  const own = store && findModScenario(name, store);
+  if (own) return readScenarioFile(own.file);
   const isFile = existsSync(name) && !statSync(name).isDirectory();
   const builtIn = spellingOf(name, Object.keys(BUILT_IN_SCENARIOS));
   if (!isFile && Object.hasOwn(BUILT_IN_SCENARIOS, builtIn)) return parseScenario(BUILT_IN_SCENARIOS[builtIn]);

@@ -133,6 +133,8 @@ export interface RocketTelemetry {
   readonly command: string;
   readonly commanded: number;
   readonly achieved: number;
+  /** This rocket's own limit, after any price. */
+  readonly maxAccel: number;
   readonly ops: number;
   readonly plots: readonly (readonly [name: string, value: number])[];
   readonly seeker: SeekerTelemetry | undefined;

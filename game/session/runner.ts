@@ -76,8 +76,8 @@ export class SessionRunner {
     this.local = next;
   }
 
-  openRange(named: NamedScenario, ruleset = named.scenario.ruleset ?? "classic"): boolean {
-    return this.tryToOpen(() => new RangeSession(this.context, named, this.chosenMod, ruleset));
+  openRange(named: NamedScenario, ruleset = named.scenario.ruleset ?? "classic", mod = this.chosenMod): boolean {
+    return this.tryToOpen(() => new RangeSession(this.context, named, mod, ruleset));
   }
 
   setRangeRuleset(ruleset: RulesetName): void {

@@ -42,6 +42,7 @@ export function telemetryOf(match: Match, id: number): RocketTelemetry | undefin
     command: rocket.isStuck ? "stuck" : command.kind,
     commanded: commandedAccel(earlier, DT),
     achieved: Math.hypot(acceleration.x, acceleration.y),
+    maxAccel: rocket.airframe.limits.maxAccel,
     ops: mods.opsOf(rocket),
     plots: mods.plotsOf(rocket),
     seeker: seekerOf(match, rocket),

@@ -11,9 +11,9 @@ export default defineGuidance({
 
   thinkEvery: 0.02,
   think({ rocket, state, params, draw }) {
-    if (rocket.trigger) return rocket.detonate();
-    // On its way to the first wall it is an ordinary unguided rocket.
+    // On its way to the first wall it is unguided and unarmed, so a trigger that is still held does no harm.
     if (!rocket.isStuck && !state.hasLeapt) return;
+    if (rocket.trigger) return rocket.detonate();
 
     // A stuck rocket's hooks go on running, and it faces out of its wall.
     const target = rocket.nearest({ range: rocket.isStuck ? params.reach : 2 * params.reach });

@@ -75,6 +75,22 @@ describeInBrowser("the new kinds of rocket and the advanced rules", (rig) => {
     await expect.poll(names(".mod")).toEqual(first);
   });
 
+  test("a mod's own range chooses that mod, and a save leaves the menu open over it", async () => {
+    const { game, page, save } = await rig.play({ "m.ts": guidance("") });
+    await page.keyboard.press("KeyB");
+    await game.select("tracker");
+    await page.getByLabel("Practice range").hover();
+    await page.getByLabel("Practice range").selectOption("mine/by-hand");
+    await game.until(
+      ({ session, selection }) => session.arena.mode.type === "range" && selection.selected.id === "mine",
+    );
+    await press(page, "Menu");
+    await game.read(({ session }) => session.on("arena", () => Object.assign(globalThis, { hasRestarted: true })));
+    save({ "m.ts": guidance("tick() {}") });
+    await game.until(() => globalThis.hasRestarted);
+    expect(await page.locator("#menu-screen[open]").count()).toBe(1);
+  });
+
   test("a range changes its rules, the workbench shows the price, and the seeker's beliefs are sent", async () => {
     const costly = guidance("airframe: { speed: 9000, salvo: 4, fuse: 50, lifetime: 5 }");
     const { game, page } = await rig.play({ "m.ts": costly });

@@ -32,7 +32,7 @@ function makePlan(engine: Engine, names: readonly string[], options: Options): P
   const plan = planComparison(engine, store, {
     entrants,
     ruleset: parseRuleset(options),
-    scenarios: options.scenario?.map((name) => ({ name, scenario: findScenario(name) })),
+    scenarios: options.scenario?.map((name) => ({ name, scenario: findScenario(name, store) })),
     trials: parseCount("--trials", options.trials, MAX_TRIALS),
     seed: parseSeed(options.seed),
   });

@@ -8,7 +8,7 @@ import { withRuleset } from "../../lab/scenario.ts";
 import { encodeReplay } from "../../replay/format.ts";
 import { ReplayRecorder } from "../../replay/recorder.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
-import { findScenario, withFileName } from "../../server/scenarios.ts";
+import { findModScenario, findScenario, withFileName } from "../../server/scenarios.ts";
 import type { Match } from "../../sim/match.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseParams, parseRuleset, parseSeed, type RulesetOption } from "../flags.ts";
@@ -30,8 +30,9 @@ interface Options extends ModsOption, RulesetOption {
 export default async function run(name: string, options: Options): Promise<ExitStatus> {
   const { json, csv, svg, replay } = options;
   const store = new DiskStore(options);
-  const scenario = withRuleset(findScenario(name), parseRuleset(options));
-  const mod = options.mod === undefined ? undefined : store.find(options.mod);
+  const scenario = withRuleset(findScenario(name, store), parseRuleset(options));
+  const modName = options.mod ?? findModScenario(name, store)?.mod;
+  const mod = modName === undefined ? undefined : store.find(modName);
   const id = mod?.source.id;
   if (mod !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== id)) {
     printNote(`${id} is not flown: every shot in ${name} names a mod of its own.`);

@@ -92,10 +92,13 @@ export function playLocally(): PageMode {
   openFirstMatch(menu);
   pauseWhileAway();
   // Close the menu when a range or a replay opens, so that a file dropped on the menu does not play behind it.
-  session.on(
-    "arena",
-    ({ arena }) => arena.mode.type !== "match" && document.querySelector<HTMLDialogElement>("#menu-screen")?.close(),
-  );
+  let lastOpened: string | undefined;
+  session.on("arena", ({ arena: { mode } }) => {
+    const opened = mode.type === "match" ? undefined : `${mode.type} ${mode.name}`;
+    // A range sends its arena again for each trial and each save.
+    if (opened && opened !== lastOpened) document.querySelector<HTMLDialogElement>("#menu-screen")?.close();
+    lastOpened = opened;
+  });
 
   showLabControls(lab, byId("lab"), openFile);
   return {

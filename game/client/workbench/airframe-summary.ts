@@ -9,22 +9,27 @@ import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 
+const WALL_WORDS = { explode: "", bounce: "bounces", stick: "sticks" };
+
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
 function summaryOf(asked: Airframe, rules: Rules): Child[] {
   const granted = grantAirframe(asked, rules);
-  const { speed, lifetime, salvo, fuse, warhead, limits } = granted;
+  const { speed, lifetime, salvo, fuse, onWall, warhead, limits } = granted;
   const costs = costsOf(granted, salvo, rules);
   const line = (figure: string, ...causes: (keyof Costs)[]): HTMLElement => {
     const paid = causes.filter((name) => costs[name] > 1).map((name) => `÷ ${costs[name].toFixed(2)} for ${name}`);
     return hint(paid.length > 0 ? `${figure} (${paid.join(", ")})` : figure);
   };
-  const extras = [salvo > 1 && `salvo ${salvo}`, fuse > 0 && `fuse ${whole(fuse)} u`].filter(Boolean);
+  const extras = [salvo > 1 && `salvo ${salvo}`, fuse > 0 && `fuse ${whole(fuse)} u`, WALL_WORDS[onWall]].filter(
+    Boolean,
+  );
   return [
     hint([`Airframe: ${whole(speed)} u/s`, `${formatParam(lifetime)} s`, ...extras].join(", ")),
     line(`Warhead: ${whole(warhead * salvo)}`, "speed", "fuse"),
     line(`Agility: ${whole(limits.maxAccel)} u/s²`, "salvo", "lifetime"),
     hint(`Tightest turn: a radius of ${whole((speed * speed) / limits.maxAccel)} u`),
+    rules.salvoPrice > 0 && hint("A split costs agility as a salvo does."),
     ...describeClamping(asked, rules).map((text) => element("p", { className: "warning" }, text)),
   ];
 }

@@ -65,9 +65,16 @@ class Inspector {
 
   private draw(): void {
     this.isDrawDue = false;
-    const { age, speed, command, seeker } = this.latest;
+    const { age, speed, command, maxAccel, seeker } = this.latest;
     const contacts = seeker && `${seeker.beliefs.length} in view`;
-    const parts = [`${age.toFixed(2)} s`, `${shortNumber(speed)} u/s`, this.hasEnded ? "ended" : command, contacts];
+    const agility = maxAccel !== session.arena?.rules.maxAccel && `agility ${shortNumber(maxAccel)} u/s²`;
+    const parts = [
+      `${age.toFixed(2)} s`,
+      `${shortNumber(speed)} u/s`,
+      this.hasEnded ? "ended" : command,
+      contacts,
+      agility,
+    ];
     this.summary.textContent = parts.filter(Boolean).join(" · ");
     const from = Math.max(this.firstAge, age - LONGEST_WINDOW_SECONDS);
     for (const graph of [this.accel, this.ops, ...this.plots.values()]) graph.draw(from, Math.max(age, from + 1));

@@ -31,6 +31,24 @@ test.concurrent.for([
   },
 );
 
+test("test flies many seeds under noise, and a mod's scenario is named as the game names it", {
+  tags: "long",
+}, async () => {
+  const players = [
+    { name: "a", position: [0, 0] },
+    { name: "b", position: [900, 0] },
+  ];
+  const still = { format: 1, ruleset: "advanced", duration: 2, players, shots: [{ by: "a" }] };
+  const home = tempFolder({
+    "mods/m/mod.json": { api: 1 },
+    "mods/m/main.ts": guidance(""),
+    "mods/m/scenarios/still.json": still,
+  });
+  expect((await cli(home, "test")).stdout).toContain("20 of 20 hit");
+  expect((await cli(home, "run", "m/still")).stdout).toMatch(/ 3 +m +hit/);
+  expect((await cli(home, "run", "cluster/gunner")).stdout).toContain("cluster, fragment 5 of 5");
+});
+
 test.concurrent.for([["play"], ["host"], ["check"], ["run", "crossing"], ["compare", "lead"], ["test", "--watch"]])(
   "%s refuses a misspelt ruleset",
   { tags: "long" },

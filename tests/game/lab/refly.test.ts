@@ -119,6 +119,24 @@ test.each([
   expect(later).toMatchObject({ fidelity, hasNewCode: false, changes: [{ name: "lead", before: 1, after: 0.2 }] });
 });
 
+test("a trigger that is pressed after a change in the air is flown again too", () => {
+  const { match } = arena({});
+  const recorder = new ShotRecorder(match, 0);
+  match.step([
+    { type: "load", mod: shipped.cluster },
+    { type: "shot", seat: 0, mod: "cluster", heading: 0 },
+  ]);
+  for (recorder.observe(); match.tick < 60; recorder.observe()) {
+    if (match.tick === 20) recorder.lastShot("cluster");
+    match.step(match.tick === 40 ? [{ type: "input", seat: 0, input: { ...NO_INPUT, trigger: true } }] : []);
+  }
+  const { before, after } = compareShot(engine, recorder.lastShot("cluster"), {
+    mod: shipped.cluster,
+    params: { count: 3 },
+  });
+  expect([before.paths.length, after.paths.length]).toEqual([6, 4]);
+});
+
 test("a fault in the new code is given with its line and message", () => {
   const broken = modOf(guidance('tick() { throw new Error("no fuel"); }'));
   expect(compareShot(engine, recordShot(20).shot, { mod: broken }).after.fault).toBe("test.ts:2: Error: no fuel");
