@@ -55,7 +55,7 @@ test("the tutorial's chaser orbits a goal inside its turning circle, until the t
     fly(code, {
       duration: 6,
       others: [enemy("t", 0, 150)],
-      shots: [{ by: "me", aimAt: "t", headingDeg: -90, ...shot }],
+      shots: [{ by: "shooter", aimAt: "t", headingDeg: -90, ...shot }],
     });
   expect([flown({}).rocket.victim, flown({ triggerAt: 3 }).rocket.victim]).toEqual([null, "t"]);
 });

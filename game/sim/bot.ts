@@ -105,7 +105,8 @@ export class Bot implements Controller {
     const mines = minesNear(player, world);
     steerClear(move, player, mines);
     const { x: aimX, y: aimY } = (world.hasSeekers ? this.memory.crosshair : target) ?? stop;
-    const trigger = wantsTrigger(player, enemies, world);
+    // A bot that watched for the moment in every tick would be a perfect fuse that costs nothing.
+    const trigger = isDeciding && wantsTrigger(player, enemies, world);
     const { x: moveX, y: moveY } = move;
     const walk = { moveX, moveY, aimX, aimY, fire: false, dash: false, gun: false, trigger, flare: false, mod: "" };
     const action =

@@ -9,7 +9,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * Derived from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or the
  * op costs do. When a replay fails to verify, the fingerprint tells a change of rules from a damaged file.
  */
-export const RULES_FINGERPRINT = "51a53980a031b0fb";
+export const RULES_FINGERPRINT = "f326b85681564b37";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
@@ -105,7 +105,7 @@ export const RULESETS: Readonly<Record<RulesetName, Rules>> = {
     velocityNoise: 300,
     lag: 0.1,
     flareLifetime: 1.2,
-    speedPrice: 0.25,
+    speedPrice: 0.5,
     salvoPrice: 1,
     fusePrice: 1,
     lifetimePrice: 0.02,

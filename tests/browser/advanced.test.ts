@@ -101,7 +101,7 @@ describeInBrowser("the new kinds of rocket and the advanced rules", (rig) => {
     await page.keyboard.press("KeyF");
     await page.getByLabel("Practice range").selectOption("snapshot");
     await page.getByLabel("Range rules").selectOption("advanced");
-    await expect.poll(summary).toMatch(/Warhead: 54 .*for speed.*for fuse.*Agility: 1,000 .*for salvo/);
+    await expect.poll(summary).toMatch(/Warhead: 46 .*for speed.*for fuse.*Agility: 1,000 .*for salvo/);
     const [belief] = await game.until(({ session }) => {
       const beliefs = session.frame.telemetry?.seeker?.beliefs;
       return beliefs?.length > 0 && beliefs;

@@ -27,7 +27,7 @@ test("a 60-second match has its pinned hash in Node", async () => {
 test("an advanced match with splits, mines and flares has its pinned hash", () => {
   const { hash, seen, mods } = advanced;
   expect(seen).toEqual(expect.arrayContaining(["split", "isStuck", "bounces", "trigger", "flared", "killed"]));
-  expect([hash, mods.flatMap(({ faults }) => faults)]).toEqual(["03f01731085f1694", []]);
+  expect([hash, mods.flatMap(({ faults }) => faults)]).toEqual(["5ca1f0b10eea0aeb", []]);
 });
 
 test("that match is the same when it is restored from a snapshot at every tick", { tags: "long" }, async () => {

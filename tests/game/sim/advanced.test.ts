@@ -31,7 +31,7 @@ describe("an airframe's price", () => {
 
   test.each([
     ["", "", 100, 2000],
-    ["speed: 1400", "", 100 / 1.2, 2000],
+    ["speed: 1400", "", 100 / 1.4, 2000],
     ["fuse: 50", "", 100 / 1.5, 2000],
     ["salvo: 4", "", 100, 1000],
     ["", "if (rocket.fragment.generation < 2) rocket.split(2);", 100, 1000],
