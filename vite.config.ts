@@ -39,6 +39,7 @@ export default defineConfig({
           input: {
             cli: join(root, "game/cli/main.ts"),
             "lab-worker": join(root, "game/cli/lab-worker.ts"),
+            lab: join(root, "game/scripting/lab.ts"),
             sdk: join(root, "sdk/index.ts"),
             runtime: join(root, "runtime/index.ts"),
           },

@@ -31,6 +31,7 @@ const MAY_IMPORT = {
   "game/net/server": game("sim net"),
   "game/session": game("sim replay lab store net net/client"),
   "game/server": game("sim lab store"),
+  "game/scripting": game("sim lab server"),
   "game/client": game("sim replay lab store net net/client session"),
   "game/cli": game("sim replay lab store net net/server server"),
 };

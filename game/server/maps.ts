@@ -8,7 +8,7 @@ import { BUILT_IN_MAPS, mapsOf } from "../store/mod-maps.ts";
 import type { DiskStore } from "./disk-store.ts";
 import { readText } from "./files.ts";
 
-const MAX_MAPS = 64;
+export const MAX_MAPS = 64;
 
 export function readMapFile(file: string): GameMap {
   return parseJsonFile(file, readText(file), parseMap);

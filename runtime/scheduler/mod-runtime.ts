@@ -130,11 +130,11 @@ export class ModRuntime implements Runtime {
     return this.perception.isDrawing;
   }
 
-  airframe(id: string, params = NO_PARAMS): Airframe {
+  airframe(id: string, params: ParamValues = NO_PARAMS): Airframe {
     return this.scheduler(id).airframe(params);
   }
 
-  launch(id: string, rocket: Rocket, params = NO_PARAMS): void {
+  launch(id: string, rocket: Rocket, params: ParamValues = NO_PARAMS): void {
     const scheduler = this.scheduler(id);
     this.tasks.set(rocket, { scheduler, task: scheduler.launch(rocket, params) });
   }
