@@ -57,7 +57,7 @@ showBudgetMeters(byId("budgets"));
 showFaultOverlay(byId("fault"));
 showNotices(byId("notices"));
 showTimeControls(byId("time"));
-showParamControls(byId("params"));
+showParamControls(byId("params"), mode.keep);
 showAirframeSummary(byId("airframe"));
 showInspector(byId("inspector"));
 showConsole(byId("console"));

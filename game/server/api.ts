@@ -21,8 +21,10 @@ export const PACK_ROUTES = {
   preview: "packs/preview",
   /** POST a zip, with its `name`, and with `force` to replace the user's own work. */
   install: "packs/install",
-  /** POST a JSON list of ids. Answers with a zip. */
+  /** POST a JSON list of ids, or `{ ids, tuned }` with param values by id. Answers with a zip. */
   export: "packs/export",
+  /** POST `{ id, values }`, to make those values the mod's defaults. Answers with a KeptDefaults. */
+  keep: "packs/keep",
   /** GET a zip that was copied into the mods folder, by `name`. */
   copied: "packs/copied",
 } as const;

@@ -2,10 +2,13 @@
 
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
+import type * as v from "valibot";
 import {
+  alsoWritten,
   CappedBuffer,
   decodeText,
   describeProblem,
+  fields,
   InputError,
   inMiB,
   listModsIn,
@@ -15,8 +18,10 @@ import {
   MAX_PACK_MODS,
   type ModChange,
   type ModWatcher,
+  paramValueSchema,
   parseFields,
   parseJsonFile,
+  recordOf,
   text,
 } from "#runtime";
 import type { PackService } from "../store/pack-service.ts";
@@ -35,6 +40,14 @@ export interface LocalOptions extends ModsOption {
 }
 
 const idsSchema = listOf(text, MAX_PACK_MODS);
+const valuesSchema = recordOf(paramValueSchema);
+const exportSchema = alsoWritten(
+  fields({ ids: idsSchema, tuned: recordOf(valuesSchema) }),
+  Array.isArray,
+  idsSchema,
+  (ids) => ({ ids, tuned: {} }),
+);
+const keepSchema = fields({ id: text, values: valuesSchema });
 
 async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>> {
   const body = new CappedBuffer(
@@ -43,6 +56,13 @@ async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>
   );
   for await (const chunk of request) body.write(chunk);
   return body.bytes();
+}
+
+async function jsonOf<Schema extends v.GenericSchema>(
+  request: IncomingMessage,
+  schema: Schema,
+): Promise<v.InferOutput<Schema>> {
+  return parseJsonFile("The request", decodeText(await bodyOf(request)), (json) => parseFields(schema, json));
 }
 
 /** Reads the scenarios again for each request, so that a practice range follows edits to its scenario. */
@@ -73,8 +93,12 @@ function addPackRoutes({ routes }: Router, options: ModsOption, folder: string):
     JSON.stringify(await (await packs()).install(nameIn(query), await bodyOf(request), query.has("force"))),
   );
   routes.set(`POST ${PACK_ROUTES.export}`, async (request) => {
-    const body = decodeText(await bodyOf(request));
-    return (await packs()).export(parseJsonFile("The list of ids", body, (json) => parseFields(idsSchema, json)));
+    const { ids, tuned } = await jsonOf(request, exportSchema);
+    return (await packs()).export(ids, tuned);
+  });
+  routes.set(`POST ${PACK_ROUTES.keep}`, async (request) => {
+    const { id, values } = await jsonOf(request, keepSchema);
+    return JSON.stringify(await (await packs()).keep(id, values));
   });
   routes.set(`GET ${PACK_ROUTES.copied}`, (_request, query) => {
     const zip = listZips(folder).find(({ name }) => name === query.get("name"));

@@ -9,6 +9,7 @@ import { ModRegistry, type ModSetting } from "../sim/mod-registry.ts";
 import type { RulesetName } from "../sim/rules.ts";
 import type { MatchSetup, PlayerInput } from "../sim/setup.ts";
 import { catalogueOf } from "../store/catalogue.ts";
+import type { TunedParams } from "../store/new-defaults.ts";
 import { GuestSession } from "./guest-session.ts";
 import { LocalSession } from "./local-session.ts";
 import type { EditedScenario } from "./range-session.ts";
@@ -108,9 +109,9 @@ export class SessionRunner {
   }
 
   /** Packs mods from the source that came with a hosted match. The zip library is loaded on first use. */
-  async exportFromMatch(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>> {
+  async exportFromMatch(ids: readonly string[], tuned: TunedParams): Promise<Uint8Array<ArrayBuffer>> {
     const { packFromMatch } = await import("../store/match-pack.ts");
-    return packFromMatch(this.context.engine, this.session?.match as Match, ids);
+    return packFromMatch(this.context.engine, this.session?.match as Match, ids, tuned);
   }
 
   setInput(input: PlayerInput): void {

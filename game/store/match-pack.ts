@@ -1,8 +1,9 @@
 /** Builds a pack from the mod sources that came with a hosted match. */
 
-import { type CompiledMod, type Engine, InputError, type PackedMod, rootOf, writePack } from "#runtime";
+import { type CompiledMod, compileMod, type Engine, InputError, type PackedMod, rootOf, writePack } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { buildPack } from "./export.ts";
+import { packWithDefaults, type TunedParams } from "./new-defaults.ts";
 
 function packed({ source }: CompiledMod): PackedMod {
   const files = Object.entries(source.files).map(([path, text]) => [path, new TextEncoder().encode(text)] as const);
@@ -10,7 +11,12 @@ function packed({ source }: CompiledMod): PackedMod {
 }
 
 /** Packs the running version of each mod, with the libraries that the version was linked to. */
-export function packFromMatch(engine: Engine, { mods }: Match, ids: readonly string[]): Uint8Array<ArrayBuffer> {
+export function packFromMatch(
+  engine: Engine,
+  { mods }: Match,
+  ids: readonly string[],
+  tuned: TunedParams = {},
+): Uint8Array<ArrayBuffer> {
   const libraries = ids.flatMap((id) => mods.running(id)?.libraries ?? []);
   const withId = (list: readonly CompiledMod[], id: string): CompiledMod | undefined =>
     list.find(({ source }) => source.id === id);
@@ -19,5 +25,6 @@ export function packFromMatch(engine: Engine, { mods }: Match, ids: readonly str
     if (!mod) throw new InputError(`The match no longer has "${id}".`);
     return mod;
   };
-  return writePack(buildPack(engine, ids, { find, filesOf: (id) => packed(withId(libraries, id) ?? find(id)) }));
+  const pack = buildPack(engine, ids, { find, filesOf: (id) => packed(withId(libraries, id) ?? find(id)) });
+  return writePack(packWithDefaults(engine, pack, tuned, compileMod));
 }

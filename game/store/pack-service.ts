@@ -1,15 +1,19 @@
 /** A page's operations on packs. `rocketthink play` serves them over HTTP; an exported site runs them in a worker. */
 
-import { describeProblem, InputError, inFile, loadEngine, readPack, writePack } from "#runtime";
+import { describeProblem, InputError, inFile, loadEngine, type ParamValues, readPack, writePack } from "#runtime";
 import type { InstallPreview } from "./install.ts";
-import type { Installation, ModStore } from "./store.ts";
+import type { TunedParams } from "./new-defaults.ts";
+import type { Installation, KeptDefaults, ModStore } from "./store.ts";
 import { retryIfStale } from "./store.ts";
 
 export interface PackService {
   preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<InstallPreview>;
   /** Returns a sentence for each backup that it made. */
   install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]>;
-  export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>>;
+  /** @param tuned Values to be the defaults in the pack. The user's own files are not changed. */
+  export(ids: readonly string[], tuned: TunedParams): Promise<Uint8Array<ArrayBuffer>>;
+  /** Writes these values into the mod's source, as its defaults. */
+  keep(id: string, values: ParamValues): Promise<KeptDefaults>;
 }
 
 export async function prepareZip(store: ModStore, name: string, bytes: Uint8Array): Promise<Installation> {
@@ -24,6 +28,10 @@ export function createPackService(open: () => ModStore | Promise<ModStore>): Pac
     preview: async (name, bytes) => (await prepareZip(await open(), name, bytes)).preview,
     install: (name, bytes, force) =>
       retryIfStale(async () => (await prepareZip(await open(), name, bytes)).commit(force)),
-    export: async (ids) => writePack((await open()).pack(await loadEngine(), ids)),
+    export: async (ids, tuned) => writePack((await open()).pack(await loadEngine(), ids, {}, tuned)),
+    keep: async (id, values) => {
+      const engine = await loadEngine();
+      return (await open()).keepDefaults(engine, id, values);
+    },
   };
 }

@@ -11,10 +11,10 @@ import { saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
-import { isOwn, selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { type Settings, settings } from "../state/settings.ts";
 import { openEndScreen } from "./end-screen.ts";
+import { createFighterPicker, pickedFighters, usualFighters } from "./fighter-picker.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 
 const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 6, fragLimit: 0, minutes: 0 };
@@ -39,19 +39,19 @@ const counts = (values: number[], unit: string): Choices =>
 
 export class MainMenu {
   private readonly form = div("options");
+  private readonly fighterPicker = createFighterPicker();
   /** Whether there is a match of the player's own to go back to. */
   private canResume = false;
   /** The mods' figures for the match that has ended, until the next match replaces it. */
   private results: readonly ModRecord[] | undefined;
 
   constructor(private readonly openMods: () => void) {
-    onChange(() =>
-      renderIfChanged(
-        this.form,
-        this.maps.map(({ name }) => name),
-        () => this.optionsForm(),
-      ),
-    );
+    onChange(() => {
+      const mapNames = this.maps.map(({ name }) => name);
+      renderIfChanged(this.form, mapNames, () => [...this.optionsForm(), this.fighterPicker]);
+      const botCount = this.form.querySelector<HTMLElement>("label:has([name=bots])");
+      if (botCount) botCount.hidden = settings.current.match.mode === "spectate" && pickedFighters().length > 0;
+    });
     session.on("over", ({ mods }) => this.showEnd(mods));
   }
 
@@ -69,13 +69,12 @@ export class MainMenu {
     const chosen = this.maps.find(({ name }) => name === options.map);
     if (chosen && "error" in chosen) notice.show("bad", chosen.error);
     const shipped = BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
-    // The player watches to see how their own mods do, so those mods are assigned to the bots first.
-    const own = selection.weapons.filter(isOwn).map(({ id }) => id);
-    const mods =
-      options.mode === "spectate" ? [...new Set([selection.selected?.id ?? [], own, shipped].flat())] : shipped;
+    const picked = options.mode === "spectate" ? pickedFighters() : [];
+    const usual = options.mode === "spectate" ? usualFighters() : shipped;
+    const [mods, bots] = picked.length > 0 ? [picked, picked.length] : [usual, options.bots];
     // A ceasefire that is left over from practice would spoil a match that keeps score.
     if (options.mode !== "practice" && settings.current.ceasefire) settings.toggle("ceasefire");
-    const setup = setupFor(options, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed);
+    const setup = setupFor({ ...options, bots }, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed);
     void playback.open((runner) => runner.play(setup));
     this.canResume = true;
     this.results = undefined;
@@ -95,7 +94,7 @@ export class MainMenu {
       const current = settings.current.match[name];
       const select = element(
         "select",
-        { ariaLabel: label },
+        { name, ariaLabel: label },
         ...choices.map(([value, text]) => new Option(text, String(value), false, value === current)),
       );
       select.onchange = (): void =>

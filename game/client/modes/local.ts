@@ -104,6 +104,7 @@ export function playLocally(): PageMode {
   return {
     openMods,
     openFile,
+    keep: (id, values) => (site ?? serverPacks).keep(id, values),
     openMenu: () => menu.open(),
     helpTip: () => (site ? "drop a pack here to add mods" : "save a mod to change it in flight"),
     begin(): void {

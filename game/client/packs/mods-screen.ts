@@ -1,12 +1,13 @@
 /** The Mods screen, which lists every mod, turns mods on and off, and exports a selection as a pack. */
 
 import type { ModReport } from "#runtime";
+import type { TunedParams } from "../../store/new-defaults.ts";
 import type { PackService } from "../../store/pack-service.ts";
 import { openDialog } from "../dialogs.ts";
 import { button, dimText, div, element, footer, h2, hint, renderIfChanged, strong, swatch, tableRow } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import { onChange } from "../state/changes.ts";
-import { setModEnabled } from "../state/mod-settings.ts";
+import { changedParams, setModEnabled } from "../state/mod-settings.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 import type { SitePacks } from "./site.ts";
@@ -25,6 +26,19 @@ function statusWhenOff(library: string): string {
   return users.length > 0 ? `off, but imported by ${users.map(({ id }) => id).join(", ")}` : "off";
 }
 
+function tunedAmong(ids: Iterable<string>): TunedParams {
+  const all = [...ids].map((id) => [id, changedParams(id)] as const);
+  return Object.fromEntries(all.filter(([, values]) => Object.keys(values).length > 0));
+}
+
+function describeTuned(tuned: TunedParams): string {
+  const describe = ([id, values]: [string, object]): string =>
+    `${id}: ${Object.entries(values)
+      .map((entry) => entry.join(" "))
+      .join(", ")}`;
+  return Object.entries(tuned).map(describe).join("; ");
+}
+
 /** @param openFile Omitted in a page mode that cannot install packs. */
 export function createModsScreen(
   service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "installed" | "remove">>,
@@ -38,8 +52,12 @@ export function createModsScreen(
     problem.textContent = "";
     work.then(update, ({ message }: Error) => problem.replaceChildren(message));
   };
-  const exportChosen = (): void =>
-    attempt(service.export([...chosen]).then((zip) => download(`${[...chosen][0]}.zip`, zip)));
+  const withTuned = element("input", { type: "checkbox", checked: true });
+  const tunedRow = element("label", { className: "row" });
+  const exportChosen = (): void => {
+    const zipping = service.export([...chosen], withTuned.checked ? tunedAmong(chosen) : {});
+    attempt(zipping.then((zip) => download(`${[...chosen][0]}.zip`, zip)));
+  };
   const exportButton = button("Export as a pack", exportChosen, { className: "primary" });
 
   function update(): void {
@@ -52,6 +70,9 @@ export function createModsScreen(
     });
     for (const id of chosen) if (!rows.some((row) => row.id === id)) chosen.delete(id);
     exportButton.disabled = chosen.size === 0;
+    const tuned = describeTuned(tunedAmong(chosen));
+    tunedRow.hidden = tuned === "";
+    renderIfChanged(tunedRow, tuned, () => [withTuned, "Include the tuned params", dimText(tuned)]);
     renderIfChanged(table, rows, () => [
       tableRow("th", ["On", "Mod", "Author", "Version", "Status", "Pack"]),
       ...rows.map(({ id, name, description, author, version, isOn, status, color, why }) => {
@@ -98,6 +119,7 @@ export function createModsScreen(
       h2("Mods"),
       div("scroll", table),
       packRow,
+      tunedRow,
       problem,
       footer(
         openFile &&

@@ -23,5 +23,6 @@ export const serverPacks: PackService = {
   preview: async (name, bytes) => (await request(PACK_ROUTES.preview, { name }, bytes)).json(),
   install: async (name, bytes, force) =>
     (await request(PACK_ROUTES.install, force ? { name, force: "" } : { name }, bytes)).json(),
-  export: (ids) => request(PACK_ROUTES.export, {}, JSON.stringify(ids)).then(bytesOf),
+  export: (ids, tuned) => request(PACK_ROUTES.export, {}, JSON.stringify({ ids, tuned })).then(bytesOf),
+  keep: async (id, values) => (await request(PACK_ROUTES.keep, {}, JSON.stringify({ id, values }))).json(),
 };

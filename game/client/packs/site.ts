@@ -1,8 +1,10 @@
 import type { BirpcReturn } from "birpc";
-import { COMPILE_TIMEOUT_MS } from "#runtime";
+import { COMPILE_TIMEOUT_MS, type ParamValues } from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
 import type { InstallPreview } from "../../store/install.ts";
+import type { TunedParams } from "../../store/new-defaults.ts";
 import type { PackService } from "../../store/pack-service.ts";
+import type { KeptDefaults } from "../../store/store.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
 import GameWorker from "../worker/main.ts?worker";
@@ -82,7 +84,13 @@ export class SitePacks implements PackService {
     await this.announceChange();
   }
 
-  export(ids: readonly string[]): Promise<Uint8Array<ArrayBuffer>> {
-    return this.run((site) => site.export(ids));
+  export(ids: readonly string[], tuned: TunedParams): Promise<Uint8Array<ArrayBuffer>> {
+    return this.run((site) => site.export(ids, tuned));
+  }
+
+  async keep(id: string, values: ParamValues): Promise<KeptDefaults> {
+    const kept = await this.run((site) => site.keep(id, values));
+    await this.announceChange();
+    return kept;
   }
 }

@@ -1,6 +1,6 @@
 /** The player's settings for mods and the match. Each is both stored in the browser and sent to the session. */
 
-import { keysOf, type ParamValues } from "#runtime";
+import { keysOf, type ParamValues, resolveParams } from "#runtime";
 import type { Switches } from "../../session/session.ts";
 import { onChange } from "./changes.ts";
 import { following } from "./following.ts";
@@ -19,6 +19,13 @@ export function tunedParams(id: string): ParamValues {
   if (lastTuned?.id === id && performance.now() - lastTuned.at < ECHO_MS) return lastTuned.values;
   const { values = {}, params = {} } = session.mods.find((mod) => mod.id === id) ?? {};
   return Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== params[name]?.default));
+}
+
+/** The tuned values that are flying and that differ from the defaults. A mod that is not loaded has none. */
+export function changedParams(id: string): ParamValues {
+  const { params = {} } = session.mods.find((mod) => mod.id === id) ?? {};
+  const values = Object.entries(resolveParams(params, tunedParams(id)));
+  return Object.fromEntries(values.filter(([name, value]) => value !== params[name]?.default));
 }
 
 export function tuneParams(id: string, values: ParamValues): void {

@@ -28,6 +28,8 @@ const modChoicesSchema = v.object({
   /** The id of the selected mod. Empty until the player chooses a mod. */
   mod: v.fallback(v.string(), ""),
   disabled: v.fallback(v.array(v.string()), []),
+  /** The mods that the player has picked for "Watch mods fight". */
+  fighters: v.fallback(v.array(v.string()), []),
   /** The param values that the player has tuned, keyed by mod id. */
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
 });

@@ -8,10 +8,11 @@ import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, reso
 import { button, dimText, div, element, h2, hint, setChildren } from "../dom.ts";
 import { formatParam } from "../format-param.ts";
 import { onChange } from "../state/changes.ts";
-import { tunedParams, tuneParams } from "../state/mod-settings.ts";
+import { changedParams, tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
+import { type Keep, keepButton } from "./keep-button.ts";
 
 /** A limit of `Infinity` arrives as `Number.MAX_VALUE`, which is useless as the end of a slider. */
 const isLimit = (value: number | undefined): value is number =>
@@ -38,7 +39,12 @@ function reportRefusedText(name: string, control: HTMLElement, holder: { value: 
 }
 
 /** Returns a function that updates the controls from the tuned values. */
-function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElement, pane: Pane): () => void {
+function buildControls(
+  { id, params, presets }: ModReport,
+  presetRow: HTMLElement,
+  pane: Pane,
+  keep: Keep | undefined,
+): () => void {
   let isRefreshing = false;
   const controls = Object.entries(params).map(([name, spec]) => {
     const holder: { value: ParamValue } = { value: spec.default };
@@ -58,9 +64,10 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];
   const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => tuneParams(id, values)) }));
+  const keeper = keep && keepButton(id, keep);
   const warning = element("p", { className: "warning" });
   if (!session.can.configureMods) setChildren(presetRow, dimText("The host sets these."));
-  else setChildren(presetRow, ...buttons.map(({ control }) => control), warning);
+  else setChildren(presetRow, ...buttons.map(({ control }) => control), keeper, warning);
 
   let shown = "";
   return () => {
@@ -79,11 +86,12 @@ function buildControls({ id, params, presets }: ModReport, presetRow: HTMLElemen
       .map(({ name }) => `The mod no longer allows your ${name} of ${tuned[name]}, so the default flies.`)
       .join(" ");
     isRefreshing = false;
+    if (keeper) keeper.hidden = Object.keys(changedParams(id)).length === 0;
     for (const { values: preset, control } of buttons) control.ariaPressed = String(JSON.stringify(preset) === shown);
   };
 }
 
-export function showParamControls(section: HTMLElement): void {
+export function showParamControls(section: HTMLElement, keep: Keep | undefined): void {
   let built: { key: string; pane: Pane; refresh: () => void } | undefined;
   onChange(() => {
     const mod = selection.selected;
@@ -95,7 +103,7 @@ export function showParamControls(section: HTMLElement): void {
       const noParams = hint("Declare params in the mod, and they get controls here.");
       setChildren(section, h2(mod.name), ...(hasParams ? [presetRow, container] : [noParams]));
       const pane = new Pane({ container });
-      built = { key, pane, refresh: buildControls(mod, presetRow, pane) };
+      built = { key, pane, refresh: buildControls(mod, presetRow, pane, keep) };
     }
     built?.refresh();
   });
