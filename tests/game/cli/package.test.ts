@@ -44,8 +44,11 @@ test("plays, and reloads mods from the folder that it is run in", async () => {
   socket.close();
 });
 
-test("the embedding example type-checks against it, and runs", async () => {
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/embedding.md"), "utf8"));
+test.each([
+  ["embedding.md", /Hit after \d/],
+  ["fights.md", /damage: quake3 blend=.*winner: \w.*end: hit/s],
+])("the example in %s type-checks against it, and runs", async (page, output) => {
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs", page), "utf8"));
   const compilerOptions = {
     strict: true,
     module: "nodenext",
@@ -61,5 +64,5 @@ test("the embedding example type-checks against it, and runs", async () => {
   const tsc = startCli(home, [], join(ROOT, "node_modules/typescript/bin/tsc"));
   expect([await tsc.exited, tsc.stdout]).toEqual([0, ""]);
   const run = startCli(home, [], join(home, "example.js"));
-  expect([await run.exited, run.stderr, run.stdout]).toEqual([0, "", expect.stringMatching(/Hit after \d/)]);
+  expect([await run.exited, run.stderr, run.stdout]).toEqual([0, "", expect.stringMatching(output)]);
 });
