@@ -55,7 +55,7 @@ test("the lean law that the docs teach has the host make no objects", () => {
   create.mockRestore();
 });
 
-test("storm keeps over 2,000 rockets in the air within its budget", () => {
+test("storm keeps over 2,000 rockets in the air within its budget", { tags: "long" }, () => {
   const { scenario } = builtInScenarios().find(({ name }) => name === "storm");
   const { flights, mods } = runScenario(engine, { ...scenario, duration: 4 }, (name) => shipped[name]);
   expect(flights.filter(({ end }) => end === "flying").length).toBeGreaterThan(2000);

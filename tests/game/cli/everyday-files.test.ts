@@ -54,13 +54,15 @@ describe("`check` and the sandbox agree", () => {
   });
 });
 
-test.each(["mjs", "mts"])("a lone .%s file is a mod, and can be installed", async (ending) => {
+test.each(["mjs", "mts"])("a lone .%s file is a mod, and can be installed", { tags: "long" }, async (ending) => {
   const folder = tempFolder({ [`lone.${ending}`]: guidance('think() { console.log("flown"); }') });
   expect((await cli(folder, "install", `lone.${ending}`)).status).toBe(0);
   expect((await run(folder, "crossing", "--mod", "lone")).logs[0].text).toBe("flown");
 });
 
-test("a mod, a library, a param and a preset may have the name of something that every object has", async () => {
+test("a mod, a library, a param and a preset may have the name of something that every object has", {
+  tags: "long",
+}, async () => {
   const members = `params: { valueOf: { default: 1 } }, presets: { prototype: { valueOf: 2 }, constructor: { valueOf: 3 } },
     think({ params }) { console.log(params.valueOf * ten); }`;
   const folder = tempFolder({
@@ -119,7 +121,9 @@ test.each([
   expect(() => parseScenario({ format: 1, duration: 1, players: [], ...fields })).toThrow(message);
 });
 
-test("`test` says that a hit rate is a fraction, and `check` reports an endless loop once", async () => {
+test("`test` says that a hit rate is a fraction, and `check` reports an endless loop once", {
+  tags: "long",
+}, async () => {
   const folder = tempFolder({
     "mods/m/mod.json": MANIFEST,
     "mods/m/main.ts": guidance("tick() { for (;;); }"),

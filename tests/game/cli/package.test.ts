@@ -47,7 +47,7 @@ test("plays, and reloads mods from the folder that it is run in", async () => {
 test.each([
   ["embedding.md", /Hit after \d/],
   ["fights.md", /damage: quake3 blend=.*winner: \w.*end: hit/s],
-])("the example in %s type-checks against it, and runs", async (page, output) => {
+])("the example in %s type-checks against it, and runs", { tags: "long" }, async (page, output) => {
   const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs", page), "utf8"));
   const compilerOptions = {
     strict: true,

@@ -89,7 +89,7 @@ const comparable = (match) =>
     return value.modules ? value.hash : Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
 
-test("a match that is restored over and over stays the same as one that never is", () => {
+test("a match that is restored over and over stays the same as one that never is", { tags: "long" }, () => {
   const met = new Set();
   fc.assert(
     fc.property(fc.nat(), fc.integer({ min: 25, max: 60 }), (seed, period) => {
