@@ -58,6 +58,7 @@ describeInBrowser("a hosted match", (rig) => {
 
     await guest.page.getByRole("button", { name: "Mods", exact: true }).click();
     await guest.page.getByLabel("Pack duel").check();
+    await guest.page.getByLabel(/Include the tuned params.*duel: pull 1900/).uncheck();
     const [download] = await Promise.all([
       guest.page.waitForEvent("download"),
       guest.page.getByRole("button", { name: "Export as a pack" }).click(),
