@@ -18,7 +18,7 @@ import { figureObjective, type Objective, TUNED_FIGURES, winObjective } from "..
 import { type TuningSize, usualSize } from "../lab/tuning/tuner.ts";
 import { planComparison } from "../server/comparison-plan.ts";
 import type { DiskStore } from "../server/disk-store.ts";
-import { fighterOf, findVisitors, splitPreset } from "../server/fighters.ts";
+import { fighterOf, resolveEntrants, splitPreset } from "../server/fighters.ts";
 import { findVenue } from "../server/maps.ts";
 import { findScenario } from "../server/scenarios.ts";
 import type { Entrant } from "../sim/setup.ts";
@@ -96,7 +96,7 @@ async function objectiveOf(
       `--against tunes for wins in matches, so it cannot go with ${options.scenario ? "--scenario" : "--for"}.`,
     );
   const { name, preset } = splitPreset(options.against);
-  const [opponent, another] = await findVisitors(engine, store, name);
+  const [opponent, another] = await resolveEntrants(engine, store, name);
   if (!opponent || another) throw new InputError(`--against takes one mod, and ${name} holds several.`);
   loadOrThrow(engine, opponent);
   const { id } = entrant.mod.source;

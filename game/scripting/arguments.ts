@@ -23,7 +23,7 @@ import { type NamedScenario, parseScenario } from "../lab/scenario.ts";
 import { MAX_TRIALS } from "../lab/scenario-schema.ts";
 import { MAX_ENTRANTS } from "../server/comparison-plan.ts";
 import type { DiskStore } from "../server/disk-store.ts";
-import { findVisitors, splitPreset, type Visitor } from "../server/fighters.ts";
+import { resolveEntrants, type SourcedEntrant, splitPreset } from "../server/fighters.ts";
 import { MAX_MAPS, readMapFile } from "../server/maps.ts";
 import { findScenario, withFileName } from "../server/scenarios.ts";
 import { RULESET_NAMES } from "../sim/rules.ts";
@@ -67,29 +67,29 @@ export function scenarioOf(store: DiskStore, given: string | object, index = 0):
 type GivenEntrant = v.InferOutput<typeof entrantSchema>;
 
 /** Returns one entrant, or one for each mod of a pack. */
-async function visitorsOf(engine: Engine, store: DiskStore, given: GivenEntrant): Promise<Visitor[]> {
+async function entrantsOf(engine: Engine, store: DiskStore, given: GivenEntrant): Promise<SourcedEntrant[]> {
   if (typeof given === "string") {
     const { name, preset } = splitPreset(given);
-    return visitorsOf(engine, store, { mod: name, preset });
+    return entrantsOf(engine, store, { mod: name, preset });
   }
   const { mod, preset, params = {} } = given;
   if (typeof mod === "string")
-    return (await findVisitors(engine, store, mod)).map((visitor) => ({ ...visitor, preset, params }));
+    return (await resolveEntrants(engine, store, mod)).map((found) => ({ ...found, preset, params }));
   const objection = whyInvalidId(mod.id);
   if (objection) throw new InputError(`The id "${mod.id}" ${objection}.`);
   return [{ mod: linkMod(compileWithTimeout(mod), store.compile), preset, params }];
 }
 
-export async function findEntrants(engine: Engine, store: DiskStore, given: unknown): Promise<Visitor[]> {
-  const found: Visitor[] = [];
+export async function findEntrants(engine: Engine, store: DiskStore, given: unknown): Promise<SourcedEntrant[]> {
+  const found: SourcedEntrant[] = [];
   for (const entrant of parseFields(entrantsSchema, given, ["entrants"]))
-    found.push(...(await visitorsOf(engine, store, entrant)));
+    found.push(...(await entrantsOf(engine, store, entrant)));
   if (found.length === 0) throw new InputError("The list of entrants is empty.");
   return found;
 }
 
-export async function findEntrant(engine: Engine, store: DiskStore, given: unknown): Promise<Visitor> {
-  const [only, another] = await visitorsOf(engine, store, parseFields(entrantSchema, given, ["entrant"]));
+export async function findEntrant(engine: Engine, store: DiskStore, given: unknown): Promise<SourcedEntrant> {
+  const [only, another] = await entrantsOf(engine, store, parseFields(entrantSchema, given, ["entrant"]));
   if (!only || another) throw new InputError(`${only?.origin} holds several mods, and this takes one.`);
   return only;
 }

@@ -25,7 +25,7 @@ import { DiskStore } from "./disk-store.ts";
 import { readBytes } from "./files.ts";
 
 /** An entrant, with the path that it came from if that is outside the store. */
-export interface Visitor extends Entrant {
+export interface SourcedEntrant extends Entrant {
   readonly origin?: string;
 }
 
@@ -52,7 +52,7 @@ async function modsInPack(engine: Engine, store: DiskStore, file: string): Promi
 }
 
 /** Returns the mod with this id or path, or each mod in the pack with this path. */
-export async function findVisitors(engine: Engine, store: DiskStore, name: string): Promise<Visitor[]> {
+export async function resolveEntrants(engine: Engine, store: DiskStore, name: string): Promise<SourcedEntrant[]> {
   if (store.has(name)) return [{ mod: store.find(name) }];
   if (statSync(name, { throwIfNoEntry: false })?.isDirectory()) {
     const beside = new DiskStore({ mods: dirname(resolve(name)) });
@@ -90,10 +90,10 @@ function createNumbering(): (name: string) => string {
 }
 
 /** Labels the entrants, and renames any mod whose id is taken, since a match can hold only one mod of each id. */
-export function fightersOf(engine: Engine, entrants: readonly Visitor[]): Fighter[] {
+export function fightersOf(engine: Engine, entrants: readonly SourcedEntrant[]): Fighter[] {
   if (entrants.length > MAX_FIGHTERS)
     throw new InputError(`That is ${entrants.length} mods, and the limit for a fight is ${MAX_FIGHTERS}.`);
-  const shortLabelOf = (entrant: Visitor): string =>
+  const shortLabelOf = (entrant: SourcedEntrant): string =>
     entrant.origin === undefined ? labelOf(entrant) : `${labelOf(entrant)} (${basename(entrant.origin)})`;
   const labelled = entrants.map((entrant) => {
     const short = shortLabelOf(entrant);

@@ -42,6 +42,9 @@ const numberSpec = fields({
   help,
 });
 
+/** Whether a param's `min` or `max` limits it. A limit of `Infinity` arrives as `Number.MAX_VALUE`. */
+export const isLimit = (value: number | undefined): value is number => value !== undefined && Math.abs(value) < 1e300;
+
 /** Returns what is wrong with a value for this param, or undefined if the value is valid. */
 function checkValue(spec: ParamSpec, value: ParamValue): string | undefined {
   const given = JSON.stringify(value);

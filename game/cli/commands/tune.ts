@@ -1,5 +1,5 @@
-import { type Engine, loadEngine } from "#runtime";
-import { axesOf, isLimit } from "../../lab/tuning/param-search.ts";
+import { type Engine, isLimit, loadEngine } from "#runtime";
+import { axesOf } from "../../lab/tuning/param-search.ts";
 import { byFitness, Tuner, type TuningReport } from "../../lab/tuning/tuner.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";

@@ -6,24 +6,23 @@ import { onChange } from "../state/changes.ts";
 import { isOwn, selection } from "../state/selection.ts";
 import { settings } from "../state/settings.ts";
 
-const MAX_FIGHTERS = MAX_BOTS + 1;
+const MAX_PICKED = MAX_BOTS + 1;
 
 /** The mods that the player has picked, as far as they are still there. */
 export function pickedFighters(): string[] {
-  return settings.current.fighters
-    .filter((id) => selection.weapons.some((mod) => mod.id === id))
-    .slice(0, MAX_FIGHTERS);
+  return settings.current.fighters.filter((id) => selection.weapons.some((mod) => mod.id === id)).slice(0, MAX_PICKED);
 }
+
+export const enabledBotMods = (): string[] => BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
 
 /** The player watches to see how their own mods do, so those come first. */
 export function usualFighters(): string[] {
   const own = selection.weapons.filter(isOwn).map(({ id }) => id);
-  const shipped = BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
-  return [...new Set([selection.selected?.id ?? [], own, shipped].flat())];
+  return [...new Set([selection.selected?.id ?? [], own, enabledBotMods()].flat())];
 }
 
 function adviceFor(count: number): string {
-  if (count === 0) return `Pick up to ${MAX_FIGHTERS} fighters, or leave it to the game:`;
+  if (count === 0) return `Pick up to ${MAX_PICKED} fighters, or leave it to the game:`;
   return count === 1 ? "It fights itself, unless you pick another:" : `${count} fighters, with one bot each:`;
 }
 
@@ -45,7 +44,7 @@ export function createFighterPicker(): HTMLElement {
     advice.textContent = adviceFor(picked.length);
     for (const control of picker.querySelectorAll("button")) {
       control.ariaPressed = String(picked.includes(control.value));
-      control.disabled = picked.length === MAX_FIGHTERS && !picked.includes(control.value);
+      control.disabled = picked.length === MAX_PICKED && !picked.includes(control.value);
     }
   });
   return picker;

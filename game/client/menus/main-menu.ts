@@ -14,7 +14,7 @@ import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
 import { type Settings, settings } from "../state/settings.ts";
 import { openEndScreen } from "./end-screen.ts";
-import { createFighterPicker, pickedFighters, usualFighters } from "./fighter-picker.ts";
+import { createFighterPicker, enabledBotMods, pickedFighters, usualFighters } from "./fighter-picker.ts";
 import { openMenuScreen } from "./menu-screen.ts";
 
 const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 6, fragLimit: 0, minutes: 0 };
@@ -49,8 +49,8 @@ export class MainMenu {
     onChange(() => {
       const mapNames = this.maps.map(({ name }) => name);
       renderIfChanged(this.form, mapNames, () => [...this.optionsForm(), this.fighterPicker]);
-      const botCount = this.form.querySelector<HTMLElement>("label:has([name=bots])");
-      if (botCount) botCount.hidden = settings.current.match.mode === "spectate" && pickedFighters().length > 0;
+      const botCount = this.form.querySelector<HTMLSelectElement>("[name=bots]");
+      if (botCount) botCount.disabled = settings.current.match.mode === "spectate" && pickedFighters().length > 0;
     });
     session.on("over", ({ mods }) => this.showEnd(mods));
   }
@@ -68,9 +68,8 @@ export class MainMenu {
     const options = { ...settings.current.match, ...overrides };
     const chosen = this.maps.find(({ name }) => name === options.map);
     if (chosen && "error" in chosen) notice.show("bad", chosen.error);
-    const shipped = BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
     const picked = options.mode === "spectate" ? pickedFighters() : [];
-    const usual = options.mode === "spectate" ? usualFighters() : shipped;
+    const usual = options.mode === "spectate" ? usualFighters() : enabledBotMods();
     const [mods, bots] = picked.length > 0 ? [picked, picked.length] : [usual, options.bots];
     // A ceasefire that is left over from practice would spoil a match that keeps score.
     if (options.mode !== "practice" && settings.current.ceasefire) settings.toggle("ceasefire");

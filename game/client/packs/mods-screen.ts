@@ -7,7 +7,7 @@ import { openDialog } from "../dialogs.ts";
 import { button, dimText, div, element, footer, h2, hint, renderIfChanged, strong, swatch, tableRow } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
 import { onChange } from "../state/changes.ts";
-import { changedParams, setModEnabled } from "../state/mod-settings.ts";
+import { paramsOffDefault, setModEnabled } from "../state/mod-settings.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
 import type { SitePacks } from "./site.ts";
@@ -27,7 +27,7 @@ function statusWhenOff(library: string): string {
 }
 
 function tunedAmong(ids: Iterable<string>): TunedParams {
-  const all = [...ids].map((id) => [id, changedParams(id)] as const);
+  const all = [...ids].map((id) => [id, paramsOffDefault(id)] as const);
   return Object.fromEntries(all.filter(([, values]) => Object.keys(values).length > 0));
 }
 

@@ -1,6 +1,6 @@
 /** The player's settings for mods and the match. Each is both stored in the browser and sent to the session. */
 
-import { keysOf, type ParamValues, resolveParams } from "#runtime";
+import { keysOf, type ParamSpecs, type ParamValues, resolveParams } from "#runtime";
 import type { Switches } from "../../session/session.ts";
 import { onChange } from "./changes.ts";
 import { following } from "./following.ts";
@@ -13,19 +13,21 @@ const ECHO_MS = 1500;
 let lastTuned: { readonly id: string; readonly values: ParamValues; readonly at: number } | undefined;
 const sentSwitches: Partial<Record<keyof Switches, boolean>> = {};
 
+const withoutDefaults = (values: ParamValues, params: ParamSpecs): ParamValues =>
+  Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== params[name]?.default));
+
 /** The param values that have been tuned. A hosted match has its own, which another browser may have set. */
 export function tunedParams(id: string): ParamValues {
   if (!session.roster) return (Object.hasOwn(settings.current.params, id) && settings.current.params[id]) || {};
   if (lastTuned?.id === id && performance.now() - lastTuned.at < ECHO_MS) return lastTuned.values;
   const { values = {}, params = {} } = session.mods.find((mod) => mod.id === id) ?? {};
-  return Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== params[name]?.default));
+  return withoutDefaults(values, params);
 }
 
 /** The tuned values that are flying and that differ from the defaults. A mod that is not loaded has none. */
-export function changedParams(id: string): ParamValues {
+export function paramsOffDefault(id: string): ParamValues {
   const { params = {} } = session.mods.find((mod) => mod.id === id) ?? {};
-  const values = Object.entries(resolveParams(params, tunedParams(id)));
-  return Object.fromEntries(values.filter(([name, value]) => value !== params[name]?.default));
+  return withoutDefaults(resolveParams(params, tunedParams(id)), params);
 }
 
 export function tuneParams(id: string, values: ParamValues): void {

@@ -2,7 +2,7 @@
 
 import type { PackService } from "../../store/pack-service.ts";
 import { button } from "../dom.ts";
-import { changedParams, tunedParams, tuneParams } from "../state/mod-settings.ts";
+import { paramsOffDefault, tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
 
@@ -17,7 +17,7 @@ const awaitingReload = new Map<string, readonly string[]>();
  */
 function dropKeptValues(): void {
   for (const [id, kept] of awaitingReload) {
-    if (kept.some((name) => Object.hasOwn(changedParams(id), name))) continue;
+    if (kept.some((name) => Object.hasOwn(paramsOffDefault(id), name))) continue;
     awaitingReload.delete(id);
     tuneParams(id, Object.fromEntries(Object.entries(tunedParams(id)).filter(([name]) => !kept.includes(name))));
   }
@@ -27,7 +27,7 @@ session.on("mods", dropKeptValues);
 
 export function keepButton(id: string, keep: Keep): HTMLButtonElement {
   const write = async (): Promise<void> => {
-    const { kept, notes, refusals } = await keep(id, changedParams(id));
+    const { kept, notes, refusals } = await keep(id, paramsOffDefault(id));
     if (notes.length > 0) notice.show("note", notes.join(" "));
     if (refusals.length > 0) notice.show("bad", refusals.join(" "));
     awaitingReload.set(id, kept);

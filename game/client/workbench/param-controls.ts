@@ -4,19 +4,15 @@
  */
 
 import { type BindingParams, Pane } from "tweakpane";
-import { type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
+import { isLimit, type ModReport, type ParamSpec, type ParamValue, type ParamValues, resolveParams } from "#runtime";
 import { button, dimText, div, element, h2, hint, setChildren } from "../dom.ts";
 import { formatParam } from "../format-param.ts";
 import { onChange } from "../state/changes.ts";
-import { changedParams, tunedParams, tuneParams } from "../state/mod-settings.ts";
+import { paramsOffDefault, tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { type Keep, keepButton } from "./keep-button.ts";
-
-/** A limit of `Infinity` arrives as `Number.MAX_VALUE`, which is useless as the end of a slider. */
-const isLimit = (value: number | undefined): value is number =>
-  value !== undefined && Math.abs(value) < Number.MAX_VALUE;
 
 function controlFor(name: string, { choices, min, max, step, default: initial }: ParamSpec): BindingParams {
   if (choices) return { label: name, options: choices.map((value) => ({ text: String(value), value })) };
@@ -64,10 +60,10 @@ function buildControls(
   });
   const choices: [string, ParamValues][] = [["defaults", {}], ...Object.entries(presets)];
   const buttons = choices.map(([name, values]) => ({ values, control: button(name, () => tuneParams(id, values)) }));
-  const keeper = keep && keepButton(id, keep);
+  const keepControl = keep && keepButton(id, keep);
   const warning = element("p", { className: "warning" });
   if (!session.can.configureMods) setChildren(presetRow, dimText("The host sets these."));
-  else setChildren(presetRow, ...buttons.map(({ control }) => control), keeper, warning);
+  else setChildren(presetRow, ...buttons.map(({ control }) => control), keepControl, warning);
 
   let shown = "";
   return () => {
@@ -86,7 +82,7 @@ function buildControls(
       .map(({ name }) => `The mod no longer allows your ${name} of ${tuned[name]}, so the default flies.`)
       .join(" ");
     isRefreshing = false;
-    if (keeper) keeper.hidden = Object.keys(changedParams(id)).length === 0;
+    if (keepControl) keepControl.hidden = Object.keys(paramsOffDefault(id)).length === 0;
     for (const { values: preset, control } of buttons) control.ariaPressed = String(JSON.stringify(preset) === shown);
   };
 }

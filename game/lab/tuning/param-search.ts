@@ -2,7 +2,15 @@
  * A search over a mod's params. CMA-ES moves the numbers. Choices and switches have no order, so each has a table of
  * probabilities instead, which moves towards the options that the better samples took.
  */
-import { clamp, type ParamSpec, type ParamSpecs, type ParamValue, type ParamValues, type Random } from "#runtime";
+import {
+  clamp,
+  isLimit,
+  type ParamSpec,
+  type ParamSpecs,
+  type ParamValue,
+  type ParamValues,
+  type Random,
+} from "#runtime";
 import { sum } from "../statistics.ts";
 import { CmaEs, rankWeights, type Sample } from "./cma-es.ts";
 
@@ -31,9 +39,6 @@ const MIN_SPREAD = 0.3;
 const CHOICE_LEARNING_RATE = 0.2;
 /** This share of each table is spread evenly, so that no option is ruled out before the numbers have settled. */
 const CHOICE_MARGIN = 0.1;
-
-/** A limit of `Infinity` arrives as `Number.MAX_VALUE`. */
-export const isLimit = (value: number | undefined): value is number => value !== undefined && Math.abs(value) < 1e300;
 
 const optionsOf = ({ choices, default: initial }: ParamSpec): readonly ParamValue[] | undefined =>
   choices ?? (typeof initial === "boolean" ? [false, true] : undefined);

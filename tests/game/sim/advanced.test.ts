@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parseScenario, withRuleset } from "../../../game/lab/scenario.ts";
-import { setupFor } from "../../../game/sim/game-modes.ts";
+import { BOT_MODS, setupFor } from "../../../game/sim/game-modes.ts";
 import { MAPS } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { RULESETS } from "../../../game/sim/rules.ts";
@@ -13,6 +13,22 @@ test("a scenario's own rules hold under any ruleset, and --ruleset wins over the
   expect(scenario.rules).toEqual({ ...RULESETS.advanced, lag: 0.3 });
   expect(withRuleset(scenario, "classic").rules).toEqual({ ...RULESETS.classic, lag: 0.3 });
   expect(() => scenarioOf({ ruleset: "advnced" })).toThrow('Did you mean "advanced"?');
+});
+
+test("a player of a person's pace and aim, firing lead, wins most matches against easy bots", { tags: "long" }, () => {
+  const wins = Array.from({ length: 10 }, (_, seed) => {
+    const options = { mode: "deathmatch", ruleset, skill: "easy", bots: 3, fragLimit: 5, minutes: 5 };
+    const setup = setupFor(options, MAPS.courtyard, BOT_MODS, seed);
+    // A normal bot takes a quarter of a second to react, and aims up to 4.6° off.
+    setup.seats[0].control = { type: "bot", skill: "normal", mods: ["lead"] };
+    const match = new Match(engine, setup);
+    for (const id of ["lead", ...BOT_MODS.slice(0, 3)]) match.apply({ type: "load", mod: shipped[id] });
+    while (!match.isOver) match.step();
+    match.close();
+    const [player, ...bots] = match.seats.map(({ frags }) => frags);
+    return player > Math.max(...bots);
+  });
+  expect(wins.filter(Boolean).length).toBeGreaterThan(5);
 });
 
 describe("an airframe's price", () => {
