@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { defineConfig } from "vite";
 import { devServerPlugin } from "./game/build/dev-plugin.ts";
+import { editorPlugin } from "./game/build/editor-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
 import { standardLibraryPlugin } from "./game/build/standard-library-plugin.ts";
@@ -20,15 +21,20 @@ export default defineConfig({
     noticesPlugin(root),
     schemasPlugin(root, sandbox),
     standardLibraryPlugin(root),
+    editorPlugin(root),
     devServerPlugin(root),
   ],
-  worker: { format: "es", rolldownOptions: { output: OUTPUT }, plugins: () => [sandbox, noticesPlugin(root)] },
+  worker: {
+    format: "es",
+    rolldownOptions: { output: OUTPUT },
+    plugins: () => [sandbox, noticesPlugin(root), editorPlugin(root)],
+  },
   // One set of plugin instances for both builds, so that the notices cover both.
   builder: { sharedConfigBuild: true },
   environments: {
     client: {
-      // Phaser alone is 1.5 MB, and the page can show nothing without it.
-      build: { outDir: join(root, "dist/client"), target: "es2023", emptyOutDir: false, chunkSizeWarningLimit: 2000 },
+      // Monaco is 4 MB in one chunk, which is loaded only for the editor.
+      build: { outDir: join(root, "dist/client"), target: "es2023", emptyOutDir: false, chunkSizeWarningLimit: 5000 },
     },
     node: {
       build: {

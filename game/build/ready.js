@@ -62,6 +62,7 @@ whenStale("node_modules/.rocketthink-installed", ["package-lock.json"], () => {
 whenStale("dist/.built", SOURCES, () => {
   console.error("Building…");
   rmSync(join(root, "dist"), { recursive: true, force: true });
-  runTool("vite", "bin/vite.js", ["build", "--logLevel", "warn"]);
+  // The declarations come first, because the page's editor is built with them.
   runTool("typescript", "bin/tsc", ["-p", "game/build/tsconfig.types.json"]);
+  runTool("vite", "bin/vite.js", ["build", "--logLevel", "warn"]);
 });

@@ -1,4 +1,5 @@
-/** Downloads, the file picker, and drag and drop. */
+/** Downloads, the file picker, drag and drop, and pasting. */
+import { hasPackLink } from "../store/pack-link.ts";
 import { element } from "./dom.ts";
 
 const REVOKE_AFTER_MS = 60_000;
@@ -22,5 +23,14 @@ export function acceptDrops(open: (file: File) => void): void {
   window.addEventListener("drop", (event) => {
     event.preventDefault();
     for (const file of event.dataTransfer?.files ?? []) open(file);
+  });
+}
+
+/** A link that is pasted into a field or the editor is just text. */
+export function acceptPastedLinks(open: (text: string) => void): void {
+  window.addEventListener("paste", ({ clipboardData, target }) => {
+    const text = clipboardData?.getData("text/plain") ?? "";
+    const isTyping = target instanceof Element && target.closest("input, #editor, #conflict");
+    if (!isTyping && hasPackLink(text)) open(text);
   });
 }

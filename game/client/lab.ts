@@ -3,8 +3,9 @@
 import { decodeText, describeProblem, InputError } from "#runtime";
 import { builtInScenarios, type NamedScenario, parseScenarioFile } from "../lab/scenario.ts";
 import { isGzip, REPLAY_KIND } from "../replay/format.ts";
-import { REPLAY_ROUTE, SCENARIOS_ROUTE, type ServedScenario } from "../server/api.ts";
+import { REPLAY_ROUTE, SCENARIOS_ROUTE } from "../server/api.ts";
 import type { RulesetName } from "../sim/rules.ts";
+import type { ServedScenario } from "../store/mod-scenarios.ts";
 import { download } from "./files.ts";
 import { bytesOf, request } from "./packs/server.ts";
 import { notice } from "./state/notice.ts";
@@ -33,8 +34,11 @@ function startRange(named: NamedScenario, forced?: RulesetName): void {
 
 export class Lab {
   scenarios: ServedScenario[] = builtInScenarios();
+  /** The scenarios of a shared link that has not been kept. */
+  temporary: readonly ServedScenario[] = [];
 
-  constructor() {
+  /** @param fetchOwn Gives the scenarios of the mods that the browser keeps, on an exported site. */
+  constructor(private readonly fetchOwn?: () => Promise<ServedScenario[]>) {
     setInterval(() => session.arena?.mode.type === "range" && this.reopenIfEdited(), POLL_INTERVAL_MS);
   }
 
@@ -43,8 +47,10 @@ export class Lab {
     const served: ServedScenario[] | undefined = await fetch(SCENARIOS_ROUTE)
       .then((response) => response.json())
       .catch(() => undefined);
-    if (served)
-      this.scenarios = [...new Map([...builtInScenarios(), ...served].map((entry) => [entry.name, entry])).values()];
+    if (!served) return;
+    const own = (await this.fetchOwn?.().catch(() => undefined)) ?? [];
+    const all = [...builtInScenarios(), ...served, ...this.temporary, ...own];
+    this.scenarios = [...new Map(all.map((entry) => [entry.name, entry])).values()];
   }
 
   private find(name: string): ServedScenario | undefined {

@@ -1,6 +1,7 @@
 import { HOSTED_META } from "../server/api.ts";
+import { showCodePanel } from "./code-panel.ts";
 import { button, byId } from "./dom.ts";
-import { acceptDrops } from "./files.ts";
+import { acceptDrops, acceptPastedLinks } from "./files.ts";
 import { showBudgetMeters } from "./hud/budget-meters.ts";
 import { showFaultOverlay } from "./hud/fault-overlay.ts";
 import { showModBar } from "./hud/mod-bar.ts";
@@ -18,6 +19,7 @@ import { startScene } from "./scene/arena-scene.ts";
 import { Camera } from "./scene/camera.ts";
 import { Sound } from "./sound.ts";
 import { onChange } from "./state/changes.ts";
+import { code, SWITCH_KEY } from "./state/code.ts";
 import { following } from "./state/following.ts";
 import { layout } from "./state/layout.ts";
 import { tunedParams, tuneParams } from "./state/mod-settings.ts";
@@ -35,6 +37,7 @@ const camera = new Camera();
 const surface = byId("surface");
 const mode = document.querySelector(`meta[name="${HOSTED_META}"]`) ? joinHostedMatch() : playLocally();
 acceptDrops(mode.openFile);
+acceptPastedLinks(mode.openLink);
 
 const controls = new Controls(camera, surface, mode.openMenu);
 const drawScoreboard = showScoreboard(byId("scores"), () => controls.isHeld("scores"));
@@ -62,18 +65,21 @@ showAirframeSummary(byId("airframe"));
 showInspector(byId("inspector"));
 showConsole(byId("console"));
 returnKeysToGame(byId("workbench"));
+const editor = showCodePanel(byId("editor"), byId("splitter"), mode);
 
+const codeToggle = button("Code", () => (code.isOpen ? code.close() : code.open()), { title: SWITCH_KEY });
 const toggle = button("Workbench", () => layout.setWorkbenchOpen(!layout.isWorkbenchOpen));
-byId("menu").append(button("Menu", mode.openMenu), button("Mods", mode.openMods), toggle);
+byId("menu").append(button("Menu", mode.openMenu), button("Mods", mode.openMods), codeToggle, toggle);
 onChange(() => {
   byId("workbench").hidden = !layout.isWorkbenchOpen;
   document.body.dataset.mode = session.arena?.mode.type;
   byId("help").hidden = session.arena?.you === null && session.can.toggleMods;
+  codeToggle.ariaPressed = String(code.isOpen);
   toggle.ariaPressed = String(layout.isWorkbenchOpen);
 });
 playback.sendSpeed();
 mode.begin();
 
 // A debugging handle for the browser's console and for tests. It is not a public API, and may change freely.
-const rocketthinkDebug = { session, settings, selection, playback, following, camera, tunedParams, tuneParams };
+const rocketthinkDebug = { session, settings, selection, playback, following, camera, editor, tunedParams, tuneParams };
 Object.assign(globalThis, { rocketthinkDebug });

@@ -1,7 +1,6 @@
 /** The API between a page and its server. This is the only file in this folder that the page may import. */
 
 import type { CompiledMod, CopiedZip, ModChange } from "#runtime";
-import type { NamedScenario } from "../lab/scenario.ts";
 
 /** The server marks the page with one of these `<meta>` names. A page with neither comes from `rocketthink play`. */
 export const SITE_META = "rocketthink-site";
@@ -12,9 +11,6 @@ export const REPLAY_ROUTE = "replay";
 export const SCENARIOS_ROUTE = "scenarios.json";
 /** The pack that holds an exported site's own mods. */
 export const SITE_PACK = "site.zip";
-
-/** A scenario on disk, or why it cannot be read. */
-export type ServedScenario = NamedScenario | { readonly name: string; readonly error: string };
 
 export const PACK_ROUTES = {
   /** POST a zip, with its `name`. Answers with a InstallPreview. */
@@ -27,6 +23,15 @@ export const PACK_ROUTES = {
   keep: "packs/keep",
   /** GET a zip that was copied into the mods folder, by `name`. */
   copied: "packs/copied",
+} as const;
+
+/** Each takes a POST of its SourceService call's arguments, by name, as JSON, and answers with the result. */
+export const SOURCE_ROUTES = {
+  read: "source/read",
+  write: "source/write",
+  create: "source/create",
+  rename: "source/rename",
+  remove: "source/remove",
 } as const;
 
 /** The mod feed is a WebSocket that carries messages from the server to the page only. */

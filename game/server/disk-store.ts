@@ -8,14 +8,17 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   statSync,
 } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
   compileWithTimeout,
   InputError,
+  inFile,
   listMods,
+  MANIFEST_FILE,
   type ModChange,
   type ModListing,
   type ModSource,
@@ -31,8 +34,8 @@ import {
 import { type Receipt, receiptSchema } from "../store/receipts.ts";
 import { SHIPPED_IDS } from "../store/shipped.ts";
 import { ModStore, StaleStoreError, type StoreChange, type StoredMod } from "../store/store.ts";
-import { writeAtomically } from "./atomic-write.ts";
-import { displayPath, readText, withFile } from "./files.ts";
+import { isSpecial, writeAtomically } from "./atomic-write.ts";
+import { displayPath, linkOnPath, readText, rename, withFile } from "./files.ts";
 import { SHIPPED_FOLDERS, SHIPPED_MODS } from "./package.ts";
 import {
   commitChanges,
@@ -141,7 +144,10 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   override get(name: string): DiskMod {
-    return super.get(this.idOf(name) ?? name);
+    const id = this.idOf(name);
+    if (id === undefined && /\.(zip|m?[jt]s)$/i.test(name) && existsSync(name))
+      throw new InputError(`${name} is not among your mods. Add it first with: rocketthink install ${name}`);
+    return super.get(id ?? name);
   }
 
   override isShipped(id: string): boolean {
@@ -238,15 +244,48 @@ export class DiskStore extends ModStore<DiskMod> {
     return [...backups, ...restore.map(([, name]) => `The shipped ${name} is back.`)];
   }
 
-  protected async writeFiles(mod: PackedMod): Promise<void> {
-    for (const [path, content] of mod.files) {
-      const file = displayPath(join(this.path, pathInMods(mod, path)));
+  /** Where a file of the user's mod is, or would be. Its name on disk may differ from its path in case or accents. */
+  private locationOf(mod: Pick<PackedMod, "id" | "isLone">, path: string): string {
+    const own = this.own.get(mod.id);
+    const listed = own?.files.find((file) => file.path === path)?.location;
+    return listed ?? (own && !own.isLone ? join(own.location, path) : join(this.path, pathInMods(mod, path)));
+  }
+
+  /** A page never writes through a link, wherever the link leads, so that it cannot reach outside the mods folder. */
+  override whyPageCannotWrite(id: string, paths: readonly string[] = []): string | undefined {
+    const mod = this.get(id);
+    for (const file of [mod.location, ...paths.map((path) => this.locationOf(mod, path))]) {
+      const link = linkOnPath(dirname(mod.location), file);
+      if (link)
+        return `${displayPath(link)} is a link, and the page does not write through links. Use your own editor.`;
+    }
+    return undefined;
+  }
+
+  protected async writeFiles(mod: PackedMod, removed: readonly string[]): Promise<void> {
+    const written = [...mod.files].map(([path, bytes]) => [displayPath(this.locationOf(mod, path)), bytes] as const);
+    for (const [file] of written) {
+      if (isSpecial(file)) throw new InputError("It is not an ordinary file.", inFile(file));
       withFile(file, () => {
         mkdirSync(dirname(file), { recursive: true });
         // Replacing a file would get round its being read-only.
         if (existsSync(file)) accessSync(file, constants.W_OK);
       });
-      writeAtomically(file, [content]);
     }
+    for (const [file, bytes] of written) writeAtomically(file, [bytes]);
+    for (const file of removed.map((path) => displayPath(this.locationOf(mod, path))))
+      withFile(file, () => rmSync(file, { force: true }));
+  }
+
+  /** The folder itself is renamed, so that whatever else it holds, such as `.git`, goes with it. */
+  protected async move(from: DiskMod, { id, files }: PackedMod): Promise<void> {
+    const objection = this.whyPageCannotWrite(from.id, from.isLone ? [] : [MANIFEST_FILE]);
+    if (objection) throw new InputError(objection);
+    const target = join(this.path, from.isLone ? id + extname(from.name) : id);
+    const listed = from.files.find(({ path }) => path === MANIFEST_FILE);
+    const manifest = files.get(MANIFEST_FILE);
+    withFile(displayPath(from.location), () => rename(from.location, target));
+    rmSync(join(this.path, receiptPath(from.id)), { force: true });
+    if (listed && manifest) writeAtomically(join(target, basename(listed.location)), [manifest]);
   }
 }

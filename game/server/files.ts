@@ -1,6 +1,6 @@
 /** Reads the files that a user names, and turns system errors into InputErrors that name the file. */
 
-import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import stubbornFs from "stubborn-fs";
 import { decodeText, InputError, inFile, inMiB } from "#runtime";
@@ -37,6 +37,13 @@ export function withFile<Result>(file: string, work: () => Result): Result {
 export function identityOf(file: string): string | undefined {
   const stats = withFile(file, () => statSync(file, { bigint: true, throwIfNoEntry: false }));
   return stats?.isFile() ? `${stats.dev} ${stats.ino || realpathSync.native(file)}` : undefined;
+}
+
+/** Returns the first link on the way down from a folder to a path inside it, which need not exist. */
+export function linkOnPath(folder: string, path: string): string | undefined {
+  const names = relative(folder, path).split(sep);
+  const steps = names.map((_, index) => join(folder, ...names.slice(0, index + 1)));
+  return steps.find((step) => withFile(step, () => lstatSync(step, { throwIfNoEntry: false })?.isSymbolicLink()));
 }
 
 /** The files that this process has read with `readBytes`, so that no output is written over one. */

@@ -1,16 +1,11 @@
 /** The routes and the mod feed that the local player's page uses, under `play`, `replay` and `npm run dev`. */
 
-import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
-import type * as v from "valibot";
 import {
   alsoWritten,
-  CappedBuffer,
-  decodeText,
   describeProblem,
   fields,
   InputError,
-  inMiB,
   listModsIn,
   listOf,
   listZips,
@@ -19,19 +14,20 @@ import {
   type ModChange,
   type ModWatcher,
   paramValueSchema,
-  parseFields,
-  parseJsonFile,
   recordOf,
   text,
 } from "#runtime";
+import type { ServedScenario } from "../store/mod-scenarios.ts";
 import type { PackService } from "../store/pack-service.ts";
-import { FEED_PATH, PACK_ROUTES, SCENARIOS_ROUTE, type ServedScenario } from "./api.ts";
+import { FEED_PATH, PACK_ROUTES, SCENARIOS_ROUTE } from "./api.ts";
 import { DiskStore, type ModsOption } from "./disk-store.ts";
 import { readBytes } from "./files.ts";
 import { ModFeed } from "./mod-feed.ts";
 import { SHIPPED_FOLDERS } from "./package.ts";
+import { bodyOf, jsonOf } from "./request-body.ts";
 import type { Router } from "./router.ts";
 import { findScenario, scenarioFilesOf } from "./scenarios.ts";
+import { addSourceRoutes } from "./source-routes.ts";
 
 export interface LocalOptions extends ModsOption {
   /** A scenario to serve besides the mods' own. */
@@ -48,22 +44,6 @@ const exportSchema = alsoWritten(
   (ids) => ({ ids, tuned: {} }),
 );
 const keepSchema = fields({ id: text, values: valuesSchema });
-
-async function bodyOf(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer>> {
-  const body = new CappedBuffer(
-    MAX_PACK_BYTES,
-    new InputError(`The file is over the limit of ${inMiB(MAX_PACK_BYTES)}.`),
-  );
-  for await (const chunk of request) body.write(chunk);
-  return body.bytes();
-}
-
-async function jsonOf<Schema extends v.GenericSchema>(
-  request: IncomingMessage,
-  schema: Schema,
-): Promise<v.InferOutput<Schema>> {
-  return parseJsonFile("The request", decodeText(await bodyOf(request)), (json) => parseFields(schema, json));
-}
 
 /** Reads the scenarios again for each request, so that a practice range follows edits to its scenario. */
 function scenariosOnDisk({ folders }: DiskStore, named: string | undefined): ServedScenario[] {
@@ -126,5 +106,6 @@ export function addLocalRoutes(
   router.sockets.set(FEED_PATH, feed.accept);
   router.routes.set(`GET ${SCENARIOS_ROUTE}`, () => JSON.stringify(scenariosOnDisk(store, options.scenario)));
   addPackRoutes(router, options, store.path);
+  addSourceRoutes(router, options, watcher);
   return { watcher, feed };
 }

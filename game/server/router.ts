@@ -9,6 +9,9 @@ import { describeError, InputError } from "#runtime";
 type Route = (request: IncomingMessage, query: URLSearchParams) => Promise<string | Uint8Array> | string | Uint8Array;
 export type UpgradeHandler = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
+/** Becomes a 403 with the error's message. */
+export class ForbiddenError extends InputError {}
+
 const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
 
 export const CONTENT_TYPES: Record<string, string> = {
@@ -16,6 +19,7 @@ export const CONTENT_TYPES: Record<string, string> = {
   ".js": "text/javascript; charset=utf-8",
   ".css": "text/css; charset=utf-8",
   ".svg": "image/svg+xml",
+  ".ttf": "font/ttf",
   ".json": "application/json",
 };
 
@@ -76,7 +80,8 @@ export class Router {
       const body = await route(request, new URLSearchParams(query));
       return reply(response, 200, body, CONTENT_TYPES[extname(path)] ?? "application/octet-stream");
     } catch (error) {
-      return reply(response, error instanceof InputError ? 400 : 500, describeError(error));
+      const status = error instanceof ForbiddenError ? 403 : error instanceof InputError ? 400 : 500;
+      return reply(response, status, describeError(error));
     }
   }
 

@@ -10,6 +10,7 @@ import { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
 import { type RulesetName, toTicks } from "../sim/rules.ts";
 import type { PlayerInput } from "../sim/setup.ts";
+import type { ServedScenario } from "../store/mod-scenarios.ts";
 import type { Arena, SessionFrame } from "./frame.ts";
 import { arenaOf, frameOf } from "./match-frame.ts";
 import { LOCAL_CAPABILITIES, type Session, type SessionContext, type ViewOptions } from "./session.ts";
@@ -27,9 +28,6 @@ function areaFor(engine: Engine, scenario: Scenario): Rect {
   }
   return extentOf(paths, CAMERA_FIT.padding);
 }
-
-/** A scenario after a save, or why its file can no longer be read. */
-export type EditedScenario = NamedScenario | { readonly name: string; readonly error: string };
 
 /** Returns the message of an error that a user's file caused. Any other error is a bug, and is thrown again. */
 export function describeMistake(error: unknown): string {
@@ -76,7 +74,7 @@ export class RangeSession implements Session {
     this.area = scenario.bounds ?? areaFor(this.context.engine, scenario);
   }
 
-  setScenario(edited: EditedScenario): void {
+  setScenario(edited: ServedScenario): void {
     if (edited.name !== this.named.name) return;
     this.fileError = "error" in edited ? edited.error : undefined;
     if ("scenario" in edited) {

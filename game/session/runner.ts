@@ -1,4 +1,4 @@
-import type { CompiledMod, Engine, ModChange } from "#runtime";
+import type { CompiledMod, Engine, ModChange, ModSource } from "#runtime";
 import type { NamedScenario } from "../lab/scenario.ts";
 import type { ConnectOptions } from "../net/client/connection.ts";
 import { Clock } from "../net/clock.ts";
@@ -9,10 +9,10 @@ import { ModRegistry, type ModSetting } from "../sim/mod-registry.ts";
 import type { RulesetName } from "../sim/rules.ts";
 import type { MatchSetup, PlayerInput } from "../sim/setup.ts";
 import { catalogueOf } from "../store/catalogue.ts";
+import type { ServedScenario } from "../store/mod-scenarios.ts";
 import type { TunedParams } from "../store/new-defaults.ts";
 import { GuestSession } from "./guest-session.ts";
 import { LocalSession } from "./local-session.ts";
-import type { EditedScenario } from "./range-session.ts";
 import { describeMistake, RangeSession } from "./range-session.ts";
 import { ReplaySession } from "./replay-session.ts";
 import { Reporter } from "./reporter.ts";
@@ -28,6 +28,8 @@ export class SessionRunner {
   private local: LocalSession | undefined;
   private guest: GuestSession | undefined;
   private chosenMod = "";
+  /** The mods of a link that the player has not kept. Each gives way to a stored mod of the same id. */
+  private temporary: readonly CompiledMod[] = [];
 
   constructor(engine: Engine, emit: Emit) {
     this.reporter = new Reporter(emit, this.clock);
@@ -86,7 +88,7 @@ export class SessionRunner {
   }
 
   /** Gives the open range the result of an edit to its scenario. */
-  updateRange(edited: EditedScenario): void {
+  updateRange(edited: ServedScenario): void {
     if (this.session instanceof RangeSession) this.session.setScenario(edited);
   }
 
@@ -163,13 +165,34 @@ export class SessionRunner {
 
   /** Replaces all the mods. Except on the first load, any mod that differs is reported as reloaded. */
   setMods(mods: readonly CompiledMod[]): void {
-    this.changeMods(this.registry.changesTo(mods), this.registry.mods.length > 0);
+    this.temporary = this.temporary.filter((mod) => !mods.some(({ source }) => source.id === mod.source.id));
+    this.applyChanges(this.registry.changesTo([...mods, ...this.temporary]), this.registry.mods.length > 0);
   }
 
-  changeMods(changes: readonly ModChange[], areSaves = true): void {
+  /** Replaces the mods that fly without being stored. */
+  setTemporaryMods(mods: readonly CompiledMod[]): void {
+    const stored = this.registry.mods.filter(
+      (mod) => !this.temporary.some(({ source }) => source.id === mod.source.id),
+    );
+    this.temporary = mods.filter((mod) => !stored.some(({ source }) => source.id === mod.source.id));
+    this.applyChanges(this.registry.changesTo([...stored, ...this.temporary]), false);
+  }
+
+  changeMods(changes: readonly ModChange[]): void {
+    const ids = changes.map((change) => (change.type === "changed" ? change.mod.source.id : change.id));
+    this.temporary = this.temporary.filter(({ source }) => !ids.includes(source.id));
+    this.applyChanges(changes, true);
+  }
+
+  /** The code of a mod in a hosted match. */
+  sourceInMatch(id: string): ModSource | undefined {
+    return this.session?.match?.mods.latest.find(({ source }) => source.id === id)?.source;
+  }
+
+  private applyChanges(changes: readonly ModChange[], areSaves: boolean): void {
     const ids = this.registry.apply(changes);
     this.reporter.emit({ type: "catalogue", entries: catalogueOf(this.registry.mods) });
-    this.session?.onModsChanged?.();
+    if (changes.length > 0) this.session?.onModsChanged?.();
     this.reportReloads(areSaves ? ids : []);
   }
 

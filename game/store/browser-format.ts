@@ -11,7 +11,7 @@ const modSchema = v.object({
   isLone: v.boolean(),
   files: v.map(v.string(), bytes),
   receipt: v.optional(receiptSchema),
-  /** The digest of the site's mod with this id when the pack was installed, or "" if the site had none. */
+  /** The digest of the site's mod with this id when this mod was first stored, or "" if the site had none. */
   shadows: v.optional(v.string()),
 });
 

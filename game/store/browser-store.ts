@@ -23,13 +23,15 @@ export interface StorageSlot {
   update(change: (stored: unknown) => BrowserRecord): Promise<void>;
 }
 
-function storedMods(mods: readonly BrowserMod[]): Map<string, StoredMod> {
+type Compile = (source: ModSource) => CompiledMod;
+
+function storedMods(mods: readonly BrowserMod[], compile: Compile): Map<string, StoredMod> {
   const stored = ({ receipt, shadows: _, ...mod }: BrowserMod): StoredMod => ({
     id: mod.id,
     name: mod.id,
     size: [...mod.files.values()].reduce((sum, { length }) => sum + length, 0),
     read: () => mod,
-    compile: () => compileMod(sourceOfPacked(mod)),
+    compile: () => compile(sourceOfPacked(mod)),
     receipt: () => receipt,
     hasExtras: () => false,
   });
@@ -68,13 +70,28 @@ export class BrowserStore extends ModStore {
     site: Pack,
     private readonly slot: StorageSlot,
     private readonly record: BrowserRecord,
+    private readonly compileWith: Compile = compileMod,
   ) {
     super();
-    this.shipped = storedMods(site.mods);
+    this.shipped = storedMods(site.mods, compileWith);
     this.superseded = record.mods
       .filter((mod) => isSuperseded(mod, this.shipped.get(mod.id)?.read()))
       .map(({ id }) => id);
-    this.own = storedMods(record.mods.filter(({ id }) => !this.superseded.includes(id)));
+    this.own = storedMods(
+      record.mods.filter(({ id }) => !this.superseded.includes(id)),
+      compileWith,
+    );
+  }
+
+  /** The ids of the copies that the visitor has changed, and that now hide a later version on the site. */
+  get outdated(): string[] {
+    const hidesUpdate = ({ id, shadows }: BrowserMod): boolean =>
+      this.own.has(id) && this.shipped.has(id) && Boolean(shadows) && shadows !== this.siteDigestOf(id);
+    return this.record.mods.filter(hidesUpdate).map(({ id }) => id);
+  }
+
+  private siteDigestOf(id: string): string {
+    return digestOf(this.shipped.get(id)?.read());
   }
 
   override remove(ids: readonly string[], force: boolean): Promise<string[]> {
@@ -87,7 +104,7 @@ export class BrowserStore extends ModStore {
   }
 
   protected compileSource(source: ModSource): CompiledMod {
-    return compileMod(source);
+    return this.compileWith(source);
   }
 
   protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
@@ -95,7 +112,7 @@ export class BrowserStore extends ModStore {
     const backedUp = evictions.filter(({ needsBackup }) => needsBackup).map(({ name }) => name);
     const removed = [...evictions.map(({ name }) => name), ...changes.map(({ id }) => id)];
     const added = changes.flatMap(({ id, added }) =>
-      added ? { ...added.mod, receipt: added.receipt, shadows: digestOf(this.shipped.get(id)?.read()) } : [],
+      added ? { ...added.mod, receipt: added.receipt, shadows: this.siteDigestOf(id) } : [],
     );
     await this.slot.update((stored) => {
       const current = parseRecord(stored, this.record);
@@ -110,12 +127,25 @@ export class BrowserStore extends ModStore {
     return backedUp.map((name) => `The old ${name} is kept in this browser.`);
   }
 
-  protected writeFiles(mod: PackedMod): Promise<void> {
+  /** Replaces the mod that is stored under `id`, unless another tab has changed it or taken the new mod's id. */
+  private replace(id: string, next: BrowserMod): Promise<void> {
+    const signatureOf = ({ mods }: BrowserRecord): string =>
+      [id, next.id].map((wanted) => digestOf(mods.find((mod) => mod.id === wanted))).join();
     return this.slot.update((stored) => {
       const record = parseRecord(stored, this.record);
-      const old = record.mods.find(({ id }) => id === mod.id);
-      const saved = { ...old, ...mod, files: new Map([...(old?.files ?? []), ...mod.files]) };
-      return { ...record, mods: [...record.mods.filter((other) => other !== old), saved] };
+      if (signatureOf(record) !== signatureOf(this.record)) throw new StaleStoreError();
+      return { ...record, mods: [...record.mods.filter((mod) => mod.id !== id && mod.id !== next.id), next] };
     });
+  }
+
+  protected writeFiles(mod: PackedMod, removed: readonly string[]): Promise<void> {
+    const old = this.own.has(mod.id) ? this.record.mods.find(({ id }) => id === mod.id) : undefined;
+    const kept = [...(old?.files ?? [])].filter(([path]) => !removed.includes(path));
+    const shadows = this.siteDigestOf(mod.id);
+    return this.replace(mod.id, { shadows, ...old, ...mod, files: new Map([...kept, ...mod.files]) });
+  }
+
+  protected move({ id }: StoredMod, renamed: PackedMod): Promise<void> {
+    return this.replace(id, renamed);
   }
 }

@@ -7,11 +7,13 @@ export interface CatalogueEntry {
   /** The hash of the latest version, whether or not it loaded. */
   readonly hash: string;
   readonly manifest: CompiledMod["manifest"];
+  /** The path of the main file, from the mods folder. Empty if the mod does not compile. */
+  readonly main: string;
   readonly maps: readonly NamedMap[];
 }
 
 export function catalogueOf(mods: readonly CompiledMod[]): CatalogueEntry[] {
   return mods
-    .map(({ hash, manifest, source }) => ({ id: source.id, hash, manifest, maps: mapsOf(source) }))
+    .map(({ hash, manifest, main, source }) => ({ id: source.id, hash, manifest, main, maps: mapsOf(source) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 }

@@ -2,44 +2,22 @@
 
 import {
   type CompiledMod,
-  decodeText,
   describeProblem,
   type Engine,
   InputError,
-  inFile,
-  joinPath,
   linkMod,
   type ModSource,
   type Pack,
   type PackedMod,
   type PackInfo,
-  parseJsonFile,
-  scenarioNameOf,
   sourceOfPacked,
   tryLoad,
   UnloadableError,
 } from "#runtime";
-import { parseScenarioFile } from "../lab/scenario.ts";
-import { parseMap } from "../sim/map.ts";
 
 function checkLoads(engine: Engine, mod: CompiledMod): void {
   const [fault] = tryLoad(engine, mod).faults;
   if (fault) throw new UnloadableError(`${mod.source.id} does not load: ${describeProblem(fault)}`);
-}
-
-/** Throws unless each of the mod's scenarios parses, and any map file that it names is inside the mod. */
-export function checkScenarios({ id, files }: PackedMod, pathOf: (file: string) => string): void {
-  for (const [path, bytes] of files) {
-    if (scenarioNameOf(path) === undefined) continue;
-    const file = pathOf(`${id}/${path}`);
-    parseScenarioFile(file, decodeText(bytes), (map) => {
-      const mapFile = joinPath(`${id}/${path}`, map.replaceAll("\\", "/")) ?? "";
-      const content = mapFile.startsWith(`${id}/`) && files.get(mapFile.slice(id.length + 1));
-      if (content) return parseJsonFile(pathOf(mapFile), decodeText(content), parseMap);
-      const advice = `so it would be left behind. Put it in ${id}/maps/.`;
-      throw new InputError(`Its map "${map}" is not in the mod, ${advice}`, inFile(file));
-    });
-  }
 }
 
 export interface PackSource {

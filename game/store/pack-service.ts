@@ -29,9 +29,13 @@ export function createPackService(open: () => ModStore | Promise<ModStore>): Pac
     install: (name, bytes, force) =>
       retryIfStale(async () => (await prepareZip(await open(), name, bytes)).commit(force)),
     export: async (ids, tuned) => writePack((await open()).pack(await loadEngine(), ids, {}, tuned)),
-    keep: async (id, values) => {
-      const engine = await loadEngine();
-      return (await open()).keepDefaults(engine, id, values);
-    },
+    keep: (id, values) =>
+      retryIfStale(async () => {
+        const engine = await loadEngine();
+        const store = await open();
+        const objection = !store.isShipped(id) && store.whyPageCannotWrite(id);
+        if (objection) throw new InputError(objection);
+        return store.keepDefaults(engine, id, values);
+      }),
   };
 }

@@ -22,10 +22,12 @@ import {
   suggest,
   whyInvalidId,
 } from "#runtime";
-import { buildPack, checkPack, checkScenarios } from "./export.ts";
+import { buildPack, checkPack } from "./export.ts";
 import { describeInstall, type InstallPreview, type InstallStep } from "./install.ts";
+import { checkScenarios } from "./mod-scenarios.ts";
 import { type NewDefaults, packWithDefaults, type TunedParams, withDefaults } from "./new-defaults.ts";
 import { differences, isEdited, type Receipt, receiptFor } from "./receipts.ts";
+import { withId } from "./renaming.ts";
 
 export interface StoredMod {
   readonly id: string;
@@ -114,7 +116,14 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
   protected abstract commit(changes: readonly StoreChange[]): Promise<string[]>;
   /** Throws a StaleStoreError if a refusal could come from having seen another change half made. */
   protected checkCurrent(): void {}
-  protected abstract writeFiles(mod: PackedMod): Promise<void>;
+  protected abstract writeFiles(mod: PackedMod, removed: readonly string[]): Promise<void>;
+  /** Turns the user's mod `from` into `renamed`, and drops its receipt. */
+  protected abstract move(from: Stored, renamed: PackedMod): Promise<void>;
+
+  /** Says why a page may not write to the user's mod, or to these paths inside it. */
+  whyPageCannotWrite(_id: string, _paths: readonly string[] = []): string | undefined {
+    return undefined;
+  }
 
   /** Turns a path relative to the store, as found in a fault, into the path to show the user. */
   pathOf(file: string): string {
@@ -159,21 +168,36 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     return this.names().filter((name) => spellings.includes(caseKey(name)));
   }
 
-  checkNewId(id: string): void {
+  /** @param except The name of a file or folder that is about to make way. */
+  checkNewId(id: string, except?: string): void {
     const objection = whyInvalidId(id);
     if (objection) throw new InputError(`The id "${id}" ${objection}. Choose another, such as "my-rocket".`);
-    const [taken] = this.namesTakenBy(id);
+    const taken = this.namesTakenBy(id).find((name) => name !== except);
     if (taken) throw new InputError(`${this.pathOf(taken)} is already there, and is left as it is. Choose another id.`);
   }
 
   /**
-   * Writes these files into the user's mod, creating the mod if need be. The mod's other files and receipt are kept.
+   * Writes these files into the user's mod, creating the mod if need be, and deletes the `removed` paths. The mod's
+   * other files and receipt are kept.
    */
-  async save(mod: PackedMod): Promise<void> {
+  async save(mod: PackedMod, removed: readonly string[] = []): Promise<void> {
     if (!this.own.has(mod.id)) this.checkNewId(mod.id);
-    const badPath = [...mod.files.keys()].find((path) => path.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part)));
+    const badPath = [...mod.files.keys(), ...removed].find((path) =>
+      path.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part)),
+    );
     if (badPath !== undefined) throw new InputError(`"${badPath}" is not a path inside the mod.`);
-    await this.writeFiles(mod);
+    await this.writeFiles(mod, removed);
+  }
+
+  async rename(id: string, newId: string): Promise<void> {
+    const stored = this.get(id);
+    if (this.isShipped(id)) throw new InputError(`${id} is shipped with the game, and cannot be renamed. Copy it.`);
+    if (this.lookUp(newId)) throw new InputError(`There is a mod "${newId}" already. Choose another id.`);
+    this.checkNewId(newId, stored.name);
+    const users = [...this.unlinked()].filter(([, { manifest }]) => Object.hasOwn(manifest.dependencies ?? {}, id));
+    if (users.length > 0)
+      throw new InputError(`${id} keeps its id, since ${users.map(([user]) => user).join(" and ")} would lose it.`);
+    await this.move(stored, withId(this.readWithinLimit(id), newId));
   }
 
   /** Writes tuned values into the mod's source as its defaults. A shipped mod is copied to the user's mods for that. */
@@ -262,18 +286,22 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     return this.commit(changes);
   }
 
+  readWithinLimit(id: string): PackedMod {
+    if (this.get(id).size > MAX_UNPACKED_BYTES)
+      throw new InputError(`${id} is over a pack's limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
+    return this.get(id).read();
+  }
+
   /** Reads a mod in order to copy it, and throws if the copy would lack any file. */
   readWhole(id: string): PackedMod {
-    const stored = this.get(id);
-    if (stored.whyIncomplete) throw new InputError(`${id} cannot be copied whole: ${stored.whyIncomplete}.`);
-    return stored.read();
+    const { whyIncomplete } = this.get(id);
+    if (whyIncomplete) throw new InputError(`${id} cannot be copied whole: ${whyIncomplete}.`);
+    return this.readWithinLimit(id);
   }
 
   /** Gathers these mods and every library that they need. */
   pack(engine: Engine, names: readonly string[], info: Partial<PackInfo> = {}, tuned: TunedParams = {}): Pack {
     const filesOf = (id: string): PackedMod => {
-      if (this.get(id).size > MAX_UNPACKED_BYTES)
-        throw new InputError(`${id} is over a pack's limit of ${inMiB(MAX_UNPACKED_BYTES)}.`);
       const mod = this.readWhole(id);
       checkScenarios(mod, (file) => this.pathOf(file));
       return mod;

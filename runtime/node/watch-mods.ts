@@ -104,6 +104,12 @@ export class ModWatcher {
     await this.watcher?.close();
   }
 
+  /** Reports the changes at once, for a caller who has made them and so knows that they are complete. */
+  flush(): void {
+    clearTimeout(this.debounceTimer);
+    this.scan(false);
+  }
+
   private listen(): void {
     void this.watcher?.close();
     const folders = this.folders.filter((folder) => existsSync(folder));
@@ -125,7 +131,7 @@ export class ModWatcher {
   }
 
   /** Reports the changes only once all of them are stable, so that a `git checkout` is applied as one batch. */
-  private scan(): void {
+  private scan(isDebounced = true): void {
     this.debounceTimer = undefined;
     const now = performance.now();
     if (this.onZips) this.checkZips(now, this.onZips);
@@ -144,7 +150,7 @@ export class ModWatcher {
       this.pending.set(id, { next, since });
       wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : DEBOUNCE_MS) - now);
     }
-    if (wait > 0) {
+    if (wait > 0 && isDebounced) {
       this.scheduleScan(Math.ceil(now + wait - performance.now()));
       return;
     }

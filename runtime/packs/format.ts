@@ -59,7 +59,7 @@ export function digestsOf({ files }: PackedMod): Record<string, string> {
 }
 
 /** Converts a path inside a mod to a path relative to the mods folder. */
-export function pathInMods({ id, isLone }: PackedMod, path: string): string {
+export function pathInMods({ id, isLone }: Pick<PackedMod, "id" | "isLone">, path: string): string {
   return isLone ? path : `${id}/${path}`;
 }
 

@@ -1,16 +1,18 @@
 import { randomBytes, randomInt } from "node:crypto";
+import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { InputError, loadEngine, type ModChange } from "#runtime";
 import { Clock } from "../../net/clock.ts";
 import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
-import { acceptGuests } from "../../net/server/handshake.ts";
+import { acceptGuests, isSameSecret } from "../../net/server/handshake.ts";
 import { Room, type RoomOptions } from "../../net/server/room.ts";
 import { HOSTED_META } from "../../server/api.ts";
 import { DiskStore } from "../../server/disk-store.ts";
 import { displayPath } from "../../server/files.ts";
 import { createGameServer } from "../../server/http-server.ts";
 import { findMap } from "../../server/maps.ts";
-import { Router } from "../../server/router.ts";
+import { ForbiddenError, Router } from "../../server/router.ts";
+import { addSourceRoutes } from "../../server/source-routes.ts";
 import { RULESETS } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { guestAddresses, listen, ownAddress, WILDCARD_ADDRESS } from "../addresses.ts";
@@ -30,6 +32,12 @@ type Flag = "mode" | "ruleset" | "map" | "bots" | "skill" | "frags" | "minutes" 
 type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
 
 const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
+
+/** Plain HTTP does not hide the token from the network, so writing to the disk also takes being on this computer. */
+function checkIsHost({ headers, socket }: IncomingMessage, token: string): void {
+  if (!isSameSecret(headers.authorization ?? "", `Bearer ${token}`) || socket.remoteAddress !== socket.localAddress)
+    throw new ForbiddenError("Only the host's own link, on the host's computer, can change the mods.");
+}
 
 function planOf(
   options: HostOptions,
@@ -75,8 +83,7 @@ export default async function host(options: HostOptions): Promise<void> {
   const { bind = WILDCARD_ADDRESS } = options;
   if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
   const engine = await loadEngine();
-  // Anyone may fetch the game's own files, under any host name. The host's mods and match are served only over the
-  // WebSocket, which needs a token.
+  // Anyone may fetch the game's own files, under any host name. The host's mods and match need a token.
   const router = new Router(() => true);
   const server = createGameServer(router, `<meta name="${HOSTED_META}" />`);
   const port = await listen(server, options.port, DEFAULT_PORT, bind);
@@ -96,6 +103,7 @@ export default async function host(options: HostOptions): Promise<void> {
   const log = new ReloadLog(store, watcher.mods);
   const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
   router.sockets.set(MATCH_PATH, acceptGuests(engine, tokens, room.admit.bind(room)));
+  addSourceRoutes(router, options, watcher, (request) => checkIsHost(request, tokens.host));
   runUntilStopped(room);
 
   if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");

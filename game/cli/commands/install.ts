@@ -1,9 +1,11 @@
 import { basename } from "node:path";
-import { digest, InputError, inFile, MAX_PACK_BYTES } from "#runtime";
+import { decodeText, digest, InputError, inFile, isSourceName, isZip, MAX_PACK_BYTES } from "#runtime";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, readBytes } from "../../server/files.ts";
 import type { InstallPreview } from "../../store/install.ts";
+import { hasPackLink, zipInLink } from "../../store/pack-link.ts";
 import { prepareZip } from "../../store/pack-service.ts";
+import { readLinkedPack } from "../../store/shared-pack.ts";
 import { retryIfStale } from "../../store/store.ts";
 import { download } from "../download.ts";
 import { parseWholeNumber } from "../flags.ts";
@@ -17,8 +19,26 @@ interface Options extends ModsOption {
   readonly timeout?: string;
 }
 
-async function fetchZip(source: string, timeout: string | undefined): Promise<{ bytes: Uint8Array; name: string }> {
-  if (!/^[a-z][\w+.-]+:\/\//i.test(source)) return { bytes: readBytes(source, MAX_PACK_BYTES), name: basename(source) };
+interface Zip {
+  readonly bytes: Uint8Array;
+  readonly name: string;
+}
+
+async function zipFromLink(link: string): Promise<Zip> {
+  const bytes = zipInLink(link);
+  return { bytes, name: `${(await readLinkedPack(bytes)).name}.zip` };
+}
+
+/** Windows limits a command to 8,191 characters, so a link may also be given in a text file. */
+async function zipFromFile(file: string): Promise<Zip> {
+  const bytes = readBytes(file, MAX_PACK_BYTES);
+  const text = isZip(bytes) || isSourceName(file) ? "" : decodeText(bytes);
+  return hasPackLink(text) ? zipFromLink(text) : { bytes, name: basename(file) };
+}
+
+async function fetchZip(source: string, timeout: string | undefined): Promise<Zip> {
+  if (hasPackLink(source)) return zipFromLink(source);
+  if (!/^[a-z][\w+.-]+:\/\//i.test(source)) return zipFromFile(source);
   if (!/^https?:/i.test(source) || !URL.canParse(source))
     throw new InputError(`"${source}" is not an http or https address.`);
   const seconds = timeout === undefined ? DEFAULT_TIMEOUT_SECONDS : parseWholeNumber("--timeout", timeout, 1, 86_400);

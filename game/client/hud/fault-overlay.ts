@@ -1,12 +1,13 @@
 /** Shows why a save did not load, or the selected mod's faults. The match keeps running behind the overlay. */
 
-import { describeLocation, type Fault, type ModReport } from "#runtime";
+import type { Fault, ModReport } from "#runtime";
 import type { CatalogueEntry } from "../../store/catalogue.ts";
 import { keepInView } from "../dialogs.ts";
 import { button, type Child, element, header, paragraph, renderIfChanged, strong } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
+import { faultLink } from "./fault-link.ts";
 
 /** Leaves out the time and the message, which differ between the trials of a range. */
 const keyOf = ({ mod, kind, hook, file, line }: Fault): string => JSON.stringify([mod, kind, hook, file, line]);
@@ -62,7 +63,7 @@ export function showFaultOverlay(overlay: HTMLElement): void {
             strong(heading(mod, fault)),
             button(waiting.length > 1 ? `Next (${waiting.length - 1})` : "Hide", dismiss),
           ),
-          paragraph(element("code", {}, describeLocation(fault)), ` ${fault.message}`),
+          paragraph(faultLink(fault), ` ${fault.message}`),
           fault.frame && codeFrame(fault.frame),
         ];
       },

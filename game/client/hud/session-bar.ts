@@ -64,6 +64,6 @@ export function showSessionBar(bar: HTMLElement): void {
   session.on("frame", ({ frame: { tick } }) => {
     if (transport.hidden) return;
     slider.valueAsNumber = tick;
-    time.textContent = `${formatClock(toSeconds(tick), 2)} / ${formatClock(Math.floor(toSeconds(Number(slider.max))))}`;
+    time.textContent = `${formatClock(toSeconds(tick), 2)} / ${formatClock(toSeconds(Number(slider.max)), 2)}`;
   });
 }

@@ -6,6 +6,7 @@ import type { PlayerInput } from "../../sim/setup.ts";
 import { pressDefaultButton, topDialog } from "../dialogs.ts";
 import type { Camera } from "../scene/camera.ts";
 import { onChange } from "../state/changes.ts";
+import { code as editor } from "../state/code.ts";
 import { following } from "../state/following.ts";
 import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
@@ -37,7 +38,7 @@ const ON_PRESS: Partial<Record<Action, () => void>> = {
 };
 
 function isForUi({ target, code }: KeyboardEvent): boolean {
-  if (topDialog() || (target instanceof HTMLButtonElement && code === "Space")) return true;
+  if (topDialog() || editor.hasFocus || (target instanceof HTMLButtonElement && code === "Space")) return true;
   // A param's slider has the focus only if Tab took it there.
   return (
     isTextField(target) || (code.startsWith("Arrow") && target instanceof HTMLDivElement && !!target.closest("#params"))
@@ -76,6 +77,8 @@ export class Controls {
       this.held.clear();
       this.buttons.clear();
     });
+    // A key that is still down when the editor takes the keyboard would otherwise keep the player running.
+    listen(window, "focusin", () => editor.hasFocus && this.held.clear());
     listen(window, "mousemove", (event) => this.trackPointer(event));
     listen(window, "mouseup", ({ button }) => this.buttons.delete(button));
     listen(surface, "mousedown", (event) => this.onMouseDown(event));

@@ -4,6 +4,7 @@ import { type JoinRequest, MAX_NAME_LENGTH, type Roster } from "../../net/protoc
 import { TEAMS } from "../../sim/game-modes.ts";
 import { button, type Child, dimText, div, element, hint, renderIfChanged } from "../dom.ts";
 import { rosterList } from "../hud/roster.ts";
+import { code } from "../state/code.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -96,6 +97,7 @@ export class JoinMenu {
       options: div("options", field, this.invitations, this.people),
       hasFlares: () => session.hasFlares,
       openMods: this.openMods,
+      openCode: () => code.open(),
     });
   }
 }

@@ -9,6 +9,7 @@ import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
 import { button, dimText, div, element, renderIfChanged } from "../dom.ts";
 import { saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
+import { code } from "../state/code.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
@@ -45,7 +46,10 @@ export class MainMenu {
   /** The mods' figures for the match that has ended, until the next match replaces it. */
   private results: readonly ModRecord[] | undefined;
 
-  constructor(private readonly openMods: () => void) {
+  constructor(
+    private readonly openMods: () => void,
+    private readonly openCode: () => void,
+  ) {
     onChange(() => {
       const mapNames = this.maps.map(({ name }) => name);
       renderIfChanged(this.form, mapNames, () => [...this.optionsForm(), this.fighterPicker]);
@@ -64,11 +68,15 @@ export class MainMenu {
     void session.runner.play(setupFor(BACKDROP, MAPS.courtyard, BOT_MODS, Date.now()));
   }
 
-  play(overrides: Partial<Options> = {}, seed = Math.floor(Math.random() * 2 ** 31)): void {
+  play(
+    overrides: Partial<Options> = {},
+    seed = Math.floor(Math.random() * 2 ** 31),
+    fighters = pickedFighters(),
+  ): void {
     const options = { ...settings.current.match, ...overrides };
     const chosen = this.maps.find(({ name }) => name === options.map);
     if (chosen && "error" in chosen) notice.show("bad", chosen.error);
-    const picked = options.mode === "spectate" ? pickedFighters() : [];
+    const picked = options.mode === "spectate" ? fighters : [];
     const usual = options.mode === "spectate" ? usualFighters() : enabledBotMods();
     const [mods, bots] = picked.length > 0 ? [picked, picked.length] : [usual, options.bots];
     // A ceasefire that is left over from practice would spoil a match that keeps score.
@@ -77,6 +85,10 @@ export class MainMenu {
     void playback.open((runner) => runner.play(setup));
     this.canResume = true;
     this.results = undefined;
+  }
+
+  watch(fighters: string[]): void {
+    this.play({ mode: "spectate" }, undefined, fighters);
   }
 
   private optionsForm(): HTMLElement[] {
@@ -123,12 +135,15 @@ export class MainMenu {
       options: this.form,
       hasFlares: () => settings.current.match.ruleset === "advanced",
       openMods: this.openMods,
+      openCode: this.openCode,
     });
   }
 
   private showEnd(mods: readonly ModRecord[]): void {
     this.canResume = false;
     this.results = mods;
+    // A dialog would take the keys that are meant for the code.
+    if (code.hasFocus) return void notice.show("note", "The match is over. Menu has the results, and starts another.");
     const dialog = openEndScreen(
       mods,
       button("Save replay", saveReplay),

@@ -13,9 +13,17 @@ export interface MenuParts {
   readonly options: Child;
   readonly hasFlares: () => boolean;
   readonly openMods: () => void;
+  readonly openCode: () => void;
 }
 
-export function openMenuScreen({ tagline, start, options, hasFlares, openMods }: MenuParts): HTMLDialogElement {
+export function openMenuScreen({
+  tagline,
+  start,
+  options,
+  hasFlares,
+  openMods,
+  openCode,
+}: MenuParts): HTMLDialogElement {
   const help = element("dl");
   const showHelp = (): void =>
     setChildren(
@@ -33,6 +41,10 @@ export function openMenuScreen({ tagline, start, options, hasFlares, openMods }:
     start,
     div("scroll columns", options, help),
     footer(
+      button("Code", () => {
+        dialog.close();
+        openCode();
+      }),
       button("Mods", openMods),
       button("Settings", () => openSettings().addEventListener("close", showHelp)),
     ),

@@ -6,11 +6,14 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { INTERMISSION_SECONDS, MATCH_PATH } from "../../net/protocol.ts";
 import { GUEST_CAPABILITIES } from "../../session/session.ts";
+import type { ModText, SourceService } from "../../store/source-service.ts";
 import { openUnaskedDialog } from "../dialogs.ts";
 import { button, byId, element, footer, h2, span } from "../dom.ts";
 import { openEndScreen } from "../menus/end-screen.ts";
 import { JoinMenu } from "../menus/join-menu.ts";
 import { createModsScreen } from "../packs/mods-screen.ts";
+import { serverSources } from "../packs/server.ts";
+import { code } from "../state/code.ts";
 import { shareModSettings } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
@@ -34,6 +37,8 @@ function showEndScreens(): void {
   session.on("over", ({ mods, hash }) => {
     // Do not cover the join menu of a guest who has not yet chosen to play or watch.
     if (!session.roster?.name && document.querySelector("#menu-screen")) return;
+    // A dialog would take the keys that are meant for the code.
+    if (code.hasFocus) return notice.show("note", "The match is over, and the next starts shortly.");
     const note = `The next match starts within ${INTERMISSION_SECONDS} seconds. This one's hash is ${hash}.`;
     const close = button("Close", () => dialog?.close());
     dialog = openEndScreen(mods, span("quiet note", note), close);
@@ -53,6 +58,22 @@ function showRefusal(reason: string): void {
   dialog.onclose = (): void => showRefusal(reason);
 }
 
+/** The host's page edits the files on disk. Any other page reads the code that came with the match. */
+function hostedSources(token: string): SourceService {
+  const server = serverSources(encodeURIComponent(token));
+  const fromMatch = async (id: string, whyReadOnly: string): Promise<ModText | null> => {
+    const source = await session.runner.sourceInMatch(id);
+    return source ? { files: source.files, isShipped: false, whyReadOnly } : null;
+  };
+  return {
+    ...server,
+    read: (id) =>
+      session.can.configureMods
+        ? server.read(id).catch(({ message }: Error) => fromMatch(id, message))
+        : fromMatch(id, "Only the host can change the mods. You can read them, and share or download one."),
+  };
+}
+
 export function joinHostedMatch(): PageMode {
   const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${MATCH_PATH}`;
   session.can = GUEST_CAPABILITIES;
@@ -70,15 +91,18 @@ export function joinHostedMatch(): PageMode {
     document.body.classList.toggle("watching", roster.you === null && !roster.isHost),
   );
 
-  const openMods = createModsScreen({ export: session.runner.exportFromMatch });
+  const refuse = (what: string) => (): void =>
+    notice.show("bad", `${what} cannot be opened in a hosted match. Its mods are those in the host's folder.`);
+  const packs = { exportPack: session.runner.exportFromMatch, openFile: refuse("Files"), openLink: refuse("Links") };
+  const openMods = createModsScreen(packs, { canInstall: false });
   const menu = new JoinMenu(openMods);
   menu.open();
   return {
+    ...packs,
+    sources: hostedSources(location.hash.slice(1)),
     openMods,
     begin: shareModSettings,
     openMenu: () => menu.open(),
-    openFile: () =>
-      notice.show("bad", "Files cannot be opened in a hosted match. Its mods are those in the host's folder."),
     helpTip: () =>
       session.can.configureMods ? "save a mod to change it for everyone" : "keep the host's mods from Mods",
   };

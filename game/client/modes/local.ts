@@ -5,14 +5,20 @@ import { MAX_REPLAY_BYTES } from "../../replay/format.ts";
 import { FEED_PATH, SITE_META } from "../../server/api.ts";
 import { MODES } from "../../sim/game-modes.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
+import { hasPackLink } from "../../store/pack-link.ts";
 import { onDialogsChanged, topDialog } from "../dialogs.ts";
 import { byId } from "../dom.ts";
 import { Lab } from "../lab.ts";
+import { hasOnlyTouch, showDemonstration } from "../links/demonstration.ts";
+import { offerLink, showLinkCard } from "../links/link-views.ts";
+import { OpenLink } from "../links/open-link.ts";
 import { MainMenu } from "../menus/main-menu.ts";
 import { createModsScreen } from "../packs/mods-screen.ts";
 import { PackOffers } from "../packs/offer-dialog.ts";
-import { serverPacks } from "../packs/server.ts";
-import { SITE_PATH, SitePacks } from "../packs/site.ts";
+import { PackWorkerClient } from "../packs/pack-worker.ts";
+import { serverPacks, serverSources } from "../packs/server.ts";
+import { Site } from "../packs/site.ts";
+import { code } from "../state/code.ts";
 import { layout } from "../state/layout.ts";
 import { sendModSettings } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
@@ -20,17 +26,24 @@ import { playback } from "../state/playback.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
+import { SITE_PATH } from "../state/storage.ts";
 import { showLabControls } from "../workbench/lab-controls.ts";
 import type { PageMode } from "./page-mode.ts";
 
+/** The range that flies beside the editor for someone who has not begun a match. */
+const FIRST_RANGE = "crossing";
+
 const query = new URLSearchParams(location.search);
 const askedRuleset = RULESET_NAMES.find((name) => name === query.get("ruleset"));
+const askedMode = MODES.find((name) => name === query.get("mode"));
+const hasRangeOrReplay = query.has("range") || query.has("replay");
+
+const showError = ({ message }: Error): void => notice.show("bad", message);
 
 /** Opens the main menu, unless the URL has `?mode=`, `?range=` or `?replay`. */
 function openFirstMatch(menu: MainMenu): void {
-  const mode = MODES.find((name) => name === query.get("mode"));
-  const hasRangeOrReplay = query.has("range") || query.has("replay");
-  if (mode || hasRangeOrReplay) menu.play({ mode: mode ?? "practice" }, Number(query.get("seed")) || undefined);
+  if (askedMode || hasRangeOrReplay)
+    menu.play({ mode: askedMode ?? "practice" }, Number(query.get("seed")) || undefined);
   else {
     layout.isBackdrop = true;
     menu.showBackdrop();
@@ -45,53 +58,8 @@ function pauseWhileAway(): void {
   onDialogsChanged(updateAway);
 }
 
-function fetchMods(site: SitePacks | undefined): void {
-  if (site) {
-    site.load().then(
-      ({ featured, problem, superseded }) => {
-        if (superseded.length > 0)
-          notice.show("note", `This site has updated ${superseded.join(", ")}, so your copy is set aside. See Mods.`);
-        selection.featured = featured ?? selection.featured;
-        if (problem) notice.show("bad", problem);
-      },
-      ({ message }: Error) => notice.show("bad", `The mods did not load: ${message}`),
-    );
-  } else void session.runner.followFeed(`ws://${location.host}${FEED_PATH}`);
-}
-
-function openFromQuery(lab: Lab): void {
-  // Wait for the mods, which a range needs, and for the server's scenarios, which the URL may name.
-  const modsArrived = new Promise((resolve) => session.on("mods", ({ mods }) => mods.length > 0 && resolve(mods)));
-  void Promise.all([modsArrived, lab.fetchScenarios()]).then(() => {
-    const range = query.get("range");
-    if (range !== null) lab.openRange(range, askedRuleset);
-    else if (query.has("replay")) void lab.openServedReplay();
-  });
-}
-
-export function playLocally(): PageMode {
-  const lab = new Lab();
-  const site = document.querySelector(`meta[name="${SITE_META}"]`) ? new SitePacks() : undefined;
-  if (site) settings.useSite(SITE_PATH);
-  if (askedRuleset) settings.update(({ match }) => ({ match: { ...match, ruleset: askedRuleset } }));
-  const offers = new PackOffers(site ?? serverPacks);
-  const openFile = async (file: File): Promise<void> => {
-    if (file.size > MAX_REPLAY_BYTES)
-      return notice.show("bad", `${file.name} is too big to be a replay, a scenario or a pack.`);
-    const buffer = await file.arrayBuffer().catch(() => undefined);
-    if (!buffer) return notice.show("bad", `${file.name} cannot be read. If it is a mod's folder, zip it first.`);
-    const bytes = new Uint8Array(buffer);
-    if (!/\.zip$/i.test(file.name) && !isZip(bytes) && !isSourceName(file.name)) lab.openFile(file.name, bytes);
-    else if (bytes.length > MAX_PACK_BYTES)
-      notice.show("bad", `${file.name} is over a pack's limit of ${inMiB(MAX_PACK_BYTES)}.`);
-    else offers.offerDropped(file.name, bytes);
-  };
-  const openMods = createModsScreen(site ?? serverPacks, openFile);
-  const menu = new MainMenu(openMods);
-
-  openFirstMatch(menu);
-  pauseWhileAway();
-  // Close the menu when a range or a replay opens, so that a file dropped on the menu does not play behind it.
+/** Closes the menu when a range or a replay opens, so that a file dropped on the menu does not play behind it. */
+function closeMenuOnOpening(): void {
   let lastOpened: string | undefined;
   session.on("arena", ({ arena: { mode } }) => {
     const opened = mode.type === "match" ? undefined : `${mode.type} ${mode.name}`;
@@ -99,19 +67,102 @@ export function playLocally(): PageMode {
     if (opened && opened !== lastOpened) document.querySelector<HTMLDialogElement>("#menu-screen")?.close();
     lastOpened = opened;
   });
+}
 
-  showLabControls(lab, byId("lab"), openFile);
-  return {
-    openMods,
-    openFile,
-    keep: (id, values) => (site ?? serverPacks).keep(id, values),
+async function loadSite(site: Site): Promise<void> {
+  const { featured, problem, superseded, outdated } = await site.load();
+  if (superseded.length > 0)
+    notice.show("note", `This site has updated ${superseded.join(", ")}, so your copy is set aside. See Mods.`);
+  if (outdated.length > 0)
+    notice.show("note", `This site has updated ${outdated.join(", ")}, but your changed copy flies. See Mods.`);
+  selection.featured = featured ?? selection.featured;
+  if (problem) notice.show("bad", problem);
+}
+
+async function openFile(file: File, lab: Lab, offers: PackOffers): Promise<void> {
+  if (file.size > MAX_REPLAY_BYTES)
+    return notice.show("bad", `${file.name} is too big to be a replay, a scenario or a pack.`);
+  const buffer = await file.arrayBuffer().catch(() => undefined);
+  if (!buffer) return notice.show("bad", `${file.name} cannot be read. If it is a mod's folder, zip it first.`);
+  const bytes = new Uint8Array(buffer);
+  if (!/\.zip$/i.test(file.name) && !isZip(bytes) && !isSourceName(file.name)) lab.openFile(file.name, bytes);
+  else if (bytes.length > MAX_PACK_BYTES)
+    notice.show("bad", `${file.name} is over a pack's limit of ${inMiB(MAX_PACK_BYTES)}.`);
+  else offers.offerDropped(file.name, bytes);
+}
+
+export function playLocally(): PageMode {
+  const site = document.querySelector(`meta[name="${SITE_META}"]`) ? new Site() : undefined;
+  if (site) settings.useSite(SITE_PATH);
+  if (askedRuleset) settings.update(({ match }) => ({ match: { ...match, ruleset: askedRuleset } }));
+  const packs = site?.packs ?? serverPacks;
+  const lab = new Lab(site && (() => site.ownScenarios()));
+  const offers = new PackOffers(packs);
+  const link = new OpenLink(site?.worker ?? new PackWorkerClient(), offers, lab);
+  const sources = link.over(site?.sources ?? serverSources());
+
+  const openCode = async (): Promise<void> => {
+    const isFirst = layout.isBackdrop;
+    if (isFirst) menu.play({ mode: "practice" });
+    code.open();
+    await session.modsArrived;
+    if (isFirst) lab.openRange(FIRST_RANGE);
+  };
+  const demonstrate = async (): Promise<void> => {
+    document.body.classList.add("demonstration");
+    await Promise.all([session.modsArrived, lab.fetchScenarios()]);
+    // A link that cannot be opened must not seem to have been, so no other mod is shown in its place.
+    if (hasPackLink(location.hash)) await link.load(await link.read(location.hash));
+    await showDemonstration(lab, sources, () => menu.open());
+  };
+  const isDemonstration = hasOnlyTouch() && !askedMode && !hasRangeOrReplay;
+
+  const mode: PageMode = {
+    sources,
+    // A link's mod is packed from the store like any other, so sending it on keeps it.
+    exportPack: async (ids, tuned) => {
+      if (link.pack?.mods.some(({ id }) => ids.includes(id))) await link.keep();
+      return packs.export(ids, tuned);
+    },
+    siteAddress: site && new URL(".", location.href).href,
+    openMods: () => openMods(),
+    openFile: (file) => void openFile(file, lab, offers),
+    openLink: (text) => void offerLink(text, link, menu).catch(showError),
+    keep: async (id, values) => {
+      if (link.pack?.mods.some((mod) => mod.id === id)) await link.keep();
+      return packs.keep(id, values);
+    },
     openMenu: () => menu.open(),
-    helpTip: () => (site ? "drop a pack here to add mods" : "save a mod to change it in flight"),
+    helpTip: () => "F4 opens the code",
     begin(): void {
       // The settings go first, so that a mod that is turned off is never loaded.
       sendModSettings();
-      fetchMods(site);
-      openFromQuery(lab);
+      if (site) loadSite(site).catch(({ message }: Error) => notice.show("bad", `The mods did not load: ${message}`));
+      else void session.runner.followFeed(`ws://${location.host}${FEED_PATH}`);
+      if (isDemonstration) demonstrate().catch(({ message }: Error) => notice.show("kept", message));
+      else if (hasPackLink(location.hash)) mode.openLink(location.hash);
+      // Wait for the mods, which a range needs, and for the server's scenarios, which the URL may name.
+      void Promise.all([session.modsArrived, lab.fetchScenarios()]).then(() => {
+        const range = query.get("range");
+        if (range !== null) lab.openRange(range, askedRuleset);
+        else if (query.has("replay")) void lab.openServedReplay();
+      });
     },
   };
+  const openMods = createModsScreen(mode, { canInstall: true, site });
+  const menu = new MainMenu(openMods, openCode);
+
+  if (isDemonstration) menu.showBackdrop();
+  else openFirstMatch(menu);
+  pauseWhileAway();
+  closeMenuOnOpening();
+  // A browser does not reload the page when only the fragment changes, as when a second link is opened in its tab.
+  window.addEventListener("hashchange", () => {
+    if (!hasPackLink(location.hash)) return;
+    if (isDemonstration) location.reload();
+    else mode.openLink(location.hash);
+  });
+  showLabControls(lab, byId("lab"), mode.openFile);
+  showLinkCard(byId("link"), link, menu);
+  return mode;
 }

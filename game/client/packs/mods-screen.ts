@@ -2,15 +2,18 @@
 
 import type { ModReport } from "#runtime";
 import type { TunedParams } from "../../store/new-defaults.ts";
-import type { PackService } from "../../store/pack-service.ts";
+import { hasPackLink } from "../../store/pack-link.ts";
 import { openDialog } from "../dialogs.ts";
 import { button, dimText, div, element, footer, h2, hint, renderIfChanged, strong, swatch, tableRow } from "../dom.ts";
 import { download, pickFile } from "../files.ts";
+import { shareMods } from "../links/share-dialog.ts";
+import type { PageMode } from "../modes/page-mode.ts";
+import { ask } from "../prompt.ts";
 import { onChange } from "../state/changes.ts";
-import { paramsOffDefault, setModEnabled } from "../state/mod-settings.ts";
+import { setModEnabled, tunedAmong } from "../state/mod-settings.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
-import type { SitePacks } from "./site.ts";
+import type { Site } from "./site.ts";
 
 function statusOf(report: ModReport | undefined): string {
   if (!report || report.isLibrary) return report ? "library" : "loading";
@@ -26,11 +29,6 @@ function statusWhenOff(library: string): string {
   return users.length > 0 ? `off, but imported by ${users.map(({ id }) => id).join(", ")}` : "off";
 }
 
-function tunedAmong(ids: Iterable<string>): TunedParams {
-  const all = [...ids].map((id) => [id, paramsOffDefault(id)] as const);
-  return Object.fromEntries(all.filter(([, values]) => Object.keys(values).length > 0));
-}
-
 function describeTuned(tuned: TunedParams): string {
   const describe = ([id, values]: [string, object]): string =>
     `${id}: ${Object.entries(values)
@@ -39,10 +37,22 @@ function describeTuned(tuned: TunedParams): string {
   return Object.entries(tuned).map(describe).join("; ");
 }
 
-/** @param openFile Omitted in a page mode that cannot install packs. */
+function askForLink(open: (text: string) => void): Promise<boolean> {
+  return ask({
+    title: "Open a link",
+    field: { label: "Link", value: "", placeholder: "Paste a shared link here" },
+    confirm: "Open",
+    run: (text) => {
+      if (!hasPackLink(text)) throw new Error('That is not a shared link, which has "#pack=" in it.');
+      open(text);
+    },
+  });
+}
+
+/** @param site Given if the browser keeps the player's mods. */
 export function createModsScreen(
-  service: Pick<PackService, "export"> & Partial<Pick<SitePacks, "installed" | "remove">>,
-  openFile?: (file: File) => void,
+  mode: Pick<PageMode, "exportPack" | "siteAddress" | "openFile" | "openLink">,
+  { canInstall, site }: { canInstall: boolean; site?: Site | undefined },
 ): () => void {
   const chosen = new Set<string>();
   const table = element("table");
@@ -54,10 +64,10 @@ export function createModsScreen(
   };
   const withTuned = element("input", { type: "checkbox", checked: true });
   const tunedRow = element("label", { className: "row" });
-  const exportChosen = (): void => {
-    const zipping = service.export([...chosen], withTuned.checked ? tunedAmong(chosen) : {});
-    attempt(zipping.then((zip) => download(`${[...chosen][0]}.zip`, zip)));
-  };
+  const wantedParams = (): TunedParams => (withTuned.checked ? tunedAmong(chosen) : {});
+  const exportChosen = (): void =>
+    attempt(mode.exportPack([...chosen], wantedParams()).then((zip) => download(`${[...chosen][0]}.zip`, zip)));
+  const shareButton = button("Share as a link", () => attempt(shareMods(mode, [...chosen], wantedParams())));
   const exportButton = button("Export as a pack", exportChosen, { className: "primary" });
 
   function update(): void {
@@ -69,7 +79,7 @@ export function createModsScreen(
       return { id, name, description, author, version, isOn, status, color: report?.color, why };
     });
     for (const id of chosen) if (!rows.some((row) => row.id === id)) chosen.delete(id);
-    exportButton.disabled = chosen.size === 0;
+    exportButton.disabled = shareButton.disabled = chosen.size === 0;
     const tuned = describeTuned(tunedAmong(chosen));
     tunedRow.hidden = tuned === "";
     renderIfChanged(tunedRow, tuned, () => [withTuned, "Include the tuned params", dimText(tuned)]);
@@ -105,10 +115,10 @@ export function createModsScreen(
         return tableRow("td", [on, about, author, version, state, packed]);
       }),
     ]);
-    const { installed = [] } = service;
+    const { installed = [] } = site ?? {};
     renderIfChanged(packRow, installed, () => [
       installed.length > 0 && dimText("Kept in this browser:"),
-      ...installed.map((id) => button(`Remove ${id}`, () => service.remove && attempt(service.remove(id)))),
+      ...installed.map((id) => button(`Remove ${id}`, () => site && attempt(site.uninstall(id)))),
     ]);
   }
 
@@ -122,8 +132,12 @@ export function createModsScreen(
       tunedRow,
       problem,
       footer(
-        openFile &&
-          button("Install a pack…", () => pickFile(openFile), { title: "Or drop a zip or a mod's file on the window" }),
+        canInstall && button("Open a link…", () => askForLink(mode.openLink), { title: "Or paste one on the window" }),
+        canInstall &&
+          button("Install a pack…", () => pickFile(mode.openFile), {
+            title: "Or drop a zip or a mod's file on the window",
+          }),
+        shareButton,
         exportButton,
         button("Close", () => dialog.close(), { autofocus: true }),
       ),

@@ -4,6 +4,7 @@ import type { CopiedZip } from "#runtime";
 import { PACK_ROUTES } from "../../server/api.ts";
 import type { InstallPreview } from "../../store/install.ts";
 import type { PackService } from "../../store/pack-service.ts";
+import type { SharedPack } from "../../store/shared-pack.ts";
 import { openUnaskedDialog } from "../dialogs.ts";
 import { button, dimText, div, element, footer, h2, hint, paragraph, strong, tableRow } from "../dom.ts";
 import { setModEnabled } from "../state/mod-settings.ts";
@@ -76,15 +77,27 @@ export class PackOffers {
 
   /** Returns whether there was anything to offer. */
   private async offer(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean> {
-    const { service } = this;
-    const offer = await service.preview(name, bytes);
+    const offer = await this.service.preview(name, bytes);
     if (offer.mods.every(({ action }) => action === "unchanged")) return false;
-    if (!(await confirmOffer(offer))) return true;
-    const notes = await service.install(name, bytes, offer.objections.length > 0);
+    if (await confirmOffer(offer)) await this.install(name, bytes, offer);
+    return true;
+  }
+
+  /** The player has asked to keep this pack, so they are asked again only if it would change a mod of theirs. */
+  async installShared({ name, zip }: SharedPack): Promise<boolean> {
+    const file = `${name}.zip`;
+    const offer = await this.service.preview(file, zip);
+    const isHarmless = offer.objections.length === 0 && offer.mods.every(({ action }) => action !== "replace");
+    if (!isHarmless && !(await confirmOffer(offer))) return false;
+    await this.install(file, zip, offer);
+    return true;
+  }
+
+  private async install(name: string, bytes: Uint8Array<ArrayBuffer>, offer: InstallPreview): Promise<void> {
+    const notes = await this.service.install(name, bytes, offer.objections.length > 0);
     const ids = offer.mods.map(({ id }) => id);
     for (const id of ids) setModEnabled(id, true);
     selection.selectWhenLoaded(ids);
     notice.show(notes.length > 0 ? "kept" : "note", [`Installed ${offer.name}.`, ...notes].join(" "));
-    return true;
   }
 }

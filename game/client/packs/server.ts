@@ -1,12 +1,18 @@
-/** The pack service of `rocketthink play`, over HTTP. A failure is an Error whose message is for the user. */
+/** The server's pack and source services, over HTTP. A failure is an Error whose message is for the user. */
 
-import { PACK_ROUTES } from "../../server/api.ts";
+import { PACK_ROUTES, SOURCE_ROUTES } from "../../server/api.ts";
 import type { PackService } from "../../store/pack-service.ts";
+import type { SourceService } from "../../store/source-service.ts";
 
-export async function request(route: string, query: Record<string, string>, body?: BodyInit): Promise<Response> {
+export async function request(
+  route: string,
+  query: Record<string, string>,
+  body?: BodyInit,
+  headers: HeadersInit = {},
+): Promise<Response> {
   const response = await fetch(
     `${route}?${new URLSearchParams(query)}`,
-    body === undefined ? {} : { method: "POST", body },
+    body === undefined ? {} : { method: "POST", body, headers },
   ).catch(() => {
     throw new Error("The game's server is not answering. Start it again, and then try once more.");
   });
@@ -26,3 +32,17 @@ export const serverPacks: PackService = {
   export: (ids, tuned) => request(PACK_ROUTES.export, {}, JSON.stringify({ ids, tuned })).then(bytesOf),
   keep: async (id, values) => (await request(PACK_ROUTES.keep, {}, JSON.stringify({ id, values }))).json(),
 };
+
+/** @param token The secret of the host's own link, in a hosted match. */
+export function serverSources(token?: string): SourceService {
+  const headers = token === undefined ? {} : { Authorization: `Bearer ${token}` };
+  const call = async <Result>(name: keyof SourceService, body: object): Promise<Result> =>
+    (await request(SOURCE_ROUTES[name], {}, JSON.stringify(body), headers)).json();
+  return {
+    read: (id) => call("read", { id }),
+    write: (id, edits) => call("write", { id, edits }),
+    create: (id, from, edits) => call("create", { id, from, edits }),
+    rename: (id, newId) => call("rename", { id, newId }),
+    remove: (id) => call("remove", { id }),
+  };
+}

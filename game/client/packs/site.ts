@@ -1,22 +1,20 @@
-import type { BirpcReturn } from "birpc";
-import { COMPILE_TIMEOUT_MS, type ParamValues } from "#runtime";
+/** The mods of an exported site: the site's own pack, and the visitor's mods in the browser. */
+
 import { SITE_PACK } from "../../server/api.ts";
-import type { InstallPreview } from "../../store/install.ts";
-import type { TunedParams } from "../../store/new-defaults.ts";
+import type { ServedScenario } from "../../store/mod-scenarios.ts";
 import type { PackService } from "../../store/pack-service.ts";
-import type { KeptDefaults } from "../../store/store.ts";
+import type { SourceService } from "../../store/source-service.ts";
+import { ask } from "../prompt.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
-import GameWorker from "../worker/main.ts?worker";
-import { connect, type WorkerName } from "../worker/rpc.ts";
-import type { SiteMods, SiteWorker } from "../worker/site-worker.ts";
+import { SITE_PATH, storage } from "../state/storage.ts";
+import type { SiteMods } from "../worker/pack-worker.ts";
+import { type PackWorkerApi, PackWorkerClient } from "./pack-worker.ts";
 import { bytesOf } from "./server.ts";
 
-/** Allows for downloading the worker, and for a slow computer. */
-const JOB_TIMEOUT_MS = 6 * COMPILE_TIMEOUT_MS;
-/** Sites that share an origin share its storage, so what a site stores is keyed by its path. */
-export const SITE_PATH = new URL(".", location.href).pathname;
 const STORAGE_KEY = `rocketthink packs ${SITE_PATH}`;
+const NOT_STORED =
+  "This browser's storage is full or is denied to the page, so changes to your mods last only until you close it. Share them, or download them as a pack. If the game is in a frame, open it in a tab of its own.";
 
 async function fetchSiteZip(): Promise<Uint8Array> {
   const response = await fetch(SITE_PACK).catch(() => undefined);
@@ -28,69 +26,64 @@ async function fetchSiteZip(): Promise<Uint8Array> {
   );
 }
 
-/** The pack service of an exported site. */
-export class SitePacks implements PackService {
+export class Site {
   /** The ids of the mods that the browser is keeping. */
   installed: readonly string[] = [];
+  readonly worker = new PackWorkerClient(async (api) => api.openSite(await this.siteZip, STORAGE_KEY));
   private readonly siteZip = fetchSiteZip();
   /** Tells the site's other tabs when the stored mods change. */
   private readonly changes = new BroadcastChannel(STORAGE_KEY);
+  private hasUnstored = false;
+
+  readonly packs: PackService = {
+    preview: (name, bytes) => this.worker.run((api) => api.preview(name, bytes)),
+    install: (name, bytes, force) => this.change((api) => api.install(name, bytes, force)),
+    export: (ids, tuned) => this.worker.run((api) => api.export(ids, tuned)),
+    keep: async (id, values) => {
+      const kept = await this.change((api) => api.keep(id, values));
+      return kept.kept.length > 0 ? { ...kept, notes: [...kept.notes, "It is kept in this browser."] } : kept;
+    },
+  };
+
+  readonly sources: SourceService = {
+    read: (id) => this.worker.run((api) => api.read(id)),
+    write: (id, edits) => this.change((api) => api.write(id, edits)),
+    create: (id, from, edits) => this.change((api) => api.create(id, from, edits)),
+    rename: (id, newId) => this.change((api) => api.rename(id, newId)),
+    remove: (id) => this.change((api) => api.remove(id)),
+  };
 
   constructor() {
     this.changes.onmessage = (): void => void this.load().catch(({ message }: Error) => notice.show("bad", message));
+    window.addEventListener("beforeunload", (event) => this.hasUnstored && event.preventDefault());
   }
 
-  private async announceChange(): Promise<void> {
+  private async change<Result>(job: (api: PackWorkerApi) => Promise<Result>): Promise<Result> {
+    const result = await this.worker.run(job);
     this.changes.postMessage(null);
     await this.load();
-  }
-
-  /** Each job gets a new worker, because untrusted code can hang the compiler and only a worker can be terminated. */
-  private async run<Result>(job: (site: BirpcReturn<SiteWorker>) => Promise<Result>): Promise<Result> {
-    const worker = new GameWorker({ name: "packs" satisfies WorkerName });
-    const site = connect<SiteWorker>(worker);
-    const fail = (message: string): void => site.$close(new Error(message));
-    const timer = setTimeout(() => fail("Reading the pack took too long."), JOB_TIMEOUT_MS);
-    worker.onerror = ({ message }): void => fail(message ?? "A script of this site did not load. Reload the page.");
-    try {
-      await site.open(await this.siteZip, STORAGE_KEY);
-      return await job(site);
-    } finally {
-      clearTimeout(timer);
-      worker.terminate();
-    }
+    return result;
   }
 
   /** Gives the session the site's mods and the visitor's. An installed mod overrides a site mod with the same id. */
   async load(): Promise<SiteMods> {
-    const loaded = await this.run((site) => site.load());
-    this.installed = loaded.installed;
+    const loaded = await this.worker.run((api) => api.load());
     void session.runner.setMods(loaded.mods);
+    this.installed = loaded.installed;
+    if (loaded.hasUnstored && !this.hasUnstored) notice.show("kept", NOT_STORED);
+    this.hasUnstored = loaded.hasUnstored;
+    storage.setProblem(loaded.hasUnstored || loaded.isDenied ? NOT_STORED : undefined);
     return loaded;
   }
 
-  preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<InstallPreview> {
-    return this.run((site) => site.preview(name, bytes));
+  /** Asks first if the visitor wrote or edited the mod. */
+  async uninstall(id: string): Promise<void> {
+    if (await this.change((api) => api.uninstall(id))) return;
+    const advice = "You have written or changed it. To keep a copy, export it as a pack first.";
+    await ask({ title: `Remove ${id}?`, advice, confirm: "Remove", run: () => this.sources.remove(id) });
   }
 
-  async install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]> {
-    const backups = await this.run((site) => site.install(name, bytes, force));
-    await this.announceChange();
-    return backups;
-  }
-
-  async remove(id: string): Promise<void> {
-    await this.run((site) => site.remove(id));
-    await this.announceChange();
-  }
-
-  export(ids: readonly string[], tuned: TunedParams): Promise<Uint8Array<ArrayBuffer>> {
-    return this.run((site) => site.export(ids, tuned));
-  }
-
-  async keep(id: string, values: ParamValues): Promise<KeptDefaults> {
-    const kept = await this.run((site) => site.keep(id, values));
-    await this.announceChange();
-    return kept;
+  ownScenarios(): Promise<ServedScenario[]> {
+    return this.worker.run((api) => api.ownScenarios());
   }
 }

@@ -2,6 +2,7 @@
 
 import { keysOf, type ParamSpecs, type ParamValues, resolveParams } from "#runtime";
 import type { Switches } from "../../session/session.ts";
+import type { TunedParams } from "../../store/new-defaults.ts";
 import { onChange } from "./changes.ts";
 import { following } from "./following.ts";
 import { session } from "./session.ts";
@@ -28,6 +29,12 @@ export function tunedParams(id: string): ParamValues {
 export function paramsOffDefault(id: string): ParamValues {
   const { params = {} } = session.mods.find((mod) => mod.id === id) ?? {};
   return withoutDefaults(resolveParams(params, tunedParams(id)), params);
+}
+
+/** The values that a pack of these mods would have to carry, to fly as they do here. */
+export function tunedAmong(ids: Iterable<string>): TunedParams {
+  const all = [...ids].map((id) => [id, paramsOffDefault(id)] as const);
+  return Object.fromEntries(all.filter(([, values]) => Object.keys(values).length > 0));
 }
 
 export function tuneParams(id: string, values: ParamValues): void {

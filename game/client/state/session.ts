@@ -24,6 +24,7 @@ class SessionClient {
   catalogue: readonly CatalogueEntry[] = [];
   roster: Roster | undefined;
   private readonly listeners = new Map<PageEvent["type"], ((event: never) => void)[]>();
+  readonly modsArrived = new Promise<void>((resolve) => this.on("mods", ({ mods }) => mods.length > 0 && resolve()));
 
   constructor() {
     const worker = this.startWorker("session");

@@ -45,6 +45,10 @@ const settingsSchema = v.looseObject({
   offeredZips: v.fallback(v.array(v.string()), []),
   /** Whether the workbench is open. Null until the player chooses, and until then the window's width decides. */
   workbench: v.fallback(v.nullable(v.boolean()), null),
+  /** The editor's width, as a share of the window's. */
+  editorShare: v.fallback(v.number(), 0.46),
+  /** The site that shared links lead to. Empty for none, and null until the player has been asked. */
+  shareAddress: v.fallback(v.nullable(v.string()), null),
   match: v.fallback(matchSchema, v.parse(matchSchema, {})),
   /** The key bindings that the player has changed, keyed by action. */
   keys: v.fallback(v.record(v.string(), v.string()), {}),

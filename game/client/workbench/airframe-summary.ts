@@ -29,7 +29,7 @@ function summaryOf(asked: Airframe, rules: Rules): Child[] {
     line(`Warhead: ${whole(warhead * salvo)}`, "speed", "fuse"),
     line(`Agility: ${whole(limits.maxAccel)} u/s²`, "salvo", "lifetime"),
     hint(`Tightest turn: a radius of ${whole((speed * speed) / limits.maxAccel)} u`),
-    rules.salvoPrice > 0 && hint("A split costs agility as a salvo does."),
+    rules.salvoPrice > 0 && hint("If it splits, that costs agility as a salvo does."),
     ...describeClamping(asked, rules).map((text) => element("p", { className: "warning" }, text)),
   ];
 }

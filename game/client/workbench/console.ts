@@ -1,7 +1,8 @@
 /** The console, which can be filtered by mod. Current faults are pinned at the top, and logs scroll below them. */
 
-import { describeLocation, type LogLine } from "#runtime";
-import { button, dimText, div, element, h2, renderIfChanged, setChildren, span } from "../dom.ts";
+import type { LogLine } from "#runtime";
+import { button, type Child, dimText, div, element, h2, renderIfChanged, setChildren, span } from "../dom.ts";
+import { faultLink } from "../hud/fault-link.ts";
 import { onChange } from "../state/changes.ts";
 import { session } from "../state/session.ts";
 
@@ -24,12 +25,12 @@ export function showConsole(section: HTMLElement): void {
   const filter = element("select", { ariaLabel: "Show which mod" });
   const isShown = (mod: string): boolean => filter.value === ALL_MODS || filter.value === mod;
 
-  const row = (level: string, time: number, mod: string, text: string, count: number): HTMLElement =>
+  const row = (level: string, time: number, mod: string, count: number, ...text: Child[]): HTMLElement =>
     element(
       "div",
       { className: level },
       dimText(`${time.toFixed(2)} ${mod} `),
-      text,
+      ...text,
       count > 1 && span("tag", `×${count}`),
     );
 
@@ -39,7 +40,7 @@ export function showConsole(section: HTMLElement): void {
     const shown = [...entries].flatMap(([mod, list]) => (isShown(mod) ? list : [])).sort((a, b) => a.order - b.order);
     setChildren(
       lineList,
-      ...shown.slice(-MAX_LINES).map(({ line, count }) => row(line.level, line.time, line.mod, line.text, count)),
+      ...shown.slice(-MAX_LINES).map(({ line, count }) => row(line.level, line.time, line.mod, count, line.text)),
     );
     if (wasAtEnd) lineList.scrollTop = lineList.scrollHeight;
   };
@@ -53,9 +54,7 @@ export function showConsole(section: HTMLElement): void {
     ]);
     const faults = mods.flatMap((mod) => (isShown(mod.id) ? mod.faults : [])).slice(0, MAX_LINES);
     renderIfChanged(faultList, faults, () =>
-      faults.map((fault) =>
-        row("error", fault.time, fault.mod, `${describeLocation(fault)} ${fault.message}`, fault.count),
-      ),
+      faults.map((fault) => row("error", fault.time, fault.mod, fault.count, faultLink(fault), ` ${fault.message}`)),
     );
     if (isStale) drawLines();
   };

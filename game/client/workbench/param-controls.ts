@@ -48,11 +48,12 @@ function buildControls(
     binding.disabled = !session.can.configureMods;
     binding.element.title = [spec.help, `Default: ${spec.default}`].filter(Boolean).join("\n");
     binding.on("change", ({ value }) => {
-      // Round off floating-point error: steps of 0.1 add up to values such as 0.30000000000000004.
+      // Steps of 0.1 add up to values such as 0.30000000000000004, and a slider with no step gives any value at all.
+      const digits = spec.step || !binding.element.querySelector(":active") ? 12 : 4;
       if (!isRefreshing)
         tuneParams(id, {
           ...tunedParams(id),
-          [name]: typeof value === "number" && !spec.choices ? Number(value.toPrecision(12)) : value,
+          [name]: typeof value === "number" && !spec.choices ? Number(value.toPrecision(digits)) : value,
         });
     });
     if (typeof spec.default === "number" && !spec.choices) reportRefusedText(name, binding.element, holder);

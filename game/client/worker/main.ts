@@ -6,8 +6,8 @@ import { SessionWorker } from "./session-worker.ts";
 const WORKERS: Record<WorkerName, () => Promise<object>> = {
   session: async () => new SessionWorker(await loadEngine()),
   refly: async () => new ReflyWorker(await loadEngine()),
-  // Only an exported site needs the compiler and the zip libraries.
-  packs: async () => (await import("./site-worker.ts")).createSiteWorker(),
+  // Only an exported site or a shared link needs the compiler and the zip libraries.
+  packs: async () => (await import("./pack-worker.ts")).createPackWorker(),
 };
 
 expose(WORKERS[self.name as WorkerName]());

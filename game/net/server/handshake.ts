@@ -44,7 +44,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function isSameSecret(given: string, secret: string): boolean {
+export function isSameSecret(given: string, secret: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return timingSafeEqual(digest(given), digest(secret));
 }

@@ -1,0 +1,76 @@
+import { notifyChange } from "../state/changes.ts";
+import { EDITOR_OPTIONS, monaco } from "./monaco.ts";
+import type { OpenFile } from "./open-file.ts";
+import type { OpenMod } from "./open-mod.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The Monaco editor, which shows the workspace's current file and remembers the cursor in each. */
+export class CodeView {
+  readonly editor: monaco.editor.IStandaloneCodeEditor;
+  private file: OpenFile | undefined;
+
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly workspace: Workspace,
+  ) {
+    const editor = monaco.editor.create(container, { ...EDITOR_OPTIONS, model: null });
+    this.editor = editor;
+    container.tabIndex = -1;
+    const rememberView = (): void => {
+      if (this.file?.model === editor.getModel()) this.file.viewState = editor.saveViewState();
+    };
+    editor.onDidChangeCursorSelection(rememberView);
+    editor.onDidScrollChange(rememberView);
+    monaco.editor.registerEditorOpener({ openCodeEditor: (_from, uri, place) => this.openDefinition(uri, place) });
+  }
+
+  /** A definition outside the mod, such as in the SDK, is shown read-only until a file's tab is pressed. */
+  private openDefinition(uri: monaco.Uri, place: monaco.IRange | monaco.IPosition | undefined): boolean {
+    const { current } = this.workspace;
+    const model = monaco.editor.getModel(uri);
+    const own = current?.files.find((file) => file.model === model);
+    if (current && own) this.choose(current, own.name.path);
+    else if (model) this.setModel(model, true);
+    else return false;
+    if (place) this.reveal("lineNumber" in place ? place.lineNumber : place.startLineNumber);
+    return true;
+  }
+
+  private setModel(model: monaco.editor.ITextModel | null, readOnly: boolean): void {
+    const hadFocus = this.container.contains(document.activeElement);
+    this.editor.setModel(model);
+    this.editor.updateOptions({ readOnly });
+    if (hadFocus) this.focus();
+  }
+
+  choose(mod: OpenMod, path: string): void {
+    mod.show(path);
+    this.file = undefined;
+    notifyChange();
+  }
+
+  /** Shows the workspace's current file, if that has changed. */
+  showFile(): void {
+    const { shown, stored } = this.workspace.current ?? {};
+    const readOnly = stored?.whyReadOnly !== undefined;
+    if (shown === this.file && shown?.model === this.editor.getModel()) this.editor.updateOptions({ readOnly });
+    if (shown === this.file) return;
+    const viewState = shown?.viewState ?? null;
+    this.file = shown;
+    this.setModel(shown?.model ?? null, readOnly);
+    this.editor.restoreViewState(viewState);
+  }
+
+  reveal(line: number): void {
+    const model = this.editor.getModel();
+    const lineNumber = Math.min(line, model?.getLineCount() ?? 1);
+    this.editor.setPosition({ lineNumber, column: model?.getLineFirstNonWhitespaceColumn(lineNumber) || 1 });
+    this.editor.revealLineInCenterIfOutsideViewport(lineNumber);
+  }
+
+  /** An editor with no file cannot take the focus, so its container holds it meanwhile. */
+  focus(): void {
+    if (this.editor.getModel()) this.editor.focus();
+    else this.container.focus();
+  }
+}

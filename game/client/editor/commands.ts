@@ -1,0 +1,116 @@
+/** What the editor's buttons and its menu do. */
+
+import { download } from "../files.ts";
+import { shareMods } from "../links/share-dialog.ts";
+import type { PageMode } from "../modes/page-mode.ts";
+import { ask } from "../prompt.ts";
+import { tunedAmong } from "../state/mod-settings.ts";
+import { resolveConflict } from "./conflict-dialog.ts";
+import type { OpenFile } from "./open-file.ts";
+import type { OpenMod } from "./open-mod.ts";
+import { unusedId, type Workspace } from "./workspace.ts";
+
+export interface Command {
+  readonly label: string;
+  readonly isAvailable: boolean;
+  run(): Promise<unknown>;
+}
+
+/** Saves the mod, after asking about each conflict. Returns whether all of it is saved. */
+export async function save(workspace: Workspace, mod: OpenMod): Promise<boolean> {
+  do
+    for (const file of mod.files.filter(({ hasConflict }) => hasConflict && !mod.stored?.isShipped)) {
+      if (!(await resolveConflict(file))) return false;
+      if (file.stored === null && !file.isUnsaved) mod.closeFile(file.name.path);
+    }
+  while (!(await workspace.save(mod)));
+  return true;
+}
+
+export function askNewMod(workspace: Workspace, from?: OpenMod): Promise<boolean> {
+  return ask({
+    title: from ? `Copy ${from.id}` : "New mod",
+    advice: from ? "The copy is yours to change." : "It starts as a short, commented mod that chases its target.",
+    field: { label: "Id", value: unusedId(from ? `my-${from.id.replace(/^my-/, "")}` : "my-rocket") },
+    confirm: from ? "Copy" : "Create",
+    run: (id) => workspace.create(id, from),
+  });
+}
+
+/** Does something with what is stored, which first has to be what the editor shows. */
+export async function afterSaving(
+  workspace: Workspace,
+  mod: OpenMod,
+  work: (saved: OpenMod) => unknown,
+): Promise<void> {
+  // Saving a shipped mod makes a copy, which is then the current mod.
+  if ((await save(workspace, mod)) && workspace.current) await work(workspace.current);
+}
+
+function fileCommands(workspace: Workspace, mod: OpenMod, file: OpenFile, isOwn: boolean): Command[] {
+  const { path } = file.name;
+  const isAvailable = isOwn && file.name.file !== path;
+  const put = (typed: string, text: string, removed?: OpenFile): Promise<void> => {
+    const added = typed.replaceAll("\\", "/").replace(/^\.\//, "");
+    if (mod.files.some(({ name }) => name.path === added)) throw new Error(`${added} is there already.`);
+    const removal = removed ? [{ path, base: removed.stored, text: null }] : [];
+    return workspace.changeFiles(mod, [...removal, { path: added, base: null, text }]);
+  };
+  const newFile = {
+    title: "New file",
+    advice: "Such as aiming.ts, scenarios/ambush.json or maps/maze.json.",
+    field: { label: "Path", value: "" },
+    confirm: "Create",
+    run: (typed: string) => put(typed, typed.endsWith(".json") ? '{\n  "format": 1\n}\n' : ""),
+  };
+  const renameFile = {
+    title: `Rename ${path}`,
+    field: { label: "Path", value: path },
+    confirm: "Rename",
+    run: (typed: string) => put(typed, file.text, file),
+  };
+  const deleteFile = {
+    title: `Delete ${path}?`,
+    advice: "No copy is kept.",
+    confirm: "Delete",
+    run: () => workspace.changeFiles(mod, [{ path, base: file.stored, text: null }]),
+  };
+  return [
+    { label: "New file…", isAvailable, run: () => ask(newFile) },
+    { label: "Rename this file…", isAvailable, run: () => ask(renameFile) },
+    { label: "Delete this file…", isAvailable, run: () => ask(deleteFile) },
+    { label: "Revert this file", isAvailable: file.isUnsaved && file.stored !== null, run: async () => file.revert() },
+  ];
+}
+
+export function menuCommands(workspace: Workspace, mode: PageMode): Command[] {
+  const mod = workspace.current;
+  if (!mod?.shown) return [];
+  const isOwn = !mod.stored?.isShipped && !mod.stored?.whyReadOnly;
+  const rename = (): Promise<boolean> =>
+    ask({
+      title: `Rename ${mod.id}`,
+      field: { label: "Id", value: mod.id },
+      confirm: "Rename",
+      run: (id) => id !== mod.id && workspace.rename(mod, id),
+    });
+  const remove = (): Promise<boolean> =>
+    ask({
+      title: `Delete ${mod.id}?`,
+      advice: mod.unsaved.length > 0 ? "Its unsaved changes will be lost." : "",
+      confirm: "Delete",
+      run: () => workspace.remove(mod),
+    });
+  const downloadPack = async ({ id }: OpenMod): Promise<void> =>
+    download(`${id}.zip`, await mode.exportPack([id], tunedAmong([id])));
+  return [
+    { label: "Rename this mod…", isAvailable: isOwn, run: () => afterSaving(workspace, mod, rename) },
+    { label: "Delete this mod…", isAvailable: isOwn, run: remove },
+    { label: "Download as a pack", isAvailable: true, run: () => afterSaving(workspace, mod, downloadPack) },
+    ...fileCommands(workspace, mod, mod.shown, isOwn),
+  ];
+}
+
+export function share(workspace: Workspace, mod: OpenMod, mode: PageMode): Promise<void> {
+  return afterSaving(workspace, mod, ({ id }) => shareMods(mode, [id], tunedAmong([id])));
+}

@@ -1,0 +1,40 @@
+/** Asks which version to keep, when both the editor and something else have changed a file. */
+
+import { openUnaskedDialog } from "../dialogs.ts";
+import { button, div, footer, h2, hint, span } from "../dom.ts";
+import { EDITOR_OPTIONS, monaco } from "./monaco.ts";
+import type { OpenFile } from "./open-file.ts";
+
+/** Resolves to whether the player chose a version. The right-hand side can be edited, to merge the two. */
+export function resolveConflict(file: OpenFile): Promise<boolean> {
+  const { name, stored, model } = file;
+  const container = div("diff");
+  const dialog = openUnaskedDialog(
+    "conflict",
+    h2(`${name.file} was ${stored === null ? "deleted" : "changed"} outside this editor`),
+    hint("Nothing has been overwritten. You can merge the two by editing yours here."),
+    div("sides", span("", "Theirs, as it is now stored"), span("", "Yours, unsaved")),
+    container,
+    footer(
+      button("Decide later", () => dialog.close()),
+      button("Take theirs", () => dialog.close("theirs"), { title: "Undo brings yours back" }),
+      button("Keep mine", () => dialog.close("mine"), { className: "primary" }),
+    ),
+  );
+  // As plain text, the other version is not type-checked as if it were one of the mod's files.
+  const original = monaco.editor.createModel(stored ?? "", "plaintext");
+  const diff = monaco.editor.createDiffEditor(container, { ...EDITOR_OPTIONS, useInlineViewWhenSpaceIsLimited: false });
+  diff.setModel({ original, modified: model });
+  diff.revealFirstDiff();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      diff.setModel(null);
+      diff.dispose();
+      original.dispose();
+      // The choice is about the version that was shown. If the file has changed again, that is another conflict.
+      if (dialog.returnValue === "mine") file.setBase(stored);
+      else if (dialog.returnValue === "theirs") file.revert();
+      resolve(dialog.returnValue !== "");
+    }),
+  );
+}

@@ -1,0 +1,106 @@
+import type { FileEdit } from "../../store/text-edits.ts";
+import { notifyChange } from "../state/changes.ts";
+import type { Draft, Drafts } from "./drafts.ts";
+import { languageOf, uriOf } from "./language.ts";
+import { monaco } from "./monaco.ts";
+
+export interface FileName {
+  readonly mod: string;
+  /** The path inside the mod. */
+  readonly path: string;
+  /** The path from the mods folder, by which faults name the file. */
+  readonly file: string;
+}
+
+/** One file in the editor. It compares three texts: the editor's, the store's, and the base that the edit began from. */
+export class OpenFile {
+  readonly model: monaco.editor.ITextModel;
+  /** The cursor and the scroll position, while another file is shown. */
+  viewState: monaco.editor.ICodeEditorViewState | null = null;
+  /** The text in the mod store, or null if the file is not there. */
+  stored: string | null;
+  text: string;
+  private base: string | null;
+  private restored: string | undefined;
+
+  constructor(
+    readonly name: FileName,
+    stored: string | null,
+    private readonly drafts: Drafts,
+    draft?: Draft,
+  ) {
+    this.stored = stored;
+    this.base = draft ? draft.base : stored;
+    this.text = draft?.text ?? stored ?? "";
+    this.restored = draft?.text;
+    // Going to a definition in a library makes a model of its file.
+    monaco.editor.getModel(uriOf(name.file))?.dispose();
+    this.model = monaco.editor.createModel(this.text, languageOf(name.path), uriOf(name.file));
+    this.model.setEOL(monaco.editor.EndOfLineSequence.LF);
+    this.model.onDidChangeContent(() => {
+      this.text = this.model.getValue();
+      this.setBase(this.text === this.stored ? this.stored : this.base);
+      notifyChange();
+    });
+    if (draft) this.setBase(this.text === stored ? stored : this.base);
+  }
+
+  get isUnsaved(): boolean {
+    return this.text !== this.base;
+  }
+
+  /** Whether both the editor and something else have changed the file. */
+  get hasConflict(): boolean {
+    return this.isUnsaved && this.stored !== this.base;
+  }
+
+  get edit(): FileEdit {
+    return { path: this.name.path, base: this.base, text: this.text };
+  }
+
+  /** Takes in what the store now holds. Unsaved text is never replaced. */
+  setStored(stored: string | null): void {
+    this.stored = stored;
+    if (stored === this.base) return;
+    if (stored === this.text) this.setBase(stored);
+    else if (!this.isUnsaved && stored !== null) this.revert();
+  }
+
+  /** Makes `base` the text that the edit counts as starting from, as it is once `base` has been saved. */
+  setBase(base: string | null): void {
+    const { mod, path } = this.name;
+    this.base = base;
+    if (this.isUnsaved) this.drafts.put(mod, path, base, this.text);
+    else this.dropDraft();
+  }
+
+  private dropDraft(): void {
+    this.drafts.drop(this.name.mod, this.name.path, this.restored);
+    this.restored = undefined;
+  }
+
+  /** Goes back to the store's text, as one step that can be undone. Lines that stay keep the cursor. */
+  revert(): void {
+    const { model, text: old } = this;
+    const text = this.stored ?? "";
+    const [from, to] = [old, text].map((whole) => whole.split(/(?<=\n)/)) as [string[], string[]];
+    let [head, tail] = [0, 0];
+    while (head < from.length && from[head] === to[head]) head++;
+    while (tail < Math.min(from.length, to.length) - head && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+    const [start, end] = [from.slice(0, head), from.slice(from.length - tail)].map(
+      (lines) => lines.join("").length,
+    ) as [number, number];
+    this.text = text;
+    this.setBase(text);
+    const range = monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(old.length - end));
+    model.pushStackElement();
+    model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - end) }], () => null);
+    model.pushStackElement();
+  }
+
+  /** Closes the file, and discards any unsaved text. */
+  close(): void {
+    this.dropDraft();
+    this.model.dispose();
+  }
+}

@@ -1,0 +1,176 @@
+/** The mods that are open in the editor, and the operations on them. Operations run one at a time, in order. */
+
+import { caseKey } from "#runtime";
+import { firstFreeId } from "../../store/free-id.ts";
+import type { SourceService } from "../../store/source-service.ts";
+import type { FileEdit } from "../../store/text-edits.ts";
+import { notifyChange } from "../state/changes.ts";
+import { setModEnabled, tunedParams, tuneParams } from "../state/mod-settings.ts";
+import { notice } from "../state/notice.ts";
+import { selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
+import type { Drafts } from "./drafts.ts";
+import { setImportable, type TypedMod } from "./language.ts";
+import { OpenMod } from "./open-mod.ts";
+
+export function unusedId(wanted: string): string {
+  return firstFreeId(wanted, (id) => !session.catalogue.some((mod) => caseKey(mod.id) === caseKey(id)));
+}
+
+export class Workspace {
+  current: OpenMod | undefined;
+  /** Why the current mod could not be read, the last time that was tried. */
+  readError: string | undefined;
+  /** A mod stays open after the editor has left it, with its undo history and any unsaved text. */
+  readonly mods = new Map<string, OpenMod>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private isRefreshQueued = false;
+
+  constructor(
+    private readonly sources: SourceService,
+    readonly drafts: Drafts,
+  ) {}
+
+  /** Without the queue, a read that began before a save could bring the old text back after it. */
+  private enqueue<Result>(operation: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(operation).finally(notifyChange);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private async load(id: string): Promise<OpenMod | undefined> {
+    const stored = await this.sources.read(id);
+    const mod = this.mods.get(id) ?? (stored ? new OpenMod(id, stored, this.drafts) : undefined);
+    mod?.update(stored);
+    this.current = stored || mod?.unsaved.length ? mod : undefined;
+    if (this.current) this.mods.set(id, this.current);
+    else this.mods.delete(id);
+    this.readError = undefined;
+    if (stored) setImportable(this.typed(id, stored.files), await this.librariesOf(id));
+    return this.current;
+  }
+
+  private typed(id: string, files: TypedMod["files"]): TypedMod {
+    return { id, files, main: session.catalogue.find((mod) => mod.id === id)?.main ?? "" };
+  }
+
+  private async librariesOf(id: string): Promise<TypedMod[]> {
+    const ids = new Set([id]);
+    for (const user of ids) {
+      const { dependencies = {} } = session.catalogue.find((mod) => mod.id === user)?.manifest ?? {};
+      for (const library of Object.keys(dependencies)) ids.add(library);
+    }
+    const read = async (library: string): Promise<TypedMod> =>
+      this.typed(library, (await this.sources.read(library))?.files ?? {});
+    return Promise.all([...ids].slice(1).map(read));
+  }
+
+  open(id: string): Promise<OpenMod | undefined> {
+    return this.enqueue(() => this.load(id));
+  }
+
+  /** Reads the current mod again, to pick up what an outside editor or another tab has done. */
+  refresh(): void {
+    if (this.isRefreshQueued) return;
+    this.isRefreshQueued = true;
+    void this.enqueue(async () => {
+      this.isRefreshQueued = false;
+      const id = this.current?.id ?? selection.selected?.id;
+      if (id === undefined) return;
+      await this.load(id).catch(({ message }: Error) => {
+        this.readError = message;
+      });
+    });
+  }
+
+  /** Saves all of the mod's unsaved files as one reload. Returns false, with nothing written, if any has a conflict. */
+  save(mod: OpenMod): Promise<boolean> {
+    return this.enqueue(async () => {
+      const { id, unsaved, stored } = mod;
+      if (unsaved.length === 0) return true;
+      if (stored?.isShipped) {
+        const copy = unusedId(`my-${id}`);
+        await this.copyTo(copy, mod);
+        notice.show("note", `${id} is left as it was. Your changes are in your own copy, ${copy}.`);
+        return true;
+      }
+      const edits = unsaved.map(({ edit }) => edit);
+      const conflicts = await this.sources.write(id, edits);
+      if (conflicts.length > 0) await this.load(id);
+      else
+        for (const [index, file] of unsaved.entries()) {
+          file.stored = edits[index]?.text ?? null;
+          file.setBase(file.stored);
+        }
+      return conflicts.length === 0;
+    });
+  }
+
+  /** Opens and selects the mod that continues `from`, at the same file and cursor, with its tuned params. */
+  private async continueAs(id: string, from?: OpenMod): Promise<void> {
+    const [shown, tuned] = [from?.shown, from ? tunedParams(from.id) : {}];
+    tuneParams(id, tuned);
+    if (session.can.toggleMods) setModEnabled(id, true);
+    selection.selectWhenLoaded([id]);
+    const next = await this.load(id);
+    next?.show(shown?.name.path ?? "");
+    if (next?.shown && shown) next.shown.viewState = shown.viewState;
+  }
+
+  /** The unsaved text moves to the copy, and so does whatever is typed while the copy is being made. */
+  private async copyTo(id: string, from: OpenMod): Promise<void> {
+    const edits = from.unsaved.map(({ edit }) => edit);
+    await this.sources.create(id, from.id, edits);
+    await this.continueAs(id, from);
+    for (const file of from.unsaved) {
+      const copy = this.current?.files.find(({ name }) => name.path === file.name.path);
+      if (copy && !edits.some(({ text }) => text === file.text)) copy.model.setValue(file.text);
+      file.revert();
+    }
+  }
+
+  create(id: string, from?: OpenMod): Promise<void> {
+    return this.enqueue(async () => {
+      if (from) return this.copyTo(id, from);
+      await this.sources.create(id, null, []);
+      await this.continueAs(id);
+    });
+  }
+
+  /** The mod must have no unsaved text. */
+  rename(mod: OpenMod, id: string): Promise<void> {
+    return this.enqueue(async () => {
+      await this.sources.rename(mod.id, id);
+      await this.continueAs(id, mod);
+      this.forget(mod);
+    });
+  }
+
+  remove(mod: OpenMod): Promise<void> {
+    return this.enqueue(async () => {
+      const notes = mod.stored ? await this.sources.remove(mod.id) : [];
+      notice.show(notes.length > 0 ? "kept" : "note", [`Deleted ${mod.id}.`, ...notes].join(" "));
+      this.forget(mod);
+    });
+  }
+
+  private forget(mod: OpenMod): void {
+    if (this.current === mod) this.current = undefined;
+    this.mods.delete(mod.id);
+    mod.close();
+    tuneParams(mod.id, {});
+  }
+
+  /** Adds, renames or deletes files at once, and then shows the last that was written. */
+  changeFiles(mod: OpenMod, edits: readonly FileEdit[]): Promise<void> {
+    return this.enqueue(async () => {
+      const [conflict] = await this.sources.write(mod.id, edits);
+      if (conflict !== undefined) throw new Error(`Something else has just changed ${conflict}. Look at it first.`);
+      for (const { path, text } of edits) {
+        if (text === null) mod.closeFile(path);
+        else mod.show(path);
+      }
+      await this.load(mod.id);
+    });
+  }
+}

@@ -1,0 +1,16 @@
+import { describeLocation, type Fault, SCRIPT_ENDING } from "#runtime";
+import { topDialog } from "../dialogs.ts";
+import { button } from "../dom.ts";
+import { code } from "../state/code.ts";
+
+/** A fault's file and line, which open the editor there. The file may be one of a library's. */
+export function faultLink(fault: Fault): HTMLElement {
+  const { file, line } = fault;
+  const [first = fault.mod, ...rest] = file?.split("/") ?? [];
+  const mod = rest.length > 0 ? first : first.replace(SCRIPT_ENDING, "");
+  const open = (): void => {
+    topDialog()?.close();
+    code.open({ mod, file, line });
+  };
+  return button(describeLocation(fault) || mod, open, { className: "place", title: "Show this in the editor" });
+}

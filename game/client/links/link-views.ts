@@ -1,0 +1,68 @@
+/** What a player with a keyboard sees of a shared link: the offer to fly it, and then a card beside the match. */
+
+import type { SharedPack } from "../../store/shared-pack.ts";
+import { openDialog, openUnaskedDialog, topDialog } from "../dialogs.ts";
+import { button, dimText, div, element, footer, h2, hint, renderIfChanged, span, strong, tableRow } from "../dom.ts";
+import type { MainMenu } from "../menus/main-menu.ts";
+import { onChange } from "../state/changes.ts";
+import { code } from "../state/code.ts";
+import { layout } from "../state/layout.ts";
+import { notice } from "../state/notice.ts";
+import { isOwn, selection } from "../state/selection.ts";
+import { session } from "../state/session.ts";
+import { forgetAddress, type OpenLink } from "./open-link.ts";
+
+const MAX_RIVALS = 3;
+
+function confirmFlight({ name, author, mods }: SharedPack, isInFight: boolean): Promise<boolean> {
+  const rows = mods.map(({ id, ownId, files, isWeapon, compiled: { manifest } }) => {
+    const count = Object.keys(files).length;
+    const notes = [!isWeapon && "a library", `${count} file${count === 1 ? "" : "s"}`, id !== ownId && `here as ${id}`];
+    return tableRow("td", [strong(ownId), manifest.description, dimText(notes.filter(Boolean).join(", "))]);
+  });
+  const label = mods.some(({ isWeapon }) => isWeapon) ? "Fly it" : "Open it";
+  const dialog = (isInFight ? openUnaskedDialog : openDialog)(
+    "offer",
+    h2(`A link to ${name}`, author && dimText(` by ${author}`)),
+    div("scroll", element("table", {}, ...rows)),
+    hint("It runs in a sandbox, replaces nothing of yours, and is stored only if you keep it."),
+    footer(
+      button("Cancel", () => dialog.close()),
+      button(label, () => dialog.close("yes"), { className: "primary", autofocus: true }),
+    ),
+  );
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+}
+
+/** Shows what a link holds, and flies it if the player says so. */
+export async function offerLink(text: string, link: OpenLink, menu: MainMenu): Promise<void> {
+  const pack = await link.read(text);
+  // A second link replaces the offer of the first.
+  document.querySelector<HTMLDialogElement>("#offer")?.close();
+  if (!(await confirmFlight(pack, !topDialog()))) return forgetAddress();
+  await link.load(pack);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (layout.isBackdrop || session.arena?.you === null) menu.play({ mode: "practice" });
+  if (!link.weapon) code.open({ mod: pack.mods[0]?.id });
+}
+
+export function showLinkCard(card: HTMLElement, link: OpenLink, menu: MainMenu): void {
+  const attempt = (work: Promise<unknown>): void =>
+    void work.catch(({ message }: Error) => notice.show("bad", message));
+  onChange(() => {
+    const { pack, weapon, isKept } = link;
+    const own = selection.weapons.filter((mod) => isOwn(mod) && !pack?.mods.some(({ id }) => id === mod.id));
+    const rivals = own.length > 0 ? own.slice(0, MAX_RIVALS).map(({ id }) => id) : [selection.featured];
+    card.hidden = !pack;
+    renderIfChanged(card, [pack?.name, weapon?.id, isKept, rivals], () => [
+      span("name", "From a link: ", strong(weapon?.id ?? pack?.name)),
+      button(isKept ? "Kept" : "Keep it", () => attempt(link.keep()), { disabled: isKept }),
+      button("Edit it", () => code.open({ mod: (weapon ?? pack?.mods[0])?.id })),
+      weapon &&
+        button(`Watch it fight ${own.length > 0 ? "yours" : rivals[0]}`, () => menu.watch([weapon.id, ...rivals]), {
+          title: rivals.join(", "),
+        }),
+      button("✕", () => link.close(), { ariaLabel: isKept ? "Hide" : "Discard the link's mods" }),
+    ]);
+  });
+}

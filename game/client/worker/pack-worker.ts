@@ -1,0 +1,99 @@
+/** Opens shared links, and runs an exported site's mod store. */
+
+import { type CompiledMod, compileMod, linkAll, loadEngine, type ModSource, type Pack, readPack } from "#runtime";
+import { SITE_PACK } from "../../server/api.ts";
+import { type BrowserRecord, EMPTY_RECORD, migrateRecord } from "../../store/browser-format.ts";
+import { BrowserStore } from "../../store/browser-store.ts";
+import { type ServedScenario, scenariosOf } from "../../store/mod-scenarios.ts";
+import { createPackService, type PackService } from "../../store/pack-service.ts";
+import { openSharedPack, type SharedPack } from "../../store/shared-pack.ts";
+import { createSourceService, type SourceService } from "../../store/source-service.ts";
+import { NeedsForceError, retryIfStale } from "../../store/store.ts";
+import { IndexedDbSlot } from "./indexed-db-slot.ts";
+
+export interface SiteMods {
+  readonly mods: CompiledMod[];
+  /** The id of the mod that the site was made for. */
+  readonly featured: string | undefined;
+  /** The ids of the mods that the visitor has installed, and of those among them that the site has since updated. */
+  readonly installed: string[];
+  readonly superseded: readonly string[];
+  readonly outdated: readonly string[];
+  /** Why the visitor's own mods could not be read, if they could not. */
+  readonly problem: string | undefined;
+  readonly isDenied: boolean;
+  /** Whether some of the mods are only in this worker's memory. */
+  readonly hasUnstored: boolean;
+}
+
+export interface PackWorker extends PackService, SourceService {
+  openShared(zip: Uint8Array, present: ReadonlyMap<string, string>): Promise<SharedPack>;
+  /** Must be called before any method but `openShared`. */
+  openSite(siteZip: Uint8Array, storageKey: string): Promise<void>;
+  load(): Promise<SiteMods>;
+  ownScenarios(): Promise<ServedScenario[]>;
+  /** Returns false, with nothing removed, if the visitor wrote or edited the mod. */
+  uninstall(id: string): Promise<boolean>;
+}
+
+/** Returns a compiler that remembers the last version of each mod, so that a save compiles only what it changed. */
+function createCachedCompiler(): (source: ModSource) => CompiledMod {
+  const cache = new Map<string, { key: string; mod: CompiledMod }>();
+  return (source) => {
+    const [key, cached] = [JSON.stringify(source.files), cache.get(source.id)];
+    const mod = cached?.key === key ? cached.mod : compileMod(source);
+    cache.set(source.id, { key, mod });
+    return mod;
+  };
+}
+
+export function createPackWorker(): PackWorker {
+  let site: Pack;
+  let slot: IndexedDbSlot;
+  const compile = createCachedCompiler();
+  const readRecord = async (): Promise<BrowserRecord> => migrateRecord(await slot.read());
+  const openStore = async (): Promise<BrowserStore> => new BrowserStore(site, slot, await readRecord(), compile);
+  return {
+    ...createPackService(openStore),
+    ...createSourceService(openStore),
+    openShared: async (zip, present) => openSharedPack(await loadEngine(), zip, present),
+    async openSite(siteZip, key): Promise<void> {
+      site = await readPack(siteZip, SITE_PACK);
+      slot = new IndexedDbSlot(key);
+    },
+    async load(): Promise<SiteMods> {
+      let problem: string | undefined;
+      const record = await readRecord().catch(({ message }: Error) => {
+        problem = message;
+        return EMPTY_RECORD;
+      });
+      const store = new BrowserStore(site, slot, record, compile);
+      const mods = [...linkAll(store.unlinked()).values()];
+      const installed = record.mods.map(({ id }) => id);
+      const { isDenied, hasUnstored } = slot;
+      return {
+        mods,
+        featured: site.mods[0]?.id,
+        installed,
+        superseded: store.superseded,
+        outdated: store.outdated,
+        problem,
+        isDenied,
+        hasUnstored,
+      };
+    },
+    async ownScenarios(): Promise<ServedScenario[]> {
+      const store = await openStore();
+      return store.list().flatMap((id) => (store.isShipped(id) ? [] : scenariosOf(store.get(id).read())));
+    },
+    async uninstall(id): Promise<boolean> {
+      try {
+        await retryIfStale(async () => (await openStore()).remove([id], false));
+        return true;
+      } catch (error) {
+        if (error instanceof NeedsForceError) return false;
+        throw error;
+      }
+    },
+  };
+}

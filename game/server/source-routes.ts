@@ -1,0 +1,43 @@
+/** The routes through which the page's editor reads and writes the mods on disk. */
+
+import type { IncomingMessage } from "node:http";
+import * as v from "valibot";
+import { fields, listOf, MAX_SOURCE_FILES, type ModWatcher, text } from "#runtime";
+import { createSourceService } from "../store/source-service.ts";
+import { SOURCE_ROUTES } from "./api.ts";
+import { DiskStore, type ModsOption } from "./disk-store.ts";
+import { jsonOf } from "./request-body.ts";
+import type { Router } from "./router.ts";
+
+const textOrNull = v.nullable(text);
+const edits = listOf(fields({ path: text, base: textOrNull, text: textOrNull }), MAX_SOURCE_FILES);
+
+/** @param checkRights Throws unless the request may use the routes. It is called before the body is read. */
+export function addSourceRoutes(
+  { routes }: Router,
+  options: ModsOption,
+  watcher: ModWatcher,
+  checkRights?: (request: IncomingMessage) => void,
+): void {
+  const sources = createSourceService(() => new DiskStore(options, true));
+  const add = <Schema extends v.GenericSchema>(
+    name: keyof typeof SOURCE_ROUTES,
+    schema: Schema,
+    call: (body: v.InferOutput<Schema>) => Promise<unknown>,
+  ): void => {
+    routes.set(`POST ${SOURCE_ROUTES[name]}`, async (request) => {
+      checkRights?.(request);
+      const result = await call(await jsonOf(request, schema));
+      // The change is known to be whole, so it need not wait for the files to settle.
+      if (name !== "read") watcher.flush();
+      return JSON.stringify(result ?? null);
+    });
+  };
+  add("read", fields({ id: text }), ({ id }) => sources.read(id));
+  add("write", fields({ id: text, edits }), (body) => sources.write(body.id, body.edits));
+  add("create", fields({ id: text, from: textOrNull, edits }), (body) =>
+    sources.create(body.id, body.from, body.edits),
+  );
+  add("rename", fields({ id: text, newId: text }), ({ id, newId }) => sources.rename(id, newId));
+  add("remove", fields({ id: text }), ({ id }) => sources.remove(id));
+}

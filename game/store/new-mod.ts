@@ -1,0 +1,59 @@
+/** The files of a new mod: the starter, or a copy of another mod. */
+
+import { API_VERSION, InputError, MANIFEST_FILE, type PackedMod } from "#runtime";
+import starter from "./starter.ts.txt?raw";
+import type { ModStore } from "./store.ts";
+
+export interface NewModOptions {
+  /** The id of the mod to copy. */
+  readonly from?: string | undefined;
+  /** The folder that has the JSON Schemas, relative to the mods folder, if there is one. */
+  readonly schemas?: string;
+}
+
+interface Template {
+  readonly files: Iterable<readonly [path: string, content: Uint8Array]>;
+  readonly manifest: object;
+  readonly main: string;
+}
+
+const jsonFile = (value: object): Uint8Array => new TextEncoder().encode(`${JSON.stringify(value, null, 2)}\n`);
+
+function starterTemplate({ schemas }: NewModOptions): Template {
+  const $schema = schemas && `../../${schemas}/scenario.schema.json`;
+  return {
+    files: [
+      ["main.ts", new TextEncoder().encode(starter)],
+      [
+        "scenarios/head-on.json",
+        jsonFile({ $schema, format: 1, extends: "head-on", expect: { hitRate: { min: 0.9 } } }),
+      ],
+    ],
+    manifest: { description: "" },
+    main: "main.ts",
+  };
+}
+
+function templateFrom(store: ModStore, name: string): Template {
+  const { id } = store.get(name);
+  const { problem, main, manifest } = store.find(id);
+  if (problem) throw new InputError(`Cannot copy ${name}: ${problem.message}`);
+  const { id: _id, name: _name, ...kept } = manifest;
+  const { isLone, files } = store.readWhole(id);
+  const loneMain = `main${main.slice(id.length)}`;
+  return {
+    files: [...files].map(([path, bytes]) => [isLone ? loneMain : path, bytes]),
+    manifest: kept,
+    main: isLone ? loneMain : main.slice(id.length + 1),
+  };
+}
+
+/** Returns the mod, which is always a folder and is not yet saved, and the path of its main file. */
+export function newMod(store: ModStore, id: string, options: NewModOptions): { mod: PackedMod; main: string } {
+  store.checkNewId(id);
+  const { from, schemas } = options;
+  const { files, manifest, main } = from === undefined ? starterTemplate(options) : templateFrom(store, from);
+  const $schema = schemas && `../${schemas}/mod.schema.json`;
+  const ownManifest = jsonFile({ $schema, api: API_VERSION, name: id, ...manifest, version: "0.1.0" });
+  return { mod: { id, isLone: false, files: new Map(files).set(MANIFEST_FILE, ownManifest) }, main };
+}

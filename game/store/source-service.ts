@@ -1,0 +1,79 @@
+/** The operations of the page's editor. A server offers them over HTTP, and an exported site runs them in a worker. */
+
+import { InputError, type PackedMod, rootOf } from "#runtime";
+import { newMod } from "./new-mod.ts";
+import { type ModStore, retryIfStale } from "./store.ts";
+import { checkEdits, conflictsOf, type FileEdit, textFilesOf, writtenFiles } from "./text-edits.ts";
+
+export interface ModText {
+  /** The mod's text files, keyed by path inside the mod. */
+  readonly files: Readonly<Record<string, string>>;
+  /** A shipped mod is never written to: saving makes a copy. */
+  readonly isShipped: boolean;
+  /** Why the page may not write to the mod, if it may not. */
+  readonly whyReadOnly?: string | undefined;
+}
+
+export interface SourceService {
+  /** Returns null if there is no such mod. */
+  read(id: string): Promise<ModText | null>;
+  /** Returns the paths of the files that have changed since their edits began. If there are any, nothing is written. */
+  write(id: string, edits: readonly FileEdit[]): Promise<string[]>;
+  /** Makes a mod from the starter, or from a copy of the mod `from`, with these edits applied. */
+  create(id: string, from: string | null, edits: readonly FileEdit[]): Promise<void>;
+  rename(id: string, newId: string): Promise<void>;
+  /** Returns a sentence for each backup that it made. */
+  remove(id: string): Promise<string[]>;
+}
+
+/** A mod that was deleted while it was being edited is made again from the edits. */
+function emptyMod(id: string, edits: readonly FileEdit[]): PackedMod {
+  const isLone = rootOf({ id, files: Object.fromEntries(edits.map(({ path }) => [path, ""])) }) === "";
+  return { id, isLone, files: new Map(edits.map(({ path }) => [path, new Uint8Array()])) };
+}
+
+async function write(store: ModStore, id: string, edits: readonly FileEdit[]): Promise<string[]> {
+  const exists = store.list().includes(id);
+  if (exists && store.isShipped(id))
+    throw new InputError(`${id} is shipped with the game. Copy it, and edit the copy.`);
+  const mod = exists ? store.get(id).read() : emptyMod(id, edits);
+  checkEdits(mod, edits);
+  const objection =
+    exists &&
+    store.whyPageCannotWrite(
+      id,
+      edits.map(({ path }) => path),
+    );
+  if (objection) throw new InputError(objection);
+  const conflicts = conflictsOf(exists ? mod : { ...mod, files: new Map() }, edits);
+  const removed = edits.flatMap(({ path, text }) => (text === null ? path : []));
+  if (conflicts.length === 0) await store.save({ ...mod, files: writtenFiles(mod, edits) }, removed);
+  return conflicts;
+}
+
+async function create(store: ModStore, id: string, from: string | null, edits: readonly FileEdit[]): Promise<void> {
+  if (store.list().includes(id)) throw new InputError(`There is a mod "${id}" already. Choose another id.`);
+  const { mod, main } = newMod(store, id, { from: from ?? undefined });
+  // A lone mod's one file becomes the main file of its copy.
+  const moved = from !== null && store.get(from).read().isLone ? edits.map((edit) => ({ ...edit, path: main })) : edits;
+  checkEdits(mod, moved);
+  const files = new Map([...mod.files, ...writtenFiles(mod, moved)]);
+  for (const { path, text } of moved) if (text === null) files.delete(path);
+  await store.save({ ...mod, files });
+}
+
+export function createSourceService(open: () => ModStore | Promise<ModStore>): SourceService {
+  return {
+    async read(id): Promise<ModText | null> {
+      const store = await open();
+      if (!store.list().includes(id)) return null;
+      const isShipped = store.isShipped(id);
+      const whyReadOnly = isShipped ? undefined : store.whyPageCannotWrite(id);
+      return { files: textFilesOf(store.readWithinLimit(id)), isShipped, whyReadOnly };
+    },
+    write: (id, edits) => retryIfStale(async () => write(await open(), id, edits)),
+    create: (id, from, edits) => retryIfStale(async () => create(await open(), id, from, edits)),
+    rename: (id, newId) => retryIfStale(async () => (await open()).rename(id, newId)),
+    remove: (id) => retryIfStale(async () => (await open()).remove([id], true)),
+  };
+}
