@@ -3,6 +3,7 @@ import { defineConfig } from "vite";
 import { devServerPlugin } from "./game/build/dev-plugin.ts";
 import { editorPlugin } from "./game/build/editor-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
+import { phaserPlugin } from "./game/build/phaser-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
 import { standardLibraryPlugin } from "./game/build/standard-library-plugin.ts";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
@@ -22,6 +23,7 @@ export default defineConfig({
     schemasPlugin(root, sandbox),
     standardLibraryPlugin(root),
     editorPlugin(root),
+    phaserPlugin(root),
     devServerPlugin(root),
   ],
   worker: {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Plugin } from "vite";
 
 /** These packages have no module id in the build: they arrive inside another package's bundle, or as raw bytes. */
-const INDIRECT = ["@jitl/quickjs-wasmfile-release-sync", "eventemitter3"];
+const INDIRECT = ["@jitl/quickjs-wasmfile-release-sync", "dompurify", "marked", "@vscode/diff"];
 const bundled = new Set(INDIRECT);
 
 /** MIT packages that are published without a licence file. The copyright lines are from their repositories. */
@@ -17,7 +17,9 @@ const COPYRIGHTS: Record<string, string> = {
 function licenceOf(root: string, name: string): string {
   const folder = join(root, "node_modules", name);
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  if (file) return readFileSync(join(folder, file), "utf8");
+  // Monaco has TypeScript and other projects inside it, and lists their licences in a second file.
+  const inner = readdirSync(folder).filter((entry) => /^ThirdPartyNotices/i.test(entry));
+  if (file) return [file, ...inner].map((entry) => readFileSync(join(folder, entry), "utf8")).join("\n");
   const copyright = COPYRIGHTS[name];
   if (!copyright) throw new Error(`${name} is bundled, but has no licence file to pass on`);
   return readFileSync(join(root, "LICENSE"), "utf8").replace(/^Copyright.*/m, copyright);

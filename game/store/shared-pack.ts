@@ -8,6 +8,7 @@ import {
   type Engine,
   InputError,
   linkMod,
+  PACK_MANIFEST,
   type Pack,
   type PackedMod,
   type PackInfo,
@@ -47,8 +48,8 @@ export async function readLinkedPack(zip: Uint8Array): Promise<Pack> {
     return await readPack(zip, "link.zip");
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const isDamage = /truncated|damaged|wrong SHA-256/.test(error.message);
-    throw new InputError(isDamage ? DAMAGED_LINK : `The link's pack cannot be used. ${describeProblem(error)}`);
+    const isWhole = error.file === PACK_MANIFEST || error.message.includes("limit");
+    throw new InputError(isWhole ? `The link's pack cannot be used. ${describeProblem(error)}` : DAMAGED_LINK);
   }
 }
 

@@ -29,7 +29,7 @@ export interface SourceService {
 /** A mod that was deleted while it was being edited is made again from the edits. */
 function emptyMod(id: string, edits: readonly FileEdit[]): PackedMod {
   const isLone = rootOf({ id, files: Object.fromEntries(edits.map(({ path }) => [path, ""])) }) === "";
-  return { id, isLone, files: new Map(edits.map(({ path }) => [path, new Uint8Array()])) };
+  return { id, isLone, files: new Map() };
 }
 
 async function write(store: ModStore, id: string, edits: readonly FileEdit[]): Promise<string[]> {
@@ -45,7 +45,7 @@ async function write(store: ModStore, id: string, edits: readonly FileEdit[]): P
       edits.map(({ path }) => path),
     );
   if (objection) throw new InputError(objection);
-  const conflicts = conflictsOf(exists ? mod : { ...mod, files: new Map() }, edits);
+  const conflicts = conflictsOf(mod, edits);
   const removed = edits.flatMap(({ path, text }) => (text === null ? path : []));
   if (conflicts.length === 0) await store.save({ ...mod, files: writtenFiles(mod, edits) }, removed);
   return conflicts;

@@ -31,7 +31,7 @@ export function checkEdits(mod: PackedMod, edits: readonly FileEdit[]): void {
   for (const { path, text } of edits) {
     if (!isTextFile(path) || path.split("/").some(isJunk))
       throw new InputError(`"${path}" is not a mod's text file. Those end in .ts, .js, .json, .md or .txt.`);
-    if (mod.isLone && (text === null || !mod.files.has(path)))
+    if (mod.isLone && (text === null || (mod.files.size > 0 && !mod.files.has(path))))
       throw new InputError(`${mod.id} is a single file. Copy the mod to give it a folder with room for more.`);
     if (text !== null && text.length > MAX_SOURCE_BYTES)
       throw new InputError(`${path} is over the limit of ${inMiB(MAX_SOURCE_BYTES)}.`);

@@ -3,8 +3,11 @@ import { setTimeout as wait } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { startCli } from "../support/cli.ts";
+import { CodeEditor } from "../support/code-editor.ts";
 import { guidance } from "../support/fly.ts";
 import { ROOT, tempFolder, writeFiles } from "../support/folders.ts";
+import { GamePage } from "../support/page.ts";
+import { serveSite } from "../support/static-host.ts";
 import { median, now, percentile, printReport } from "./report.ts";
 
 const SAVES = 60;
@@ -18,9 +21,7 @@ const version = (number) =>
     "let said = false;",
   );
 
-async function playWithRockets(rig, options) {
-  const playing = await rig.play({ "m.ts": version(0) }, options);
-  const { game, page } = playing;
+async function keepFiring(game) {
   await game.select("m");
   await game.read(({ session }) => {
     globalThis.heard = {};
@@ -29,12 +30,26 @@ async function playWithRockets(rig, options) {
     );
   });
   await game.fire(200, 0);
-  await page.mouse.down();
+  await game.page.mouse.down();
+}
+
+async function playWithRockets(rig, options) {
+  const playing = await rig.play({ "m.ts": version(0) }, options);
+  await keepFiring(playing.game);
   return playing;
 }
 
-/** Resolves with the time of the first tick under the new version. */
-async function timeSave({ game, save }, number) {
+function printTimes(title, times, browser) {
+  const rows = Object.entries(times).map(([name, ms]) => [
+    name,
+    median(ms).toFixed(1),
+    percentile(ms, 0.95).toFixed(1),
+    (median(ms) / median(times.Vite)).toFixed(2),
+  ]);
+  printReport(title, ["", "Median ms", "95th percentile ms", "Ratio to Vite"], rows, browser);
+}
+
+async function listenFor(game, number) {
   await game.read(
     (_, text) =>
       Object.assign(globalThis, {
@@ -42,10 +57,29 @@ async function timeSave({ game, save }, number) {
       }) && 0,
     `version ${number}`,
   );
+}
+
+/** Resolves with the time of the first tick under the new version. */
+async function timeSave({ game, save }, number) {
+  await listenFor(game, number);
   const start = now();
   save({ "m.ts": version(number) });
   const { at, rockets } = await game.read(() => globalThis.next);
   return { ms: at - start, rockets };
+}
+
+/** The time is counted from the key's own time stamp. */
+async function timeCtrlS({ game, code }, number) {
+  await listenFor(game, number);
+  await code.replace(`version ${number - 1}`, `version ${number}`);
+  // A person pauses between the last keystroke and Ctrl-S, and the type check runs meanwhile.
+  await wait(900);
+  await game.read(() => {
+    const note = ({ timeStamp }) => Object.assign(globalThis, { pressedAt: performance.timeOrigin + timeStamp });
+    window.addEventListener("keydown", (event) => event.code === "KeyS" && note(event), { capture: true });
+  });
+  await code.save();
+  return game.read(async () => (await globalThis.next).at - globalThis.pressedAt);
 }
 
 async function startVite(context) {
@@ -112,20 +146,39 @@ describeInBrowser("reloading", (rig) => {
       await wait(150);
     }
     const dropped = await playing.game.read(({ session }) => session.frame.droppedTicks);
-    const rows = Object.entries(times).map(([name, ms]) => [
-      name,
-      median(ms).toFixed(1),
-      percentile(ms, 0.95).toFixed(1),
-      (median(ms) / median(times.Vite)).toFixed(2),
-    ]);
-    printReport(
+    printTimes(
       `${SAVES} saves with ${ROCKETS} or more rockets, ${title}; ${dropped} ticks dropped`,
-      ["", "Median ms", "95th percentile ms", "Ratio to Vite"],
-      rows,
+      times,
       rig.browser,
     );
     expect(playing.game.errors).toEqual([]);
   });
+
+  test.each(["play", "an exported site"])(
+    "from Ctrl-S in the page to the first tick under new code, under %s",
+    async (where) => {
+      let game;
+      if (where === "play") ({ game } = await playWithRockets(rig));
+      else {
+        const { url } = await serveSite();
+        game = await GamePage.open(await rig.newContext(), `${url}?seed=15&mode=practice`);
+        await game.drop(join(tempFolder({ "m.ts": version(0) }), "m.ts"));
+        await game.page.getByRole("button", { name: "Install", exact: true }).click();
+        await keepFiring(game);
+      }
+      const code = await CodeEditor.open(game);
+      const timeVite = await startVite(game.page.context());
+      const times = { Rocketthink: [], Vite: [] };
+      for (let number = 1; number <= 30; number++) {
+        times.Rocketthink.push(await timeCtrlS({ game, code }, number));
+        await wait(300);
+        times.Vite.push(await timeVite(number));
+      }
+      const rockets = await game.read(({ session }) => session.frame.rockets.length / 8);
+      printTimes(`30 saves from the editor under ${where}, with ${rockets} rockets`, times, rig.browser);
+      expect(game.errors).toEqual([]);
+    },
+  );
 
   test("1,000 reloads in one tab, a tenth of them broken", async () => {
     const playing = await playWithRockets(rig);

@@ -1,14 +1,13 @@
-import { once } from "node:events";
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
 import { cli } from "../support/cli.ts";
 import { guidance } from "../support/fly.ts";
 import { ROOT, tempFolder } from "../support/folders.ts";
 import { GamePage } from "../support/page.ts";
 import { hunterAndLibrary } from "../support/sample-mods.ts";
+import { serveFolder } from "../support/static-host.ts";
 import { zipOf } from "../support/zips.ts";
 
 const SAMPLE = join(ROOT, "tests/samples/pack-1.zip");
@@ -21,20 +20,6 @@ async function expectToFire(game, id, said) {
   await game.until(({ selection }, wanted) => selection.selected?.id === wanted, id);
   await game.fire(200, 0);
   await expect.poll(() => game.logs()).toContain(said);
-}
-
-/** Serves a folder as a plain static host would, and returns its URL. */
-async function serveFolder(folder) {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-  const host = createServer((request, response) => {
-    const file = join(folder, new URL(request.url, "http://host").pathname.replace(/\/$/, "/index.html"));
-    if (existsSync(file))
-      response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
-    else response.writeHead(404).end("<h1>nginx</h1>");
-  }).listen(0, "127.0.0.1");
-  await once(host, "listening");
-  onTestFinished(() => host.close().closeAllConnections());
-  return `http://127.0.0.1:${host.address().port}`;
 }
 
 describeInBrowser("packs in the game", (rig) => {

@@ -6,6 +6,9 @@ import { delimiter, join } from "node:path";
 import { WebSocket } from "ws";
 import { tempFolder } from "../support/folders.ts";
 
+/** WebDriver's codes for the keys that are not characters. */
+const KEYS = { F4: "\uE034", Tab: "\uE004", ControlOrMeta: process.platform === "darwin" ? "\uE03D" : "\uE009" };
+
 function findFirefox() {
   const { ROCKETTHINK_FIREFOX, PATH = "", PROGRAMFILES = "" } = process.env;
   const usual = [
@@ -60,7 +63,17 @@ export async function launchFirefox() {
   return {
     async newPage() {
       const { context } = await send("browsingContext.create", { type: "tab" });
+      const perform = (actions) =>
+        send("input.performActions", { context, actions: [{ type: "key", id: "keyboard", actions }] });
+      const strokeOf = (keys) => [
+        ...keys.map((value) => ({ type: "keyDown", value })),
+        ...keys.toReversed().map((value) => ({ type: "keyUp", value })),
+      ];
       return {
+        keyboard: {
+          press: (chord) => perform(strokeOf(chord.split("+").map((key) => KEYS[key] ?? key))),
+          insertText: (text) => perform([...text].flatMap((character) => strokeOf([character]))),
+        },
         goto: (url) => send("browsingContext.navigate", { context, url, wait: "complete" }),
         async evaluate(code, argument) {
           const call = typeof code === "string" ? code : `(${code})(${JSON.stringify(argument)})`;

@@ -65,7 +65,7 @@ export default async function install(source: string, options: Options): Promise
   if (sha256 !== undefined && digest(bytes) !== sha256.toLowerCase())
     throw new InputError(
       `Its SHA-256 hash is ${digest(bytes)}, which is not the one given. Nothing was installed.`,
-      inFile(source),
+      inFile(hasPackLink(source) ? name : source),
     );
   const open = (): DiskStore => new DiskStore(options, true);
   let preview: InstallPreview | undefined;

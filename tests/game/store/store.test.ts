@@ -3,41 +3,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DiskStore } from "../../../game/server/disk-store.ts";
 import { migrateRecord } from "../../../game/store/browser-format.ts";
 import { BrowserStore } from "../../../game/store/browser-store.ts";
 import { StaleStoreError } from "../../../game/store/store.ts";
 import { digestsOf } from "../../../runtime/packs/format.ts";
 import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
 import { engine, guidance, shipped } from "../../support/fly.ts";
-import { ROOT, tempFolder } from "../../support/folders.ts";
-
-const packed = (id, files) => ({
-  id,
-  isLone: false,
-  files: new Map(Object.entries(files).map(([path, text]) => [path, new TextEncoder().encode(text)])),
-});
-const modOf = (id, main = guidance(""), manifest = {}) =>
-  packed(id, { "mod.json": JSON.stringify({ api: 1, version: "1.0.0", ...manifest }), "main.ts": main });
-const packOf = (name, ...mods) => ({ name, version: "", author: "", description: "", mods });
-const library = (version) => modOf("aiming", "export const gain = 1;", { version });
-const hunter = modOf("hunter", guidance("", 'import "aiming";'), { dependencies: { aiming: "^1.0.0" } });
-
-function onDisk() {
-  const mods = join(tempFolder(), "mods");
-  return async () => new DiskStore({ mods }, true);
-}
-
-function inBrowser(stored) {
-  const site = packOf("site", packed("quake3", shipped.quake3.source.files));
-  const slot = {
-    read: async () => structuredClone(stored),
-    update: async (change) => {
-      stored = structuredClone(change(await slot.read()));
-    },
-  };
-  return async () => new BrowserStore(site, slot, await migrateRecord(await slot.read()));
-}
+import { ROOT } from "../../support/folders.ts";
+import { hunter, inBrowser, library, modOf, onDisk, packed, packOf } from "../../support/stores.ts";
 
 describe.each([
   ["on disk", onDisk],
