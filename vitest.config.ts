@@ -5,7 +5,13 @@ export default defineConfig(({ mode }) => ({
   plugins: [sandboxPlugin(import.meta.dirname)],
   test: {
     include: [mode === "bench" ? "tests/bench/*.bench.ts" : "tests/**/*.test.ts"],
-    tags: [{ name: "long", description: "Browser, Firefox and soak tests, which `npm run test:long` runs" }],
+    tags: [
+      {
+        name: "long",
+        description: "Browser, Firefox and soak tests, which `npm run test:long` runs",
+        timeout: 300_000,
+      },
+    ],
     globalSetup: "tests/browser/find-browser.ts",
     // Generous, because they only catch hangs: no test asserts how long anything takes.
     testTimeout: mode === "bench" ? 1_800_000 : 120_000,

@@ -82,6 +82,14 @@ function diskMods(folder: string): Map<string, DiskMod> {
   return new Map([...listMods(folder, SHIPPED_FOLDERS)].map(([id, listing]) => [id, stored(listing)]));
 }
 
+let listedShipped: Map<string, DiskMod> | undefined;
+
+/** The package's own mods are listed once, since a store is opened for each save from the page. */
+function shippedMods(): Map<string, DiskMod> {
+  listedShipped ??= diskMods(SHIPPED_MODS);
+  return listedShipped;
+}
+
 /** In a checkout, a pack can displace a shipped mod. The first backup of that name is then the shipped mod. */
 function displacedMods(folder: string, own: ReadonlyMap<string, DiskMod>): Map<string, DiskMod> {
   const backups = join(folder, SUPPORT_FOLDER, "backups");
@@ -122,7 +130,7 @@ export class DiskStore extends ModStore<DiskMod> {
     this.isCheckout = exists && realpathSync(this.path) === realpathSync(SHIPPED_MODS);
     this.folders = this.isCheckout ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
     this.own = diskMods(this.ownFolder);
-    this.shipped = this.isCheckout ? displacedMods(SHIPPED_MODS, this.own) : diskMods(SHIPPED_MODS);
+    this.shipped = this.isCheckout ? displacedMods(SHIPPED_MODS, this.own) : shippedMods();
   }
 
   watch(onChange: (changes: ModChange[]) => void, options: WatchOptions): ModWatcher {

@@ -20,16 +20,17 @@ export function addSourceRoutes(
   checkRights?: (request: IncomingMessage) => void,
 ): void {
   const sources = createSourceService(() => new DiskStore(options, true));
-  const add = <Schema extends v.GenericSchema>(
+  const add = <Schema extends v.GenericSchema<unknown, { id: string; newId?: string }>>(
     name: keyof typeof SOURCE_ROUTES,
     schema: Schema,
     call: (body: v.InferOutput<Schema>) => Promise<unknown>,
   ): void => {
     routes.set(`POST ${SOURCE_ROUTES[name]}`, async (request) => {
       checkRights?.(request);
-      const result = await call(await jsonOf(request, schema));
+      const body = await jsonOf(request, schema);
+      const result = await call(body);
       // The change is known to be whole, so it need not wait for the files to settle.
-      if (name !== "read") watcher.flush();
+      if (name !== "read") for (const id of [body.newId ?? [], body.id].flat()) watcher.flush(id);
       return JSON.stringify(result ?? null);
     });
   };

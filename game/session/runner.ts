@@ -181,7 +181,7 @@ export class SessionRunner {
   changeMods(changes: readonly ModChange[]): void {
     const ids = changes.map((change) => (change.type === "changed" ? change.mod.source.id : change.id));
     this.temporary = this.temporary.filter(({ source }) => !ids.includes(source.id));
-    this.applyChanges(changes, true);
+    this.applyChanges(changes, this.registry.mods.length > 0);
   }
 
   /** The code of a mod in a hosted match. */

@@ -12,6 +12,17 @@ export type ModSetting =
   | Extract<MatchInput, { type: "params" | "drawing" | "ceasefire" }>
   | { readonly type: "liftQuarantine"; readonly id: string };
 
+export function changesBetween(before: readonly CompiledMod[], after: readonly CompiledMod[]): ModChange[] {
+  const hashes = new Map(before.map(({ source, hash }) => [source.id, hash]));
+  const ids = new Set(after.map(({ source }) => source.id));
+  return [
+    ...[...hashes.keys()].filter((id) => !ids.has(id)).map((id): ModChange => ({ type: "removed", id })),
+    ...after
+      .filter(({ source, hash }) => hashes.get(source.id) !== hash)
+      .map((mod): ModChange => ({ type: "changed", mod })),
+  ];
+}
+
 export class ModRegistry {
   /** Called when a running mod's code or params change. */
   onChanged: ((entrant: Entrant) => void) | undefined;
@@ -67,13 +78,7 @@ export class ModRegistry {
 
   /** Returns the changes that would turn the registry's mods into `mods`. */
   changesTo(mods: readonly CompiledMod[]): ModChange[] {
-    const ids = new Set(mods.map(({ source }) => source.id));
-    return [
-      ...[...this.latest.keys()].filter((id) => !ids.has(id)).map((id): ModChange => ({ type: "removed", id })),
-      ...mods
-        .filter(({ source, hash }) => this.latest.get(source.id)?.hash !== hash)
-        .map((mod): ModChange => ({ type: "changed", mod })),
-    ];
+    return changesBetween(this.mods, mods);
   }
 
   private entrant(id: string): Entrant | undefined {

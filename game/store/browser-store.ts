@@ -23,16 +23,18 @@ export interface StorageSlot {
   update(change: (stored: unknown) => BrowserRecord): Promise<void>;
 }
 
-type Compile = (source: ModSource) => CompiledMod;
+type Compile = (mod: PackedMod) => CompiledMod;
+
+const compilePacked: Compile = (mod) => compileMod(sourceOfPacked(mod));
 
 function storedMods(mods: readonly BrowserMod[], compile: Compile): Map<string, StoredMod> {
-  const stored = ({ receipt, shadows: _, ...mod }: BrowserMod): StoredMod => ({
+  const stored = (mod: BrowserMod): StoredMod => ({
     id: mod.id,
     name: mod.id,
     size: [...mod.files.values()].reduce((sum, { length }) => sum + length, 0),
-    read: () => mod,
-    compile: () => compile(sourceOfPacked(mod)),
-    receipt: () => receipt,
+    read: () => ({ id: mod.id, isLone: mod.isLone, files: mod.files }),
+    compile: () => compile(mod),
+    receipt: () => mod.receipt,
     hasExtras: () => false,
   });
   return new Map(mods.map((mod) => [mod.id, stored(mod)]));
@@ -48,10 +50,10 @@ const digestOf = (mod: PackedMod | undefined): string =>
 function isSuperseded(copy: BrowserMod, published: PackedMod | undefined): boolean {
   if (!published || !copy.receipt || isEdited(copy, copy.receipt)) return false;
   if (copy.shadows) return copy.shadows !== digestOf(published);
-  const latest = compileMod(sourceOfPacked(published));
+  const latest = compilePacked(published);
   // A newer game may ship a mod with the id of one that the visitor has. That is another mod, and not an update.
   if (looksShipped(copy.id, latest.manifest.name)) return false;
-  return copy.shadows !== undefined || isNewer(latest, compileMod(sourceOfPacked(copy)));
+  return copy.shadows !== undefined || isNewer(latest, compilePacked(copy));
 }
 
 const signatureOfAll = ({ mods }: BrowserRecord): string => mods.map((mod) => `${mod.id} ${digestOf(mod)}`).join();
@@ -70,16 +72,16 @@ export class BrowserStore extends ModStore {
     site: Pack,
     private readonly slot: StorageSlot,
     private readonly record: BrowserRecord,
-    private readonly compileWith: Compile = compileMod,
+    compile = compilePacked,
   ) {
     super();
-    this.shipped = storedMods(site.mods, compileWith);
+    this.shipped = storedMods(site.mods, compile);
     this.superseded = record.mods
       .filter((mod) => isSuperseded(mod, this.shipped.get(mod.id)?.read()))
       .map(({ id }) => id);
     this.own = storedMods(
       record.mods.filter(({ id }) => !this.superseded.includes(id)),
-      compileWith,
+      compile,
     );
   }
 
@@ -104,7 +106,7 @@ export class BrowserStore extends ModStore {
   }
 
   protected compileSource(source: ModSource): CompiledMod {
-    return this.compileWith(source);
+    return compileMod(source);
   }
 
   protected async commit(changes: readonly StoreChange[]): Promise<string[]> {

@@ -113,11 +113,12 @@ function listEntry(folder: string, name: string): ModListing | undefined {
 /**
  * Returns the listings, keyed by mod id. A folder that does not exist has no mods.
  * @param replaceable The locations of the mods that give way to another with their id, where two would be a mistake.
+ * @param only Leaves out the names that cannot be this id's.
  */
-export function listMods(folder: string, replaceable: readonly string[] = []): Map<string, ModListing> {
+export function listMods(folder: string, replaceable: readonly string[] = [], only = ""): Map<string, ModListing> {
   const listings = new Map<string, ModListing>();
   for (const name of namesIn(folder)) {
-    const entry = listEntry(folder, name);
+    const entry = name.normalize("NFC").startsWith(only) && listEntry(folder, name);
     if (!entry) continue;
     const duplicate = listings.get(entry.id);
     if (duplicate && replaceable.includes(entry.location)) continue;
@@ -185,6 +186,10 @@ export function readMod(listing: ModListing): CompiledMod {
 }
 
 /** A mod in a later folder overrides a mod with the same id in an earlier folder. */
-export function listModsIn(folders: readonly string[], replaceable?: readonly string[]): Map<string, ModListing> {
-  return new Map(folders.flatMap((folder) => [...listMods(folder, replaceable)]));
+export function listModsIn(
+  folders: readonly string[],
+  replaceable?: readonly string[],
+  only?: string,
+): Map<string, ModListing> {
+  return new Map(folders.flatMap((folder) => [...listMods(folder, replaceable, only)]));
 }

@@ -104,10 +104,13 @@ export class ModWatcher {
     await this.watcher?.close();
   }
 
-  /** Reports the changes at once, for a caller who has made them and so knows that they are complete. */
-  flush(): void {
-    clearTimeout(this.debounceTimer);
-    this.scan(false);
+  /** Reports a change to one mod at once, for a caller who has made it and so knows that it is complete. */
+  flush(id: string): void {
+    const listing = listModsIn(this.folders, this.replaceable, id).get(id);
+    if (this.stamp(listing) === this.stamp(this.known.get(id)?.listing)) return;
+    // Any other pending change is found again by the scan that is already due.
+    this.pending = new Map([[id, { next: listing && { listing, mod: readMod(listing) }, since: 0 }]]);
+    this.onChange(this.applyPending());
   }
 
   private listen(): void {
@@ -131,7 +134,7 @@ export class ModWatcher {
   }
 
   /** Reports the changes only once all of them are stable, so that a `git checkout` is applied as one batch. */
-  private scan(isDebounced = true): void {
+  private scan(): void {
     this.debounceTimer = undefined;
     const now = performance.now();
     if (this.onZips) this.checkZips(now, this.onZips);
@@ -150,7 +153,7 @@ export class ModWatcher {
       this.pending.set(id, { next, since });
       wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : DEBOUNCE_MS) - now);
     }
-    if (wait > 0 && isDebounced) {
+    if (wait > 0) {
       this.scheduleScan(Math.ceil(now + wait - performance.now()));
       return;
     }

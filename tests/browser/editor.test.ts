@@ -102,7 +102,7 @@ describeInBrowser("the editor under play", (rig) => {
     for (const [file, old, text, error] of [
       ["mod.json", '"Rocketthink"', "7", "7"],
       ["scenarios/post.json", "expect", "expcet", '"expcet"'],
-      ["maps/field.json", "4000", '"wide"', '"wide"'],
+      ["maps/field.json", "4000", "true", "true"],
     ]) {
       await code.press(file);
       await code.showing(`hunter/${file}`);

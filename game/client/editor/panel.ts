@@ -67,7 +67,7 @@ export class EditorPanel {
     const refresh = (): unknown => code.isOpen && !document.hidden && workspace.refresh();
     session.on("catalogue", refresh);
     session.on("roster", refresh);
-    setInterval(refresh, POLL_MS);
+    if (!this.mode.siteAddress) setInterval(refresh, POLL_MS);
     const onKeyDown = (event: KeyboardEvent): void => {
       const isS = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
       if (!code.isOpen || !isS || !(event.ctrlKey || event.metaKey) || event.altKey) return;

@@ -47,7 +47,12 @@ export class Site {
 
   readonly sources: SourceService = {
     read: (id) => this.worker.run((api) => api.read(id)),
-    write: (id, edits) => this.change((api) => api.write(id, edits)),
+    write: async (id, edits) => {
+      const { result, loaded } = await this.worker.run((api) => api.writeAndLoad(id, edits));
+      this.takeIn(loaded);
+      this.changes.postMessage(null);
+      return result;
+    },
     create: (id, from, edits) => this.change((api) => api.create(id, from, edits)),
     rename: (id, newId) => this.change((api) => api.rename(id, newId)),
     remove: (id) => this.change((api) => api.remove(id)),
@@ -68,12 +73,16 @@ export class Site {
   /** Gives the session the site's mods and the visitor's. An installed mod overrides a site mod with the same id. */
   async load(): Promise<SiteMods> {
     const loaded = await this.worker.run((api) => api.load());
-    void session.runner.setMods(loaded.mods);
+    this.takeIn(loaded);
+    return loaded;
+  }
+
+  private takeIn(loaded: SiteMods): void {
+    void session.runner.changeMods(loaded.changes);
     this.installed = loaded.installed;
     if (loaded.hasUnstored && !this.hasUnstored) notice.show("kept", NOT_STORED);
     this.hasUnstored = loaded.hasUnstored;
     storage.setProblem(loaded.hasUnstored || loaded.isDenied ? NOT_STORED : undefined);
-    return loaded;
   }
 
   /** Asks first if the visitor wrote or edited the mod. */

@@ -1,7 +1,18 @@
 /** Opens shared links, and runs an exported site's mod store. */
 
-import { type CompiledMod, compileMod, linkAll, loadEngine, type ModSource, type Pack, readPack } from "#runtime";
+import {
+  type CompiledMod,
+  compileMod,
+  linkAll,
+  loadEngine,
+  type ModChange,
+  type Pack,
+  type PackedMod,
+  readPack,
+  sourceOfPacked,
+} from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
+import { changesBetween } from "../../sim/mod-registry.ts";
 import { type BrowserRecord, EMPTY_RECORD, migrateRecord } from "../../store/browser-format.ts";
 import { BrowserStore } from "../../store/browser-store.ts";
 import { type ServedScenario, scenariosOf } from "../../store/mod-scenarios.ts";
@@ -9,10 +20,12 @@ import { createPackService, type PackService } from "../../store/pack-service.ts
 import { openSharedPack, type SharedPack } from "../../store/shared-pack.ts";
 import { createSourceService, type SourceService } from "../../store/source-service.ts";
 import { NeedsForceError, retryIfStale } from "../../store/store.ts";
+import type { FileEdit } from "../../store/text-edits.ts";
 import { IndexedDbSlot } from "./indexed-db-slot.ts";
 
 export interface SiteMods {
-  readonly mods: CompiledMod[];
+  /** What has changed since this worker last said. The first time, that is every mod. */
+  readonly changes: readonly ModChange[];
   /** The id of the mod that the site was made for. */
   readonly featured: string | undefined;
   /** The ids of the mods that the visitor has installed, and of those among them that the site has since updated. */
@@ -31,19 +44,24 @@ export interface PackWorker extends PackService, SourceService {
   /** Must be called before any method but `openShared`. */
   openSite(siteZip: Uint8Array, storageKey: string): Promise<void>;
   load(): Promise<SiteMods>;
+  /** A save is `write` and then `load`, with no trip to the page between them. */
+  writeAndLoad(id: string, edits: readonly FileEdit[]): Promise<{ result: string[]; loaded: SiteMods }>;
   ownScenarios(): Promise<ServedScenario[]>;
   /** Returns false, with nothing removed, if the visitor wrote or edited the mod. */
   uninstall(id: string): Promise<boolean>;
 }
 
 /** Returns a compiler that remembers the last version of each mod, so that a save compiles only what it changed. */
-function createCachedCompiler(): (source: ModSource) => CompiledMod {
-  const cache = new Map<string, { key: string; mod: CompiledMod }>();
-  return (source) => {
-    const [key, cached] = [JSON.stringify(source.files), cache.get(source.id)];
-    const mod = cached?.key === key ? cached.mod : compileMod(source);
-    cache.set(source.id, { key, mod });
-    return mod;
+function createCachedCompiler(): (mod: PackedMod) => CompiledMod {
+  const cache = new Map<string, { packed: PackedMod; key: string; compiled: CompiledMod }>();
+  return (packed) => {
+    const cached = cache.get(packed.id);
+    if (cached?.packed === packed) return cached.compiled;
+    const source = sourceOfPacked(packed);
+    const key = JSON.stringify(source.files);
+    const compiled = cached?.key === key ? cached.compiled : compileMod(source);
+    cache.set(packed.id, { packed, key, compiled });
+    return compiled;
   };
 }
 
@@ -53,7 +71,8 @@ export function createPackWorker(): PackWorker {
   const compile = createCachedCompiler();
   const readRecord = async (): Promise<BrowserRecord> => migrateRecord(await slot.read());
   const openStore = async (): Promise<BrowserStore> => new BrowserStore(site, slot, await readRecord(), compile);
-  return {
+  let announced: readonly CompiledMod[] = [];
+  const worker: PackWorker = {
     ...createPackService(openStore),
     ...createSourceService(openStore),
     openShared: async (zip, present) => openSharedPack(await loadEngine(), zip, present),
@@ -69,10 +88,12 @@ export function createPackWorker(): PackWorker {
       });
       const store = new BrowserStore(site, slot, record, compile);
       const mods = [...linkAll(store.unlinked()).values()];
+      const changes = changesBetween(announced, mods);
+      announced = mods;
       const installed = record.mods.map(({ id }) => id);
       const { isDenied, hasUnstored } = slot;
       return {
-        mods,
+        changes,
         featured: site.mods[0]?.id,
         installed,
         superseded: store.superseded,
@@ -82,6 +103,7 @@ export function createPackWorker(): PackWorker {
         hasUnstored,
       };
     },
+    writeAndLoad: async (id, edits) => ({ result: await worker.write(id, edits), loaded: await worker.load() }),
     async ownScenarios(): Promise<ServedScenario[]> {
       const store = await openStore();
       return store.list().flatMap((id) => (store.isShipped(id) ? [] : scenariosOf(store.get(id).read())));
@@ -96,4 +118,5 @@ export function createPackWorker(): PackWorker {
       }
     },
   };
+  return worker;
 }
