@@ -149,7 +149,7 @@ command("pack <mods...>", "put mods, and all that they need, in one zip")
   .option("--description <text>", "default: the first mod's")
   .action(lazily(() => import("./commands/pack.ts")));
 
-command("install <file-or-url>", "install all of a pack, or none of it")
+command("install <file-or-url>", "install all of a pack or a shared link, or none of it")
   .option("--force", "replace mods that you wrote or edited, and keep a copy")
   .option("--sha256 <hash>", "refuse a zip that has any other hash")
   .option("--timeout <seconds>", "for a download (default: 60)")

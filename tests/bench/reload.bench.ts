@@ -12,6 +12,8 @@ import { median, now, percentile, printReport } from "./report.ts";
 
 const SAVES = 60;
 const ROCKETS = 50;
+/** Long enough for the type check, the re-fly and the terminal's log that follow an edit or a save. */
+const PAUSE_MS = 1500;
 
 /** A mod whose rockets circle for their whole life. The first `reloaded` hook to run logs the version's number. */
 const version = (number) =>
@@ -72,8 +74,8 @@ async function timeSave({ game, save }, number) {
 async function timeCtrlS({ game, code }, number) {
   await listenFor(game, number);
   await code.replace(`version ${number - 1}`, `version ${number}`);
-  // A person pauses between the last keystroke and Ctrl-S, and the type check runs meanwhile.
-  await wait(900);
+  // A person pauses between the last keystroke and Ctrl-S, while the type check runs.
+  await wait(PAUSE_MS);
   await game.read(() => {
     const note = ({ timeStamp }) => Object.assign(globalThis, { pressedAt: performance.timeOrigin + timeStamp });
     window.addEventListener("keydown", (event) => event.code === "KeyS" && note(event), { capture: true });
@@ -171,7 +173,7 @@ describeInBrowser("reloading", (rig) => {
       const times = { Rocketthink: [], Vite: [] };
       for (let number = 1; number <= 30; number++) {
         times.Rocketthink.push(await timeCtrlS({ game, code }, number));
-        await wait(300);
+        await wait(PAUSE_MS);
         times.Vite.push(await timeVite(number));
       }
       const rockets = await game.read(({ session }) => session.frame.rockets.length / 8);

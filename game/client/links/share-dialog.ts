@@ -63,7 +63,8 @@ function showLink(sharer: Sharer, name: string, zip: Uint8Array<ArrayBuffer>): P
   const link = linkTo(address || PLAY_ADDRESS, zip);
   const fits = link.length <= MAX_SHARED_LINK_LENGTH;
   const field = element("input", { value: link, readOnly: true, ariaLabel: "Link", autofocus: true });
-  field.onfocus = (): void => field.select();
+  // Selecting backwards keeps the address in view, and not the end of the pack.
+  field.onfocus = (): void => field.setSelectionRange(0, link.length, "backward");
   const status = element("p", { role: "status" });
   const copy = async (): Promise<void> => {
     try {
