@@ -65,6 +65,7 @@ serverCommand("host", "open a match to the local network, and print a link for f
 
 command("new <id>", "make a mod that flies at once")
   .option("--from <mod>", "start from a copy of this mod")
+  .option("--challenge <name>", "start from this challenge's starter")
   .action(lazily(() => import("./commands/new.ts")));
 
 command("add <mod> <packages...>", "bundle npm packages into a mod: by name, or from a folder or a tarball").action(
@@ -107,6 +108,12 @@ command("compare <mods...>", "fly mods through the same seeded trials; write mod
   .option("--json", "print JSON")
   .option("--html <file>", "write a report with paths and hit envelopes")
   .action(lazily(() => import("./commands/compare.ts")));
+
+command("challenge [names...]", "list the challenges, show a brief, or award a mod its medals")
+  .option("--mod <id>", "the mod to score (default challenges: the whole ladder)")
+  .option("--hints <n>", "show this many hints with a brief")
+  .option("--json", "print JSON")
+  .action(lazily(() => import("./commands/challenge.ts")));
 
 command("fight <mods...>", "play every pair in real matches; each is a mod, a mod:preset, or a pack's zip")
   .option("--rounds <n>", "seeds for each pair, each played from both sides (default: 48, or fewer for a league)")

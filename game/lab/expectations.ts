@@ -1,14 +1,20 @@
 /** Judges trials against what a scenario expects. */
 import type { Scenario } from "./scenario.ts";
+import { type Bounds, FIGURE_NAMES } from "./scenario-schema.ts";
 import { summarise, type Trial } from "./trials.ts";
 
-const BOUNDED = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
 const DEFAULT_TRIALS = 20;
 
 /** Returns how many trials to fly. A scenario with no ranges, bots, noise or flares needs only one trial. */
 export function trialsFor({ trials, players, shots, rules }: Scenario): number {
   const hasChance = rules.positionNoise + rules.rangeNoise + rules.velocityNoise + rules.flareLifetime > 0;
   return trials ?? (hasChance || /"min":|"type":"bot"/.test(JSON.stringify([players, shots])) ? DEFAULT_TRIALS : 1);
+}
+
+/** A figure that could not be measured is within no bound. */
+export function isWithin(value: number | null, { min, max }: Bounds["damage"] = {}): boolean {
+  if (min === undefined && max === undefined) return true;
+  return value !== null && value >= (min ?? value) && value <= (max ?? value);
 }
 
 /** Returns a sentence for each expectation that is not met. A fault always fails. */
@@ -18,15 +24,13 @@ export function unmetExpectations({ expect }: Scenario, trials: readonly Trial[]
   const faulty = trials.find(({ fault }) => fault);
   if (faulty) unmet.push(`With seed ${faulty.seed}: ${faulty.fault}`);
   if (summary.shots === 0) unmet.push('No shot was flown by this mod. Leave out a shot\'s "mod" to have it tested.');
-  for (const name of BOUNDED) {
+  for (const name of FIGURE_NAMES) {
     const { min, max } = expect[name] ?? {};
     const value = summary[name];
     const actual = value === null ? "could not be measured" : `is ${Number(value.toPrecision(4))}`;
     const hint = name === "hitRate" && (min ?? 0) > 1 ? " It is a fraction from 0 to 1, not a percentage." : "";
-    if (min !== undefined && !(value !== null && value >= min))
-      unmet.push(`${name} ${actual}, and should be at least ${min}.${hint}`);
-    if (max !== undefined && !(value !== null && value <= max))
-      unmet.push(`${name} ${actual}, and should be at most ${max}.`);
+    if (!isWithin(value, { min })) unmet.push(`${name} ${actual}, and should be at least ${min}.${hint}`);
+    if (!isWithin(value, { max })) unmet.push(`${name} ${actual}, and should be at most ${max}.`);
   }
   for (const name of ["end", "victim"] as const) {
     const wrong = trials.flatMap(({ seed, shots }) =>

@@ -15,6 +15,7 @@ import {
   numberFrom,
   oneOf,
   paramValueSchema,
+  recordFrom,
   recordOf,
   shouldBe,
   spellingOf,
@@ -30,6 +31,8 @@ export const SCENARIO_FORMAT = 1;
 
 export const MAX_SHOTS = 100_000;
 export const MAX_TRIALS = 100_000;
+/** A challenge is scored on every save. */
+export const MAX_CHALLENGE_TRIALS = 400;
 const MAX_WAYPOINTS = 1000;
 const MAX_SPEED = 100_000;
 
@@ -159,13 +162,37 @@ const shotSchema = fields({
 
 const bound = v.optional(fields({ min: v.optional(anyNumber), max: v.optional(anyNumber) }));
 
+export const FIGURE_NAMES = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
+export type FigureName = (typeof FIGURE_NAMES)[number];
+
+const boundsSchema = fields(recordFrom(FIGURE_NAMES, () => bound));
+export type Bounds = v.InferOutput<typeof boundsSchema>;
+
+export const MEDALS = ["bronze", "silver", "gold"] as const;
+export type Medal = (typeof MEDALS)[number];
+
+const textUpTo = (length: number): v.GenericSchema<string> =>
+  v.pipe(text, v.maxLength(length, `is over the limit of ${length} characters.`));
+
+/** JSON has no text of several lines, so a list of lines stands for one. */
+const linesSchema = alsoWritten(
+  listOf(textUpTo(200), 200),
+  (input) => typeof input === "string",
+  textUpTo(40_000),
+  (all) => all.split("\n"),
+);
+
+const challengeSchema = fields({
+  title: textUpTo(80),
+  brief: about("What to do, in a few lines.", textUpTo(1000)),
+  hints: v.optional(about("Shown one at a time.", listOf(textUpTo(1000), 10)), []),
+  starter: v.optional(about("The main.ts that a player starts from, as a list of lines.", linesSchema)),
+  medals: about("Each needs its own targets and those below it.", fields(recordFrom(MEDALS, () => boundsSchema))),
+  best: v.optional(about("The figure of a personal best.", oneOf(FIGURE_NAMES)), "damage"),
+});
+
 const expectSchema = fields({
-  hitRate: bound,
-  missDistance: bound,
-  timeToHit: bound,
-  damage: bound,
-  effort: bound,
-  opsPerTick: bound,
+  ...boundsSchema.entries,
   end: v.optional(about("How every shot must end.", oneOf([...END_REASONS, "flying"]))),
   victim: v.optional(about("Who every shot must hurt most, or null for nobody.", v.nullable(text))),
 });
@@ -186,6 +213,7 @@ export const scenarioSchema = fields({
   shots: v.optional(listOf(shotSchema, MAX_SHOTS), []),
   goal: v.optional(about("What the shots under test are meant to hit.", oneOf(["player", "rocket"])), "player"),
   mark: v.optional(about("A player's name. Only a hit on them counts.", text)),
-  trials: v.optional(about("How many seeds `rocketthink test` flies.", integerFrom(1, MAX_TRIALS))),
+  trials: v.optional(about("How many seeds a test or a challenge flies.", integerFrom(1, MAX_TRIALS))),
   expect: v.optional(about("What `rocketthink test` requires.", expectSchema), {}),
+  challenge: v.optional(about("Makes the scenario a challenge, with a brief and medals.", challengeSchema)),
 });

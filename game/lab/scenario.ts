@@ -5,7 +5,7 @@ import { FieldError, isRecord, parseFields, parseJsonFile, spellingOf, suggest }
 import { type GameMap, MAPS } from "../sim/map.ts";
 import { RULESETS, type Rules, type RulesetName, toTicks } from "../sim/rules.ts";
 import { BUILT_IN_SCENARIOS, EXTRA_SCENARIOS } from "./built-in.ts";
-import { MAX_SHOTS, scenarioSchema, type Varying } from "./scenario-schema.ts";
+import { MAX_CHALLENGE_TRIALS, MAX_SHOTS, MEDALS, scenarioSchema, type Varying } from "./scenario-schema.ts";
 
 export interface Scenario extends Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends" | "rules"> {
   /** Every rule: the ruleset's, overlaid by `ownRules`. */
@@ -77,6 +77,21 @@ function checkConsistency({ rules, players, shots, duration, expect, mark }: Sce
   }
 }
 
+function checkChallenge({ challenge, trials = 0, shots }: Scenario): void {
+  if (!challenge) return;
+  if (trials > MAX_CHALLENGE_TRIALS)
+    throw new FieldError(["trials"], `is ${trials}, and a challenge's limit is ${MAX_CHALLENGE_TRIALS}.`);
+  if (shots.every(({ mod }) => mod !== undefined))
+    throw new FieldError(["shots"], 'needs a shot with no "mod", for the player\'s mod to fly.');
+  for (const medal of MEDALS) {
+    const bounds = challenge.medals[medal];
+    if (!Object.values(bounds).some((bound) => (bound?.min ?? bound?.max) !== undefined))
+      throw new FieldError(["challenge", "medals", medal], 'needs a target, such as { "damage": { "min": 90 } }.');
+    if ((bounds.hitRate?.min ?? 0) > 1)
+      throw new FieldError(["challenge", "medals", medal, "hitRate"], "is a fraction from 0 to 1, not a percentage.");
+  }
+}
+
 export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
   if (isRecord(json) && typeof json.rules === "string")
     throw new FieldError(
@@ -93,6 +108,7 @@ export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
     bounds: written.bounds ?? map?.bounds ?? null,
   };
   checkConsistency(scenario);
+  checkChallenge(scenario);
   return scenario;
 }
 

@@ -4,7 +4,10 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { FieldError, InputError, inFile, type ModListing, scenarioNameOf, spellingOf, suggest } from "#runtime";
 import { BUILT_IN_SCENARIOS } from "../lab/built-in.ts";
+import { LADDER } from "../lab/ladder.ts";
+import { isChallenge, type NamedChallenge } from "../lab/medals.ts";
 import { parseScenario, parseScenarioFile, type Scenario } from "../lab/scenario.ts";
+import { scenariosOf } from "../store/mod-scenarios.ts";
 import type { DiskStore } from "./disk-store.ts";
 import { displayPath, readText } from "./files.ts";
 import { readMapFile } from "./maps.ts";
@@ -31,7 +34,24 @@ export function findScenario(name: string, store?: DiskStore): Scenario {
   const builtIn = spellingOf(name, Object.keys(BUILT_IN_SCENARIOS));
   if (!isFile && Object.hasOwn(BUILT_IN_SCENARIOS, builtIn)) return parseScenario(BUILT_IN_SCENARIOS[builtIn]);
   if (isFile || /[./\\]/.test(name)) return readScenarioFile(name);
+  const challenge = spellingOf(name, Object.keys(LADDER));
+  if (Object.hasOwn(LADDER, challenge)) return parseScenario(LADDER[challenge]);
   throw new InputError(`There is no scenario or file "${name}". ${suggest(name, Object.keys(BUILT_IN_SCENARIOS))}`);
+}
+
+/** Finds a challenge of the ladder, of a mod, or in a file. */
+export function findChallenge(name: string, store: DiskStore): NamedChallenge {
+  const known = Object.keys(LADDER);
+  if (!existsSync(name) && !/[./\\]/.test(name) && !known.includes(spellingOf(name, known)))
+    throw new InputError(`There is no challenge "${name}". ${suggest(name, known)}`);
+  const entry = { name: existsSync(name) ? name : spellingOf(name, known), scenario: findScenario(name, store) };
+  if (!isChallenge(entry)) throw new InputError(`${name} is a scenario with no "challenge" field.`);
+  return entry;
+}
+
+export function challengesOfMods(store: DiskStore): NamedChallenge[] {
+  const own = store.list().filter((id) => !store.isShipped(id));
+  return own.flatMap((id) => scenariosOf(store.readWithinLimit(id))).filter(isChallenge);
 }
 
 /** The files of a mod's own scenarios, each named as `mod/scenario`. */

@@ -11,6 +11,8 @@ import type { Router } from "./router.ts";
 
 const textOrNull = v.nullable(text);
 const edits = listOf(fields({ path: text, base: textOrNull, text: textOrNull }), MAX_SOURCE_FILES);
+const answers = fields({ challenge: text, starter: v.optional(text) });
+const origin = fields({ from: v.optional(text), answers: v.optional(answers) });
 
 /** @param checkRights Throws unless the request may use the routes. It is called before the body is read. */
 export function addSourceRoutes(
@@ -36,9 +38,7 @@ export function addSourceRoutes(
   };
   add("read", fields({ id: text }), ({ id }) => sources.read(id));
   add("write", fields({ id: text, edits }), (body) => sources.write(body.id, body.edits));
-  add("create", fields({ id: text, from: textOrNull, edits }), (body) =>
-    sources.create(body.id, body.from, body.edits),
-  );
+  add("create", fields({ id: text, origin, edits }), (body) => sources.create(body.id, body.origin, body.edits));
   add("rename", fields({ id: text, newId: text }), ({ id, newId }) => sources.rename(id, newId));
   add("remove", fields({ id: text }), ({ id }) => sources.remove(id));
 }

@@ -11,7 +11,10 @@ export type SessionKind =
       readonly problem?: string;
       readonly name: string;
       readonly ruleset: RulesetName;
+      readonly isChallenge: boolean;
       readonly seed: number;
+      /** Whether the range repeats this seed. */
+      readonly isHeld: boolean;
       readonly hits: number;
       readonly shots: number;
     }

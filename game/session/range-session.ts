@@ -1,9 +1,10 @@
 import type { Engine, ModReport, Rect } from "#runtime";
 import { describeProblem, FieldError, InputError } from "#runtime";
 import { FlightRecorder } from "../lab/flight-recorder.ts";
+import { seedsOf } from "../lab/medals.ts";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import { type NamedScenario, type Scenario, withRuleset } from "../lab/scenario.ts";
-import { goalOf, ScenarioRunner, setupOf } from "../lab/scenario-runner.ts";
+import { goalOf, modsNamedBy, ScenarioRunner, setupOf } from "../lab/scenario-runner.ts";
 import { shotResults } from "../lab/trials.ts";
 import { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
@@ -13,7 +14,7 @@ import type { PlayerInput } from "../sim/setup.ts";
 import type { ServedScenario } from "../store/mod-scenarios.ts";
 import type { Arena, SessionFrame } from "./frame.ts";
 import { arenaOf, frameOf } from "./match-frame.ts";
-import { LOCAL_CAPABILITIES, type Session, type SessionContext, type ViewOptions } from "./session.ts";
+import { LOCAL_CAPABILITIES, type Session, type SessionContext, type TrialPlan, type ViewOptions } from "./session.ts";
 
 /** How long a trial stays on the screen once it is decided. */
 const LINGER_TICKS = toTicks(1);
@@ -52,6 +53,7 @@ export class RangeSession implements Session {
   private runner!: ScenarioRunner;
   private flights!: FlightRecorder;
   private trial = 0;
+  private isHeld = false;
   private score = { hits: 0, shots: 0 };
   private nextTrialAt = Number.POSITIVE_INFINITY;
 
@@ -91,9 +93,34 @@ export class RangeSession implements Session {
     this.restart();
   }
 
+  /** Repeats one seed, until it is called with none. */
+  holdSeed(seed: number | undefined): void {
+    this.isHeld = seed !== undefined;
+    this.trial = seed === undefined ? this.nextTrial : seed - this.named.scenario.seed;
+    this.restart();
+  }
+
+  /** A challenge goes round the seeds that it is judged on. */
+  private get nextTrial(): number {
+    const { scenario } = this.named;
+    if (this.isHeld) return this.trial;
+    return scenario.challenge ? (this.trial + 1) % seedsOf(scenario).length : this.trial + 1;
+  }
+
+  /** Returns undefined while the range is stopped by a mistake. */
+  trialPlan(): TrialPlan | undefined {
+    if (this.isStopped) return undefined;
+    const { registry } = this.context;
+    const id = this.runner.subject;
+    const entrant = registry.entrant(id) ?? { mod: registry.findMod(id) };
+    return { ...this.named, entrant, opponents: modsNamedBy(this.named.scenario).map(registry.findMod) };
+  }
+
   private get mode(): Extract<Arena["mode"], { type: "range" }> {
     const { name, scenario } = this.named;
-    return { type: "range", name, ruleset: this.ruleset, seed: scenario.seed + this.trial, ...this.score };
+    const { ruleset, isHeld } = this;
+    const isChallenge = scenario.challenge !== undefined;
+    return { type: "range", name, ruleset, isChallenge, seed: scenario.seed + this.trial, isHeld, ...this.score };
   }
 
   private stoppingOnMistake(work: () => void): void {
@@ -110,11 +137,13 @@ export class RangeSession implements Session {
     if (this.fileError) throw new InputError(this.fileError);
     const { engine, registry, output } = this.context;
     const { mode } = this;
-    const scenario = withRuleset(this.named.scenario, mode.ruleset);
+    const scenario = withRuleset(this.named.scenario, mode.isChallenge ? undefined : mode.ruleset);
     const match = new Match(engine, setupOf(scenario, mode.seed), output.log);
     const recorder = new ReplayRecorder(match);
     try {
       registry.applySettings(match);
+      // A challenge is shown as it is scored.
+      if (mode.isChallenge) match.apply({ type: "ceasefire", enabled: false });
       const entrant = this.mod ? { mod: registry.findMod(this.mod) } : {};
       this.runner = new ScenarioRunner(match, scenario, entrant, registry.findMod);
     } catch (error) {
@@ -141,7 +170,7 @@ export class RangeSession implements Session {
     this.stoppingOnMistake(() => {
       if (this.match.tick < this.nextTrialAt) this.step();
       else {
-        this.trial++;
+        this.trial = this.nextTrial;
         this.startTrial();
       }
     });
@@ -180,7 +209,8 @@ export class RangeSession implements Session {
   }
 
   configure(setting: ModSetting): void {
-    if (setting.type === "drawing" || setting.type === "ceasefire") this.match.apply(setting);
+    if (setting.type === "drawing" || (setting.type === "ceasefire" && !this.mode.isChallenge))
+      this.match.apply(setting);
     else this.restart();
   }
 

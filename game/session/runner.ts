@@ -16,7 +16,7 @@ import { LocalSession } from "./local-session.ts";
 import { describeMistake, RangeSession } from "./range-session.ts";
 import { ReplaySession } from "./replay-session.ts";
 import { Reporter } from "./reporter.ts";
-import type { Emit, Session, SessionContext } from "./session.ts";
+import type { Emit, Session, SessionContext, TrialPlan } from "./session.ts";
 
 /** Runs the current session against the clock. Its public methods are all that the page can ask of a session. */
 export class SessionRunner {
@@ -85,6 +85,14 @@ export class SessionRunner {
 
   setRangeRuleset(ruleset: RulesetName): void {
     if (this.session instanceof RangeSession) this.session.setRuleset(ruleset);
+  }
+
+  holdSeed(seed: number | undefined): void {
+    if (this.session instanceof RangeSession) this.session.holdSeed(seed);
+  }
+
+  trialPlan(): TrialPlan | undefined {
+    return this.session instanceof RangeSession ? this.session.trialPlan() : undefined;
   }
 
   /** Gives the open range the result of an edit to its scenario. */

@@ -81,7 +81,7 @@ export class ModRegistry {
     return changesBetween(this.mods, mods);
   }
 
-  private entrant(id: string): Entrant | undefined {
+  entrant(id: string): Entrant | undefined {
     const mod = this.match?.mods.running(id);
     return mod && { mod, params: this.tuned.get(id) ?? {} };
   }

@@ -4,9 +4,19 @@ import { API_VERSION, InputError, MANIFEST_FILE, type PackedMod } from "#runtime
 import starter from "./starter.ts.txt?raw";
 import type { ModStore } from "./store.ts";
 
-export interface NewModOptions {
+export interface Answered {
+  readonly challenge: string;
+  readonly starter?: string | undefined;
+}
+
+export interface ModOrigin {
   /** The id of the mod to copy. */
   readonly from?: string | undefined;
+  /** The challenge that the mod is to answer. Without `from`, the mod begins as the challenge's starter. */
+  readonly answers?: Answered | undefined;
+}
+
+interface NewModOptions extends ModOrigin {
   /** The folder that has the JSON Schemas, relative to the mods folder, if there is one. */
   readonly schemas?: string;
 }
@@ -19,11 +29,13 @@ interface Template {
 
 const jsonFile = (value: object): Uint8Array => new TextEncoder().encode(`${JSON.stringify(value, null, 2)}\n`);
 
-function starterTemplate({ schemas }: NewModOptions): Template {
+function starterTemplate({ schemas, answers }: NewModOptions): Template {
+  const main = ["main.ts", new TextEncoder().encode(answers?.starter ?? starter)] as const;
+  if (answers) return { files: [main], manifest: { description: "" }, main: "main.ts" };
   const $schema = schemas && `../../${schemas}/scenario.schema.json`;
   return {
     files: [
-      ["main.ts", new TextEncoder().encode(starter)],
+      main,
       [
         "scenarios/head-on.json",
         jsonFile({ $schema, format: 1, extends: "head-on", expect: { hitRate: { min: 0.9 } } }),
@@ -51,9 +63,16 @@ function templateFrom(store: ModStore, name: string): Template {
 /** Returns the mod, which is always a folder and is not yet saved, and the path of its main file. */
 export function newMod(store: ModStore, id: string, options: NewModOptions): { mod: PackedMod; main: string } {
   store.checkNewId(id);
-  const { from, schemas } = options;
+  const { from, schemas, answers } = options;
   const { files, manifest, main } = from === undefined ? starterTemplate(options) : templateFrom(store, from);
   const $schema = schemas && `../${schemas}/mod.schema.json`;
-  const ownManifest = jsonFile({ $schema, api: API_VERSION, name: id, ...manifest, version: "0.1.0" });
+  const ownManifest = jsonFile({
+    $schema,
+    api: API_VERSION,
+    name: id,
+    ...manifest,
+    ...(answers && { challenge: answers.challenge }),
+    version: "0.1.0",
+  });
   return { mod: { id, isLone: false, files: new Map(files).set(MANIFEST_FILE, ownManifest) }, main };
 }

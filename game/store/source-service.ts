@@ -1,7 +1,7 @@
 /** The operations of the page's editor. A server offers them over HTTP, and an exported site runs them in a worker. */
 
 import { InputError, type PackedMod, rootOf } from "#runtime";
-import { newMod } from "./new-mod.ts";
+import { type ModOrigin, newMod } from "./new-mod.ts";
 import { type ModStore, retryIfStale } from "./store.ts";
 import { checkEdits, conflictsOf, type FileEdit, textFilesOf, writtenFiles } from "./text-edits.ts";
 
@@ -19,8 +19,8 @@ export interface SourceService {
   read(id: string): Promise<ModText | null>;
   /** Returns the paths of the files that have changed since their edits began. If there are any, nothing is written. */
   write(id: string, edits: readonly FileEdit[]): Promise<string[]>;
-  /** Makes a mod from the starter, or from a copy of the mod `from`, with these edits applied. */
-  create(id: string, from: string | null, edits: readonly FileEdit[]): Promise<void>;
+  /** Makes a mod from a starter, or from a copy of another, with these edits applied. */
+  create(id: string, origin: ModOrigin, edits: readonly FileEdit[]): Promise<void>;
   rename(id: string, newId: string): Promise<void>;
   /** Returns a sentence for each backup that it made. */
   remove(id: string): Promise<string[]>;
@@ -51,11 +51,13 @@ async function write(store: ModStore, id: string, edits: readonly FileEdit[]): P
   return conflicts;
 }
 
-async function create(store: ModStore, id: string, from: string | null, edits: readonly FileEdit[]): Promise<void> {
+async function create(store: ModStore, id: string, origin: ModOrigin, edits: readonly FileEdit[]): Promise<void> {
   if (store.list().includes(id)) throw new InputError(`There is a mod "${id}" already. Choose another id.`);
-  const { mod, main } = newMod(store, id, { from: from ?? undefined });
+  const { from } = origin;
+  const { mod, main } = newMod(store, id, origin);
   // A lone mod's one file becomes the main file of its copy.
-  const moved = from !== null && store.get(from).read().isLone ? edits.map((edit) => ({ ...edit, path: main })) : edits;
+  const moved =
+    from !== undefined && store.get(from).read().isLone ? edits.map((edit) => ({ ...edit, path: main })) : edits;
   checkEdits(mod, moved);
   const files = new Map([...mod.files, ...writtenFiles(mod, moved)]);
   for (const { path, text } of moved) if (text === null) files.delete(path);
@@ -72,7 +74,7 @@ export function createSourceService(open: () => ModStore | Promise<ModStore>): S
       return { files: textFilesOf(store.readWithinLimit(id)), isShipped, whyReadOnly };
     },
     write: (id, edits) => retryIfStale(async () => write(await open(), id, edits)),
-    create: (id, from, edits) => retryIfStale(async () => create(await open(), id, from, edits)),
+    create: (id, origin, edits) => retryIfStale(async () => create(await open(), id, origin, edits)),
     rename: (id, newId) => retryIfStale(async () => (await open()).rename(id, newId)),
     remove: (id) => retryIfStale(async () => (await open()).remove([id], true)),
   };

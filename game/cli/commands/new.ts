@@ -1,19 +1,28 @@
 import { join } from "node:path";
+import { answerTo } from "../../lab/medals.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, withFile } from "../../server/files.ts";
+import { findChallenge } from "../../server/scenarios.ts";
 import { SUPPORT_FOLDER } from "../../server/transaction.ts";
 import { newMod } from "../../store/new-mod.ts";
 import { setUpEditor } from "../editor-setup.ts";
 import { oneLine, print } from "../terminal.ts";
 
-export default async function create(id: string, options: ModsOption & { from?: string }): Promise<void> {
+export default async function create(
+  id: string,
+  options: ModsOption & { from?: string; challenge?: string },
+): Promise<void> {
   const store = new DiskStore(options, true);
-  const { mod, main } = newMod(store, id, { from: options.from, schemas: SUPPORT_FOLDER });
+  const answers = options.challenge === undefined ? undefined : answerTo(findChallenge(options.challenge, store));
+  const { mod, main } = newMod(store, id, { from: options.from, answers, schemas: SUPPORT_FOLDER });
   await store.save(mod);
   const config = withFile(displayPath(store.path), () => setUpEditor(store.path));
 
   print(oneLine(`Made ${displayPath(join(store.path, id, main))}`), "green");
   if (store.list().includes(id)) print(oneLine(`It replaces the shipped ${id} for as long as it is there.`));
   if (config) print(`Made ${displayPath(config)}, which gives your editor completion and errors.`);
-  print("Open it in your editor, and fire it with `rocketthink play`.");
+  const next = answers
+    ? `score it with \`rocketthink challenge ${answers.challenge} --mod ${id}\``
+    : "fire it with `rocketthink play`";
+  print(oneLine(`Open it in your editor, and ${next}.`));
 }

@@ -120,7 +120,7 @@ export class Workspace {
   /** The unsaved text moves to the copy, and so does whatever is typed while the copy is being made. */
   private async copyTo(id: string, from: OpenMod): Promise<void> {
     const edits = from.unsaved.map(({ edit }) => edit);
-    await this.sources.create(id, from.id, edits);
+    await this.sources.create(id, { from: from.id }, edits);
     await this.continueAs(id, from);
     for (const file of from.unsaved) {
       const copy = this.current?.files.find(({ name }) => name.path === file.name.path);
@@ -132,7 +132,7 @@ export class Workspace {
   create(id: string, from?: OpenMod): Promise<void> {
     return this.enqueue(async () => {
       if (from) return this.copyTo(id, from);
-      await this.sources.create(id, null, []);
+      await this.sources.create(id, {}, []);
       await this.continueAs(id);
     });
   }

@@ -1,8 +1,23 @@
 /** What a player with a keyboard sees of a shared link: the offer to fly it, and then a card beside the match. */
 
+import { isChallenge } from "../../lab/medals.ts";
 import type { SharedPack } from "../../store/shared-pack.ts";
+import type { Challenges } from "../challenges/challenges.ts";
 import { openDialog, openUnaskedDialog, topDialog } from "../dialogs.ts";
-import { button, dimText, div, element, footer, h2, hint, renderIfChanged, span, strong, tableRow } from "../dom.ts";
+import {
+  button,
+  dimText,
+  div,
+  element,
+  footer,
+  h2,
+  hint,
+  paragraph,
+  renderIfChanged,
+  span,
+  strong,
+  tableRow,
+} from "../dom.ts";
 import type { MainMenu } from "../menus/main-menu.ts";
 import { onChange } from "../state/changes.ts";
 import { code } from "../state/code.ts";
@@ -14,17 +29,24 @@ import { forgetAddress, type OpenLink } from "./open-link.ts";
 
 const MAX_RIVALS = 3;
 
-function confirmFlight({ name, author, mods }: SharedPack, isInFight: boolean): Promise<boolean> {
+type LoadChallenges = () => Promise<Challenges>;
+
+function confirmFlight({ name, author, mods, scenarios }: SharedPack, isInFight: boolean): Promise<boolean> {
   const rows = mods.map(({ id, ownId, files, isWeapon, compiled: { manifest } }) => {
     const count = Object.keys(files).length;
     const notes = [!isWeapon && "a library", `${count} file${count === 1 ? "" : "s"}`, id !== ownId && `here as ${id}`];
     return tableRow("td", [strong(ownId), manifest.description, dimText(notes.filter(Boolean).join(", "))]);
   });
-  const label = mods.some(({ isWeapon }) => isWeapon) ? "Fly it" : "Open it";
+  const weapon = mods.find(({ isWeapon }) => isWeapon);
+  const answered = weapon?.compiled.manifest.challenge;
+  const challenge = answered === undefined ? scenarios.find(isChallenge)?.scenario.challenge : undefined;
+  const label = challenge ? "Take the challenge" : weapon ? "Fly it" : "Open it";
   const dialog = (isInFight ? openUnaskedDialog : openDialog)(
     "offer",
     h2(`A link to ${name}`, author && dimText(` by ${author}`)),
     div("scroll", element("table", {}, ...rows)),
+    challenge && paragraph(strong(`It sets a challenge: ${challenge.title}. `), challenge.brief),
+    answered !== undefined && paragraph(`It is an answer to the challenge "${answered}", and is scored again here.`),
     hint("It runs in a sandbox, replaces nothing of yours, and is stored only if you keep it."),
     footer(
       button("Cancel", () => dialog.close()),
@@ -35,15 +57,24 @@ function confirmFlight({ name, author, mods }: SharedPack, isInFight: boolean): 
 }
 
 /** Shows what a link holds, and flies it if the player says so. */
-export async function offerLink(text: string, link: OpenLink, menu: MainMenu): Promise<void> {
+export async function offerLink(
+  text: string,
+  link: OpenLink,
+  menu: MainMenu,
+  challenges: LoadChallenges,
+): Promise<void> {
   const pack = await link.read(text);
   // A second link replaces the offer of the first.
   document.querySelector<HTMLDialogElement>("#offer")?.close();
   if (!(await confirmFlight(pack, !topDialog()))) return forgetAddress();
   await link.load(pack);
+  const { weapon } = link;
+  const answered = weapon?.compiled.manifest.challenge;
+  if (weapon && answered !== undefined && (await (await challenges()).judge(answered, weapon.id))) return;
+  if (pack.scenarios.some(isChallenge)) return (await challenges()).takeFromLink();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (layout.isBackdrop || session.arena?.you === null) menu.play({ mode: "practice" });
-  if (!link.weapon) code.open({ mod: pack.mods[0]?.id });
+  if (!weapon) code.open({ mod: pack.mods[0]?.id });
 }
 
 export function showLinkCard(card: HTMLElement, link: OpenLink, menu: MainMenu): void {

@@ -82,8 +82,8 @@ export class OpenLink {
 
   /** Lets the editor read the link's mods. Changing one keeps the pack first. */
   over(stored: SourceService): SourceService {
-    const find = (id: string | null): SharedMod | undefined => this.unkept.find((mod) => mod.id === id);
-    const keeping = async <Result>(id: string | null, change: () => Promise<Result>): Promise<Result> => {
+    const find = (id: string | undefined): SharedMod | undefined => this.unkept.find((mod) => mod.id === id);
+    const keeping = async <Result>(id: string | undefined, change: () => Promise<Result>): Promise<Result> => {
       if (find(id) && !(await this.keep())) throw new Error(`${id} has to be kept before it can be changed.`);
       return change();
     };
@@ -93,7 +93,7 @@ export class OpenLink {
         return (await stored.read(id)) ?? (files ? { files, isShipped: false } : null);
       },
       write: (id, edits) => keeping(id, () => stored.write(id, edits)),
-      create: (id, from, edits) => keeping(find(id) ? id : from, () => stored.create(id, from, edits)),
+      create: (id, origin, edits) => keeping(find(id) ? id : origin.from, () => stored.create(id, origin, edits)),
       rename: (id, newId) => keeping(find(newId) ? newId : id, () => stored.rename(id, newId)),
       remove: async (id) => {
         if (!find(id)) return stored.remove(id);

@@ -16,7 +16,7 @@ import { session } from "../state/session.ts";
 import { type Settings, settings } from "../state/settings.ts";
 import { openEndScreen } from "./end-screen.ts";
 import { createFighterPicker, enabledBotMods, pickedFighters, usualFighters } from "./fighter-picker.ts";
-import { openMenuScreen } from "./menu-screen.ts";
+import { type MenuParts, openMenuScreen } from "./menu-screen.ts";
 
 const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 6, fragLimit: 0, minutes: 0 };
 
@@ -46,10 +46,7 @@ export class MainMenu {
   /** The mods' figures for the match that has ended, until the next match replaces it. */
   private results: readonly ModRecord[] | undefined;
 
-  constructor(
-    private readonly openMods: () => void,
-    private readonly openCode: () => void,
-  ) {
+  constructor(private readonly screens: Pick<MenuParts, "openMods" | "openCode"> & { openChallenges(): void }) {
     onChange(() => {
       const mapNames = this.maps.map(({ name }) => name);
       renderIfChanged(this.form, mapNames, () => [...this.optionsForm(), this.fighterPicker]);
@@ -127,15 +124,15 @@ export class MainMenu {
     const dialog = openMenuScreen({
       tagline: "Every rocket is flown by a mod. Choose one, or write your own while you play.",
       start: div(
-        "row start",
+        "row wrap start",
         canResume && button("Resume", () => dialog.close(), { className: "primary", autofocus: true }),
         button(canResume ? "New match" : "Play", start, canResume ? {} : { className: "primary", autofocus: true }),
+        button("Challenges", this.screens.openChallenges),
         results && session.arena?.mode.type === "match" && button("Last results", () => showResults(results)),
       ),
       options: this.form,
       hasFlares: () => settings.current.match.ruleset === "advanced",
-      openMods: this.openMods,
-      openCode: this.openCode,
+      ...this.screens,
     });
   }
 

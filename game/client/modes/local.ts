@@ -6,6 +6,7 @@ import { FEED_PATH, SITE_META } from "../../server/api.ts";
 import { MODES } from "../../sim/game-modes.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
 import { hasPackLink } from "../../store/pack-link.ts";
+import type { Challenges } from "../challenges/challenges.ts";
 import { onDialogsChanged, topDialog } from "../dialogs.ts";
 import { byId } from "../dom.ts";
 import { Lab } from "../lab.ts";
@@ -101,9 +102,20 @@ export function playLocally(): PageMode {
   const link = new OpenLink(site?.worker ?? new PackWorkerClient(), offers, lab);
   const sources = link.over(site?.sources ?? serverSources());
 
+  const leaveBackdrop = (): unknown => layout.isBackdrop && menu.play({ mode: "practice" });
+  let loadingChallenges: Promise<Challenges> | undefined;
+  const challenges = (): Promise<Challenges> => {
+    loadingChallenges ??= import("../challenges/challenges.ts").then(
+      (module) => new module.Challenges({ lab, sources, link, leaveBackdrop }),
+    );
+    return loadingChallenges;
+  };
+  const openChallenges = (): void => void challenges().then((loaded) => loaded.openLadder(), showError);
+  // A challenge can also be opened as a range, from the workbench, the address or a dropped file.
+  session.on("arena", ({ arena: { mode } }) => mode.type === "range" && mode.isChallenge && challenges());
   const openCode = async (): Promise<void> => {
     const isFirst = layout.isBackdrop;
-    if (isFirst) menu.play({ mode: "practice" });
+    leaveBackdrop();
     code.open();
     await session.modsArrived;
     if (isFirst) lab.openRange(FIRST_RANGE);
@@ -127,7 +139,7 @@ export function playLocally(): PageMode {
     siteAddress: site && new URL(".", location.href).href,
     openMods: () => openMods(),
     openFile: (file) => void openFile(file, lab, offers),
-    openLink: (text) => void offerLink(text, link, menu).catch(showError),
+    openLink: (text) => void offerLink(text, link, menu, challenges).catch(showError),
     keep: async (id, values) => {
       if (link.pack?.mods.some((mod) => mod.id === id)) await link.keep();
       return packs.keep(id, values);
@@ -150,7 +162,7 @@ export function playLocally(): PageMode {
     },
   };
   const openMods = createModsScreen(mode, { canInstall: true, site });
-  const menu = new MainMenu(openMods, openCode);
+  const menu = new MainMenu({ openMods, openCode, openChallenges });
 
   if (isDemonstration) menu.showBackdrop();
   else openFirstMatch(menu);

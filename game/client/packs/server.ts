@@ -41,7 +41,7 @@ export function serverSources(token?: string): SourceService {
   return {
     read: (id) => call("read", { id }),
     write: (id, edits) => call("write", { id, edits }),
-    create: (id, from, edits) => call("create", { id, from, edits }),
+    create: (id, origin, edits) => call("create", { id, origin, edits }),
     rename: (id, newId) => call("rename", { id, newId }),
     remove: (id) => call("remove", { id }),
   };

@@ -53,7 +53,7 @@ export class Site {
       this.changes.postMessage(null);
       return result;
     },
-    create: (id, from, edits) => this.change((api) => api.create(id, from, edits)),
+    create: (id, origin, edits) => this.change((api) => api.create(id, origin, edits)),
     rename: (id, newId) => this.change((api) => api.rename(id, newId)),
     remove: (id) => this.change((api) => api.remove(id)),
   };

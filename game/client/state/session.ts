@@ -37,6 +37,15 @@ class SessionClient {
     return (this.arena?.rules.flareLifetime ?? 0) > 0;
   }
 
+  /** Resolves once there is a report on the mod, as there is even if it failed to load. */
+  whenLoaded(id: string): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): unknown => this.mods.some((mod) => mod.id === id) && resolve();
+      this.on("mods", check);
+      check();
+    });
+  }
+
   startWorker(name: WorkerName): Worker {
     const worker = new GameWorker({ name });
     worker.onerror = ({ message }): void =>

@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import { paramValueSchema } from "#runtime";
+import { MEDALS } from "../../lab/scenario-schema.ts";
 import { MAX_BOTS, MODES } from "../../sim/game-modes.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
@@ -23,6 +24,16 @@ const matchSchema = v.object({
   minutes: v.fallback(integerIn(0, 60), 10),
 });
 
+const progressSchema = v.object({
+  medal: v.fallback(v.nullable(v.picklist(MEDALS)), null),
+  /** The best value of the challenge's figure that came with that medal. */
+  value: v.fallback(v.nullable(v.number()), null),
+  /** How many hints have been shown. */
+  hints: v.fallback(v.number(), 0),
+  /** The id of the mod that was made for the challenge. */
+  mod: v.fallback(v.string(), ""),
+});
+
 /** The settings that name mods. Each exported site keeps its own, because the sites of one host share storage. */
 const modChoicesSchema = v.object({
   /** The id of the selected mod. Empty until the player chooses a mod. */
@@ -30,6 +41,8 @@ const modChoicesSchema = v.object({
   disabled: v.fallback(v.array(v.string()), []),
   /** The mods that the player has picked for "Watch mods fight". */
   fighters: v.fallback(v.array(v.string()), []),
+  /** Keyed by the challenge's name. */
+  challenges: v.fallback(v.record(v.string(), v.fallback(progressSchema, v.parse(progressSchema, {}))), {}),
   /** The param values that the player has tuned, keyed by mod id. */
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
 });

@@ -1,10 +1,10 @@
 /** Remote procedure calls (RPC) from the page into a worker. */
 
 import { type BirpcReturn, createBirpc, type EventOptions } from "birpc";
-import { describeError, InputError } from "#runtime";
+import { describeError, FieldError, InputError } from "#runtime";
 
 /** All workers run the same script, so that it is downloaded once. A worker's name picks its job. */
-export type WorkerName = "session" | "refly" | "packs";
+export type WorkerName = "session" | "refly" | "score" | "packs";
 
 export function connect<Api extends object>(worker: Worker, options: EventOptions<Api> = {}): BirpcReturn<Api> {
   return createBirpc<Api>(
@@ -27,7 +27,8 @@ export function expose(api: Promise<object>): void {
     } catch (error) {
       // Anything but an InputError is a bug, which the page shows as a crash. The caller receives only a message, so
       // the message has to describe the whole error.
-      if (!(error instanceof InputError)) self.reportError(error);
+      const isBadInput = error instanceof InputError || error instanceof FieldError;
+      if (!isBadInput) self.reportError(error);
       throw new Error(describeError(error));
     }
   };

@@ -18,7 +18,9 @@ const straight = (more) => ({
 });
 
 describe.concurrent("the lab's commands", () => {
-  test("compare gives the same figures for any number of workers, with presets and sweeps", async ({ expect }) => {
+  test("compare gives the same figures for any number of workers, with presets and sweeps", { tags: "long" }, async ({
+    expect,
+  }) => {
     const args = [
       "compare",
       "quake3",
@@ -50,7 +52,9 @@ describe.concurrent("the lab's commands", () => {
     expect(results[0].scenarios[0].hitRate).toBeLessThan(0.5);
   });
 
-  test("names stay text in the CSV, the SVG and the report, which needs no other file", async ({ expect }) => {
+  test("names stay text in the CSV, the SVG and the report, which needs no other file", { tags: "long" }, async ({
+    expect,
+  }) => {
     const mod = guidance(
       `airframe: { lifetime: 0.5 }, presets: { ${JSON.stringify(HOSTILE)}: {} }, think({ draw, rocket }) { draw.plot(${JSON.stringify(HOSTILE)}, rocket.age); }, thinkEvery: 0.02`,
     );

@@ -51,7 +51,9 @@ describe.concurrent("packs", () => {
     expect(readFileSync(again)).toEqual(readFileSync(first));
   });
 
-  test("fly to the same hash in another folder, and pass check and test there", async ({ expect }) => {
+  test("fly to the same hash in another folder, and pass check and test there", { tags: "long" }, async ({
+    expect,
+  }) => {
     const friend = tempFolder();
     expect((await cli(friend, "install", first)).stdout).toMatch(
       /hunter 1\.0\.0 by Rocketthink.*aiming +1\.2\.0 +new.*Installed 2 mods/s,

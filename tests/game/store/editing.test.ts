@@ -51,15 +51,15 @@ describe.each([
     await expect(sources.write("absent", [{ path: "main.ts", base: null, text: "" }, ...edits])).rejects.toThrow(
       reason,
     );
-    await expect(sources.create("copy", "m", edits)).rejects.toThrow(reason);
+    await expect(sources.create("copy", { from: "m" }, edits)).rejects.toThrow(reason);
   });
 
   test("refuses a bad id, a taken id, too much text, and any change to a shipped mod", async () => {
     const { sources } = await serviceWith(modOf("m"));
     const edit = { path: "main.ts", base: null, text: "x" };
     await expect(sources.write("..", [edit])).rejects.toThrow("is not a name");
-    await expect(sources.create("M", null, [])).rejects.toThrow("is already there");
-    await expect(sources.create("quake3", null, [])).rejects.toThrow('There is a mod "quake3" already');
+    await expect(sources.create("M", {}, [])).rejects.toThrow("is already there");
+    await expect(sources.create("quake3", {}, [])).rejects.toThrow('There is a mod "quake3" already');
     await expect(sources.rename("m", "quake3")).rejects.toThrow('There is a mod "quake3" already');
     await expect(sources.write("m", [{ ...edit, text: "x".repeat(2 ** 20 + 1) }])).rejects.toThrow("limit of 1 MiB");
     for (const change of [
@@ -84,7 +84,7 @@ describe.each([
     const lone = { id: "m", isLone: true, files: new Map([["m.js", new TextEncoder().encode(main)]]) };
     const { sources, filesOf } = await serviceWith(lone);
     await expect(sources.write("m", [{ path: "b.js", base: null, text: "" }])).rejects.toThrow("is a single file");
-    await sources.create("copy", "m", [{ path: "m.js", base: main, text: "new" }]);
+    await sources.create("copy", { from: "m" }, [{ path: "m.js", base: main, text: "new" }]);
     await sources.rename("m", "n");
     expect([await filesOf("n"), (await filesOf("copy"))["main.js"]]).toEqual([{ "n.js": main }, "new"]);
   });

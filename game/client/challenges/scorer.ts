@@ -1,0 +1,63 @@
+/** Scores the mod on the range against the open challenge, in the background, whenever its code or params change. */
+
+import { medalFor, type NamedChallenge, seedsOf } from "../../lab/medals.ts";
+import type { Figures } from "../../lab/results.ts";
+import type { Medal } from "../../lab/scenario-schema.ts";
+import { summarise, type Trial } from "../../lab/trials.ts";
+import type { TrialPlan } from "../../session/session.ts";
+import { notifyChange } from "../state/changes.ts";
+import { session } from "../state/session.ts";
+import { connect } from "../worker/rpc.ts";
+import type { ScoreWorker } from "../worker/score-worker.ts";
+
+/** A newer save waits for at most one batch of the old one's trials. */
+const SEEDS_PER_BATCH = 4;
+
+export interface Score {
+  readonly mod: string;
+  readonly seeds: readonly number[];
+  /** The trials that have been flown so far, in the order of the seeds. */
+  readonly trials: Trial[];
+  /** Set once every seed has been flown. */
+  verdict?: { readonly figures: Figures; readonly medal: Medal | null };
+  /** Why the trials cannot be flown, if they cannot. */
+  problem?: string;
+}
+
+export class Scorer {
+  score: Score | undefined;
+  private readonly worker = connect<ScoreWorker>(session.startWorker("score"));
+  private key = "";
+
+  constructor(private readonly onVerdict: (challenge: NamedChallenge, score: Score) => void) {}
+
+  clear(): void {
+    this.key = "";
+    this.score = undefined;
+  }
+
+  /** Does nothing if this very plan has been scored, or is being scored. */
+  async update(challenge: NamedChallenge, plan: TrialPlan): Promise<void> {
+    const { scenario, entrant, opponents } = plan;
+    const mod = entrant.mod.source.id;
+    const key = JSON.stringify([scenario, mod, entrant.params, [entrant.mod, ...opponents].map(({ hash }) => hash)]);
+    if (key === this.key) return;
+    const score: Score = { mod, seeds: seedsOf(scenario), trials: [] };
+    const { seeds, trials } = score;
+    this.key = key;
+    this.score = score;
+    try {
+      while (trials.length < seeds.length) {
+        notifyChange();
+        trials.push(...(await this.worker.fly(plan, seeds.slice(trials.length, trials.length + SEEDS_PER_BATCH))));
+        if (this.score !== score) return;
+      }
+      const figures = summarise(trials);
+      score.verdict = { figures, medal: medalFor(challenge.scenario.challenge, figures) };
+      this.onVerdict(challenge, score);
+    } catch (error) {
+      score.problem = (error as Error).message;
+    }
+    notifyChange();
+  }
+}

@@ -1,0 +1,85 @@
+/** Awards a challenge's medals, and words its targets. */
+
+import { keysOf } from "#runtime";
+import { isWithin } from "./expectations.ts";
+import type { Figures } from "./results.ts";
+import type { Scenario } from "./scenario.ts";
+import { type Bounds, type FigureName, MEDALS, type Medal } from "./scenario-schema.ts";
+
+export type Challenge = NonNullable<Scenario["challenge"]>;
+
+export interface NamedChallenge {
+  readonly name: string;
+  readonly scenario: Scenario & { readonly challenge: Challenge };
+}
+
+const DEFAULT_TRIALS = 40;
+
+const FIGURES: Record<FigureName, { label: string; unit: string; digits: number; isMoreBetter?: true }> = {
+  hitRate: { label: "hits", unit: "%", digits: 0, isMoreBetter: true },
+  missDistance: { label: "miss", unit: " u", digits: 1 },
+  timeToHit: { label: "time to hit", unit: " s", digits: 3 },
+  damage: { label: "damage", unit: "", digits: 1, isMoreBetter: true },
+  effort: { label: "effort", unit: " u/s", digits: 1 },
+  opsPerTick: { label: "ops a tick", unit: "", digits: 1 },
+};
+
+export const isChallenge = (entry: object): entry is NamedChallenge =>
+  (entry as Partial<NamedChallenge>).scenario?.challenge !== undefined;
+
+/** What a new mod needs in order to be an answer to the challenge. */
+export function answerTo({ name, scenario }: NamedChallenge): { challenge: string; starter: string | undefined } {
+  const { starter } = scenario.challenge;
+  return { challenge: name, starter: starter && `${starter.join("\n").trimEnd()}\n` };
+}
+
+export function seedsOf({ seed, trials = DEFAULT_TRIALS }: Scenario): number[] {
+  return Array.from({ length: trials }, (_, trial) => seed + trial);
+}
+
+/** A medal needs its own targets and those of the medals below it. A fault in any trial forfeits them all. */
+export function medalFor({ medals }: Challenge, figures: Figures): Medal | null {
+  const isMet = (medal: Medal): boolean =>
+    keysOf(medals[medal]).every((name) => isWithin(figures[name], medals[medal][name]));
+  const firstMissed = MEDALS.findIndex((medal) => !isMet(medal));
+  if (figures.faults > 0 || figures.shots === 0) return null;
+  return MEDALS[firstMissed < 0 ? MEDALS.length - 1 : firstMissed - 1] ?? null;
+}
+
+function formatFigure(name: FigureName, value: number | null): string {
+  const { unit, digits } = FIGURES[name];
+  return value === null ? "-" : Number((name === "hitRate" ? 100 * value : value).toFixed(digits)) + unit;
+}
+
+/** Such as "time to hit 1.52 s". */
+export const describeFigure = (name: FigureName, value: number | null): string =>
+  `${FIGURES[name].label} ${formatFigure(name, value)}`;
+
+/** Such as "damage ≥ 90, time to hit ≤ 1.6 s". */
+export function describeTargets(bounds: Bounds): string {
+  const describe = (name: FigureName, sign: string, value: number | undefined): string[] =>
+    value === undefined ? [] : [`${FIGURES[name].label} ${sign} ${formatFigure(name, value)}`];
+  return keysOf(bounds)
+    .flatMap((name) => [...describe(name, "≥", bounds[name]?.min), ...describe(name, "≤", bounds[name]?.max)])
+    .join(", ");
+}
+
+/** The figures that the challenge is judged on. */
+export function describeScore({ medals, best }: Challenge, figures: Figures): string {
+  const names = new Set([...MEDALS.flatMap((medal) => keysOf(medals[medal])), best]);
+  return [...names].map((name) => describeFigure(name, figures[name])).join(", ");
+}
+
+export interface Achievement {
+  readonly medal: Medal | null;
+  /** The value of the challenge's `best` figure. */
+  readonly value: number | null;
+}
+
+/** The medal comes first, so that a figure cannot be bought by giving up what the medals ask for. */
+export function beats({ best }: Challenge, next: Achievement, old: Achievement): boolean {
+  const rankOf = ({ medal }: Achievement): number => (medal ? MEDALS.indexOf(medal) : -1);
+  if (next.medal === null || next.medal !== old.medal) return rankOf(next) > rankOf(old);
+  if (next.value === null || old.value === null) return next.value !== null;
+  return FIGURES[best].isMoreBetter ? next.value > old.value : next.value < old.value;
+}
