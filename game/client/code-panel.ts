@@ -10,8 +10,11 @@ import { code, SWITCH_KEY } from "./state/code.ts";
 import { notice } from "./state/notice.ts";
 import { settings } from "./state/settings.ts";
 
-/** The editor's width, as a share of the window's. */
+/** The editor's width, as a share of what it and the arena have together. */
 const SHARE = { min: 0.25, max: 0.75 };
+
+/** The arena's `flex-grow` is 1. */
+const growthOf = (share: number): number => share / (1 - share);
 
 function makeResizable(handle: HTMLElement, panel: HTMLElement): void {
   handle.onpointerdown = (event): void => {
@@ -20,9 +23,23 @@ function makeResizable(handle: HTMLElement, panel: HTMLElement): void {
   };
   handle.onpointermove = ({ pointerId, clientX }): void => {
     if (!handle.hasPointerCapture(pointerId)) return;
-    const share = (panel.getBoundingClientRect().right - clientX) / window.innerWidth;
+    const share = 1 - clientX / panel.getBoundingClientRect().right;
     settings.update(() => ({ editorShare: clamp(share, SHARE.min, SHARE.max) }));
   };
+}
+
+/** A key that is still down from the game would repeat into the code. */
+function ignoreKeysHeldFromGame(): void {
+  const pressedInGame = new Set<string>();
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!code.hasFocus) pressedInGame.add(event.code);
+    else if (!event.repeat) pressedInGame.delete(event.code);
+    else if (pressedInGame.has(event.code)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  window.addEventListener("keydown", onKeyDown, { capture: true });
 }
 
 /** Returns a function that gives the editor, once it has loaded. */
@@ -44,7 +61,7 @@ export function showCodePanel(panel: HTMLElement, handle: HTMLElement, mode: Pag
   };
   const update = (): void => {
     panel.hidden = handle.hidden = !code.isOpen;
-    panel.style.width = `${100 * clamp(settings.current.editorShare, SHARE.min, SHARE.max)}vw`;
+    panel.style.flexGrow = String(growthOf(clamp(settings.current.editorShare, SHARE.min, SHARE.max)));
     const { wanted } = code;
     if (!code.isOpen || !wanted || isLoading) return;
     if (!editor) return void load();
@@ -53,6 +70,8 @@ export function showCodePanel(panel: HTMLElement, handle: HTMLElement, mode: Pag
   };
   onChange(update);
   makeResizable(handle, panel);
+
+  ignoreKeysHeldFromGame();
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.code !== SWITCH_KEY || event.altKey || event.ctrlKey || event.metaKey || topDialog()) return;

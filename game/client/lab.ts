@@ -15,6 +15,8 @@ import { session } from "./state/session.ts";
 import { settings } from "./state/settings.ts";
 
 const POLL_INTERVAL_MS = 1000;
+/** The range that flies beside the editor for someone who has not begun a match of their own. */
+export const FIRST_RANGE = "crossing";
 
 export async function saveReplay(): Promise<void> {
   const saved = await session.runner.saveReplay();

@@ -126,7 +126,7 @@ export class BrowserStore extends ModStore {
         backups: [...backups, ...mods.filter(({ id }) => backedUp.includes(id))],
       };
     });
-    return backedUp.map((name) => `The old ${name} is kept in this browser.`);
+    return backedUp.map((name) => `The old ${name} is kept in this browser, under Mods.`);
   }
 
   /** Replaces the mod that is stored under `id`, unless another tab has changed it or taken the new mod's id. */

@@ -32,6 +32,7 @@ describeInBrowser("the editor under play", (rig) => {
     await game.until(({ session }) => session.frame.seats[session.arena.you].vx > 0);
     const code = await CodeEditor.open(game);
     await game.until(({ session }) => Math.abs(session.frame.seats[session.arena.you].vx) < 1);
+    await page.keyboard.down("KeyD");
     await page.keyboard.up("KeyD");
     expect(await fetched()).toBe(true);
 
@@ -139,6 +140,13 @@ describeInBrowser("the editor under play", (rig) => {
       shipped,
     ]);
     await game.until(({ selection }) => selection.selected.id === "my-quake3");
+    const line = () => game.read(({ editor }) => editor().view.editor.getPosition().lineNumber);
+    const before = await line();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("ArrowDown");
+    expect(await line()).toBeGreaterThan(before);
+    await page.keyboard.press("ControlOrMeta+z");
+    expect(await code.text()).toBe(shipped);
 
     await code.press("New");
     await page.locator("#prompt input").fill("../up");

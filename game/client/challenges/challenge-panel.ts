@@ -86,6 +86,8 @@ export class ChallengePanel {
     private readonly panel: HTMLElement,
     private readonly actions: PanelActions,
   ) {
+    // A click on a hint or a seed leaves the keyboard in the code.
+    panel.onmousedown = (event): unknown => event.target instanceof HTMLButtonElement && event.preventDefault();
     setChildren(panel, this.heading, this.text, this.targets, this.verdict, this.marks);
   }
 

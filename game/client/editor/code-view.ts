@@ -38,6 +38,8 @@ export class CodeView {
 
   private setModel(model: monaco.editor.ITextModel | null, readOnly: boolean): void {
     const hadFocus = this.container.contains(document.activeElement);
+    // If the model is changed while Monaco has the focus, it goes on taking text but ignores the cursor keys.
+    if (hadFocus) this.container.focus();
     this.editor.setModel(model);
     this.editor.updateOptions({ readOnly });
     if (hadFocus) this.focus();

@@ -79,10 +79,20 @@ export class OpenFile {
     this.restored = undefined;
   }
 
-  /** Goes back to the store's text, as one step that can be undone. Lines that stay keep the cursor. */
   revert(): void {
+    this.replaceText(this.stored ?? "");
+    this.setBase(this.text);
+  }
+
+  /** Takes over from the file that this is a copy of, so that one undo gives the text before the edit. */
+  continueFrom({ stored, text }: OpenFile): void {
+    this.model.setValue(stored ?? "");
+    this.replaceText(text);
+  }
+
+  /** Replaces the text as one step that can be undone. Lines that stay keep the cursor. */
+  private replaceText(text: string): void {
     const { model, text: old } = this;
-    const text = this.stored ?? "";
     const [from, to] = [old, text].map((whole) => whole.split(/(?<=\n)/)) as [string[], string[]];
     let [head, tail] = [0, 0];
     while (head < from.length && from[head] === to[head]) head++;
@@ -90,8 +100,6 @@ export class OpenFile {
     const [start, end] = [from.slice(0, head), from.slice(from.length - tail)].map(
       (lines) => lines.join("").length,
     ) as [number, number];
-    this.text = text;
-    this.setBase(text);
     const range = monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(old.length - end));
     model.pushStackElement();
     model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - end) }], () => null);

@@ -33,6 +33,7 @@ export class EditorPanel {
     share: button("Share", () => this.withMod((mod) => share(this.workspace, mod, this.mode))),
     save: button("Save", () => this.save(), { className: "primary", title: SAVE_KEY }),
   };
+  private readonly saveHint = span("", kbd(SAVE_KEY), " saves and reloads · ");
   private followed = selection.selected?.id;
 
   constructor(
@@ -49,7 +50,7 @@ export class EditorPanel {
       this.tabs,
       this.banner,
       container,
-      div("quiet keys-hint", kbd(SAVE_KEY), " saves and reloads · ", kbd(SWITCH_KEY), " moves between code and game"),
+      div("quiet keys-hint", this.saveHint, kbd(SWITCH_KEY), " moves between code and game"),
     );
     this.view = new CodeView(container, this.workspace);
     modList.onchange = (): void => void this.goTo({ mod: modList.value });
@@ -145,7 +146,11 @@ export class EditorPanel {
       element("option", { hidden: true, selected: true }, "More"),
       ...commands.map(({ label, isAvailable }) => element("option", { disabled: !isAvailable }, label)),
     ]);
-    buttons.create.hidden = buttons.copy.hidden = buttons.save.hidden = !session.can.configureMods;
+    buttons.create.hidden =
+      buttons.copy.hidden =
+      buttons.save.hidden =
+      this.saveHint.hidden =
+        !session.can.configureMods;
     buttons.save.disabled = !current?.unsaved.length;
     for (const file of current?.files ?? []) markFaults(file);
   }

@@ -39,14 +39,14 @@ export class Workspace {
   }
 
   private async load(id: string): Promise<OpenMod | undefined> {
-    const stored = await this.sources.read(id);
+    const [stored, libraries] = await Promise.all([this.sources.read(id), this.librariesOf(id)]);
     const mod = this.mods.get(id) ?? (stored ? new OpenMod(id, stored, this.drafts) : undefined);
     mod?.update(stored);
     this.current = stored || mod?.unsaved.length ? mod : undefined;
     if (this.current) this.mods.set(id, this.current);
     else this.mods.delete(id);
     this.readError = undefined;
-    if (stored) setImportable(this.typed(id, stored.files), await this.librariesOf(id));
+    if (stored) setImportable(this.typed(id, stored.files), libraries);
     return this.current;
   }
 
@@ -113,8 +113,12 @@ export class Workspace {
     if (session.can.toggleMods) setModEnabled(id, true);
     selection.selectWhenLoaded([id]);
     const next = await this.load(id);
+    const viewState = shown?.viewState ?? null;
     next?.show(shown?.name.path ?? "");
-    if (next?.shown && shown) next.shown.viewState = shown.viewState;
+    // A lone mod's file has another name in its copy, where it is the main file.
+    for (const file of from?.unsaved ?? [])
+      (next?.files.find(({ name }) => name.path === file.name.path) ?? next?.shown)?.continueFrom(file);
+    if (next?.shown && shown) next.shown.viewState = viewState;
   }
 
   /** The unsaved text moves to the copy, and so does whatever is typed while the copy is being made. */
@@ -122,11 +126,7 @@ export class Workspace {
     const edits = from.unsaved.map(({ edit }) => edit);
     await this.sources.create(id, { from: from.id }, edits);
     await this.continueAs(id, from);
-    for (const file of from.unsaved) {
-      const copy = this.current?.files.find(({ name }) => name.path === file.name.path);
-      if (copy && !edits.some(({ text }) => text === file.text)) copy.model.setValue(file.text);
-      file.revert();
-    }
+    for (const file of from.unsaved) file.revert();
   }
 
   create(id: string, from?: OpenMod): Promise<void> {

@@ -62,3 +62,13 @@ export async function showDemonstration(lab: Lab, sources: SourceService, play: 
     button("I have a keyboard or a gamepad", leave),
   );
 }
+
+export function showFailedDemonstration({ message }: Error): void {
+  const withoutLink = (): void => location.assign(location.pathname);
+  setChildren(
+    byId("demonstration"),
+    h2("This link did not open"),
+    paragraph(message),
+    button("See this site's own mod", withoutLink),
+  );
+}

@@ -18,6 +18,7 @@ import {
   strong,
   tableRow,
 } from "../dom.ts";
+import { FIRST_RANGE, type Lab } from "../lab.ts";
 import type { MainMenu } from "../menus/main-menu.ts";
 import { onChange } from "../state/changes.ts";
 import { code } from "../state/code.ts";
@@ -77,9 +78,14 @@ export async function offerLink(
   if (!weapon) code.open({ mod: pack.mods[0]?.id });
 }
 
-export function showLinkCard(card: HTMLElement, link: OpenLink, menu: MainMenu): void {
+export function showLinkCard(card: HTMLElement, link: OpenLink, menu: MainMenu, lab: Lab): void {
   const attempt = (work: Promise<unknown>): void =>
     void work.catch(({ message }: Error) => notice.show("bad", message));
+  const edit = (): void => {
+    code.open({ mod: (link.weapon ?? link.pack?.mods[0])?.id });
+    // In a match, the bots would shoot the player while they read.
+    if (session.arena?.mode.type === "match") lab.openRange(FIRST_RANGE);
+  };
   onChange(() => {
     const { pack, weapon, isKept } = link;
     const own = selection.weapons.filter((mod) => isOwn(mod) && !pack?.mods.some(({ id }) => id === mod.id));
@@ -88,7 +94,7 @@ export function showLinkCard(card: HTMLElement, link: OpenLink, menu: MainMenu):
     renderIfChanged(card, [pack?.name, weapon?.id, isKept, rivals], () => [
       span("name", "From a link: ", strong(weapon?.id ?? pack?.name)),
       button(isKept ? "Kept" : "Keep it", () => attempt(link.keep()), { disabled: isKept }),
-      button("Edit it", () => code.open({ mod: (weapon ?? pack?.mods[0])?.id })),
+      button("Edit it", edit),
       weapon &&
         button(`Watch it fight ${own.length > 0 ? "yours" : rivals[0]}`, () => menu.watch([weapon.id, ...rivals]), {
           title: rivals.join(", "),

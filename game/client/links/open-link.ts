@@ -15,6 +15,8 @@ export class OpenLink {
   pack: SharedPack | undefined;
   /** The pack's mods that the player does not have. */
   private unkept: readonly SharedMod[] = [];
+  /** The hash of each mod of every link so far, by id. The editor may have unsaved text under that id. */
+  private readonly earlier = new Map<string, string>();
 
   constructor(
     private readonly worker: PackWorkerClient,
@@ -40,7 +42,7 @@ export class OpenLink {
   async read(text: string): Promise<SharedPack> {
     const zip = zipInLink(text);
     await session.modsArrived;
-    return this.worker.run((api) => api.openShared(zip, this.storedMods));
+    return this.worker.run((api) => api.openShared(zip, new Map([...this.earlier, ...this.storedMods])));
   }
 
   /** Loads the pack's mods in place of any earlier link's, and selects its weapon. */
@@ -48,6 +50,7 @@ export class OpenLink {
     const stored = this.storedMods;
     this.pack = pack;
     this.unkept = pack.mods.filter(({ id }) => !stored.has(id));
+    for (const { id, compiled } of this.unkept) this.earlier.set(id, compiled.hash);
     this.lab.temporary = pack.scenarios;
     const { weapon } = this;
     if (weapon) {

@@ -9,8 +9,8 @@ import { hasPackLink } from "../../store/pack-link.ts";
 import type { Challenges } from "../challenges/challenges.ts";
 import { onDialogsChanged, topDialog } from "../dialogs.ts";
 import { byId } from "../dom.ts";
-import { Lab } from "../lab.ts";
-import { hasOnlyTouch, showDemonstration } from "../links/demonstration.ts";
+import { FIRST_RANGE, Lab } from "../lab.ts";
+import { hasOnlyTouch, showDemonstration, showFailedDemonstration } from "../links/demonstration.ts";
 import { offerLink, showLinkCard } from "../links/link-views.ts";
 import { OpenLink } from "../links/open-link.ts";
 import { MainMenu } from "../menus/main-menu.ts";
@@ -30,9 +30,6 @@ import { settings } from "../state/settings.ts";
 import { SITE_PATH } from "../state/storage.ts";
 import { showLabControls } from "../workbench/lab-controls.ts";
 import type { PageMode } from "./page-mode.ts";
-
-/** The range that flies beside the editor for someone who has not begun a match. */
-const FIRST_RANGE = "crossing";
 
 const query = new URLSearchParams(location.search);
 const askedRuleset = RULESET_NAMES.find((name) => name === query.get("ruleset"));
@@ -151,7 +148,7 @@ export function playLocally(): PageMode {
       sendModSettings();
       if (site) loadSite(site).catch(({ message }: Error) => notice.show("bad", `The mods did not load: ${message}`));
       else void session.runner.followFeed(`ws://${location.host}${FEED_PATH}`);
-      if (isDemonstration) demonstrate().catch(({ message }: Error) => notice.show("kept", message));
+      if (isDemonstration) demonstrate().catch(showFailedDemonstration);
       else if (hasPackLink(location.hash)) mode.openLink(location.hash);
       // Wait for the mods, which a range needs, and for the server's scenarios, which the URL may name.
       void Promise.all([session.modsArrived, lab.fetchScenarios()]).then(() => {
@@ -175,6 +172,6 @@ export function playLocally(): PageMode {
     else mode.openLink(location.hash);
   });
   showLabControls(lab, byId("lab"), mode.openFile);
-  showLinkCard(byId("link"), link, menu);
+  showLinkCard(byId("link"), link, menu, lab);
   return mode;
 }

@@ -115,10 +115,12 @@ export function createModsScreen(
         return tableRow("td", [on, about, author, version, state, packed]);
       }),
     ]);
-    const { installed = [] } = site ?? {};
-    renderIfChanged(packRow, installed, () => [
+    const { installed = [], backups = [] } = site ?? {};
+    renderIfChanged(packRow, [installed, backups], () => [
       installed.length > 0 && dimText("Kept in this browser:"),
       ...installed.map((id) => button(`Remove ${id}`, () => site && attempt(site.uninstall(id)))),
+      backups.length > 0 && dimText("Backups:"),
+      ...backups.map((id) => button(`Download ${id}`, () => site && attempt(site.downloadBackup(id)))),
     ]);
   }
 

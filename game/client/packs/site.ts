@@ -4,6 +4,7 @@ import { SITE_PACK } from "../../server/api.ts";
 import type { ServedScenario } from "../../store/mod-scenarios.ts";
 import type { PackService } from "../../store/pack-service.ts";
 import type { SourceService } from "../../store/source-service.ts";
+import { download } from "../files.ts";
 import { ask } from "../prompt.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
@@ -29,6 +30,7 @@ async function fetchSiteZip(): Promise<Uint8Array> {
 export class Site {
   /** The ids of the mods that the browser is keeping. */
   installed: readonly string[] = [];
+  backups: readonly string[] = [];
   readonly worker = new PackWorkerClient(async (api) => api.openSite(await this.siteZip, STORAGE_KEY));
   private readonly siteZip = fetchSiteZip();
   /** Tells the site's other tabs when the stored mods change. */
@@ -80,6 +82,7 @@ export class Site {
   private takeIn(loaded: SiteMods): void {
     void session.runner.changeMods(loaded.changes);
     this.installed = loaded.installed;
+    this.backups = [...new Set(loaded.backups)];
     if (loaded.hasUnstored && !this.hasUnstored) notice.show("kept", NOT_STORED);
     this.hasUnstored = loaded.hasUnstored;
     storage.setProblem(loaded.hasUnstored || loaded.isDenied ? NOT_STORED : undefined);
@@ -88,8 +91,12 @@ export class Site {
   /** Asks first if the visitor wrote or edited the mod. */
   async uninstall(id: string): Promise<void> {
     if (await this.change((api) => api.uninstall(id))) return;
-    const advice = "You have written or changed it. To keep a copy, export it as a pack first.";
+    const advice = "You have written or changed it. A backup is kept.";
     await ask({ title: `Remove ${id}?`, advice, confirm: "Remove", run: () => this.sources.remove(id) });
+  }
+
+  async downloadBackup(id: string): Promise<void> {
+    download(`${id}.zip`, await this.worker.run((api) => api.packBackup(id)));
   }
 
   ownScenarios(): Promise<ServedScenario[]> {

@@ -105,7 +105,7 @@ class ArenaScene extends Phaser.Scene {
     const interpolationSeconds = playback.isPaused ? 0 : Math.max(0, DT - sinceFrame);
     const floor = arena.bounds ?? floorAround(arena.area);
     this.fitCanvas();
-    camera.update(arena.area, this.focus(arena, frame, interpolationSeconds), this.game.loop.rawDelta);
+    camera.update(arena, this.focus(arena, frame, interpolationSeconds), this.game.loop.rawDelta);
     const { zoom, centre } = camera;
     const now = frame.tick - interpolationSeconds / DT;
     const isMotionReduced = layout.isMotionReduced;

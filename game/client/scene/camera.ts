@@ -1,11 +1,12 @@
 /** Which part of the world is on the screen. Screen lengths here are CSS pixels. */
-import { clamp, type Point, type Rect } from "#runtime";
+import { clamp, type Point } from "#runtime";
+import type { Arena } from "../../session/frame.ts";
 
 /** Below this zoom players are hard to make out, so the camera follows its focus instead of zooming out further. */
 const MIN_ZOOM = 0.6;
 const MAX_ZOOM = 1.5;
 /** Keeps the HUD clear of the arena's edges. */
-const MARGIN_PX = { side: 16, top: 56, bottom: 72 };
+const MARGIN_PX = { side: 16, top: 56, bottom: 72, rangeBottom: 120 };
 const FOLLOW_HALF_LIFE_MS = 90;
 
 export class Camera {
@@ -15,9 +16,10 @@ export class Camera {
   height = 1;
   private isPlaced = false;
 
-  /** Fits all of `area` on the screen if `MIN_ZOOM` allows, and otherwise shows the part around `focus`. */
-  update(area: Rect, focus: Point | undefined, elapsedMs: number): void {
-    const { side, top, bottom } = MARGIN_PX;
+  /** Fits all of the arena's `area` on the screen if `MIN_ZOOM` allows, and otherwise shows the part around `focus`. */
+  update({ area, mode }: Arena, focus: Point | undefined, elapsedMs: number): void {
+    const { side, top } = MARGIN_PX;
+    const bottom = mode.type !== "range" ? MARGIN_PX.bottom : mode.isChallenge ? side : MARGIN_PX.rangeBottom;
     const fit = Math.min((this.width - 2 * side) / area.width, (this.height - top - bottom) / area.height);
     this.zoom = clamp(fit, focus ? MIN_ZOOM : 0.001, MAX_ZOOM);
     const centreOnAxis = (

@@ -58,7 +58,7 @@ const settingsSchema = v.looseObject({
   offeredZips: v.fallback(v.array(v.string()), []),
   /** Whether the workbench is open. Null until the player chooses, and until then the window's width decides. */
   workbench: v.fallback(v.nullable(v.boolean()), null),
-  /** The editor's width, as a share of the window's. */
+  /** The editor's width, as a share of what it and the arena have together. */
   editorShare: v.fallback(v.number(), 0.46),
   /** The site that shared links lead to. Empty for none, and null until the player has been asked. */
   shareAddress: v.fallback(v.nullable(v.string()), null),

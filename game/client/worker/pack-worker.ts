@@ -10,6 +10,7 @@ import {
   type PackedMod,
   readPack,
   sourceOfPacked,
+  writePack,
 } from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
 import { changesBetween } from "../../sim/mod-registry.ts";
@@ -31,6 +32,8 @@ export interface SiteMods {
   /** The ids of the mods that the visitor has installed, and of those among them that the site has since updated. */
   readonly installed: string[];
   readonly superseded: readonly string[];
+  /** The ids of the mods that were deleted or replaced, oldest first. */
+  readonly backups: string[];
   readonly outdated: readonly string[];
   /** Why the visitor's own mods could not be read, if they could not. */
   readonly problem: string | undefined;
@@ -47,6 +50,8 @@ export interface PackWorker extends PackService, SourceService {
   /** A save is `write` and then `load`, with no trip to the page between them. */
   writeAndLoad(id: string, edits: readonly FileEdit[]): Promise<{ result: string[]; loaded: SiteMods }>;
   ownScenarios(): Promise<ServedScenario[]>;
+  /** Packs the newest backup of a mod as it is, whether or not it loads. */
+  packBackup(id: string): Promise<Uint8Array<ArrayBuffer>>;
   /** Returns false, with nothing removed, if the visitor wrote or edited the mod. */
   uninstall(id: string): Promise<boolean>;
 }
@@ -97,6 +102,7 @@ export function createPackWorker(): PackWorker {
         featured: site.mods[0]?.id,
         installed,
         superseded: store.superseded,
+        backups: record.backups.map(({ id }) => id),
         outdated: store.outdated,
         problem,
         isDenied,
@@ -107,6 +113,10 @@ export function createPackWorker(): PackWorker {
     async ownScenarios(): Promise<ServedScenario[]> {
       const store = await openStore();
       return store.list().flatMap((id) => (store.isShipped(id) ? [] : scenariosOf(store.get(id).read())));
+    },
+    async packBackup(id): Promise<Uint8Array<ArrayBuffer>> {
+      const mods = (await readRecord()).backups.filter((mod) => mod.id === id).slice(-1);
+      return writePack({ name: id, version: "", author: "", description: "", mods });
     },
     async uninstall(id): Promise<boolean> {
       try {

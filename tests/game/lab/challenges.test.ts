@@ -85,7 +85,7 @@ test("a personal best needs a medal, and no figure makes up for a lower one", ()
 });
 
 test.each([
-  [own({ medals: { ...medals, gold: {} } }), "challenge.medals.gold needs a target"],
+  [own({ medals: { ...medals, gold: {} } }), '"challenge.medals.gold" needs a target'],
   [own({ medals: { ...medals, gold: { hitRate: { min: 90 } } } }), "not a percentage"],
   [own({ medals: { ...medals, gold: { damge: { min: 1 } } } }), 'Did you mean "damage"?'],
   [own({ brief: "x".repeat(1001) }), "over the limit of 1000"],

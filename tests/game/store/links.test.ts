@@ -65,7 +65,7 @@ test("a link whose mod does not load names the file and line", async () => {
   await expect(open(broken)).rejects.toThrow("m does not load: m/main.ts:2");
 });
 
-test("install takes a link, or a file that has one, and fetches nothing", async () => {
+test("install takes a link, or a file that has one, and fetches nothing", { tags: "long" }, async () => {
   for (const source of [link, SAMPLE]) {
     const home = tempFolder();
     expect((await cli(home, "install", source)).stdout).toContain("Installed 2 mods");
