@@ -88,6 +88,8 @@ command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
   .option(...SCENARIO_RULESET)
   .option("--seed <n>", "in place of the scenario's")
   .option("--csv <file>", "write the tracks and plotted series")
+  .option("--state", "add each rocket's state to the CSV")
+  .option("--profile", "show the ops that each line took")
   .option("--svg <file>", "draw the paths and accelerations")
   .option("--replay <file>", "save a replay")
   .action(lazily(() => import("./commands/run.ts")));

@@ -1,12 +1,18 @@
 /** Prints a short summary of a run, with the figures that show whether a mod got better. */
+
+import { sourceOf } from "#runtime";
 import type { FlightRecord } from "../lab/flight-recorder.ts";
+import type { ProfileLine } from "../lab/profile.ts";
 import type { Run } from "../lab/run.ts";
+import { sum } from "../lab/statistics.ts";
 import type { DiskStore } from "../server/disk-store.ts";
 import { printFault } from "./faults.ts";
 import { oneLine, print, printTable } from "./terminal.ts";
 
 const MAX_ROCKET_ROWS = 20;
 const MAX_LOG_LINES = 40;
+const MAX_PROFILE_ROWS = 15;
+const CODE_WIDTH = 70;
 
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
@@ -31,7 +37,18 @@ function printFlights(flights: readonly FlightRecord[]): void {
   print(`… ${flights.length} rockets in all: ${[...counts].map(([end, count]) => `${count} ${end}`).join(", ")}.`);
 }
 
-export function printRun({ flights, mods, logs, hash }: Run, store: DiskStore): void {
+function printProfile(lines: readonly ProfileLine[], store: DiskStore): void {
+  const total = sum(lines.map(({ ops }) => ops));
+  const rows = lines.slice(0, MAX_PROFILE_ROWS).map(({ mod, file, line, ops }) => {
+    const code = sourceOf(store.find(mod), file)?.split("\n")[line - 1] ?? "";
+    return [whole(ops), `${((100 * ops) / total).toFixed(1)}%`, `${file}:${line}`, code.trim().slice(0, CODE_WIDTH)];
+  });
+  print();
+  printTable([">Ops", ">Share", "Line", "Code"], rows);
+  if (lines.length > rows.length) print(`… and ${lines.length - rows.length} cheaper lines, which --json has.`);
+}
+
+export function printRun({ flights, mods, logs, hash }: Run, store: DiskStore, profile?: readonly ProfileLine[]): void {
   for (const { time, mod, level, text } of logs.slice(0, MAX_LOG_LINES)) {
     print(oneLine(`${time.toFixed(2).padStart(6)} s  ${mod}: ${text}`), level === "log" ? undefined : "yellow");
   }
@@ -52,6 +69,7 @@ export function printRun({ flights, mods, logs, hash }: Run, store: DiskStore): 
     print();
     printTable(["Mod", "Hook", ">Calls", ">Mean ops", ">Peak ops"], calls);
   }
+  if (profile) printProfile(profile, store);
   for (const { id, faults, quarantine, usage } of mods) {
     if (faults.length > 0 || usage.throttledTicks > 0) print();
     for (const fault of faults) printFault(fault, store);

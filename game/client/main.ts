@@ -11,6 +11,7 @@ import { showDamageFlash, showHelp } from "./hud/prompts.ts";
 import { showReflyCard } from "./hud/refly-card.ts";
 import { showKillFeed, showScoreboard } from "./hud/scoreboard.ts";
 import { showSessionBar } from "./hud/session-bar.ts";
+import { showTimelineBar } from "./hud/timeline-bar.ts";
 import { Controls } from "./input/controls.ts";
 import { returnKeysToGame } from "./input/focus.ts";
 import { joinHostedMatch } from "./modes/hosted.ts";
@@ -24,6 +25,7 @@ import { following } from "./state/following.ts";
 import { layout } from "./state/layout.ts";
 import { tunedParams, tuneParams } from "./state/mod-settings.ts";
 import { playback } from "./state/playback.ts";
+import { rewind } from "./state/rewind.ts";
 import { selection } from "./state/selection.ts";
 import { session } from "./state/session.ts";
 import { settings } from "./state/settings.ts";
@@ -54,6 +56,7 @@ showKillFeed(byId("feed"));
 showDamageFlash(byId("hurt"));
 showHelp(byId("help"), mode.helpTip);
 showSessionBar(byId("session-bar"));
+showTimelineBar(byId("timeline"));
 showPlayerStatus(byId("vitals"));
 showModBar(byId("mod-bar"));
 showBudgetMeters(byId("budgets"));
@@ -81,5 +84,16 @@ playback.sendSpeed();
 mode.begin();
 
 // A debugging handle for the browser's console and for tests. It is not a public API, and may change freely.
-const rocketthinkDebug = { session, settings, selection, playback, following, camera, editor, tunedParams, tuneParams };
+const rocketthinkDebug = {
+  session,
+  settings,
+  selection,
+  playback,
+  following,
+  rewind,
+  camera,
+  editor,
+  tunedParams,
+  tuneParams,
+};
 Object.assign(globalThis, { rocketthinkDebug });

@@ -1,6 +1,6 @@
 /** Observes a match, and records each rocket's flight and outcome. */
 
-import { type Body, type EndReason, length } from "#runtime";
+import { type Body, type EndReason, length, type Scalar } from "#runtime";
 import type { Match } from "../sim/match.ts";
 import { DT, toSeconds } from "../sim/rules.ts";
 import { type Goal, isHit } from "../sim/scoring.ts";
@@ -36,10 +36,13 @@ export interface FlightRecord {
   readonly track: number[];
   /** The `draw.plot` series, keyed by name and indexed by row of the track. Empty unless drawing is on. */
   readonly plots: Map<string, number[]>;
+  /** The parts of `state` after each row's hooks, keyed by path. Empty unless the `state` option is on. */
+  readonly state: Map<string, Scalar[]>;
 }
 
 export interface RecorderOptions {
   readonly tracks: boolean;
+  readonly state?: boolean;
   /** What counts as a hit, and what miss distances are measured to. */
   readonly goal: Goal;
   /** The id of the only shot to record. */
@@ -105,6 +108,7 @@ export class FlightRecorder {
         earlier: parentRecord && lineageOf(parentRecord),
         track,
         plots: new Map(),
+        state: new Map(),
       };
       this.records.push(record);
       this.flying.set(rocket, { record, body: rocket, x: from.x, y: from.y, age: 0 });
@@ -133,12 +137,18 @@ export class FlightRecorder {
     entry.age = age;
     if (end !== "flying") this.flying.delete(rocket);
     if (!this.options.tracks) return;
-    for (const [name, value] of this.match.mods.plotsOf(rocket)) {
-      const series = plots.get(name) ?? [];
-      series[track.length / TRACK_COLUMNS - 1] = value;
-      plots.set(name, series);
-    }
+    const row = track.length / TRACK_COLUMNS - 1;
+    addRow(plots, row, this.match.mods.plotsOf(rocket));
+    if (this.options.state) addRow(record.state, row, this.match.mods.stateOf(rocket));
     if (end === "flying" || end === "expired") track.push(this.match.time, x, y, vx, vy);
+  }
+}
+
+function addRow<Value>(table: Map<string, Value[]>, row: number, cells: readonly [string, Value][]): void {
+  for (const [name, value] of cells) {
+    const series = table.get(name) ?? [];
+    series[row] = value;
+    table.set(name, series);
   }
 }
 

@@ -13,8 +13,8 @@ import lost from "./challenges/lost.json" with { type: "json" };
 import noise from "./challenges/noise.json" with { type: "json" };
 import opBudget from "./challenges/op-budget.json" with { type: "json" };
 import orbit from "./challenges/orbit.json" with { type: "json" };
+import proportionalNavigation from "./challenges/proportional-navigation.json" with { type: "json" };
 import pursuit from "./challenges/pursuit.json" with { type: "json" };
-import steadyBearing from "./challenges/steady-bearing.json" with { type: "json" };
 import together from "./challenges/together.json" with { type: "json" };
 import weaver from "./challenges/weaver.json" with { type: "json" };
 import { isChallenge, type NamedChallenge } from "./medals.ts";
@@ -24,7 +24,7 @@ export const LADDER: Readonly<Record<string, object>> = {
   "first-turn": firstTurn,
   pursuit,
   leading,
-  "steady-bearing": steadyBearing,
+  "proportional-navigation": proportionalNavigation,
   orbit,
   choosing,
   cover,

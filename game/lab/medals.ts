@@ -15,13 +15,16 @@ export interface NamedChallenge {
 
 const DEFAULT_TRIALS = 40;
 
-const FIGURES: Record<FigureName, { label: string; unit: string; digits: number; isMoreBetter?: true }> = {
-  hitRate: { label: "hits", unit: "%", digits: 0, isMoreBetter: true },
-  missDistance: { label: "miss", unit: " u", digits: 1 },
-  timeToHit: { label: "time to hit", unit: " s", digits: 3 },
-  damage: { label: "damage", unit: "", digits: 1, isMoreBetter: true },
-  effort: { label: "effort", unit: " u/s", digits: 1 },
-  opsPerTick: { label: "ops a tick", unit: "", digits: 1 },
+const FIGURES: Record<
+  FigureName,
+  { label: string; summary: string; unit: string; digits: number; isMoreBetter?: true }
+> = {
+  hitRate: { label: "hits", summary: "", unit: "%", digits: 0, isMoreBetter: true },
+  missDistance: { label: "miss", summary: "median", unit: " u", digits: 1 },
+  timeToHit: { label: "time to hit", summary: "median", unit: " s", digits: 3 },
+  damage: { label: "damage", summary: "average", unit: "", digits: 1, isMoreBetter: true },
+  effort: { label: "effort", summary: "average", unit: " u/s", digits: 1 },
+  opsPerTick: { label: "ops a tick", summary: "average", unit: "", digits: 1 },
 };
 
 export const isChallenge = (entry: object): entry is NamedChallenge =>
@@ -67,7 +70,9 @@ export function describeTargets(bounds: Bounds): string {
 /** The figures that the challenge is judged on. */
 export function describeScore({ medals, best }: Challenge, figures: Figures): string {
   const names = new Set([...MEDALS.flatMap((medal) => keysOf(medals[medal])), best]);
-  return [...names].map((name) => describeFigure(name, figures[name])).join(", ");
+  const measured = [...names].filter((name) => name !== "hitRate" && figures[name] !== null);
+  const parts = measured.map((name) => `${FIGURES[name].summary} ${describeFigure(name, figures[name])}`);
+  return [`${figures.hits} of ${figures.shots} hit`, ...parts].join(", ");
 }
 
 export interface Achievement {

@@ -13,6 +13,8 @@ export interface RunOptions {
   readonly seed?: number | undefined;
   /** Keep each rocket's track and each player's path. */
   readonly tracks?: boolean;
+  /** Keep each rocket's `state` with its track. */
+  readonly state?: boolean;
   /** Switch drawing on, which `draw.plot` needs. Drawing uses some of the mod's ops. */
   readonly drawing?: boolean;
   /** Stop once the shots under test have ended. */
@@ -38,6 +40,8 @@ export const MAX_LOG_LINES_PER_MOD = 10_000;
 const LOG_CUT = `Log output was cut: a run keeps ${MAX_LOG_LINES_PER_MOD} lines a mod.`;
 /** This many rows take about 400 MB. */
 const MAX_TRACK_ROWS = 10_000_000;
+/** The largest `state` that is kept takes as much room as this many rows. */
+const ROWS_PER_STATE = 50;
 
 function cappedLog(logs: LogLine[]): (line: LogLine) => void {
   const logged = new Map<string, number>();
@@ -56,9 +60,11 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
   const match = new Match(engine, setupOf(scenario, options.seed), log);
   try {
     const afterStep = options.watch?.(match);
+    // Nobody reads the log of a trial that stops early.
+    if (!options.stopEarly) match.mods.warnOfNaN();
     if (options.drawing) match.apply({ type: "drawing", enabled: true });
     const runner = new ScenarioRunner(match, scenario, entrant, findMod);
-    const recorder = new FlightRecorder(match, { tracks, goal: goalOf(scenario) });
+    const recorder = new FlightRecorder(match, { tracks, state: options.state === true, goal: goalOf(scenario) });
     const paths = match.seats.map(({ player }) => [player.x, player.y]);
     const refusal = `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`;
     let rows = 0;
@@ -70,7 +76,7 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
       for (const event of match.events)
         if (event.type === "refused") log({ mod: event.mod, time, level: "warn", text: refusal });
       if (!tracks || (match.rockets.length === 0 && match.events.length === 0)) continue;
-      rows += match.rockets.length + 1;
+      rows += match.rockets.length * (options.state ? ROWS_PER_STATE : 1) + 1;
       if (rows > MAX_TRACK_ROWS)
         throw new InputError(
           `The tracks are over the limit of ${MAX_TRACK_ROWS} rows. Shorten the run, or leave out --json, --csv and --svg.`,

@@ -140,7 +140,7 @@ export class ScenarioRunner {
 
   /** @param entrant Flies the shots that name no mod of their own. */
   constructor(
-    readonly match: Match,
+    public match: Match,
     scenario: Scenario,
     entrant: Partial<Entrant>,
     findMod: FindMod,
@@ -177,6 +177,12 @@ export class ScenarioRunner {
         if (isUnderTest) this.lastShotTick = Math.max(this.lastShotTick, tick);
       }
     }
+  }
+
+  /** Goes on in a copy of the match from an earlier tick. */
+  continueIn(earlier: Match): void {
+    this.match = earlier;
+    for (const id of this.underTest) if (id > earlier.lastId) this.underTest.delete(id);
   }
 
   isUnderTest(rocket: ArenaRocket): boolean {

@@ -59,6 +59,7 @@ export function smokeTest(
       warnings.add("It was throttled with only a few rockets in flight: it spends more ops than it earns.");
   };
 
+  match.mods.warnOfNaN();
   match.apply({ type: "drawing", enabled: true });
   match.apply({ type: "load", mod });
   for (const warning of clampWarnings(match, id, ruleset)) warnings.add(warning);

@@ -18,7 +18,7 @@ type Entry =
 
 export class ReplayRecorder {
   private readonly trackRecorder: TrackRecorder;
-  private readonly events: { tick: number; event: Entry }[] = [];
+  private events: { tick: number; event: Entry }[] = [];
   private readonly inputs = new Map<number, InputColumns>();
   private readonly modIds: string[] = [];
   private readonly sources = new Map<string, ModSource>();
@@ -27,7 +27,7 @@ export class ReplayRecorder {
   private ending: { tracks: Tracks; hash: string } | undefined;
 
   /** The match must not have begun. */
-  constructor(private readonly match: Match) {
+  constructor(private match: Match) {
     this.trackRecorder = new TrackRecorder(match);
     match.onInput = (input) => this.record(input);
   }
@@ -37,7 +37,8 @@ export class ReplayRecorder {
     return this.ending !== undefined;
   }
 
-  private record(input: MatchInput): void {
+  /** `match.onInput` is set to call this. Whoever replaces that must call it themselves. */
+  record(input: MatchInput): void {
     // Mod reloads can pile up while the match is paused, so the size check cannot wait for the next tick.
     this.stopIfFull();
     if (this.isFull) return;
@@ -81,6 +82,21 @@ export class ReplayRecorder {
     const index = columns.tick.length - (replacesLast ? 1 : 0);
     for (const name of INPUT_COLUMNS) columns[name][index] = row[name];
     if (!replacesLast) this.characters += CHARACTERS_PER_INPUT;
+  }
+
+  /** Forgets what came after this match's tick, and goes on recording it. It must be a copy of the match at that tick. */
+  truncate(earlier: Match): void {
+    const { tick } = earlier;
+    this.match = earlier;
+    if (this.ending && this.ending.tracks.ticks <= tick) return;
+    this.ending = undefined;
+    this.events = this.events.filter((entry) => entry.tick < tick);
+    for (const columns of this.inputs.values()) {
+      const rows = columns.tick.findLastIndex((at) => at < tick) + 1;
+      for (const name of INPUT_COLUMNS) columns[name].length = rows;
+    }
+    this.hashes.length = Math.floor(tick / TICKS_PER_CHECKPOINT);
+    this.trackRecorder.truncate(earlier);
   }
 
   /** Call after each step. */

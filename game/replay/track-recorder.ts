@@ -11,6 +11,8 @@ const toInteger = (value: number): number => Math.round(value) + 0;
 /** A rocket's other fields take as much room as this many positions. */
 const ROCKET_OVERHEAD_SAMPLES = 25;
 
+const samplesBetween = (start: number, tick: number): number => Math.floor((tick - start) / TICKS_PER_SAMPLE) + 1;
+
 class Path {
   private readonly x: number[] = [];
   private readonly y: number[] = [];
@@ -18,6 +20,11 @@ class Path {
   add({ x, y }: Point): void {
     this.x.push(toInteger(x * STEPS_PER_UNIT));
     this.y.push(toInteger(y * STEPS_PER_UNIT));
+  }
+
+  /** Keeps the samples up to a tick, of a path that was first sampled at `start`. */
+  truncate(start: number, tick: number): void {
+    this.x.length = this.y.length = Math.min(this.x.length, samplesBetween(start, tick));
   }
 
   encode(): { x: number[]; y: number[] } {
@@ -32,13 +39,14 @@ export class TrackRecorder {
   samples = 0;
   private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
   private readonly flying = new Map<ArenaRocket, Path>();
-  private readonly ended: RocketEntry[] = [];
-  private readonly flares = new Map<Flare, { launch: number; path: Path }>();
-  private readonly kills: Tracks["kills"] = [];
-  private readonly bursts: Tracks["bursts"] = [];
+  private ended: { readonly id: number; readonly path: Path; readonly entry: RocketEntry }[] = [];
+  /** Keyed by the flare's id. */
+  private readonly flares = new Map<number, { seat: number; launch: number; path: Path }>();
+  private kills: Tracks["kills"] = [];
+  private bursts: Tracks["bursts"] = [];
   private readonly pickups: Tracks["pickups"];
 
-  constructor(private readonly match: Match) {
+  constructor(private match: Match) {
     this.seats = match.seats.map(() => ({ path: new Path(), facingDeg: [], health: [] }));
     this.pickups = match.pickups.map(({ x, y }) => ({ x, y, gone: [] }));
     this.sampleSeats();
@@ -64,7 +72,8 @@ export class TrackRecorder {
         this.flying.set(event.rocket, path);
         this.samples += ROCKET_OVERHEAD_SAMPLES;
       } else if (event.type === "ended") {
-        this.ended.push(this.entry(event.rocket, event.outcome.reason));
+        const path = this.flying.get(event.rocket) ?? new Path();
+        this.ended.push({ id: event.rocket.id, path, entry: this.entry(event.rocket, event.outcome.reason) });
         this.flying.delete(event.rocket);
       } else if (event.type === "burst") {
         this.bursts.push({ tick, line: [event.from.x, event.from.y, event.to.x, event.to.y].map(toInteger) });
@@ -84,10 +93,37 @@ export class TrackRecorder {
     if (tick % TICKS_PER_SAMPLE === 0) this.sampleSeats();
   }
 
+  /** Forgets what came after this match's tick, and goes on recording it. It must be a copy of the match at that tick. */
+  truncate(earlier: Match): void {
+    const { tick } = earlier;
+    const paths = new Map(this.ended.map(({ id, path }) => [id, path]));
+    for (const [{ id }, path] of this.flying) paths.set(id, path);
+    this.match = earlier;
+    this.ended = this.ended.filter(({ entry }) => entry.last.tick <= tick);
+    this.flying.clear();
+    for (const rocket of earlier.rockets) {
+      const path = paths.get(rocket.id) ?? new Path();
+      path.truncate(rocket.launchTick, tick);
+      this.flying.set(rocket, path);
+    }
+    for (const [id, { launch, path }] of this.flares) {
+      if (launch > tick) this.flares.delete(id);
+      else path.truncate(launch, tick);
+    }
+    for (const { path, facingDeg, health } of this.seats) {
+      path.truncate(0, tick);
+      facingDeg.length = health.length = samplesBetween(0, tick);
+    }
+    // `gone` is pairs of ticks: when the pickup was taken, and when it was back.
+    for (const { gone } of this.pickups) while ((gone.at(-2) ?? 0) > tick) gone.length -= 2;
+    this.kills = this.kills.filter((kill) => kill.tick <= tick);
+    this.bursts = this.bursts.filter((burst) => burst.tick <= tick);
+  }
+
   private sampleFlare(flare: Flare): void {
     const { tick } = this.match;
-    const track = this.flares.get(flare) ?? { launch: tick, path: new Path() };
-    this.flares.set(flare, track);
+    const track = this.flares.get(flare.id) ?? { seat: flare.seat, launch: tick, path: new Path() };
+    this.flares.set(flare.id, track);
     if ((tick - track.launch) % TICKS_PER_SAMPLE !== 0) return;
     track.path.add(flare);
     this.samples++;
@@ -112,16 +148,17 @@ export class TrackRecorder {
       const { name = "", team = "" } = setup.seats[index] ?? {};
       return { name, team, ...path.encode(), facingDeg: deltaEncode(facingDeg), health: deltaEncode(health) };
     });
-    const rockets = [...this.ended, ...[...this.flying.keys()].map((rocket) => this.entry(rocket, null))].sort(
-      (a, b) => a.launch - b.launch,
-    );
+    const rockets = [
+      ...this.ended.map(({ entry }) => entry),
+      ...[...this.flying.keys()].map((rocket) => this.entry(rocket, null)),
+    ].sort((a, b) => a.launch - b.launch);
     return {
       ticks: tick,
       walls: [...walls],
       bounds,
       seats,
       rockets,
-      flares: [...this.flares].map(([{ seat }, { launch, path }]) => ({ seat, launch, ...path.encode() })),
+      flares: [...this.flares.values()].map(({ seat, launch, path }) => ({ seat, launch, ...path.encode() })),
       bursts: [...this.bursts],
       pickups: this.pickups.map((pickup) => ({ ...pickup, gone: [...pickup.gone] })),
       kills: [...this.kills],

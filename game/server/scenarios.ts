@@ -49,9 +49,12 @@ export function findChallenge(name: string, store: DiskStore): NamedChallenge {
   return entry;
 }
 
-export function challengesOfMods(store: DiskStore): NamedChallenge[] {
+/** @param onError Told of each scenario that cannot be read, since it may be meant as a challenge. */
+export function challengesOfMods(store: DiskStore, onError: (error: string) => void): NamedChallenge[] {
   const own = store.list().filter((id) => !store.isShipped(id));
-  return own.flatMap((id) => scenariosOf(store.readWithinLimit(id))).filter(isChallenge);
+  const scenarios = own.flatMap((id) => scenariosOf(store.readWithinLimit(id)));
+  for (const entry of scenarios) if ("error" in entry) onError(entry.error);
+  return scenarios.filter(isChallenge);
 }
 
 /** The files of a mod's own scenarios, each named as `mod/scenario`. */

@@ -166,3 +166,27 @@ export interface Frame {
 
 /** A frame before the clock's fields have been added. */
 export type SessionFrame = Omit<Frame, "at" | "droppedTicks">;
+
+/** As much of a frame as it takes to draw trails. */
+export type TrailFrame = Pick<Frame, "tick" | "rockets" | "blasts">;
+
+export interface TimelineMark {
+  readonly type: "launch" | "hit" | "save";
+  readonly tick: number;
+}
+
+export interface TimelineState {
+  /** The first tick that can be shown, and the present one. */
+  readonly start: number;
+  readonly end: number;
+  readonly marks: readonly TimelineMark[];
+  /** Whether less than usual is kept, to save memory. */
+  readonly isShortened: boolean;
+  readonly isRewound: boolean;
+}
+
+export interface ViewOptions {
+  /** The id of the rocket that the page is following, or 0. */
+  readonly followed: number;
+  readonly wantsDrawings: boolean;
+}

@@ -6,15 +6,9 @@ import type { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
 import type { MatchInput, PlayerInput } from "../sim/setup.ts";
 import { catalogueOf } from "../store/catalogue.ts";
-import type { Arena, SessionFrame } from "./frame.ts";
+import type { Arena, SessionFrame, ViewOptions } from "./frame.ts";
 import { arenaOf, frameOf, seatFrame } from "./match-frame.ts";
-import {
-  GUEST_CAPABILITIES,
-  type Session,
-  type SessionContext,
-  type SessionOutput,
-  type ViewOptions,
-} from "./session.ts";
+import { GUEST_CAPABILITIES, type Session, type SessionContext, type SessionOutput } from "./session.ts";
 
 /** A page's part in a hosted match. The host's own page is a guest too, with the right to configure mods. */
 export class GuestSession implements Session, GuestListener {

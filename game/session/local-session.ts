@@ -1,48 +1,85 @@
 import type { ModReport } from "#runtime";
 import { ShotRecorder } from "../lab/shot-recorder.ts";
-import { ReplayRecorder } from "../replay/recorder.ts";
+import type { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
-import { ModTally } from "../sim/scoring.ts";
-import type { Entrant, MatchSetup, PlayerInput } from "../sim/setup.ts";
-import type { Arena, SessionFrame } from "./frame.ts";
-import { arenaOf, frameOf } from "./match-frame.ts";
+import type { ModSetting } from "../sim/mod-registry.ts";
 import {
-  LOCAL_CAPABILITIES,
-  type Session,
-  type SessionContext,
-  type SessionOutput,
-  type ViewOptions,
-} from "./session.ts";
+  type Entrant,
+  type MatchInput,
+  type MatchSetup,
+  NO_INPUT,
+  type PlayerInput,
+  packButtons,
+} from "../sim/setup.ts";
+import type { Arena, SessionFrame, ViewOptions } from "./frame.ts";
+import { arenaOf, frameOf } from "./match-frame.ts";
+import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
+import { Timeline } from "./timeline.ts";
 
-/** A match that runs in this page. It is recorded, so that the player can save a replay or re-fly a shot. */
+/** What the player did, as opposed to what they did to the mods. */
+const isPlayers = ({ type }: MatchInput): boolean => type === "input" || type === "ceasefire";
+
+const isActing = (input: PlayerInput): boolean => input.moveX !== 0 || input.moveY !== 0 || packButtons(input) !== 0;
+
+/** A match that runs in this page. It is recorded, so that the player can rewind it, save a replay or re-fly a shot. */
 export class LocalSession implements Session {
   readonly can = LOCAL_CAPABILITIES;
   readonly arena: Arena;
-  readonly match: Match;
-  readonly recorder: ReplayRecorder;
-  private readonly output: SessionOutput;
-  private readonly tally = new ModTally();
-  private readonly shots: ShotRecorder | undefined;
+  readonly timeline: Timeline;
+  private shots: ShotRecorder | undefined;
+  /** After a change to the past, the player's recorded inputs play on from it. They are keyed by tick. */
+  private recorded = new Map<number, readonly MatchInput[]>();
+  private liveInput = NO_INPUT;
 
-  constructor({ engine, registry, output }: SessionContext, setup: MatchSetup) {
-    const you = setup.seats.findIndex(({ control }) => control.type === "input");
-    this.output = output;
-    this.match = new Match(engine, setup, output.log);
-    this.arena = arenaOf(this.match, you < 0 ? null : you);
-    this.recorder = new ReplayRecorder(this.match);
-    this.shots = you < 0 ? undefined : new ShotRecorder(this.match, you);
-    registry.attach(this.match);
+  constructor(
+    private readonly context: SessionContext,
+    setup: MatchSetup,
+  ) {
+    const { engine, registry, output } = context;
+    const seat = setup.seats.findIndex(({ control }) => control.type === "input");
+    const match = new Match(engine, setup, output.log);
+    this.arena = arenaOf(match, seat < 0 ? null : seat);
+    this.timeline = new Timeline(engine, match, this.arena.you, output);
+    this.recordShots();
+    registry.attach(match);
+  }
+
+  get match(): Match {
+    return this.timeline.shown;
+  }
+
+  get recorder(): ReplayRecorder {
+    return this.timeline.recorder;
+  }
+
+  get isPlayingRecorded(): boolean {
+    return this.recorded.size > 0;
+  }
+
+  private recordShots(): void {
+    this.shots = this.arena.you === null ? undefined : new ShotRecorder(this.timeline.present, this.arena.you);
   }
 
   tick(): void {
-    const { match, tally } = this;
+    const { timeline, recorded } = this;
+    const { output } = this.context;
+    const match = timeline.present;
+    if (timeline.isRewound) {
+      timeline.stepPast();
+      output.sendFrame();
+      return;
+    }
     if (match.isOver) return;
-    match.step();
-    this.recorder.observe();
+    const inputs = recorded.get(match.tick);
+    const isLastRecorded = recorded.delete(match.tick) && recorded.size === 0;
+    match.step(inputs);
+    timeline.observe();
     this.shots?.observe();
-    tally.observe(match.events);
-    this.output.sendFrame();
-    if (match.isOver) this.output.emit({ type: "over", mods: tally.report(), hash: match.hash });
+    if (isLastRecorded) this.takeOver();
+    output.sendFrame();
+    const { hash, isOver } = match;
+    if (isOver)
+      output.emit({ type: "over", mods: timeline.history.tally.report(), hash, wasRewound: timeline.hasBranched });
   }
 
   frame(view: ViewOptions): SessionFrame {
@@ -50,19 +87,51 @@ export class LocalSession implements Session {
   }
 
   modReports(): ModReport[] {
-    return this.match.mods.mods();
+    return this.timeline.present.mods.mods();
   }
 
   setInput(input: PlayerInput): void {
-    if (this.arena.you !== null) this.match.apply({ type: "input", seat: this.arena.you, input });
+    const { you } = this.arena;
+    this.liveInput = input;
+    if (you === null) return;
+    if (this.isPlayingRecorded && !this.timeline.isRewound && isActing(input)) this.takeOver();
+    // While the past is shown, a click picks a rocket, and must not be saved up to fire in the present.
+    const given = this.timeline.isRewound ? { ...NO_INPUT, aimX: input.aimX, aimY: input.aimY, mod: input.mod } : input;
+    if (!this.isPlayingRecorded) this.timeline.present.apply({ type: "input", seat: you, input: given });
   }
 
+  /** Goes on from the tick that is shown, with the mods and params as they are now. */
+  private branch(): void {
+    const old = this.timeline.present;
+    const future = [...this.timeline.branch()].map(([tick, inputs]) => [tick, inputs.filter(isPlayers)] as const);
+    this.recorded = new Map([...future, ...this.recorded]);
+    this.context.registry.moveTo(this.timeline.present);
+    old.close();
+    this.recordShots();
+  }
+
+  takeOver(): void {
+    if (this.timeline.isRewound) this.branch();
+    this.recorded.clear();
+    this.context.registry.applySwitches(this.timeline.present);
+    this.setInput(this.liveInput);
+  }
+
+  configure({ type }: ModSetting): void {
+    if (type === "params" && this.timeline.isRewound) this.branch();
+  }
+
+  onModsChanged(reloaded: readonly string[]): void {
+    if (reloaded.length > 0 && this.timeline.isRewound) this.branch();
+  }
+
+  /** A change to the past has ghosts of its own. */
   requestRefly(after: Entrant): void {
-    const shot = this.shots?.lastShot(after.mod.source.id);
-    if (shot) this.output.emit({ type: "refly", request: { shot, after } }, [shot.ticks.buffer]);
+    const shot = this.timeline.isRewound ? undefined : this.shots?.lastShot(after.mod.source.id);
+    if (shot) this.context.output.emit({ type: "refly", request: { shot, after } }, [shot.ticks.buffer]);
   }
 
   close(): void {
-    this.match.close();
+    this.timeline.close();
   }
 }

@@ -16,8 +16,9 @@ import {
   rocketRows,
   type SeatFrame,
   type SessionFrame,
+  type TrailFrame,
+  type ViewOptions,
 } from "./frame.ts";
-import type { ViewOptions } from "./session.ts";
 import { telemetryOf } from "./telemetry.ts";
 
 const colors = new WeakMap<ArenaRocket, number>();
@@ -92,6 +93,10 @@ function drawingsOf({ mods }: Match, rockets: readonly ArenaRocket[]): Drawing[]
   return rockets
     .map((rocket) => ({ color: colorOf(rocket), shapes: mods.shapesOf(rocket) }))
     .filter(({ shapes }) => shapes.length > 0);
+}
+
+export function trailFrameOf(match: Match): TrailFrame {
+  return { tick: match.tick, rockets: rocketRows(match.rockets, colorOf), blasts: blastsOf(match) };
 }
 
 export function frameOf(match: Match, you: number | null, { followed, wantsDrawings }: ViewOptions): SessionFrame {

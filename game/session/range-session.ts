@@ -6,15 +6,16 @@ import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import { type NamedScenario, type Scenario, withRuleset } from "../lab/scenario.ts";
 import { goalOf, modsNamedBy, ScenarioRunner, setupOf } from "../lab/scenario-runner.ts";
 import { shotResults } from "../lab/trials.ts";
-import { ReplayRecorder } from "../replay/recorder.ts";
+import type { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
 import { type RulesetName, toTicks } from "../sim/rules.ts";
 import type { PlayerInput } from "../sim/setup.ts";
 import type { ServedScenario } from "../store/mod-scenarios.ts";
-import type { Arena, SessionFrame } from "./frame.ts";
+import type { Arena, SessionFrame, ViewOptions } from "./frame.ts";
 import { arenaOf, frameOf } from "./match-frame.ts";
-import { LOCAL_CAPABILITIES, type Session, type SessionContext, type TrialPlan, type ViewOptions } from "./session.ts";
+import { LOCAL_CAPABILITIES, type Session, type SessionContext, type TrialPlan } from "./session.ts";
+import { Timeline } from "./timeline.ts";
 
 /** How long a trial stays on the screen once it is decided. */
 const LINGER_TICKS = toTicks(1);
@@ -44,8 +45,7 @@ export function describeMistake(error: unknown): string {
 export class RangeSession implements Session {
   readonly can = { ...LOCAL_CAPABILITIES, refly: false };
   arena!: Arena;
-  match!: Match;
-  recorder!: ReplayRecorder;
+  timeline!: Timeline;
   private area!: Rect;
   private isStopped = false;
   /** Why the scenario's file cannot be read, since its last save. */
@@ -69,6 +69,14 @@ export class RangeSession implements Session {
   ) {
     this.fitArea();
     this.startTrial();
+  }
+
+  get match(): Match {
+    return this.timeline.shown;
+  }
+
+  get recorder(): ReplayRecorder {
+    return this.timeline.recorder;
   }
 
   private fitArea(): void {
@@ -139,7 +147,7 @@ export class RangeSession implements Session {
     const { mode } = this;
     const scenario = withRuleset(this.named.scenario, mode.isChallenge ? undefined : mode.ruleset);
     const match = new Match(engine, setupOf(scenario, mode.seed), output.log);
-    const recorder = new ReplayRecorder(match);
+    const timeline = new Timeline(engine, match, null, output);
     try {
       registry.applySettings(match);
       // A challenge is shown as it is scored.
@@ -150,9 +158,8 @@ export class RangeSession implements Session {
       match.close();
       throw error;
     }
-    this.match?.close();
-    this.match = match;
-    this.recorder = recorder;
+    this.timeline?.close();
+    this.timeline = timeline;
     this.flights = new FlightRecorder(match, { tracks: false, goal: goalOf(scenario) });
     this.arena = { ...arenaOf(match, null), area: this.area, mode };
     this.nextTrialAt = Number.POSITIVE_INFINITY;
@@ -168,7 +175,8 @@ export class RangeSession implements Session {
   tick(): void {
     if (this.isStopped) return;
     this.stoppingOnMistake(() => {
-      if (this.match.tick < this.nextTrialAt) this.step();
+      if (this.timeline.isRewound) this.timeline.stepPast();
+      else if (this.match.tick < this.nextTrialAt) this.step();
       else {
         this.trial = this.nextTrial;
         this.startTrial();
@@ -179,7 +187,7 @@ export class RangeSession implements Session {
   private step(): void {
     const { runner, score } = this;
     runner.step();
-    this.recorder.observe();
+    this.timeline.observe();
     this.flights.observe();
     const isDecided = runner.underTest.size > 0 ? runner.isDecided : runner.isOver;
     if (!isDecided || this.nextTrialAt !== Number.POSITIVE_INFINITY) return;
@@ -196,7 +204,7 @@ export class RangeSession implements Session {
   /** The range flies each mod's last good version, so only the registry knows of a save that did not load. */
   modReports(): ModReport[] {
     return this.context.registry.reports().map((report) => {
-      const here = this.match.mods.mod(report.id);
+      const here = this.timeline.present.mods.mod(report.id);
       if (!here || report.status === "failed") return report;
       return { ...here, faults: [...report.faults.filter(({ kind }) => kind === "load"), ...here.faults] };
     });
@@ -210,15 +218,35 @@ export class RangeSession implements Session {
 
   configure(setting: ModSetting): void {
     if (setting.type === "drawing" || (setting.type === "ceasefire" && !this.mode.isChallenge))
-      this.match.apply(setting);
+      this.timeline.present.apply(setting);
+    else if (setting.type === "params" && this.timeline.isRewound) this.branch();
     else this.restart();
   }
 
-  onModsChanged(): void {
-    this.restart();
+  /** A save that did not load leaves a rewound range where it is. */
+  onModsChanged(reloaded: readonly string[]): void {
+    if (!this.timeline.isRewound) this.restart();
+    else if (reloaded.length > 0) this.branch();
+  }
+
+  /** Goes on from the tick that is shown, with the mods and params as they are now. */
+  private branch(): void {
+    const { timeline } = this;
+    const old = timeline.present;
+    timeline.branch();
+    const match = timeline.present;
+    this.context.registry.bringUpToDate(
+      match,
+      match.mods.latest.map(({ source }) => source.id),
+    );
+    old.close();
+    this.runner.continueIn(match);
+    this.flights = new FlightRecorder(match, { tracks: false, goal: goalOf(this.named.scenario) });
+    this.score = { hits: 0, shots: 0 };
+    this.nextTrialAt = Number.POSITIVE_INFINITY;
   }
 
   close(): void {
-    this.match.close();
+    this.timeline.close();
   }
 }

@@ -47,6 +47,8 @@ export class Reporter implements SessionOutput {
     if (!session?.arena) return;
     this.reportedAt = performance.now();
     this.sendLogs();
+    const { timeline, isPlayingRecorded = false } = session;
+    if (timeline) this.emit({ type: "timeline", timeline: { ...timeline.state, isPlayingRecorded } });
     this.emit({ type: "mods", mods: session.modReports() });
     const rocket = findById(session.match?.rockets ?? [], this.followed);
     const inspection = rocket && session.match?.mods.inspect(rocket);

@@ -17,6 +17,7 @@ import { describeMistake, RangeSession } from "./range-session.ts";
 import { ReplaySession } from "./replay-session.ts";
 import { Reporter } from "./reporter.ts";
 import type { Emit, Session, SessionContext, TrialPlan } from "./session.ts";
+import type { TickTrace } from "./trace.ts";
 
 /** Runs the current session against the clock. Its public methods are all that the page can ask of a session. */
 export class SessionRunner {
@@ -56,6 +57,7 @@ export class SessionRunner {
 
   private switchTo(session: Session): void {
     if (this.session !== this.local) this.session?.close();
+    this.local?.timeline.returnToPresent();
     this.reporter.session = session;
     this.reporter.followed = 0;
     this.refresh();
@@ -143,13 +145,30 @@ export class SessionRunner {
   }
 
   seek(tick: number): void {
-    this.session?.seek?.(tick);
+    const { session } = this;
+    session?.seek?.(tick);
+    if (!session?.timeline) return;
+    session.timeline.seek(tick, this.reporter.followed);
+    this.refresh();
+  }
+
+  takeOver(): void {
+    this.session?.takeOver?.();
+    this.refresh();
+  }
+
+  /** What the followed rocket's hooks did in the step to the tick that is shown. */
+  async trace(): Promise<TickTrace | undefined> {
+    return this.session?.timeline?.traceOf(this.reporter.followed);
   }
 
   /** @param id A rocket's id, or 0 for none. */
   follow(id: number): void {
     this.reporter.followed = id;
-    this.refreshIfPaused();
+    const timeline = this.session?.timeline;
+    // A seek brings the graphs of the rocket's flight so far.
+    if (timeline && id !== 0 && this.clock.isPaused) this.seek(timeline.shown.tick);
+    else this.refreshIfPaused();
   }
 
   /** `isComplete` is false if the match was too long to record to its end. */
@@ -167,7 +186,7 @@ export class SessionRunner {
 
   setDisabled(ids: readonly string[]): void {
     this.registry.setDisabled(ids);
-    this.session?.onModsChanged?.();
+    this.session?.onModsChanged?.([]);
     this.reporter.sendReports();
   }
 
@@ -200,7 +219,7 @@ export class SessionRunner {
   private applyChanges(changes: readonly ModChange[], areSaves: boolean): void {
     const ids = this.registry.apply(changes);
     this.reporter.emit({ type: "catalogue", entries: catalogueOf(this.registry.mods) });
-    if (changes.length > 0) this.session?.onModsChanged?.();
+    if (changes.length > 0) this.session?.onModsChanged?.(ids);
     this.reportReloads(areSaves ? ids : []);
   }
 

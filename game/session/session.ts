@@ -18,7 +18,8 @@ import type { ModRegistry, ModSetting } from "../sim/mod-registry.ts";
 import type { ModRecord } from "../sim/scoring.ts";
 import type { Entrant, PlayerInput } from "../sim/setup.ts";
 import type { CatalogueEntry } from "../store/catalogue.ts";
-import type { Arena, Frame, SessionFrame } from "./frame.ts";
+import type { Arena, Frame, SessionFrame, TimelineState, ViewOptions } from "./frame.ts";
+import type { Timeline, TimelineEvent } from "./timeline.ts";
 
 /** What the page may do with a session. The page checks these flags instead of the session's class. */
 export interface Capabilities {
@@ -52,12 +53,6 @@ export const GUEST_CAPABILITIES: Capabilities = recordFrom(keysOf(LOCAL_CAPABILI
 /** The settings that apply to a whole match. */
 export type Switches = Readonly<Record<"drawing" | "ceasefire", boolean>>;
 
-export interface ViewOptions {
-  /** The id of the rocket that the page is following, or 0. */
-  readonly followed: number;
-  readonly wantsDrawings: boolean;
-}
-
 export interface Session {
   readonly can: Capabilities;
   /** Replaced by a new object whenever the frames restart. Undefined while there is nothing to show yet. */
@@ -66,6 +61,10 @@ export interface Session {
   readonly match: Match | undefined;
   /** Present if the session can save a replay. */
   readonly recorder?: ReplayRecorder;
+  /** Present if the session can be rewound. */
+  readonly timeline?: Timeline;
+  /** Whether the player's recorded inputs are playing, after a change to the past. */
+  readonly isPlayingRecorded?: boolean;
   /** Runs one tick of the clock, and calls `SessionOutput.sendFrame` for each frame that results. */
   tick(): void;
   frame(view: ViewOptions): SessionFrame;
@@ -73,8 +72,10 @@ export interface Session {
   setInput?(input: PlayerInput): void;
   /** Called after the registry has applied the setting. */
   configure?(setting: ModSetting): void;
-  /** Called after the registry has loaded or unloaded mods. */
-  onModsChanged?(): void;
+  /** Called after the registry has loaded or unloaded mods, with the ids of those that have a new version flying. */
+  onModsChanged?(reloaded: readonly string[]): void;
+  /** Gives the controls to the player, from the tick that is shown. */
+  takeOver?(): void;
   seek?(tick: number): void;
   close(): void;
 }
@@ -101,7 +102,9 @@ export type SessionEvent =
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
-  | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string }
+  | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string; readonly wasRewound?: boolean }
+  | { readonly type: "timeline"; readonly timeline: TimelineState & { readonly isPlayingRecorded: boolean } }
+  | TimelineEvent
   | { readonly type: "problem"; readonly message: string }
   | { readonly type: "refly"; readonly request: ReflyRequest }
   /** Who is in a hosted match. `arena` has the new seat names, but the frames do not restart. */

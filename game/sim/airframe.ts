@@ -54,11 +54,11 @@ export function splitAirframe(airframe: GrantedAirframe, size: number, rules: Ru
   return withPrice(airframe, Math.min(airframe.pieces * size, MAX_PIECES), rules);
 }
 
-/** Returns a sentence for each number that the rules change. */
-export function describeClamping(asked: Airframe, rules: Rules): string[] {
+/** Returns a sentence for each number that the rules change, except those that are as in `ignored`. */
+export function describeClamping(asked: Airframe, rules: Rules, ignored?: Airframe): string[] {
   const granted = grantAirframe(asked, rules);
   return (["speed", "lifetime", "salvo", "fuse"] as const)
-    .filter((name) => granted[name] !== asked[name])
+    .filter((name) => granted[name] !== asked[name] && asked[name] !== ignored?.[name])
     .map((name) => {
       const value = Math.abs(asked[name]) === Number.MAX_VALUE ? asked[name] * 2 : asked[name];
       return `airframe.${name} is ${value}, and the rules make it ${granted[name]}.`;

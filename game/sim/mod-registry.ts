@@ -49,9 +49,13 @@ export class ModRegistry {
     return this.match?.mods.mods() ?? [];
   }
 
+  applySwitches(match: Match): void {
+    for (const input of this.switches.values()) match.apply(input);
+  }
+
   /** Applies the switches and the tuned params to a new match. */
   applySettings(match: Match): void {
-    for (const input of this.switches.values()) match.apply(input);
+    this.applySwitches(match);
     for (const [id, values] of this.tuned) match.apply({ type: "params", id, values });
   }
 
@@ -60,6 +64,26 @@ export class ModRegistry {
     this.applySettings(next);
     for (const id of this.latest.keys()) for (const mod of this.versions(id)) next.apply({ type: "load", mod });
     this.match = next;
+  }
+
+  /** Gives a match from an earlier tick the present versions and params. @param ids The mods that it is to have. */
+  bringUpToDate(earlier: Match, ids: Iterable<string> = this.latest.keys()): void {
+    const wanted = new Map([...ids].map((id) => [id, [...this.versions(id)]]));
+    for (const { source } of earlier.mods.latest)
+      if (!wanted.get(source.id)?.length) earlier.apply({ type: "unload", id: source.id });
+    for (const [id, versions] of wanted) {
+      const isCurrent =
+        earlier.mods.running(id) === versions[0] && earlier.mods.latest.includes(versions.at(-1) as CompiledMod);
+      if (!isCurrent) for (const mod of versions) earlier.apply({ type: "load", mod });
+    }
+    for (const [id, values] of this.tuned) earlier.apply({ type: "params", id, values });
+    earlier.apply(this.switches.get("drawing") ?? { type: "drawing", enabled: false });
+  }
+
+  /** Makes a copy of the registry's match from an earlier tick the registry's match. */
+  moveTo(earlier: Match): void {
+    this.bringUpToDate(earlier);
+    this.match = earlier;
   }
 
   /** Returns the last good version and then the latest. Loading both restores the running code and any load fault. */

@@ -48,6 +48,11 @@ export class ModTally {
   /** For each shot in the air: how many of its rockets are left, and whether one has hit. */
   private readonly shots = new Map<number, { left: number; hasHit: boolean }>();
 
+  copy(): ModTally {
+    const { records, shots } = this;
+    return Object.assign(new ModTally(), structuredClone({ records, shots }));
+  }
+
   private recordOf(mod: string): ModRecord {
     const record = this.records.get(mod) ?? { mod, shots: 0, hits: 0, kills: 0, downed: 0 };
     this.records.set(mod, record);

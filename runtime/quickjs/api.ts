@@ -23,6 +23,7 @@ import {
   VALUE_BYTES,
   WITH_MAGIC,
 } from "./layout.ts";
+import { ObjectReader } from "./object-reader.ts";
 import { createTemplate, type Template } from "./object-writer.ts";
 import type { Handle, Values } from "./values.ts";
 import type { ContextAddresses, HostCallbacks, WasmInstance } from "./wasm-instance.ts";
@@ -57,6 +58,7 @@ export function createContext(wasm: WasmInstance): ContextAddresses {
 export class QuickJsApi {
   readonly meter: Pick<WasmInstance, "spend" | "opsLeft" | "allow">;
   readonly callStack: CallStack;
+  readonly reader: ObjectReader;
   private readonly wasm: WasmInstance;
   private readonly c: WasmInstance["c"];
   private readonly values: Values;
@@ -67,7 +69,8 @@ export class QuickJsApi {
     private readonly addresses: ContextAddresses,
   ) {
     this.meter = this.wasm = wasm;
-    this.callStack = wasm.pollListener = new CallStack(wasm, addresses);
+    this.reader = new ObjectReader(wasm, addresses);
+    this.callStack = wasm.pollListener = new CallStack(wasm, addresses, this.reader);
     this.c = wasm.c;
     this.values = wasm.values;
     wasm.c.setPollAddress(addresses.context + POLL_COUNTER_OFFSET);

@@ -7,7 +7,6 @@
  */
 
 import {
-  ATOMS_OFFSET,
   BYTECODE,
   CURRENT_FRAME_OFFSET,
   FRAME,
@@ -15,9 +14,9 @@ import {
   POLL_COUNTER_OFFSET,
   SCRIPT_CLASSES,
   STACK_FLOOR,
-  STRING,
 } from "./layout.ts";
 import { lineOfInstruction } from "./line-table.ts";
+import type { ObjectReader } from "./object-reader.ts";
 import type { ContextAddresses, WasmInstance } from "./wasm-instance.ts";
 
 /** In branches and calls. The interval doubles, so that a loop with few branches and dear built-ins is sampled too. */
@@ -29,7 +28,6 @@ const STAMP = { shift: 8, ops: 64 } as const;
 /** More frames than the stack can hold. A sandbox that has crashed may have any bytes in its memory. */
 const MAX_FRAMES = 2000;
 const MAX_TRACED_FRAMES = 50;
-const MAX_FILE_NAME_LENGTH = 1000;
 
 export class CallStack {
   /** The trace at the first poll after the ops ran out, if there has been one since `begin`. */
@@ -40,6 +38,7 @@ export class CallStack {
   constructor(
     private readonly wasm: WasmInstance,
     private readonly addresses: ContextAddresses,
+    private readonly reader: ObjectReader,
   ) {}
 
   begin(allowance: number): void {
@@ -111,16 +110,6 @@ export class CallStack {
       wasm.bytes.subarray(table, table + wasm.word(bytecode + BYTECODE.lineTableBytes)),
       wasm.word(frame + FRAME.counter) - wasm.word(bytecode + BYTECODE.code) - 1,
     );
-    return `${this.textOfAtom(wasm.word(bytecode + BYTECODE.file))}:${line}`;
-  }
-
-  private textOfAtom(atom: number): string {
-    const { wasm } = this;
-    const string = wasm.word(wasm.word(this.addresses.runtime + ATOMS_OFFSET) + atom * 4);
-    const header = wasm.word(string + STRING.length);
-    const width = header < 0 ? 2 : 1;
-    const start = string + STRING.characters;
-    const bytes = wasm.bytes.slice(start, start + Math.min(header & 0x7fffffff, MAX_FILE_NAME_LENGTH) * width);
-    return String.fromCharCode(...(width === 2 ? new Uint16Array(bytes.buffer) : bytes));
+    return `${this.reader.textOfAtom(wasm.word(bytecode + BYTECODE.file))}:${line}`;
   }
 }

@@ -74,7 +74,7 @@ export const OBJECT = {
   shape: 20,
   properties: 24,
 } as const;
-export const CLASS = { plain: 1, cFunction: 12 } as const;
+export const CLASS = { plain: 1, array: 2, cFunction: 12 } as const;
 /** Further offsets in a `JSObject` that is an array, and in one that is a C function. */
 export const ARRAY = { capacity: 32, values: 36, count: 40 } as const;
 export const C_FUNCTION = { realm: 32, pointer: 36, length: 40, convention: 41, magic: 42 } as const;

@@ -17,6 +17,7 @@ import { type Airframe, type Description, HOOKS, HookId, parseAirframe, parseDes
 import type { Engine, QuickJs } from "./engine.ts";
 import { describeLoadFailure, Failure } from "./failure.ts";
 import { HOST_MODULES, loadAllowance, ModuleLoader } from "./module-loader.ts";
+import { installProbes, type ProbeListener } from "./probe-listener.ts";
 import { Sandbox, type SandboxSnapshot } from "./sandbox.ts";
 
 /** One set of param values, and the airframe and think interval that the mod derives from them. */
@@ -94,15 +95,16 @@ export class ModInstance {
     readonly mod: CompiledMod,
     random: Random,
     output: Output,
+    private readonly probes?: ProbeListener,
   ) {
-    this.modules = new ModuleLoader(mod);
+    this.modules = new ModuleLoader(probes?.instrumented ?? mod);
     this.host = new Host(output, random);
-    this.sandbox = new Sandbox(engine, this.host, this.modules);
+    this.sandbox = new Sandbox(engine, this.host, this.modules, engine.bootImage, probes);
   }
 
   /** Runs the mod's top level and reads its definition. Returns why the mod cannot fly, if it cannot. */
   load(): Problem | undefined {
-    const result = this.sandbox.attempt(loadAllowance(this.mod), (quickJs) => {
+    const result = this.sandbox.attempt(loadAllowance(this.probes?.instrumented ?? this.mod), (quickJs) => {
       try {
         return this.evaluate(quickJs);
       } catch (error) {
@@ -118,6 +120,7 @@ export class ModInstance {
 
   private evaluate(quickJs: QuickJs): Problem | undefined {
     const { api, boot } = quickJs;
+    if (this.probes) installProbes(quickJs);
     const importAll = (name: string, files: readonly string[]): Handle | undefined =>
       api.evalModule(
         HOST_MODULES + name,
@@ -214,7 +217,9 @@ export class ModInstance {
     host.rocket = guided.rocket;
     host.shareEndsAt = allowance - call.share;
     host.commands.clear();
+    this.probes?.beginHook(guided.rocket.id, allowance);
     const failure = this.sandbox.attempt(allowance, this.runHook, call);
+    this.probes?.endHook(allowance - this.sandbox.lastOps);
     host.view = host.rocket = undefined;
     if (!failure && !guided.outcome) host.commands.applyTo(guided.rocket, view);
     return failure;
@@ -260,6 +265,16 @@ export class ModInstance {
     guided.state = 0;
     guided.isStateInherited = false;
     guided.state = api.keep(api.call(boot.prelude.copyState, inherited, this.lastShared));
+  }
+
+  /** Returns the place of the first NaN in a rocket's `state` or its team's `shared`, such as "state.aim.x". */
+  findNaN({ state, rocket }: GuidedRocket): string | undefined {
+    const { reader } = this.sandbox;
+    const shared = this.shared.get(rocket.team);
+    const inState = state ? reader?.findNaN(state) : undefined;
+    if (inState !== undefined) return `state.${inState}`;
+    const inShared = shared ? reader?.findNaN(shared) : undefined;
+    return inShared === undefined ? undefined : `shared.${inShared}`;
   }
 
   /** Returns 0 if the sandbox is dead. */

@@ -14,6 +14,7 @@ import {
   type Handle,
   HEAP_BYTES,
   type MemoryImage,
+  type ObjectReader,
   OutOfMemory,
   type QuickJsApi,
   Thrown,
@@ -22,6 +23,7 @@ import {
 import type { Engine, QuickJs } from "./engine.ts";
 import { Failure, failureFromCrash, failureFromReport, overrun } from "./failure.ts";
 import type { ModuleLoader } from "./module-loader.ts";
+import { PROBE_CALL_ID, type ProbeListener } from "./probe-listener.ts";
 
 export interface SandboxSnapshot {
   /** An XOR delta from the boot image. A dead sandbox has no memory. */
@@ -48,6 +50,7 @@ export class Sandbox implements Borrower {
   /** The sandbox's memory while it has no wasm instance. */
   private parked: MemoryImage | undefined;
   private parkedBytes = 0;
+  private lastSnapshot: { readonly at: number; readonly saved: SandboxSnapshot } | undefined;
   private granted = 0;
   private collectAtBytes = USUAL_GARBAGE_BYTES;
   private opsUntilHeapCheck = 0;
@@ -57,6 +60,7 @@ export class Sandbox implements Borrower {
     private readonly host: Host,
     private readonly modules: ModuleLoader,
     image = engine.bootImage,
+    private readonly probes?: ProbeListener,
   ) {
     this.parked = image;
   }
@@ -68,17 +72,23 @@ export class Sandbox implements Borrower {
   }
 
   private resume(): QuickJs {
-    const { host, modules } = this;
+    const { host, modules, probes } = this;
     assert(this.parked, "A closed sandbox must not be used");
     const quickJs = this.engine.lend(this, this.parked);
     const { api, call } = quickJs;
     this.parked = undefined;
     host.attach(quickJs);
+    const callBinding = (id: number, count: number, address: number): void => {
+      call.begin(count, address);
+      dispatch(id, call, host);
+    };
+    const callBindingOrProbe: typeof callBinding = (id, count, address) => {
+      if (id !== PROBE_CALL_ID) return callBinding(id, count, address);
+      call.begin(count, address);
+      probes?.onProbe(call, host);
+    };
     api.setHost({
-      callFunction(id, count, address): void {
-        call.begin(count, address);
-        dispatch(id, call, host);
-      },
+      callFunction: probes ? callBindingOrProbe : callBinding,
       resolveImport: (importer, specifier) => modules.resolve(api.meter, importer, specifier),
       readModule: (name) => modules.read(name),
     });
@@ -103,10 +113,19 @@ export class Sandbox implements Borrower {
     return this.parked ?? this.enter().api.save();
   }
 
+  /** Undefined once the sandbox is dead. Reading costs no ops and changes nothing. */
+  get reader(): ObjectReader | undefined {
+    return this.death ? undefined : this.enter().api.reader;
+  }
+
+  /** A sandbox that has not been entered since its last snapshot gives the same one again, which saves time and memory. */
   snapshot(): SandboxSnapshot {
+    if (this.lastSnapshot?.at === this.lastUsed) return this.lastSnapshot.saved;
     const { death, usedBytes, collectAtBytes, opsUntilHeapCheck } = this;
     const memory = death ? undefined : xorImages(this.save(), this.engine.bootImage);
-    return { memory, death: death && { ...death }, usedBytes, collectAtBytes, opsUntilHeapCheck };
+    const saved = { memory, death: death && { ...death }, usedBytes, collectAtBytes, opsUntilHeapCheck };
+    this.lastSnapshot = { at: this.lastUsed, saved };
+    return saved;
   }
 
   restore({ memory, death, usedBytes, collectAtBytes, opsUntilHeapCheck }: SandboxSnapshot): void {

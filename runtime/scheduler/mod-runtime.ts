@@ -4,8 +4,10 @@ import type { Random } from "../common/hash.ts";
 import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
 import type { Shape } from "../diagnostics/debug-draw.ts";
 import type { LogLine } from "../diagnostics/fault-log.ts";
+import type { Tracer } from "../diagnostics/tracer.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
+import type { Scalar } from "../quickjs/index.ts";
 import type { Airframe } from "../sandbox/description.ts";
 import type { Engine } from "../sandbox/engine.ts";
 import type { SeekerRules } from "../world/seeker.ts";
@@ -79,6 +81,7 @@ export class ModRuntime implements Runtime {
   private readonly options: SchedulerOptions;
   private readonly schedulers = new Map<string, ModScheduler>();
   private readonly tasks = new Map<Rocket, { scheduler: ModScheduler; task: RocketTask }>();
+  private readonly tracers = new Map<string, Tracer>();
   readonly perception: Perception;
 
   constructor(
@@ -93,13 +96,15 @@ export class ModRuntime implements Runtime {
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
     this.perception = new Perception(seed, seeker);
-    this.options = { engine, seed, randomStream, budget: rules, perception: this.perception, onLog };
+    this.options = { engine, seed, randomStream, budget: rules, perception: this.perception, onLog, warnsOfNaN: false };
   }
 
   private scheduler(id: string): ModScheduler {
-    const scheduler = this.schedulers.get(id) ?? new ModScheduler(id, this.options);
+    const known = this.schedulers.get(id);
+    if (known) return known;
+    const [scheduler, tracer] = [new ModScheduler(id, this.options), this.tracers.get(id)];
+    if (tracer) scheduler.trace(tracer);
     this.schedulers.set(id, scheduler);
-
     return scheduler;
   }
 
@@ -124,6 +129,17 @@ export class ModRuntime implements Runtime {
   setDrawing(enabled: boolean): void {
     this.perception.isDrawing = enabled;
     if (!enabled) for (const { debugDraw } of this.schedulers.values()) debugDraw.clear();
+  }
+
+  /** From now on, the first NaN in each version's `state` or `shared` is logged as a warning. */
+  warnOfNaN(): void {
+    this.options.warnsOfNaN = true;
+  }
+
+  /** Module variables start afresh if the mod is already loaded, so trace a copy of a match and never the match itself. */
+  trace(id: string, tracer: Tracer): void {
+    this.tracers.set(id, tracer);
+    this.schedulers.get(id)?.trace(tracer);
   }
 
   get isDrawing(): boolean {
@@ -242,6 +258,12 @@ export class ModRuntime implements Runtime {
 
   opsOf(rocket: Rocket): number {
     return this.tasks.get(rocket)?.task.ops ?? 0;
+  }
+
+  /** Each number, flag and text in the rocket's `state`, with its path. */
+  stateOf(rocket: Rocket): [path: string, value: Scalar][] {
+    const { scheduler, task } = this.tasks.get(rocket) ?? {};
+    return (task?.state && scheduler?.instance?.sandbox.reader?.scalarsOf(task.state)) || [];
   }
 
   /** Reads a copy of the sandbox, so that inspecting a rocket cannot change the match. */

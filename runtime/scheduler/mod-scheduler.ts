@@ -10,6 +10,7 @@ import type { BudgetRules } from "../common/limits.ts";
 import { recordFrom } from "../common/records.ts";
 import { DebugDraw } from "../diagnostics/debug-draw.ts";
 import { type Fault, FaultLog, type FaultLogSnapshot, type LogLine } from "../diagnostics/fault-log.ts";
+import type { Tracer } from "../diagnostics/tracer.ts";
 import { Usage } from "../diagnostics/usage.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
@@ -32,6 +33,8 @@ export interface SchedulerOptions {
   readonly budget: BudgetRules;
   readonly perception: Perception;
   readonly onLog: (line: LogLine) => void;
+  /** Whether to look for a NaN after each hook. It costs time, and changes nothing in the match. */
+  warnsOfNaN: boolean;
 }
 
 /** The fields that are plain data already. */
@@ -75,6 +78,9 @@ export class ModScheduler {
   tasks: RocketTask[] = [];
   /** It starts true, because a restored rocket may be waiting to split. */
   mayHaveSplits = true;
+  private tracer: Tracer | undefined;
+  /** The version whose first NaN has been reported. */
+  private reportedNaN: ModInstance | undefined;
   private readonly output: Output;
   private readonly call: HookCall;
   private budget: Budget;
@@ -125,7 +131,18 @@ export class ModScheduler {
 
   private instantiate(mod: CompiledMod): ModInstance {
     const { engine, seed, randomStream = mod.source.id } = this.options;
-    return new ModInstance(engine, mod, new Random(seed, randomStream), this.output);
+    return new ModInstance(engine, mod, new Random(seed, randomStream), this.output, this.tracer?.listenerFor(mod));
+  }
+
+  /** The running version is swapped for its instrumented form by a reload that the mod is not told of. */
+  trace(tracer: Tracer): void {
+    const { instance, latest, loadFault, budget, resume } = this;
+    this.tracer = tracer;
+    if (!instance || !this.active) return;
+    const wereDue = this.tasks.map(({ isReloadDue }) => isReloadDue);
+    this.load(instance.mod);
+    Object.assign(this, { latest, loadFault, budget, resume });
+    for (const [index, task] of this.tasks.entries()) task.isReloadDue &&= wereDue[index] === true;
   }
 
   /** The loaded version, unless it is in quarantine. */
@@ -328,10 +345,19 @@ export class ModScheduler {
       task.ops = spent;
       if (task.rocket.splitting) this.mayHaveSplits = true;
       this.chargeCall(instance, hookId, failure);
+      if (this.options.warnsOfNaN && this.reportedNaN !== instance) this.checkForNaN(instance, task, hookId, dt);
       next = hookId + 1;
     }
     task.isDone = task.outcome !== undefined;
     return undefined;
+  }
+
+  private checkForNaN(instance: ModInstance, task: RocketTask, hookId: HookId, dt: number): void {
+    const place = instance.findNaN(task);
+    if (place === undefined) return;
+    this.reportedNaN = instance;
+    const tick = Math.round(this.options.perception.time / dt);
+    this.faultLog.warn(`${place} is NaN after ${HOOKS[hookId]}, for rocket ${task.rocket.id} at tick ${tick}.`);
   }
 
   private chargeCall(instance: ModInstance, hookId: HookId, failure: Failure | undefined): void {

@@ -25,7 +25,7 @@ export class RocketTask implements GuidedRocket {
   private reloadedAt: number;
   private thoughtAt: number;
   private tickedAt: number;
-  private isReloadDue = false;
+  isReloadDue = false;
   private isThinkOwed = true;
 
   constructor(

@@ -32,7 +32,7 @@ describeInBrowser("challenges", (rig) => {
     expect(await page.locator(".marks .missed").count()).toBe(40);
     await page.getByRole("button", { name: /^Seed 17:/ }).click();
     await game.until(({ session: { arena } }) => arena.mode.seed === 17 && arena.mode.isHeld);
-    await press(page, "Hint 1 of 3");
+    await press(page, "Hint (3 left)");
     expect(await page.locator("#challenge .brief p").count()).toBe(2);
 
     await game.until(({ editor }) => editor()?.view.editor.getModel());

@@ -270,7 +270,7 @@ describeInBrowser("links under play", (rig) => {
     await game.select("m");
     const code = await CodeEditor.open(game);
     await code.press("Share");
-    await code.answer("example.org/game/?mode=practice", "Use this");
+    await code.answer("example.org/game/?mode=practice", "Make the link");
     expect(await page.getByLabel("Link").inputValue()).toMatch(/^https:\/\/example\.org\/game\/#pack=UEsD/);
     await code.press("Close");
     await page.getByLabel("Mod to edit").selectOption("big");

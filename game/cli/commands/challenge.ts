@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Engine, InputError, loadEngine, tryLoad } from "#runtime";
 import { ladder } from "../../lab/ladder.ts";
 import { describeScore, describeTargets, medalFor, type NamedChallenge, seedsOf } from "../../lab/medals.ts";
@@ -9,7 +10,7 @@ import { challengesOfMods, findChallenge, withFileName } from "../../server/scen
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault } from "../faults.ts";
 import { parseWholeNumber } from "../flags.ts";
-import { oneLine, print, printJson, printTable } from "../terminal.ts";
+import { oneLine, print, printJson, printNote, printTable } from "../terminal.ts";
 
 interface Options extends ModsOption {
   readonly mod?: string;
@@ -36,7 +37,7 @@ function printBrief({ name, scenario: { challenge } }: NamedChallenge, hints: nu
   print();
   for (const [index, hint] of challenge.hints.slice(0, hints).entries()) print(oneLine(`Hint ${index + 1}: ${hint}`));
   if (hints < challenge.hints.length) print(`--hints ${hints + 1} gives a hint.`, "dim");
-  print(oneLine(`Start with: rocketthink new my-answer --challenge ${name}`), "dim");
+  print(oneLine(`Start with: rocketthink new my-${basename(name, ".json")} --challenge ${name}`), "dim");
 }
 
 function printLadder(challenges: readonly NamedChallenge[]): void {
@@ -63,7 +64,7 @@ function score(engine: Engine, store: DiskStore, id: string, entry: NamedChallen
   const next = MEDALS[medal ? MEDALS.indexOf(medal) + 1 : 0];
   const faulty = trials.find(({ fault }) => fault);
   const failed = faulty ?? trials.find(({ shots }) => shots.some(({ isHit }) => !isHit));
-  if (faulty) print(oneLine(`        A fault forfeits every medal. ${faulty.fault}`));
+  if (faulty) print(oneLine(`        A version with a fault earns no medal. ${faulty.fault}`));
   else if (next) print(`        ${next} needs ${describeTargets(scenario.challenge.medals[next])}`, "dim");
   if (next && failed)
     print(
@@ -79,7 +80,8 @@ export default async function challenge(names: string[], options: Options): Prom
   const store = new DiskStore(options);
   const named = names.map((name) => findChallenge(name, store));
   if (options.mod === undefined) {
-    const listed = named.length > 0 ? named : [...ladder(), ...challengesOfMods(store)];
+    const listed =
+      named.length > 0 ? named : [...ladder(), ...challengesOfMods(store, (error) => printNote(oneLine(error)))];
     const challenges = listed.map((entry) => ({
       name: entry.name,
       ruleset: rulesetOf(entry),

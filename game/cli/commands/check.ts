@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type CompiledMod, codeFrameOf, isDeclarationFile, loadEngine } from "#runtime";
+import { type CompiledMod, codeFrameOf, isDeclarationFile, loadEngine, MAX_UNPACKED_BYTES } from "#runtime";
 import { smokeTest } from "../../lab/smoke-test.ts";
 import { DiskStore, type ModsOption } from "../../server/disk-store.ts";
 import { displayPath, readText } from "../../server/files.ts";
 import { SUPPORT_FOLDER } from "../../server/transaction.ts";
+import { scenariosOf } from "../../store/mod-scenarios.ts";
 import { setUpEditor } from "../editor-setup.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { printFault } from "../faults.ts";
@@ -41,7 +42,15 @@ export default async function check(names: string[], options: ModsOption & Rules
     const diagnostics = mod.problem ? [] : await typeCheck(mod, declarationsOf);
     const { faults, warnings: flightWarnings } = smokeTest(engine, mod, ruleset);
     const { whyIncomplete } = store.get(id);
-    const warnings = [...flightWarnings, ...(whyIncomplete ? [`Some files are left out: ${whyIncomplete}.`] : [])];
+    const scenarioErrors =
+      whyIncomplete || store.get(id).size > MAX_UNPACKED_BYTES
+        ? []
+        : scenariosOf(store.get(id).read()).flatMap((entry) => ("error" in entry ? entry.error : []));
+    const warnings = [
+      ...flightWarnings,
+      ...scenarioErrors,
+      ...(whyIncomplete ? [`Some files are left out: ${whyIncomplete}.`] : []),
+    ];
     for (const diagnostic of diagnostics) printDiagnostic(diagnostic, mod, store);
     for (const fault of faults) printFault(fault, store);
     for (const warning of warnings)

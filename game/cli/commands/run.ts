@@ -1,8 +1,9 @@
 import { basename } from "node:path";
-import { loadEngine } from "#runtime";
+import { InputError, loadEngine } from "#runtime";
 import { runCsv } from "../../lab/output/run-csv.ts";
 import { runJson } from "../../lab/output/run-json.ts";
 import { runSvg } from "../../lab/output/run-svg.ts";
+import { profileRun } from "../../lab/profile.ts";
 import { runScenario } from "../../lab/run.ts";
 import { withRuleset } from "../../lab/scenario.ts";
 import { encodeReplay } from "../../replay/format.ts";
@@ -23,12 +24,15 @@ interface Options extends ModsOption, RulesetOption {
   readonly seed?: string;
   readonly json?: boolean;
   readonly csv?: string;
+  readonly state?: boolean;
+  readonly profile?: boolean;
   readonly svg?: string;
   readonly replay?: string;
 }
 
 export default async function run(name: string, options: Options): Promise<ExitStatus> {
   const { json, csv, svg, replay } = options;
+  if (options.state && !csv) throw new InputError("--state adds columns to the CSV, so it needs --csv FILE.");
   const store = new DiskStore(options);
   const scenario = withRuleset(findScenario(name, store), parseRuleset(options));
   const modName = options.mod ?? findModScenario(name, store)?.mod;
@@ -44,21 +48,24 @@ export default async function run(name: string, options: Options): Promise<ExitS
     return () => recorder?.observe();
   };
   const engine = await loadEngine();
-  const result = withFileName(name, () =>
-    runScenario(engine, scenario, store.find, {
-      entrant: { ...(mod && { mod }), preset: options.preset, params: parseParams(options.param) },
-      seed: parseSeed(options.seed),
-      tracks: Boolean(json || csv || svg),
-      drawing: Boolean(csv),
-      watch: replay ? record : undefined,
-    }),
-  );
+  const flight = {
+    entrant: { ...(mod && { mod }), preset: options.preset, params: parseParams(options.param) },
+    seed: parseSeed(options.seed),
+    tracks: Boolean(json || csv || svg),
+    state: options.state === true,
+    drawing: Boolean(csv),
+    watch: replay ? record : undefined,
+  };
+  const result = withFileName(name, () => runScenario(engine, scenario, store.find, flight));
+  const profile = options.profile ? profileRun(engine, scenario, store.find, flight, result) : undefined;
+  if (profile && !profile.isSameFlight)
+    printNote("The profile is of a slightly different flight: tracing moves opsLeft by a few ops.");
 
   if (csv) writeOutput(csv, runCsv(result, printNote));
   if (svg) writeOutput(svg, [runSvg(result, basename(name, ".json"))]);
   if (replay && recorder) writeOutput(replay, [encodeReplay(recorder.replay())]);
   if (recorder?.isFull) printNote("The run was too big to record whole. The replay has its beginning.");
-  if (json) await printJson(runJson(result));
-  else printRun(result, store);
+  if (json) await printJson(runJson(result, profile?.lines));
+  else printRun(result, store, profile?.lines);
   return result.mods.some(({ faults }) => faults.length > 0) ? EXIT.failed : EXIT.ok;
 }

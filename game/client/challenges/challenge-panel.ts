@@ -17,7 +17,6 @@ import {
   strong,
 } from "../dom.ts";
 import { paramsOffDefault } from "../state/mod-settings.ts";
-import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
 import { medalBadge } from "./ladder-screen.ts";
 import { progressIn, updateProgress } from "./progress.ts";
@@ -25,6 +24,7 @@ import type { Score } from "./scorer.ts";
 
 export interface PanelActions {
   openLadder(): void;
+  leave(): void;
   choose(challenge: NamedChallenge): void;
 }
 
@@ -71,7 +71,7 @@ function verdictLine({ challenge, score, isOwn }: PanelState): Child[] {
     verdict.medal ? medalBadge(verdict.medal) : "no medal yet.",
     ` ${describeScore(challenge.scenario.challenge, verdict.figures)}`,
     notes.length > 0 && dimText(` (${notes.join("; ")})`),
-    fault && span("bad", ` A fault forfeits every medal. ${fault}`),
+    fault && span("bad", ` This version has a fault, so it earns no medal. ${fault}`),
   ];
 }
 
@@ -129,10 +129,10 @@ export class ChallengePanel {
       progress.medal &&
         span("quiet best", "Your best: ", medalBadge(progress.medal), ` ${describeFigure(best, progress.value)}`),
       span("gap"),
-      hintsLeft > 0 && button(`Hint ${progress.hints + 1} of ${hints.length}`, showHint),
-      next && button("Next", () => this.actions.choose(next), { className: progress.medal ? "primary" : "" }),
-      button("Challenges", this.actions.openLadder),
-      button("✕", () => playback.resumeMatch(), { ariaLabel: "Leave the challenge" }),
+      hintsLeft > 0 && button(`Hint (${hintsLeft} left)`, showHint),
+      next && button("Next challenge", () => this.actions.choose(next), { className: progress.medal ? "primary" : "" }),
+      button("All", this.actions.openLadder),
+      button("✕", this.actions.leave, { ariaLabel: "Leave the challenge" }),
     ]);
   }
 
@@ -151,7 +151,9 @@ export class ChallengePanel {
       const { className, title } = markOf(trials[index], challenge.scenario.goal === "player");
       Object.assign(mark, { className, title, ariaLabel: title, ariaPressed: String(seeds[index] === flying) });
     }
-    const note = isHeld ? `Seed ${flying} repeats. Click it again to go on.` : "Click a seed to watch it.";
+    const note = isHeld
+      ? `This flight repeats. Click it again to go on.`
+      : "Each square is a test flight. Click one to watch it.";
     if (this.marks.lastChild && this.marks.lastChild.textContent !== note) this.marks.lastChild.textContent = note;
   }
 }

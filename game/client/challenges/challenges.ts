@@ -26,6 +26,7 @@ export interface ChallengeParts {
   readonly link: OpenLink;
   /** Makes sure that there is a match of the player's own to go back to. */
   leaveBackdrop(): void;
+  openMenu(): void;
 }
 
 export class Challenges {
@@ -38,6 +39,10 @@ export class Challenges {
     const panel = new ChallengePanel(byId("challenge"), {
       openLadder: () => void this.openLadder(),
       choose: (challenge) => this.choose(challenge),
+      leave(): void {
+        playback.resumeMatch();
+        parts.openMenu();
+      },
     });
     // The range starts again, with a new arena, on each save and each change of mod, params or scenario.
     session.on("arena", () => void this.followRange());
@@ -87,7 +92,8 @@ export class Challenges {
 
   async openLadder(): Promise<void> {
     await this.parts.lab.fetchScenarios();
-    openLadderScreen(this.ladder, this.others, (challenge) => this.choose(challenge));
+    const errors = this.parts.lab.scenarios.flatMap((entry) => ("error" in entry ? entry.error : []));
+    openLadderScreen(this.ladder, this.others, errors, (challenge) => this.choose(challenge));
   }
 
   /** Returns the id of the player's answer to the challenge, which is made from its starter the first time. */

@@ -3,12 +3,18 @@ import { openDialog } from "../dialogs.ts";
 import { button, dimText, div, element, footer, h2, hint, span, strong } from "../dom.ts";
 import { progressIn } from "./progress.ts";
 
+const MAX_ERRORS = 3;
+
 export const medalBadge = (medal: string | null): HTMLElement => span(`medal ${medal ?? "none"}`, medal ?? "");
 
-/** @param others The challenges in the player's mods, packs and links. */
+/**
+ * @param others The challenges in the player's mods, packs and links.
+ * @param errors Why each unreadable scenario is so, since it may be meant as a challenge.
+ */
 export function openLadderScreen(
   ladder: readonly NamedChallenge[],
   others: readonly NamedChallenge[],
+  errors: readonly string[],
   choose: (challenge: NamedChallenge) => void,
 ): void {
   const next = ladder.find((entry) => progressIn(entry).medal === null);
@@ -42,6 +48,7 @@ export function openLadderScreen(
         entries.length > 0 ? [element("h3", {}, title), div("entries", ...entries.map(entryOf))] : [],
       ),
     ),
+    ...errors.slice(0, MAX_ERRORS).map((error) => element("p", { className: "bad" }, error)),
     footer(button("Close", () => dialog.close())),
   );
 }

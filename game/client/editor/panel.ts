@@ -14,6 +14,7 @@ import { askNewMod, menuCommands, save, share } from "./commands.ts";
 import { Drafts } from "./drafts.ts";
 import { faultsIn, markFaults } from "./fault-markers.ts";
 import type { OpenMod } from "./open-mod.ts";
+import { TraceView } from "./trace-view.ts";
 import { Workspace } from "./workspace.ts";
 
 /** The watcher reports only code, so a change to a scenario or a README on disk is found by asking. */
@@ -23,6 +24,8 @@ const SAVE_KEY = /Mac|iP/.test(navigator.platform) ? "⌘S" : "Ctrl-S";
 export class EditorPanel {
   readonly workspace: Workspace;
   readonly view: CodeView;
+  private readonly traceView: TraceView;
+  private readonly traceNote = div("quiet keys-hint");
   private readonly modList = element("select", { ariaLabel: "Mod to edit" });
   private readonly menu = element("select", { ariaLabel: "More", className: "more" });
   private readonly tabs = element("nav", { className: "tabs", ariaLabel: "Files" });
@@ -50,9 +53,11 @@ export class EditorPanel {
       this.tabs,
       this.banner,
       container,
+      this.traceNote,
       div("quiet keys-hint", this.saveHint, kbd(SWITCH_KEY), " moves between code and game"),
     );
     this.view = new CodeView(container, this.workspace);
+    this.traceView = new TraceView(this.view.editor);
     modList.onchange = (): void => void this.goTo({ mod: modList.value });
     menu.onchange = (): void => {
       const command = menuCommands(this.workspace, mode)[menu.selectedIndex - 1];
@@ -141,6 +146,9 @@ export class EditorPanel {
     this.renderModList();
     this.renderTabs();
     renderBanner(this.banner, workspace, () => this.save());
+    const traceNote = this.traceView.update(current?.shown);
+    this.traceNote.hidden = traceNote === undefined;
+    renderIfChanged(this.traceNote, traceNote, () => [traceNote]);
     const commands = menuCommands(workspace, this.mode).map(({ label, isAvailable }) => ({ label, isAvailable }));
     renderIfChanged(this.menu, commands, () => [
       element("option", { hidden: true, selected: true }, "More"),

@@ -15,7 +15,7 @@ export const ACTIONS = {
   workbench: { label: "Workbench", key: "KeyB" },
   pause: { label: "Pause", key: "KeyP" },
   step: { label: "Step", key: "Period" },
-  back: { label: "Step back in a replay", key: "Comma" },
+  back: { label: "Step back", key: "Comma" },
   slower: { label: "Slower", key: "BracketLeft" },
   faster: { label: "Faster", key: "BracketRight" },
   drawing: { label: "Debug drawing", key: "KeyG" },

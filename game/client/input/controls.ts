@@ -10,6 +10,7 @@ import { code as editor } from "../state/code.ts";
 import { following } from "../state/following.ts";
 import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
+import { rewind } from "../state/rewind.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -41,7 +42,9 @@ function isForUi({ target, code }: KeyboardEvent): boolean {
   if (topDialog() || editor.hasFocus || (target instanceof HTMLButtonElement && code === "Space")) return true;
   // A param's slider has the focus only if Tab took it there.
   return (
-    isTextField(target) || (code.startsWith("Arrow") && target instanceof HTMLDivElement && !!target.closest("#params"))
+    isTextField(target) ||
+    (code.startsWith("Arrow") && target instanceof HTMLInputElement && target.type === "range") ||
+    (code.startsWith("Arrow") && target instanceof HTMLDivElement && !!target.closest("#params"))
   );
 }
 
@@ -109,6 +112,7 @@ export class Controls {
     } else if (numbered) selection.select(numbered.id);
     else if (isPageKey(code)) selection.turnPage();
     else if (code !== "Escape") return;
+    else if (rewind.ghosts.length > 0) rewind.hideGhosts();
     else if (following.ghosts || following.rocket) following.clear();
     else this.openMenu();
     event.preventDefault();

@@ -11,9 +11,6 @@ import { settings } from "../state/settings.ts";
 
 type Sharer = Pick<PageMode, "exportPack" | "siteAddress">;
 
-/** With no site, a link still needs an address in front. This one is where a friend's own `play` most likely is. */
-const PLAY_ADDRESS = "http://127.0.0.1:7625/";
-
 /** People leave out the scheme, and paste addresses that have a query or a link's own fragment. */
 function parseAddress(typed: string): string {
   const written = /^[a-z][\w+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`;
@@ -27,13 +24,13 @@ function askSiteAddress(): Promise<boolean> {
   return ask({
     title: "Where should links lead?",
     advice:
-      "This game's address works only on your own computer or network. Give that of any site made with rocketthink export. With none, a friend pastes the link into their own game, or gives it to rocketthink install.",
+      "A friend cannot open a link to this computer. If you have published the game with rocketthink export, or know of a site that has, enter its address. Otherwise leave this empty.",
     field: {
       label: "A site's address",
       value: settings.current.shareAddress ?? "",
       placeholder: "Leave empty for none",
     },
-    confirm: "Use this",
+    confirm: "Make the link",
     run: (typed) => {
       const shareAddress = typed && parseAddress(typed);
       settings.update(() => ({ shareAddress }));
@@ -60,7 +57,7 @@ async function packOf(
 
 function showLink(sharer: Sharer, name: string, zip: Uint8Array<ArrayBuffer>): Promise<unknown> {
   const address = sharer.siteAddress ?? settings.current.shareAddress;
-  const link = linkTo(address || PLAY_ADDRESS, zip);
+  const link = linkTo(address || location.origin + location.pathname, zip);
   const fits = link.length <= MAX_SHARED_LINK_LENGTH;
   const field = element("input", { value: link, readOnly: true, ariaLabel: "Link", autofocus: true });
   // Selecting backwards keeps the address in view, and not the end of the pack.
@@ -79,7 +76,7 @@ function showLink(sharer: Sharer, name: string, zip: Uint8Array<ArrayBuffer>): P
   const tooLong = `It is too large for a link, which would have ${link.length.toLocaleString("en")} characters against a limit of ${MAX_SHARED_LINK_LENGTH.toLocaleString("en")}. Send it as a zip, which a friend can drop on their game.`;
   const how = address
     ? "Whoever opens it can fly, read and keep the mod."
-    : "A friend pastes it into their own game, or gives it to rocketthink install.";
+    : "A friend opens it with Mods, Open a link in their own game, or gives it to rocketthink install.";
   const dialog = openDialog(
     "share",
     h2(`Share ${name}`),

@@ -6,7 +6,7 @@ import { RULESET_NAMES, type RulesetName } from "../../sim/rules.ts";
 import type { ModRecord } from "../../sim/scoring.ts";
 import { SKILLS } from "../../sim/setup.ts";
 import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
-import { button, dimText, div, element, renderIfChanged } from "../dom.ts";
+import { button, dimText, div, element, renderIfChanged, span } from "../dom.ts";
 import { saveReplay } from "../lab.ts";
 import { onChange } from "../state/changes.ts";
 import { code } from "../state/code.ts";
@@ -45,6 +45,7 @@ export class MainMenu {
   private canResume = false;
   /** The mods' figures for the match that has ended, until the next match replaces it. */
   private results: readonly ModRecord[] | undefined;
+  private wasRewound = false;
 
   constructor(private readonly screens: Pick<MenuParts, "openMods" | "openCode"> & { openChallenges(): void }) {
     onChange(() => {
@@ -53,7 +54,10 @@ export class MainMenu {
       const botCount = this.form.querySelector<HTMLSelectElement>("[name=bots]");
       if (botCount) botCount.disabled = settings.current.match.mode === "spectate" && pickedFighters().length > 0;
     });
-    session.on("over", ({ mods }) => this.showEnd(mods));
+    session.on("over", ({ mods, wasRewound = false }) => {
+      this.wasRewound = wasRewound;
+      this.showEnd(mods);
+    });
   }
 
   private get maps(): NamedMap[] {
@@ -143,6 +147,7 @@ export class MainMenu {
     if (code.hasFocus) return void notice.show("note", "The match is over. Menu has the results, and starts another.");
     const dialog = openEndScreen(
       mods,
+      this.wasRewound && span("quiet note", "This match was rewound."),
       button("Save replay", saveReplay),
       button("Menu", () => dialog?.close()),
       button("Play again", () => dialog?.close("again"), { className: "primary", autofocus: true }),

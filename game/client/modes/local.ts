@@ -103,7 +103,7 @@ export function playLocally(): PageMode {
   let loadingChallenges: Promise<Challenges> | undefined;
   const challenges = (): Promise<Challenges> => {
     loadingChallenges ??= import("../challenges/challenges.ts").then(
-      (module) => new module.Challenges({ lab, sources, link, leaveBackdrop }),
+      (module) => new module.Challenges({ lab, sources, link, leaveBackdrop, openMenu: mode.openMenu }),
     );
     return loadingChallenges;
   };

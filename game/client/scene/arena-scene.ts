@@ -7,10 +7,11 @@ import { DT } from "../../sim/rules.ts";
 import { following } from "../state/following.ts";
 import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
+import { rewind } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
 import { type DrawContext, drawFlares, drawPlayers, drawRockets } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
-import { drawDebugShapes, drawGhosts } from "./debug-draw.ts";
+import { drawDebugShapes, drawGhosts, drawOldPaths } from "./debug-draw.ts";
 import { Explosions } from "./explosions.ts";
 import { drawLockDetector, drawPickups, Feedback } from "./feedback.ts";
 import { Labels } from "./labels.ts";
@@ -53,11 +54,16 @@ class ArenaScene extends Phaser.Scene {
   constructor(private readonly parts: SceneParts) {
     super("arena");
     this.labels = new Labels(parts.labelCanvas, parts.camera);
-    session.on("arena", () => {
+    const clear = (): void => {
       this.trails.clear();
       this.explosions.clear();
       this.feedback.clear();
       this.drawings = [];
+    };
+    session.on("arena", clear);
+    session.on("seeked", ({ trails }) => {
+      clear();
+      for (const frame of trails) this.trails.record(frame);
     });
     session.on("frame", ({ frame }) => {
       this.frameArrivedAt = performance.now();
@@ -130,6 +136,7 @@ class ArenaScene extends Phaser.Scene {
     this.trails.draw(this.trailLayer.shapes.clear(), zoom);
     drawDebugShapes(view, this.drawings);
     if (following.ghosts) drawGhosts(view, following.ghosts);
+    drawOldPaths(view, rewind.ghosts);
     drawPlayers(view);
     drawFlares(view);
     this.seekerOverlay.draw(view);

@@ -66,3 +66,10 @@ export function drawGhosts(view: DrawContext, { before, after }: ReflyResult): v
   drawGhost(view, before, "before");
   drawGhost(view, after, "after");
 }
+
+/** The paths from before the past was changed. Their points are a few ticks apart, so every other segment is a dash. */
+export function drawOldPaths(view: DrawContext, paths: readonly number[][]): void {
+  view.graphics.lineStyle(2 / view.zoom, PALETTE.before, 0.7);
+  for (const path of paths)
+    for (let start = 0; start < path.length - 2; start += 4) strokePath(view, path, start, start + 4);
+}

@@ -1,5 +1,5 @@
 /** Smoke trails. They age by the match's ticks, so pausing keeps each rocket's path on the screen. */
-import { type Frame, ROCKET, TRAIL_TICKS } from "../../session/frame.ts";
+import { ROCKET, TRAIL_TICKS, type TrailFrame } from "../../session/frame.ts";
 import { SHAPE, type ShapeBatch } from "./shapes.ts";
 
 const TICKS_PER_POINT = 3;
@@ -80,7 +80,7 @@ export class Trails {
     this.life = TRAIL_TICKS;
   }
 
-  record({ tick, rockets, blasts }: Frame): void {
+  record({ tick, rockets, blasts }: TrailFrame): void {
     if (tick === this.tick) return;
     this.tick = tick;
     for (let row = 0; row < rockets.length; row += ROCKET.length) {

@@ -27,6 +27,12 @@ class FollowingStore {
     session.on("arena", () => {
       this.newestShot = 0;
     });
+    // Ids after the branch are given out again.
+    session.on("branched", () => {
+      const { rockets = [] } = session.frame ?? {};
+      this.newestShot = rockets.at(ROCKET.id - ROCKET.length) ?? 0;
+      this.showGhosts(undefined);
+    });
   }
 
   follow(id: number): void {

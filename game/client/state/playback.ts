@@ -48,9 +48,9 @@ class PlaybackStore {
     void session.runner.step();
   }
 
-  /** Steps back one tick. Does nothing in a session that cannot seek. */
+  /** Steps back one tick. Does nothing in a hosted match. */
   stepBack(): void {
-    if (!session.can.seek) return;
+    if (!session.can.controlTime) return;
     this.setPaused(true);
     void session.runner.seek((session.frame?.tick ?? 0) - 1);
   }

@@ -1,3 +1,4 @@
+import { DEFAULT_AIRFRAME } from "#runtime";
 /** The selected mod's airframe as the rules grant it, with what it pays for and anything that is clamped. */
 
 import type { Airframe } from "#runtime";
@@ -30,7 +31,8 @@ function summaryOf(asked: Airframe, rules: Rules): Child[] {
     line(`Agility: ${whole(limits.maxAccel)} u/s²`, "salvo", "lifetime"),
     hint(`Tightest turn: a radius of ${whole((speed * speed) / limits.maxAccel)} u`),
     rules.salvoPrice > 0 && hint("If it splits, that costs agility as a salvo does."),
-    ...describeClamping(asked, rules).map((text) => element("p", { className: "warning" }, text)),
+    // A mod that leaves a number out has not asked for it.
+    ...describeClamping(asked, rules, DEFAULT_AIRFRAME).map((text) => element("p", { className: "warning" }, text)),
   ];
 }
 

@@ -1,9 +1,12 @@
 /** The console, which can be filtered by mod. Current faults are pinned at the top, and logs scroll below them. */
 
 import type { LogLine } from "#runtime";
+import { toTicks } from "../../sim/rules.ts";
 import { button, type Child, dimText, div, element, h2, renderIfChanged, setChildren, span } from "../dom.ts";
 import { faultLink } from "../hud/fault-link.ts";
 import { onChange } from "../state/changes.ts";
+import { notice } from "../state/notice.ts";
+import { rewind } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
 
 /** The limit applies to each mod separately, so that a mod that logs a lot cannot push out another mod's lines. */
@@ -13,12 +16,15 @@ const ALL_MODS = "";
 interface Entry {
   readonly line: LogLine;
   readonly order: number;
+  /** Which match the line is from. A range starts another with each trial. */
+  readonly match: number;
   count: number;
 }
 
 export function showConsole(section: HTMLElement): void {
   const entries = new Map<string, Entry[]>();
   let written = 0;
+  let match = 0;
   let isStale = false;
   const faultList = div("faults");
   const lineList = element("div", { className: "lines", role: "log" });
@@ -34,14 +40,26 @@ export function showConsole(section: HTMLElement): void {
       count > 1 && span("tag", `×${count}`),
     );
 
+  /** A line is hidden while the timeline is rewound to before it. */
+  const isPast = ({ line, match: own }: Entry): boolean =>
+    own !== match || !rewind.timeline?.isRewound || toTicks(line.time) < (session.frame?.tick ?? 0);
+  const rowOf = ({ line, count, match: own }: Entry): HTMLElement => {
+    const node = row(line.level, line.time, line.mod, count, line.text);
+    // The list is drawn again several times a second, which would lose a click between its two halves.
+    node.onpointerdown = (): void => {
+      if (rewind.timeline && !(own === match && rewind.goToTime(line.time)))
+        notice.show("good", "The timeline does not reach back to that line.");
+    };
+    return node;
+  };
+
   const drawLines = (): void => {
     isStale = false;
     const wasAtEnd = lineList.scrollHeight - lineList.scrollTop - lineList.clientHeight < 20;
-    const shown = [...entries].flatMap(([mod, list]) => (isShown(mod) ? list : [])).sort((a, b) => a.order - b.order);
-    setChildren(
-      lineList,
-      ...shown.slice(-MAX_LINES).map(({ line, count }) => row(line.level, line.time, line.mod, count, line.text)),
-    );
+    const shown = [...entries]
+      .flatMap(([mod, list]) => (isShown(mod) ? list.filter(isPast) : []))
+      .sort((a, b) => a.order - b.order);
+    setChildren(lineList, ...shown.slice(-MAX_LINES).map(rowOf));
     if (wasAtEnd) lineList.scrollTop = lineList.scrollHeight;
   };
   const update = (): void => {
@@ -71,14 +89,27 @@ export function showConsole(section: HTMLElement): void {
   setChildren(section, h2("Console", filter, clear), faultList, lineList);
   // Lines can come a hundred times a second, so they are drawn at the slower pace of the mods' reports.
   onChange(update);
+  session.on("arena", () => match++);
+  let wasRewound = false;
+  session.on("timeline", ({ timeline: { isRewound } }) => {
+    isStale ||= isRewound || wasRewound;
+    wasRewound = isRewound;
+  });
+  session.on("branched", ({ tick }) => {
+    for (const [mod, list] of entries)
+      entries.set(
+        mod,
+        list.filter((entry) => entry.match !== match || toTicks(entry.line.time) < tick),
+      );
+  });
   session.on("logs", ({ lines }) => {
     isStale = true;
     for (const line of lines) {
       const list = entries.get(line.mod) ?? [];
       entries.set(line.mod, list);
       const last = list.at(-1);
-      if (last?.line.text === line.text && last.line.level === line.level) last.count++;
-      else if (list.push({ line, order: written++, count: 1 }) > MAX_LINES) list.shift();
+      if (last?.match === match && last.line.text === line.text && last.line.level === line.level) last.count++;
+      else if (list.push({ line, order: written++, match, count: 1 }) > MAX_LINES) list.shift();
     }
   });
 }

@@ -110,6 +110,11 @@ export function showInspector(section: HTMLElement): void {
   session.on("arena", () => {
     inspector = undefined;
   });
+  session.on("seeked", ({ telemetry: [first, ...rest] }) => {
+    inspector = first && new Inspector(section, first);
+    for (const reading of first ? [first, ...rest] : []) inspector?.add(reading);
+    if (!first) setChildren(section, advice);
+  });
   session.on("frame", ({ frame: { telemetry } }) => {
     if (telemetry?.rocket === following.rocket && inspector?.rocket !== telemetry.rocket)
       inspector = new Inspector(section, telemetry);

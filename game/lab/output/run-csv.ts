@@ -22,13 +22,20 @@ export function* runCsv({ flights }: Run, warn: (text: string) => void): Generat
     warn(
       `The CSV has the first ${MAX_PLOT_COLUMNS} of ${names.length} plots. Give a plot the same name for every rocket.`,
     );
-  yield `${["rocket", "mod", "t", "x", "y", "vx", "vy", "accel", ...series.map((name) => `plot:${name}`)].map(textCell).join(",")}\n`;
+  const allPaths = [...new Set(flights.flatMap(({ state }) => [...state.keys()]))];
+  const paths = allPaths.slice(0, MAX_PLOT_COLUMNS);
+  if (allPaths.length > paths.length)
+    warn(`The CSV has the first ${paths.length} of ${allPaths.length} parts of state.`);
+  const extra = [...series.map((name) => `plot:${name}`), ...paths.map((path) => `state:${path}`)];
+  yield `${["rocket", "mod", "t", "x", "y", "vx", "vy", "accel", ...extra].map(textCell).join(",")}\n`;
   for (const [index, flight] of flights.entries()) {
     const rows = trackRows(flight);
     const accel = accelerations(rows);
-    const plots = series.map((name) => flight.plots.get(name));
+    const columns = [...series.map((name) => flight.plots.get(name)), ...paths.map((path) => flight.state.get(path))];
+    const cellsAt = (tick: number): unknown[] =>
+      columns.map((values) => values?.[tick]).map((value) => (typeof value === "string" ? textCell(value) : value));
     const lines = rows.map((row, tick) =>
-      [index + 1, textCell(flight.rocket.mod), ...row, accel[tick], ...plots.map((values) => values?.[tick])].join(","),
+      [index + 1, textCell(flight.rocket.mod), ...row, accel[tick], ...cellsAt(tick)].join(","),
     );
     yield `${lines.join("\n")}\n`;
   }

@@ -1,5 +1,6 @@
 /** The output of `rocketthink run --json`. Programs depend on it: add fields, but never change an existing field. */
 import { type FlightRecord, trackRows } from "../flight-recorder.ts";
+import type { ProfileLine } from "../profile.ts";
 import type { Run } from "../run.ts";
 
 const RUN_FORMAT = 1;
@@ -18,7 +19,7 @@ function rocketJson(flight: FlightRecord): string {
 }
 
 /** Yields the JSON in pieces, because the tracks of a big run exceed the maximum length of a string. */
-export function* runJson({ hash, flights, mods, logs }: Run): Generator<string> {
+export function* runJson({ hash, flights, mods, logs }: Run, profile?: readonly ProfileLine[]): Generator<string> {
   yield `{"format":${RUN_FORMAT},"hash":"${hash}","rockets":[`;
   for (const [index, flight] of flights.entries()) yield (index ? "," : "") + rocketJson(flight);
   const rest = {
@@ -34,6 +35,7 @@ export function* runJson({ hash, flights, mods, logs }: Run): Generator<string> 
       .map(({ frame: _, ...fault }) => fault)
       .sort((a, b) => a.time - b.time),
     logs,
+    profile,
   };
   yield `],${JSON.stringify(rest).slice(1)}`;
 }

@@ -1,0 +1,56 @@
+import type { TimelineState } from "../../session/frame.ts";
+import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import { notifyChange } from "./changes.ts";
+import { playback } from "./playback.ts";
+import { session } from "./session.ts";
+
+/** Going back in a local match or a range. */
+class RewindStore {
+  timeline: (TimelineState & { readonly isPlayingRecorded: boolean }) | undefined;
+  /** The paths that rockets took before the past was changed, each a flat array of x, y pairs. */
+  ghosts: readonly number[][] = [];
+  private wanted: number | undefined;
+  private isSeeking = false;
+
+  constructor() {
+    session.on("timeline", ({ timeline }) => {
+      this.timeline = timeline;
+    });
+    session.on("arena", () => {
+      this.timeline = undefined;
+      this.ghosts = [];
+    });
+    session.on("branched", ({ ghosts }) => {
+      this.ghosts = ghosts;
+      playback.setPaused(false);
+    });
+  }
+
+  /** Pauses at a tick. A drag asks for more seeks than can be made, so only the latest waits its turn. */
+  async seek(tick: number): Promise<void> {
+    this.wanted = tick;
+    if (!playback.isPaused) playback.setPaused(true);
+    if (this.isSeeking) return;
+    this.isSeeking = true;
+    for (let next: number | undefined = tick; next !== undefined; next = this.wanted) {
+      this.wanted = undefined;
+      await session.runner.seek(next);
+    }
+    this.isSeeking = false;
+  }
+
+  /** Shows the result of the hooks that ran at this match time. Returns false if the history does not reach it. */
+  goToTime(seconds: number): boolean {
+    const tick = Math.round(seconds * TICKS_PER_SECOND) + 1;
+    const isKept = this.timeline !== undefined && tick >= this.timeline.start;
+    if (isKept) void this.seek(tick);
+    return isKept;
+  }
+
+  hideGhosts(): void {
+    this.ghosts = [];
+    notifyChange();
+  }
+}
+
+export const rewind = new RewindStore();

@@ -1,0 +1,204 @@
+/** Shows a match at any tick of its history, and goes on from there if asked. Looking is done in a copy of the match. */
+
+import { clamp, type Engine, findById, type LogLine } from "#runtime";
+import { ReplayRecorder } from "../replay/recorder.ts";
+import type { Match } from "../sim/match.ts";
+import type { MatchInput } from "../sim/setup.ts";
+import { ROCKET, type RocketTelemetry, type TimelineState, type TrailFrame } from "./frame.ts";
+import { History } from "./history.ts";
+import { telemetryOf } from "./telemetry.ts";
+import type { RocketTrace, TickTrace } from "./trace.ts";
+
+export type TimelineEvent =
+  /** The next frame does not follow the last. These are the trails and the followed rocket's telemetry up to it. */
+  | {
+      readonly type: "seeked";
+      readonly tick: number;
+      readonly trails: readonly TrailFrame[];
+      readonly telemetry: readonly RocketTelemetry[];
+    }
+  /** The match goes on from an earlier tick. `ghosts` are the paths that rockets took from there before. */
+  | { readonly type: "branched"; readonly tick: number; readonly ghosts: readonly number[][] };
+
+interface TimelineOutput {
+  emit(event: TimelineEvent): void;
+  readonly log: (line: LogLine) => void;
+}
+
+const MAX_MARKS = 300;
+const MAX_GHOSTS = 64;
+
+/** Each rocket's path, as a flat array of x, y pairs. With a seat, only that seat's rockets. */
+function pathsIn(frames: readonly TrailFrame[], seat: number | null): number[][] {
+  const paths = new Map<number, number[]>();
+  for (const { rockets, blasts } of frames) {
+    for (let row = 0; row < rockets.length; row += ROCKET.length) {
+      const [id = 0, x = 0, y = 0, owner] = [ROCKET.id, ROCKET.x, ROCKET.y, ROCKET.seat].map((at) => rockets[row + at]);
+      if (!paths.has(id) && paths.size < MAX_GHOSTS && owner === (seat ?? owner)) paths.set(id, []);
+      paths.get(id)?.push(x, y);
+    }
+    for (const { rocket, x, y } of blasts) paths.get(rocket)?.push(x, y);
+  }
+  return [...paths.values()];
+}
+
+export class Timeline {
+  readonly history: History;
+  readonly recorder: ReplayRecorder;
+  /** Whether the match has ever gone on from an earlier tick. */
+  hasBranched = false;
+  /** The copy that is shown while the timeline is rewound. */
+  private past: Match | undefined;
+  private trace: RocketTrace | undefined;
+
+  /** The match must not have begun. @param seat The player's, if there is one. */
+  constructor(
+    engine: Engine,
+    match: Match,
+    private readonly seat: number | null,
+    private readonly output: TimelineOutput,
+  ) {
+    this.history = new History(engine, match, seat);
+    this.recorder = new ReplayRecorder(match);
+    this.listen();
+  }
+
+  private listen(): void {
+    this.present.mods.warnOfNaN();
+    this.present.onInput = (input): void => {
+      this.recorder.record(input);
+      this.history.record(input);
+    };
+  }
+
+  get present(): Match {
+    return this.history.match;
+  }
+
+  get shown(): Match {
+    return this.past ?? this.present;
+  }
+
+  get isRewound(): boolean {
+    return this.past !== undefined;
+  }
+
+  get state(): TimelineState {
+    const { start, marks, isShortened } = this.history;
+    return { start, end: this.present.tick, marks: marks.slice(-MAX_MARKS), isShortened, isRewound: this.isRewound };
+  }
+
+  /** Call after each step of the present match. */
+  observe(): void {
+    this.recorder.observe();
+    this.history.observe();
+  }
+
+  /** Plays one tick of the past. The last one returns to the present. */
+  stepPast(): void {
+    if (this.past) this.moveTo(this.past.tick + 1, 0);
+  }
+
+  returnToPresent(): void {
+    this.past?.close();
+    this.past = undefined;
+  }
+
+  /**
+   * Brings a copy to the tick, and returns the followed rocket's telemetry on the way. Drawing is on in the copy, so that
+   * a rocket that nobody was following has its drawings and plots. If that changes the flight, as it can in a mod with
+   * no ops to spare, the copy is made again exactly as recorded.
+   */
+  private replay(tick: number, from: number, followed: number, forcesDrawing = true): RocketTelemetry[] {
+    const { history } = this;
+    const canGoOn =
+      forcesDrawing && this.past && this.past.tick < from && this.past.tick >= history.checkpointTickBefore(from);
+    if (!canGoOn) this.returnToPresent();
+    const past = this.past ?? history.restoreBefore(from);
+    const telemetry: RocketTelemetry[] = [];
+    this.past = past;
+    while (past.tick < tick) {
+      const inputs = history.inputsAt(past.tick);
+      past.step(
+        forcesDrawing && this.wantsDrawing(followed) ? [...inputs, { type: "drawing", enabled: true }] : inputs,
+      );
+      const reading = telemetryOf(past, followed);
+      if (reading) telemetry.push(reading);
+    }
+    return !forcesDrawing || history.agreesWith(past) ? telemetry : this.replay(tick, from, followed, false);
+  }
+
+  private wantsDrawing(followed: number): boolean {
+    return followed !== 0 || this.present.mods.isDrawing;
+  }
+
+  private moveTo(tick: number, followed: number): RocketTelemetry[] {
+    const launch = followed && this.launchOf(followed, tick);
+    const isPresent = tick >= this.present.tick;
+    const telemetry = isPresent && !launch ? [] : this.replay(tick, Math.min(tick, launch || tick), followed);
+    if (isPresent) this.returnToPresent();
+    return telemetry;
+  }
+
+  /** About when the rocket was launched, or 0 if the history does not have it by this tick. */
+  private launchOf(id: number, tick: number): number {
+    const has = ({ rockets }: TrailFrame): boolean =>
+      rockets.some((value, at) => at % ROCKET.length === ROCKET.id && value === id);
+    const first = this.history.trailsUpTo(tick, 0).find(has)?.tick;
+    return first === undefined ? 0 : Math.max(this.history.start, first - 4);
+  }
+
+  /** The page builds trails and graphs from the frames that it has seen, so it is sent what it has missed. */
+  seek(wanted: number, followed: number): void {
+    const tick = clamp(Math.round(wanted), this.history.start, this.present.tick);
+    const telemetry = this.moveTo(tick, followed);
+    this.output.emit({ type: "seeked", tick, trails: this.history.trailsUpTo(tick - 1), telemetry });
+  }
+
+  /**
+   * Makes the tick that is shown the present, in a new match. The caller closes the old one.
+   * @returns The inputs that came after it, keyed by tick.
+   */
+  branch(): Map<number, readonly MatchInput[]> {
+    const { history } = this;
+    const [tick, end] = [this.shown.tick, this.present.tick];
+    const future = new Map(
+      Array.from({ length: end - tick }, (_, step) => [tick + step, history.inputsAt(tick + step)]),
+    );
+    const ghosts = pathsIn(history.trailsUpTo(end, tick - 1), this.seat);
+    this.returnToPresent();
+    this.closeTrace();
+    history.truncate(tick, this.output.log);
+    this.recorder.truncate(this.present);
+    this.listen();
+    this.hasBranched = true;
+    this.output.emit({ type: "branched", tick, ghosts });
+    return future;
+  }
+
+  /** What the rocket's hooks did in the step to the tick that is shown. The compiler is loaded on first use. */
+  async traceOf(id: number): Promise<TickTrace | undefined> {
+    const { RocketTrace } = await import("./trace.ts");
+    const { shown, history } = this;
+    const rocket =
+      findById(shown.rockets, id) ??
+      shown.events.flatMap((event) => (event.type === "ended" ? event.rocket : [])).find((ended) => ended.id === id);
+    if (!rocket) return undefined;
+    if (!this.trace?.covers(id, shown.tick)) {
+      this.closeTrace();
+      this.trace = new RocketTrace(history, rocket);
+    }
+    return this.trace?.at(shown.tick);
+  }
+
+  private closeTrace(): void {
+    this.trace?.close();
+    this.trace = undefined;
+  }
+
+  close(): void {
+    this.returnToPresent();
+    this.closeTrace();
+    this.present.close();
+  }
+}

@@ -1,0 +1,141 @@
+/**
+ * Records what each line of a mod computed and cost. The ops that the probes take are given back to the meter, so a
+ * traced mod has the budget that it would have had. They are known to within a few ops, and `opsLeft` may differ by that.
+ */
+
+import type { Host } from "../bindings/host.ts";
+import { instrumentMod, type Probe } from "../loader/instrument.ts";
+import { type CompiledMod, sourceOf } from "../loader/mod.ts";
+import { CALIBRATION, type ProbeCall, type ProbeListener } from "../sandbox/probe-listener.ts";
+
+export interface TracedLine {
+  readonly line: number;
+  ops: number;
+  /** Such as "aim = vec(1, 2)". A line that ran many times has its last values. */
+  readonly values: string[];
+  runs: number;
+}
+
+export interface TracedFile {
+  readonly file: string;
+  /** The text that was traced. */
+  readonly text: string;
+  readonly lines: readonly TracedLine[];
+  /** The offsets of each statement or branch that was not reached, in the functions that ran. */
+  readonly skipped: readonly (readonly [start: number, end: number])[];
+}
+
+interface Tally {
+  ops: number;
+  runs: number;
+  value: string | undefined;
+}
+
+/** Formatting is not charged to the mod, so it needs limits of its own. */
+const MAX_VALUES_PER_HOOK = 1000;
+const MAX_FORMATTING_OPS = 50_000;
+const MAX_VALUE_LENGTH = 120;
+
+/** Listens to one version of one mod. */
+class LineRecorder implements ProbeListener {
+  readonly instrumented: CompiledMod;
+  private readonly probes: readonly Probe[];
+  private tallies = new Map<Probe, Tally>();
+  private readonly overheads = new Map<number, number>();
+  private isRecording = false;
+  private valuesLeft = 0;
+  /** The probe whose line is running, and the meter's reading when it was passed. */
+  private current: Tally | undefined;
+  private reading = 0;
+
+  constructor(
+    private readonly mod: CompiledMod,
+    private readonly rocket: number | undefined,
+  ) {
+    ({ instrumented: this.instrumented, probes: this.probes } = instrumentMod(mod));
+  }
+
+  beginHook(id: number, allowance: number): void {
+    this.isRecording = id === (this.rocket ?? id);
+    this.valuesLeft = id === this.rocket ? MAX_VALUES_PER_HOOK : 0;
+    this.current = undefined;
+    this.reading = allowance;
+  }
+
+  onProbe(call: ProbeCall, { meter }: Host): void {
+    const index = call.number(0);
+    const probe = this.probes[index];
+    const text = call.isUndefined(1) ? undefined : call.text(1);
+    const spent = this.reading - meter.opsLeft();
+    if (!probe) this.overheads.set(index, spent);
+    // A refund always leaves an op spent, so that no loop can run for nothing.
+    else if (meter.opsLeft() >= 0) {
+      const overhead = text === undefined ? (this.overheads.get(CALIBRATION[probe.type]) ?? 0) : MAX_FORMATTING_OPS;
+      const refund = Math.max(0, Math.min(overhead, spent - (text === undefined ? 1 : 0)));
+      meter.spend(-refund);
+      if (this.isRecording) this.record(probe, spent - refund, text);
+    }
+    this.reading = meter.opsLeft();
+    call.returnBoolean(probe?.type === "value" && text === undefined && this.valuesLeft-- > 0);
+  }
+
+  /** The ops since the last probe are those of that probe's line. */
+  private record(probe: Probe, ops: number, text: string | undefined): void {
+    const tally = this.tallies.get(probe) ?? { ops: 0, runs: 0, value: undefined };
+    this.tallies.set(probe, tally);
+    (this.current ?? tally).ops += ops;
+    this.current = tally;
+    if (text === undefined) tally.runs++;
+    else tally.value = text.replace(/^result\t/, "").slice(0, MAX_VALUE_LENGTH);
+  }
+
+  endHook(opsLeft: number): void {
+    if (this.current) this.current.ops += this.reading - opsLeft;
+    this.isRecording = false;
+    this.valuesLeft = 0;
+    this.current = undefined;
+  }
+
+  take(): TracedFile[] {
+    const { tallies, probes } = this;
+    this.tallies = new Map();
+    const files = new Set([...tallies.keys()].map(({ file }) => file));
+    return [...files].map((file) => {
+      const own = probes.filter((probe) => probe.file === file).sort((a, b) => a.start - b.start);
+      const entered = new Set(own.filter((probe) => tallies.has(probe)).map(({ owner }) => owner));
+      const lines = new Map<number, TracedLine>();
+      for (const probe of own) {
+        const tally = tallies.get(probe);
+        if (!tally) continue;
+        const line = lines.get(probe.line) ?? { line: probe.line, ops: 0, values: [], runs: 0 };
+        lines.set(probe.line, line);
+        line.ops += tally.ops;
+        line.runs = Math.max(line.runs, tally.runs);
+        if (tally.value !== undefined) line.values.push(probe.label + tally.value);
+      }
+      const skipped = own
+        .filter((probe) => probe.type === "reach" && entered.has(probe.owner) && !tallies.has(probe))
+        .map(({ start, end }) => [start, end] as const);
+      return { file, text: sourceOf(this.mod, file) ?? "", lines: [...lines.values()], skipped };
+    });
+  }
+}
+
+/** Traces one mod id through its reloads. */
+export class Tracer {
+  private readonly recorders: LineRecorder[] = [];
+
+  /** @param rocket The id of the only rocket to record, with its values. Without one, all rockets' ops are recorded. */
+  constructor(private readonly rocket?: number) {}
+
+  listenerFor(mod: CompiledMod): ProbeListener {
+    const recorder = new LineRecorder(mod, this.rocket);
+    this.recorders.push(recorder);
+    return recorder;
+  }
+
+  /** Returns what has been recorded since the last call. */
+  take(): TracedFile[] {
+    return this.recorders.flatMap((recorder) => recorder.take());
+  }
+}

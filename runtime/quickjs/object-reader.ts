@@ -1,0 +1,97 @@
+/** Reads plain objects and arrays in place in the heap. No script runs and no byte changes, so a mod cannot tell. */
+
+import { ARRAY, ATOMS_OFFSET, CLASS, OBJECT, SHAPE, STRING, TAG, VALUE_BYTES } from "./layout.ts";
+import type { Handle } from "./values.ts";
+import type { ContextAddresses, WasmInstance } from "./wasm-instance.ts";
+
+/** These bound the time that one reading takes, and end a cycle. */
+const MAX_VALUES = 256;
+const MAX_DEPTH = 4;
+const MAX_TEXT_LENGTH = 256;
+
+export type Scalar = number | boolean | string;
+
+export class ObjectReader {
+  private valuesLeft = 0;
+
+  constructor(
+    private readonly wasm: WasmInstance,
+    private readonly addresses: ContextAddresses,
+  ) {}
+
+  private textAt(string: number): string {
+    const { wasm } = this;
+    const header = wasm.word(string + STRING.length);
+    const width = header < 0 ? 2 : 1;
+    const start = string + STRING.characters;
+    const bytes = wasm.bytes.slice(start, start + Math.min(header & 0x7fffffff, MAX_TEXT_LENGTH) * width);
+    return String.fromCharCode(...(width === 2 ? new Uint16Array(bytes.buffer) : bytes));
+  }
+
+  /** An atom with its top bit set is an array index. */
+  textOfAtom(atom: number): string {
+    const { wasm } = this;
+    if (atom < 0) return String(atom & 0x7fffffff);
+    return this.textAt(wasm.word(wasm.word(this.addresses.runtime + ATOMS_OFFSET) + atom * 4));
+  }
+
+  private isNumber(value: Handle): boolean {
+    const tag = this.wasm.values.tagOf(value);
+    return tag === TAG.int || tag < TAG.first || tag >= TAG.float;
+  }
+
+  /**
+   * Visits everything under `value` that is not an object, until `visit` returns true. `keys` holds the atoms of the path
+   * to the value that is being visited, or to the one at which the walk stopped.
+   */
+  private walk(value: Handle, keys: number[], visit: (leaf: Handle) => boolean): boolean {
+    const { wasm } = this;
+    if (wasm.values.tagOf(value) !== TAG.object) return visit(value);
+    const object = wasm.word(value);
+    const type = wasm.word(object + OBJECT.class) >>> 16;
+    const isArray = type === CLASS.array;
+    if (keys.length === MAX_DEPTH || (!isArray && type !== CLASS.plain)) return false;
+    const shape = wasm.word(object + OBJECT.shape);
+    const count = wasm.word(isArray ? object + ARRAY.count : shape + SHAPE.count);
+    const first = wasm.word(object + (isArray ? ARRAY.values : OBJECT.properties));
+    // A long list must not use up what the fields after it need.
+    const limit = keys.length === 0 ? count : Math.min(count, MAX_VALUES / 4);
+    for (let index = 0; index < limit && this.valuesLeft-- > 0; index++) {
+      const key = isArray ? index | 0x80000000 : wasm.keyAt(shape, index);
+      if (key === 0) continue;
+      keys.push(key);
+      if (this.walk(first + index * VALUE_BYTES, keys, visit)) return true;
+      keys.pop();
+    }
+    return false;
+  }
+
+  private pathOf(keys: readonly number[]): string {
+    return keys.map((key) => this.textOfAtom(key)).join(".");
+  }
+
+  private readonly isNaN = (leaf: Handle): boolean =>
+    this.isNumber(leaf) && Number.isNaN(this.wasm.values.readNumber(leaf));
+
+  /** Returns the path of the first NaN, such as "aim.x". */
+  findNaN(root: Handle): string | undefined {
+    const keys: number[] = [];
+    this.valuesLeft = MAX_VALUES;
+    return this.walk(root, keys, this.isNaN) ? this.pathOf(keys) : undefined;
+  }
+
+  /** Returns every number, flag and text, each with its path. */
+  scalarsOf(root: Handle): [path: string, value: Scalar][] {
+    const { wasm } = this;
+    const [keys, found]: [number[], [string, Scalar][]] = [[], []];
+    this.valuesLeft = MAX_VALUES;
+    this.walk(root, keys, (leaf) => {
+      const tag = wasm.values.tagOf(leaf);
+      if (this.isNumber(leaf)) found.push([this.pathOf(keys), wasm.values.readNumber(leaf)]);
+      else if (tag === TAG.boolean) found.push([this.pathOf(keys), wasm.word(leaf) !== 0]);
+      else if (tag === TAG.string) found.push([this.pathOf(keys), this.textAt(wasm.word(leaf))]);
+      return false;
+    });
+    return found;
+  }
+}

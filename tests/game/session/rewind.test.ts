@@ -1,0 +1,212 @@
+import fc from "fast-check";
+import { expect, onTestFinished, test } from "vitest";
+import { builtInScenarios } from "../../../game/lab/scenario.ts";
+import { decodeReplay } from "../../../game/replay/format.ts";
+import { verifyReplay } from "../../../game/replay/verify.ts";
+import { HISTORY_TICKS, MAX_HISTORY_BYTES } from "../../../game/session/history.ts";
+import { SessionRunner } from "../../../game/session/runner.ts";
+import { setupFor } from "../../../game/sim/game-modes.ts";
+import { MAPS } from "../../../game/sim/map.ts";
+import { NO_INPUT } from "../../../game/sim/setup.ts";
+import { checksumOf } from "../../../game/sim/snapshot.ts";
+import { compileMod } from "../../../runtime/loader/compile.ts";
+import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
+
+const restless = (pull) =>
+  modOf(
+    guidance(
+      `airframe: { speed: 400, lifetime: 3, onWall: "bounce" }, params: { gain: { default: 1 } }, state: () => ({ ticks: 0 }),
+      tick({ rocket, state, params, draw }) {
+        rocket.turn(${pull} * params.gain * Math.random()); draw.plot("ticks", state.ticks);
+        if (++state.ticks === 60 && rocket.fragment.generation === 0) rocket.split(2);
+        if (++calls % 97 === 0) throw new Error("now and then");
+      }`,
+      "let calls = 0;",
+    ),
+  );
+
+function play(mods, { ruleset, bots = ["cluster", "mine"], fragLimit = 0, minutes = 0 } = {}) {
+  const events = [];
+  const runner = new SessionRunner(engine, (event) => event.type !== "frame" && events.push(event));
+  onTestFinished(() => {
+    for (const session of new Set([runner.session, runner.local])) session.close();
+  });
+  const options = { mode: "deathmatch", ruleset, skill: "hard", bots: Math.max(1, bots.length), fragLimit, minutes };
+  runner.setSpeed(0);
+  runner.play(setupFor(options, MAPS.courtyard, bots, 3));
+  runner.setMods([...mods, ...bots.map((id) => shipped[id])]);
+  return {
+    runner,
+    last: (type) => events.findLast((event) => event.type === type),
+    logs: () => events.flatMap(({ lines = [] }) => lines.map(({ text }) => text)),
+    shown: () => runner.session.match,
+    save: (mod) => runner.changeMods([{ type: "changed", mod }]),
+    input: (input) => runner.setInput({ ...NO_INPUT, aimX: 900, aimY: 600, mod: "test", ...input }),
+    run(ticks, each = () => {}) {
+      for (let tick = 0; tick < ticks; tick++) {
+        runner.session.tick();
+        each(runner.session.match);
+      }
+    },
+    verify: () => verifyReplay(engine, decodeReplay("r", runner.saveReplay().bytes), compileMod).result,
+  };
+}
+
+test("any tick of the history is shown as it was, across reloads, faults and splits, and the present is untouched", () => {
+  const [looked, twin] = [0, 1].map(() => play([restless(900)], { ruleset: "advanced" }));
+  const checksums = new Map();
+  for (const game of [looked, twin])
+    for (let second = 0; second < 10; second++) {
+      game.input({ fire: true, moveX: (second % 3) - 1, flare: true });
+      if (second % 3 === 1) game.save(second === 4 ? modOf("let (") : restless(-300 * second));
+      game.run(100, (match) => checksums.set(match.tick, checksumOf(match)));
+    }
+  expect(looked.runner.session.modReports()[0].faults.length).toBeGreaterThan(0);
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 990 }), fc.nat(9), (tick, more) => {
+      looked.runner.seek(tick);
+      looked.run(more);
+      expect([looked.shown().tick, checksumOf(looked.shown())]).toEqual([tick + more, checksums.get(tick + more)]);
+    }),
+    { seed: 1, numRuns: 25 },
+  );
+  looked.runner.seek(Number.POSITIVE_INFINITY);
+  for (const game of [looked, twin]) game.run(100);
+  expect(checksumOf(looked.shown())).toBe(checksumOf(twin.shown()));
+});
+
+test("a match whose past is changed again and again has a replay that verifies", () => {
+  const game = play([restless(900)], { ruleset: "advanced" });
+  const change = fc.tuple(
+    fc.integer({ min: 1, max: 450 }),
+    fc.constantFrom("save", "params", "take over"),
+    fc.nat(500),
+  );
+  for (const [back, how, onwards] of fc.sample(change, { seed: 2, numRuns: 8 })) {
+    game.input({ fire: true, moveY: back % 2 ? 1 : -1, gun: true, flare: true });
+    game.run(200 + onwards);
+    const tick = Math.max(1, game.shown().tick - back);
+    game.runner.seek(tick);
+    if (how === "save") game.save(restless(back));
+    else if (how === "params") game.runner.configure({ type: "params", id: "test", values: { gain: back / 100 } });
+    else game.runner.takeOver();
+    expect([game.last("branched").tick, game.runner.session.timeline.present.tick]).toEqual([tick, tick]);
+    game.run(onwards % 50);
+  }
+  expect(game.verify()).toBe("verified");
+});
+
+test("a log line added afterwards prints for a shot that was flown, with the recorded input, until the player acts", () => {
+  const version = (members) => modOf(guidance(`airframe: { speed: 300 }, ${members}`));
+  const game = play([version("")], { bots: [], minutes: 0.05 });
+  game.run(20);
+  game.input({ fire: true, moveY: 1 });
+  game.run(1);
+  game.input({ moveY: -1 });
+  game.run(79);
+  game.input({});
+  const { hash } = game.shown();
+
+  game.runner.seek(10);
+  game.save(version('launch({ world }) { console.log("at " + world.time); }'));
+  expect(game.last("branched").ghosts).toHaveLength(1);
+  game.input({ aimX: 0 });
+  game.run(90);
+  expect([game.logs(), game.shown().hash]).toEqual([["at 0.2"], hash]);
+
+  game.runner.seek(10);
+  game.save(version(""));
+  game.input({ moveX: 1 });
+  game.run(290);
+  expect([game.last("over").wasRewound, game.last("over").mods, game.verify()]).toEqual([true, [], "verified"]);
+});
+
+test("a save that does not load leaves the timeline where it is", () => {
+  const game = play([restless(1)], { bots: [] });
+  game.run(50);
+  game.runner.seek(20);
+  game.save(modOf("let ("));
+  expect([game.shown().tick, game.last("branched"), game.last("mods").mods[0].faults[0].kind]).toEqual([
+    20,
+    undefined,
+    "load",
+  ]);
+});
+
+test("a rocket that nobody was following has its plots and its state in the past", () => {
+  const game = play([restless(100)], { bots: [] });
+  game.input({ fire: true });
+  game.run(1);
+  const [{ id }] = game.shown().rockets;
+  game.input({});
+  game.run(450);
+  game.runner.seek(30);
+  game.runner.follow(id);
+  expect(game.last("seeked").telemetry.map(({ plots }) => plots[0][1])).toEqual(
+    Array.from({ length: 30 }, (_, at) => at),
+  );
+  expect(game.last("inspection").inspection.state).toEqual([["ticks", "30"]]);
+});
+
+test("a range goes on from the past under a save, and its replay verifies", () => {
+  const game = play([modOf(guidance("airframe: { speed: 600 }"))], { bots: [] });
+  game.runner.openRange(
+    builtInScenarios().find(({ name }) => name === "crossing"),
+    "classic",
+    "test",
+  );
+  game.run(250);
+  game.runner.seek(20);
+  game.save(modOf(shipped.lead.source.files["main.ts"]));
+  const ends = [];
+  game.run(150, ({ events }) => ends.push(...events.flatMap(({ outcome }) => outcome?.reason ?? [])));
+  expect([ends, game.verify()]).toEqual([["hit"], "verified"]);
+});
+
+test("the history keeps half a minute, and less when the mods hold megabytes", { tags: ["long"] }, () => {
+  const light = play([], { bots: ["quake3"] });
+  light.run(2 * HISTORY_TICKS);
+  const { start, end, isShortened } = light.runner.session.timeline.state;
+  expect([end - start >= HISTORY_TICKS, end - start < 1.3 * HISTORY_TICKS, isShortened]).toEqual([true, true, false]);
+
+  const hoard = guidance(
+    "airframe: { speed: 300, onWall: 'bounce' }, tick() { all[0]++; }",
+    "const all = new Uint8Array(8e6);",
+  );
+  const heavy = play([modOf(hoard), modOf(hoard, "other")], { bots: [] });
+  for (let second = 0; second < 30; second++) {
+    heavy.input({ fire: true, mod: second % 2 ? "test" : "other" });
+    heavy.run(100);
+  }
+  const { history, state } = heavy.runner.session.timeline;
+  expect([history.bytes <= MAX_HISTORY_BYTES, state.isShortened, state.start > 1]).toEqual([true, true, true]);
+});
+
+test("a trace has each line's values, the branch not taken, and module variables as they were", async () => {
+  const source = guidance(
+    `airframe: { speed: 300 }, tick({ rocket }) {
+    const { x } = vec(++calls, 2), half = x / 2;
+    if (half > 100) return rocket.coast();
+    for (let i = 0; i < 50; i++) calls += Math.min(0, i);
+    rocket.turn(half * 10);
+  }`,
+    "let calls = 0;",
+  );
+  const game = play([modOf(source)], { bots: [] });
+  game.input({ fire: true });
+  game.run(20);
+  game.runner.seek(7);
+  game.runner.follow(game.shown().rockets[0].id);
+  const { files, isExact } = await game.runner.trace();
+  const [{ lines, skipped }] = files;
+  expect([isExact, skipped.map((range) => source.slice(...range))]).toEqual([true, ["return rocket.coast();"]]);
+  expect(lines.map(({ line, values, runs }) => [line, values, runs])).toEqual([
+    [3, ["x = 7", "half = 3.5"], 1],
+    [4, ["if false"], 1],
+    [5, ["calls += 0"], 50],
+    [6, ["turn ← 35"], 1],
+  ]);
+  expect(lines.toSorted((a, b) => b.ops - a.ops)[0].line).toBe(5);
+  game.run(1);
+  expect((await game.runner.trace()).files[0].lines.at(-1).values).toEqual(["turn ← 40"]);
+});
