@@ -18,10 +18,14 @@ const POLL_INTERVAL_MS = 1000;
 /** The range that flies beside the editor for someone who has not begun a match of their own. */
 export const FIRST_RANGE = "crossing";
 
+export function downloadReplay(bytes: Uint8Array<ArrayBuffer>): void {
+  download(`match-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.replay`, bytes);
+}
+
 export async function saveReplay(): Promise<void> {
   const saved = await session.runner.saveReplay();
   if (!saved) return;
-  download(`match-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.replay`, saved.bytes);
+  downloadReplay(saved.bytes);
   if (!saved.isComplete) notice.show("bad", "The match was too long to record whole. The replay has its beginning.");
 }
 

@@ -38,6 +38,7 @@ const control = v.variant(
   "type",
   [
     typed("input", {}),
+    typed("vacant", {}),
     typed("straight", {}),
     typed("weave", { amplitude: numberFrom(0, 1000), period: numberFrom(0.1, MAX_COORDINATE), phase: bounded }),
     typed("circle", { radius: bounded }),
@@ -47,6 +48,16 @@ const control = v.variant(
   ],
   shouldBe("a kind of control"),
 );
+
+const seatSetup = fields({
+  name: text,
+  team: text,
+  control,
+  position: v.optional(point),
+  velocity: v.optional(point),
+  health: v.optional(anyNumber),
+  countermeasures: v.optional(fields(recordFrom(COUNTERMEASURES, () => v.optional(bounded)))),
+});
 
 const setup = fields({
   seed: anyNumber,
@@ -61,18 +72,7 @@ const setup = fields({
   fragLimit: v.optional(anyNumber),
   timeLimit: v.optional(anyNumber),
   randomStream: v.optional(text),
-  seats: listOf(
-    fields({
-      name: text,
-      team: text,
-      control,
-      position: v.optional(point),
-      velocity: v.optional(point),
-      health: v.optional(anyNumber),
-      countermeasures: v.optional(fields(recordFrom(COUNTERMEASURES, () => v.optional(bounded)))),
-    }),
-    MAX_PLAYERS,
-  ),
+  seats: listOf(seatSetup, MAX_PLAYERS),
 });
 
 const event = v.variant(
@@ -89,6 +89,7 @@ const event = v.variant(
     }),
     // Indexes into `sources`: the mod, and then the libraries that it was linked with.
     typed("load", { sources: listOf(integerFrom(0, MAX_ENTRIES), MAX_ENTRIES) }),
+    typed("seat", { seat, setup: seatSetup }),
     typed("unload", { id: text }),
     typed("params", { id: text, values }),
     typed("drawing", { enabled: flag }),

@@ -37,7 +37,7 @@ type RocketEntry = Tracks["rockets"][number];
 export class TrackRecorder {
   /** The number of positions recorded, which serves as a measure of the recording's size. */
   samples = 0;
-  private readonly seats: { path: Path; facingDeg: number[]; health: number[] }[];
+  private readonly seats: { name: string; team: string; path: Path; facingDeg: number[]; health: number[] }[];
   private readonly flying = new Map<ArenaRocket, Path>();
   private ended: { readonly id: number; readonly path: Path; readonly entry: RocketEntry }[] = [];
   /** Keyed by the flare's id. */
@@ -47,14 +47,24 @@ export class TrackRecorder {
   private readonly pickups: Tracks["pickups"];
 
   constructor(private match: Match) {
-    this.seats = match.seats.map(() => ({ path: new Path(), facingDeg: [], health: [] }));
+    this.seats = match.seats.map(({ setup: { name, team } }) => ({
+      name,
+      team,
+      path: new Path(),
+      facingDeg: [],
+      health: [],
+    }));
     this.pickups = match.pickups.map(({ x, y }) => ({ x, y, gone: [] }));
     this.sampleSeats();
   }
 
   private sampleSeats(): void {
-    for (const [index, { path, facingDeg, health }] of this.seats.entries()) {
-      const { player, aim } = this.match.seat(index);
+    for (const [index, seat] of this.seats.entries()) {
+      const { path, facingDeg, health } = seat;
+      const { player, aim, setup } = this.match.seat(index);
+      // A seat in a hosted match can change hands. It is shown under the name of the last person who had it.
+      if (setup.control.type === "input" || (seat.name === "" && setup.name !== ""))
+        Object.assign(seat, { name: setup.name, team: setup.team });
       path.add(player);
       facingDeg.push(toInteger((atan2(aim.y - player.y, aim.x - player.x) * 180) / Math.PI));
       health.push(Math.ceil(player.health));
@@ -143,9 +153,8 @@ export class TrackRecorder {
   }
 
   tracks(): Tracks {
-    const { tick, walls, bounds, setup } = this.match;
-    const seats = this.seats.map(({ path, facingDeg, health }, index) => {
-      const { name = "", team = "" } = setup.seats[index] ?? {};
+    const { tick, walls, bounds } = this.match;
+    const seats = this.seats.map(({ name, team, path, facingDeg, health }) => {
       return { name, team, ...path.encode(), facingDeg: deltaEncode(facingDeg), health: deltaEncode(health) };
     });
     const rockets = [

@@ -42,13 +42,18 @@ function inputsByTick(log: InputLog, compile: (source: ModSource) => CompiledMod
   return byTick;
 }
 
-function rerun(
-  engine: Engine,
-  { film: tracks, script: stored }: Replay,
+/** Returns the log with its inputs ready to apply, keyed by tick. Throws a FieldError if it is invalid. */
+export function readInputLog(
+  { script }: Replay,
   compile: (source: ModSource) => CompiledMod,
-): Verdict {
-  const log = parseFields(inputLogSchema, stored, ["script"]);
-  const inputs = inputsByTick(log, compile);
+): Pick<InputLog, "setup" | "hashes"> & { inputs: Map<number, MatchInput[]> } {
+  const log = parseFields(inputLogSchema, script, ["script"]);
+  return { setup: log.setup, hashes: log.hashes, inputs: inputsByTick(log, compile) };
+}
+
+function rerun(engine: Engine, replay: Replay, compile: (source: ModSource) => CompiledMod): Verdict {
+  const { film: tracks } = replay;
+  const { inputs, ...log } = readInputLog(replay, compile);
   const match = new Match(engine, log.setup);
   try {
     const trackRecorder = new TrackRecorder(match);

@@ -18,7 +18,15 @@ export type SessionKind =
       readonly hits: number;
       readonly shots: number;
     }
-  | { readonly type: "replay"; readonly name: string; readonly ticks: number };
+  | {
+      readonly type: "replay";
+      readonly name: string;
+      readonly ticks: number;
+      /** Whether its mods are being run again, so that it can be looked into. */
+      readonly isRerun?: boolean;
+      /** Whether it has a player's seat to take over. */
+      readonly hasPlayer?: boolean;
+    };
 
 /** How long a smoke trail lasts. */
 export const TRAIL_TICKS = 300;

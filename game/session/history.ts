@@ -86,7 +86,8 @@ export class History {
       input.type === "input" && last?.type === "input" && packButtons(last.input) === packButtons(input.input);
     if (isSameButtons && last.seat === input.seat) inputs.pop();
     inputs.push(input);
-    if (input.type === "load" && match.tick > 0) this.marks.push({ type: "save", tick: match.tick });
+    if (input.type === "load" && match.mods.running(input.mod.source.id))
+      this.marks.push({ type: "save", tick: match.tick });
   }
 
   /** Call after each step. */

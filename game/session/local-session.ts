@@ -31,17 +31,27 @@ export class LocalSession implements Session {
   private recorded = new Map<number, readonly MatchInput[]>();
   private liveInput = NO_INPUT;
 
+  /** @param from A setup for a new match, or the timeline of a replay that the player takes over at its shown tick. */
   constructor(
     private readonly context: SessionContext,
-    setup: MatchSetup,
+    from: MatchSetup | Timeline,
   ) {
     const { engine, registry, output } = context;
+    const setup = from instanceof Timeline ? from.present.setup : from;
     const seat = setup.seats.findIndex(({ control }) => control.type === "input");
-    const match = new Match(engine, setup, output.log);
-    this.arena = arenaOf(match, seat < 0 ? null : seat);
-    this.timeline = new Timeline(engine, match, this.arena.you, output);
+    const you = seat < 0 ? null : seat;
+    if (from instanceof Timeline) {
+      const old = from.present;
+      from.branch();
+      old.close();
+      this.timeline = from;
+      registry.adopt(from.present);
+    } else {
+      this.timeline = new Timeline(engine, new Match(engine, setup, output.log), you, output);
+      registry.attach(this.timeline.present);
+    }
+    this.arena = arenaOf(this.match, you);
     this.recordShots();
-    registry.attach(match);
   }
 
   get match(): Match {

@@ -2,7 +2,7 @@
 
 import { clamp, type ModReport } from "#runtime";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
-import type { Tracks } from "../replay/format.ts";
+import type { Replay } from "../replay/format.ts";
 import { TrackPlayer } from "../replay/track-player.ts";
 import { DEFAULT_RULES } from "../sim/rules.ts";
 import { type Arena, colorNumber, type EffectEvent, rocketRows, type SessionFrame, TRAIL_TICKS } from "./frame.ts";
@@ -19,13 +19,14 @@ export class ReplaySession implements Session {
   readonly match = undefined;
   arena: Arena;
   private readonly trackPlayer: TrackPlayer;
-  private position = 0;
+  position = 0;
 
   constructor(
     private readonly context: SessionContext,
-    name: string,
-    tracks: Tracks,
+    readonly name: string,
+    readonly replay: Replay,
   ) {
+    const tracks = replay.film;
     const { walls, bounds, ticks } = tracks;
     this.trackPlayer = new TrackPlayer(tracks);
 

@@ -103,7 +103,20 @@ export class SessionRunner {
   }
 
   openReplay(name: string, bytes: Uint8Array): boolean {
-    return this.tryToOpen(() => new ReplaySession(this.context, name, decodeReplay(name, bytes).film));
+    return this.tryToOpen(() => new ReplaySession(this.context, name, decodeReplay(name, bytes)));
+  }
+
+  /** Runs the open replay's mods, if it verifies. The compiler is loaded on first use. */
+  async lookIntoReplay(): Promise<void> {
+    const { RerunSession } = await import("./rerun-session.ts");
+    const watched = this.session;
+    if (!(watched instanceof ReplaySession)) return;
+    const rerun = (): Session => {
+      const session = new RerunSession(this.context, watched);
+      session.seek(watched.position);
+      return session;
+    };
+    if (this.tryToOpen(rerun)) this.seek(watched.position);
   }
 
   resumeMatch(): void {
@@ -153,13 +166,20 @@ export class SessionRunner {
   }
 
   takeOver(): void {
+    const { session, local: old } = this;
+    if (session?.arena?.mode.type === "replay" && session.arena.mode.hasPlayer && session.timeline) {
+      // The replay's session is not closed, because its timeline lives on.
+      this.local = this.reporter.session = new LocalSession(this.context, session.timeline);
+      this.reporter.followed = 0;
+      old?.close();
+    }
     this.session?.takeOver?.();
     this.refresh();
   }
 
-  /** What the followed rocket's hooks did in the step to the tick that is shown. */
-  async trace(): Promise<TickTrace | undefined> {
-    return this.session?.timeline?.traceOf(this.reporter.followed);
+  /** What a rocket's hooks did in the step to the tick that is shown. */
+  async trace(rocket: number): Promise<TickTrace | undefined> {
+    return this.session?.timeline?.traceOf(rocket);
   }
 
   /** @param id A rocket's id, or 0 for none. */

@@ -67,8 +67,9 @@ export class ModRegistry {
   }
 
   /** Gives a match from an earlier tick the present versions and params. @param ids The mods that it is to have. */
-  bringUpToDate(earlier: Match, ids: Iterable<string> = this.latest.keys()): void {
-    const wanted = new Map([...ids].map((id) => [id, [...this.versions(id)]]));
+  bringUpToDate(earlier: Match, ids: readonly string[]): void {
+    const loaded = this.match?.mods.latest.filter(({ source }) => ids.includes(source.id)) ?? [];
+    const wanted = new Map(loaded.map((mod) => [mod.source.id, [...new Set([this.findMod(mod.source.id), mod])]]));
     for (const { source } of earlier.mods.latest)
       if (!wanted.get(source.id)?.length) earlier.apply({ type: "unload", id: source.id });
     for (const [id, versions] of wanted) {
@@ -82,8 +83,19 @@ export class ModRegistry {
 
   /** Makes a copy of the registry's match from an earlier tick the registry's match. */
   moveTo(earlier: Match): void {
-    this.bringUpToDate(earlier);
+    this.bringUpToDate(
+      earlier,
+      this.reports().map(({ id }) => id),
+    );
     this.match = earlier;
+  }
+
+  /** Makes a replay's match the registry's. The replay's versions of mods fly on until they are next saved. */
+  adopt(match: Match): void {
+    for (const id of this.latest.keys())
+      if (!match.mods.mod(id)) for (const mod of this.versions(id)) match.apply({ type: "load", mod });
+    for (const id of this.disabled) match.apply({ type: "unload", id });
+    this.match = match;
   }
 
   /** Returns the last good version and then the latest. Loading both restores the running code and any load fault. */

@@ -34,7 +34,10 @@ interface Tally {
 /** Formatting is not charged to the mod, so it needs limits of its own. */
 const MAX_VALUES_PER_HOOK = 1000;
 const MAX_FORMATTING_OPS = 50_000;
-const MAX_VALUE_LENGTH = 120;
+const MAX_VALUE_LENGTH = 80;
+
+const shortened = (text: string): string =>
+  text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
 
 /** Listens to one version of one mod. */
 class LineRecorder implements ProbeListener {
@@ -86,7 +89,7 @@ class LineRecorder implements ProbeListener {
     (this.current ?? tally).ops += ops;
     this.current = tally;
     if (text === undefined) tally.runs++;
-    else tally.value = text.replace(/^result\t/, "").slice(0, MAX_VALUE_LENGTH);
+    else tally.value = shortened(text.replace(/^result\t/, ""));
   }
 
   endHook(opsLeft: number): void {

@@ -38,8 +38,8 @@ globalThis.${value} = (index, result) => {
   return result;
 };
 ${reach}(${CALIBRATION.reach}); ${reach}(${CALIBRATION.reach});
-${resume}(${CALIBRATION.resume}); ${resume}(${CALIBRATION.resume});
-${value}(${CALIBRATION.value}); ${value}(${CALIBRATION.value});
+${resume}(${CALIBRATION.resume}, 0); ${resume}(${CALIBRATION.resume}, 0);
+${value}(${CALIBRATION.value}, 0); ${value}(${CALIBRATION.value}, 0);
 `;
 
 export function installProbes({ api, boot }: QuickJs): void {

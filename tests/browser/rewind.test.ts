@@ -1,6 +1,12 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
+import { cli } from "../support/cli.ts";
 import { CodeEditor } from "../support/code-editor.ts";
+import { hostDuel } from "../support/duel.ts";
+import { GamePage } from "../support/page.ts";
+
+const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
 
 const MISTAKEN = `import { defineGuidance } from "rocketthink/sdk";
 
@@ -43,15 +49,19 @@ describeInBrowser("rewinding", (rig) => {
     await game.until(({ session }, x) => session.frame.tick === 250 && session.frame.rockets[1] === x, present);
     await page.getByLabel("Timeline").fill("10");
     await game.until(({ session }) => session.frame.tick === 10);
-    await game.pointAt(await game.read(({ session: { frame } }) => ({ x: frame.rockets[1], y: frame.rockets[2] })));
-    await page.mouse.down();
-    await page.mouse.up();
-    const shownSeconds = async () => {
-      const notes = await page.locator(".view-lines").textContent();
-      return Number(/seconds\s=\s(\d+)/.exec(notes)?.[1]);
-    };
+    // The camera takes a few of the slow frames to settle on the range.
+    await expect
+      .poll(async () => {
+        await game.pointAt(await game.read(({ session: { frame } }) => ({ x: frame.rockets[1], y: frame.rockets[2] })));
+        await page.mouse.down();
+        await page.mouse.up();
+        return game.read(({ following }) => following.rocket);
+      })
+      .toBe(3);
+    const shownSeconds = async () => Number(/seconds = (\d+)/.exec(await code.notes())?.[1]);
     await expect.poll(shownSeconds).toBeGreaterThan(100_000);
-    expect((await page.locator(".trace-skipped").allTextContents()).join("")).toMatch(/^return\srocket\.coast\(\);$/);
+    const dimmed = async () => (await page.locator(".trace-skipped").allTextContents()).join("");
+    await expect.poll(dimmed).toMatch(/^return\srocket\.coast\(\);$/);
     const before = await shownSeconds();
     await page.getByRole("button", { name: "Back a tick" }).click();
     await expect.poll(shownSeconds).toBeGreaterThan(before);
@@ -60,5 +70,43 @@ describeInBrowser("rewinding", (rig) => {
     await code.save();
     await game.until(() => globalThis.ends.includes("hit"));
     expect(await game.read(({ session }) => session.arena.mode.seed)).toBe(1);
+  });
+
+  test("the host alone saves a hosted match, whose replay verifies and can be traced elsewhere", async () => {
+    const server = await hostDuel(["--bots", "2", "--frags", "0"]);
+    const host = await GamePage.open(await rig.newContext(), server.hostUrl);
+    await host.page.getByLabel("Your name").fill("Hal");
+    await press(host.page, "Join");
+    await host.select("duel");
+    await host.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
+    await host.page.keyboard.down("KeyW");
+    await host.page.mouse.move(500, 200);
+    await host.page.mouse.down();
+    const { tick, id } = await host.until(({ session: { frame, arena } }) => {
+      const row = frame.rockets.findIndex((seat, at) => at % 8 === 5 && seat === arena.you);
+      return row >= 0 && { tick: frame.tick, id: frame.rockets[row - 5] };
+    });
+    await host.page.mouse.up();
+    await host.page.keyboard.press("Escape");
+    const [download] = await Promise.all([host.page.waitForEvent("download"), press(host.page, "Save replay")]);
+    const file = join(server.home, "m.replay");
+    await download.saveAs(file);
+    await host.page.close();
+    expect((await cli(server.home, "replay", file, "--verify")).stdout).toContain("is verified");
+    const origin = `http://127.0.0.1:${server.port}`;
+    const headers = { Origin: origin, Authorization: `Bearer ${new URL(server.guestUrl).hash.slice(1)}` };
+    expect((await fetch(`${origin}/replay`, { method: "POST", headers })).status).toBe(403);
+    await server.stop();
+
+    const { game, page } = await rig.play({}, { viewport: { width: 1300, height: 650 } });
+    await game.drop(file);
+    await game.until(({ session }) => session.arena.seats.some(({ name }) => name === "Hal"));
+    await press(page, "Look inside");
+    await game.until(({ session }) => session.arena.mode.isRerun);
+    await page.getByLabel("Seek").fill(String(tick));
+    await game.read(({ following }, rocket) => following.follow(rocket), id);
+    const code = await CodeEditor.open(game);
+    await press(page, "duel/main.ts");
+    await expect.poll(() => code.notes()).toContain("turn ← 2000");
   });
 });

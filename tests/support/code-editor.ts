@@ -46,6 +46,14 @@ export class CodeEditor {
     });
   }
 
+  /** The text that is shown beside the lines. */
+  notes() {
+    return this.game.read(({ editor }) => {
+      const all = editor().view.editor.getModel().getAllDecorations();
+      return all.map(({ options }) => options.after?.content ?? "").join("");
+    });
+  }
+
   press(name) {
     return this.page
       .locator("dialog:last-of-type, body:not(:has(dialog)) #editor")

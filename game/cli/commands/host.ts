@@ -6,7 +6,8 @@ import { Clock } from "../../net/clock.ts";
 import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
 import { acceptGuests, isSameSecret } from "../../net/server/handshake.ts";
 import { Room, type RoomOptions } from "../../net/server/room.ts";
-import { HOSTED_META } from "../../server/api.ts";
+import { encodeReplay } from "../../replay/format.ts";
+import { HOSTED_META, REPLAY_ROUTE } from "../../server/api.ts";
 import { DiskStore } from "../../server/disk-store.ts";
 import { displayPath } from "../../server/files.ts";
 import { createGameServer } from "../../server/http-server.ts";
@@ -33,9 +34,12 @@ type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
 
 const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
 
+const hasToken = ({ headers }: IncomingMessage, token: string): boolean =>
+  isSameSecret(headers.authorization ?? "", `Bearer ${token}`);
+
 /** Plain HTTP does not hide the token from the network, so writing to the disk also takes being on this computer. */
-function checkIsHost({ headers, socket }: IncomingMessage, token: string): void {
-  if (!isSameSecret(headers.authorization ?? "", `Bearer ${token}`) || socket.remoteAddress !== socket.localAddress)
+function checkIsHost(request: IncomingMessage, token: string): void {
+  if (!hasToken(request, token) || request.socket.remoteAddress !== request.socket.localAddress)
     throw new ForbiddenError("Only the host's own link, on the host's computer, can change the mods.");
 }
 
@@ -104,6 +108,10 @@ export default async function host(options: HostOptions): Promise<void> {
   const room = new Room({ ...plan, engine, invitations, mods: watcher.mods, report: (line) => print(oneLine(line)) });
   router.sockets.set(MATCH_PATH, acceptGuests(engine, tokens, room.admit.bind(room)));
   addSourceRoutes(router, options, watcher, (request) => checkIsHost(request, tokens.host));
+  router.routes.set(`POST ${REPLAY_ROUTE}`, (request) => {
+    if (!hasToken(request, tokens.host)) throw new ForbiddenError("Only the host's own link can save a replay.");
+    return encodeReplay(room.replay());
+  });
   runUntilStopped(room);
 
   if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");

@@ -24,16 +24,21 @@ export class CodeView {
     monaco.editor.registerEditorOpener({ openCodeEditor: (_from, uri, place) => this.openDefinition(uri, place) });
   }
 
-  /** A definition outside the mod, such as in the SDK, is shown read-only until a file's tab is pressed. */
+  /** A definition outside the mod, such as in the SDK, is shown read-only. */
   private openDefinition(uri: monaco.Uri, place: monaco.IRange | monaco.IPosition | undefined): boolean {
     const { current } = this.workspace;
     const model = monaco.editor.getModel(uri);
     const own = current?.files.find((file) => file.model === model);
     if (current && own) this.choose(current, own.name.path);
-    else if (model) this.setModel(model, true);
+    else if (model) this.showReadOnly(model);
     else return false;
     if (place) this.reveal("lineNumber" in place ? place.lineNumber : place.startLineNumber);
     return true;
+  }
+
+  /** The model stays until a file's tab is pressed. */
+  showReadOnly(model: monaco.editor.ITextModel): void {
+    this.setModel(model, true);
   }
 
   private setModel(model: monaco.editor.ITextModel | null, readOnly: boolean): void {

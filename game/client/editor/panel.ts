@@ -57,7 +57,7 @@ export class EditorPanel {
       div("quiet keys-hint", this.saveHint, kbd(SWITCH_KEY), " moves between code and game"),
     );
     this.view = new CodeView(container, this.workspace);
-    this.traceView = new TraceView(this.view.editor);
+    this.traceView = new TraceView(this.view, this.traceNote);
     modList.onchange = (): void => void this.goTo({ mod: modList.value });
     menu.onchange = (): void => {
       const command = menuCommands(this.workspace, mode)[menu.selectedIndex - 1];
@@ -146,9 +146,7 @@ export class EditorPanel {
     this.renderModList();
     this.renderTabs();
     renderBanner(this.banner, workspace, () => this.save());
-    const traceNote = this.traceView.update(current?.shown);
-    this.traceNote.hidden = traceNote === undefined;
-    renderIfChanged(this.traceNote, traceNote, () => [traceNote]);
+    this.traceView.update();
     const commands = menuCommands(workspace, this.mode).map(({ label, isAvailable }) => ({ label, isAvailable }));
     renderIfChanged(this.menu, commands, () => [
       element("option", { hidden: true, selected: true }, "More"),

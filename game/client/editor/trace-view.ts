@@ -1,14 +1,19 @@
 /** While the game is paused on a followed rocket, shows beside each line what it computed in that tick. */
 
 import type { TracedFile } from "#runtime";
+import { sum } from "../../lab/statistics.ts";
 import type { TickTrace } from "../../session/trace.ts";
+import { button, renderIfChanged } from "../dom.ts";
 import { notifyChange } from "../state/changes.ts";
 import { following } from "../state/following.ts";
 import { playback } from "../state/playback.ts";
 import { rewind } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
+import type { CodeView } from "./code-view.ts";
+import { uriOf } from "./language.ts";
 import { monaco } from "./monaco.ts";
-import type { OpenFile } from "./open-file.ts";
+
+const TRACED_FOLDER = ".traced/";
 
 function decorationsOf(
   model: monaco.editor.ITextModel,
@@ -39,11 +44,14 @@ export class TraceView {
   private asked = "";
   private isAsking = false;
   private branches = 0;
-  private drawn: { trace: TickTrace; file: OpenFile; text: string } | undefined;
+  private drawn: { traced: TracedFile; model: monaco.editor.ITextModel; version: number } | undefined;
   private readonly decorations: monaco.editor.IEditorDecorationsCollection;
 
-  constructor(editor: monaco.editor.ICodeEditor) {
-    this.decorations = editor.createDecorationsCollection();
+  constructor(
+    private readonly view: CodeView,
+    private readonly note: HTMLElement,
+  ) {
+    this.decorations = view.editor.createDecorationsCollection();
     for (const type of ["arena", "branched"] as const) session.on(type, () => this.branches++);
   }
 
@@ -53,28 +61,50 @@ export class TraceView {
     if (key === this.asked || this.isAsking) return;
     this.asked = key;
     this.isAsking = isWanted;
-    this.trace = isWanted ? await session.runner.trace() : undefined;
+    this.trace = isWanted ? await session.runner.trace(following.rocket) : undefined;
     this.isAsking = false;
     if (isWanted) notifyChange();
   }
 
-  /** Returns a sentence about the trace, or undefined if there is none. */
-  update(file: OpenFile | undefined): string | undefined {
+  /** Shows the text that was traced, read-only. It may be a replay's, another mod's, or from before a save. */
+  private showTraced({ file, text }: TracedFile): void {
+    const uri = uriOf(TRACED_FOLDER + file);
+    const model = monaco.editor.getModel(uri) ?? monaco.editor.createModel("", "typescript", uri);
+    model.setValue(text);
+    this.view.showReadOnly(model);
+    notifyChange();
+  }
+
+  private draw(traced: TracedFile | undefined, model: monaco.editor.ITextModel | null): void {
+    const { drawn, trace } = this;
+    const version = model?.getVersionId() ?? 0;
+    if (drawn?.traced === traced && (!drawn || (drawn.model === model && drawn.version === version))) return;
+    const totalOps = sum(trace?.files.flatMap(({ lines }) => lines.map(({ ops }) => ops)) ?? []) || 1;
+    this.drawn = traced && model ? { traced, model, version } : undefined;
+    this.decorations.set(traced && model ? decorationsOf(model, traced, totalOps) : []);
+  }
+
+  update(): void {
     void this.ask();
-    const { trace, drawn } = this;
-    const traced = trace?.files.find((each) => each.file === file?.name.file);
-    const isCurrent = trace && file && traced?.text === file.text;
-    if (!isCurrent || drawn?.trace !== trace || drawn.file !== file || drawn.text !== file.text) {
-      const totalOps = trace?.files.flatMap(({ lines }) => lines).reduce((sum, { ops }) => sum + ops, 0) || 1;
-      if (isCurrent || drawn) this.decorations.set(isCurrent ? decorationsOf(file.model, traced, totalOps) : []);
-      this.drawn = isCurrent ? { trace, file, text: file.text } : undefined;
-    }
-    if (!trace) return undefined;
-    const subject = `Rocket ${following.rocket} (${trace.mod})`;
-    if (trace.files.length === 0) return `${subject} ran no code in this tick. Step to another.`;
-    if (!traced) return `${subject} ran ${trace.files.map((each) => each.file).join(" and ")} in this tick.`;
-    if (!isCurrent) return `${subject} flew another version of this file, so its values are hidden.`;
-    const doubt = trace.isExact ? "" : " They may be off: the mod depends on module variables or on opsLeft.";
-    return `${subject}: each line has its share of this tick's ops, and its values.${doubt}`;
+    const { trace, note } = this;
+    const model = this.view.editor.getModel();
+    const isShown = ({ file, text }: TracedFile): boolean =>
+      [file, TRACED_FOLDER + file].some((path) => uriOf(path).path === model?.uri.path) && text === model?.getValue();
+    const traced = trace?.files.find(isShown);
+    this.draw(traced, model);
+    note.hidden = !trace;
+    if (!trace) return;
+    const others = trace.files.filter((each) => each !== traced);
+    const sentences = [
+      `Rocket ${following.rocket} (${trace.mod})`,
+      trace.files.length === 0 ? " ran no code in this tick. Step to another." : ".",
+      traced && " Each line has its share of this tick's ops, and its values.",
+      !trace.isExact && " They may be off, as the mod depends on module variables or on opsLeft.",
+      others.length > 0 && (traced ? " It also ran " : " It ran "),
+    ];
+    renderIfChanged(note, [sentences, others.map(({ file, text }) => [file, text])], () => [
+      ...sentences,
+      ...others.map((other) => button(other.file, () => this.showTraced(other), { className: "place" })),
+    ]);
   }
 }

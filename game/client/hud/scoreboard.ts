@@ -43,6 +43,7 @@ export function showKillFeed(feed: HTMLElement): void {
     setChildren(feed, ...lines.map(({ line }) => line));
   };
   session.on("arena", () => show([]));
+  session.on("seeked", ({ tick }) => show(lines.filter((shown) => shown.tick < tick)));
   let lastTick = -1;
   session.on("frame", ({ frame: { effects, tick } }) => {
     const { arena } = session;

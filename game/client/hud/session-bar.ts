@@ -15,7 +15,9 @@ export function showSessionBar(bar: HTMLElement): void {
   const time = span("quiet");
   const problem = element("p", { className: "bad", role: "alert" });
   const slider = element("input", { type: "range", min: "0", ariaLabel: "Seek" });
-  slider.oninput = (): unknown => session.runner.seek(slider.valueAsNumber);
+  // Running a replay again is too slow to follow a drag.
+  slider.oninput = (): unknown => !session.can.inspect && session.runner.seek(slider.valueAsNumber);
+  slider.onchange = (): unknown => session.can.inspect && session.runner.seek(slider.valueAsNumber);
   slider.onpointerup = (): void => slider.blur();
   const rulesets = element("select", { ariaLabel: "Range rules" }, ...RULESET_NAMES.map((name) => new Option(name)));
   rulesets.onchange = (): void => {
@@ -23,6 +25,17 @@ export function showSessionBar(bar: HTMLElement): void {
     rulesets.blur();
   };
   const pause = button("Pause", () => playback.setPaused(!playback.isPaused), { title: "P" });
+  const lookInside = button(
+    "Look inside",
+    async () => {
+      Object.assign(lookInside, { disabled: true, textContent: "Verifying…" });
+      playback.setPaused(true);
+      await session.runner.lookIntoReplay();
+      Object.assign(lookInside, { disabled: false, textContent: "Look inside" });
+    },
+    { title: "Run the replay's mods in the sandbox, to inspect and trace its rockets" },
+  );
+  const takeOver = button("Take over", () => void playback.open((runner) => runner.takeOver()));
   const transport = div(
     "row",
     pause,
@@ -38,6 +51,8 @@ export function showSessionBar(bar: HTMLElement): void {
     header(
       title,
       rulesets,
+      lookInside,
+      takeOver,
       button("Back to the match", () => playback.resumeMatch()),
     ),
     problem,
@@ -48,6 +63,8 @@ export function showSessionBar(bar: HTMLElement): void {
     const mode = session.arena?.mode;
     bar.hidden = !mode || mode.type === "match";
     transport.hidden = !session.can.seek;
+    lookInside.hidden = mode?.type !== "replay" || mode.isRerun === true;
+    takeOver.hidden = mode?.type !== "replay" || !mode.hasPlayer;
     rulesets.hidden = mode?.type !== "range";
     // Setting the value of an open list would undo the choice that is being made in it.
     if (mode?.type === "range" && document.activeElement !== rulesets) rulesets.value = mode.ruleset;

@@ -56,7 +56,10 @@ export function showTimelineBar(bar: HTMLElement): void {
   session.on("frame", () => bar.hidden || showTick());
   onChange(() => {
     const { timeline } = rewind;
-    bar.hidden = !timeline || !(playback.isPaused || timeline.isRewound || timeline.isPlayingRecorded);
+    // A replay has a slider of its own.
+    bar.hidden =
+      !timeline || session.can.seek || !(playback.isPaused || timeline.isRewound || timeline.isPlayingRecorded);
+    bar.classList.toggle("rewound", !bar.hidden && timeline?.isRewound === true);
     if (bar.hidden || !timeline) return;
     const { start, end, isRewound, isPlayingRecorded } = timeline;
     Object.assign(slider, { min: start, max: end });

@@ -27,7 +27,10 @@ export class JoinMenu {
   private isBetweenMatches = false;
   private shownRefusal: string | null = null;
 
-  constructor(private readonly openMods: () => void) {
+  constructor(
+    private readonly openMods: () => void,
+    private readonly replayButton: () => Child,
+  ) {
     const { name } = settings.current;
     this.name = element("input", { value: name, maxLength: MAX_NAME_LENGTH, placeholder: "Guest", autofocus: true });
     this.name.onkeydown = ({ key, isComposing }): void => {
@@ -94,7 +97,7 @@ export class JoinMenu {
     this.dialog = openMenuScreen({
       tagline: "Every rocket is flown by one of the host's mods, which can change while you play.",
       start: this.buttons,
-      options: div("options", field, this.invitations, this.people),
+      options: div("options", field, this.invitations, this.people, this.replayButton()),
       hasFlares: () => session.hasFlares,
       openMods: this.openMods,
       openCode: () => code.open(),

@@ -5,14 +5,16 @@
 
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { INTERMISSION_SECONDS, MATCH_PATH } from "../../net/protocol.ts";
+import { REPLAY_ROUTE } from "../../server/api.ts";
 import { GUEST_CAPABILITIES } from "../../session/session.ts";
 import type { ModText, SourceService } from "../../store/source-service.ts";
 import { openUnaskedDialog } from "../dialogs.ts";
-import { button, byId, element, footer, h2, span } from "../dom.ts";
+import { button, byId, type Child, element, footer, h2, span } from "../dom.ts";
+import { downloadReplay } from "../lab.ts";
 import { openEndScreen } from "../menus/end-screen.ts";
 import { JoinMenu } from "../menus/join-menu.ts";
 import { createModsScreen } from "../packs/mods-screen.ts";
-import { serverSources } from "../packs/server.ts";
+import { authorizedBy, bytesOf, request, serverSources } from "../packs/server.ts";
 import { code } from "../state/code.ts";
 import { shareModSettings } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
@@ -31,6 +33,15 @@ function storedSecret(storage: "sessionStorage" | "localStorage", key: string): 
   }
 }
 
+/** Only the host is offered the replay, which has the whole match and the source of every mod that flew. */
+function replayButton(): Child {
+  const save = (): void =>
+    void request(REPLAY_ROUTE, {}, "", authorizedBy(location.hash.slice(1)))
+      .then(bytesOf)
+      .then(downloadReplay, ({ message }: Error) => notice.show("bad", message));
+  return session.can.configureMods && button("Save replay", save);
+}
+
 function showEndScreens(): void {
   let dialog: HTMLDialogElement | undefined;
   for (const type of ["arena", "connection"] as const) session.on(type, () => dialog?.close());
@@ -41,7 +52,7 @@ function showEndScreens(): void {
     if (code.hasFocus) return notice.show("note", "The match is over, and the next starts shortly.");
     const note = `The next match starts within ${INTERMISSION_SECONDS} seconds. This one's hash is ${hash}.`;
     const close = button("Close", () => dialog?.close());
-    dialog = openEndScreen(mods, span("quiet note", note), close);
+    dialog = openEndScreen(mods, span("quiet note", note), replayButton(), close);
   });
 }
 
@@ -60,7 +71,7 @@ function showRefusal(reason: string): void {
 
 /** The host's page edits the files on disk. Any other page reads the code that came with the match. */
 function hostedSources(token: string): SourceService {
-  const server = serverSources(encodeURIComponent(token));
+  const server = serverSources(token);
   const fromMatch = async (id: string, whyReadOnly: string): Promise<ModText | null> => {
     const source = await session.runner.sourceInMatch(id);
     return source ? { files: source.files, isShipped: false, whyReadOnly } : null;
@@ -95,7 +106,7 @@ export function joinHostedMatch(): PageMode {
     notice.show("bad", `${what} cannot be opened in a hosted match. Its mods are those in the host's folder.`);
   const packs = { exportPack: session.runner.exportFromMatch, openFile: refuse("Files"), openLink: refuse("Links") };
   const openMods = createModsScreen(packs, { canInstall: false });
-  const menu = new JoinMenu(openMods);
+  const menu = new JoinMenu(openMods, replayButton);
   menu.open();
   return {
     ...packs,

@@ -33,9 +33,11 @@ export const serverPacks: PackService = {
   keep: async (id, values) => (await request(PACK_ROUTES.keep, {}, JSON.stringify({ id, values }))).json(),
 };
 
+export const authorizedBy = (token: string): HeadersInit => ({ Authorization: `Bearer ${encodeURIComponent(token)}` });
+
 /** @param token The secret of the host's own link, in a hosted match. */
 export function serverSources(token?: string): SourceService {
-  const headers = token === undefined ? {} : { Authorization: `Bearer ${token}` };
+  const headers = token === undefined ? {} : authorizedBy(token);
   const call = async <Result>(name: keyof SourceService, body: object): Promise<Result> =>
     (await request(SOURCE_ROUTES[name], {}, JSON.stringify(body), headers)).json();
   return {

@@ -100,7 +100,7 @@ export function showInspector(section: HTMLElement): void {
   onChange(() => {
     const text = session.can.inspect
       ? `${how} to see inside it.`
-      : "A replay runs no mods, so its rockets have no state to show.";
+      : "Watching a replay runs no mods. Press Look inside to see a rocket's state.";
     renderIfChanged(advice, text, () => [text]);
     if (following.rocket !== 0 || advice.isConnected) return;
     inspector = undefined;

@@ -1,6 +1,7 @@
 /** Holds the host's authoritative match, and replaces it when it is over. Mods and their settings carry over. */
 
 import type { CompiledMod, Engine } from "#runtime";
+import { ReplayRecorder } from "../../replay/recorder.ts";
 import { Match } from "../../sim/match.ts";
 import { ModRegistry } from "../../sim/mod-registry.ts";
 import { ModTally } from "../../sim/scoring.ts";
@@ -12,6 +13,7 @@ import type { Tick } from "../tick-codec.ts";
 
 export class MatchRotation {
   match: Match;
+  recorder!: ReplayRecorder;
   readonly registry = new ModRegistry();
   readonly modIds = [""];
   private tally = new ModTally();
@@ -31,7 +33,10 @@ export class MatchRotation {
 
   private createMatch(setup: MatchSetup): Match {
     const match = new Match(this.engine, setup);
+    const recorder = new ReplayRecorder(match);
+    this.recorder = recorder;
     match.onInput = (input) => {
+      recorder.record(input);
       registerModId(this.modIds, input);
       if (input.type !== "input") this.inputs.push(input);
     };
@@ -71,6 +76,7 @@ export class MatchRotation {
       .sort(([a], [b]) => a - b);
     match.step(moves.map(([seat, frame]) => ({ type: "input", seat, input: fromInputFrame(frame, modIds) })));
     this.tally.observe(match.events);
+    this.recorder.observe();
     return { moves, checksum: match.isOver || match.tick % TICKS_PER_CHECKSUM === 0 ? checksumOf(match) : undefined };
   }
 }

@@ -6,6 +6,7 @@
 
 import type { WebSocket } from "ws";
 import type { CompiledMod, Engine, ModChange } from "#runtime";
+import type { Replay } from "../../replay/format.ts";
 import type { Match } from "../../sim/match.ts";
 import type { ModSetting } from "../../sim/mod-registry.ts";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
@@ -68,6 +69,11 @@ export class Room implements ConnectionOwner {
 
   get match(): Match {
     return this.rotation.match;
+  }
+
+  /** The match so far or, between matches, the one that has just ended. */
+  replay(): Replay {
+    return this.rotation.recorder.replay();
   }
 
   get modCount(): number {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { builtInScenarios } from "../../../game/lab/scenario.ts";
-import { decodeReplay } from "../../../game/replay/format.ts";
+import { decodeReplay, encodeReplay } from "../../../game/replay/format.ts";
 import { verifyReplay } from "../../../game/replay/verify.ts";
 import { HISTORY_TICKS, MAX_HISTORY_BYTES } from "../../../game/session/history.ts";
 import { SessionRunner } from "../../../game/session/runner.ts";
@@ -163,6 +163,41 @@ test("a range goes on from the past under a save, and its replay verifies", () =
   expect([ends, game.verify()]).toEqual([["hit"], "verified"]);
 });
 
+test("a replay runs no mod until it is looked into, and can then be traced and taken over", {
+  tags: "long",
+}, async () => {
+  const author = play([restless(500)], { bots: ["lead"] });
+  author.input({ fire: true });
+  author.run(3600);
+  const { bytes } = author.runner.saveReplay();
+
+  const viewer = play([], { bots: [] });
+  viewer.runner.openReplay("r", bytes);
+  viewer.runner.seek(3500);
+  expect(viewer.shown()).toBeUndefined();
+  await viewer.runner.lookIntoReplay();
+  author.runner.seek(3500);
+  expect(viewer.shown().hash).toBe(author.shown().hash);
+  viewer.runner.seek(20);
+  const { files, isExact } = await viewer.runner.trace(viewer.shown().rockets[0].id);
+  expect([files[0].text, isExact]).toEqual([restless(500).source.files["test.ts"], true]);
+
+  viewer.runner.takeOver();
+  viewer.input({ moveX: 1 });
+  viewer.run(50);
+  expect([viewer.last("arena").arena.you, viewer.shown().tick, viewer.verify()]).toEqual([0, 70, "verified"]);
+});
+
+test("a replay that does not verify is not looked into", async () => {
+  const game = play([], { bots: ["lead"] });
+  game.run(100);
+  const replay = decodeReplay("r", game.runner.saveReplay().bytes);
+  replay.script.setup.seed++;
+  game.runner.openReplay("r", encodeReplay(replay));
+  await game.runner.lookIntoReplay();
+  expect([game.last("problem").message, game.shown()]).toEqual([expect.stringContaining("does not verify"), undefined]);
+});
+
 test("the history keeps half a minute, and less when the mods hold megabytes", { tags: ["long"] }, () => {
   const light = play([], { bots: ["quake3"] });
   light.run(2 * HISTORY_TICKS);
@@ -196,8 +231,8 @@ test("a trace has each line's values, the branch not taken, and module variables
   game.input({ fire: true });
   game.run(20);
   game.runner.seek(7);
-  game.runner.follow(game.shown().rockets[0].id);
-  const { files, isExact } = await game.runner.trace();
+  const [{ id }] = game.shown().rockets;
+  const { files, isExact } = await game.runner.trace(id);
   const [{ lines, skipped }] = files;
   expect([isExact, skipped.map((range) => source.slice(...range))]).toEqual([true, ["return rocket.coast();"]]);
   expect(lines.map(({ line, values, runs }) => [line, values, runs])).toEqual([
@@ -208,5 +243,5 @@ test("a trace has each line's values, the branch not taken, and module variables
   ]);
   expect(lines.toSorted((a, b) => b.ops - a.ops)[0].line).toBe(5);
   game.run(1);
-  expect((await game.runner.trace()).files[0].lines.at(-1).values).toEqual(["turn ← 40"]);
+  expect((await game.runner.trace(id)).files[0].lines.at(-1).values).toEqual(["turn ← 40"]);
 });
