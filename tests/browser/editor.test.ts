@@ -194,7 +194,7 @@ describeInBrowser("the editor under play", (rig) => {
     const editors = [];
     for (const url of [server.hostUrl, server.guestUrl]) {
       const game = await GamePage.open(await rig.newContext(WIDE), url);
-      await game.page.getByRole("button", { name: "Join", exact: true }).click();
+      await game.join();
       await game.select("duel");
       editors.push(await CodeEditor.open(game));
     }

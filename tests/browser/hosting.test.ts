@@ -13,7 +13,7 @@ async function joinAs(context, url, name) {
   const game = await GamePage.open(context, url);
   onTestFinished(() => expect(game.errors).toEqual([]));
   await game.page.getByLabel("Your name").fill(name);
-  await game.page.getByRole("button", { name: "Join", exact: true }).click();
+  await game.join();
   await game.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
   await game.read(({ session }) => {
     globalThis.troubles = [];

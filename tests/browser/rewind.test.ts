@@ -76,7 +76,7 @@ describeInBrowser("rewinding", (rig) => {
     const server = await hostDuel(["--bots", "2", "--frags", "0"]);
     const host = await GamePage.open(await rig.newContext(), server.hostUrl);
     await host.page.getByLabel("Your name").fill("Hal");
-    await press(host.page, "Join");
+    await host.join();
     await host.select("duel");
     await host.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
     await host.page.keyboard.down("KeyW");

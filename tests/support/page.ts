@@ -89,6 +89,13 @@ export class GamePage {
     await this.page.mouse.move(x, y);
   }
 
+  /** The dialog stays until the host has answered, and the game's keys do nothing until then. */
+  async join() {
+    const button = this.page.getByRole("button", { name: "Join", exact: true });
+    await button.click();
+    await button.waitFor({ state: "hidden" });
+  }
+
   /** Selects a mod with the number keys, after turning to the mod's page if need be. */
   async select(id) {
     await this.until(({ selection }, wanted) => selection.weapons.some((mod) => mod.id === wanted), id);
