@@ -29,6 +29,7 @@ export class LocalSession implements Session {
   private shots: ShotRecorder | undefined;
   /** After a change to the past, the player's recorded inputs play on from it. They are keyed by tick. */
   private recorded = new Map<number, readonly MatchInput[]>();
+  private branchTick = 0;
   private liveInput = NO_INPUT;
 
   /** @param from A setup for a new match, or the timeline of a replay that the player takes over at its shown tick. */
@@ -64,6 +65,10 @@ export class LocalSession implements Session {
 
   get isPlayingRecorded(): boolean {
     return this.recorded.size > 0;
+  }
+
+  get retryTick(): number | undefined {
+    return this.isPlayingRecorded && !this.timeline.isRewound ? this.branchTick : undefined;
   }
 
   private recordShots(): void {
@@ -115,6 +120,7 @@ export class LocalSession implements Session {
     const old = this.timeline.present;
     const future = [...this.timeline.branch()].map(([tick, inputs]) => [tick, inputs.filter(isPlayers)] as const);
     this.recorded = new Map([...future, ...this.recorded]);
+    this.branchTick = this.timeline.present.tick;
     this.context.registry.moveTo(this.timeline.present);
     old.close();
     this.recordShots();

@@ -197,7 +197,14 @@ export class SessionRunner {
     return recorder && { bytes: encodeReplay(recorder.replay()), isComplete: !recorder.isFull };
   }
 
+  /** A drag of a slider is many changes, and the same moment has to be flown under the last of them. */
+  private rewindToRetry(): void {
+    const tick = this.session?.retryTick;
+    if (tick !== undefined) this.session?.timeline?.seek(tick, this.reporter.followed);
+  }
+
   configure(setting: ModSetting): void {
+    if (setting.type === "params") this.rewindToRetry();
     const ids = this.registry.configure(setting);
     this.session?.configure?.(setting);
     this.refreshIfPaused();
@@ -239,6 +246,7 @@ export class SessionRunner {
   private applyChanges(changes: readonly ModChange[], areSaves: boolean): void {
     const ids = this.registry.apply(changes);
     this.reporter.emit({ type: "catalogue", entries: catalogueOf(this.registry.mods) });
+    if (ids.length > 0) this.rewindToRetry();
     if (changes.length > 0) this.session?.onModsChanged?.(ids);
     this.reportReloads(areSaves ? ids : []);
   }

@@ -65,6 +65,8 @@ export interface Session {
   readonly timeline?: Timeline;
   /** Whether the player's recorded inputs are playing, after a change to the past. */
   readonly isPlayingRecorded?: boolean;
+  /** While they play, the tick that the change was made at. A further change goes back to it. */
+  readonly retryTick?: number | undefined;
   /** Runs one tick of the clock, and calls `SessionOutput.sendFrame` for each frame that results. */
   tick(): void;
   frame(view: ViewOptions): SessionFrame;

@@ -108,5 +108,7 @@ describeInBrowser("rewinding", (rig) => {
     const code = await CodeEditor.open(game);
     await press(page, "duel/main.ts");
     await expect.poll(() => code.notes()).toContain("turn ← 2000");
+    await press(page, "Back to the match");
+    await expect.poll(() => page.locator(".view-lines").innerText()).not.toContain("params.pull");
   });
 });

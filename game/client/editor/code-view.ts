@@ -41,6 +41,12 @@ export class CodeView {
     this.setModel(model, true);
   }
 
+  /** Goes back from a read-only model to the workspace's current file. */
+  closeReadOnly(): void {
+    this.file = undefined;
+    this.showFile();
+  }
+
   private setModel(model: monaco.editor.ITextModel | null, readOnly: boolean): void {
     const hadFocus = this.container.contains(document.activeElement);
     // If the model is changed while Monaco has the focus, it goes on taking text but ignores the cursor keys.

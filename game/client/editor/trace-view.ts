@@ -67,11 +67,12 @@ export class TraceView {
   }
 
   /** Shows the text that was traced, read-only. It may be a replay's, another mod's, or from before a save. */
-  private showTraced({ file, text }: TracedFile): void {
+  private showTraced({ file, text, lines }: TracedFile): void {
     const uri = uriOf(TRACED_FOLDER + file);
     const model = monaco.editor.getModel(uri) ?? monaco.editor.createModel("", "typescript", uri);
     model.setValue(text);
     this.view.showReadOnly(model);
+    this.view.reveal(lines[0]?.line ?? 1);
     notifyChange();
   }
 
@@ -87,6 +88,8 @@ export class TraceView {
   update(): void {
     void this.ask();
     const { trace, note } = this;
+    const isShowingTraced = this.view.editor.getModel()?.uri.path.includes(`/${TRACED_FOLDER}`) === true;
+    if (isShowingTraced && !trace) this.view.closeReadOnly();
     const model = this.view.editor.getModel();
     const isShown = ({ file, text }: TracedFile): boolean =>
       [file, TRACED_FOLDER + file].some((path) => uriOf(path).path === model?.uri.path) && text === model?.getValue();
@@ -98,6 +101,7 @@ export class TraceView {
     const sentences = [
       `Rocket ${following.rocket} (${trace.mod})`,
       trace.files.length === 0 ? " ran no code in this tick. Step to another." : ".",
+      isShowingTraced && " This is the text that it ran, read-only; a tab above shows yours.",
       traced && " Each line has its share of this tick's ops, and its values.",
       !trace.isExact && " They may be off, as the mod depends on module variables or on opsLeft.",
       others.length > 0 && (traced ? " It also ran " : " It ran "),

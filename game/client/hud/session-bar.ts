@@ -3,6 +3,7 @@
 import { RULESET_NAMES, toSeconds } from "../../sim/rules.ts";
 import { button, div, element, header, renderIfChanged, setChildren, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
+import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
 
@@ -35,7 +36,10 @@ export function showSessionBar(bar: HTMLElement): void {
     },
     { title: "Run the replay's mods in the sandbox, to inspect and trace its rockets" },
   );
-  const takeOver = button("Take over", () => void playback.open((runner) => runner.takeOver()));
+  const takeOver = button("Take over", async () => {
+    await playback.open((runner) => runner.takeOver());
+    notice.show("good", "The replay's mods fly as they were recorded. Save a change to one to fly your own version.");
+  });
   const transport = div(
     "row",
     pause,

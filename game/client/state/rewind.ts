@@ -9,6 +9,7 @@ class RewindStore {
   timeline: (TimelineState & { readonly isPlayingRecorded: boolean }) | undefined;
   /** The paths that rockets took before the past was changed, each a flat array of x, y pairs. */
   ghosts: readonly number[][] = [];
+  private ghostsTick = 0;
   private wanted: number | undefined;
   private isSeeking = false;
 
@@ -20,8 +21,10 @@ class RewindStore {
       this.timeline = undefined;
       this.ghosts = [];
     });
-    session.on("branched", ({ ghosts }) => {
-      this.ghosts = ghosts;
+    session.on("branched", ({ ghosts, tick }) => {
+      // A second try from the same tick is still compared with the original flight.
+      if (tick !== this.ghostsTick || this.ghosts.length === 0) this.ghosts = ghosts;
+      this.ghostsTick = tick;
       playback.setPaused(false);
     });
   }

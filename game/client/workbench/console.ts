@@ -1,6 +1,6 @@
 /** The console, which can be filtered by mod. Current faults are pinned at the top, and logs scroll below them. */
 
-import type { LogLine } from "#runtime";
+import type { Fault, LogLine } from "#runtime";
 import { toTicks } from "../../sim/rules.ts";
 import { button, type Child, dimText, div, element, h2, renderIfChanged, setChildren, span } from "../dom.ts";
 import { faultLink } from "../hud/fault-link.ts";
@@ -47,9 +47,16 @@ export function showConsole(section: HTMLElement): void {
     const node = row(line.level, line.time, line.mod, count, line.text);
     // The list is drawn again several times a second, which would lose a click between its two halves.
     node.onpointerdown = (): void => {
-      if (rewind.timeline && !(own === match && rewind.goToTime(line.time)))
-        notice.show("good", "The timeline does not reach back to that line.");
+      if (!rewind.timeline) return;
+      if (own !== match) notice.show("good", "That line is from another match or trial.");
+      else if (!rewind.goToTime(line.time)) notice.show("good", "The timeline does not reach back to that line.");
     };
+    node.classList.toggle("earlier", own !== match);
+    return node;
+  };
+  const faultRowOf = (fault: Fault): HTMLElement => {
+    const node = row("error", fault.time, fault.mod, fault.count, faultLink(fault), ` ${fault.message}`);
+    if (fault.hook) node.onpointerdown = (): unknown => rewind.goToTime(fault.time);
     return node;
   };
 
@@ -71,9 +78,7 @@ export function showConsole(section: HTMLElement): void {
       ...ids.map((id) => new Option(id, id, false, id === chosen)),
     ]);
     const faults = mods.flatMap((mod) => (isShown(mod.id) ? mod.faults : [])).slice(0, MAX_LINES);
-    renderIfChanged(faultList, faults, () =>
-      faults.map((fault) => row("error", fault.time, fault.mod, fault.count, faultLink(fault), ` ${fault.message}`)),
-    );
+    renderIfChanged(faultList, faults, () => faults.map(faultRowOf));
     if (isStale) drawLines();
   };
 
@@ -89,7 +94,10 @@ export function showConsole(section: HTMLElement): void {
   setChildren(section, h2("Console", filter, clear), faultList, lineList);
   // Lines can come a hundred times a second, so they are drawn at the slower pace of the mods' reports.
   onChange(update);
-  session.on("arena", () => match++);
+  session.on("arena", () => {
+    match++;
+    isStale = true;
+  });
   let wasRewound = false;
   session.on("timeline", ({ timeline: { isRewound } }) => {
     isStale ||= isRewound || wasRewound;

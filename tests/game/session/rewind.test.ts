@@ -121,6 +121,27 @@ test("a log line added afterwards prints for a shot that was flown, with the rec
   expect([game.last("over").wasRewound, game.last("over").mods, game.verify()]).toEqual([true, [], "verified"]);
 });
 
+test("a param dragged in the past flies the same shot under the last value, as does a second save", () => {
+  const version = (word) =>
+    modOf(guidance(`params: { gain: { default: 1 } }, launch({ params }) { console.log("${word}", params.gain); }`));
+  const game = play([version("first")], { bots: [] });
+  game.run(20);
+  game.input({ fire: true });
+  game.run(1);
+  game.input({});
+  game.run(100);
+  game.runner.seek(10);
+  for (const gain of [2, 3]) {
+    game.runner.configure({ type: "params", id: "test", values: { gain } });
+    game.run(30);
+  }
+  game.save(version("second"));
+  game.run(30);
+  game.runner.step();
+  expect([game.logs(), game.shown().tick]).toEqual([["first 1", "first 2", "first 3", "second 3"], 41]);
+  expect(game.verify()).toBe("verified");
+});
+
 test("a save that does not load leaves the timeline where it is", () => {
   const game = play([restless(1)], { bots: [] });
   game.run(50);
