@@ -12,6 +12,7 @@ import { CallStack } from "../../../runtime/quickjs/call-stack.ts";
 import { measureHeap } from "../../../runtime/quickjs/heap.ts";
 import { compileQuickJs } from "../../../runtime/quickjs/instance-pool.ts";
 import * as layout from "../../../runtime/quickjs/layout.ts";
+import { ObjectReader } from "../../../runtime/quickjs/object-reader.ts";
 import { WasmInstance } from "../../../runtime/quickjs/wasm-instance.ts";
 import { evaluate, fly, guidance } from "../../support/fly.ts";
 import { tempFolder } from "../../support/folders.ts";
@@ -160,7 +161,7 @@ test("frames, bytecode, line tables and file names are laid out as we read them"
   const traces = [];
   for (const file of ["latin-é", "wide-火"])
     await inQuickJs(({ api, wasm, addresses }) => {
-      const stack = new CallStack(wasm, addresses);
+      const stack = new CallStack(wasm, addresses, new ObjectReader(wasm, addresses));
       stack.begin(200_000);
       let trace;
       wasm.pollListener = { poll: () => (trace ??= stack.trace()) };
