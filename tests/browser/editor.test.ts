@@ -72,6 +72,7 @@ describeInBrowser("the editor under play", (rig) => {
     await code.replace("mine", "dropped");
     save({ "m/main.ts": saying("taken") });
     await code.save();
+    await page.locator("#conflict").getByText("taken").first().waitFor();
     await code.press("Take theirs");
     await expect.poll(() => code.text()).toBe(saying("taken"));
     expect(onDisk()).toBe(saying("taken"));
@@ -79,6 +80,9 @@ describeInBrowser("the editor under play", (rig) => {
     await code.press("README.md");
     save({ "m/README.md": "new" });
     await expect.poll(() => code.text()).toBe("new");
+    await code.select("new");
+    await page.keyboard.press("ControlOrMeta+f");
+    await page.locator("#editor .find-widget.visible").waitFor();
   });
 
   test("brings back a mod that is deleted outside while it has unsaved text", async () => {

@@ -83,7 +83,9 @@ describeInBrowser("rewinding", (rig) => {
     await host.page.mouse.move(500, 200);
     await host.page.mouse.down();
     const { tick, id } = await host.until(({ session: { frame, arena } }) => {
-      const row = frame.rockets.findIndex((seat, at) => at % 8 === 5 && seat === arena.you);
+      // The bot that had the seat may have left a rocket in the air. Only `duel` flies at 300.
+      const isDuel = (at) => Math.round(Math.hypot(frame.rockets[at - 2], frame.rockets[at - 1])) === 300;
+      const row = frame.rockets.findIndex((seat, at) => at % 8 === 5 && seat === arena.you && isDuel(at));
       return row >= 0 && { tick: frame.tick, id: frame.rockets[row - 5] };
     });
     await host.page.mouse.up();

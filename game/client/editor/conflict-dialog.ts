@@ -5,10 +5,16 @@ import { button, div, footer, h2, hint, span } from "../dom.ts";
 import { EDITOR_OPTIONS, monaco } from "./monaco.ts";
 import type { OpenFile } from "./open-file.ts";
 
+/**
+ * The diff editor is never disposed of. Monaco makes every editor's hovers with the services of the editor that was
+ * created last, and throws if those have gone.
+ */
+let diffEditor: monaco.editor.IStandaloneDiffEditor | undefined;
+const container = div("diff");
+
 /** Resolves to whether the player chose a version. The right-hand side can be edited, to merge the two. */
 export function resolveConflict(file: OpenFile): Promise<boolean> {
   const { name, stored, model } = file;
-  const container = div("diff");
   const dialog = openUnaskedDialog(
     "conflict",
     h2(`${name.file} was ${stored === null ? "deleted" : "changed"} outside this editor`),
@@ -23,13 +29,16 @@ export function resolveConflict(file: OpenFile): Promise<boolean> {
   );
   // As plain text, the other version is not type-checked as if it were one of the mod's files.
   const original = monaco.editor.createModel(stored ?? "", "plaintext");
-  const diff = monaco.editor.createDiffEditor(container, { ...EDITOR_OPTIONS, useInlineViewWhenSpaceIsLimited: false });
+  diffEditor ??= monaco.editor.createDiffEditor(container, {
+    ...EDITOR_OPTIONS,
+    useInlineViewWhenSpaceIsLimited: false,
+  });
+  const diff = diffEditor;
   diff.setModel({ original, modified: model });
   diff.revealFirstDiff();
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => {
       diff.setModel(null);
-      diff.dispose();
       original.dispose();
       // The choice is about the version that was shown. If the file has changed again, that is another conflict.
       if (dialog.returnValue === "mine") file.setBase(stored);
