@@ -21,7 +21,7 @@ import { MAX_PLAYERS, rulesSchema } from "../sim/rules-schema.ts";
 import { COUNTERMEASURES, SKILLS } from "../sim/setup.ts";
 import { MAX_REPLAY_TICKS, seriesSchema } from "./format.ts";
 
-export const TICKS_PER_CHECKPOINT = TICKS_PER_SECOND;
+export const TICKS_PER_HASH = TICKS_PER_SECOND;
 const MAX_ENTRIES = 1_000_000;
 
 const bounded = numberFrom(-MAX_COORDINATE, MAX_COORDINATE);

@@ -5,7 +5,7 @@ import type { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
 import { type MatchInput, type PlayerInput, packButtons } from "../sim/setup.ts";
 import { deltaEncode, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks } from "./format.ts";
-import { INPUT_COLUMNS, type InputColumns, type InputRow, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { INPUT_COLUMNS, type InputColumns, type InputRow, mapDeltaColumns, TICKS_PER_HASH } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
 /** These limits bound a page's memory however long it is left open, and keep the file small enough to read back. */
@@ -95,7 +95,7 @@ export class ReplayRecorder {
       const rows = columns.tick.findLastIndex((at) => at < tick) + 1;
       for (const name of INPUT_COLUMNS) columns[name].length = rows;
     }
-    this.hashes.length = Math.floor(tick / TICKS_PER_CHECKPOINT);
+    this.hashes.length = Math.floor(tick / TICKS_PER_HASH);
     this.trackRecorder.truncate(earlier);
   }
 
@@ -103,7 +103,7 @@ export class ReplayRecorder {
   observe(): void {
     if (this.isFull) return;
     this.trackRecorder.observe();
-    if (this.match.tick % TICKS_PER_CHECKPOINT === 0) this.hashes.push(this.match.hash);
+    if (this.match.tick % TICKS_PER_HASH === 0) this.hashes.push(this.match.hash);
     this.stopIfFull();
   }
 

@@ -5,7 +5,7 @@ import { Match } from "../sim/match.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
 import { type MatchInput, unpackButtons } from "../sim/setup.ts";
 import { deltaDecode, type Replay } from "./format.ts";
-import { INPUT_COLUMNS, type InputLog, inputLogSchema, mapDeltaColumns, TICKS_PER_CHECKPOINT } from "./input-log.ts";
+import { INPUT_COLUMNS, type InputLog, inputLogSchema, mapDeltaColumns, TICKS_PER_HASH } from "./input-log.ts";
 import { TrackRecorder } from "./track-recorder.ts";
 
 export type Verdict =
@@ -60,7 +60,7 @@ function rerun(engine: Engine, replay: Replay, compile: (source: ModSource) => C
     while (match.tick < tracks.ticks) {
       match.step(inputs.get(match.tick));
       trackRecorder.observe();
-      const checkpoint = match.tick / TICKS_PER_CHECKPOINT;
+      const checkpoint = match.tick / TICKS_PER_HASH;
       if (Number.isInteger(checkpoint) && match.hash !== log.hashes[checkpoint - 1])
         return { result: "differs", bySecond: match.time };
     }

@@ -17,7 +17,7 @@ import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session
 import { Timeline } from "./timeline.ts";
 
 /** What the player did, as opposed to what they did to the mods. */
-const isPlayers = ({ type }: MatchInput): boolean => type === "input" || type === "ceasefire";
+const isPlayerAction = ({ type }: MatchInput): boolean => type === "input" || type === "ceasefire";
 
 const isActing = (input: PlayerInput): boolean => input.moveX !== 0 || input.moveY !== 0 || packButtons(input) !== 0;
 
@@ -118,7 +118,7 @@ export class LocalSession implements Session {
   /** Goes on from the tick that is shown, with the mods and params as they are now. */
   private branch(): void {
     const old = this.timeline.present;
-    const future = [...this.timeline.branch()].map(([tick, inputs]) => [tick, inputs.filter(isPlayers)] as const);
+    const future = [...this.timeline.branch()].map(([tick, inputs]) => [tick, inputs.filter(isPlayerAction)] as const);
     this.recorded = new Map([...future, ...this.recorded]);
     this.branchTick = this.timeline.present.tick;
     this.context.registry.moveTo(this.timeline.present);

@@ -71,7 +71,7 @@ export class ModRegistry {
     const loaded = this.match?.mods.latest.filter(({ source }) => ids.includes(source.id)) ?? [];
     const wanted = new Map(loaded.map((mod) => [mod.source.id, [...new Set([this.findMod(mod.source.id), mod])]]));
     for (const { source } of earlier.mods.latest)
-      if (!wanted.get(source.id)?.length) earlier.apply({ type: "unload", id: source.id });
+      if (!wanted.has(source.id)) earlier.apply({ type: "unload", id: source.id });
     for (const [id, versions] of wanted) {
       const isCurrent =
         earlier.mods.running(id) === versions[0] && earlier.mods.latest.includes(versions.at(-1) as CompiledMod);

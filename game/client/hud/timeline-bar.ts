@@ -1,10 +1,10 @@
 /** The timeline, which appears when a local match or a range is paused or is playing its past. */
 
-import { TICKS_PER_SECOND, toSeconds } from "../../sim/rules.ts";
+import { toSeconds } from "../../sim/rules.ts";
 import { button, dimText, div, element, renderIfChanged, setChildren, span } from "../dom.ts";
 import { onChange } from "../state/changes.ts";
 import { playback } from "../state/playback.ts";
-import { rewind } from "../state/rewind.ts";
+import { rewind, tickAfterHooks } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
 import { formatClock } from "./session-bar.ts";
 
@@ -70,7 +70,7 @@ export function showTimelineBar(bar: HTMLElement): void {
     toPresent.hidden = !isRewound;
     const faults = session.mods
       .flatMap((mod) => mod.faults.filter(({ hook }) => hook))
-      .map(({ time }) => ({ type: "fault" as const, tick: Math.round(time * TICKS_PER_SECOND) + 1 }));
+      .map(({ time }) => ({ type: "fault" as const, tick: tickAfterHooks(time) }));
     const shown = [...timeline.marks, ...faults].filter(({ tick }) => tick >= start && tick <= end);
     renderIfChanged(marks, [shown, start, end], () =>
       shown.map(({ type, tick }) => {

@@ -1,8 +1,11 @@
 import type { TimelineState } from "../../session/frame.ts";
-import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import { toTicks } from "../../sim/rules.ts";
 import { notifyChange } from "./changes.ts";
 import { playback } from "./playback.ts";
 import { session } from "./session.ts";
+
+/** The first tick that shows the result of the hooks that ran at this match time. */
+export const tickAfterHooks = (seconds: number): number => toTicks(seconds) + 1;
 
 /** Going back in a local match or a range. */
 class RewindStore {
@@ -44,7 +47,7 @@ class RewindStore {
 
   /** Shows the result of the hooks that ran at this match time. Returns false if the history does not reach it. */
   goToTime(seconds: number): boolean {
-    const tick = Math.round(seconds * TICKS_PER_SECOND) + 1;
+    const tick = tickAfterHooks(seconds);
     const isKept = this.timeline !== undefined && tick >= this.timeline.start;
     if (isKept) void this.seek(tick);
     return isKept;
