@@ -1,4 +1,5 @@
 import type { BlockedBy, Contact, PlayerContact, RocketContact, Sighting } from "./contact.ts";
+import type { Prediction, PredictOptions } from "./prediction.ts";
 import type { Vec, VecLike } from "./vec.ts";
 
 /** What `rocket.scan` looks for. Bounds are inclusive and measured from centre to centre. */
@@ -149,4 +150,16 @@ export interface Rocket {
   nearest(options: ScanOptions & { readonly kind: "rocket" }): Sighting<RocketContact> | undefined;
   /** The nearest living enemy of one kind, or undefined. */
   nearest(options?: ScanOptions): Sighting | undefined;
+
+  /**
+   * What this rocket would do from now under each of many sequences of commands, by the match's own step, with its lag,
+   * its limits and the walls. Players, blasts, its fuse and its lifetime play no part. It gives no command itself.
+   *
+   * @param commands One sequence after another, each with a command for each of `options.durations`. Up to 4,096.
+   * @returns A prediction for each sequence.
+   * @example
+   * // Two sequences: half a second of a hard turn one way or the other, and then a second straight.
+   * const [left, right] = rocket.predict([-2000, 0, 2000, 0], { durations: [0.5, 1], target });
+   */
+  predict(commands: readonly number[] | Float64Array, options: PredictOptions): Prediction[];
 }

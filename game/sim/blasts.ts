@@ -3,10 +3,10 @@
  * to the moment at which it happens.
  */
 
-import { type Body, length, MISS, type Point, sweepTerrain } from "#runtime";
+import { type Body, length, MISS, type Point, sweepTerrain, WALL_OFFSET } from "#runtime";
 import type { BroadPhase } from "./broad-phase.ts";
 import type { Impact } from "./collisions.ts";
-import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR, WALL_OFFSET } from "./rules.ts";
+import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR } from "./rules.ts";
 import type { ArenaBody, ArenaRocket, Attacker, Player, RocketWorld, SimEvent } from "./state.ts";
 
 export interface Ending extends Impact {

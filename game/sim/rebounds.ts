@@ -2,8 +2,8 @@
  * Follows a rocket that bounces or sticks through the rest of the tick in which it meets a wall. The rocket itself is
  * changed only once the tick's blasts are resolved, because they take every body to move in one straight line.
  */
-import { bounce, MISS, type Point, raycast, stick, sweepCircle, sweepTerrain } from "#runtime";
-import { DT, WALL_OFFSET } from "./rules.ts";
+import { leaveWalls, MISS, meetWall, type Point, sweepCircle } from "#runtime";
+import { DT } from "./rules.ts";
 import type { ArenaRocket, Player, RocketWorld } from "./state.ts";
 
 export interface Rebound {
@@ -15,23 +15,6 @@ export interface Rebound {
   readonly after: ArenaRocket;
   /** The player that the rocket strikes later in the tick, if any, and how far through the tick. */
   readonly strike: { readonly player: Player; readonly fraction: number } | undefined;
-}
-
-/** A corner takes two bounces. In a gap that takes more than this, the rocket waits out the tick. */
-const MAX_BOUNCES_PER_TICK = 4;
-
-/** Moves the rocket to just short of the wall, and bounces or sticks it. Returns false if it is inside a wall. */
-function meetWall(rocket: ArenaRocket, seconds: number, world: RocketWorld): boolean {
-  const { forward } = rocket;
-  rocket.x += rocket.vx * seconds - forward.x * WALL_OFFSET;
-  rocket.y += rocket.vy * seconds - forward.y * WALL_OFFSET;
-  if (sweepTerrain(rocket.x, rocket.y, 0, 0, world, 0) !== MISS) return false;
-  const ahead = { x: rocket.x + forward.x, y: rocket.y + forward.y };
-  const { x, y } = raycast(world, rocket, ahead, 0, "walls", { left: 0 })?.normal ?? forward;
-  // A wall with no thickness has the same normal on both of its sides.
-  const normal = x * forward.x + y * forward.y > 0 ? { x: 0 - x, y: 0 - y } : { x, y };
-  (rocket.airframe.onWall === "stick" ? stick : bounce)(rocket, normal);
-  return true;
 }
 
 /** The first player in the way between two fractions of the tick. The rocket is where it is at the first of them. */
@@ -56,25 +39,16 @@ function findStrike(rocket: ArenaRocket, from: number, to: number, { players }: 
 
 /** Returns undefined for a rocket that is inside a wall, which has no way out and explodes. */
 export function followRebound(rocket: ArenaRocket, fraction: number, world: RocketWorld): Rebound | undefined {
-  const after = { ...rocket, forward: { ...rocket.forward }, command: { ...rocket.command } };
+  const { forward, command, airframe } = rocket;
+  const after = { ...rocket, onWall: airframe.onWall, forward: { ...forward }, command: { ...command } };
   if (!meetWall(after, DT * fraction, world)) return undefined;
   const contact = { x: after.x, y: after.y };
-  let from = fraction;
   let strike: Rebound["strike"];
-  for (let bounces = 1; ; bounces++) {
-    const seconds = DT * (1 - from);
-    const wall = sweepTerrain(after.x, after.y, after.vx * seconds, after.vy * seconds, world, 0);
-    const to = wall === MISS ? 1 : from + wall * (1 - from);
+  const endsOnPlayer = (from: number, to: number): boolean => {
     strike = findStrike(after, from, to, world);
-    if (strike || wall === MISS) break;
-    if (!meetWall(after, DT * (to - from), world)) return undefined;
-    from = to;
-    if (bounces + 1 < MAX_BOUNCES_PER_TICK) continue;
-    from = 1;
-    break;
-  }
-  after.x -= after.vx * DT * from;
-  after.y -= after.vy * DT * from;
+    return strike !== undefined;
+  };
+  if (!leaveWalls(after, fraction, DT, world, endsOnPlayer)) return undefined;
   return { rocket, fraction, contact, after, strike };
 }
 

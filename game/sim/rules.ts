@@ -9,7 +9,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * Derived from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or the
  * op costs do. When a replay fails to verify, the fingerprint tells a change of rules from a damaged file.
  */
-export const RULES_FINGERPRINT = "f326b85681564b37";
+export const RULES_FINGERPRINT = "976fc51cb9e685d7";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
@@ -23,8 +23,6 @@ export const RESPAWN_SECONDS = 2;
 export const SHOT_DAMAGE = 100;
 export const BLAST_RADIUS = 120;
 export const SELF_DAMAGE_FACTOR = 0.5;
-/** A rocket stops this far short of a wall. Otherwise the wall would block every line of sight from it. */
-export const WALL_OFFSET = 0.01;
 
 /** The dash's speed is applied as knockback, and decays in the same way. Times are in seconds. */
 export const DASH = { speed: 520, cooldown: 2.5 } as const;

@@ -32,6 +32,10 @@ export class FiredRocket extends RocketBody implements ArenaRocket {
   get ownLimits(): Limits {
     return this.airframe.limits;
   }
+
+  get onWall(): GrantedAirframe["onWall"] {
+    return this.airframe.onWall;
+  }
 }
 
 /** Creates one shot's rockets, with ids from `firstId` up. They share a position and heading until the mod steers. */

@@ -15,7 +15,7 @@ interface SeatSnapshot extends Omit<Seat, "setup" | "controller" | "random" | "p
   readonly follows: readonly (readonly [field: string, seat: number])[];
 }
 
-interface RocketSnapshot extends Omit<ArenaRocket, "ownLimits"> {
+interface RocketSnapshot extends Omit<ArenaRocket, "ownLimits" | "onWall"> {
   /** Whether the rocket's `aim` is the same object as its owner's crosshair. */
   readonly followsAim: boolean;
 }

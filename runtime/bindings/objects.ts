@@ -7,6 +7,7 @@ import type * as sdk from "../../sdk/index.ts";
 import { length, MutablePoint } from "../common/math.ts";
 import { recordFrom } from "../common/records.ts";
 import { type FieldWriter, type Handle, joinFields, type ObjectAddress, type Template } from "../quickjs/index.ts";
+import type { Predictor } from "../world/prediction.ts";
 import type { RayHit } from "../world/raycast.ts";
 import { angleOffNose } from "../world/scan.ts";
 import type { Body, Fragment, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
@@ -123,6 +124,21 @@ export const newRayHit = objectType<sdk.RayHit, RayHit>(
     contact: (out, hit, host) => out.object(hit.body && newContact(hit.body, host)),
   },
   4,
+);
+
+const newPathPoint: Factory<Point> = (point, { writer }) => writer.newVec(point);
+
+export const newPrediction = objectType<sdk.Prediction, Predictor>(
+  {
+    hitsWall: (out, { hitsWall }) => out.boolean(hitsWall),
+    time: (out, { time }) => out.float(time),
+    position: (out, { rocket }) => out.vec(rocket),
+    velocity: (out, { rocket }) => out.vec(velocityOf(rocket)),
+    miss: (out, { missSquared }) => out.float(Math.sqrt(missSquared)),
+    missTime: (out, { missTime }) => out.float(missTime),
+    path: (out, { path }, host) => out.object(path && out.newArray(path, path.length, newPathPoint, host)),
+  },
+  64,
 );
 
 const newOutcome = objectType<sdk.Outcome, Outcome>({

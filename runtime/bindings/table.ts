@@ -2,13 +2,20 @@
 
 import type { Handle, HostCall } from "../quickjs/index.ts";
 import type { Binding } from "./binding.ts";
+import { LINALG_CALLS } from "./calls/linalg.ts";
 import { ROCKET_CALLS } from "./calls/rocket.ts";
 import { SERVICE_CALLS } from "./calls/services.ts";
 import { VEC_METHODS } from "./calls/vectors.ts";
 import { WORLD_CALLS } from "./calls/world.ts";
 import type { Host } from "./host.ts";
 
-const HOST_CALLS = { vec: VEC_METHODS, rocket: ROCKET_CALLS, world: WORLD_CALLS, services: SERVICE_CALLS };
+const HOST_CALLS = {
+  vec: VEC_METHODS,
+  rocket: ROCKET_CALLS,
+  world: WORLD_CALLS,
+  linalg: LINALG_CALLS,
+  services: SERVICE_CALLS,
+};
 
 type Table = typeof HOST_CALLS;
 

@@ -42,6 +42,9 @@ export const OVERHEAD_CREDIT_OPS = 3_000_000;
 /** The most fragments that `rocket.split` can ask a game for. */
 export const MAX_FRAGMENTS = 1000;
 
+/** For one call of `rocket.predict`: how many sequences, and the commands and seconds in each. */
+export const MAX_PREDICTION = { sequences: 4096, commands: 256, seconds: 30 } as const;
+
 export const QUARANTINE_OVERRUNS = 3;
 export const QUARANTINE_WINDOW_SECONDS = 10;
 

@@ -5,7 +5,7 @@
 
 import type { Point } from "../world/types.ts";
 import { type Atom, MAX_ARGUMENTS, type QuickJsApi } from "./api.ts";
-import { CLASS, OBJECT, SHAPE, TAG, TRAMPOLINE, VALUE_BYTES } from "./layout.ts";
+import { ARRAY, CLASS, OBJECT, SHAPE, TAG, TRAMPOLINE, VALUE_BYTES } from "./layout.ts";
 import type { CoreTemplates, ObjectAddress } from "./object-writer.ts";
 import type { Handle, Values } from "./values.ts";
 import type { ContextAddresses, WasmInstance } from "./wasm-instance.ts";
@@ -63,28 +63,56 @@ export class HostCall<Index extends number = number> {
     return this.isUndefined(index) || this.values.tagOf(this.argument(index)) === TAG.null;
   }
 
-  /** The address of an object that is not an array, a function or a proxy. Otherwise 0. */
-  private plainObject(value: Handle): number {
+  /** The address of the value's object if it is of this class. Otherwise 0. */
+  private objectOfClass(value: Handle, id: number): number {
     if (this.values.tagOf(value) !== TAG.object) return 0;
     const object = this.wasm.word(value);
-    return this.wasm.word(object + OBJECT.class) >>> 16 === CLASS.plain ? object : 0;
+    return this.wasm.word(object + OBJECT.class) >>> 16 === id ? object : 0;
+  }
+
+  /** An object that is not an array, a function or a proxy. */
+  private plainObject(value: Handle): number {
+    return this.objectOfClass(value, CLASS.plain);
   }
 
   private propertyAt(object: number, position: number): Handle {
     return this.wasm.word(object + OBJECT.properties) + position * VALUE_BYTES;
   }
 
-  private ownNumber(object: number, key: Atom): number {
-    if (object === 0) return Number.NaN;
+  private ownValue(object: number, key: Atom): Handle {
+    if (object === 0) return this.addresses.undefined;
     const shape = this.wasm.word(object + OBJECT.shape);
     const count = Math.min(this.wasm.word(shape + SHAPE.count), PROPERTIES_SEARCHED);
     for (let position = 0; position < count; position++)
-      if (this.wasm.keyAt(shape, position) === key) return this.values.readNumber(this.propertyAt(object, position));
-    return Number.NaN;
+      if (this.wasm.keyAt(shape, position) === key) return this.propertyAt(object, position);
+    return this.addresses.undefined;
+  }
+
+  private ownNumber(object: number, key: Atom): number {
+    return this.values.readNumber(this.ownValue(object, key));
   }
 
   numberProperty(index: Index, key: Atom): number {
     return this.ownNumber(this.plainObject(this.argument(index)), key);
+  }
+
+  private viewOf(value: Handle): Float64Array | undefined {
+    const { wasm } = this;
+    const object = this.objectOfClass(value, CLASS.float64Array);
+    if (object === 0) return undefined;
+    return new Float64Array(wasm.buffer, wasm.word(object + ARRAY.values), wasm.word(object + ARRAY.count));
+  }
+
+  /**
+   * A view of a Float64Array's numbers in the heap, which is empty if its buffer is detached or too short. The view is
+   * good only until the call ends, because a script can then free or move the buffer.
+   */
+  float64Array(index: Index): Float64Array | undefined {
+    return this.viewOf(this.argument(index));
+  }
+
+  float64ArrayProperty(index: Index, key: Atom): Float64Array | undefined {
+    return this.viewOf(this.ownValue(this.plainObject(this.argument(index)), key));
   }
 
   private readPointFrom(value: Handle, point: Point): void {

@@ -74,8 +74,11 @@ export const OBJECT = {
   shape: 20,
   properties: 24,
 } as const;
-export const CLASS = { plain: 1, array: 2, cFunction: 12 } as const;
-/** Further offsets in a `JSObject` that is an array, and in one that is a C function. */
+export const CLASS = { plain: 1, array: 2, cFunction: 12, float64Array: 32 } as const;
+/**
+ * Further offsets in a `JSObject` that is an array, and in one that is a C function. A typed array has `values` and
+ * `count` too, which QuickJS updates whenever its buffer is resized or detached.
+ */
 export const ARRAY = { capacity: 32, values: 36, count: 40 } as const;
 export const C_FUNCTION = { realm: 32, pointer: 36, length: 40, convention: 41, magic: 42 } as const;
 /** `JS_CFUNC_generic_magic`. */

@@ -96,6 +96,7 @@ export const NO_HOST: HostCallbacks = { callFunction: detached, resolveImport: d
 
 export class WasmInstance {
   readonly c: CFunctions;
+  readonly buffer: ArrayBuffer;
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** The same memory. WebAssembly is little-endian, as is every computer that runs a browser. */
   readonly words: Int32Array;
@@ -110,6 +111,7 @@ export class WasmInstance {
   constructor(module: WebAssembly.Module) {
     const pages = MEMORY_BYTES / WASM_PAGE_BYTES;
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.buffer = memory.buffer;
     this.bytes = new Uint8Array(memory.buffer);
     this.words = new Int32Array(memory.buffer);
     this.view = new DataView(memory.buffer);

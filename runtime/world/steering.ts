@@ -23,9 +23,16 @@ function face(forward: Point, x: number, y: number): void {
   forward.y = y / size;
 }
 
+/** A standing turn has the same angle in every tick, so the last angle's cosine and sine are kept. */
+const lastTurn = { radians: Number.NaN, cos: Number.NaN, sin: Number.NaN };
+
 function rotate(forward: Point, radians: number): void {
-  const c = cos(radians);
-  const s = sin(radians);
+  if (radians !== lastTurn.radians) {
+    lastTurn.radians = radians;
+    lastTurn.cos = cos(radians);
+    lastTurn.sin = sin(radians);
+  }
+  const { cos: c, sin: s } = lastTurn;
   face(forward, forward.x * c - forward.y * s, forward.x * s + forward.y * c);
 }
 

@@ -75,6 +75,8 @@ export interface Rocket extends Body {
   laggedAcross?: number;
   /** What the mod is told that its limits are. Default: the world's. */
   readonly ownLimits?: Limits;
+  /** What `rocket.predict` has a wall do to this rocket. Default: `"explode"`. */
+  readonly onWall?: "explode" | "bounce" | "stick";
 }
 
 export interface Limits {

@@ -23,6 +23,7 @@ export class WallGrid {
   hitIndex = -1;
   /** How many cells and walls the last sweep looked at. */
   work = 0;
+  private earlierWork = 0;
   private readonly walls: readonly Rect[];
   private readonly offGrid: number[] = [];
   /** The indices of the walls that touch each cell, row by row. */
@@ -55,6 +56,13 @@ export class WallGrid {
     this.rows = gridded.length === 0 ? 0 : Math.floor(height * this.perUnit) + 1;
     this.cells = Array.from({ length: this.columns * this.rows });
     for (const [index, wall] of walls.entries()) if (!(fits(wall) && this.place(index, wall))) this.offGrid.push(index);
+  }
+
+  /** Returns the work of all the sweeps since the last call, for a caller that does not make each of them itself. */
+  takeWork(): number {
+    const work = this.earlierWork + this.work;
+    this.earlierWork = this.work = 0;
+    return work;
   }
 
   private place(index: number, { x, y, width, height }: Rect): boolean {
@@ -92,6 +100,7 @@ export class WallGrid {
     const { cells, columns, offGrid, size, count } = this;
     this.first = MISS;
     this.hitIndex = -1;
+    this.earlierWork = (this.earlierWork + this.work) | 0;
     this.work = 0;
     const reach = radius + PADDING;
     const isNear = Math.abs(x) + Math.abs(y) + Math.abs(dx) + Math.abs(dy) < MAX_EXTENT;

@@ -17,6 +17,7 @@ export async function bundled(file) {
     configFile: false,
     logLevel: "warn",
     plugins: [sandboxPlugin(ROOT)],
+    resolve: { alias: { "rocketthink/sdk": join(ROOT, "sdk/index.ts") } },
     build: { ssr: join(import.meta.dirname, file), outDir, target: "node20", rolldownOptions },
   });
   const url = JSON.stringify(pathToFileURL(join(outDir, "bench.mjs")).href);

@@ -18,6 +18,7 @@ const CEILINGS = {
   lead: 520,
   mine: 230,
   pathfinder: 1640,
+  planner: 20_000,
   pronav: 620,
   quake3: 290,
   swarm: 740,

@@ -12,6 +12,7 @@ import { type Binding, fastPath, hostCall } from "../binding.ts";
 import { SCAN_OPTIONS } from "../constants.ts";
 import type { BindingsBoot, Host } from "../host.ts";
 import { newFragment, newLimits, newSalvo, newSighting } from "../objects.ts";
+import { PREDICT } from "./prediction.ts";
 
 const SCAN_OPS = 16;
 const ZERO = new MutablePoint(0, 0);
@@ -101,6 +102,7 @@ export const ROCKET_CALLS = {
     if (scan(host) > 0) call.returnObject(newSighting(scanner.found[0] as Body, host));
     return true;
   }),
+  predict: PREDICT,
   acceleration: hostCall<() => sdk.Vec>((call, { writer, rocket }) =>
     call.returnObject(writer.newVec(rocket?.acceleration ?? ZERO)),
   ),

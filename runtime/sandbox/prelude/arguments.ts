@@ -21,6 +21,21 @@ export function checkPoint(method: string, point: VecLike): void {
   if (!(isFiniteNumber(point?.x) && isFiniteNumber(point.y))) refusePoint(method, point);
 }
 
+/** Listing an object's keys costs as much as a scan, so only a method's first few calls are checked for misspellings. */
+const CALLS_TO_CHECK = 16;
+const callsChecked: Record<string, number> = {};
+
+export function warnOfUnknownOptions(method: string, options: object, known: readonly string[]): void {
+  const checked = callsChecked[method] ?? 0;
+  if (checked >= CALLS_TO_CHECK) return;
+  callsChecked[method] = checked + 1;
+  for (const key of Object.keys(options)) {
+    if (known.includes(key)) continue;
+    console.warn(`${method} ignores "${key}". Its options are ${known.join(", ")}.`);
+    callsChecked[method] = CALLS_TO_CHECK;
+  }
+}
+
 /** Returns the option's index in BLOCKED_BY. */
 export function blockedByCode(method: string, blockedBy: unknown): number {
   if (blockedBy === undefined || blockedBy === "walls") return 0;

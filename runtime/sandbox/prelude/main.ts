@@ -15,6 +15,7 @@ export { adopt, createMemory, parseParams, readAirframe } from "./definition.ts"
 export { draw } from "./draw.ts";
 export { readError } from "./errors.ts";
 export { fallbackOf } from "./host.ts";
+export { linalg } from "./linalg.ts";
 export { beginRestore, finishRestore, registerClasses, restoreRoot } from "./migration-reader.ts";
 export { fingerprint, registerRoot, saveRoot } from "./migration-writer.ts";
 export { rocket } from "./rocket.ts";

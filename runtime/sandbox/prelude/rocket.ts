@@ -2,30 +2,19 @@
 
 import type { Fragment, Limits, Rocket, Salvo, ScanOptions, Vec, VecLike } from "../../../sdk/index.ts";
 import { BLOCKED_BY, SCAN_OPTIONS } from "../../bindings/constants.ts";
-import { blockedByCode, refuse, refusePoint } from "./arguments.ts";
+import { blockedByCode, refuse, refusePoint, warnOfUnknownOptions } from "./arguments.ts";
 import { host, hostWrittenFields, withFallback } from "./host.ts";
+import { predict } from "./predict.ts";
 
 const calls = host.rocket;
 const { PI } = Math;
 const isFiniteNumber = Number.isFinite;
 
-/** Listing an object's keys costs as much as a scan, so only a mod's first few scans are checked for misspellings. */
-let scansToCheck = 16;
-
-function warnOfUnknownOptions(method: string, options: ScanOptions): void {
-  scansToCheck--;
-  for (const key of Object.keys(options)) {
-    if (SCAN_OPTIONS.some((option) => option === key)) continue;
-    console.warn(`${method} ignores "${key}". Its options are ${SCAN_OPTIONS.join(", ")}.`);
-    scansToCheck = 0;
-  }
-}
-
 const [WALLS, BODIES, NOTHING] = BLOCKED_BY;
 
 function plainOptions(method: string, options: ScanOptions = {}): ScanOptions {
   if (typeof options !== "object" || options === null) refuse(method, "an object of options", options);
-  if (scansToCheck > 0) warnOfUnknownOptions(method, options);
+  warnOfUnknownOptions(method, options, SCAN_OPTIONS);
   const { range = 1 / 0, halfAngle = PI, limit = 1 / 0, kind = "player" } = options;
   if (typeof range !== "number" || !(range >= 0)) refuse(method, "a range of 0 or more", range);
   if (typeof limit !== "number" || !(limit >= 0)) refuse(method, "a limit of 0 or more", limit);
@@ -93,4 +82,5 @@ export const rocket: Rocket = Object.freeze({
   scan: withFallback(calls.scan, ((options) => calls.scan(plainOptions("rocket.scan", options))) as Rocket["scan"]),
   nearest: withFallback(calls.nearest, ((options) =>
     calls.nearest(plainOptions("rocket.nearest", options))) as Rocket["nearest"]),
+  predict,
 });

@@ -152,6 +152,21 @@ test("functions, arrays, shapes and weak keys are laid out as we read and write 
   });
 });
 
+test("a Float64Array has its class, and its address and count follow its buffer", async () => {
+  const found = await inQuickJs(({ api, wasm }) => {
+    const source = `export const whole = Float64Array.of(1, 2, 3), part = whole.subarray(1), gone = new Float64Array(4);
+      gone.buffer.transfer();`;
+    const exports = api.evalModule("typed", source);
+    return ["whole", "part", "gone"].map((name) => {
+      const object = wasm.word(api.get(exports, name));
+      const [address, count] = [layout.ARRAY.values, layout.ARRAY.count].map((field) => wasm.word(object + field));
+      const isFloat64 = wasm.view.getUint16(object + layout.OBJECT.class, true) === layout.CLASS.float64Array;
+      return isFloat64 && [...new Float64Array(wasm.buffer, address, count)];
+    });
+  });
+  expect(found).toEqual([[1, 2, 3], [2, 3], []]);
+});
+
 test("frames, bytecode, line tables and file names are laid out as we read them", async () => {
   const source = `function plain() {\n\n  0; for (;;);\n}
     function* generator() { plain(); }
