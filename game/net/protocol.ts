@@ -6,14 +6,14 @@
  */
 
 import * as v from "valibot";
-import { paramValueSchema } from "#runtime";
+import { type CompiledMod, type ModReport, paramValueSchema } from "#runtime";
 import { TEAMS } from "../sim/game-modes.ts";
 import type { ModRecord } from "../sim/scoring.ts";
 import type { MatchInput } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
 /** The protocol's version. Raise it with any change to what is sent, snapshots included. */
-export const PROTOCOL_VERSION = 3;
+export const PROTOCOL_VERSION = 4;
 export const MATCH_PATH = "/match";
 
 export const MAX_SEATS = 8;
@@ -63,7 +63,10 @@ const joinRequestSchema = v.strictObject({
 
 export const guestRequestSchema = v.variant("type", [
   joinRequestSchema,
-  v.strictObject({ type: v.literal("resync"), because: v.picklist(["mismatch", "slow"]) }),
+  // `base` means that the page made other base images than the host's, and so needs a snapshot that is not a delta.
+  v.strictObject({ type: v.literal("resync"), because: v.picklist(["mismatch", "slow", "base"]) }),
+  // Asks for an unused mod to be loaded, which is how a page comes by its code.
+  v.strictObject({ type: v.literal("use"), id: v.string() }),
 ]);
 
 /** Only the page that was opened with the host's own link may send these requests. */
@@ -98,9 +101,23 @@ export interface MatchResult {
   readonly hash: string;
 }
 
+/** What a page needs to list a mod that the match has not loaded. A `load` or `unload` input for it ends the listing. */
+export interface UnusedMod extends Pick<CompiledMod, "hash" | "manifest" | "main"> {
+  readonly report: ModReport;
+}
+
+/** The whole state of the match, which supersedes every earlier message. */
+export interface SnapshotMessage {
+  readonly type: "snapshot";
+  readonly snapshot: MatchSnapshot;
+  /** Present if the snapshot is a delta: see `snapshot-delta.ts`. */
+  readonly baseHash?: string;
+  readonly modIds: readonly string[];
+  readonly unused: readonly UnusedMod[];
+}
+
 export type ControlMessage =
-  /** The whole state of the match, which supersedes every earlier message. */
-  | { readonly type: "snapshot"; readonly snapshot: MatchSnapshot; readonly modIds: readonly string[] }
+  | SnapshotMessage
   | { readonly type: "inputs"; readonly inputs: readonly MatchInput[] }
   | { readonly type: "roster"; readonly roster: Roster }
   | { readonly type: "over"; readonly result: MatchResult };

@@ -20,6 +20,9 @@ export class GuestSession implements Session, GuestListener {
   private reportedSwitches = "";
   /** False when only the client-side prediction has advanced since the last frame, and the match has not. */
   private hasStepped = false;
+  private readonly awaitingMessage: (() => void)[] = [];
+  /** The versions that the page last had listed as unused. Loading one of them is not a reload. */
+  private unusedHashes = new Set<string>();
 
   constructor({ engine, output }: SessionContext, invitation: ConnectOptions) {
     this.output = output;
@@ -55,7 +58,22 @@ export class GuestSession implements Session, GuestListener {
   }
 
   modReports(): ModReport[] {
-    return this.match?.mods.mods() ?? [];
+    const { match, unused, modIds } = this.guest;
+    const reports = [...(match?.mods.mods() ?? []), ...[...unused.values()].map(({ report }) => report)];
+    // The order is the host's, so that a mod does not move along the mod bar when it is loaded.
+    return reports.sort((a, b) => modIds.indexOf(a.id) - modIds.indexOf(b.id));
+  }
+
+  /** Resolves once the match has these mods, and so their code, or the host no longer has them. */
+  async fetchMods(ids: readonly string[]): Promise<void> {
+    const missing = (): string[] => ids.filter((id) => this.guest.unused.has(id));
+    let askedIn: Match | undefined;
+    while (missing().length > 0) {
+      // A new snapshot may follow a lost connection, in which a request was lost too.
+      if (askedIn !== this.match) for (const id of missing()) this.guest.requestMod(id);
+      askedIn = this.match;
+      await new Promise<void>((resolve) => this.awaitingMessage.push(resolve));
+    }
   }
 
   setInput(input: PlayerInput): void {
@@ -100,7 +118,7 @@ export class GuestSession implements Session, GuestListener {
       this.arena = arena;
       this.onFrame(false);
       output.emit({ type: "connection", problem: undefined });
-      output.emit({ type: "catalogue", entries: catalogueOf(match.mods.latest) });
+      this.sendCatalogue(match);
       output.sendReports();
     } else {
       output.sendReports();
@@ -108,6 +126,15 @@ export class GuestSession implements Session, GuestListener {
       output.emit({ type: "over", mods: message.result.mods, hash: match.hash });
     }
     if (this.guest.roster) this.reportSwitches(match);
+    for (const resolve of this.awaitingMessage.splice(0)) resolve();
+  }
+
+  /** An unused mod is listed without its maps, which a page in a hosted match has no use for. */
+  private sendCatalogue({ mods }: Match): void {
+    const unused = [...this.guest.unused].map(([id, mod]) => ({ ...mod, source: { id, files: {} } }));
+    const entries = catalogueOf([...mods.latest, ...unused]);
+    this.unusedHashes = new Set(unused.map(({ source, hash }) => `${hash} ${source.id}`));
+    this.output.emit({ type: "catalogue", entries });
   }
 
   private reportSwitches({ ceasefire, mods }: Match): void {
@@ -116,13 +143,16 @@ export class GuestSession implements Session, GuestListener {
     this.reportedSwitches = JSON.stringify(switches);
   }
 
-  private reportLoads({ mods }: Match, inputs: readonly MatchInput[]): void {
+  private reportLoads(match: Match, inputs: readonly MatchInput[]): void {
     this.output.sendReports();
     if (!inputs.some(({ type }) => type === "load" || type === "unload")) return;
-    this.output.emit({ type: "catalogue", entries: catalogueOf(mods.latest) });
-    const ids = inputs.flatMap((input) =>
-      input.type === "load" && mods.running(input.mod.source.id) === input.mod ? input.mod.source.id : [],
-    );
+    const ids = inputs
+      .flatMap((input) => (input.type === "load" ? input.mod : []))
+      .filter(
+        (mod) => match.mods.running(mod.source.id) === mod && !this.unusedHashes.has(`${mod.hash} ${mod.source.id}`),
+      )
+      .map(({ source }) => source.id);
+    this.sendCatalogue(match);
     if (ids.length > 0) this.output.emit({ type: "reloaded", ids: [...new Set(ids)] });
   }
 }

@@ -136,6 +136,7 @@ export class SessionRunner {
   /** Packs mods from the source that came with a hosted match. The zip library is loaded on first use. */
   async exportFromMatch(ids: readonly string[], tuned: TunedParams): Promise<Uint8Array<ArrayBuffer>> {
     const { packFromMatch } = await import("../store/match-pack.ts");
+    await this.guest?.fetchMods(ids);
     return packFromMatch(this.context.engine, this.session?.match as Match, ids, tuned);
   }
 
@@ -239,7 +240,8 @@ export class SessionRunner {
   }
 
   /** The code of a mod in a hosted match. */
-  sourceInMatch(id: string): ModSource | undefined {
+  async sourceInMatch(id: string): Promise<ModSource | undefined> {
+    await this.guest?.fetchMods([id]);
     return this.session?.match?.mods.latest.find(({ source }) => source.id === id)?.source;
   }
 

@@ -69,7 +69,7 @@ export class ModRegistry {
   /** Gives a match from an earlier tick the present versions and params. @param ids The mods that it is to have. */
   bringUpToDate(earlier: Match, ids: readonly string[]): void {
     const loaded = this.match?.mods.latest.filter(({ source }) => ids.includes(source.id)) ?? [];
-    const wanted = new Map(loaded.map((mod) => [mod.source.id, [...new Set([this.findMod(mod.source.id), mod])]]));
+    const wanted = new Map(loaded.map((mod) => [mod.source.id, this.versions(mod.source.id, mod)]));
     for (const { source } of earlier.mods.latest)
       if (!wanted.has(source.id)) earlier.apply({ type: "unload", id: source.id });
     for (const [id, versions] of wanted) {
@@ -99,9 +99,8 @@ export class ModRegistry {
   }
 
   /** Returns the last good version and then the latest. Loading both restores the running code and any load fault. */
-  private versions(id: string): Set<CompiledMod> {
-    const latest = this.latest.get(id);
-    return new Set(latest && !this.disabled.has(id) ? [this.findMod(id), latest] : []);
+  private versions(id: string, latest = this.latest.get(id)): CompiledMod[] {
+    return latest && !this.disabled.has(id) ? [...new Set([this.findMod(id), latest])] : [];
   }
 
   /** A mod that is turned off is not loaded, so none of its code runs. */
@@ -117,9 +116,13 @@ export class ModRegistry {
     return changesBetween(this.mods, mods);
   }
 
+  paramsOf(id: string): ParamValues {
+    return this.tuned.get(id) ?? {};
+  }
+
   entrant(id: string): Entrant | undefined {
     const mod = this.match?.mods.running(id);
-    return mod && { mod, params: this.tuned.get(id) ?? {} };
+    return mod && { mod, params: this.paramsOf(id) };
   }
 
   /** Returns the ids of the mods that were loaded again. */

@@ -12,7 +12,9 @@ export interface CatalogueEntry {
   readonly maps: readonly NamedMap[];
 }
 
-export function catalogueOf(mods: readonly CompiledMod[]): CatalogueEntry[] {
+export function catalogueOf(
+  mods: readonly Pick<CompiledMod, "hash" | "manifest" | "main" | "source">[],
+): CatalogueEntry[] {
   return mods
     .map(({ hash, manifest, main, source }) => ({ id: source.id, hash, manifest, main, maps: mapsOf(source) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -11,6 +11,7 @@ const SHIPPED_NAMES = new Map([
   ["wire", "Wire-guided"],
   ["pronav", "Proportional navigation"],
   ["pathfinder", "Pathfinder"],
+  ["planner", "Planner"],
   ["interceptor", "Interceptor"],
   ["ut2004-seeker", "UT2004 seeker"],
   ["dumbfire", "Dumbfire"],

@@ -3,7 +3,15 @@ import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import { hostDuel, VERSIONS } from "../support/duel.ts";
 import { shipped } from "../support/fly.ts";
 import { GamePage, launchBrowser } from "../support/page.ts";
-import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
+import {
+  ADVANCED_MODS,
+  CROWD_MODS,
+  HEAVY_MODS,
+  MINUTE_MODS,
+  NESTED,
+  RUNAWAYS,
+  startTrialWorker,
+} from "../support/trial-worker.ts";
 import { advancedMatch, besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
 import { launchFirefox } from "./firefox.ts";
 
@@ -31,6 +39,7 @@ async function expectSameEverywhere(trial, args, pick = (all) => all) {
 test.each([
   ["a minute's match", minuteMatch, MINUTE_MODS],
   ["a minute's match of every shipped mod", minuteMatch, Object.values(shipped)],
+  ["a minute's match of the host's arithmetic", minuteMatch, HEAVY_MODS],
   ["an advanced match with splits, mines and flares", advancedMatch, ADVANCED_MODS],
   ["a crowded match", crowdedMatch, CROWD_MODS],
 ])("%s has the same hash and op counts in Firefox, Chromium and Node", (_name, trial, mods) =>

@@ -45,6 +45,10 @@ export const MINUTE_MODS = [
   modOf(readCase("example-mod.ts"), "example"),
   modOf(wanderer, "wanderer"),
 ];
+export const HEAVY_MODS = [
+  shipped.planner,
+  modOf(readCase("heavy/network-on-host.ts").replace('"relu"', '"tanh"'), "network"),
+];
 export const CROWD_MODS = ["interceptor", "lead", "pronav", "quake3", "swarm", "ut2004"].map((id) => shipped[id]);
 
 /** Returns a function that calls one of `trials.ts`'s exports in a worker of the browser's. */

@@ -13,7 +13,16 @@ import { checksumOf, restoreMatch } from "../../sim/snapshot.ts";
 import type { Seat } from "../../sim/state.ts";
 import { fromInputFrame } from "../input-frame.ts";
 import { JitterBuffer, MAX_QUEUE_LENGTH } from "../jitter-buffer.ts";
-import { type ControlMessage, type JoinRequest, type Roster, registerModId, TICKS_PER_MESSAGE } from "../protocol.ts";
+import {
+  type ControlMessage,
+  type JoinRequest,
+  type Roster,
+  registerModId,
+  type SnapshotMessage,
+  TICKS_PER_MESSAGE,
+  type UnusedMod,
+} from "../protocol.ts";
+import { BaseImages } from "../snapshot-delta.ts";
 import type { Tick } from "../tick-codec.ts";
 import { type ConnectOptions, HostConnection } from "./connection.ts";
 import { InputSampler } from "./input-sampler.ts";
@@ -48,11 +57,14 @@ export class Guest {
   /** The guest's own seat as it should be drawn, and the tick that it has been predicted to. */
   predicted: { readonly seat: Seat; readonly tick: number } | undefined;
   isInSync = false;
+  modIds: string[] = [];
+  /** The host's mods that the match has not loaded, by id. */
+  unused = new Map<string, UnusedMod>();
+  private readonly baseImages: BaseImages;
   private readonly connection: HostConnection;
   private readonly sampler = new InputSampler();
   private readonly jitterBuffer = new JitterBuffer();
   private readonly smoother = new Smoother();
-  private modIds: string[] = [];
   private queue: (Tick | ControlMessage)[] = [];
   private waitingTicks = 0;
   private minWaitingTicks = Number.POSITIVE_INFINITY;
@@ -67,6 +79,7 @@ export class Guest {
     invitation: ConnectOptions,
     private readonly listener: GuestListener,
   ) {
+    this.baseImages = new BaseImages(engine);
     this.connection = new HostConnection(invitation, hashImage(engine.bootImage), {
       opened: () => {
         this.sampler.restart();
@@ -84,6 +97,11 @@ export class Guest {
   requestSeat(joinRequest: JoinRequest): void {
     this.joinRequest = joinRequest;
     this.connection.request(joinRequest);
+  }
+
+  /** Asks the host to load an unused mod. A request that is lost with the connection is not sent again. */
+  requestMod(id: string): void {
+    this.connection.request({ type: "use", id });
   }
 
   /** Queues a setting, which is sent only if the roster says that this is the host's page. */
@@ -106,19 +124,28 @@ export class Guest {
   }
 
   private receive(item: Tick | ControlMessage): void {
-    if ("type" in item && item.type === "snapshot") {
-      this.match?.close();
-      this.match = restoreMatch(this.engine, item.snapshot, (line) => this.listener.onLog(line));
-      this.modIds = [...item.modIds];
-      this.queue = [];
-      this.waitingTicks = 0;
-      this.predicted = undefined;
-      this.isInSync = true;
-      this.listener.onMessage(item);
-    } else if (this.isInSync) {
+    if ("type" in item && item.type === "snapshot") this.restore(item);
+    else if (this.isInSync) {
       this.queue.push(item);
       if (!("type" in item)) this.waitingTicks++;
     }
+  }
+
+  private restore(message: SnapshotMessage): void {
+    const { snapshot, baseHash } = message.baseHash === undefined ? message : this.baseImages.xor(message.snapshot);
+    this.queue = [];
+    this.waitingTicks = 0;
+    this.isInSync = baseHash === message.baseHash;
+    if (!this.isInSync) {
+      this.connection.request({ type: "resync", because: "base" });
+      return;
+    }
+    this.match?.close();
+    this.match = restoreMatch(this.engine, snapshot, (line) => this.listener.onLog(line));
+    this.modIds = [...message.modIds];
+    this.unused = new Map(message.unused.map((mod) => [mod.report.id, mod]));
+    this.predicted = undefined;
+    this.listener.onMessage(message);
   }
 
   /** Call a hundred times a second. */
@@ -174,6 +201,8 @@ export class Guest {
       if (message.type === "roster") this.applyRoster(message.roster);
       for (const input of message.type === "inputs" ? message.inputs : []) {
         registerModId(this.modIds, input);
+        if (input.type === "load") this.unused.delete(input.mod.source.id);
+        else if (input.type === "unload") this.unused.delete(input.id);
         match.apply(input);
       }
       this.listener.onMessage(message);

@@ -44,6 +44,8 @@ export class GuestConnection {
   readonly sendQueue: SendQueue;
   /** Whether the page has been sent the current state of the match, and so can apply ticks and inputs. */
   isInSync = false;
+  /** False once the page has said that its base images differ from the host's. */
+  takesDeltas = true;
   private readonly codec = new InputCodec();
   private ticks: Tick[] = [];
   private tokens: number = MESSAGE_RATE.burst;

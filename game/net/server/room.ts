@@ -22,6 +22,7 @@ import {
   MAX_CLIENTS,
   TICKS_PER_MESSAGE,
 } from "../protocol.ts";
+import { BaseImages } from "../snapshot-delta.ts";
 import { type ConnectionOwner, GuestConnection } from "./connection.ts";
 import { closeSocket } from "./handshake.ts";
 import { MatchRotation } from "./match-rotation.ts";
@@ -48,6 +49,7 @@ export class Room implements ConnectionOwner {
   private readonly report: (text: string) => void;
   private readonly invitations: readonly string[];
   private readonly encoder = new MessageEncoder();
+  private readonly baseImages: BaseImages;
   private readonly seating: Seating;
   private readonly rotation: MatchRotation;
   /** Keyed by the guest's ticket. */
@@ -62,6 +64,7 @@ export class Room implements ConnectionOwner {
   constructor({ engine, setup, mods, invitations, report, ...plan }: RoomOptions) {
     this.invitations = invitations;
     this.report = report;
+    this.baseImages = new BaseImages(engine);
     this.seating = new Seating(plan, report);
     for (const mod of mods) this.encoder.register(mod);
     this.rotation = new MatchRotation(engine, { ...setup, seats: this.seating.seats }, mods);
@@ -106,10 +109,12 @@ export class Room implements ConnectionOwner {
 
   request(connection: GuestConnection, request: GuestRequest | ModSetting): void {
     if (request.type === "seat") this.seating.requestSeat(connection.ticket, request);
+    else if (request.type === "use") this.pendingChanges.push(() => this.rotation.use([request.id]));
     else if (request.type !== "resync") {
       this.isConfigured = true;
-      this.pendingChanges.push(() => this.rotation.registry.configure(request));
-    } else if (connection.isInSync) {
+      this.pendingChanges.push(() => this.rotation.configure(request));
+    } else if (request.because === "base") connection.takesDeltas = connection.isInSync = false;
+    else if (connection.isInSync) {
       connection.isInSync = false;
       const problem = request.because === "slow" ? "cannot keep up" : "disagreed with the host's match";
       this.report(`${this.seating.nameOf(connection.ticket)}'s page ${problem}, and is being sent it afresh.`);
@@ -118,7 +123,7 @@ export class Room implements ConnectionOwner {
 
   changeMods(changes: readonly ModChange[]): void {
     for (const change of changes) if (change.type === "changed") this.encoder.register(change.mod);
-    this.pendingChanges.push(() => this.rotation.registry.apply(changes));
+    this.pendingChanges.push(() => this.rotation.changeMods(changes));
   }
 
   /** Call a hundred times a second. */
@@ -196,8 +201,10 @@ export class Room implements ConnectionOwner {
       ({ isInSync, sendQueue }) => !isInSync && sendQueue.isEmpty,
     );
     if (connections.length === 0) return;
-    const { match, modIds } = this.rotation;
-    const bytes = this.send(connections, { type: "snapshot", snapshot: saveMatch(match), modIds });
+    const { match, modIds, unused } = this.rotation;
+    const snapshot = saveMatch(match);
+    const content = connections.every(({ takesDeltas }) => takesDeltas) ? this.baseImages.xor(snapshot) : { snapshot };
+    const bytes = this.send(connections, { type: "snapshot", ...content, modIds, unused: [...unused.values()] });
     this.nextSnapshotAt = this.ticks + Math.max(SNAPSHOT_DELAY.minTicks, bytes / SNAPSHOT_DELAY.bytesPerTick);
     this.sendRosters(connections);
     if (match.isOver) this.send(connections, { type: "over", result: this.rotation.result });

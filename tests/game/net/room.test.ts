@@ -78,13 +78,13 @@ describe("mods", () => {
     const save = async (word) => {
       const mod = circler(word);
       table.room.changeMods([{ type: "changed", mod }]);
-      await table.until(() => guest.match?.mods.running("circler").hash === mod.hash);
+      await table.until(() => guest.match?.mods.running("circler")?.hash === mod.hash);
     };
     await table.until(() => guest.roster);
     for (const word of ["second", "first", "second"]) await save(word);
     guest.seen.sockets[0].terminate();
     await table.until(() => guest.seen.sockets.length === 2 && guest.isInSync);
-    expect(counted.mods).toBe(3);
+    expect(counted.mods).toBe(2);
 
     const many = Array.from({ length: MAX_CACHED_MODS }, (_, index) => ({ type: "changed", mod: circler(index) }));
     for (const half of [many.slice(0, 100), many.slice(100)]) {
@@ -92,7 +92,7 @@ describe("mods", () => {
       await table.run(8);
     }
     await save("first");
-    expect([counted.mods, guest.seen.troubles]).toEqual([3 + MAX_CACHED_MODS + 1, [{ type: "disconnected" }]]);
+    expect([counted.mods, guest.seen.troubles]).toEqual([2 + MAX_CACHED_MODS + 1, [{ type: "disconnected" }]]);
   });
 
   test("a guest can pack the versions that are flying, with their libraries", async () => {
@@ -107,7 +107,10 @@ describe("mods", () => {
     const user = linkMod(modOf(files, "user"), () => library);
     const table = await openRoom({ mods: [library, user, circler("first")] });
     table.room.changeMods([{ type: "changed", mod: modOf("export default {", "circler") }]);
-    const { match } = await table.join("Ann");
+    const ann = await table.join("Ann");
+    ann.requestMod("user");
+    await table.until(() => !ann.unused.has("user"));
+    const { match } = ann;
     const pack = await readPack(packFromMatch(engine, match, ["user", "circler"]), "saved.zip");
     const byId = (sources) => Object.fromEntries(sources.map((source) => [source.id, source.files]));
     expect(byId(pack.mods.map(sourceOfPacked))).toEqual(
@@ -254,6 +257,7 @@ describe("places", () => {
 test("a guest waits for a snapshot that is slow to compress, and gets it whole", async () => {
   const hoard = "const hoard = new Float64Array(1.2e6); for (let i = 0; i < 1.2e6; i += 16) hoard[i] = i / 7;";
   const table = await openRoom({ mods: [modOf(guidance("tick() { hoard[0]++; }", hoard))] });
+  table.room.rotation.use(["test"]);
   const { encoder } = table.room;
   const encode = encoder.encode.bind(encoder);
   let finishEncoding;
