@@ -7,6 +7,7 @@ import { phaserPlugin } from "./game/build/phaser-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
 import { standardLibraryPlugin } from "./game/build/standard-library-plugin.ts";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
+import { VIRTUAL_MODULE } from "./runtime/vite/messages.ts";
 
 const root = import.meta.dirname;
 const sandbox = sandboxPlugin(root);
@@ -50,7 +51,11 @@ export default defineConfig({
             lab: join(root, "game/scripting/lab.ts"),
             sdk: join(root, "sdk/index.ts"),
             runtime: join(root, "runtime/index.ts"),
+            vite: join(root, "runtime/vite/plugin.ts"),
+            "vite-mods": join(root, "runtime/vite/mods.ts"),
           },
+          // The plugin makes this module, in the build of whichever game uses it.
+          external: [VIRTUAL_MODULE],
           // One flat folder, so that every chunk is the same way from the package's root.
           output: { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
         },

@@ -10,6 +10,7 @@ export * from "./common/json-file.ts";
 export { checkJsonSize } from "./common/json-size.ts";
 export * from "./common/limits.ts";
 export * from "./common/math.ts";
+export * from "./common/printable.ts";
 export * from "./common/records.ts";
 export * from "./common/schema.ts";
 export * from "./common/suggest.ts";

@@ -1,23 +1,14 @@
 /** All output for people goes through here, so that text from a mod or a file cannot inject escape sequences. */
 import { once } from "node:events";
 import { styleText } from "node:util";
+import { escapeUnprintable, oneLine, printable } from "#runtime";
+
+export { oneLine };
 
 type Style = Parameters<typeof styleText>[0];
 
-/** Control characters, line separators, and characters that reorder text. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
-/** Escapes line breaks and control characters, so that untrusted text cannot forge a line of the CLI's own output. */
-export function oneLine(text: string): string {
-  return text.replace(UNPRINTABLE, (character) =>
-    character === "\n" ? "\\n" : character === "\t" ? " " : escaped(character),
-  );
-}
-
 function write(stream: NodeJS.WriteStream, text: string, style: Style | undefined): void {
-  const safe = text.split("\n").map(oneLine).join("\n");
+  const safe = printable(text);
   stream.write(`${style && stream.isTTY && stream.hasColors() ? styleText(style, safe) : safe}\n`);
 }
 
@@ -37,7 +28,7 @@ export function printError(text: string): void {
 /** `JSON.stringify` leaves some unprintable characters as they are. Escaping them changes nothing for a parser. */
 export async function printJson(pieces: Iterable<string>): Promise<void> {
   for (const piece of pieces) {
-    if (!process.stdout.write(piece.replace(UNPRINTABLE, escaped))) await once(process.stdout, "drain");
+    if (!process.stdout.write(escapeUnprintable(piece))) await once(process.stdout, "drain");
   }
   process.stdout.write("\n");
 }

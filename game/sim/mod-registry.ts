@@ -3,7 +3,7 @@
  * even while a range or a replay is shown, and that match is how the registry knows which versions load.
  */
 
-import { type CompiledMod, InputError, type ModChange, type ModReport, type ParamValues } from "#runtime";
+import { type CompiledMod, changesSince, InputError, type ModChange, type ModReport, type ParamValues } from "#runtime";
 import type { Match } from "./match.ts";
 import type { Entrant, MatchInput } from "./setup.ts";
 
@@ -13,14 +13,7 @@ export type ModSetting =
   | { readonly type: "liftQuarantine"; readonly id: string };
 
 export function changesBetween(before: readonly CompiledMod[], after: readonly CompiledMod[]): ModChange[] {
-  const hashes = new Map(before.map(({ source, hash }) => [source.id, hash]));
-  const ids = new Set(after.map(({ source }) => source.id));
-  return [
-    ...[...hashes.keys()].filter((id) => !ids.has(id)).map((id): ModChange => ({ type: "removed", id })),
-    ...after
-      .filter(({ source, hash }) => hashes.get(source.id) !== hash)
-      .map((mod): ModChange => ({ type: "changed", mod })),
-  ];
+  return changesSince(new Map(before.map(({ source, hash }) => [source.id, hash])), after);
 }
 
 export class ModRegistry {

@@ -7,8 +7,8 @@ import { COLOR_PATTERN, type HookId } from "../sandbox/description.ts";
 export interface Shape {
   readonly kind: ShapeKind;
   /**
-   * A path's points; a circle's centre and radius; a cone's apex, direction, range and half-angle; or the position of a
-   * text label.
+   * A path's points, as x and y in turn; a circle's centre and radius; a cone's apex, direction, range and half-angle;
+   * or the position of a text label.
    */
   readonly numbers: readonly number[];
   readonly color: string | null;

@@ -110,17 +110,25 @@ export class FaultLog {
     };
   }
 
-  /** Repeated faults are grouped by location and not by message, because a message often contains a changing number. */
-  fault(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): void {
+  /**
+   * Repeated faults are grouped by location and not by message, because a message often contains a changing number.
+   * Returns the group.
+   */
+  fault(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
     // One endless loop can be stopped at a different line each time.
     const place = `${kind} ${hook} ${problem.file}:${kind === "budget" ? "" : (problem.line ?? problem.message)}`;
     const isOverflow = !this.faults.has(place) && this.faults.size >= MAX_DISTINCT_FAULTS;
     const key = isOverflow ? kind : place;
     const known = this.faults.get(key);
-    if (known) known.count++;
-    else if (isOverflow)
-      this.faults.set(key, this.describe(mod, kind, null, { ...NOWHERE, message: "More faults, in other places." }));
-    else this.faults.set(key, this.describe(mod, kind, hook, problem));
+    if (known) {
+      known.count++;
+      return known;
+    }
+    const fault = isOverflow
+      ? this.describe(mod, kind, null, { ...NOWHERE, message: "More faults, in other places." })
+      : this.describe(mod, kind, hook, problem);
+    this.faults.set(key, fault);
+    return fault;
   }
 
   report(): Fault[] {

@@ -12,18 +12,21 @@ import { joinPath, specifiersOfNamedImports } from "./imports.ts";
 import { markLines } from "./line-marks.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
+import { namesOf } from "./module-names.ts";
 import { packageAt } from "./packages.ts";
 import { applyEdits, isTypeScript, parseNodes } from "./syntax.ts";
 import { prepareForStripping, refuseUnsupported, stripTypes } from "./typescript.ts";
 
 /** Adds to `namedImports` each file from which this one imports anything but the default export. */
-function compileScript(file: string, source: string, namedImports: Set<string | undefined>): string {
+function compileScript(file: string, source: string, namedImports: Set<string | undefined>): Module {
   const nodes = parseNodes(file, source) ?? [];
   refuseUnsupported(file, nodes);
   for (const specifier of specifiersOfNamedImports(nodes)) namedImports.add(joinPath(file, specifier));
   const marks = markLines(file, nodes);
-  if (!isTypeScript(file)) return applyEdits(source, marks);
-  return stripTypes(file, applyEdits(source, [...marks, ...prepareForStripping(source, nodes)]));
+  const code = isTypeScript(file)
+    ? stripTypes(file, applyEdits(source, [...marks, ...prepareForStripping(source, nodes)]))
+    : applyEdits(source, marks);
+  return { code, names: namesOf(nodes) };
 }
 
 /** An export for each key takes ops to load, so they are made only for a file that is imported by its keys. */
@@ -44,7 +47,7 @@ function compileModules(source: ModSource, files: readonly [path: string, text: 
     try {
       if (isJson(path)) return { code: compileJson(file, text, namedImports.has(file)) };
       const isBundle = packageAt(source.files, path) !== undefined && !isTypeScript(path);
-      return { code: isBundle ? text : compileScript(file, text, namedImports) };
+      return isBundle ? { code: text } : compileScript(file, text, namedImports);
     } catch (error) {
       if (error instanceof InputError) return { problem: error.toProblem() };
       throw error;

@@ -14,7 +14,22 @@ export interface ModSource {
   readonly files: Readonly<Record<string, string>>;
 }
 
-export type Module = { readonly code: string } | { readonly problem: Problem };
+/** A name that one module takes from another. */
+export interface ImportEntry {
+  readonly line: number;
+  readonly specifier: string;
+  readonly name: string;
+  /** Present for a re-export. */
+  readonly exportedAs?: string;
+}
+
+export interface ModuleNames {
+  readonly imports: readonly ImportEntry[];
+  readonly exportedTypes: readonly string[];
+}
+
+/** JSON files and added packages have no `names`. */
+export type Module = { readonly code: string; readonly names?: ModuleNames } | { readonly problem: Problem };
 
 export interface CompiledMod {
   readonly source: ModSource;
@@ -38,6 +53,17 @@ export type ModChange =
   /** The mod was saved with its text unchanged. This matters only to a mod in quarantine, which is then reloaded. */
   | { readonly type: "touched"; readonly id: string }
   | { readonly type: "removed"; readonly id: string };
+
+/** @param hashes The hash of each mod that was there before, by id. */
+export function changesSince(hashes: ReadonlyMap<string, string>, mods: readonly CompiledMod[]): ModChange[] {
+  const ids = new Set(mods.map(({ source }) => source.id));
+  return [
+    ...[...hashes.keys()].filter((id) => !ids.has(id)).map((id): ModChange => ({ type: "removed", id })),
+    ...mods
+      .filter(({ source, hash }) => hashes.get(source.id) !== hash)
+      .map((mod): ModChange => ({ type: "changed", mod })),
+  ];
+}
 
 export function whyInvalidId(id: string): string | undefined {
   if (caseKey(id) === RESERVED_ID) return "is reserved";

@@ -5,8 +5,9 @@
  * are in use, the least recently used borrower is parked: it keeps a copy of its memory, and resumes from that.
  */
 
-import { wasmBase64 } from "virtual:sandbox-build";
+import { deflatedWasmBase64 } from "virtual:sandbox-build";
 import { fromBase64 } from "@exodus/bytes/base64.js";
+import { inflateSync } from "fflate";
 import { MAX_WASM_INSTANCES } from "../common/limits.ts";
 import { createContext, QuickJsApi } from "./api.ts";
 import { type CoreObjects, HostCall } from "./host-call.ts";
@@ -79,7 +80,10 @@ export class InstancePool<Boot extends CoreObjects> {
   }
 }
 
-/** The `.wasm` is embedded in the JavaScript, so that no bundler, worker or static site has to locate it. */
+/**
+ * The `.wasm` is embedded in the JavaScript, so that no bundler, worker or static site has to locate it. It is deflated
+ * first, because a server's gzip finds few of its repeats once it is base64.
+ */
 export function compileQuickJs(): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(fromBase64(wasmBase64));
+  return WebAssembly.compile(inflateSync(fromBase64(deflatedWasmBase64)));
 }

@@ -3,7 +3,7 @@
 import type { Random } from "../common/hash.ts";
 import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
 import type { Shape } from "../diagnostics/debug-draw.ts";
-import type { LogLine } from "../diagnostics/fault-log.ts";
+import type { Fault, LogLine } from "../diagnostics/fault-log.ts";
 import type { Tracer } from "../diagnostics/tracer.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
@@ -23,6 +23,11 @@ export interface RuntimeOptions {
   readonly budget?: Partial<BudgetRules>;
   /** Receives `console` output, and the runtime's warnings. The text is a mod's, so show it only as text. */
   readonly onLog?: ((line: LogLine) => void) | undefined;
+  /**
+   * Receives each failed load, each fault when it first occurs, and the fault that puts a mod in quarantine, with the
+   * reason for that. It is called at the end of `load` or `finish`, so it may call the runtime.
+   */
+  readonly onFault?: ((fault: Fault, quarantine: string | null) => void) | undefined;
 }
 
 /** The options that Rocketthink's own arena uses, which are not published. */
@@ -60,6 +65,14 @@ export interface Runtime {
   finish(world: World): void;
   /** A report on each mod, in the order first loaded. */
   mods(): ModReport[];
+  /** `draw` does nothing until this is on. Drawing costs ops, so to reproduce a match, switch it at the same tick. */
+  setDrawing(enabled: boolean): void;
+  /** What the rocket's mod has drawn for it. A hook's shapes stay until that hook next runs. */
+  shapesOf(rocket: Rocket): Shape[];
+  /** The values that the rocket's mod plotted for it in the last tick. */
+  plotsOf(rocket: Rocket): [name: string, value: number][];
+  /** A copy of each number, flag and text in the rocket's `state`, with a path such as `"aim.x"`. No mod code runs. */
+  stateOf(rocket: Rocket): [path: string, value: number | boolean | string][];
   /** Gives back the sandboxes' memory. */
   close(): void;
 }
@@ -82,11 +95,13 @@ export class ModRuntime implements Runtime {
   private readonly schedulers = new Map<string, ModScheduler>();
   private readonly tasks = new Map<Rocket, { scheduler: ModScheduler; task: RocketTask }>();
   private readonly tracers = new Map<string, Tracer>();
+  private readonly onFault: RuntimeOptions["onFault"];
+  private readonly unreported: [fault: Fault, quarantine: string | null][] = [];
   readonly perception: Perception;
 
   constructor(
     engine: Engine,
-    { seed = 0, budget = {}, onLog = () => {} }: RuntimeOptions,
+    { seed = 0, budget = {}, onLog = () => {}, onFault }: RuntimeOptions,
     { seeker, randomStream }: ArenaOptions = {},
   ) {
     const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
@@ -96,7 +111,21 @@ export class ModRuntime implements Runtime {
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
     this.perception = new Perception(seed, seeker);
-    this.options = { engine, seed, randomStream, budget: rules, perception: this.perception, onLog, warnsOfNaN: false };
+    this.onFault = onFault;
+    this.options = {
+      engine,
+      seed,
+      randomStream,
+      budget: rules,
+      perception: this.perception,
+      onLog,
+      onFault: onFault && ((fault, quarantine): unknown => this.unreported.push([{ ...fault }, quarantine])),
+      warnsOfNaN: false,
+    };
+  }
+
+  private reportFaults(): void {
+    for (let next = this.unreported.shift(); next; next = this.unreported.shift()) this.onFault?.(...next);
   }
 
   private scheduler(id: string): ModScheduler {
@@ -110,6 +139,7 @@ export class ModRuntime implements Runtime {
 
   load(mod: CompiledMod): void {
     this.scheduler(mod.source.id).load(mod);
+    this.reportFaults();
   }
 
   unload(id: string): void {
@@ -125,7 +155,6 @@ export class ModRuntime implements Runtime {
     for (const id of this.schedulers.keys()) this.scheduler(id).keepTeams(teams);
   }
 
-  /** Drawing costs ops, so it affects the match. To reproduce a match, switch drawing at the same tick. */
   setDrawing(enabled: boolean): void {
     this.perception.isDrawing = enabled;
     if (!enabled) for (const { debugDraw } of this.schedulers.values()) debugDraw.clear();
@@ -194,6 +223,7 @@ export class ModRuntime implements Runtime {
   finish(world: World): void {
     this.perception.update(world);
     for (const scheduler of this.schedulers.values()) scheduler.finish(world.dt);
+    if (this.unreported.length > 0) this.reportFaults();
   }
 
   mod(id: string): ModReport | undefined {
@@ -251,7 +281,6 @@ export class ModRuntime implements Runtime {
     return this.tasks.get(rocket)?.scheduler.debugDraw.shapesOf(rocket.id) ?? [];
   }
 
-  /** The values that the rocket's mod plotted for it in the last tick. */
   plotsOf(rocket: Rocket): [name: string, value: number][] {
     return this.tasks.get(rocket)?.scheduler.debugDraw.plotsOf(rocket.id) ?? [];
   }
@@ -260,7 +289,6 @@ export class ModRuntime implements Runtime {
     return this.tasks.get(rocket)?.task.ops ?? 0;
   }
 
-  /** Each number, flag and text in the rocket's `state`, with its path. */
   stateOf(rocket: Rocket): [path: string, value: Scalar][] {
     const { scheduler, task } = this.tasks.get(rocket) ?? {};
     return (task?.state && scheduler?.instance?.sandbox.reader?.scalarsOf(task.state)) || [];

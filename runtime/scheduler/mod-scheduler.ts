@@ -33,6 +33,7 @@ export interface SchedulerOptions {
   readonly budget: BudgetRules;
   readonly perception: Perception;
   readonly onLog: (line: LogLine) => void;
+  readonly onFault: ((fault: Fault, quarantine: string | null) => void) | undefined;
   /** Whether to look for a NaN after each hook. It costs time, and changes nothing in the match. */
   warnsOfNaN: boolean;
 }
@@ -155,7 +156,8 @@ export class ModScheduler {
     const problem = mod.problem ?? instance.load();
     this.usage.addOverhead(instance.sandbox.lastOps);
     this.loadFault = problem && this.faultLog.describe(mod, "load", null, problem);
-    if (!problem) return instance;
+    if (!this.loadFault) return instance;
+    this.options.onFault?.(this.loadFault, null);
     instance.sandbox.close();
     return undefined;
   }
@@ -366,7 +368,7 @@ export class ModScheduler {
     this.usage.addCall(hookId, sandbox.lastOps);
     const hook = HOOKS[hookId] as HookName;
     const refusedImport = instance.modules.takeProblem();
-    if (refusedImport) this.faultLog.fault(instance.mod, "load", hook, refusedImport);
+    if (refusedImport) this.announce(this.faultLog.fault(instance.mod, "load", hook, refusedImport), undefined);
     if (failure) this.recordFault(instance, failure, hook);
     if (sandbox.isHeapCheckDue && this.active) this.chargeOverhead(sandbox.collectGarbage());
   }
@@ -379,13 +381,19 @@ export class ModScheduler {
     if (instance?.sandbox.death) this.recordFault(instance, instance.sandbox.death, null);
   }
 
+  private announce(fault: Fault, quarantine: string | undefined): void {
+    if (fault.count === 1 || quarantine !== undefined) this.options.onFault?.(fault, quarantine ?? null);
+  }
+
   private recordFault(instance: ModInstance, failure: Failure, hook: HookName | null): void {
     if (!this.active) return;
     const where =
       locateFailure(failure, instance.mod, instance.modules.loaded) ?? (hook && instance.description.hooks[hook]);
-    this.faultLog.fault(instance.mod, failure.kind, hook, { ...(where ?? NOWHERE), message: failure.message });
+    const problem = { ...(where ?? NOWHERE), message: failure.message };
+    const fault = this.faultLog.fault(instance.mod, failure.kind, hook, problem);
     if (failure.kind === "budget") this.overrunTimes = withOverrun(this.overrunTimes, this.options.perception.time);
     this.quarantine = quarantineReason(failure, instance.sandbox.death !== undefined, this.overrunTimes.length);
+    this.announce(fault, this.quarantine);
     if (this.quarantine === undefined) return;
     this.debugDraw.clear();
     for (const task of this.tasks) task.flyStraight();

@@ -1,7 +1,18 @@
 // Uses only the published entry, as another game would.
 import { expect, onTestFinished, test } from "vitest";
-import { bounce, compileMod, createFragments, createRocket, createRuntime, steer, stick } from "../../runtime/index.ts";
+import {
+  bounce,
+  compileMod,
+  createFragments,
+  createRocket,
+  createRuntime,
+  openPack,
+  steer,
+  stick,
+} from "../../runtime/index.ts";
+import { writePack } from "../../runtime/packs/write.ts";
 import { guidance } from "../support/fly.ts";
+import { hunter, library, packOf } from "../support/stores.ts";
 
 async function embed(members, limits = {}) {
   const logs = [];
@@ -67,4 +78,64 @@ test("with a lag, 63% of a command has taken effect after that long", async () =
   const { rocket, tick } = await embed("tick({ rocket }) { rocket.turn(rocket.limits.lag * 5000); }", { lag: 0.2 });
   for (let count = 0; count < 10; count++) tick();
   expect(Math.hypot(rocket.acceleration.x, rocket.acceleration.y) / 1000).toBeCloseTo(0.63, 2);
+});
+
+test("a game reads a rocket's drawings, plots and state", async () => {
+  const { runtime, rocket, tick } = await embed(`state: () => ({ aim: { x: 3 }, phase: "seek", isArmed: true }),
+    tick({ draw }) { draw.circle({ x: 1, y: 2 }, 5, { color: "#ff0000" }); draw.plot("range", 7); }`);
+  tick();
+  expect(runtime.shapesOf(rocket)).toEqual([]);
+  runtime.setDrawing(true);
+  tick();
+  expect([runtime.shapesOf(rocket), runtime.plotsOf(rocket), Object.fromEntries(runtime.stateOf(rocket))]).toEqual([
+    [{ kind: "circle", numbers: [1, 2, 5], color: "#ff0000", text: "" }],
+    [["range", 7]],
+    { "aim.x": 3, phase: "seek", isArmed: true },
+  ]);
+});
+
+test("onFault hears of each failed load, each fault once, and a quarantine, and may call the runtime", async () => {
+  const heard = [];
+  const runtime = await createRuntime({
+    onFault({ mod, kind, file, line }, quarantine) {
+      heard.push([kind, `${file}:${line}`, quarantine !== null]);
+      if (quarantine) runtime.unload(mod);
+    },
+  });
+  onTestFinished(() => runtime.close());
+  const load = (text) => runtime.load(compileMod({ id: "m", files: { "main.js": text } }));
+  const rocket = createRocket({ id: 2, owner: 1, team: "a", position: { x: 0, y: 0 }, heading: 0, speed: 500 });
+  const limits = { maxAccel: 1000, minSpeed: 100, maxSpeed: 800 };
+  const world = { time: 0, dt: 0.01, limits, walls: [], bounds: null, players: [], rockets: [rocket] };
+  const fly = (ticks) => {
+    for (let tick = 0; tick < ticks; tick++, world.time += world.dt) {
+      runtime.guide(world);
+      runtime.finish(world);
+    }
+    return heard.splice(0);
+  };
+  load("export default {\n  tick() { throw new Error('no'); } };");
+  runtime.launch("m", rocket);
+  expect(fly(5)).toEqual([["exception", "m/main.js:2", false]]);
+  for (const _ of [1, 2]) load("\n\nexport default {");
+  expect(heard.splice(0)).toEqual(Array(2).fill(["load", "m/main.js:3", false]));
+  load("export default { tick() { for (;;); } };");
+  expect(fly(300)).toEqual([
+    ["budget", "m/main.js:1", false],
+    ["budget", "m/main.js:1", true],
+  ]);
+  expect(runtime.mods()).toEqual([]);
+});
+
+test("a pack opens as linked mods, and a bad one is refused with the cause", async () => {
+  const bytes = writePack(packOf("hunters", hunter, library("1.0.0")));
+  const { name, mods } = await openPack(bytes.buffer);
+  const runtime = await createRuntime();
+  onTestFinished(() => runtime.close());
+  for (const mod of mods) runtime.load(mod);
+  expect([name, runtime.mods().map(({ id, status }) => `${id} ${status}`)]).toEqual([
+    "hunters",
+    ["hunter running", "aiming running"],
+  ]);
+  await expect(openPack(bytes.slice(0, 100))).rejects.toThrow(/zip/);
 });

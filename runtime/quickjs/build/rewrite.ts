@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { deflateRawSync } from "node:zlib";
 import { QUICKJS_PACKAGE, WASM_SHA256 } from "../layout.ts";
 import { addMeter, METER_EXPORTS } from "./meter.ts";
 import { addProgramCounter } from "./program-counter.ts";
@@ -10,7 +11,7 @@ import { addTrampoline } from "./trampoline.ts";
 import { WasmModule } from "./wasm-binary.ts";
 
 export interface RewrittenQuickJs {
-  readonly wasmBase64: string;
+  readonly deflatedWasmBase64: string;
   /** The name under which the module exports each C function. */
   readonly exportNames: Record<string, string>;
 }
@@ -31,7 +32,7 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
   const loader = readFileSync(join(dirname(file), "emscripten-module.browser.mjs"), "utf8");
   const minified = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)].map(([, name, short]) => [name, short]);
   return {
-    wasmBase64: Buffer.from(module.toBytes()).toString("base64"),
+    deflatedWasmBase64: deflateRawSync(module.toBytes(), { level: 9 }).toString("base64"),
     exportNames: Object.fromEntries([...minified, ...METER_EXPORTS.map((name) => [name, name])]),
   };
 }

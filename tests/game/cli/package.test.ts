@@ -1,33 +1,19 @@
-// The package as a user gets it: packed, and unpacked where only its declared dependencies can be found.
-import { execSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { startCli, startServer } from "../../support/cli.ts";
 import { guidance } from "../../support/fly.ts";
-import { ROOT, tempFolder, writeFiles } from "../../support/folders.ts";
+import { ROOT, writeFiles } from "../../support/folders.ts";
+import { installPackage } from "../../support/package.ts";
 
 let home;
 let installed;
 let manifest;
 
 beforeAll(() => {
-  home = tempFolder({ "package.json": { type: "module" } });
-  installed = join(home, "node_modules/rocketthink");
-  const tarball = execSync(`npm pack --ignore-scripts --silent "${ROOT}"`, { cwd: home, encoding: "utf8" })
-    .trim()
-    .split("\n")
-    .at(-1);
-  execSync(`tar -xzf ${tarball}`, { cwd: home });
-  mkdirSync(dirname(installed));
-  renameSync(join(home, "package"), installed);
-  manifest = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
-  for (const name of Object.keys(manifest.dependencies)) {
-    mkdirSync(dirname(join(home, "node_modules", name)), { recursive: true });
-    symlinkSync(join(ROOT, "node_modules", name), join(home, "node_modules", name), "junction");
-  }
+  ({ home, installed, manifest } = installPackage());
 });
 
 test("plays, and reloads mods from the folder that it is run in", async () => {

@@ -1,0 +1,141 @@
+// The example in docs/example, built from the package's tarball by its own Vite config.
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { gzipSync } from "node:zlib";
+import { beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { describeInBrowser } from "../support/browser.ts";
+import { cli, startCli } from "../support/cli.ts";
+import { guidance } from "../support/fly.ts";
+import { ROOT, writeFiles } from "../support/folders.ts";
+import { installPackage } from "../support/package.ts";
+
+const slow = (members) => guidance(`airframe: { speed: 10, lifetime: 1000 }, state: () => ({ ticks: 0 }), ${members}`);
+const STRAIGHT = slow("tick({ state }) { state.ticks++; }");
+const TURNING = slow("tick({ rocket, state }) { state.ticks++; rocket.steerAlong({ x: 1, y: 0 }); }");
+
+describeInBrowser("another game", (rig) => {
+  let home;
+  let installed;
+  beforeAll(() => {
+    ({ home, installed } = installPackage(["vite", "phaser"]));
+  });
+  beforeEach(() => {
+    for (const name of ["mods", "dist"]) rmSync(join(home, name), { recursive: true, force: true });
+    cpSync(join(installed, "docs/example"), home, { recursive: true });
+  });
+
+  const vite = (...args) => startCli(home, args, join(ROOT, "node_modules/vite/bin/vite.js"));
+  async function build(...args) {
+    const running = vite("build", ...args);
+    return { status: await running.exited, output: stripVTControlCharacters(running.stdout + running.stderr) };
+  }
+  async function open(command) {
+    const server = vite(command, "--host", "127.0.0.1", "--port", "0");
+    onTestFinished(() => server.stop());
+    await server.waitFor(/Local.*\n/);
+    const [url] = /http:\S+/.exec(stripVTControlCharacters(server.stdout));
+    const page = await (await rig.newContext({ fullFrameRate: true })).newPage();
+    const errors = [];
+    page.on("pageerror", ({ message }) => errors.push(message));
+    onTestFinished(() => expect(errors).toEqual([]));
+    const shows = (id, pattern) => expect.poll(() => page.textContent(id), { timeout: 30_000 }).toMatch(pattern);
+    await page.goto(url);
+    await shows("#status", /Score/);
+    /** Straight up from the turret. */
+    const fire = () => page.click("canvas", { position: { x: 400, y: 100 } });
+    return { server, page, shows, fire };
+  }
+
+  test("a save turns the rocket in the air and keeps its state, and a broken save says why", async () => {
+    writeFiles(home, { "mods/homer.ts": STRAIGHT });
+    const { server, page, shows, fire } = await open("dev");
+    await fire();
+    await shows("#status", /heading -90°, ticks \d\d/);
+    const [, id, ticks] = /Rocket (\d+).*ticks (\d+)/.exec(await page.textContent("#status"));
+
+    writeFiles(home, { "mods/homer.ts": "// \u001b[2J\nexport default {" });
+    await shows("#faults", /^homer\.ts:2: /);
+    await server.waitFor(/mods.homer\.ts:2: .*\n.*\\u001b\[2J/, "stderr");
+
+    writeFiles(home, { "mods/homer.ts": TURNING });
+    await shows("#status", new RegExp(`Rocket ${id}: heading 0°`));
+    expect(Number(/ticks (\d+)/.exec(await page.textContent("#status"))[1])).toBeGreaterThan(Number(ticks));
+    await shows("#faults", /^$/);
+
+    await page.reload();
+    await shows("#status", /Score/);
+    await fire();
+    await shows("#status", /heading 0°/);
+  });
+
+  test("saving a mod in quarantine unchanged lifts the quarantine, and a removed mod is unloaded", async () => {
+    const runaway = slow("tick() { for (;;); }");
+    writeFiles(home, { "mods/homer.ts": runaway });
+    const { page, shows, fire } = await open("dev");
+    await fire();
+    await shows("#faults", /^(homer\.ts:\d+: Stopped after.*\n){2}$/);
+    await page.evaluate(() => document.querySelector("#faults").append("before"));
+    writeFiles(home, { "mods/homer.ts": runaway });
+    await shows("#faults", /^(homer\.ts:\d+: Stopped after.*\n){2}$/);
+    rmSync(join(home, "mods/homer.ts"));
+    await shows("#faults", /^$/);
+  });
+
+  test("it type-checks and builds, and the built game's rocket hits a drone", async () => {
+    const tsc = startCli(home, [], join(ROOT, "node_modules/typescript/bin/tsc"));
+    expect([await tsc.exited, tsc.stdout]).toEqual([0, ""]);
+    expect((await build()).status).toBe(0);
+    const { page, fire } = await open("preview");
+    await expect
+      .poll(() => fire().then(() => page.textContent("#status")), { timeout: 60_000, interval: 1000 })
+      .toMatch(/Score [1-9]/);
+  });
+
+  test("without Phaser the build is under 300 kB compressed, and holds no compiler", async () => {
+    writeFiles(home, {
+      "measure.config.js": `import config from "./vite.config.ts";
+        export default { ...config, build: { sourcemap: true, rolldownOptions: { external: ["phaser"] } } };`,
+    });
+    expect((await build("--config", "measure.config.js")).status).toBe(0);
+    const assets = (ending) =>
+      readdirSync(join(home, "dist/assets")).flatMap((name) =>
+        name.endsWith(ending) ? readFileSync(join(home, "dist/assets", name)) : [],
+      );
+    const sources = assets(".map").flatMap((map) => JSON.parse(map).sources);
+    expect(sources.filter((path) => /valibot/.test(path))).not.toEqual([]);
+    expect(sources.filter((path) => /babel|sucrase|semver|zip\.js|\/compile-/.test(path))).toEqual([]);
+    const bytes = assets(".js").reduce((sum, code) => sum + gzipSync(code).length, 0);
+    console.log("SIZE", bytes);
+    expect(bytes).toBeLessThan(300_000);
+  });
+
+  test("a build fails on a mod that does not load, or on a missing folder, and says where", async () => {
+    writeFiles(home, { "mods/other.ts": 'import { nope } from "rocketthink/sdk";\nexport default nope;' });
+    expect(await build()).toMatchObject({ status: 1, output: expect.stringMatching(/mods.other\.ts:1: .*'nope'/) });
+    rmSync(join(home, "mods"), { recursive: true });
+    expect(await build()).toMatchObject({ status: 1, output: expect.stringContaining("There is no folder of mods") });
+  });
+
+  test("a built game opens a pack, and fetches the compiler only then", async () => {
+    expect((await cli(home, "pack", "tracker", "--out", "tracker.zip")).status).toBe(0);
+    writeFiles(home, {
+      "main.ts": `import { createRuntime, openPack } from "rocketthink/runtime";
+        const runtime = await createRuntime();
+        Object.assign(globalThis, { runtime, openPack });
+        document.querySelector("#status").textContent = "Score";`,
+    });
+    expect((await build()).status).toBe(0);
+    const { page } = await open("preview");
+    const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").length);
+    const before = await fetched();
+    const loaded = await page.evaluate(
+      async (bytes) => {
+        for (const mod of (await globalThis.openPack(Uint8Array.from(bytes))).mods) globalThis.runtime.load(mod);
+        return globalThis.runtime.mods().map(({ id, status }) => [id, status]);
+      },
+      [...readFileSync(join(home, "tracker.zip"))],
+    );
+    expect([loaded, (await fetched()) > before]).toEqual([[["tracker", "running"]], true]);
+  });
+});
