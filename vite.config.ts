@@ -56,8 +56,17 @@ export default defineConfig({
           },
           // The plugin makes this module, in the build of whichever game uses it.
           external: [VIRTUAL_MODULE],
-          // One flat folder, so that every chunk is the same way from the package's root.
-          output: { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+          output: {
+            ...OUTPUT,
+            // One flat folder, so that every chunk is the same way from the package's root.
+            entryFileNames: "[name].js",
+            chunkFileNames: "[name]-[hash].js",
+            // Another game's bundler leaves a parser out only if it can leave out every chunk that imports it.
+            codeSplitting: {
+              includeDependenciesRecursively: false,
+              groups: ["json-file", "syntax"].map((name) => ({ name, test: new RegExp(`runtime.\\w+.${name}\\.ts`) })),
+            },
+          },
         },
       },
     },

@@ -15,8 +15,8 @@ async function bundlePrelude(root: string): Promise<{ code: string; files: strin
       write: false,
       target: "es2023",
       lib: { entry: join(root, "runtime/sandbox/prelude/main.ts"), formats: ["es"] },
-      // Names are not mangled, because errors and logs show them to mod authors.
-      rolldownOptions: { output: { comments: false, minify: { mangle: false, compress: true } } },
+      // Functions and classes keep their names, because errors and logs show them to mod authors.
+      rolldownOptions: { output: { comments: false, minify: { mangle: { keepNames: true }, compress: true } } },
     },
   });
   const [result] = [results].flat();

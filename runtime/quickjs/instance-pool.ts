@@ -6,8 +6,7 @@
  */
 
 import { deflatedWasmBase64 } from "virtual:sandbox-build";
-import { fromBase64 } from "@exodus/bytes/base64.js";
-import { inflateSync } from "fflate";
+import { inflateSync, strToU8 } from "fflate";
 import { MAX_WASM_INSTANCES } from "../common/limits.ts";
 import { createContext, QuickJsApi } from "./api.ts";
 import { type CoreObjects, HostCall } from "./host-call.ts";
@@ -85,5 +84,5 @@ export class InstancePool<Boot extends CoreObjects> {
  * first, because a server's gzip finds few of its repeats once it is base64.
  */
 export function compileQuickJs(): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(inflateSync(fromBase64(deflatedWasmBase64)));
+  return WebAssembly.compile(inflateSync(strToU8(atob(deflatedWasmBase64), true)));
 }

@@ -27,6 +27,35 @@ export const IMPORT = {
 
 /** The minified names of the exports that the library's own loader does not name. */
 export const UNNAMED_EXPORTS = { runConstructors: "u", setStackPointer: "Ma", getStackPointer: "Oa" } as const;
+/** The named exports that the runtime calls. The build removes the others, and the code that only they reach. */
+export const C_FUNCTIONS = [
+  "malloc",
+  "free",
+  "QTS_Call",
+  "QTS_DupValuePointer",
+  "QTS_Eval",
+  "QTS_ExecutePendingJob",
+  "QTS_FreeCString",
+  "QTS_FreeValuePointer",
+  "QTS_GetGlobalObject",
+  "QTS_GetProp",
+  "QTS_GetString",
+  "QTS_GetUndefined",
+  "QTS_IsJobPending",
+  "QTS_NewArrayBuffer",
+  "QTS_NewContext",
+  "QTS_NewFloat64",
+  "QTS_NewObject",
+  "QTS_NewRuntime",
+  "QTS_NewString",
+  "QTS_PromiseResult",
+  "QTS_PromiseState",
+  "QTS_ResolveException",
+  "QTS_RuntimeEnableInterruptHandler",
+  "QTS_RuntimeEnableModuleLoader",
+  "QTS_RuntimeSetMaxStackSize",
+  "QTS_SetProp",
+] as const;
 
 /** Linear memory is static data, then a stack that grows down from HEAP_BASE, then the heap. */
 export const STATIC_END = 90_208;

@@ -13,6 +13,7 @@ import { MAX_OPS, MEMORY_BYTES, STACK_MARGIN_BYTES } from "../common/limits.ts";
 
 import type { MemoryImage } from "./image.ts";
 import {
+  type C_FUNCTIONS,
   HEAP_BASE,
   HEAP_END_ADDRESS,
   IMPORT,
@@ -25,37 +26,7 @@ import {
 import { type Handle, Values } from "./values.ts";
 
 type CFunctionName =
-  | "malloc"
-  | "free"
-  | "getOps"
-  | "setOps"
-  | "setPollAddress"
-  | keyof typeof UNNAMED_EXPORTS
-  | `QTS_${
-      | "Call"
-      | "DupValuePointer"
-      | "Eval"
-      | "ExecutePendingJob"
-      | "FreeCString"
-      | "FreeValuePointer"
-      | "GetGlobalObject"
-      | "GetProp"
-      | "GetString"
-      | "GetUndefined"
-      | "IsJobPending"
-      | "NewArrayBuffer"
-      | "NewContext"
-      | "NewFloat64"
-      | "NewObject"
-      | "NewRuntime"
-      | "NewString"
-      | "PromiseResult"
-      | "PromiseState"
-      | "ResolveException"
-      | "RuntimeEnableInterruptHandler"
-      | "RuntimeEnableModuleLoader"
-      | "RuntimeSetMaxStackSize"
-      | "SetProp"}`;
+  (typeof C_FUNCTIONS)[number] | keyof typeof UNNAMED_EXPORTS | "getOps" | "setOps" | "setPollAddress";
 
 /** Every argument and result is a number or an address. */
 type CFunctions = Record<CFunctionName, (...args: number[]) => number>;

@@ -104,9 +104,8 @@ describeInBrowser("another game", (rig) => {
       );
     const sources = assets(".map").flatMap((map) => JSON.parse(map).sources);
     expect(sources.filter((path) => /valibot/.test(path))).not.toEqual([]);
-    expect(sources.filter((path) => /babel|sucrase|semver|zip\.js|\/compile-/.test(path))).toEqual([]);
+    expect(sources.filter((path) => /babel|sucrase|jsonc|semver|zip\.js|\/compile-/.test(path))).toEqual([]);
     const bytes = assets(".js").reduce((sum, code) => sum + gzipSync(code).length, 0);
-    console.log("SIZE", bytes);
     expect(bytes).toBeLessThan(300_000);
   });
 
@@ -118,7 +117,7 @@ describeInBrowser("another game", (rig) => {
   });
 
   test("a built game opens a pack, and fetches the compiler only then", async () => {
-    expect((await cli(home, "pack", "tracker", "--out", "tracker.zip")).status).toBe(0);
+    expect((await cli(home, "pack", "tracker", "--output", "tracker.zip")).status).toBe(0);
     writeFiles(home, {
       "main.ts": `import { createRuntime, openPack } from "rocketthink/runtime";
         const runtime = await createRuntime();

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { deflateRawSync } from "node:zlib";
-import { QUICKJS_PACKAGE, WASM_SHA256 } from "../layout.ts";
+import { C_FUNCTIONS, QUICKJS_PACKAGE, UNNAMED_EXPORTS, WASM_SHA256 } from "../layout.ts";
+import { removeDeadCode } from "./dead-code.ts";
 import { addMeter, METER_EXPORTS } from "./meter.ts";
 import { addProgramCounter } from "./program-counter.ts";
 import { addStackGuard } from "./stack-guard.ts";
@@ -31,8 +32,13 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
   addStackGuard(module);
   const loader = readFileSync(join(dirname(file), "emscripten-module.browser.mjs"), "utf8");
   const minified = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)].map(([, name, short]) => [name, short]);
+  const exportNames: Record<string, string> = Object.fromEntries([
+    ...minified.filter(([name]) => C_FUNCTIONS.some((used) => used === name)),
+    ...METER_EXPORTS.map((name) => [name, name]),
+  ]);
+  removeDeadCode(module, Object.values({ ...UNNAMED_EXPORTS, ...exportNames }));
   return {
     deflatedWasmBase64: deflateRawSync(module.toBytes(), { level: 9 }).toString("base64"),
-    exportNames: Object.fromEntries([...minified, ...METER_EXPORTS.map((name) => [name, name])]),
+    exportNames,
   };
 }

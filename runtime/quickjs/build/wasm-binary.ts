@@ -48,7 +48,16 @@ export function sized(content: ArrayLike<number>): Uint8Array {
   return concat([leb(content.length), content]);
 }
 
-export const SECTION = { type: 1, function: 3, table: 4, global: 6, export: 7, element: 9, code: 10 } as const;
+export const SECTION = {
+  type: 1,
+  function: 3,
+  table: 4,
+  global: 6,
+  export: 7,
+  start: 8,
+  element: 9,
+  code: 10,
+} as const;
 export const TYPE = { i32: 0x7f, i64: 0x7e, function: 0x60, none: 0x40 } as const;
 const HEADER_BYTES = 8;
 
