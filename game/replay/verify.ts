@@ -60,8 +60,8 @@ function rerun(engine: Engine, replay: Replay, compile: (source: ModSource) => C
     while (match.tick < tracks.ticks) {
       match.step(inputs.get(match.tick));
       trackRecorder.observe();
-      const checkpoint = match.tick / TICKS_PER_HASH;
-      if (Number.isInteger(checkpoint) && match.hash !== log.hashes[checkpoint - 1])
+      const count = match.tick / TICKS_PER_HASH;
+      if (Number.isInteger(count) && match.hash !== log.hashes[count - 1])
         return { result: "differs", bySecond: match.time };
     }
     if (match.hash !== log.hashes.at(-1)) return { result: "differs", bySecond: match.time };
