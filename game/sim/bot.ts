@@ -45,6 +45,19 @@ const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): 
     undefined,
   );
 
+/** Sight is the costly test, so it is made only for an enemy who is nearer than the best so far. */
+function nearestInSight(player: Player, enemies: readonly Player[], world: MatchWorld): Player | undefined {
+  let nearest: Player | undefined;
+  let range: number = FIRING_RANGE.max;
+  for (const enemy of enemies) {
+    const far = distance(player, enemy);
+    if (far >= range || !isInSight(player, enemy, world)) continue;
+    nearest = enemy;
+    range = far;
+  }
+  return nearest;
+}
+
 interface BotMemory {
   /** The waypoint that the bot is walking to. It can be a Player object, so that the bot follows a moving player. */
   stop: Point | undefined;
@@ -81,10 +94,7 @@ export class Bot implements Controller {
     const { player } = seat;
     const isFighting = !world.ceasefire && this.mods.length > 0;
     const enemies = world.players.filter(({ team }) => team !== player.team);
-    const target = nearestTo(
-      player,
-      enemies.filter((enemy) => distance(player, enemy) < FIRING_RANGE.max && isInSight(player, enemy, world)),
-    );
+    const target = nearestInSight(player, enemies, world);
     const threat = world.ceasefire ? undefined : detectThreat(player, world, NOTICE_RANGE);
     const isDeciding = world.tick >= this.memory.decideAt;
     if (isDeciding || (this.memory.stop && distance(player, this.memory.stop) < 8)) {

@@ -14,7 +14,7 @@ const MAX_CORNERS = 300;
 export const distance = (a: Point, b: Point): number => length(a.x - b.x, a.y - b.y);
 
 export function isInSight(from: Point, to: Point, terrain: Terrain, radius = 0): boolean {
-  return sweepTerrain(from.x, from.y, to.x - from.x, to.y - from.y, terrain, radius) === MISS;
+  return sweepTerrain(from.x, from.y, to.x - from.x, to.y - from.y, terrain, radius, true) === MISS;
 }
 
 /** The radius is a little under a player's. Otherwise a player who is touching a wall could not walk anywhere. */

@@ -3,7 +3,7 @@
  * them as plain properties. The prelude starts each view with the fields listed here, in this order.
  */
 
-import { keysOf } from "../common/records.ts";
+import { keysOf, recordFrom } from "../common/records.ts";
 import { type FieldWriter, joinFields } from "../quickjs/index.ts";
 import type { Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
@@ -35,8 +35,8 @@ const WORLD_VIEWS = {
 export const VIEWS = { rocket: ROCKET, ...WORLD_VIEWS } satisfies Record<keyof BindingsBoot["views"], object>;
 
 const ROCKET_WRITERS = joinFields<Rocket, Host>(Object.values(ROCKET));
-const WORLD_WRITERS = keysOf(WORLD_VIEWS).map(
-  (name) => [name, joinFields<WorldView, Host>(Object.values(WORLD_VIEWS[name]))] as const,
+const WORLD_WRITERS = recordFrom(keysOf(WORLD_VIEWS), (name) =>
+  joinFields<WorldView, Host>(Object.values(WORLD_VIEWS[name])),
 );
 
 export function writeRocketView(rocket: Rocket, host: Host): void {
@@ -44,6 +44,8 @@ export function writeRocketView(rocket: Rocket, host: Host): void {
 }
 
 export function writeWorldViews(view: WorldView, host: Host): void {
-  for (const [name, writers] of WORLD_WRITERS)
-    host.writer.fill(host.writer.addressOf(host.boot.views[name]), writers, view, host);
+  const { writer, boot } = host;
+  writer.fill(writer.addressOf(boot.views.world), WORLD_WRITERS.world, view, host);
+  writer.fill(writer.addressOf(boot.views.draw), WORLD_WRITERS.draw, view, host);
+  writer.fill(writer.addressOf(boot.views.versions), WORLD_WRITERS.versions, view, host);
 }

@@ -41,6 +41,7 @@ export class DebugDraw {
   constructor(private readonly warn: (text: string) => void) {}
 
   nextTick(): void {
+    if (this.drawings.size === 0) return;
     for (const { plots } of this.drawings.values()) for (const name of plots.keys()) plots.set(name, Number.NaN);
   }
 

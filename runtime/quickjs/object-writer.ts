@@ -59,6 +59,8 @@ export function joinFields<Source, Context>(fields: FieldWriter<Source, Context>
 /** These approximate real time. A new object's price includes freeing it; `malloc` itself is metered separately. */
 const NEW_OBJECT_OPS = 20;
 const REUSE_OPS = 3;
+/** Only arrays this short are pooled, since a pooled array keeps its items alive until it is next used. */
+const SHORT_ARRAY = 4;
 
 /** Offsets in words, for the methods that run many times in each hook. */
 const [WEAK_REFERENCES, SHAPE, PROPERTIES] = [OBJECT.weakReferences / 4, OBJECT.shape / 4, OBJECT.properties / 4];
@@ -212,7 +214,41 @@ export class ObjectWriter {
     return vec;
   }
 
-  /** Makes an ordinary array of the first `count` items. A script may change an array, so arrays are not pooled. */
+  /**
+   * Takes the pool's array, emptied, with room for SHORT_ARRAY items. A script may have changed it in any way. Adding
+   * or freezing a property gives it another shape, and `preventExtensions` or a hole changes its flags.
+   */
+  private acquireArray(): ObjectAddress {
+    const { wasm, words } = this;
+    const template = this.templates.array;
+    const slot = (template.pool >> 2) + 1;
+    let array = words[slot] as number;
+    if (
+      array !== 0 &&
+      this.isReusable(array, template.shape) &&
+      wasm.word(array + OBJECT.class) === wasm.word(template.object + OBJECT.class) &&
+      wasm.word(array + ARRAY.capacity) === SHORT_ARRAY
+    ) {
+      const elements = wasm.word(array + ARRAY.values);
+      const end = elements + wasm.word(array + ARRAY.count) * VALUE_BYTES;
+      wasm.setWord(array + ARRAY.count, 0);
+      for (let at = elements; at < end; at += VALUE_BYTES) this.release(this.values.tagOf(at), wasm.word(at));
+    } else {
+      array = this.replace(slot, template);
+      this.reserve(array, SHORT_ARRAY);
+    }
+    wasm.spend(REUSE_OPS);
+    words[array >> 2] = 2;
+    return array;
+  }
+
+  private reserve(array: ObjectAddress, capacity: number): ObjectAddress {
+    this.wasm.setWord(array + ARRAY.values, this.wasm.c.malloc(capacity * VALUE_BYTES));
+    this.wasm.setWord(array + ARRAY.capacity, capacity);
+    return array;
+  }
+
+  /** Makes an ordinary array of the first `count` items. */
   newArray<Item, Context>(
     items: readonly Item[],
     count: number,
@@ -220,16 +256,13 @@ export class ObjectWriter {
     context: Context,
   ): ObjectAddress {
     const { wasm } = this;
-    const array = this.create(this.templates.array);
-    if (count === 0) return array;
-    const elements = wasm.c.malloc(count * VALUE_BYTES);
+    const array = count > SHORT_ARRAY ? this.reserve(this.create(this.templates.array), count) : this.acquireArray();
+    const elements = wasm.word(array + ARRAY.values);
     for (let index = 0; index < count; index++)
       this.values.writeTagged(elements + index * VALUE_BYTES, TAG.object, newItem(items[index] as Item, context));
-    wasm.setWord(array + ARRAY.values, elements);
-    wasm.setWord(array + ARRAY.capacity, count);
     wasm.setWord(array + ARRAY.count, count);
     // An array's only property is `length`.
-    wasm.setWord(this.propertiesOf(array), count);
+    this.values.writeTagged(this.propertiesOf(array), TAG.int, count);
     return array;
   }
 

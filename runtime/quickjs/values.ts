@@ -61,7 +61,8 @@ export class Values {
 
   /** Writes a whole number as an integer, which QuickJS indexes with faster. */
   writeNumber(value: Handle, number: number): void {
-    if (Object.is(number | 0, number)) this.writeTagged(value, INT_TAG, number);
+    // `Object.is` would tell 0 from -0 too, but V8 makes a call of it.
+    if ((number | 0) === number && (number !== 0 || 1 / number > 0)) this.writeTagged(value, INT_TAG, number);
     else this.writeFloat(value, number);
   }
 }

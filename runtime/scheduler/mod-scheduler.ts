@@ -277,6 +277,7 @@ export class ModScheduler {
     this.debugDraw.nextTick();
     const { tasks, resume } = this;
     this.resume = undefined;
+    if (tasks.length === 0) return;
     const resumeAt = resume ? tasks.findIndex(({ serial }) => serial >= resume.serial) : 0;
     const first = Math.max(0, resumeAt);
     for (let done = 0; done < tasks.length && this.active; done++) {

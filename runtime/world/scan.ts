@@ -125,9 +125,8 @@ export class Scanner {
       const dx = body.x - x;
       const dy = body.y - y;
       const distance = Math.sqrt(dx * dx + dy * dy);
-      if (!(distance <= query.range)) continue;
       const inside = forward.x * dx + forward.y * dy - this.cosine * distance;
-      if (inside < -COSINE_TOLERANCE * distance) continue;
+      if (inside < -COSINE_TOLERANCE * distance || !(distance <= query.range)) continue;
       if (inside <= COSINE_TOLERANCE * distance) {
         work.left -= ANGLE_WORK;
         if (angleOffNose(rocket, body) > query.halfAngle + ANGLE_SLACK) continue;

@@ -141,9 +141,9 @@ export function gridOf(walls: readonly Rect[]): WallGrid {
   return grid;
 }
 
-/** Sweeps against both the walls and the bounds. */
-export function sweepTerrain(x: number, y: number, dx: number, dy: number, terrain: Terrain, radius: number): number {
+/** Sweeps against both the walls and the bounds. `anyHit` is as for `WallGrid.sweep`. */
+export function sweepTerrain(x: number, y: number, dx: number, dy: number, terrain: Terrain, radius: number, anyHit = false): number {
   const { walls, bounds } = terrain;
   const first = bounds ? sweepBounds(x, y, dx, dy, bounds, radius) : MISS;
-  return walls.length === 0 ? first : Math.min(first, gridOf(walls).sweep(x, y, dx, dy, radius));
+  return walls.length === 0 ? first : Math.min(first, gridOf(walls).sweep(x, y, dx, dy, radius, anyHit));
 }

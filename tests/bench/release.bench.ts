@@ -33,7 +33,9 @@ const rigIn = (root, modes) => {
 
     function bots(round) {
       const lineup = { mode: "spectate", skill: "hard", bots: 8, fragLimit: 0, minutes: 0 };
-      const match = new Match(engine, setupFor(lineup, MAPS.courtyard, ids, round));
+      // The first release seats one more than it is asked for.
+      const setup = setupFor(lineup, MAPS.courtyard, ids, round);
+      const match = new Match(engine, { ...setup, seats: setup.seats.slice(0, 8) });
       for (const mod of mods) match.apply({ type: "load", mod });
       const start = performance.now();
       while (match.tick < 3000) match.step();
