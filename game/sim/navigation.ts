@@ -3,7 +3,7 @@
  * Floyd–Warshall precomputes the distance between every pair.
  */
 
-import { length, MISS, type Point, sweepTerrain, type Terrain } from "#runtime";
+import { gridOf, length, MISS, type Point, sweepBounds, type Terrain } from "#runtime";
 import { pushOut } from "./movement.ts";
 import { PLAYER_RADIUS } from "./rules.ts";
 
@@ -14,7 +14,11 @@ const MAX_CORNERS = 300;
 export const distance = (a: Point, b: Point): number => length(a.x - b.x, a.y - b.y);
 
 export function isInSight(from: Point, to: Point, terrain: Terrain, radius = 0): boolean {
-  return sweepTerrain(from.x, from.y, to.x - from.x, to.y - from.y, terrain, radius, true) === MISS;
+  const { walls, bounds } = terrain;
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  if (bounds && sweepBounds(from.x, from.y, dx, dy, bounds, radius) !== MISS) return false;
+  return !gridOf(walls).blocks(from.x, from.y, dx, dy, radius);
 }
 
 /** The radius is a little under a player's. Otherwise a player who is touching a wall could not walk anywhere. */

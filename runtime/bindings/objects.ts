@@ -20,12 +20,27 @@ type Factory<Source> = (source: Source, host: Host) => ObjectAddress;
 /** `poolSize` is about as many objects of the type as one hook has alive at once. */
 export const OBJECT_TYPES: { readonly fields: readonly string[]; readonly poolSize: number }[] = [];
 
-function objectType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): Factory<Source> & { id: number } {
+interface ObjectType<Source> {
+  readonly id: number;
+  readonly writers: FieldWriter<Source, Host>;
+}
+
+function declareType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): ObjectType<Source> {
   const id = OBJECT_TYPES.push({ fields: Object.keys(fields), poolSize }) - 1;
-  const writers = joinFields<Source, Host>(Object.values(fields));
-  const create: Factory<Source> = (source, host) =>
-    host.writer.newObject(host.boot.objectTemplates[id] as Template, writers, source, host);
-  return Object.assign(create, { id });
+  return { id, writers: joinFields<Source, Host>(Object.values(fields)) };
+}
+
+function newObject<Source>({ id, writers }: ObjectType<Source>, source: Source, host: Host): ObjectAddress {
+  return host.writer.newObject(host.boot.objectTemplates[id] as Template, writers, source, host);
+}
+
+/**
+ * V8 inlines a type's writers only in a function that serves that type alone, which this one's result does not. So the
+ * types that nearly every hook needs call `newObject` from functions of their own.
+ */
+function objectType<Made, Source>(fields: Fields<Made, Source>, poolSize = 1): Factory<Source> {
+  const type = declareType(fields, poolSize);
+  return (source, host) => newObject(type, source, host);
 }
 
 /** Writing a contact's numbers and vectors. */
@@ -90,17 +105,21 @@ const SIGHTING: Fields<Omit<sdk.Sighting, keyof sdk.Contact>, Body> = {
   angle: (out, body, host) => out.float(angleOffNose(host.rocket as Rocket, body)),
 };
 
-function contactType<Extra>(extra: Fields<Extra, Body>): Factory<Body> {
-  const newPlayer = objectType<unknown, Body>({ ...PLAYER, ...extra }, 8);
-  const newRocket = objectType<unknown, Body>({ ...ROCKET, ...extra }, 8);
-  return (body, host) => {
-    host.meter.spend(CONTACT_OPS);
-    return isRocket(body) ? newRocket(body, host) : newPlayer(body, host);
-  };
+const newPlayer = objectType<unknown, Body>(PLAYER, 8);
+const newRocket = objectType<unknown, Body>(ROCKET, 8);
+const SIGHTED_PLAYER = declareType<unknown, Body>({ ...PLAYER, ...SIGHTING }, 8);
+const newSightedPlayer: Factory<Body> = (body, host) => newObject(SIGHTED_PLAYER, body, host);
+const newSightedRocket = objectType<unknown, Body>({ ...ROCKET, ...SIGHTING }, 8);
+
+export function newContact(body: Body, host: Host): ObjectAddress {
+  host.meter.spend(CONTACT_OPS);
+  return isRocket(body) ? newRocket(body, host) : newPlayer(body, host);
 }
 
-export const newContact = contactType({});
-export const newSighting = contactType(SIGHTING);
+export function newSighting(body: Body, host: Host): ObjectAddress {
+  host.meter.spend(CONTACT_OPS);
+  return isRocket(body) ? newSightedRocket(body, host) : newSightedPlayer(body, host);
+}
 
 /** For objects whose fields are all numbers, and are copied by name. With no source, every field is 0. */
 function numberFields<Key extends string>(
@@ -165,8 +184,10 @@ const CONTEXT: Fields<sdk.HookContext, HookArguments> = {
   elapsed: (out, { elapsed }) => out.float(elapsed),
 };
 
-export const newHookContext = objectType<sdk.HookContext, HookArguments>(CONTEXT);
-export const newEndContext = objectType<sdk.EndContext, HookArguments>({
+export const HOOK_CONTEXT = declareType<sdk.HookContext, HookArguments>(CONTEXT);
+export const END_CONTEXT = declareType<sdk.EndContext, HookArguments>({
   ...CONTEXT,
   outcome: (out, { outcome }, host) => out.object(outcome && newOutcome(outcome, host)),
 });
+export const newHookContext: Factory<HookArguments> = (given, host) => newObject(HOOK_CONTEXT, given, host);
+export const newEndContext: Factory<HookArguments> = (given, host) => newObject(END_CONTEXT, given, host);

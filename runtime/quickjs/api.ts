@@ -222,11 +222,12 @@ export class QuickJsApi {
 
   /** Calls a method, then runs every promise job that it started. Returns what the method threw or rejected with. */
   callAndSettle(method: Handle, self: Handle, argument: Handle): Thrown | undefined {
-    const { runtime, context, argumentList } = this.addresses;
-    this.wasm.setWord(argumentList, argument);
-    const result = this.c.QTS_Call(context, method, self, 1, argumentList);
-    if (this.values.tagOf(result) === TAG.undefined && !this.c.QTS_IsJobPending(runtime))
-      return void this.c.free(result);
+    const { runtime, context } = this.addresses;
+    const isJobPending = this.c.callDirectly(runtime, context, method, self, argument);
+    const tag = this.values.tagOf(TRAMPOLINE.result);
+    if (tag === TAG.undefined && !isJobPending) return undefined;
+    const result = this.c.malloc(VALUE_BYTES);
+    this.values.writeTagged(result, tag, this.wasm.word(TRAMPOLINE.result));
     const settled = this.settle(result);
     return settled instanceof Thrown ? settled : undefined;
   }

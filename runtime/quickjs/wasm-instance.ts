@@ -26,7 +26,7 @@ import {
 import { type Handle, Values } from "./values.ts";
 
 type CFunctionName =
-  (typeof C_FUNCTIONS)[number] | keyof typeof UNNAMED_EXPORTS | "getOps" | "setOps" | "setPollAddress";
+  (typeof C_FUNCTIONS)[number] | keyof typeof UNNAMED_EXPORTS | "getOps" | "setOps" | "setPollAddress" | "callDirectly";
 
 /** Every argument and result is a number or an address. */
 type CFunctions = Record<CFunctionName, (...args: number[]) => number>;

@@ -14,15 +14,10 @@ import {
 } from "../loader/params.ts";
 
 /** The hooks, in the order in which they run for one rocket within a tick. */
-export enum HookId {
-  launch,
-  reloaded,
-  think,
-  tick,
-  end,
-}
+export const HookId = { launch: 0, reloaded: 1, think: 2, tick: 3, end: 4 } as const;
+export type HookId = (typeof HookId)[HookName];
 export type HookName = keyof typeof HookId;
-export const HOOKS = Object.values(HookId).filter((value): value is HookName => typeof value === "string");
+export const HOOKS = Object.keys(HookId) as HookName[];
 
 export interface Description {
   /** A library has no default export, and cannot be fired. */

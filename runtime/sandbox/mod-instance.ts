@@ -2,7 +2,7 @@
 
 import type { MemoryName } from "../bindings/constants.ts";
 import { Host, type Output } from "../bindings/host.ts";
-import { type HookArguments, newEndContext, newHookContext } from "../bindings/objects.ts";
+import { END_CONTEXT, HOOK_CONTEXT, type HookArguments, newEndContext, newHookContext } from "../bindings/objects.ts";
 import { writeRocketView, writeWorldViews } from "../bindings/views.ts";
 import type { Problem } from "../common/errors.ts";
 import { Random } from "../common/hash.ts";
@@ -252,10 +252,10 @@ export class ModInstance {
     hookArguments.params = paramSet.params;
     hookArguments.elapsed = elapsed;
     hookArguments.outcome = guided.outcome;
-    const newContext = hookId === HookId.end ? newEndContext : newHookContext;
-    const context = newContext(hookArguments, host);
+    const isEnd = hookId === HookId.end;
+    const context = isEnd ? newEndContext(hookArguments, host) : newHookContext(hookArguments, host);
     const exception = api.callAndSettle(method, this.definition, writer.lend(context));
-    writer.takeBack(context, boot.objectTemplates[newContext.id] as Template);
+    writer.takeBack(context, boot.objectTemplates[isEnd ? END_CONTEXT.id : HOOK_CONTEXT.id] as Template);
     if (exception) throw exception;
   };
 

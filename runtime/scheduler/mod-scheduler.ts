@@ -10,6 +10,7 @@ import type { BudgetRules } from "../common/limits.ts";
 import { recordFrom } from "../common/records.ts";
 import { DebugDraw } from "../diagnostics/debug-draw.ts";
 import { type Fault, FaultLog, type FaultLogSnapshot, type LogLine } from "../diagnostics/fault-log.ts";
+import { NaNWatch } from "../diagnostics/nan-watch.ts";
 import type { Tracer } from "../diagnostics/tracer.ts";
 import { Usage } from "../diagnostics/usage.ts";
 import type { CompiledMod } from "../loader/mod.ts";
@@ -80,8 +81,7 @@ export class ModScheduler {
   /** It starts true, because a restored rocket may be waiting to split. */
   mayHaveSplits = true;
   private tracer: Tracer | undefined;
-  /** The version whose first NaN has been reported. */
-  private reportedNaN: ModInstance | undefined;
+  private readonly nanWatch: NaNWatch;
   private readonly output: Output;
   private readonly call: HookCall;
   private budget: Budget;
@@ -100,6 +100,7 @@ export class ModScheduler {
     private readonly options: SchedulerOptions,
   ) {
     this.faultLog = new FaultLog(id, options.perception, options.onLog);
+    this.nanWatch = new NaNWatch(options.perception, (text) => this.faultLog.warn(text));
     this.budget = new Budget(options.budget);
     this.call = { elapsed: Number.NaN, allowance: options.budget.opsPerCall } as HookCall;
     this.output = {
@@ -348,19 +349,11 @@ export class ModScheduler {
       task.ops = spent;
       if (task.rocket.splitting) this.mayHaveSplits = true;
       this.chargeCall(instance, hookId, failure);
-      if (this.options.warnsOfNaN && this.reportedNaN !== instance) this.checkForNaN(instance, task, hookId, dt);
-      next = hookId + 1;
+      if (this.options.warnsOfNaN) this.nanWatch.check(instance, task, hookId, dt);
+      next = (hookId + 1) as HookId;
     }
     task.isDone = task.outcome !== undefined;
     return undefined;
-  }
-
-  private checkForNaN(instance: ModInstance, task: RocketTask, hookId: HookId, dt: number): void {
-    const place = instance.findNaN(task);
-    if (place === undefined) return;
-    this.reportedNaN = instance;
-    const tick = Math.round(this.options.perception.time / dt);
-    this.faultLog.warn(`${place} is NaN after ${HOOKS[hookId]}, for rocket ${task.rocket.id} at tick ${tick}.`);
   }
 
   private chargeCall(instance: ModInstance, hookId: HookId, failure: Failure | undefined): void {

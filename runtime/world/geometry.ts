@@ -12,9 +12,9 @@ export function sweepCircle(x: number, y: number, dx: number, dy: number, radius
   const outside = x * x + y * y - radius * radius;
   if (outside <= 0) return 0;
   const closing = -(x * dx + y * dy);
-  if (closing <= 0) return MISS;
   const discriminant = closing * closing - (dx * dx + dy * dy) * outside;
-  if (discriminant < 0) return MISS;
+  // The first test is nearly always true and the second is a toss-up, so the processor predicts this order better.
+  if (discriminant < 0 || closing <= 0) return MISS;
   const fraction = outside / (closing + Math.sqrt(discriminant));
   return fraction <= 1 ? fraction : MISS;
 }

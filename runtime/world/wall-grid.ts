@@ -7,6 +7,7 @@ import type { Rect, Terrain } from "./types.ts";
 
 /** With no more walls than this, a linear search is faster than the grid. */
 const FEW_WALLS = 6;
+const FEW_WALLS_FOR_ANY_HIT = 24;
 const CELLS_PER_WALL = 4;
 /** A wall that covers more cells is left out of the grid and tested on every sweep. This bounds the grid's memory. */
 const MAX_CELLS_PER_WALL = 256;
@@ -95,6 +96,13 @@ export class WallGrid {
     this.work++;
   }
 
+  /** Whether any wall is in the way. It counts no work, so it can stop at the first wall that it finds. */
+  blocks(x: number, y: number, dx: number, dy: number, radius: number): boolean {
+    if (this.count > FEW_WALLS_FOR_ANY_HIT) return this.sweep(x, y, dx, dy, radius, true) !== MISS;
+    for (const wall of this.walls) if (sweepRect(x, y, dx, dy, wall, radius) !== MISS) return true;
+    return false;
+  }
+
   /** Runs `sweepRect` against all the walls. With `anyHit`, it may stop at a blocking wall that is not the first. */
   sweep(x: number, y: number, dx: number, dy: number, radius: number, anyHit = false): number {
     const { cells, columns, offGrid, size, count } = this;
@@ -141,9 +149,9 @@ export function gridOf(walls: readonly Rect[]): WallGrid {
   return grid;
 }
 
-/** Sweeps against both the walls and the bounds. `anyHit` is as for `WallGrid.sweep`. */
-export function sweepTerrain(x: number, y: number, dx: number, dy: number, terrain: Terrain, radius: number, anyHit = false): number {
+/** Sweeps against both the walls and the bounds. */
+export function sweepTerrain(x: number, y: number, dx: number, dy: number, terrain: Terrain, radius: number): number {
   const { walls, bounds } = terrain;
   const first = bounds ? sweepBounds(x, y, dx, dy, bounds, radius) : MISS;
-  return walls.length === 0 ? first : Math.min(first, gridOf(walls).sweep(x, y, dx, dy, radius, anyHit));
+  return walls.length === 0 ? first : Math.min(first, gridOf(walls).sweep(x, y, dx, dy, radius));
 }

@@ -178,13 +178,6 @@ test("joining an old match through a slow connection, and steering over it", asy
     await game.page.context().close();
   }
 
-  const modem = await startProxy(table.port, { ...LINE, downBitsPerSecond: 56_000 });
-  onTestFinished(() => modem.close());
-  const dialledAt = performance.now();
-  const dialler = table.add({}, modem.port);
-  await expect.poll(() => dialler.isInSync, { timeout: 120_000 }).toBe(true);
-  const overModem = performance.now() - dialledAt;
-  const fetched = dialler.seen.sockets[0]._socket.bytesRead;
   clock.setSpeed(0);
 
   const quiet = await openRoom({ server: createGuestServer(), setup: { walls: [] } });
@@ -203,13 +196,36 @@ test("joining an old match through a slow connection, and steering over it", asy
       `${seconds(median(joins))}, ${seconds(Math.max(...joins))}`,
     ],
     [
-      "The mods and the snapshot, and their time at 56 kbit/s",
-      `${Math.round(fetched / 1000)} kB, ${seconds(overModem)}`,
-    ],
-    [
       "From a key to the player's answer, median and 95th percentile",
       [0.5, 0.95].map((part) => `${percentile(answers, part).toFixed(1)} ms`).join(", "),
     ],
   ];
   printReport("A ten-minute-old match of eight bots, over 100 ms with jitter", ["", "Measured"], rows, browser);
+});
+
+test("what joining downloads", async () => {
+  const rows = [];
+  for (const [bots, ruleset] of [
+    [4, "classic"],
+    [4, "advanced"],
+    [8, "classic"],
+  ]) {
+    const setup = { ...MAPS.courtyard, rules: RULESETS[ruleset] };
+    const table = await openRoom({ mods: Object.values(shipped), bots, setup });
+    while (table.room.match.tick < 60_000) table.room.tick();
+    const clock = inRealTime(table.tick);
+    const modem = await startProxy(table.port, { ...LINE, downBitsPerSecond: 56_000 });
+    onTestFinished(() => modem.close());
+    const start = performance.now();
+    const guest = table.add({}, modem.port);
+    await expect.poll(() => guest.isInSync, { timeout: 120_000 }).toBe(true);
+    const seconds = (performance.now() - start) / 1000;
+    rows.push([
+      `${bots} bots, ${ruleset}`,
+      Math.round(guest.seen.sockets[0]._socket.bytesRead / 1000),
+      seconds.toFixed(1),
+    ]);
+    clock.setSpeed(0);
+  }
+  printReport("Joining a ten-minute-old match", ["", "kB", "Seconds at 56 kbit/s"], rows);
 });

@@ -40,6 +40,7 @@ const rigIn = (root, modes) => {
       const start = performance.now();
       while (match.tick < 3000) match.step();
       const microseconds = ((performance.now() - start) * 1000) / match.tick;
+      globalThis.hashes.add(match.hash);
       match.close();
       return microseconds;
     }
@@ -61,6 +62,7 @@ const builderFor = (root, name) => `
   };`;
 
 const TAKE_TURNS = `
+  globalThis.hashes = new Set();
   const trees = [(await import("./then/then.js")).default, (await import("./now/now.js")).default];
   const times = Object.keys(trees[0]).map((name) => [name, [], []]);
   for (let round = 0; round <= ${ROUNDS}; round++)
@@ -69,6 +71,7 @@ const TAKE_TURNS = `
         const time = trees[tree][name](round);
         if (round > 0) lists[tree].push(time);
       }
+  if (hashes.size !== ${ROUNDS + 1}) throw new Error("The two trees did not play the same matches");
   console.log(JSON.stringify(times));`;
 
 test("against the first release", async () => {

@@ -3,26 +3,16 @@
 import { concat } from "../../common/bytes.ts";
 import { leb, OPCODE as OP, operandOf, SECTION, sized, type WasmModule } from "./wasm-binary.ts";
 
-const FUNCTION_KIND = 0;
 const EMPTY_BODY = [0, OP.unreachable, OP.end];
 
-/** Drops every other export, and returns the indices of the functions among those that are kept. */
-function keepExports(module: WasmModule, names: readonly string[]): number[] {
-  const reader = module.open(SECTION.export);
-  const kept = Array.from({ length: reader.number() }, () => ({
-    name: reader.take(reader.number()),
-    kind: reader.byte(),
-    index: reader.number(),
-  })).filter(({ name }) => names.includes(new TextDecoder().decode(name)));
-  const entries = kept.flatMap(({ name, kind, index }) => [sized(name), [kind, ...leb(index)]]);
-  module.sections.set(SECTION.export, concat([leb(kept.length), ...entries]));
-  return kept.flatMap(({ kind, index }) => (kind === FUNCTION_KIND ? index : []));
-}
-
 export function removeDeadCode(module: WasmModule, usedExports: readonly string[]): void {
+  const kept = module.exports().filter(({ name }) => usedExports.includes(name));
+  module.sections.set(SECTION.export, Uint8Array.of(0));
+  for (const { name, index } of kept) module.addExport(name, index);
+
   const functions = new Map(module.functions().map((entry) => [entry.index, entry]));
   const start = module.open(SECTION.start).number();
-  const live = new Set([start, ...keepExports(module, usedExports), ...module.tableEntries()]);
+  const live = new Set([start, ...kept.map(({ index }) => index), ...module.tableEntries()]);
   for (const index of live)
     for (const instruction of functions.get(index)?.instructions ?? [])
       if (instruction.opcode === OP.call) live.add(operandOf(instruction));

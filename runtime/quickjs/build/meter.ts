@@ -6,7 +6,7 @@
  */
 
 import { BYTES_PER_OP, TRAP_MARGIN_OPS } from "../../common/limits.ts";
-import { constant, get, leb, OPCODE as OP, SECTION, set, sized, TYPE, type WasmModule } from "./wasm-binary.ts";
+import { constant, get, OPCODE as OP, SECTION, set, TYPE, type WasmModule } from "./wasm-binary.ts";
 
 interface MeterGlobals {
   ops: number;
@@ -47,7 +47,6 @@ export function addMeter(module: WasmModule): number {
     setOps: module.addFunction([TYPE.i32], [], [OP.localGet, 0, ...set(ops)]),
     setPollAddress: module.addFunction([TYPE.i32], [], [OP.localGet, 0, ...set(globals.pollAddress)]),
   };
-  for (const name of METER_EXPORTS)
-    module.append(SECTION.export, [...sized(new TextEncoder().encode(name)), 0, ...leb(accessors[name])]);
+  for (const name of METER_EXPORTS) module.addExport(name, accessors[name]);
   return ops;
 }

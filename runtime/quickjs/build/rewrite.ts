@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { C_FUNCTIONS, QUICKJS_PACKAGE, UNNAMED_EXPORTS, WASM_SHA256 } from "../layout.ts";
 import { removeDeadCode } from "./dead-code.ts";
+import { addDirectCall, DIRECT_CALL_EXPORT } from "./direct-call.ts";
 import { addMeter, METER_EXPORTS } from "./meter.ts";
 import { addProgramCounter } from "./program-counter.ts";
 import { addStackGuard } from "./stack-guard.ts";
@@ -34,8 +35,9 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
   const minified = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)].map(([, name, short]) => [name, short]);
   const exportNames: Record<string, string> = Object.fromEntries([
     ...minified.filter(([name]) => C_FUNCTIONS.some((used) => used === name)),
-    ...METER_EXPORTS.map((name) => [name, name]),
+    ...[...METER_EXPORTS, DIRECT_CALL_EXPORT].map((name) => [name, name]),
   ]);
+  addDirectCall(module, exportNames);
   removeDeadCode(module, Object.values({ ...UNNAMED_EXPORTS, ...exportNames }));
   return {
     deflatedWasmBase64: deflateRawSync(module.toBytes(), { level: 9 }).toString("base64"),

@@ -60,6 +60,7 @@ export const SECTION = {
 } as const;
 export const TYPE = { i32: 0x7f, i64: 0x7e, function: 0x60, none: 0x40 } as const;
 const HEADER_BYTES = 8;
+const FUNCTION_KIND = 0;
 
 export interface Instruction {
   readonly opcode: number;
@@ -128,6 +129,23 @@ export class WasmModule {
     const type = this.append(SECTION.type, [TYPE.function, ...sized(parameters), ...sized(results)]);
     this.append(SECTION.code, sized([0, ...code, OPCODE.end]));
     return this.imported("function").length + this.append(SECTION.function, leb(type));
+  }
+
+  /** The exported functions. */
+  exports(): { name: string; index: number }[] {
+    const reader = this.open(SECTION.export);
+    return Array.from({ length: reader.number() }).flatMap(() => {
+      const [name, kind, index] = [
+        new TextDecoder().decode(reader.take(reader.number())),
+        reader.byte(),
+        reader.number(),
+      ];
+      return kind === FUNCTION_KIND ? { name, index } : [];
+    });
+  }
+
+  addExport(name: string, functionIndex: number): void {
+    this.append(SECTION.export, [...sized(new TextEncoder().encode(name)), FUNCTION_KIND, ...leb(functionIndex)]);
   }
 
   /** The module's own functions, in index order. */

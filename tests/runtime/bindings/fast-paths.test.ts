@@ -54,7 +54,7 @@ test("each vector method gives the bits that the SDK's own code does, whatever i
 });
 
 test("a fallback is given every argument of the call", async () => {
-  const replaced = preludeSource.replace("Vec.prototype[name])", "(...given) => given.join())");
+  const replaced = preludeSource.replace(/Vec\.prototype\[[\w$]+\]\)/, "(...given) => given.join())");
   const { load, fire, step, said } = arena({}, await createEngine(replaced));
   load(guidance('tick() { console.log(vec(1, 2).add("a", "b", "c", 4, 5, 6, 7, 8)); }'));
   fire();
@@ -102,6 +102,34 @@ test("an object that was a weak key or was given a private field is not met agai
       if (world.time < 0.2) seen.add(object); else new Mark(object);
     } if (world.time === 0.39) console.log("done"); }`;
   expect(said(`airframe: { speed: 300 }, ${tick}`, top)).toEqual(["done"]);
+});
+
+test.each([
+  "list.push(1, 2, 3, 4, 5, 6, 7, 8, 9)",
+  "list.push({})",
+  "list.push(list)",
+  "list.length = 0",
+  "list.length = 4e9",
+  "list[50] = 1",
+  "delete list[0]",
+  "list.extra = 1",
+  "list.extra = 1; delete list.extra",
+  "Object.preventExtensions(list)",
+  "Object.freeze(list)",
+  "Object.setPrototypeOf(list, null)",
+  'Object.defineProperty(list, "length", { writable: false })',
+  "Object.defineProperty(list, 0, { get: () => 1 })",
+  "seen.add(list)",
+])("a scan's list is like new, after %s was done to the last one", (change) => {
+  const describe = `(list) => JSON.stringify([Object.getOwnPropertyDescriptors(list), Object.isExtensible(list),
+    list instanceof Array, seen.has(list)])`;
+  const expression = `((seen) => [1, 0, 9].every((limit) => {
+    const [describe, spoil] = [${describe}, (list) => { ${change}; }];
+    const kept = rocket.scan({ limit }), fresh = describe(kept);
+    spoil(rocket.scan({ limit }));
+    return describe(rocket.scan({ limit })) === fresh && describe(kept) === fresh;
+  }))(new WeakSet())`;
+  expect(evaluate(expression, { others })).toBe(true);
 });
 
 test("a scan's list is an ordinary array", () => {
