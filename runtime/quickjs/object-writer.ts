@@ -266,7 +266,7 @@ export class ObjectWriter {
     return array;
   }
 
-  /** `number` and `float` do not release the field's old value, so the field must only ever hold numbers. */
+  /** `number`, `float` and `boolean` do not release the field's old value, so the field must never hold an object. */
   number(value: number): void {
     this.values.writeNumber(this.field, value);
   }
@@ -274,6 +274,10 @@ export class ObjectWriter {
   /** For measurements. QuickJS's arithmetic is fastest when both operands are doubles. */
   float(value: number): void {
     this.values.writeFloat(this.field, value);
+  }
+
+  boolean(value: boolean): void {
+    this.values.writeTagged(this.field, TAG.boolean, value ? 1 : 0);
   }
 
   private tagged(tag: number, payload: number): void {
@@ -284,10 +288,6 @@ export class ObjectWriter {
     words[at] = payload;
     words[at + 1] = tag;
     this.release(oldTag, oldPayload);
-  }
-
-  boolean(value: boolean): void {
-    this.tagged(TAG.boolean, value ? 1 : 0);
   }
 
   /** Moves the caller's reference into the field. */

@@ -24,6 +24,7 @@ export interface PredictionQuery {
 
 /** The prices of a step, by what its steering takes. Aiming may need an arctangent, and a new turn a sine and cosine. */
 const STEP_OPS = { turn: 4, accelerate: 6, steerAlong: 11, steerTo: 11 } as const;
+const LAG_OPS = 2;
 const COMMAND_OPS = 10;
 const SEQUENCE_OPS = 12;
 const SWEEP_OPS = 5;
@@ -189,7 +190,7 @@ export class Predictor {
   fly(start: Rocket, world: World, query: PredictionQuery, first: number, work: Work): void {
     const { kind, commands, ticks, ticksPerStep } = query;
     const limits = start.ownLimits ?? world.limits;
-    const stepOps = STEP_OPS[kind];
+    const stepOps = STEP_OPS[kind] + (limits.lag ? LAG_OPS : 0);
     this.begin(start, query);
     // Sweeps that the game or another mod made are not this mod's to pay for.
     gridOf(world.walls).takeWork();

@@ -188,6 +188,7 @@ test("joining an old match through a slow connection, and steering over it", asy
   await game.page.keyboard.press("Enter");
   await game.until(({ session }) => session.frame.seats[session.arena.you]?.health > 0);
   const answers = await game.read(timeAnswers);
+  expect(game.errors).toEqual([]);
 
   const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
   const rows = [

@@ -117,6 +117,6 @@ export default async function host(options: HostOptions): Promise<void> {
   if (addresses.length === 0) printNote("This is open to no network, so only browsers on this computer can join.");
   for (const invitation of invitations) print(`Friends join at ${invitation}`, "bold");
   print(`Your own link, which can also tune and edit mods, is ${own}`);
-  print(`Watching ${displayPath(store.path)} for saves. Guests get the code of every mod there. Ctrl-C stops.`);
+  print(`Watching ${displayPath(store.path)} for saves. Guests can read every mod there. Ctrl-C stops.`);
   if (options.open) await openBrowser(own);
 }
