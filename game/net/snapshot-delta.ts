@@ -1,9 +1,17 @@
 /**
  * Makes a snapshot small enough to join by. Most of a sandbox's memory is what loading its mod left there, and a guest
- * can load the mod for itself. So each sandbox is sent as an XOR delta from that base image.
+ * can load the mod for itself. So each sandbox is sent as a delta from that base image.
  */
 
-import { type CompiledMod, type Engine, Hash, hashImage, type MemoryImage, memoryAfterLoad, xorImages } from "#runtime";
+import {
+  type CompiledMod,
+  type Engine,
+  Hash,
+  hashImage,
+  type MemoryImage,
+  memoryAfterLoad,
+  toggleDelta,
+} from "#runtime";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
 export interface SnapshotDelta {
@@ -27,14 +35,14 @@ export class BaseImages {
   }
 
   /** Turns a snapshot into a delta, or a delta back into the snapshot. */
-  xor(snapshot: MatchSnapshot): SnapshotDelta {
+  toggleDelta(snapshot: MatchSnapshot): SnapshotDelta {
     const baseHash = new Hash();
     const mods = snapshot.runtime.mods.map(([id, scheduler]) => {
       const { instance } = scheduler;
       if (!instance?.sandbox.memory) return [id, scheduler] as const;
       const { image, hash } = this.of(instance.mod);
       baseHash.text(hash);
-      const sandbox = { ...instance.sandbox, memory: xorImages(instance.sandbox.memory, image) };
+      const sandbox = { ...instance.sandbox, memory: toggleDelta(instance.sandbox.memory, image) };
       return [id, { ...scheduler, instance: { ...instance, sandbox } }] as const;
     });
     return { snapshot: { ...snapshot, runtime: { ...snapshot.runtime, mods } }, baseHash: baseHash.toString() };

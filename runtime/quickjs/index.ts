@@ -2,7 +2,7 @@
 export { type Atom, type QuickJsApi, Thrown } from "./api.ts";
 export { HEAP_BYTES } from "./heap.ts";
 export type { CoreObjects, HostCall } from "./host-call.ts";
-export { hashImage, type MemoryImage, xorImages } from "./image.ts";
+export { hashImage, type MemoryImage, toggleDelta } from "./image.ts";
 export { type Borrower, compileQuickJs, InstancePool, type PooledInstance } from "./instance-pool.ts";
 export type { ObjectReader, Scalar } from "./object-reader.ts";
 export type { FieldWriter, ObjectAddress, ObjectWriter, Template } from "./object-writer.ts";

@@ -18,7 +18,7 @@ import {
   OutOfMemory,
   type QuickJsApi,
   Thrown,
-  xorImages,
+  toggleDelta,
 } from "../quickjs/index.ts";
 import type { Engine, QuickJs } from "./engine.ts";
 import { Failure, failureFromCrash, failureFromReport, overrun } from "./failure.ts";
@@ -26,7 +26,7 @@ import type { ModuleLoader } from "./module-loader.ts";
 import { PROBE_CALL_ID, type ProbeListener } from "./probe-listener.ts";
 
 export interface SandboxSnapshot {
-  /** An XOR delta from the boot image. A dead sandbox has no memory. */
+  /** A delta from the boot image. A dead sandbox has no memory. */
   readonly memory: MemoryImage | undefined;
   readonly death: Failure | undefined;
   readonly usedBytes: number;
@@ -122,7 +122,7 @@ export class Sandbox implements Borrower {
   snapshot(): SandboxSnapshot {
     if (this.lastSnapshot?.at === this.lastUsed) return this.lastSnapshot.saved;
     const { death, usedBytes, collectAtBytes, opsUntilHeapCheck } = this;
-    const memory = death ? undefined : xorImages(this.save(), this.engine.bootImage);
+    const memory = death ? undefined : toggleDelta(this.save(), this.engine.bootImage);
     const saved = { memory, death: death && { ...death }, usedBytes, collectAtBytes, opsUntilHeapCheck };
     this.lastSnapshot = { at: this.lastUsed, saved };
     return saved;
@@ -130,7 +130,7 @@ export class Sandbox implements Borrower {
 
   restore({ memory, death, usedBytes, collectAtBytes, opsUntilHeapCheck }: SandboxSnapshot): void {
     this.close();
-    this.parked = memory && xorImages(memory, this.engine.bootImage);
+    this.parked = memory && toggleDelta(memory, this.engine.bootImage);
     this.death = death && new Failure(death.kind, death.message, death.stack);
     this.parkedBytes = usedBytes;
     this.collectAtBytes = collectAtBytes;

@@ -203,7 +203,9 @@ export class Room implements ConnectionOwner {
     if (connections.length === 0) return;
     const { match, modIds, unused } = this.rotation;
     const snapshot = saveMatch(match);
-    const content = connections.every(({ takesDeltas }) => takesDeltas) ? this.baseImages.xor(snapshot) : { snapshot };
+    const content = connections.every(({ takesDeltas }) => takesDeltas)
+      ? this.baseImages.toggleDelta(snapshot)
+      : { snapshot };
     const bytes = this.send(connections, { type: "snapshot", ...content, modIds, unused: [...unused.values()] });
     this.nextSnapshotAt = this.ticks + Math.max(SNAPSHOT_DELAY.minTicks, bytes / SNAPSHOT_DELAY.bytesPerTick);
     this.sendRosters(connections);
