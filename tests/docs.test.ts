@@ -36,6 +36,20 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });
 
+test.each(PAGES)("the links in %s name real headings", (page) => {
+  const anchorsOf = (text) =>
+    [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)/g)].filter(
+    ([, target, anchor]) => !anchorsOf(read(target ? join(dirname(page), target) : page)).includes(anchor),
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
 test.each([
   ["From an overrun to a trap", limits.TRAP_MARGIN_OPS],
   ["Loading", limits.LOAD_OPS],

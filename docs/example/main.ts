@@ -11,7 +11,7 @@ const faults = document.querySelector("#faults") as HTMLElement;
 
 const runtime = await createRuntime({
   // Faults hold a mod's own text, so they go in textContent and never in innerHTML.
-  onFault: ({ file, line, message }) => faults.append(`${file}:${line}: ${message}\n`),
+  onFault: ({ mod, file, line, message }) => faults.append(`${file ? `${file}:${line}` : mod}: ${message}\n`),
 });
 loadMods(runtime, () => {
   if (runtime.mods().every((mod) => mod.faults.length === 0)) faults.textContent = "";
@@ -21,7 +21,7 @@ runtime.setDrawing(true);
 const world = {
   time: 0,
   dt: 1 / 60,
-  limits: { maxAccel: 400, minSpeed: 10, maxSpeed: 400 },
+  limits: { maxAccel: 900, minSpeed: 10, maxSpeed: 600 },
   walls: [],
   bounds: null,
   players: [] as Body[],

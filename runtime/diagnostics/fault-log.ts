@@ -94,9 +94,17 @@ export class FaultLog {
     this.warned.add(text);
   }
 
-  describe(mod: CompiledMod, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
+  /** For a rocket that is launched under an id that no loaded mod has. */
+  describeAbsence(): Fault {
+    return this.describe(undefined, "load", null, {
+      ...NOWHERE,
+      message: `No mod "${this.id}" is loaded, so its rockets fly straight.`,
+    });
+  }
+
+  describe(mod: CompiledMod | undefined, kind: FaultKind, hook: HookName | null, problem: Problem): Fault {
     const { file, line } = problem;
-    const frame = codeFrameOf(mod, { file, line });
+    const frame = mod ? codeFrameOf(mod, { file, line }) : null;
     return {
       mod: this.id,
       kind,

@@ -40,7 +40,8 @@ function whyNotImportable({ source, manifest }: CompiledMod, specifier: string):
   const meant = closestMatch(specifier, [SDK_MODULE, ...Object.keys(manifest.dependencies ?? {}), ...added]);
   if (meant !== undefined && meant !== specifier) return `${allowed} Did you mean "${meant}"?`;
   const isPackageName = /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name) && name !== RESERVED_ID;
-  return isPackageName ? `${allowed} For an npm package, run: rocketthink add ${source.id} ${name}` : allowed;
+  if (!isPackageName) return allowed;
+  return `${allowed} For a library mod, list it under "dependencies" in a mod.json. For an npm package, run: rocketthink add ${source.id} ${name}`;
 }
 
 const withoutEnding = (path: string): string => path.replace(/\.m?[jt]s$/, "");

@@ -247,6 +247,7 @@ export class ModScheduler {
 
   launch(rocket: Rocket, params: ParamValues): RocketTask {
     const task = new RocketTask(rocket, this.launches++, params, this.tick + 1);
+    if (!this.latest && this.tasks.length === 0) this.options.onFault?.(this.faultLog.describeAbsence(), null);
     this.tasks.push(task);
     return task;
   }

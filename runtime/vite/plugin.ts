@@ -26,7 +26,9 @@ async function whyBroken(mod: CompiledMod, folder: string): Promise<string | und
   const [fault] = tryLoad(await loadEngine(), mod).faults;
   if (!fault) return undefined;
   const file = relative(process.cwd(), join(folder, fault.file ?? fault.mod));
-  const heading = oneLine(`${describeLocation({ file, line: fault.line })}: ${fault.message}`);
+  const heading = oneLine(
+    `${describeLocation({ file, line: fault.line })}: ${fault.mod} does not load: ${fault.message}`,
+  );
   return fault.frame ? `${heading}\n${printable(fault.frame)}` : heading;
 }
 
@@ -85,7 +87,7 @@ export function rocketthink({ mods: name = "mods" }: PluginOptions = {}): Plugin
           this.addWatchFile(path);
         mods = [...linkAll(new Map(listings.map((listing) => [listing.id, readMod(listing)]))).values()];
         const problems = await problemsOf(mods);
-        if (problems.length > 0) this.error(`A mod does not load.\n${problems.join("\n")}`);
+        if (problems.length > 0) this.error(problems.join("\n"));
       }
       // JSON.parse keeps a file named __proto__ an ordinary key, which an object literal would not.
       return `export const mods = JSON.parse(${JSON.stringify(JSON.stringify(mods))});\nexport const hot = import.meta.hot;`;

@@ -125,6 +125,8 @@ test("onFault hears of each failed load, each fault once, and a quarantine, and 
     ["budget", "m/main.js:1", true],
   ]);
   expect(runtime.mods()).toEqual([]);
+  for (const id of [3, 4]) runtime.launch("typo", { ...rocket, id });
+  expect(fly(2)).toEqual([["load", "null:null", false]]);
 });
 
 test("a pack opens as linked mods, and a bad one is refused with the cause", async () => {

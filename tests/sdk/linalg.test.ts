@@ -149,6 +149,7 @@ test.each([
   ["linalg.add(out, v, v, '2')", 'a factor that is a number, but got "2"'],
   ["linalg.multiply(out, m, v, true)", "options such as { transposeB: true }, but got true"],
   ["linalg.activate(out, v, 'ReLU')", 'should be "relu", "tanh" or "sigmoid"'],
+  ["linalg.multiply(v, v)", "b is missing. All but dot write into their first argument"],
   ["linalg.dot([1, 2], v)", "a should be a Float64Array, or a matrix"],
   ["linalg.dot(v, new Float32Array(2))", "b should be a Float64Array, or a matrix"],
   ["linalg.dot(new Proxy(v, {}), v)", "a should be a Float64Array, or a matrix"],

@@ -1,7 +1,7 @@
 import { defineGuidance } from "rocketthink/sdk";
 
 export default defineGuidance({
-  airframe: { speed: 200, lifetime: 10 },
+  airframe: { speed: 300, lifetime: 10 },
   state: () => ({ range: 0 }),
 
   tick({ rocket, state, draw }) {

@@ -19,6 +19,8 @@ function readMatrix(call: HostCall, index: number, name: string, { boot: { atoms
   const vector = call.float64Array(index);
   if (vector) return { rows: vector.length, columns: 1, data: vector };
   const data = call.float64ArrayProperty(index, atoms.data);
+  if (call.isUndefined(index) && name !== "out")
+    throw new kernels.MatrixError(`${name} is missing. All but dot write into their first argument, out.`);
   if (!data) throw new kernels.MatrixError(`${name} should be a Float64Array, or a matrix such as matrix() makes.`);
   return { rows: call.numberProperty(index, atoms.rows), columns: call.numberProperty(index, atoms.columns), data };
 }
