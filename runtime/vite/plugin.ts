@@ -59,7 +59,8 @@ function watchMods({ ws, moduleGraph, config: { logger, server } }: ViteDevServe
 /** In development the folder's mods hot-reload. A build holds them compiled, and fails if one does not load. */
 export function rocketthink({ mods: name = "mods" }: PluginOptions = {}): Plugin {
   let folder = name;
-  let watcher: ModWatcher | undefined;
+  // On a restart, Vite sets the new server up before it closes the old one, so for a moment there are two.
+  const watchers: ModWatcher[] = [];
   const problemsOf = async (mods: readonly CompiledMod[]): Promise<string[]> =>
     (await Promise.all(mods.map((mod) => whyBroken(mod, folder)))).flatMap((problem) => problem ?? []);
 
@@ -72,14 +73,15 @@ export function rocketthink({ mods: name = "mods" }: PluginOptions = {}): Plugin
     },
     async configureServer(server): Promise<void> {
       checkFolder(folder);
-      watcher = watchMods(server, folder);
+      const watcher = watchMods(server, folder);
+      watchers.push(watcher);
       for (const problem of await problemsOf(watcher.mods)) server.config.logger.error(problem);
     },
-    closeBundle: () => watcher?.close(),
+    buildEnd: () => watchers.shift()?.close(),
     resolveId: (id) => (id === VIRTUAL_MODULE ? RESOLVED_MODULE : undefined),
     async load(id): Promise<string | undefined> {
       if (id !== RESOLVED_MODULE) return undefined;
-      let mods = watcher?.mods;
+      let mods = watchers.at(-1)?.mods;
       if (!mods) {
         checkFolder(folder);
         const listings = [...listMods(folder).values()];

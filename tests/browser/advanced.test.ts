@@ -68,8 +68,8 @@ describeInBrowser("the new kinds of rocket and the advanced rules", (rig) => {
     const first = await names(".mod")();
     expect(first.slice(0, 3)).toEqual(["wire", "zed", "quake3"]);
     await page.keyboard.press("Digit0");
-    await expect.poll(names(".mod")).toHaveLength(6);
-    await page.keyboard.press("Digit6");
+    await expect.poll(names(".mod")).toHaveLength(7);
+    await page.keyboard.press("Digit7");
     await game.until(({ selection }) => selection.selected.id === "dumbfire");
     await press(page, "0 9 more");
     await expect.poll(names(".mod")).toEqual(first);

@@ -82,6 +82,22 @@ describeInBrowser("another game", (rig) => {
     await shows("#faults", /^$/);
   });
 
+  test("a server made from code sees a save after a restart, and lets its process end once closed", async () => {
+    writeFiles(home, {
+      "serve.js": `import { writeFileSync } from "node:fs";
+        import { rocketthink } from "rocketthink/vite";
+        import { createLogger, createServer } from "vite";
+        const customLogger = { ...createLogger(), info: (text) => text === "Loaded late" && server.close().then(() => console.log(text)) };
+        const options = { configFile: false, customLogger, optimizeDeps: { noDiscovery: true }, server: { host: "127.0.0.1", port: 0 } };
+        const server = await (await createServer({ ...options, plugins: [rocketthink()] })).listen();
+        await server.restart();
+        writeFileSync("mods/late.ts", "export default {};");`,
+    });
+    const run = startCli(home, [], join(home, "serve.js"));
+    onTestFinished(() => run.stop());
+    expect([await run.exited, run.stdout]).toEqual([0, "Loaded late\n"]);
+  });
+
   test("it type-checks and builds, and the built game's rocket hits a drone", async () => {
     const tsc = startCli(home, [], join(ROOT, "node_modules/typescript/bin/tsc"));
     expect([await tsc.exited, tsc.stdout]).toEqual([0, ""]);
