@@ -59,7 +59,7 @@ function watchMods({ ws, moduleGraph, config: { logger, server } }: ViteDevServe
 /** In development the folder's mods hot-reload. A build holds them compiled, and fails if one does not load. */
 export function rocketthink({ mods: name = "mods" }: PluginOptions = {}): Plugin {
   let folder = name;
-  // On a restart, Vite sets the new server up before it closes the old one, so for a moment there are two.
+  // A watcher for each open server, oldest first. On a restart, Vite opens the new server before it closes the old.
   const watchers: ModWatcher[] = [];
   const problemsOf = async (mods: readonly CompiledMod[]): Promise<string[]> =>
     (await Promise.all(mods.map((mod) => whyBroken(mod, folder)))).flatMap((problem) => problem ?? []);
@@ -77,6 +77,7 @@ export function rocketthink({ mods: name = "mods" }: PluginOptions = {}): Plugin
       watchers.push(watcher);
       for (const problem of await problemsOf(watcher.mods)) server.config.logger.error(problem);
     },
+    // A closing server calls `buildEnd` once, but `closeBundle` for each environment, which would close both watchers.
     buildEnd: () => watchers.shift()?.close(),
     resolveId: (id) => (id === VIRTUAL_MODULE ? RESOLVED_MODULE : undefined),
     async load(id): Promise<string | undefined> {
