@@ -21,8 +21,8 @@ export class GuestSession implements Session, GuestListener {
   /** False when only the client-side prediction has advanced since the last frame, and the match has not. */
   private hasStepped = false;
   private readonly awaitingMessage: (() => void)[] = [];
-  /** The versions that the page last had listed as unused. Loading one of them is not a reload. */
-  private unusedHashes = new Set<string>();
+  /** The hash of each mod that the page last had listed as unused, by id. Loading that version is not a reload. */
+  private unusedHashes = new Map<string, string>();
 
   constructor({ engine, output }: SessionContext, invitation: ConnectOptions) {
     this.output = output;
@@ -133,7 +133,7 @@ export class GuestSession implements Session, GuestListener {
   private sendCatalogue({ mods }: Match): void {
     const unused = [...this.guest.unused].map(([id, mod]) => ({ ...mod, source: { id, files: {} } }));
     const entries = catalogueOf([...mods.latest, ...unused]);
-    this.unusedHashes = new Set(unused.map(({ source, hash }) => `${hash} ${source.id}`));
+    this.unusedHashes = new Map(unused.map(({ source, hash }) => [source.id, hash]));
     this.output.emit({ type: "catalogue", entries });
   }
 
@@ -148,9 +148,7 @@ export class GuestSession implements Session, GuestListener {
     if (!inputs.some(({ type }) => type === "load" || type === "unload")) return;
     const ids = inputs
       .flatMap((input) => (input.type === "load" ? input.mod : []))
-      .filter(
-        (mod) => match.mods.running(mod.source.id) === mod && !this.unusedHashes.has(`${mod.hash} ${mod.source.id}`),
-      )
+      .filter((mod) => match.mods.running(mod.source.id) === mod && this.unusedHashes.get(mod.source.id) !== mod.hash)
       .map(({ source }) => source.id);
     this.sendCatalogue(match);
     if (ids.length > 0) this.output.emit({ type: "reloaded", ids: [...new Set(ids)] });
