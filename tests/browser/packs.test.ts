@@ -26,8 +26,11 @@ describeInBrowser("packs in the game", (rig) => {
   test("a dropped source file installs, the backup's notice stays, and errors show inside the open dialog", async () => {
     const { game, page, server } = await rig.play({ "own.ts": guidance("") });
     const files = tempFolder({ "own.ts": guidance('launch() { console.log("new"); }'), "a.png": "PNG" });
+    const { hash } = await game.mod("own");
     await game.drop(join(files, "own.ts"));
     await press(page, "Install anyway");
+    // The install's reply selects the mod, and may come before the watcher has sent the new version.
+    await expect.poll(async () => (await game.mod("own")).hash).not.toBe(hash);
     await expectToFire(game, "own", "new");
     expect(await page.locator("#notices").textContent()).toContain("The old own.ts is kept in");
 
