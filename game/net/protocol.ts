@@ -8,12 +8,12 @@
 import * as v from "valibot";
 import { type CompiledMod, type ModReport, paramValueSchema } from "#runtime";
 import { TEAMS } from "../sim/game-modes.ts";
-import type { ModRecord } from "../sim/scoring.ts";
+import type { MatchResult } from "../sim/result.ts";
 import type { MatchInput } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
 /** The protocol's version. Raise it with any change to what is sent, snapshots included. */
-export const PROTOCOL_VERSION = 6;
+export const PROTOCOL_VERSION = 7;
 export const MATCH_PATH = "/match";
 
 export const MAX_SEATS = 8;
@@ -25,6 +25,8 @@ export const TICKS_PER_CHECKSUM = 100;
 /** The pause between the end of one match and the start of the next. */
 export const INTERMISSION_SECONDS = 12;
 export const MAX_NAME_LENGTH = 20;
+/** The name of someone who gives none. */
+export const defaultName = (isHost: boolean): string => (isHost ? "Host" : "Guest");
 /** How many mod versions a guest caches. A hello lists their digests, so this limit largely sets its maximum size. */
 export const MAX_CACHED_MODS = 128;
 export const MAX_GUEST_MESSAGE_BYTES = 16_384;
@@ -48,7 +50,7 @@ export const helloSchema = v.strictObject({
   token: textUpTo(200),
   /** A session secret that the guest generates. A page that reconnects with the same ticket gets the same seat. */
   ticket: v.pipe(textUpTo(64), v.minLength(16)),
-  /** A secret that all the tabs of one browser share. A new tab takes over the seat of a closed tab. */
+  /** A secret that all the tabs of one browser share. Only a page that has it can take over the seat of another tab. */
   browser: v.optional(textUpTo(64)),
   /** The digests of the mods that the guest has cached. */
   mods: v.pipe(v.array(textUpTo(64)), v.maxLength(MAX_CACHED_MODS)),
@@ -63,6 +65,8 @@ const joinRequestSchema = v.strictObject({
 
 export const guestRequestSchema = v.variant("type", [
   joinRequestSchema,
+  // Moves the place that `Roster.otherTab` names to this page.
+  v.strictObject({ type: v.literal("move") }),
   // `base` means that the page made other base images than the host's, and so needs a snapshot that is not a delta.
   v.strictObject({ type: v.literal("resync"), because: v.picklist(["mismatch", "slow", "base"]) }),
   // Asks for an unused mod to be loaded, which is how a page comes by its code.
@@ -96,13 +100,16 @@ export interface Roster {
   /** The seat of the page that receives this roster. `name` is the name that the host gave its user. */
   readonly you: number | null;
   readonly name: string;
-  /** Why the page's last join request was refused, or null if it was not. */
+  /** The seat that is kept, with its score, while this page's user watches. */
+  readonly keptSeat: number | null;
+  /** The place that another tab of this browser has, if this page has none. `wasHere` means that it moved from this page. */
+  readonly otherTab: { readonly name: string; readonly seat: number; readonly wasHere: boolean } | null;
+  /** Why the page's last join request was refused, for as long as that still holds. */
   readonly refusal: string | null;
   readonly people: readonly { readonly name: string; readonly seat: number | null; readonly isAway: boolean }[];
 }
 
-export interface MatchResult {
-  readonly mods: readonly ModRecord[];
+export interface HostedResult extends MatchResult {
   readonly hash: string;
 }
 
@@ -126,7 +133,7 @@ export type ControlMessage =
   | SnapshotMessage
   | { readonly type: "inputs"; readonly inputs: readonly MatchInput[] }
   | { readonly type: "roster"; readonly roster: Roster }
-  | { readonly type: "over"; readonly result: MatchResult };
+  | { readonly type: "over"; readonly result: HostedResult };
 
 /**
  * An input frame names a mod by its index in `modIds`. The host and the guests all build that list with this function,

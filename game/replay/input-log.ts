@@ -59,7 +59,7 @@ const seatSetup = fields({
   countermeasures: v.optional(fields(recordFrom(COUNTERMEASURES, () => v.optional(bounded)))),
 });
 
-const setup = fields({
+export const setupSchema = fields({
   seed: anyNumber,
   rules: v.pipe(
     rulesSchema,
@@ -108,13 +108,15 @@ export type InputRow = Record<(typeof INPUT_COLUMNS)[number], number>;
 const inputs = fields({ seat, ...recordFrom(INPUT_COLUMNS, () => seriesSchema) });
 
 export const inputLogSchema = fields({
-  setup,
+  setup: setupSchema,
   sources: listOf(fields({ id: text, files: recordOf(text) }), MAX_ENTRIES),
   events: listOf(fields({ tick: integerFrom(0, MAX_REPLAY_TICKS), event }), MAX_ENTRIES),
   modIds: listOf(text, MAX_ENTRIES),
   inputs: listOf(inputs, MAX_PLAYERS),
   /** The match's hash after each whole second, and then at the end. */
   hashes: listOf(text, MAX_ENTRIES),
+  /** How the match ended, which `summary.ts` reads. Not every replay has it. */
+  result: v.optional(v.unknown()),
 });
 
 export type InputLog = v.InferOutput<typeof inputLogSchema>;

@@ -2,7 +2,9 @@
 
 import { type CompiledMod, type ModSource, publishedMod, recordFrom } from "#runtime";
 import type { Match } from "../sim/match.ts";
+import { type MatchResult, resultOf } from "../sim/result.ts";
 import { RULES_FINGERPRINT } from "../sim/rules.ts";
+import { ModTally } from "../sim/scoring.ts";
 import { type MatchInput, type PlayerInput, packButtons } from "../sim/setup.ts";
 import { deltaEncode, MAX_REPLAY_TICKS, REPLAY_FORMAT, REPLAY_KIND, type Replay, type Tracks } from "./format.ts";
 import { INPUT_COLUMNS, type InputColumns, type InputRow, mapDeltaColumns, TICKS_PER_HASH } from "./input-log.ts";
@@ -16,6 +18,12 @@ const CHARACTERS_PER_INPUT = 20;
 type Entry =
   Exclude<MatchInput, { type: "load" | "input" }> | { readonly type: "load"; readonly sources: readonly ModSource[] };
 
+interface Ending {
+  readonly tracks: Tracks;
+  readonly hash: string;
+  readonly result: MatchResult;
+}
+
 export class ReplayRecorder {
   private readonly trackRecorder: TrackRecorder;
   private events: { tick: number; event: Entry }[] = [];
@@ -24,12 +32,18 @@ export class ReplayRecorder {
   private readonly sources = new Map<string, ModSource>();
   private readonly hashes: string[] = [];
   private characters = 0;
-  private ending: { tracks: Tracks; hash: string } | undefined;
+  private tally = new ModTally();
+  private ending: Ending | undefined;
+  /** Kept when the match is closed, which forgets its faults. */
+  private finalResult: MatchResult | undefined;
 
   /** The match must not have begun. */
   constructor(private match: Match) {
     this.trackRecorder = new TrackRecorder(match);
     match.onInput = (input) => this.record(input);
+    match.onClose = () => {
+      if (match === this.match) this.finalResult = this.result;
+    };
   }
 
   /** Whether recording has stopped at a size limit. The replay still holds the match up to that point. */
@@ -84,12 +98,16 @@ export class ReplayRecorder {
     if (!replacesLast) this.characters += CHARACTERS_PER_INPUT;
   }
 
-  /** Forgets what came after this match's tick, and goes on recording it. It must be a copy of the match at that tick. */
-  truncate(earlier: Match): void {
+  /**
+   * Forgets what came after this match's tick, and goes on recording it. It must be a copy of the match at that tick.
+   * @param tally The match's tally at that tick.
+   */
+  truncate(earlier: Match, tally: ModTally): void {
     const { tick } = earlier;
     this.match = earlier;
     if (this.ending && this.ending.tracks.ticks <= tick) return;
     this.ending = undefined;
+    this.tally = tally.copy();
     this.events = this.events.filter((entry) => entry.tick < tick);
     for (const columns of this.inputs.values()) {
       const rows = columns.tick.findLastIndex((at) => at < tick) + 1;
@@ -103,6 +121,7 @@ export class ReplayRecorder {
   observe(): void {
     if (this.isFull) return;
     this.trackRecorder.observe();
+    this.tally.observe(this.match.events);
     if (this.match.tick % TICKS_PER_HASH === 0) this.hashes.push(this.match.hash);
     this.stopIfFull();
   }
@@ -112,13 +131,22 @@ export class ReplayRecorder {
       this.match.tick >= MAX_REPLAY_TICKS ||
       this.trackRecorder.samples > MAX_SAMPLES ||
       this.characters > MAX_INPUT_LOG_CHARACTERS;
-    if (isFull) this.ending ??= { tracks: this.trackRecorder.tracks(), hash: this.match.hash };
+    if (isFull) this.ending ??= this.endHere();
+  }
+
+  private get result(): MatchResult {
+    return this.finalResult ?? resultOf(this.match, this.tally.report());
+  }
+
+  private endHere(): Ending {
+    return { tracks: this.trackRecorder.tracks(), hash: this.match.hash, result: this.result };
   }
 
   /** Mods that were never fired are left out, so that sharing a replay does not share the whole folder. */
   replay(): Replay {
-    const { tracks, hash } = this.ending ?? { tracks: this.trackRecorder.tracks(), hash: this.match.hash };
-    const fired = new Set(tracks.rockets.map(({ mod }) => mod));
+    const { tracks, hash, result } = this.ending ?? this.endHere();
+    // A fighter can lose a duel by a fault before its first shot.
+    const fired = new Set([...tracks.rockets, ...result.faults].map(({ mod }) => mod));
     const sources = new Map<ModSource, number>();
     const indexOf = (source: ModSource): number =>
       sources.set(source, sources.get(source) ?? sources.size).get(source) ?? 0;
@@ -135,6 +163,7 @@ export class ReplayRecorder {
       modIds: this.modIds,
       inputs,
       hashes: [...this.hashes, hash],
+      result,
     };
     return { kind: REPLAY_KIND, format: REPLAY_FORMAT, rules: RULES_FINGERPRINT, film: tracks, script: inputLog };
   }

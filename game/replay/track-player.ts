@@ -11,8 +11,6 @@ export interface Motion extends Point {
 export interface RecordedSeat extends Motion {
   readonly facing: number;
   readonly health: number;
-  readonly frags: number;
-  readonly deaths: number;
 }
 
 export interface RecordedRocket extends Motion {
@@ -62,8 +60,7 @@ export class TrackPlayer {
 
   seatsAt(tick: number): RecordedSeat[] {
     const sample = Math.floor(tick / TICKS_PER_SAMPLE);
-    const kills = this.tracks.kills.filter((kill) => kill.tick <= tick);
-    return this.seats.map(({ x, y, facingDeg, health }, seat) => {
+    return this.seats.map(({ x, y, facingDeg, health }) => {
       const from = { x: x[sample] ?? 0, y: y[sample] ?? 0 };
       const motion = interpolate(
         from,
@@ -71,18 +68,7 @@ export class TrackPlayer {
         TICKS_PER_SAMPLE,
         tick % TICKS_PER_SAMPLE,
       );
-      const frags = kills.reduce(
-        (sum, { killer, victim }) => sum + (killer !== seat ? 0 : victim === seat ? -1 : 1),
-        0,
-      );
-      const deaths = kills.filter(({ victim }) => victim === seat).length;
-      return {
-        ...motion,
-        facing: ((facingDeg[sample] ?? 0) * Math.PI) / 180,
-        health: health[sample] ?? 0,
-        frags,
-        deaths,
-      };
+      return { ...motion, facing: ((facingDeg[sample] ?? 0) * Math.PI) / 180, health: health[sample] ?? 0 };
     });
   }
 

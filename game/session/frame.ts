@@ -1,6 +1,7 @@
 /** What a session gives the page to draw. */
 
 import { type EndReason, type Point, type Rect, recordFrom, type Shape, type Terrain } from "#runtime";
+import type { ReplayResult } from "../replay/summary.ts";
 import type { Rules, RulesetName } from "../sim/rules.ts";
 
 export type SessionKind =
@@ -22,12 +23,21 @@ export type SessionKind =
       readonly type: "replay";
       readonly name: string;
       readonly ticks: number;
+      /** Undefined if the replay's setup cannot be read. `Arena.rules` is then the default rules. */
+      readonly ruleset: RulesetName | "custom" | undefined;
+      readonly fragLimit: number | undefined;
+      readonly timeLimit: number | undefined;
+      /** Whether it is one of `fight`'s duels, which the first fighter to fault loses. */
+      readonly isDuel: boolean;
+      /** How things stood at its last tick. */
+      readonly result: ReplayResult;
       /** Whether its mods are being run again, so that it can be looked into. */
       readonly isRerun?: boolean;
       /** Whether it has a player's seat to take over. */
       readonly hasPlayer?: boolean;
     };
 
+export type ReplayMode = Extract<SessionKind, { type: "replay" }>;
 export type RangeMode = Extract<SessionKind, { type: "range" }>;
 
 /** How long a smoke trail lasts. */

@@ -98,6 +98,10 @@ export class GuestSession implements Session, GuestListener {
     this.guest.requestSeat(request);
   }
 
+  movePlaceHere(): void {
+    this.guest.movePlaceHere();
+  }
+
   close(): void {
     this.guest.close();
   }
@@ -136,7 +140,7 @@ export class GuestSession implements Session, GuestListener {
     } else {
       output.sendReports();
       // Report the hash of this page's copy of the match, so that comparing it with the host's can reveal a desync.
-      output.emit({ type: "over", mods: message.result.mods, hash: match.hash });
+      output.emit({ type: "over", ...message.result, hash: match.hash });
     }
     if (this.guest.roster) this.reportSwitches(match);
     for (const resolve of this.awaitingMessage.splice(0)) resolve();

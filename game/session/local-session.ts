@@ -3,6 +3,7 @@ import { ShotRecorder } from "../lab/refly/shot-recorder.ts";
 import type { ReplayRecorder } from "../replay/recorder.ts";
 import { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
+import { resultOf } from "../sim/result.ts";
 import {
   type Entrant,
   type MatchInput,
@@ -92,7 +93,7 @@ export class LocalSession implements Session {
     if (match === this.ended) return;
     this.ended = match;
     const { history, hasBranched: wasRewound } = timeline;
-    output.emit({ type: "over", mods: history.tally.report(), hash: match.hash, wasRewound });
+    output.emit({ type: "over", ...resultOf(match, history.tally.report()), hash: match.hash, wasRewound });
   }
 
   private step(): void {

@@ -12,6 +12,7 @@ import { type RulesetName, toTicks } from "../sim/rules.ts";
 import type { PlayerInput } from "../sim/setup.ts";
 import type { ServedScenario } from "../store/mod-scenarios.ts";
 import type { Arena, RangeMode, SessionFrame, ViewOptions } from "./frame.ts";
+import { idleReport } from "./idle-report.ts";
 import { arenaOf, frameOf } from "./match-frame.ts";
 import { NO_SCORE, type RangeScore, TrialTally } from "./range-score.ts";
 import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
@@ -207,9 +208,10 @@ export class RangeSession implements Session {
   /** The range flies each mod's last good version, so only the registry knows of a save that did not load. */
   modReports(): ModReport[] {
     return this.context.registry.reports().map((report) => {
-      const here = this.timeline.reportOn(report.id);
-      if (!here || report.status === "failed") return report;
-      return { ...here, faults: [...report.faults.filter(({ kind }) => kind === "load"), ...here.faults] };
+      const [idle, here] = [idleReport(report), this.timeline.reportOn(report.id)];
+      // A range that has stopped keeps its last trial, whose faults may be those of a version that has been replaced.
+      if (!here || here.hash !== report.hash || report.status === "failed") return idle;
+      return { ...here, faults: [...idle.faults, ...here.faults.filter(({ kind }) => kind !== "load")] };
     });
   }
 

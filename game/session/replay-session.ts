@@ -1,19 +1,23 @@
 /** Plays back a replay from its recorded tracks, without running any mod. */
 
-import { clamp, type ModReport } from "#runtime";
+import { clamp, keysOf, type ModReport } from "#runtime";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import type { Replay } from "../replay/format.ts";
+import { ReplaySummary } from "../replay/summary.ts";
 import { TrackPlayer } from "../replay/track-player.ts";
-import { DEFAULT_RULES } from "../sim/rules.ts";
+import { isDuel } from "../sim/result.ts";
+import { DEFAULT_RULES, RULESET_NAMES, RULESETS, type Rules } from "../sim/rules.ts";
 import {
   type Arena,
   colorNumber,
   type EffectEvent,
+  type ReplayMode,
   rocketRows,
   type SessionFrame,
   TRAIL_TICKS,
   type TrailFrame,
 } from "./frame.ts";
+import { idleReport } from "./idle-report.ts";
 import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
 
 const PADDING = 220;
@@ -22,10 +26,15 @@ const NO_WAITS = { wait: 0, dashWait: 0, gunWait: 0, flareWait: 0 };
 /** After a seek, the page rebuilds its trails from frames that are this many ticks apart. */
 const TRAIL_STRIDE = 4;
 
+function rulesetOf(rules: Rules): ReplayMode["ruleset"] {
+  return RULESET_NAMES.find((name) => keysOf(rules).every((rule) => RULESETS[name][rule] === rules[rule])) ?? "custom";
+}
+
 export class ReplaySession implements Session {
   readonly can = { ...LOCAL_CAPABILITIES, seek: true, inspect: false, refly: false, saveReplay: false };
   readonly match = undefined;
-  readonly arena: Arena;
+  readonly arena: Arena & { readonly mode: ReplayMode };
+  private readonly summary: ReplaySummary;
   private readonly trackPlayer: TrackPlayer;
   position = 0;
 
@@ -37,16 +46,27 @@ export class ReplaySession implements Session {
     const tracks = replay.film;
     const { walls, bounds, ticks } = tracks;
     this.trackPlayer = new TrackPlayer(tracks);
+    this.summary = new ReplaySummary(replay);
+    const { setup, result } = this.summary;
 
     this.arena = {
-      mode: { type: "replay", name, ticks },
+      mode: {
+        type: "replay",
+        name,
+        ticks,
+        ruleset: setup && rulesetOf(setup.rules),
+        fragLimit: setup?.fragLimit,
+        timeLimit: setup?.timeLimit,
+        isDuel: isDuel(setup ?? {}),
+        result,
+      },
       walls,
       bounds,
       area: bounds ?? extentOf([...this.trackPlayer.seatPaths, ...walls.map(cornersOf)], PADDING),
       seats: tracks.seats.map(({ name, team }) => ({ name, team })),
       pickups: tracks.pickups,
       you: null,
-      rules: DEFAULT_RULES,
+      rules: setup?.rules ?? DEFAULT_RULES,
     };
   }
 
@@ -72,7 +92,7 @@ export class ReplaySession implements Session {
   }
 
   modReports(): ModReport[] {
-    return this.context.registry.reports();
+    return this.context.registry.reports().map(idleReport);
   }
 
   close(): void {}
@@ -85,7 +105,10 @@ export class ReplaySession implements Session {
     const { trackPlayer } = this;
     const rockets = trackPlayer.rocketsAt(tick);
     const flying = rockets.filter(({ end }) => end === null).map((rocket) => ({ ...rocket, lock: 0 }));
-    const seats = trackPlayer.seatsAt(tick).map((seat) => ({ ...seat, id: -1, ...NO_WAITS }));
+    const scores = this.summary.scoresAt(tick);
+    const seats = trackPlayer
+      .seatsAt(tick)
+      .map((seat, index) => ({ ...seat, frags: 0, deaths: 0, ...scores[index], id: -1, ...NO_WAITS }));
     const { bursts, kills, pickups } = trackPlayer.tracks;
     const atThisTick = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry[] =>
       entries.filter((entry) => entry.tick === tick);

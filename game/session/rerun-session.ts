@@ -6,6 +6,7 @@ import { readInputLog, verifyReplay } from "../replay/verify.ts";
 import { Match } from "../sim/match.ts";
 import type { MatchInput, MatchSetup } from "../sim/setup.ts";
 import type { Arena, SessionFrame, ViewOptions } from "./frame.ts";
+import { idleReport } from "./idle-report.ts";
 import { arenaOf, frameOf } from "./match-frame.ts";
 import type { ReplaySession } from "./replay-session.ts";
 import { LOCAL_CAPABILITIES, type Session, type SessionContext } from "./session.ts";
@@ -31,22 +32,20 @@ export class RerunSession implements Session {
     private readonly context: SessionContext,
     watched: ReplaySession,
   ) {
-    const { replay, name } = watched;
-    const { result } = verifyReplay(context.engine, replay, compileMod);
-    if (result !== "verified") throw new InputError(REFUSALS[result]);
+    const { replay } = watched;
+    let { result } = watched.arena.mode;
+    const verdict = verifyReplay(context.engine, replay, compileMod, (found) => {
+      // A replay that stores no result may lack the mod that faulted, and its duel then only seems to be unfinished.
+      if (found.ending !== "unfinished" || result.ending !== "fault") result = { ...found, isFromTracks: false };
+    });
+    if (verdict.result !== "verified") throw new InputError(REFUSALS[verdict.result]);
     this.replay = replay;
     ({ setup: this.setup, inputs: this.inputs } = readInputLog(replay, compileMod));
     const seat = this.setup.seats.findIndex(({ control }) => control.type === "input");
     const hasSeatChanges = [...this.inputs.values()].some((inputs) => inputs.some(({ type }) => type === "seat"));
     this.seat = seat < 0 || hasSeatChanges ? null : seat;
     this.timeline = this.start();
-    const mode = {
-      type: "replay",
-      name,
-      ticks: replay.film.ticks,
-      isRerun: true,
-      hasPlayer: this.seat !== null,
-    } as const;
+    const mode = { ...watched.arena.mode, result, isRerun: true, hasPlayer: this.seat !== null };
     this.arena = { ...arenaOf(this.match, null), area: watched.arena.area, seats: watched.arena.seats, mode };
   }
 
@@ -90,7 +89,7 @@ export class RerunSession implements Session {
 
   /** The mod bar and the editor go on showing the viewer's own mods. */
   modReports(): ModReport[] {
-    return this.context.registry.reports();
+    return this.context.registry.reports().map(idleReport);
   }
 
   close(): void {

@@ -134,6 +134,11 @@ export class SessionRunner {
     this.guest?.requestSeat(request);
   }
 
+  /** Takes over the place in a hosted match that another tab of this browser has. */
+  movePlaceHere(): void {
+    this.guest?.movePlaceHere();
+  }
+
   /** Puts one of the host's private mods in a hosted match. */
   addToMatch(id: string): void {
     this.guest?.addMod(id);

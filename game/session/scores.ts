@@ -1,6 +1,6 @@
 /** The scores of a match, as the page shows them. */
 
-import { teamScores } from "../sim/scoring.ts";
+import { scoresOfSeats } from "../sim/result.ts";
 import type { Arena, Frame } from "./frame.ts";
 
 export interface ScoreRow {
@@ -12,8 +12,7 @@ export interface ScoreRow {
 }
 
 export function scoresOf({ seats }: Arena, frame: Frame): [team: string, frags: number][] {
-  const all = seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 }));
-  return teamScores(all.filter(({ team }) => team !== ""));
+  return scoresOfSeats(seats.map(({ team }, seat) => ({ team, frags: frame.seats[seat]?.frags ?? 0 })));
 }
 
 /** Each team's total and then its players, best first. A team keeps the score of a player who has left. */

@@ -6,7 +6,7 @@ import type { Roster } from "../net/protocol.ts";
 import type { ReplayRecorder } from "../replay/recorder.ts";
 import type { Match } from "../sim/match.ts";
 import type { ModRegistry, ModSetting } from "../sim/mod-registry.ts";
-import type { ModRecord } from "../sim/scoring.ts";
+import type { MatchResult } from "../sim/result.ts";
 import type { Entrant, PlayerInput } from "../sim/setup.ts";
 import type { CatalogueEntry } from "../store/catalogue.ts";
 import type { Arena, Frame, RangeMode, SessionFrame, TimelineState, ViewOptions } from "./frame.ts";
@@ -90,7 +90,8 @@ export type SessionEvent =
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
-  | { readonly type: "over"; readonly mods: readonly ModRecord[]; readonly hash: string; readonly wasRewound?: boolean }
+  /** A played or hosted match has ended. A replay has its result in its arena. */
+  | ({ readonly type: "over"; readonly hash: string; readonly wasRewound?: boolean } & MatchResult)
   | { readonly type: "timeline"; readonly timeline: TimelineState & { readonly isPlayingRecorded: boolean } }
   | TimelineEvent
   | { readonly type: "problem"; readonly message: string }

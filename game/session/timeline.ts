@@ -179,7 +179,7 @@ export class Timeline {
     this.returnToPresent();
     this.closeTrace();
     history.truncate(tick, this.output.log);
-    this.recorder.truncate(this.present);
+    this.recorder.truncate(this.present, history.tally);
     this.listen();
     this.hasBranched = true;
     this.output.emit({ type: "branched", tick, ghosts });

@@ -62,6 +62,8 @@ export class Match implements MatchWorld {
   isOver = false;
   /** Called with every input, before the input takes effect. */
   onInput: ((input: MatchInput) => void) | undefined;
+  /** Called before the mods are unloaded, while their faults can still be read. */
+  onClose: (() => void) | undefined;
   lastId = 0;
   readonly runningHash = new Hash();
   readonly random: Random;
@@ -177,6 +179,7 @@ export class Match implements MatchWorld {
   }
 
   close(): void {
+    this.onClose?.();
     this.mods.close();
   }
 

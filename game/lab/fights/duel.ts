@@ -3,6 +3,7 @@
 import { type CompiledMod, type Engine, type Fault, type ParamValues, rootOf } from "#runtime";
 import type { GameMap } from "../../sim/map.ts";
 import { Match } from "../../sim/match.ts";
+import { DUEL_STREAM, firstFaultOf, resultOf } from "../../sim/result.ts";
 import { RULESETS, type RulesetName, TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { MatchSetup, SeatSetup } from "../../sim/setup.ts";
 import type { RunOptions } from "../trials/run.ts";
@@ -53,7 +54,7 @@ function setupOf({ fighters, map: { walls, bounds, spawns, pickups }, ruleset, s
   );
   const rules = RULESETS[ruleset];
   // `Math.random` must not depend on a mod's id, or a mod and its copy would not be equal.
-  return { walls, bounds, spawns, pickups, seed, rules, seats, fragLimit, timeLimit, randomStream: "duel" };
+  return { walls, bounds, spawns, pickups, seed, rules, seats, fragLimit, timeLimit, randomStream: DUEL_STREAM };
 }
 
 /** Words a fault with the path that the mod's author knows. */
@@ -63,7 +64,7 @@ function describe({ mod: { source }, ownId }: Fighter, fault: Fault): string {
   return describeFault({ ...fault, mod: ownId, file });
 }
 
-/** The first fighter to fault loses. Otherwise the one with more frags wins. */
+/** Plays until a limit is reached or a fighter faults. */
 export function playDuel(engine: Engine, duel: Duel, watch?: RunOptions["watch"]): DuelResult {
   const match = new Match(engine, setupOf(duel));
   try {
@@ -72,19 +73,19 @@ export function playDuel(engine: Engine, duel: Duel, watch?: RunOptions["watch"]
       match.apply({ type: "load", mod });
       match.apply({ type: "params", id: mod.source.id, values });
     }
-    const firstFaultOf = ({ mod }: Fighter): Fault | undefined => match.mods.mod(mod.source.id)?.faults[0];
+    const faultOf = ({ mod }: Fighter): Fault | undefined => firstFaultOf(match, mod.source.id);
     // A mod's report is too costly to make in every tick. Each fault has its time, so looking late loses nothing.
-    while (!match.isOver && !(match.tick % TICKS_PER_SECOND === 0 && duel.fighters.some(firstFaultOf))) {
+    while (!match.isOver && !(match.tick % TICKS_PER_SECOND === 0 && duel.fighters.some(faultOf))) {
       match.step();
       afterStep?.();
     }
+    const { winner } = resultOf(match, []);
     const sideOf = (seat: 0 | 1, otherSeat: 0 | 1): Side => {
-      const [fault, otherFault] = [firstFaultOf(duel.fighters[seat]), firstFaultOf(duel.fighters[otherSeat])];
+      const fault = faultOf(duel.fighters[seat]);
       const lead = match.seat(seat).frags - match.seat(otherSeat).frags;
-      const margin = fault || otherFault ? (fault?.time ?? Infinity) - (otherFault?.time ?? Infinity) : lead;
       const ticks = match.mods.mod(duel.fighters[seat].mod.source.id)?.usage.rocketTicks;
       return {
-        points: (Math.sign(margin) + 1) / 2,
+        points: winner === null ? 0.5 : Number(winner === duel.fighters[seat].label),
         lead,
         fault: fault ? describe(duel.fighters[seat], fault) : null,
         ticksFlown: ticks?.flown ?? 0,

@@ -125,6 +125,11 @@ export class Guest {
     this.connection.request(joinRequest);
   }
 
+  /** Asks for the place that another tab of this browser has. */
+  movePlaceHere(): void {
+    this.connection.request({ type: "move" });
+  }
+
   /** Asks the host to load an unused mod. A request that is lost with the connection is not sent again. */
   requestMod(id: string): void {
     this.connection.request({ type: "use", id });
@@ -215,10 +220,12 @@ export class Guest {
 
   private applyRoster(roster: Roster): void {
     const { you, name, hasTeams } = roster;
+    const hasLostPlace = roster.otherTab?.wasHere && !this.roster?.otherTab?.wasHere;
     this.roster = roster;
     // After reconnecting, the guest asks for the place that it last had, and not the place that it first asked for.
     const as = you === null ? "spectator" : hasTeams ? teamOfSeat(you) : "player";
     if (name !== "") this.joinRequest = { type: "seat", name, as };
+    else if (hasLostPlace) this.joinRequest = undefined;
   }
 
   private applyMessages(match: Match): void {

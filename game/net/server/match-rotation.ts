@@ -7,11 +7,12 @@ import { type CompiledMod, type Engine, type ModChange, tryLoad } from "#runtime
 import { ReplayRecorder } from "../../replay/recorder.ts";
 import { Match } from "../../sim/match.ts";
 import { ModRegistry, type ModSetting } from "../../sim/mod-registry.ts";
+import { resultOf } from "../../sim/result.ts";
 import { ModTally } from "../../sim/scoring.ts";
 import { BUTTONS, type MatchInput, type MatchSetup, type SeatSetup } from "../../sim/setup.ts";
 import { checksumOf } from "../../sim/snapshot.ts";
 import { fromInputFrame, type InputFrame, isSameInputFrame, toInputFrame } from "../input-frame.ts";
-import { type ListedMod, type MatchResult, registerModId, TICKS_PER_CHECKSUM } from "../protocol.ts";
+import { type HostedResult, type ListedMod, registerModId, TICKS_PER_CHECKSUM } from "../protocol.ts";
 import type { Tick } from "../tick-codec.ts";
 
 const FIRE_BIT = 1 << BUTTONS.indexOf("fire");
@@ -78,8 +79,8 @@ export class MatchRotation {
     this.tally = new ModTally();
   }
 
-  get result(): MatchResult {
-    return { mods: this.tally.report(), hash: this.match.hash };
+  get result(): HostedResult {
+    return { ...resultOf(this.match, this.tally.report()), hash: this.match.hash };
   }
 
   /** Loads each of these mods that is unused. */

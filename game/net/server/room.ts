@@ -124,7 +124,8 @@ export class Room implements ConnectionOwner {
   }
 
   request(connection: GuestConnection, request: GuestRequest | HostRequest): void {
-    if (request.type === "seat") this.seating.requestSeat(connection.ticket, request);
+    if (request.type === "seat") this.seating.requestSeat(connection.ticket, request, connection.isHost);
+    else if (request.type === "move") this.seating.requestMove(connection.ticket);
     else if (request.type === "use") this.pendingChanges.push(() => this.rotation.use([request.id]));
     else if (request.type === "add")
       this.pendingChanges.push(() => this.applyChanges(this.privateMods.add(request.id)));
@@ -216,6 +217,7 @@ export class Room implements ConnectionOwner {
     } else if (this.ticks >= this.nextMatchAt) {
       this.nextMatchAt = undefined;
       this.seating.advance(this.ticks);
+      this.seating.releaseKeptSeats();
       this.rotation.startNext(this.seating.seats);
       for (const connection of this.connections.values()) connection.isInSync = false;
     }
@@ -224,6 +226,7 @@ export class Room implements ConnectionOwner {
   private applyPendingChanges(): void {
     const { seating, rotation, privateMods } = this;
     for (const change of this.pendingChanges.splice(0)) change();
+    seating.moveBetweenTabs(this.ticks);
     // A change of seat would wipe a final score, so it waits for the next match.
     if (!this.match.isOver) {
       seating.advance(this.ticks);

@@ -145,7 +145,7 @@ describe("places", () => {
     await table.join("Host", { token: TOKENS.host });
     ann.requestSeat({ type: "seat", name: "Ann", as: "spectator" });
     await table.until(() => ann.roster.you === null);
-    expect(seatsOf(ann)[0]).toBe("Alpha:bot");
+    expect(seatsOf(ann)[0]).toBe("Ann:vacant");
   });
 
   test("teams are evened out unless one is asked for, and a full one says so", async () => {
