@@ -52,7 +52,10 @@ export const QUARANTINE_WINDOW_SECONDS = 10;
 export const MEMORY_BYTES = 16 * MIB;
 /** How much of that a mod can fill, as `isolation.test.ts` measures it. QuickJS and the prelude take the rest. */
 export const MOD_MEMORY_BYTES = 10.5 * MIB;
-/** The host's stack must hold several times this much. `docs/architecture.md` has the measured margin. */
+/**
+ * The host's stack must hold several times this much. Under `node --stack-size`, each kind of recursion in
+ * `tests/cases/recursions.ts` needs at most 260 kB of the host's stack, where Node has 984 kB.
+ */
 export const STACK_BYTES = 96 * KIB;
 /** How far past its limit the stack may grow, in code that never checks it, before a trap. */
 export const STACK_MARGIN_BYTES = 16 * KIB;

@@ -2,6 +2,9 @@
  * The seeker: a rocket's only source of knowledge about enemies. At each sample every body is copied. A rocket's
  * measurements are made from those copies when its mod first asks, and stand until the next sample.
  *
+ * Noise comes before any search. If it were added to a search's results, their order, the cone's edge and the ops
+ * charged would each give the truth away.
+ *
  * Noise is a pure function of the seed, the sample, the rocket and the body. So measuring late, twice or not at all
  * changes nothing, and a snapshot needs no measurements.
  */

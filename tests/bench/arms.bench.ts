@@ -1,3 +1,6 @@
+// Our arms time launching, guidance, movement and collisions, with the op and rocket limits lifted. The others time
+// the law alone, unmetered, with flat arrays and no objects. A rocket is launched for each that ends, and about half
+// have a target in sight. The arms take turns for 21 rounds, and the run fails unless all steer the same to the bit.
 import { expect, test } from "vitest";
 import { bundled } from "./bundled.ts";
 import { printReport } from "./report.ts";

@@ -1,3 +1,5 @@
+// Times one hook of the two mods in tests/cases/heavy, written three ways, and then each host call with the worst
+// arguments found, such as subnormal numbers, thin matrices and 1,000 walls.
 import { expect, test } from "vitest";
 import { bundled } from "./bundled.ts";
 import { printReport } from "./report.ts";

@@ -1,3 +1,5 @@
+// Traffic is read from the busiest guest's socket, without the first download or snapshots. Counting an acknowledgement
+// for each message makes it an upper bound, since most ride on data. Key presses are timed in an empty arena.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, inject, onTestFinished, test } from "vitest";

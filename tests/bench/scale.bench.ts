@@ -1,3 +1,5 @@
+// The interceptors' fuses are off, or they would leave nothing to scan for. The 300 walls add up to the same length as
+// the 30. A figure against real time is from the middle run of five.
 import { expect, test } from "vitest";
 import { bundled } from "./bundled.ts";
 import { printReport } from "./report.ts";

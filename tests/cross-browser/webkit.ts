@@ -1,4 +1,5 @@
 // Drives WebKitGTK, the Linux port of Safari's engine, through WebDriver. It has no headless mode, so it runs in Xvfb.
+// The driver holds one character key at a time: if a second is pressed, the first key's release never arrives.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";

@@ -3,6 +3,10 @@
  *
  * QuickJS's own interrupt is polled only by the interpreter, so a long built-in call would escape it. When the count
  * runs out, the meter brings the next poll forward, and it traps if the engine goes far past without polling.
+ *
+ * QuickJS's other guards do not hold either. Promise executors, async functions and iterator clean-up swallow the
+ * interrupt. The memory limit counts 8 bytes an allocation, so buffers pass it. The cycle collector does not see buffer
+ * sizes, and charges whichever call is running. The library's `dump()` runs a mod's getters and `toJSON` unmetered.
  */
 
 import { BYTES_PER_OP, TRAP_MARGIN_OPS } from "../../common/limits.ts";
