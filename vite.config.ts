@@ -22,6 +22,11 @@ const WORKER_CORE = {
   tags: ["$initial" as const],
   test: (id: string): boolean => !/client.worker.main\.ts|monaco-editor/.test(id),
 };
+const NODE_BUILD = { outDir: join(root, "dist/node"), target: "node20", emptyOutDir: false };
+/** One flat folder, so that every chunk is the same way from the package's root. */
+const NODE_OUTPUT = { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" };
+/** Libraries that load files of their own at run time, such as native code or a worker's script. */
+const UNBUNDLED = ["open", "rolldown", "tinypool", "undici", "ws"];
 
 export default defineConfig({
   root: join(root, "game/client"),
@@ -41,22 +46,30 @@ export default defineConfig({
     rolldownOptions: { output: { ...OUTPUT, codeSplitting: { groups: [WORKER_CORE] } } },
     plugins: () => [sandbox, noticesPlugin(root), editorPlugin(root)],
   },
-  // One set of plugin instances for both builds, so that the notices cover both.
+  // One set of plugin instances for every build, so that the notices cover them all.
   builder: { sharedConfigBuild: true },
   environments: {
     client: {
       // Monaco is 4 MB in one chunk, which is loaded only for the editor.
       build: { outDir: join(root, "dist/client"), target: "es2023", emptyOutDir: false, chunkSizeWarningLimit: 5000 },
     },
+    // The commands have a build of their own, with their libraries inside it, because Node is slow to load many files.
+    commands: {
+      resolve: { noExternal: true, external: UNBUNDLED },
+      build: {
+        ...NODE_BUILD,
+        rolldownOptions: {
+          input: { cli: join(root, "game/cli/main.ts"), "lab-worker": join(root, "game/cli/lab/lab-worker.ts") },
+          output: NODE_OUTPUT,
+        },
+      },
+    },
+    // What the package exports. Its libraries stay imports, for another game's bundler to resolve for the browser.
     node: {
       build: {
-        outDir: join(root, "dist/node"),
-        target: "node20",
-        emptyOutDir: false,
+        ...NODE_BUILD,
         rolldownOptions: {
           input: {
-            cli: join(root, "game/cli/main.ts"),
-            "lab-worker": join(root, "game/cli/lab/lab-worker.ts"),
             lab: join(root, "game/scripting/lab.ts"),
             sdk: join(root, "sdk/index.ts"),
             runtime: join(root, "runtime/index.ts"),
@@ -66,10 +79,7 @@ export default defineConfig({
           // The plugin makes this module, in the build of whichever game uses it.
           external: [VIRTUAL_MODULE],
           output: {
-            ...OUTPUT,
-            // One flat folder, so that every chunk is the same way from the package's root.
-            entryFileNames: "[name].js",
-            chunkFileNames: "[name]-[hash].js",
+            ...NODE_OUTPUT,
             // Another game's bundler leaves a parser out only if it can leave out every chunk that imports it.
             codeSplitting: {
               includeDependenciesRecursively: false,

@@ -2,6 +2,7 @@
 
 /** Declares the commands. Each is imported only when it is run, so that no command pays for another's imports. */
 
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { InputError, UnloadableError } from "#runtime";
 import { packageVersion } from "../disk/package.ts";
@@ -12,11 +13,20 @@ import { oneLine, printError, printNote } from "./output/terminal.ts";
 /** A command that returns no status has succeeded. */
 type Action<Args extends unknown[]> = (...args: Args) => Promise<ExitStatus> | Promise<void>;
 
+/**
+ * By default V8 begins to optimise QuickJS's interpreter while the sandbox boots, and Node cannot exit until that is
+ * done, which takes longer than a short command. With this budget V8 waits for about 50 ms of work in a function.
+ */
+const LATER_OPTIMISATION = "--wasm-tiering-budget=100000000";
+
 function lazily<Args extends unknown[]>(
   load: () => Promise<{ default: Action<Args> }>,
 ): (...args: Args) => Promise<void> {
   return async (...args) => {
-    process.exitCode = (await (await load()).default(...args)) ?? EXIT.ok;
+    const { default: action } = await load();
+    // Once a flag has changed, V8 refuses the compiled code that Node keeps of its own modules, so the imports go first.
+    setFlagsFromString(LATER_OPTIMISATION);
+    process.exitCode = (await action(...args)) ?? EXIT.ok;
   };
 }
 

@@ -8,17 +8,14 @@ import {
   InputError,
   inFile,
   listMods,
-  type ModChange,
   type ModListing,
   type ModSource,
-  ModWatcher,
   type PackedMod,
   parseFields,
   parseJsonFile,
   pathInMods,
   readMod,
   signatureOf,
-  type WatchOptions,
 } from "#runtime";
 import type { ModEdit, ModReplacement, StoreChange } from "../store/changes.ts";
 import { type Receipt, receiptSchema } from "../store/receipts.ts";
@@ -150,10 +147,6 @@ export class DiskStore extends ModStore<DiskMod> {
     this.folders = this.isCheckout ? [SHIPPED_MODS] : [SHIPPED_MODS, this.path];
     this.own = diskMods(this.ownFolder);
     this.shipped = this.isCheckout ? displacedMods(SHIPPED_MODS, this.own) : shippedMods();
-  }
-
-  watch(onChange: (changes: ModChange[]) => void, options: WatchOptions): ModWatcher {
-    return new ModWatcher(this.folders, onChange, { ...options, replaceable: SHIPPED_FOLDERS });
   }
 
   private get ownFolder(): string {

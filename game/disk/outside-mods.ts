@@ -4,22 +4,19 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import {
   compileWithTimeout,
-  describeProblem,
   InputError,
   inFile,
   isCodeFile,
   loadEngine,
   MANIFEST_FILE,
-  MAX_PACK_BYTES,
   type PackedMod,
   pathInMods,
-  readPack,
   sourceOfPacked,
   suggest,
   tryLoad,
 } from "#runtime";
 import { type DiskMod, DiskStore } from "./disk-store.ts";
-import { displayPath, filesRead, readBytes } from "./files.ts";
+import { displayPath, filesRead } from "./files.ts";
 
 /** A store that writes to one mods folder, and reads the given mods, wherever they are. */
 class MixedStore extends DiskStore {
@@ -143,9 +140,9 @@ function inPack(file: string, packed: PackedMod): DiskMod {
  * failing that from the user's mods, as they would once installed.
  */
 async function openPack(home: DiskStore, file: string, chosen?: string): Promise<NamedMod[]> {
-  const pack = await readPack(readBytes(file, MAX_PACK_BYTES), basename(file)).catch((error: unknown) => {
-    throw error instanceof InputError ? new InputError(describeProblem(error), inFile(file)) : error;
-  });
+  // The zip library is large, and most commands name no pack.
+  const { readPackFile } = await import("./pack-file.ts");
+  const pack = await readPackFile(file);
   const mods = [...home.list().map((id) => home.get(id)), ...pack.mods.map((mod) => inPack(file, mod))];
   const store = new MixedStore(home.path, new Map(mods.map((mod) => [mod.id, mod])), new Map());
   const all = pack.mods.map(({ id }) => id);

@@ -21,6 +21,7 @@ import { readBytes } from "../disk/files.ts";
 import { SHIPPED_FOLDERS } from "../disk/package.ts";
 import { addProgress, readProgress } from "../disk/progress-file.ts";
 import { findScenario, scenarioFilesOf } from "../disk/scenarios.ts";
+import { watchStore } from "../disk/watch.ts";
 import { createInventory } from "../store/inventory.ts";
 import type { ServedScenario } from "../store/mod-scenarios.ts";
 import type { PackService } from "../store/pack-service.ts";
@@ -109,7 +110,7 @@ export function addLocalRoutes(
     feed.broadcast({ type: "changes", changes });
     onChange?.(changes);
   };
-  const watcher: ModWatcher = store.watch(forward, {
+  const watcher: ModWatcher = watchStore(store, forward, {
     poll: options.poll === true,
     onZips: (zips) => feed.broadcast({ type: "zips", zips }),
   });

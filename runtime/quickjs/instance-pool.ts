@@ -98,6 +98,9 @@ export class InstancePool<Boot extends CoreObjects> {
 export async function compileQuickJs(): Promise<WebAssembly.Module> {
   const binary = atob(deflatedWasmBase64);
   const deflated = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
-  const wasm = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return WebAssembly.compile(await new Response(wasm).arrayBuffer());
+  const reader = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  // A `Response` could gather the chunks, but making one loads Node's whole HTTP client.
+  const chunks = [];
+  for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value);
+  return WebAssembly.compile(await new Blob(chunks).arrayBuffer());
 }

@@ -5,6 +5,7 @@ import { InputError, loadEngine, type ModChange } from "#runtime";
 import { DiskStore } from "../../disk/disk-store.ts";
 import { displayPath } from "../../disk/files.ts";
 import { findMap } from "../../disk/maps.ts";
+import { watchStore } from "../../disk/watch.ts";
 import { Clock } from "../../net/clock.ts";
 import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
 import { acceptGuests, isSameSecret } from "../../net/server/handshake.ts";
@@ -104,7 +105,7 @@ export default async function host(names: string[], options: HostOptions): Promi
     room.changeMods(changes);
     log.report(changes);
   };
-  const watcher = store.watch(onChange, { poll: options.poll === true });
+  const watcher = watchStore(store, onChange, { poll: options.poll === true });
   const log = new ReloadLog(store, watcher.mods);
   const room = new Room({
     ...plan,

@@ -3,6 +3,7 @@ import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { diskFinder } from "../../disk/finder.ts";
 import { eachMod, type NamedMod, storeToEdit } from "../../disk/outside-mods.ts";
 import { type ModScenario, scenarioFilesOf } from "../../disk/scenarios.ts";
+import { watchStore } from "../../disk/watch.ts";
 import { appliesTo } from "../../lab/requests/entrants.ts";
 import { planTrials } from "../../lab/requests/run.ts";
 import { withRuleset } from "../../lab/scenarios/scenario.ts";
@@ -119,7 +120,7 @@ export default async function test(names: string[], options: Options): Promise<E
     [home, ...names.map((name) => storeToEdit(home, parseEntrant(name).mod))].map((store) => [store.path, store]),
   );
   const watching = { isWatched: (path: string) => !path.endsWith(".md"), poll: options.poll === true };
-  await Promise.all([...stores.values()].map((store) => store.watch(runOnce, watching).ready));
+  await Promise.all([...stores.values()].map((store) => watchStore(store, runOnce, watching).ready));
   runOnce();
   return EXIT.ok;
 }
