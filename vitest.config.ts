@@ -1,7 +1,11 @@
 import { defineConfig } from "vitest/config";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 
-const FILES: Record<string, string> = { bench: "tests/bench/*.bench.ts", wine: "tests/wine/*.wine.ts" };
+const FILES: Record<string, string> = {
+  bench: "tests/bench/*.bench.ts",
+  wine: "tests/wine/*.wine.ts",
+  picture: "tests/picture/*.picture.ts",
+};
 
 export default defineConfig(({ mode }) => ({
   plugins: [sandboxPlugin(import.meta.dirname)],
