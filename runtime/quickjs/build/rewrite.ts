@@ -6,6 +6,7 @@ import { deflateSync } from "node:zlib";
 import { C_FUNCTIONS, QUICKJS_PACKAGE, UNNAMED_EXPORTS, WASM_SHA256 } from "../layout.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { addDirectCall, DIRECT_CALL_EXPORT } from "./direct-call.ts";
+import { orderFunctions } from "./function-order.ts";
 import { addMeter, METER_EXPORTS } from "./meter.ts";
 import { addProgramCounter } from "./program-counter.ts";
 import { addStackGuard } from "./stack-guard.ts";
@@ -39,8 +40,10 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
   ]);
   addDirectCall(module, exportNames);
   removeDeadCode(module, Object.values({ ...UNNAMED_EXPORTS, ...exportNames }));
+  orderFunctions(module);
+  // A lower `memLevel` makes shorter blocks, each with a Huffman code that fits it better.
   return {
-    deflatedWasmBase64: deflateSync(module.toBytes(), { level: 9 }).toString("base64"),
+    deflatedWasmBase64: deflateSync(module.toBytes(), { level: 9, memLevel: 6 }).toString("base64"),
     exportNames,
   };
 }

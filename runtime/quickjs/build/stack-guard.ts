@@ -55,11 +55,12 @@ export function addStackGuard(module: WasmModule): void {
   const host = module.imported("function").indexOf(IMPORT.callFunction);
   const functions = module.functions();
   const table = new Set(module.tableEntries());
+  const pointedAt = functions.filter(({ index }) => table.has(index));
   const targetsOf = (instruction: Instruction): number[] => {
     if (instruction.opcode === OP.call) return [operandOf(instruction)];
     if (instruction.opcode !== OP.callIndirect) return [];
     const wanted = operandOf(instruction);
-    return functions.filter(({ index, type }) => type === wanted && table.has(index)).map(({ index }) => index);
+    return pointedAt.filter(({ type }) => type === wanted).map(({ index }) => index);
   };
   const callees = new Map(
     functions.map(({ index, instructions }) => [index, [...new Set(instructions.flatMap(targetsOf))]]),

@@ -44,8 +44,12 @@ export function leb(value: number): number[] {
   return isLast ? [low] : [low | 0x80, ...leb(high)];
 }
 
+/** Encodes an unsigned LEB128, which is a byte shorter than the signed one from 64 to 127. */
+const unsigned = (value: number): number[] =>
+  value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsigned(value >> 7)];
+
 export function sized(content: ArrayLike<number>): Uint8Array {
-  return concat([leb(content.length), content]);
+  return concat([unsigned(content.length), content]);
 }
 
 export const SECTION = {
@@ -94,7 +98,7 @@ function readBody(body: Uint8Array): Omit<WasmFunction, "index" | "type"> {
   return { declarations, locals, instructions };
 }
 
-/** A module that is being added to. Appending leaves every existing index as it is. */
+/** A module that is being added to. Only `reorderFunctions` changes an existing index. */
 export class WasmModule {
   readonly sections = new Map<number, Uint8Array>();
   private readonly header: Uint8Array;
@@ -168,14 +172,46 @@ export class WasmModule {
     this.sections.set(SECTION.code, concat([leb(bodies.length), ...bodies]));
   }
 
-  /** The indices of the functions that an indirect call can reach. */
-  tableEntries(): number[] {
+  /** The segments that fill the function table: each one's kind and offset, as they are encoded, and its functions. */
+  private tableSegments(): { heading: Uint8Array; entries: number[] }[] {
     const reader = this.open(SECTION.element);
-    return Array.from({ length: reader.number() }).flatMap(() => {
+    return Array.from({ length: reader.number() }, () => {
+      const start = reader.offset;
       reader.number();
       while (readInstruction(reader) !== OPCODE.end);
-      return Array.from({ length: reader.number() }, () => reader.number());
+      const heading = reader.bytes.subarray(start, reader.offset);
+      return { heading, entries: Array.from({ length: reader.number() }, () => reader.number()) };
     });
+  }
+
+  /** The indices of the functions that an indirect call can reach. */
+  tableEntries(): number[] {
+    return this.tableSegments().flatMap(({ entries }) => entries);
+  }
+
+  /** Renumbers the module's own functions, and every reference to them. `order` lists each one's present index. */
+  reorderFunctions(order: readonly number[]): void {
+    const first = this.imported("function").length;
+    const moved = new Map(order.map((index, position) => [index, first + position]));
+    const renumber = (index: number): number => moved.get(index) ?? index;
+    const list = (items: readonly ArrayLike<number>[]): Uint8Array => concat([unsigned(items.length), ...items]);
+    const [own, exports, segments] = [this.functions(), this.exports(), this.tableSegments()];
+    const functions = order.map((index) => own[index - first] as WasmFunction);
+    const bodies = functions.map(({ declarations, instructions }) => {
+      const code = instructions.map((instruction) =>
+        instruction.opcode === OPCODE.call
+          ? [OPCODE.call, ...unsigned(renumber(operandOf(instruction)))]
+          : instruction.bytes,
+      );
+      return sized(concat([declarations, ...code]));
+    });
+    const table = segments.map(({ heading, entries }) => concat([heading, list(entries.map(renumber).map(unsigned))]));
+    this.sections.set(SECTION.function, list(functions.map(({ type }) => unsigned(type))));
+    this.sections.set(SECTION.code, list(bodies));
+    this.sections.set(SECTION.element, list(table));
+    this.sections.set(SECTION.start, Uint8Array.from(unsigned(renumber(this.open(SECTION.start).number()))));
+    this.sections.set(SECTION.export, list([]));
+    for (const { name, index } of exports) this.addExport(name, renumber(index));
   }
 
   toBytes(): Uint8Array<ArrayBuffer> {
