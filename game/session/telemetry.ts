@@ -7,7 +7,7 @@ import type { ArenaRocket } from "../sim/state.ts";
 import type { Belief, RocketTelemetry, SeekerTelemetry } from "./frame.ts";
 
 function seekerOf({ mods, players, rockets, flares }: Match, rocket: ArenaRocket): SeekerTelemetry | undefined {
-  const { seekers, rules } = mods.perception;
+  const [seekers, rules] = [mods.perception.seekers.rocket, mods.perception.rules?.rocket];
   if (!seekers || !rules) return undefined;
   const contacts = [...seekers.contactsOf(rocket.id, "player"), ...seekers.contactsOf(rocket.id, "rocket")];
   const beliefs = contacts.map(({ sourceId, x, y, vx, vy, positionNoise: noise }): Belief => {

@@ -84,7 +84,11 @@ export class Match implements MatchWorld {
     this.random = new Random(seed, "/spawns");
     const seeker = seekerOf(rules);
     this.hasSeekers = seeker !== undefined;
-    this.mods = new ModRuntime(engine, { seed, budget: rules, onLog }, { seeker, randomStream });
+    this.mods = new ModRuntime(
+      engine,
+      { seed, budget: rules, onLog },
+      { seekers: seeker && { rocket: seeker }, randomStream },
+    );
     this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
   }
 

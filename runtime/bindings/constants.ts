@@ -19,6 +19,3 @@ const MATRIX_FIELDS = ["rows", "columns", "data"] as const;
 /** Keys and strings that are interned at boot, so that the host can recognise them by address. */
 export const INTERNED = ["x", "y", "id", ...SCAN_OPTIONS, ...MATRIX_FIELDS, ...BLOCKED_BY, "player", "rocket"] as const;
 export type Interned = (typeof INTERNED)[number];
-
-/** A mod's two kinds of memory. */
-export type MemoryName = "state" | "shared";

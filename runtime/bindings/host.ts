@@ -10,10 +10,10 @@ import type {
   QuickJsApi,
   Template,
 } from "../quickjs/index.ts";
-import type { Rocket } from "../world/types.ts";
+import type { Subject, SubjectName, Subjects } from "../world/subject.ts";
 import type { WorldView } from "../world/view.ts";
-import { CommandBuffer } from "./command-buffer.ts";
 import { type Interned, type LogLevel, SHARED_BUFFER_BYTES, type ShapeKind } from "./constants.ts";
+import { RocketCommands } from "./rocket-commands.ts";
 
 /** Receives a mod's logs and drawings, and applies the limits on them. */
 export interface Output {
@@ -22,13 +22,19 @@ export interface Output {
   plot(name: string, value: number): void;
 }
 
+/** Holds what a hook asks of its subject until the hook has returned, so that a hook that fails changes nothing. */
+export interface CommandBuffer<Own extends Subject = Subject> {
+  clear(): void;
+  applyTo(subject: Own, view: WorldView): void;
+}
+
 /** What the bindings take from the boot image. */
 export interface BindingsBoot extends CoreObjects {
   readonly atoms: Readonly<Record<Interned, Atom>>;
   readonly strings: Readonly<Record<Interned, Handle>>;
   /** In the order of OBJECT_TYPES. */
   readonly objectTemplates: readonly Template[];
-  readonly views: Readonly<Record<"rocket" | "world" | "draw" | "versions", Handle>>;
+  readonly views: Readonly<Record<SubjectName | "world" | "draw" | "versions", Handle>>;
   /** The `noise` of every contact that is known exactly. */
   readonly noNoise: Handle;
   /** By host call id. */
@@ -37,12 +43,16 @@ export interface BindingsBoot extends CoreObjects {
 }
 
 export class Host {
-  /** What the running hook's rocket perceives. Bindings know the world only through this. Undefined between hooks. */
+  /** What the running hook's subject perceives. Bindings know the world only through this. Undefined between hooks. */
   view: WorldView | undefined = undefined;
-  rocket: Rocket | undefined = undefined;
-  /** The meter reading at which the running hook's rocket has used its fair share. */
+  subject: Subject | undefined = undefined;
+  subjectName: SubjectName | undefined = undefined;
+  /** The meter reading at which the running hook's subject has used its fair share. */
   shareEndsAt = 0;
-  readonly commands = new CommandBuffer();
+  /** Only the buffer of the running hook's kind is applied, so a command to another kind's live view does nothing. */
+  readonly commands = { rocket: new RocketCommands() } satisfies {
+    [Name in SubjectName]: CommandBuffer<Subjects[Name]>;
+  };
   /** Teams and end reasons. A game has few, so each string is made once. */
   readonly strings = new Map<string, Handle>();
   /** These change when a parked sandbox resumes in another wasm instance. */
@@ -60,6 +70,11 @@ export class Host {
   attach({ api, writer, boot }: PooledInstance<BindingsBoot>): void {
     Object.assign(this, { api, writer, boot, meter: api.meter });
     this.sharedBuffer = api.bytesAt(boot.sharedBufferAddress, SHARED_BUFFER_BYTES);
+  }
+
+  /** The running hook's subject, if it is of this kind. A mod can keep a live view, and use it in another kind's hook. */
+  subjectIf<Name extends SubjectName>(name: Name): Subjects[Name] | undefined {
+    return this.subjectName === name ? (this.subject as Subjects[Name]) : undefined;
   }
 
   cachedString(text: string): Handle {

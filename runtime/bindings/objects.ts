@@ -10,6 +10,7 @@ import { type FieldWriter, type Handle, joinFields, type ObjectAddress, type Tem
 import type { Predictor } from "../world/prediction.ts";
 import type { RayHit } from "../world/raycast.ts";
 import { angleOffNose } from "../world/scan.ts";
+import type { Subject } from "../world/subject.ts";
 import type { Body, Fragment, Limits, Outcome, Point, Rect, Rocket } from "../world/types.ts";
 import { isRocket, type PerceivedBody } from "../world/view.ts";
 import type { Host } from "./host.ts";
@@ -53,15 +54,15 @@ export function velocityOf({ vx, vy }: Body): Point {
   return scratch;
 }
 
-/** Only a scan makes sightings, and a scan finds nothing outside a hook, so the host has a rocket. */
-function distanceTo(body: Body, { rocket }: Host): number {
-  return length(body.x - (rocket as Rocket).x, body.y - (rocket as Rocket).y);
+/** Only a scan makes sightings, and a scan finds nothing outside a hook, so the host has a subject. */
+function distanceTo(body: Body, { subject }: Host): number {
+  return length(body.x - (subject as Subject).x, body.y - (subject as Subject).y);
 }
 
 function directionTo(body: Body, host: Host): Point {
   const distance = distanceTo(body, host) || 1;
-  scratch.x = (body.x - (host.rocket as Rocket).x) / distance;
-  scratch.y = (body.y - (host.rocket as Rocket).y) / distance;
+  scratch.x = (body.x - (host.subject as Subject).x) / distance;
+  scratch.y = (body.y - (host.subject as Subject).y) / distance;
   return scratch;
 }
 
@@ -102,7 +103,7 @@ const ROCKET: Fields<sdk.RocketContact, Body> = { ...BODY, owner: (out, body) =>
 const SIGHTING: Fields<Omit<sdk.Sighting, keyof sdk.Contact>, Body> = {
   distance: (out, body, host) => out.float(distanceTo(body, host)),
   direction: (out, body, host) => out.vec(directionTo(body, host)),
-  angle: (out, body, host) => out.float(angleOffNose(host.rocket as Rocket, body)),
+  angle: (out, body, host) => out.float(angleOffNose(host.subject as Subject, body)),
 };
 
 const newPlayer = objectType<unknown, Body>(PLAYER, 8);
@@ -174,8 +175,15 @@ export interface HookArguments {
   outcome: Outcome | undefined;
 }
 
-const CONTEXT: Fields<sdk.HookContext, HookArguments> = {
-  rocket: (out, _, { boot }) => out.handle(boot.views.rocket),
+/** The object that a hook is passed. */
+export interface ContextType {
+  /** Its position in OBJECT_TYPES. */
+  readonly id: number;
+  readonly create: Factory<HookArguments>;
+}
+
+/** What every hook is given beside the live view of its subject. */
+const CONTEXT: Fields<Omit<sdk.HookContext, "rocket">, HookArguments> = {
   world: (out, _, { boot }) => out.handle(boot.views.world),
   state: (out, { state }) => out.borrowed(state),
   shared: (out, { shared }) => out.handle(shared),
@@ -184,10 +192,18 @@ const CONTEXT: Fields<sdk.HookContext, HookArguments> = {
   elapsed: (out, { elapsed }) => out.float(elapsed),
 };
 
-export const HOOK_CONTEXT = declareType<sdk.HookContext, HookArguments>(CONTEXT);
-export const END_CONTEXT = declareType<sdk.EndContext, HookArguments>({
+const FOR_ROCKET: Fields<sdk.HookContext, HookArguments> = {
+  rocket: (out, _, { boot }) => out.handle(boot.views.rocket),
   ...CONTEXT,
+};
+const ROCKET_HOOK = declareType(FOR_ROCKET);
+const END_HOOK = declareType<sdk.EndContext, HookArguments>({
+  ...FOR_ROCKET,
   outcome: (out, { outcome }, host) => out.object(outcome && newOutcome(outcome, host)),
 });
-export const newHookContext: Factory<HookArguments> = (given, host) => newObject(HOOK_CONTEXT, given, host);
-export const newEndContext: Factory<HookArguments> = (given, host) => newObject(END_CONTEXT, given, host);
+
+export const ROCKET_CONTEXT: ContextType = {
+  id: ROCKET_HOOK.id,
+  create: (given, host) => newObject(ROCKET_HOOK, given, host),
+};
+export const END_CONTEXT: ContextType = { id: END_HOOK.id, create: (given, host) => newObject(END_HOOK, given, host) };

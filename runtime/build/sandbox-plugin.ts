@@ -16,7 +16,12 @@ async function bundlePrelude(root: string): Promise<{ code: string; files: strin
       target: "es2023",
       lib: { entry: join(root, "runtime/sandbox/prelude/main.ts"), formats: ["es"] },
       // Functions and classes keep their names, because errors and logs show them to mod authors.
-      rolldownOptions: { output: { comments: false, minify: { mangle: { keepNames: true }, compress: true } } },
+      rolldownOptions: {
+        output: {
+          comments: false,
+          minify: { mangle: { keepNames: true }, compress: true, codegen: { removeWhitespace: true } },
+        },
+      },
     },
   });
   const [result] = [results].flat();

@@ -82,4 +82,4 @@ export const MAX_DISTINCT_FAULTS = 50;
 export const DRAW_POINTS_PER_CALL = 1000;
 export const DRAW_POINTS_PER_MOD = 10_000;
 export const MAX_LABEL_LENGTH = 80;
-export const PLOTS_PER_ROCKET = 8;
+export const PLOTS_PER_SUBJECT = 8;

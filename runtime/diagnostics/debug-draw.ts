@@ -1,8 +1,9 @@
 /** What a mod has drawn. A hook's drawing stays until that hook next runs, so `think` does not flicker. */
 
 import type { ShapeKind } from "../bindings/constants.ts";
-import { DRAW_POINTS_PER_CALL, DRAW_POINTS_PER_MOD, PLOTS_PER_ROCKET } from "../common/limits.ts";
-import { COLOR_PATTERN, type HookId } from "../sandbox/description.ts";
+import { DRAW_POINTS_PER_CALL, DRAW_POINTS_PER_MOD, PLOTS_PER_SUBJECT } from "../common/limits.ts";
+import { COLOR_PATTERN } from "../sandbox/description.ts";
+import type { HookId } from "../sandbox/subjects.ts";
 
 export interface Shape {
   readonly kind: ShapeKind;
@@ -15,13 +16,13 @@ export interface Shape {
   readonly text: string;
 }
 
-/** What one hook drew for one rocket. */
+/** What one hook drew for one subject. */
 interface Layer {
   readonly shapes: Shape[];
   points: number;
 }
 
-interface RocketDrawing {
+interface Drawing {
   readonly layers: Partial<Record<HookId, Layer>>;
   /** Each series' value in this tick, keyed by name. The value is NaN if the series has not been plotted this tick. */
   readonly plots: Map<string, number>;
@@ -33,8 +34,8 @@ const MAX_COORD = 1e7;
 const ARITY: Record<ShapeKind, number> = { path: 2, circle: 3, cone: 6, text: 2 };
 
 export class DebugDraw {
-  private readonly drawings = new Map<number, RocketDrawing>();
-  private current: RocketDrawing | undefined;
+  private readonly drawings = new Map<number, Drawing>();
+  private current: Drawing | undefined;
   private layer: Layer = { shapes: [], points: 0 };
   private points = 0;
 
@@ -45,9 +46,9 @@ export class DebugDraw {
     for (const { plots } of this.drawings.values()) for (const name of plots.keys()) plots.set(name, Number.NaN);
   }
 
-  begin(rocketId: number, hook: HookId): void {
-    this.current = this.drawings.get(rocketId) ?? { layers: {}, plots: new Map() };
-    this.drawings.set(rocketId, this.current);
+  begin(subjectId: number, hook: HookId): void {
+    this.current = this.drawings.get(subjectId) ?? { layers: {}, plots: new Map() };
+    this.drawings.set(subjectId, this.current);
     this.points -= this.current.layers[hook]?.points ?? 0;
     this.layer = { shapes: [], points: 0 };
     this.current.layers[hook] = this.layer;
@@ -77,13 +78,13 @@ export class DebugDraw {
   plot(name: string, value: number): void {
     const plots = this.current?.plots;
     if (!plots || !Number.isFinite(value)) return;
-    if (plots.has(name) || plots.size < PLOTS_PER_ROCKET) plots.set(name, value);
-    else this.warn(`Plots were cut: a rocket may have ${PLOTS_PER_ROCKET} series.`);
+    if (plots.has(name) || plots.size < PLOTS_PER_SUBJECT) plots.set(name, value);
+    else this.warn(`Plots were cut: a rocket may have ${PLOTS_PER_SUBJECT} series.`);
   }
 
-  erase(rocketId: number): void {
-    for (const layer of Object.values(this.drawings.get(rocketId)?.layers ?? {})) this.points -= layer.points;
-    this.drawings.delete(rocketId);
+  erase(subjectId: number): void {
+    for (const layer of Object.values(this.drawings.get(subjectId)?.layers ?? {})) this.points -= layer.points;
+    this.drawings.delete(subjectId);
   }
 
   clear(): void {
@@ -91,12 +92,12 @@ export class DebugDraw {
     this.points = 0;
   }
 
-  shapesOf(rocketId: number): Shape[] {
-    return Object.values(this.drawings.get(rocketId)?.layers ?? {}).flatMap(({ shapes }) => shapes);
+  shapesOf(subjectId: number): Shape[] {
+    return Object.values(this.drawings.get(subjectId)?.layers ?? {}).flatMap(({ shapes }) => shapes);
   }
 
   /** The values plotted in this tick. */
-  plotsOf(rocketId: number): [name: string, value: number][] {
-    return [...(this.drawings.get(rocketId)?.plots ?? [])].filter(([, value]) => !Number.isNaN(value));
+  plotsOf(subjectId: number): [name: string, value: number][] {
+    return [...(this.drawings.get(subjectId)?.plots ?? [])].filter(([, value]) => !Number.isNaN(value));
   }
 }

@@ -4,8 +4,8 @@ import type { LogLevel } from "../bindings/constants.ts";
 import { NOWHERE, type Problem } from "../common/errors.ts";
 import { LOG_BURST_LINES, LOG_LINES_PER_TICK, MAX_DISTINCT_FAULTS, MAX_MESSAGE_LENGTH } from "../common/limits.ts";
 import { type CompiledMod, codeFrameOf } from "../loader/mod.ts";
-import type { HookName } from "../sandbox/description.ts";
 import type { FailureKind } from "../sandbox/failure.ts";
+import type { HookName } from "../sandbox/subjects.ts";
 
 export type FaultKind = FailureKind | "load";
 

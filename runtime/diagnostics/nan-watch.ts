@@ -1,7 +1,7 @@
 /** Warns of the first NaN that each version of a mod leaves in its `state` or `shared`. It changes nothing in a match. */
 
-import { HOOKS, type HookId } from "../sandbox/description.ts";
-import type { GuidedRocket, ModInstance } from "../sandbox/mod-instance.ts";
+import type { HookTask, ModInstance } from "../sandbox/mod-instance.ts";
+import type { Hook } from "../sandbox/subjects.ts";
 
 export class NaNWatch {
   private reported: ModInstance | undefined;
@@ -12,11 +12,11 @@ export class NaNWatch {
   ) {}
 
   /** Call after each hook. */
-  check(instance: ModInstance, guided: GuidedRocket, hookId: HookId, dt: number): void {
-    const place = this.reported === instance ? undefined : instance.findNaN(guided);
+  check(instance: ModInstance, task: HookTask, hook: Hook, dt: number): void {
+    const place = this.reported === instance ? undefined : instance.findNaN(task);
     if (place === undefined) return;
     this.reported = instance;
     const tick = Math.round(this.clock.time / dt);
-    this.warn(`${place} is NaN after ${HOOKS[hookId]}, for rocket ${guided.rocket.id} at tick ${tick}.`);
+    this.warn(`${place} is NaN after ${hook.name}, for ${task.kind.name} ${task.subject.id} at tick ${tick}.`);
   }
 }

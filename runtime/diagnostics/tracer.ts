@@ -7,8 +7,8 @@
 import type { Host } from "../bindings/host.ts";
 import { instrumentMod, type Probe } from "../loader/instrument.ts";
 import { type CompiledMod, sourceOf } from "../loader/mod.ts";
-import { HOOKS, type HookId } from "../sandbox/description.ts";
 import { CALIBRATION, type ProbeCall, type ProbeListener } from "../sandbox/probe-listener.ts";
+import { HOOKS, type Hook } from "../sandbox/subjects.ts";
 import type { UsageReport } from "./usage.ts";
 
 export interface TracedLine {
@@ -29,7 +29,7 @@ export interface TracedFile {
 }
 
 interface Tally {
-  /** By hook id. */
+  /** In the order of HOOKS. */
   readonly ops: number[];
   runs: number;
   value: string | undefined;
@@ -50,7 +50,7 @@ class LineRecorder implements ProbeListener {
   private tallies = new Map<Probe, Tally>();
   private readonly overheads = new Map<number, number>();
   private isRecording = false;
-  private hookId = 0;
+  private hookIndex = 0;
   private valuesLeft = 0;
   /** The probe whose line is running, and the meter's reading when it was passed. */
   private current: Tally | undefined;
@@ -58,15 +58,15 @@ class LineRecorder implements ProbeListener {
 
   constructor(
     private readonly mod: CompiledMod,
-    private readonly rocket: number | undefined,
+    private readonly subject: number | undefined,
   ) {
     ({ instrumented: this.instrumented, probes: this.probes } = instrumentMod(mod));
   }
 
-  beginHook(hookId: HookId, id: number, allowance: number): void {
-    this.hookId = hookId;
-    this.isRecording = id === (this.rocket ?? id);
-    this.valuesLeft = id === this.rocket ? MAX_VALUES_PER_HOOK : 0;
+  beginHook(hook: Hook, id: number, allowance: number): void {
+    this.hookIndex = hook.index;
+    this.isRecording = id === (this.subject ?? id);
+    this.valuesLeft = id === this.subject ? MAX_VALUES_PER_HOOK : 0;
     this.current = undefined;
     this.reading = allowance;
   }
@@ -99,7 +99,7 @@ class LineRecorder implements ProbeListener {
   }
 
   private charge({ ops: byHook }: Tally, ops: number): void {
-    byHook[this.hookId] = (byHook[this.hookId] ?? 0) + Math.max(0, ops);
+    byHook[this.hookIndex] = (byHook[this.hookIndex] ?? 0) + Math.max(0, ops);
   }
 
   endHook(opsLeft: number): void {
@@ -112,9 +112,9 @@ class LineRecorder implements ProbeListener {
   take(spent: UsageReport["hooks"] | undefined): TracedFile[] {
     const { tallies, probes } = this;
     this.tallies = new Map();
-    const scales = HOOKS.map((hook, hookId) => {
-      const traced = [...tallies.values()].reduce((sum, { ops }) => sum + (ops[hookId] ?? 0), 0);
-      return spent && traced > 0 ? (spent[hook]?.ops ?? 0) / traced : 1;
+    const scales = HOOKS.map(({ name }, hookIndex) => {
+      const traced = [...tallies.values()].reduce((sum, { ops }) => sum + (ops[hookIndex] ?? 0), 0);
+      return spent && traced > 0 ? (spent[name]?.ops ?? 0) / traced : 1;
     });
     const files = new Set([...tallies.keys()].map(({ file }) => file));
     return [...files].map((file) => {
@@ -126,7 +126,7 @@ class LineRecorder implements ProbeListener {
         if (!tally) continue;
         const line = lines.get(probe.line) ?? { line: probe.line, ops: 0, values: [], runs: 0 };
         lines.set(probe.line, line);
-        line.ops += Math.round(tally.ops.reduce((sum, ops, hookId) => sum + ops * (scales[hookId] ?? 1), 0));
+        line.ops += Math.round(tally.ops.reduce((sum, ops, hookIndex) => sum + ops * (scales[hookIndex] ?? 1), 0));
         line.runs = Math.max(line.runs, tally.runs);
         if (tally.value !== undefined) line.values.push(probe.label + tally.value);
       }
@@ -142,11 +142,11 @@ class LineRecorder implements ProbeListener {
 export class Tracer {
   private readonly recorders: LineRecorder[] = [];
 
-  /** @param rocket The id of the only rocket to record, with its values. Without one, all rockets' ops are recorded. */
-  constructor(private readonly rocket?: number) {}
+  /** @param subject The id of the only subject to record, with its values. Without one, all subjects' ops are recorded. */
+  constructor(private readonly subject?: number) {}
 
   listenerFor(mod: CompiledMod): ProbeListener {
-    const recorder = new LineRecorder(mod, this.rocket);
+    const recorder = new LineRecorder(mod, this.subject);
     this.recorders.push(recorder);
     return recorder;
   }

@@ -1,5 +1,5 @@
 /** What a mod has spent, for showing to people. Nothing in a match depends on it. */
-import { HOOKS, type HookId, type HookName } from "../sandbox/description.ts";
+import { HOOKS, type Hook, type HookName, KIND, KINDS } from "../sandbox/subjects.ts";
 
 export interface HookUsage {
   calls: number;
@@ -7,8 +7,8 @@ export interface HookUsage {
   peak: number;
 }
 
-/** Ticks in flight, summed over a mod's rockets. */
-export interface RocketTicks {
+/** Ticks, summed over a mod's subjects of one kind. */
+export interface SubjectTicks {
   flown: number;
   /** Those in which a hook that was due had to wait for ops. */
   throttled: number;
@@ -26,7 +26,7 @@ export interface UsageReport {
   /** Whether a hook that was due has had to wait in the last half second. */
   readonly throttled: boolean;
   readonly throttledTicks: number;
-  readonly rocketTicks: Readonly<RocketTicks>;
+  readonly rocketTicks: Readonly<SubjectTicks>;
 }
 
 const WINDOW_TICKS = 50;
@@ -35,7 +35,8 @@ const noHookUsage = (): HookUsage[] => HOOKS.map(() => ({ calls: 0, ops: 0, peak
 
 export class Usage {
   ops = 0;
-  readonly rocketTicks: RocketTicks = { flown: 0, throttled: 0, quarantined: 0 };
+  /** By each kind's phase. */
+  readonly subjectTicks = KINDS.map((): SubjectTicks => ({ flown: 0, throttled: 0, quarantined: 0 }));
   private hooks = noHookUsage();
   private readonly window = new Array<number>(WINDOW_TICKS).fill(0);
   private tick = 0;
@@ -61,11 +62,11 @@ export class Usage {
     this.ops += ops;
   }
 
-  addCall(hookId: HookId, ops: number): void {
+  addCall(hook: Hook, ops: number): void {
     this.ops += ops;
     this.thisTick += ops;
     this.peak = Math.max(this.peak, this.thisTick);
-    const usage = this.hooks[hookId] as HookUsage;
+    const usage = this.hooks[hook.index] as HookUsage;
     usage.calls++;
     usage.ops += ops;
     usage.peak = Math.max(usage.peak, ops);
@@ -80,13 +81,13 @@ export class Usage {
     return {
       ops: this.ops,
       hooks: Object.fromEntries(
-        this.hooks.flatMap((usage, hookId) => (usage.calls > 0 ? [[HOOKS[hookId], { ...usage }]] : [])),
+        this.hooks.flatMap((usage, index) => (usage.calls > 0 ? [[HOOKS[index]?.name, { ...usage }]] : [])),
       ),
       opsPerTick: this.window.reduce((sum, ops) => sum + ops) / WINDOW_TICKS,
       peakOpsPerTick: this.peak,
       throttled: this.tick - this.throttledAt < WINDOW_TICKS,
       throttledTicks: this.throttledTicks,
-      rocketTicks: { ...this.rocketTicks },
+      rocketTicks: { ...(this.subjectTicks[KIND.rocket.phase] as SubjectTicks) },
     };
   }
 }

@@ -12,12 +12,7 @@ import {
   paramValueSchema,
   parseParamSpec,
 } from "../loader/params.ts";
-
-/** The hooks, in the order in which they run for one rocket within a tick. */
-export const HookId = { launch: 0, reloaded: 1, think: 2, tick: 3, end: 4 } as const;
-export type HookId = (typeof HookId)[HookName];
-export type HookName = keyof typeof HookId;
-export const HOOKS = Object.keys(HookId) as HookName[];
+import { type HookName, KINDS, pathOf, type SubjectKind } from "./subjects.ts";
 
 export interface Description {
   /** A library has no default export, and cannot be fired. */
@@ -54,20 +49,22 @@ const airframeSchema = fields({
 
 export const DEFAULT_AIRFRAME: Airframe = v.parse(airframeSchema, {});
 
-const airframeReportSchema = fields({
-  airframe: v.optional(airframeSchema, {}),
+const airframeReportSchema = fields({ airframe: v.optional(airframeSchema, {}) });
+const thinkEveryReportSchema = fields({
   thinkEvery: v.optional(v.pipe(anyNumber, v.minValue(0, shouldBe("0 seconds or more"))), 0),
 });
 
 const reportSchema = fields({
+  /** Only a library's exports are counted. */
   exports: v.optional(anyNumber),
-  members: v.optional(recordOf(fields({ type: text, file: v.optional(text), line: v.optional(anyNumber) }))),
   params: v.optional(recordOf(v.unknown()), {}),
   presets: v.optional(recordOf(recordOf(paramValueSchema)), {}),
 });
 
-const FUNCTIONS: readonly string[] = [...HOOKS, "state", "shared"];
-const MEMBERS = [...FUNCTIONS, "airframe", "params", "presets", "thinkEvery"];
+const sectionSchema = recordOf(fields({ type: text, file: v.optional(text), line: v.optional(anyNumber) }));
+
+/** The members of the definition itself that belong to no one kind of subject. */
+const COMMON_MEMBERS = ["shared", "airframe", "params", "presets"];
 
 function parseReport(json: string): unknown {
   if (json.length > MAX_DESCRIPTION_LENGTH) {
@@ -81,39 +78,58 @@ function parseReport(json: string): unknown {
 }
 
 /** Returns a warning for a doubtful member, and throws a FieldError for one that is certainly a mistake. */
-function checkMember(name: string, type: string): string | undefined {
-  if (!MEMBERS.includes(name)) {
-    const meant = closestMatch(name, MEMBERS);
-    if (meant) throw new FieldError([name], `is not a member of a guidance. Did you mean "${meant}"?`);
+function checkMember({ section, contexts }: SubjectKind, key: string, type: string): string | undefined {
+  const path = pathOf(section, key);
+  const name = path.join(".");
+  const members = [...Object.keys(contexts), "state", ...(section ? [] : COMMON_MEMBERS), "thinkEvery"];
+  if (!members.includes(key)) {
+    // A section is never offered as the member that was meant, so that a mod that is older than it still loads.
+    if (type === "object" && KINDS.some((kind) => kind.section === name)) return undefined;
+    const meant = closestMatch(key, members);
+    if (meant) throw new FieldError(path, `is not a member of a guidance. Did you mean "${meant}"?`);
     return `"${name}" is not a member of a guidance, and is never called.`;
   }
-  if (!FUNCTIONS.includes(name) || type === "Function") return undefined;
-  const isHook = name !== "state" && name !== "shared";
+  const isHook = key in contexts;
+  if (type === "Function" || !(isHook || key === "state" || key === "shared")) return undefined;
   if (isHook && type === "AsyncFunction")
     return `"${name}" is async, but there is nothing to wait for: it all runs in the same call.`;
-  if (type.endsWith("Function")) throw new FieldError([name], "should be a plain function, not async or a generator.");
-  throw new FieldError([name], `should be a function${isHook ? "" : ", as in () => ({ target: null })"}.`);
+  if (type.endsWith("Function")) throw new FieldError(path, "should be a plain function, not async or a generator.");
+  throw new FieldError(path, `should be a function${isHook ? "" : ", as in () => ({ target: null })"}.`);
 }
 
-/** @param isOwnFile Whether a file that the sandbox names really is one of the mod's. */
-export function parseDescription(json: string, isOwnFile: (file: string) => boolean): Description {
+/**
+ * @param describeSection Returns the prelude's report on the members of one section.
+ * @param isOwnFile Whether a file that the sandbox names really is one of the mod's.
+ */
+export function parseDescription(
+  json: string,
+  describeSection: (section: string) => string,
+  isOwnFile: (file: string) => boolean,
+): Description {
   const report = parseFields(reportSchema, parseReport(json));
   if (report.exports === 0)
     throw new FieldError([], "exports nothing. A mod ends with: export default defineGuidance({ … });");
-  const members = report.members ?? {};
-  const warnings = Object.entries(members).flatMap(([name, { type }]) => checkMember(name, type) ?? []);
+  const warnings: string[] = [];
+  const hooks: Partial<Record<HookName, Location>> = {};
+  for (const kind of KINDS) {
+    const members = parseFields(sectionSchema, parseReport(describeSection(kind.section)), pathOf(kind.section));
+    warnings.push(...Object.entries(members).flatMap(([key, { type }]) => checkMember(kind, key, type) ?? []));
+    for (const { key, name, context } of kind.hooks) {
+      const { type, file = "", line = null } = members[key] ?? {};
+      if (type && context) hooks[name] = isOwnFile(file) ? { file, line } : NOWHERE;
+    }
+  }
   const params = Object.fromEntries(
     Object.entries(report.params).map(([name, spec]) => [name, parseParamSpec(spec, ["params", name])]),
   );
   for (const [name, values] of Object.entries(report.presets)) checkParamValues(params, values, ["presets", name]);
-  const hooks: Partial<Record<HookName, Location>> = {};
-  for (const hook of HOOKS) {
-    const { type, file = "", line = null } = members[hook] ?? {};
-    if (type) hooks[hook] = isOwnFile(file) ? { file, line } : NOWHERE;
-  }
-  return { isLibrary: report.members === undefined, params, presets: report.presets, hooks, warnings };
+  return { isLibrary: report.exports !== undefined, params, presets: report.presets, hooks, warnings };
 }
 
-export function parseAirframe(json: string): { airframe: Airframe; thinkEvery: number } {
-  return parseFields(airframeReportSchema, parseReport(json));
+export function parseAirframe(json: string): Airframe {
+  return parseFields(airframeReportSchema, parseReport(json)).airframe;
+}
+
+export function parseThinkEvery(json: string, section: string): number {
+  return parseFields(thinkEveryReportSchema, parseReport(json), pathOf(section)).thinkEvery;
 }

@@ -28,10 +28,12 @@ const VEC_POOL_SIZE = 32;
 
 const PRELUDE_FUNCTIONS = [
   "adopt",
+  "sectionOf",
+  "describeSection",
   "createMemory",
   "copyState",
   "parseParams",
-  "readAirframe",
+  "readSetting",
   "readError",
   "inspect",
   "makeObject",

@@ -6,6 +6,7 @@ import { COMMONJS_HINT } from "../loader/imports.ts";
 import { describeMissingExport } from "../loader/missing-export.ts";
 import { type CompiledMod, isInPackage, locateText } from "../loader/mod.ts";
 import { OutOfMemory, type QuickJsApi } from "../quickjs/index.ts";
+import { MEMORIES, pathOf } from "./subjects.ts";
 
 export type FailureKind = "exception" | "command" | "budget" | "memory" | "stack";
 
@@ -84,8 +85,8 @@ export function locateFailure({ stack }: Failure, mod: CompiledMod, files: reado
 export function describeLoadFailure(failure: Failure, mod: CompiledMod, files: readonly string[]): Problem {
   const { message } = failure;
   // A wrong `state` or `shared`, and a missing export, have no stack trace in the mod's code.
-  const member = /^TypeError: (state|shared) should/.exec(message)?.[1];
-  if (member) return { ...locateText(mod, mod.main, `${member}:`), message };
+  const memory = MEMORIES.find(({ name }) => message.startsWith(`TypeError: ${name} should`));
+  if (memory) return { ...locateText(mod, mod.main, ...pathOf(memory.section, `${memory.key}:`)), message };
   const missingExport = describeMissingExport(message, mod, files);
   return missingExport ?? { ...(locateFailure(failure, mod, files) ?? { file: mod.main, line: null }), message };
 }

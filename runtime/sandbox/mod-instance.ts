@@ -1,30 +1,33 @@
 /** One version of one mod, loaded in its own sandbox. It runs what the scheduler asks for, and knows no budget. */
 
-import type { MemoryName } from "../bindings/constants.ts";
-import { Host, type Output } from "../bindings/host.ts";
-import { END_CONTEXT, HOOK_CONTEXT, type HookArguments, newEndContext, newHookContext } from "../bindings/objects.ts";
-import { writeRocketView, writeWorldViews } from "../bindings/views.ts";
+import { type CommandBuffer, Host, type Output } from "../bindings/host.ts";
+import type { ContextType, HookArguments } from "../bindings/objects.ts";
+import { writeWorldViews } from "../bindings/views.ts";
 import type { Problem } from "../common/errors.ts";
 import { Random } from "../common/hash.ts";
 import { INTROSPECTION_OPS, OVERHEAD_OPS } from "../common/limits.ts";
+import { recordFrom } from "../common/records.ts";
 import { FieldError } from "../common/schema.ts";
 import { type CompiledMod, locateText, moduleOf } from "../loader/mod.ts";
 import { type ParamValues, resolveParams } from "../loader/params.ts";
 import type { Handle, Template } from "../quickjs/index.ts";
-import type { Outcome, Rocket } from "../world/types.ts";
+import type { Subject } from "../world/subject.ts";
+import type { Outcome } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
-import { type Airframe, type Description, HOOKS, HookId, parseDescription } from "./description.ts";
+import { type Airframe, type Description, parseDescription } from "./description.ts";
 import type { Engine, QuickJs } from "./engine.ts";
 import { describeLoadFailure, Failure } from "./failure.ts";
 import { HOST_MODULES, loadAllowance, ModuleLoader } from "./module-loader.ts";
 import { createParamSet, type ParamSet, ParamSets, tryParamSet } from "./param-sets.ts";
 import { installProbes, type ProbeListener } from "./probe-listener.ts";
 import { Sandbox, type SandboxSnapshot } from "./sandbox.ts";
+import { HOOKS, type Hook, KINDS, MEMORIES, type Member, SHARED, type SubjectKind } from "./subjects.ts";
 
-/** A rocket and its `state` in the sandbox. */
-export interface GuidedRocket {
-  readonly rocket: Rocket;
-  /** 0 until `launch` has made it. */
+/** What a mod instance knows of a task: its subject, and that subject's `state` in the sandbox. */
+export interface HookTask {
+  readonly kind: SubjectKind;
+  readonly subject: Subject;
+  /** 0 until the launch call has made it. */
   state: Handle;
   /** Whether `state` is still that of the rocket that split. A fragment's `launch` begins by copying it. */
   isStateInherited: boolean;
@@ -35,8 +38,8 @@ export interface GuidedRocket {
 
 /** Mutable, so that the caller can reuse one object for every call. */
 export interface HookCall {
-  hookId: HookId;
-  guided: GuidedRocket;
+  hook: Hook;
+  task: HookTask;
   view: WorldView;
   paramSet: ParamSet;
   elapsed: number;
@@ -49,7 +52,7 @@ export interface HookCall {
 export interface ModInstanceSnapshot {
   readonly mod: CompiledMod;
   readonly sandbox: SandboxSnapshot;
-  readonly plain: Pick<ModInstance, "description" | "definition" | "methods" | "defaults">;
+  readonly plain: Pick<ModInstance, "description" | "sections" | "methods" | "defaults">;
   readonly shared: readonly (readonly [team: string, memory: Handle])[];
   readonly strings: readonly (readonly [text: string, string: Handle])[];
   readonly paramSets: readonly (readonly [values: string, paramSet: ParamSet | null])[];
@@ -72,9 +75,9 @@ export class ModInstance {
   paramSets!: ParamSets;
   description!: Description;
   defaults!: ParamSet;
-  /** The mod's default export. */
-  definition: Handle = 0;
-  /** By HookId, with 0 for a hook that the mod does not have. */
+  /** By name, the parts of the mod's default export that hold each kind's members. Each is `this` in its hooks. */
+  sections: Readonly<Record<string, Handle>> = {};
+  /** In the order of HOOKS, with 0 for a hook that the mod does not have. */
   methods: readonly Handle[] = [];
   private preview: { readonly tuned: ParamValues; readonly airframe: Airframe } | undefined;
   /** The view that `world` and `draw` were last written from. */
@@ -121,16 +124,23 @@ export class ModInstance {
       return { file: this.mod.main, line: null, message: "The top level awaits a promise that never settles." };
 
     const main = api.get(entry, "main");
+    const report = api.readText(api.call(boot.prelude.adopt, main));
+    this.sections = recordFrom(
+      KINDS.map(({ section }) => section),
+      (name) => api.keep(api.call(boot.prelude.sectionOf, name)),
+    );
     this.description = parseDescription(
-      api.readText(api.call(boot.prelude.adopt, main)),
+      report,
+      (section) => api.readText(api.call(boot.prelude.describeSection, this.sections[section] as Handle)),
       (file) => moduleOf(this.mod, file) !== undefined,
     );
     this.paramSets = new ParamSets(this.sandbox, this.description.params);
-    this.definition = api.keep(api.get(main, "default"));
-    this.methods = HOOKS.map((hook) => (this.description.hooks[hook] ? api.keep(api.get(this.definition, hook)) : 0));
-    // A mistake in `state` or `shared` would fail every rocket. Finding it now keeps the last good version flying.
+    this.methods = HOOKS.map(({ name, section, key }) =>
+      this.description.hooks[name] ? api.keep(api.get(this.sections[section] as Handle, key)) : 0,
+    );
+    // A mistake in `state` or `shared` would fail every subject. Finding it now keeps the last good version flying.
     this.withFixedSeed(() => {
-      for (const name of ["state", "shared"] as const) api.release(this.createMemory(quickJs, name));
+      for (const memory of MEMORIES) api.release(this.createMemory(quickJs, memory));
     });
     this.defaults = createParamSet(quickJs, resolveParams(this.description.params));
     const rejection = api.takeRejection();
@@ -139,10 +149,10 @@ export class ModInstance {
   }
 
   snapshot(): ModInstanceSnapshot {
-    const { mod, description, definition, methods, defaults, host } = this;
+    const { mod, description, sections, methods, defaults, host } = this;
     return {
       mod,
-      plain: { description, definition, methods, defaults },
+      plain: { description, sections, methods, defaults },
       sandbox: this.sandbox.snapshot(),
       shared: [...this.shared],
       strings: [...host.strings],
@@ -175,8 +185,10 @@ export class ModInstance {
   }
 
   /** Calls the mod's `state()` or `shared()`. The caller owns the result. */
-  createMemory({ api, boot }: QuickJs, name: MemoryName): Handle {
-    return api.keep(api.call(boot.prelude.createMemory, this.host.cachedString(name)));
+  createMemory({ api, boot }: QuickJs, { section, key, name }: Member): Handle {
+    const { host } = this;
+    const holder = this.sections[section] as Handle;
+    return api.keep(api.call(boot.prelude.createMemory, holder, host.cachedString(key), host.cachedString(name)));
   }
 
   /** This version as it was when it had just loaded, in a new sandbox, which the caller must close. */
@@ -189,54 +201,57 @@ export class ModInstance {
     return instance;
   }
 
-  /** The launch call also makes the rocket's `state`, so it is made even for a mod that has no `launch` hook. */
+  /** The launch call also makes the subject's `state`, so it is made even for a mod that has no `launch` hook. */
   callHook(call: HookCall): Failure | undefined {
     const { host } = this;
-    const { guided, view, allowance } = call;
+    const { task, view, allowance } = call;
+    const { kind, subject } = task;
+    const commands: CommandBuffer = host.commands[kind.name];
     host.view = view;
-    host.rocket = guided.rocket;
+    host.subject = subject;
+    host.subjectName = kind.name;
     host.shareEndsAt = allowance - call.share;
-    host.commands.clear();
-    this.probes?.beginHook(call.hookId, guided.rocket.id, allowance);
+    commands.clear();
+    this.probes?.beginHook(call.hook, subject.id, allowance);
     this.hasOnlyRejected = false;
     const failure = this.sandbox.attempt(allowance, this.runHook, call);
     this.probes?.endHook(allowance - this.sandbox.lastOps);
-    host.view = host.rocket = undefined;
-    if ((!failure || this.hasOnlyRejected) && !guided.outcome) host.commands.applyTo(guided.rocket, view);
+    host.view = host.subject = host.subjectName = undefined;
+    if ((!failure || this.hasOnlyRejected) && !task.outcome) commands.applyTo(subject, view);
     return failure;
   }
 
-  private readonly runHook = (quickJs: QuickJs, { hookId, guided, view, paramSet, elapsed }: HookCall): undefined => {
+  private readonly runHook = (quickJs: QuickJs, { hook, task, view, paramSet, elapsed }: HookCall): undefined => {
     const { api, writer, boot } = quickJs;
     const { host } = this;
-    const { rocket } = guided;
+    const { kind, subject } = task;
     api.meter.spend(HOOK_OPS);
     if (view !== this.writtenView) {
       writeWorldViews(view, host);
       this.writtenView = view;
       this.lastTeam = undefined;
     }
-    writeRocketView(rocket, host);
-    if (rocket.team !== this.lastTeam) {
-      this.lastShared = this.shared.get(rocket.team) ?? this.createMemory(quickJs, "shared");
-      this.shared.set(rocket.team, this.lastShared);
-      this.lastTeam = rocket.team;
+    kind.writeView(subject, host);
+    if (subject.team !== this.lastTeam) {
+      this.lastShared = this.shared.get(subject.team) ?? this.createMemory(quickJs, SHARED);
+      this.shared.set(subject.team, this.lastShared);
+      this.lastTeam = subject.team;
     }
-    if (guided.isStateInherited) this.copyInheritedState(quickJs, guided);
-    guided.state ||= this.createMemory(quickJs, "state");
-    const method = this.methods[hookId];
+    if (task.isStateInherited) this.copyInheritedState(quickJs, task);
+    task.state ||= this.createMemory(quickJs, kind.state);
+    const method = this.methods[hook.index];
     if (!method) return;
 
-    guided.stateObject ||= writer.addressOf(guided.state);
-    hookArguments.state = guided.stateObject;
+    task.stateObject ||= writer.addressOf(task.state);
+    hookArguments.state = task.stateObject;
     hookArguments.shared = this.lastShared;
     hookArguments.params = paramSet.params;
     hookArguments.elapsed = elapsed;
-    hookArguments.outcome = guided.outcome;
-    const isEnd = hookId === HookId.end;
-    const context = isEnd ? newEndContext(hookArguments, host) : newHookContext(hookArguments, host);
-    const exception = api.callAndSettle(method, this.definition, writer.lend(context));
-    writer.takeBack(context, boot.objectTemplates[isEnd ? END_CONTEXT.id : HOOK_CONTEXT.id] as Template);
+    hookArguments.outcome = task.outcome;
+    const contextType = hook.context as ContextType;
+    const context = contextType.create(hookArguments, host);
+    const exception = api.callAndSettle(method, this.sections[kind.section] as Handle, writer.lend(context));
+    writer.takeBack(context, boot.objectTemplates[contextType.id] as Template);
     if (exception) throw exception;
     const rejection = api.takeRejection();
     // A refused `import()` rejects too, but is reported in better words.
@@ -246,19 +261,19 @@ export class ModInstance {
   };
 
   /** If the copy fails, the fragment is left with no state, and so is launched afresh in the next tick. */
-  private copyInheritedState({ api, boot }: QuickJs, guided: GuidedRocket): void {
-    const inherited = api.temporary(guided.state);
-    guided.state = 0;
-    guided.isStateInherited = false;
-    guided.state = api.keep(api.call(boot.prelude.copyState, inherited, this.lastShared));
+  private copyInheritedState({ api, boot }: QuickJs, task: HookTask): void {
+    const inherited = api.temporary(task.state);
+    task.state = 0;
+    task.isStateInherited = false;
+    task.state = api.keep(api.call(boot.prelude.copyState, inherited, this.lastShared));
   }
 
-  /** Returns the place of the first NaN in a rocket's `state` or its team's `shared`, such as "state.aim.x". */
-  findNaN({ state, rocket }: GuidedRocket): string | undefined {
+  /** Returns the place of the first NaN in a subject's `state` or its team's `shared`, such as "state.aim.x". */
+  findNaN({ kind, subject, state }: HookTask): string | undefined {
     const { reader } = this.sandbox;
-    const shared = this.shared.get(rocket.team);
+    const shared = this.shared.get(subject.team);
     const inState = state ? reader?.findNaN(state) : undefined;
-    if (inState !== undefined) return `state.${inState}`;
+    if (inState !== undefined) return `${kind.state.name}.${inState}`;
     const inShared = shared ? reader?.findNaN(shared) : undefined;
     return inShared === undefined ? undefined : `shared.${inShared}`;
   }

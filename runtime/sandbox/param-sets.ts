@@ -1,19 +1,21 @@
-/** The `params` objects in one sandbox. One is made for each set of values that a rocket flies with. */
+/** The `params` objects in one sandbox. One is made for each set of values that a subject runs with. */
 
 import { INTROSPECTION_OPS, OVERHEAD_OPS } from "../common/limits.ts";
 import { FieldError } from "../common/schema.ts";
 import { type ParamValues, resolveParams } from "../loader/params.ts";
 import type { Handle } from "../quickjs/index.ts";
-import { type Airframe, type Description, parseAirframe } from "./description.ts";
+import { type Airframe, type Description, parseAirframe, parseThinkEvery } from "./description.ts";
 import type { QuickJs } from "./engine.ts";
 import { Failure } from "./failure.ts";
 import type { Sandbox } from "./sandbox.ts";
+import { KINDS } from "./subjects.ts";
 
-/** One set of param values, and the airframe and think interval that the mod derives from them. */
+/** One set of param values, and the airframe and think intervals that the mod derives from them. */
 export interface ParamSet {
   readonly params: Handle;
   readonly airframe: Airframe;
-  readonly thinkEvery: number;
+  /** By each kind's phase. */
+  readonly thinkEvery: readonly number[];
 }
 
 export function tryParamSet(sandbox: Sandbox, values: ParamValues): ParamSet | Failure {
@@ -29,7 +31,11 @@ export function tryParamSet(sandbox: Sandbox, values: ParamValues): ParamSet | F
 
 export function createParamSet({ api, boot }: QuickJs, values: ParamValues): ParamSet {
   const params = api.call(boot.prelude.parseParams, JSON.stringify(values));
-  return { ...parseAirframe(api.readText(api.call(boot.prelude.readAirframe, params))), params: api.keep(params) };
+  const read = (section: string, key: string): string =>
+    api.readText(api.call(boot.prelude.readSetting, section, key, params));
+  const airframe = parseAirframe(read("", "airframe"));
+  const thinkEvery = KINDS.map(({ section }) => parseThinkEvery(read(section, "thinkEvery"), section));
+  return { airframe, thinkEvery, params: api.keep(params) };
 }
 
 export class ParamSets {

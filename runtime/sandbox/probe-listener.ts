@@ -4,16 +4,16 @@ import type { Host } from "../bindings/host.ts";
 import { PROBE_CALLS } from "../common/probe-calls.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { HostCall } from "../quickjs/index.ts";
-import type { HookId } from "./description.ts";
 import type { QuickJs } from "./engine.ts";
 import { HOST_MODULES } from "./module-loader.ts";
+import type { Hook } from "./subjects.ts";
 
 export type ProbeCall = HostCall;
 
 export interface ProbeListener {
   /** The code that the sandbox runs in place of the mod's own. */
   readonly instrumented: CompiledMod;
-  beginHook(hookId: HookId, rocket: number, allowance: number): void;
+  beginHook(hook: Hook, subject: number, allowance: number): void;
   /**
    * The call's arguments are a probe's index and, for the text of a value, that text. An index below 0 is a
    * calibration. It returns whether the value's text is wanted.

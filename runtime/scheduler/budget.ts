@@ -40,9 +40,9 @@ export class Budget {
     this.balance -= owed - this.owed;
   }
 
-  /** An equal part of a tick's earnings, or less when the rockets before this one took more than theirs. */
-  fairShare(rockets: number, waiting: number): number {
+  /** An equal part of a tick's earnings, or less when the subjects before this one took more than theirs. */
+  fairShare(subjects: number, waiting: number): number {
     const { opsPerTick, opsPerCall } = this.rules;
-    return Math.floor(Math.min(opsPerTick / rockets, this.balance / waiting, opsPerCall * PLANNABLE_PART_OF_A_CALL));
+    return Math.floor(Math.min(opsPerTick / subjects, this.balance / waiting, opsPerCall * PLANNABLE_PART_OF_A_CALL));
   }
 }

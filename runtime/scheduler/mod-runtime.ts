@@ -10,12 +10,13 @@ import type { ParamValues } from "../loader/params.ts";
 import type { Scalar } from "../quickjs/index.ts";
 import type { Airframe } from "../sandbox/description.ts";
 import type { Engine } from "../sandbox/engine.ts";
-import type { SeekerRules } from "../world/seeker.ts";
+import { KIND, type SubjectKind } from "../sandbox/subjects.ts";
+import type { Subject } from "../world/subject.ts";
 import type { Outcome, Rocket, World } from "../world/types.ts";
 import { ModScheduler, type SchedulerOptions, type SchedulerSnapshot } from "./mod-scheduler.ts";
-import { Perception, type PerceptionSnapshot } from "./perception.ts";
+import { Perception, type PerceptionRules, type PerceptionSnapshot } from "./perception.ts";
 import { type ModReport, reportOn } from "./report.ts";
-import type { RocketTask } from "./rocket-task.ts";
+import type { Task } from "./task.ts";
 
 export interface RuntimeOptions {
   /** Seeds each mod's `Math.random`. Default: 0. */
@@ -32,7 +33,7 @@ export interface RuntimeOptions {
 
 /** The options that Rocketthink's own arena uses, which are not published. */
 interface ArenaOptions {
-  readonly seeker?: SeekerRules | undefined;
+  readonly seekers?: PerceptionRules | undefined;
   readonly randomStream?: string | undefined;
 }
 
@@ -93,7 +94,7 @@ const NO_PARAMS: ParamValues = {};
 export class ModRuntime implements Runtime {
   private readonly options: SchedulerOptions;
   private readonly schedulers = new Map<string, ModScheduler>();
-  private readonly tasks = new Map<Rocket, { scheduler: ModScheduler; task: RocketTask }>();
+  private readonly tasks = new Map<Subject, { scheduler: ModScheduler; task: Task }>();
   private readonly tracers = new Map<string, Tracer>();
   private readonly onFault: RuntimeOptions["onFault"];
   private readonly unreported: [fault: Fault, quarantine: string | null][] = [];
@@ -102,7 +103,7 @@ export class ModRuntime implements Runtime {
   constructor(
     engine: Engine,
     { seed = 0, budget = {}, onLog = () => {}, onFault }: RuntimeOptions,
-    { seeker, randomStream }: ArenaOptions = {},
+    { seekers, randomStream }: ArenaOptions = {},
   ) {
     const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
     if (!(opsPerTick >= 0 && opsPerCall >= 0)) throw new RangeError("opsPerTick and opsPerCall should be 0 or more");
@@ -110,7 +111,7 @@ export class ModRuntime implements Runtime {
       opsPerTick: Math.min(opsPerTick, Number.MAX_SAFE_INTEGER),
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
-    this.perception = new Perception(seed, seeker);
+    this.perception = new Perception(seed, seekers);
     this.onFault = onFault;
     this.options = {
       engine,
@@ -180,14 +181,24 @@ export class ModRuntime implements Runtime {
   }
 
   launch(id: string, rocket: Rocket, params: ParamValues = NO_PARAMS): void {
+    this.attach(id, KIND.rocket, rocket, params);
+  }
+
+  /** Has a mod run its hooks for a subject of any kind, from that kind's next phase. */
+  private attach(id: string, kind: SubjectKind, subject: Subject, params: ParamValues): void {
     const scheduler = this.scheduler(id);
-    this.tasks.set(rocket, { scheduler, task: scheduler.launch(rocket, params) });
+    this.tasks.set(subject, { scheduler, task: scheduler.attach(kind, subject, params) });
   }
 
   guide(world: World): void {
+    this.runPhase(KIND.rocket, world);
+  }
+
+  /** A game calls the phases in the order of KINDS, and may skip any but the last. */
+  private runPhase(kind: SubjectKind, world: World): void {
     this.perception.update(world);
-    this.perception.sampleIfDue(world);
-    for (const scheduler of this.schedulers.values()) scheduler.guide(world.dt);
+    this.perception.sampleIfDue(kind.name, world);
+    for (const scheduler of this.schedulers.values()) scheduler.runPhase(kind, world.dt);
   }
 
   /** Whether any rocket may have asked to split since the last call. It saves a game from looking at them all. */
@@ -206,9 +217,9 @@ export class ModRuntime implements Runtime {
       const entry = this.tasks.get(rocket);
       if (!entry) continue;
       const { scheduler } = entry;
-      for (const fragment of fragments) this.perception.seekers?.admit(fragment, rocket);
+      for (const fragment of fragments) this.perception.seekers.rocket?.admit(fragment, rocket);
       for (const task of scheduler.launchFragments(entry.task, fragments, world.dt))
-        this.tasks.set(task.rocket, { scheduler, task });
+        this.tasks.set(task.subject, { scheduler, task });
       this.end(rocket, { reason: "split", victim: null });
     }
   }
@@ -228,7 +239,7 @@ export class ModRuntime implements Runtime {
 
   mod(id: string): ModReport | undefined {
     const scheduler = this.schedulers.get(id);
-    return scheduler?.latest && reportOn(scheduler, scheduler.latest);
+    return scheduler?.versions.latest && reportOn(scheduler, scheduler.versions.latest);
   }
 
   mods(): ModReport[] {
@@ -237,17 +248,17 @@ export class ModRuntime implements Runtime {
 
   /** The version that is flying. */
   running(id: string): CompiledMod | undefined {
-    return this.schedulers.get(id)?.instance?.mod;
+    return this.schedulers.get(id)?.versions.instance?.mod;
   }
 
   /** The generator behind the mod's `Math.random`. */
   randomOf(id: string): Random | undefined {
-    return this.schedulers.get(id)?.instance?.host.random;
+    return this.schedulers.get(id)?.versions.instance?.host.random;
   }
 
   /** The last version of each mod that was given to `load`, whether or not it loaded. */
   get latest(): CompiledMod[] {
-    return [...this.schedulers.values()].flatMap(({ latest }) => latest ?? []);
+    return [...this.schedulers.values()].flatMap(({ versions }) => versions.latest ?? []);
   }
 
   /** What all the mods have ever spent. */
@@ -257,48 +268,48 @@ export class ModRuntime implements Runtime {
 
   /** The rockets that have ended, but whose `end` hook is still waiting for budget. */
   get awaitingEnd(): Rocket[] {
-    const tasks = [...this.schedulers.values()].flatMap((scheduler) => scheduler.tasks);
-    return tasks.filter(({ outcome }) => outcome).map(({ rocket }) => rocket);
+    const tasks = [...this.schedulers.values()].flatMap((scheduler) => scheduler.queueOf(KIND.rocket).tasks);
+    return tasks.filter(({ outcome }) => outcome).map(({ subject }) => subject as Rocket);
   }
 
-  /** Call between ticks. Rockets are saved by id only, because their bodies belong to the game. */
+  /** Call between ticks. Subjects are saved by id only, because they belong to the game. */
   snapshot(): RuntimeSnapshot {
     const mods = [...this.schedulers].map(([id, scheduler]) => [id, scheduler.snapshot()] as const);
     return { mods, perception: this.perception.snapshot() };
   }
 
   /** Call on a new runtime with the same options. It then behaves exactly as the saved runtime does, to the op. */
-  restore({ mods, perception }: RuntimeSnapshot, world: World, findRocket: (id: number) => Rocket): void {
+  restore({ mods, perception }: RuntimeSnapshot, world: World, findSubject: (id: number) => Subject): void {
     this.perception.restore(perception, world);
     for (const [id, saved] of mods) {
       const scheduler = this.scheduler(id);
-      scheduler.restore(saved, findRocket);
-      for (const task of scheduler.tasks) if (!task.outcome) this.tasks.set(task.rocket, { scheduler, task });
+      scheduler.restore(saved, findSubject);
+      for (const task of scheduler.tasks) if (!task.outcome) this.tasks.set(task.subject, { scheduler, task });
     }
   }
 
-  shapesOf(rocket: Rocket): Shape[] {
-    return this.tasks.get(rocket)?.scheduler.debugDraw.shapesOf(rocket.id) ?? [];
+  shapesOf(subject: Subject): Shape[] {
+    return this.tasks.get(subject)?.scheduler.debugDraw.shapesOf(subject.id) ?? [];
   }
 
-  plotsOf(rocket: Rocket): [name: string, value: number][] {
-    return this.tasks.get(rocket)?.scheduler.debugDraw.plotsOf(rocket.id) ?? [];
+  plotsOf(subject: Subject): [name: string, value: number][] {
+    return this.tasks.get(subject)?.scheduler.debugDraw.plotsOf(subject.id) ?? [];
   }
 
-  opsOf(rocket: Rocket): number {
-    return this.tasks.get(rocket)?.task.ops ?? 0;
+  opsOf(subject: Subject): number {
+    return this.tasks.get(subject)?.task.ops ?? 0;
   }
 
-  stateOf(rocket: Rocket): [path: string, value: Scalar][] {
-    const { scheduler, task } = this.tasks.get(rocket) ?? {};
-    return (task?.state && scheduler?.instance?.sandbox.reader?.scalarsOf(task.state)) || [];
+  stateOf(subject: Subject): [path: string, value: Scalar][] {
+    const { scheduler, task } = this.tasks.get(subject) ?? {};
+    return (task?.state && scheduler?.versions.instance?.sandbox.reader?.scalarsOf(task.state)) || [];
   }
 
-  /** Reads a copy of the sandbox, so that inspecting a rocket cannot change the match. */
-  inspect(rocket: Rocket): Inspection | undefined {
-    const entry = this.tasks.get(rocket);
-    const instance = entry?.scheduler.instance;
-    const team = instance?.shared.get(rocket.team);
+  /** Reads a copy of the sandbox, so that inspecting a subject cannot change the match. */
+  inspect(subject: Subject): Inspection | undefined {
+    const entry = this.tasks.get(subject);
+    const instance = entry?.scheduler.versions.instance;
+    const team = instance?.shared.get(subject.team);
     if (!entry?.task.state || !instance || instance.sandbox.death) return undefined;
     const [state = [], shared = []] = instance.inspect(team ? [entry.task.state, team] : [entry.task.state]);
     return { state, shared };

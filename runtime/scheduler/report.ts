@@ -6,6 +6,7 @@ import type { UsageReport } from "../diagnostics/usage.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import { type ParamSpecs, type ParamValues, resolveParams } from "../loader/params.ts";
 import { type Airframe, DEFAULT_AIRFRAME } from "../sandbox/description.ts";
+import { KIND } from "../sandbox/subjects.ts";
 import type { ModScheduler } from "./mod-scheduler.ts";
 
 /** `failed` means that no version has loaded. A mod whose last save is broken is still `running`. */
@@ -42,7 +43,8 @@ export function defaultColor(id: string): string {
 }
 
 export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModReport {
-  const { instance, quarantine, loadFault } = scheduler;
+  const { instance, loadFault } = scheduler.versions;
+  const { quarantine } = scheduler;
   const { id } = latest.source;
   const { isLibrary = false, params = {}, presets = {} } = instance?.description ?? {};
   return {
@@ -58,7 +60,7 @@ export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModRepor
     values: resolveParams(params, scheduler.tuned),
     airframe: instance?.previewAirframe(scheduler.tuned) ?? DEFAULT_AIRFRAME,
     faults: [...(loadFault ? [loadFault] : []), ...scheduler.faultLog.report()],
-    rockets: scheduler.tasks.length,
+    rockets: scheduler.queueOf(KIND.rocket).tasks.length,
     usage: scheduler.usage.report(),
     memoryBytes: instance?.sandbox.usedBytes ?? 0,
   };

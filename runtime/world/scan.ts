@@ -1,9 +1,10 @@
-/** `rocket.scan`: the enemies in a cone, nearest first. It is a best-first search of the spatial index. */
+/** `scan`: the enemies in a cone, nearest first. It is a best-first search of the spatial index. */
 import type { BlockedBy } from "../../sdk/index.ts";
 import { atan2, cos, sin } from "../common/math.ts";
 import { KdNode } from "./body-tree.ts";
 import { canSee, type Work } from "./raycast.ts";
-import type { Body, Rocket } from "./types.ts";
+import type { Observer } from "./subject.ts";
+import type { Body } from "./types.ts";
 import type { BodyKind, WorldView } from "./view.ts";
 
 /** A cone includes its edge. This slack stops rounding from excluding a target that is exactly on the edge. */
@@ -16,9 +17,6 @@ const FEW_BODIES = 24;
 const QUEUE_WORK = 3;
 const ANGLE_WORK = 6;
 
-/** Where a scan looks from. */
-export type Observer = Readonly<Pick<Rocket, "x" | "y" | "forward" | "team">>;
-
 export interface ScanQuery {
   kind: BodyKind;
   range: number;
@@ -27,7 +25,7 @@ export interface ScanQuery {
   limit: number;
 }
 
-/** The angle between the rocket's heading and the direction to the body, from 0 to π. */
+/** The angle between the observer's heading and the direction to the body, from 0 to π. */
 export function angleOffNose({ x, y, forward }: Observer, body: Body): number {
   const dx = body.x - x;
   const dy = body.y - y;
@@ -92,7 +90,7 @@ export class Scanner {
   private sine = 0;
 
   /** Returns the number of bodies found. Stops early if `work` runs out, because the hook is about to be stopped. */
-  scan(view: WorldView, rocket: Observer, query: ScanQuery, work: Work): number {
+  scan(view: WorldView, observer: Observer, query: ScanQuery, work: Work): number {
     const { candidates, found } = this;
     if (query.halfAngle !== this.halfAngle) {
       this.halfAngle = query.halfAngle;
@@ -101,24 +99,24 @@ export class Scanner {
     }
     candidates.size = 0;
     const bodies = view.candidates(query.kind);
-    if (bodies.length <= FEW_BODIES) this.addBodies(bodies, rocket, query, work);
-    else this.addBoxes(view.treeOf(query.kind).enemiesOf(rocket.team), rocket, query, work);
+    if (bodies.length <= FEW_BODIES) this.addBodies(bodies, observer, query, work);
+    else this.addBoxes(view.treeOf(query.kind).enemiesOf(observer.team), observer, query, work);
 
     let count = 0;
     while (candidates.size > 0 && count + 1 <= query.limit && work.left >= 0) {
       const candidate = candidates.takeNearest();
       work.left -= QUEUE_WORK;
       if (!(candidate instanceof KdNode)) {
-        if (canSee(view, rocket, candidate, query.blockedBy, work)) found[count++] = candidate;
-      } else if (candidate.halves.length > 0) this.addBoxes(candidate.halves, rocket, query, work);
-      else this.addBodies(candidate.bodies, rocket, query, work);
+        if (canSee(view, observer, candidate, query.blockedBy, work)) found[count++] = candidate;
+      } else if (candidate.halves.length > 0) this.addBoxes(candidate.halves, observer, query, work);
+      else this.addBodies(candidate.bodies, observer, query, work);
     }
     work.left -= count * ANGLE_WORK;
     return count;
   }
 
-  private addBodies(bodies: readonly Body[], rocket: Observer, query: ScanQuery, work: Work): void {
-    const { x, y, team, forward } = rocket;
+  private addBodies(bodies: readonly Body[], observer: Observer, query: ScanQuery, work: Work): void {
+    const { x, y, team, forward } = observer;
     work.left -= bodies.length;
     for (const body of bodies) {
       if (body.team === team) continue;
@@ -129,32 +127,32 @@ export class Scanner {
       if (inside < -COSINE_TOLERANCE * distance || !(distance <= query.range)) continue;
       if (inside <= COSINE_TOLERANCE * distance) {
         work.left -= ANGLE_WORK;
-        if (angleOffNose(rocket, body) > query.halfAngle + ANGLE_SLACK) continue;
+        if (angleOffNose(observer, body) > query.halfAngle + ANGLE_SLACK) continue;
       }
       work.left -= QUEUE_WORK;
       this.candidates.add(body, distance);
     }
   }
 
-  private addBoxes(boxes: readonly KdNode<Body>[], rocket: Observer, query: ScanQuery, work: Work): void {
+  private addBoxes(boxes: readonly KdNode<Body>[], observer: Observer, query: ScanQuery, work: Work): void {
     work.left -= boxes.length * QUEUE_WORK;
     for (const box of boxes) {
-      const distance = box.distanceFrom(rocket.x, rocket.y);
-      if (distance <= query.range && !this.isOutsideCone(box, rocket)) this.candidates.add(box, distance);
+      const distance = box.distanceFrom(observer.x, observer.y);
+      if (distance <= query.range && !this.isOutsideCone(box, observer)) this.candidates.add(box, distance);
     }
   }
 
   /** A cone is the intersection of two half-planes, or their union when it is wider than 180°. */
-  private isOutsideCone(box: KdNode<Body>, rocket: Observer): boolean {
+  private isOutsideCone(box: KdNode<Body>, observer: Observer): boolean {
     const { cosine, sine } = this;
-    const { x, y } = rocket.forward;
-    const pastEdgeA = isBehind(box, rocket, x * sine + y * cosine, y * sine - x * cosine);
-    const pastEdgeB = isBehind(box, rocket, x * sine - y * cosine, y * sine + x * cosine);
-    return cosine > 0 ? pastEdgeA || pastEdgeB || isBehind(box, rocket, x, y) : pastEdgeA && pastEdgeB;
+    const { x, y } = observer.forward;
+    const pastEdgeA = isBehind(box, observer, x * sine + y * cosine, y * sine - x * cosine);
+    const pastEdgeB = isBehind(box, observer, x * sine - y * cosine, y * sine + x * cosine);
+    return cosine > 0 ? pastEdgeA || pastEdgeB || isBehind(box, observer, x, y) : pastEdgeA && pastEdgeB;
   }
 }
 
-/** Whether the whole box is behind the line through the rocket with this normal, by more than rounding error. */
+/** Whether the whole box is behind the line through the observer with this normal, by more than rounding error. */
 function isBehind(box: KdNode<Body>, { x, y }: Observer, normalX: number, normalY: number): boolean {
   const dx = (normalX > 0 ? box.right : box.left) - x;
   const dy = (normalY > 0 ? box.bottom : box.top) - y;

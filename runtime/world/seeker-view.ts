@@ -1,6 +1,7 @@
 import { BodyTree } from "./body-tree.ts";
 import type { Seekers } from "./seeker.ts";
-import type { Body, Limits, Rect, Rocket, World } from "./types.ts";
+import type { Subject } from "./subject.ts";
+import type { Body, Limits, Rect, World } from "./types.ts";
 import {
   type BodyKind,
   type ExactView,
@@ -10,7 +11,7 @@ import {
   type WorldView,
 } from "./view.ts";
 
-/** One rocket's view through its seeker: its allies and the walls as they are, and its enemies as last measured. */
+/** One subject's view through its seeker: its allies and the walls as they are, and its enemies as last measured. */
 export class SeekerView implements WorldView, World {
   readonly needsOcclusionTest = false;
   readonly world: World = this;
@@ -25,7 +26,7 @@ export class SeekerView implements WorldView, World {
   constructor(
     private readonly exact: ExactView,
     private readonly seekers: Seekers,
-    readonly rocket: Rocket,
+    readonly subject: Subject,
     readonly versions: ViewVersions,
   ) {
     const { world } = exact;
@@ -38,7 +39,7 @@ export class SeekerView implements WorldView, World {
   }
 
   private withAllies(kind: BodyKind): Body[] {
-    const allies = this.exact.treeOf(kind).boxOf(this.rocket.team).bodies;
+    const allies = this.exact.treeOf(kind).boxOf(this.subject.team).bodies;
     return [...allies, ...this.candidates(kind)].sort((a, b) => a.id - b.id);
   }
 
@@ -52,7 +53,7 @@ export class SeekerView implements WorldView, World {
   }
 
   candidates(kind: BodyKind): readonly Body[] {
-    return this.seekers.contactsOf(this.rocket.id, kind);
+    return this.seekers.contactsOf(this.subject.id, kind);
   }
 
   treeOf(kind: BodyKind): BodyTree {
@@ -61,7 +62,7 @@ export class SeekerView implements WorldView, World {
 
   find(id: number): PerceivedBody | undefined {
     const body = this.exact.find(id);
-    if (body?.team === this.rocket.team) return body;
+    if (body?.team === this.subject.team) return body;
     const player = findById(this.candidates("player"), id);
     // Looking in the sample first saves measuring every rocket in view when a player is out of sight.
     return player ?? (findById(this.seekers.sample.rockets, id) && findById(this.candidates("rocket"), id));

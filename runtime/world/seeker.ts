@@ -1,16 +1,17 @@
 /**
- * The seeker: a rocket's only source of knowledge about enemies. At each sample every body is copied. A rocket's
+ * The seeker: a subject's only source of knowledge about enemies. At each sample every body is copied. A subject's
  * measurements are made from those copies when its mod first asks, and stand until the next sample.
  *
  * Noise comes before any search. If it were added to a search's results, their order, the cone's edge and the ops
  * charged would each give the truth away.
  *
- * Noise is a pure function of the seed, the sample, the rocket and the body. So measuring late, twice or not at all
+ * Noise is a pure function of the seed, the sample, the subject and the body. So measuring late, twice or not at all
  * changes nothing, and a snapshot needs no measurements.
  */
 import { Hash, Random } from "../common/hash.ts";
 import { length } from "../common/math.ts";
-import { type Observer, Scanner } from "./scan.ts";
+import { Scanner } from "./scan.ts";
+import type { Observer, Subject } from "./subject.ts";
 import type { Body, Rocket, World } from "./types.ts";
 import { type BodyKind, ExactView, findById, type PerceivedBody } from "./view.ts";
 
@@ -26,14 +27,14 @@ export interface SeekerRules {
   readonly velocityNoise: number;
 }
 
-/** A seeker reports the nearest this many players, and as many rockets. That bounds the host's work for each rocket. */
+/** A seeker reports the nearest this many players, and as many rockets. That bounds the host's work for each subject. */
 export const MAX_CONTACTS = 16;
 
 /** What a game with seekers may add to its bodies. */
 export interface SeenBody extends Body {
   /** The id that enemy seekers know the body by. Default: its own. */
   readonly contactId?: number;
-  /** What a rocket's noise is made from. Default: its id. */
+  /** What a subject's noise is made from. Default: its id. */
   readonly noiseKey?: number;
 }
 
@@ -42,7 +43,7 @@ export interface SeenWorld extends World {
   readonly flares?: readonly SeenBody[];
 }
 
-/** Where a rocket was when it took the sample. */
+/** Where a subject was when it took the sample. */
 interface Pose extends Observer {
   readonly noiseKey: number;
 }
@@ -61,7 +62,7 @@ export interface Sample {
 
 export interface SeekersSnapshot {
   readonly sample: Sample;
-  readonly latePoses: readonly (readonly [rocket: number, pose: Pose])[];
+  readonly latePoses: readonly (readonly [subject: number, pose: Pose])[];
 }
 
 /** `time / period` can fall just short of the whole number that it stands for. */
@@ -83,6 +84,10 @@ function sampleRocket(rocket: Rocket & SeenBody): SampledBody & Pose {
   return { id, sourceId: id, owner, team, x, y, vx, vy, radius, health, forward, noiseKey };
 }
 
+function takePose({ id, team, x, y, forward, noiseKey = id }: Subject & Pick<SeenBody, "noiseKey">): Pose {
+  return { team, x, y, forward: { x: forward.x, y: forward.y }, noiseKey };
+}
+
 export function takeSample(world: SeenWorld, index: number): Sample {
   const players = [...world.players, ...(world.flares ?? [])].map(samplePlayer).sort((a, b) => a.id - b.id);
   return { index, time: world.time, players, rockets: (world.rockets as Rocket[]).map(sampleRocket) };
@@ -91,10 +96,10 @@ export function takeSample(world: SeenWorld, index: number): Sample {
 const scanner = new Scanner();
 const random = new Random(0, "");
 
-/** Every rocket's seeker, for the life of one sample. */
+/** The seekers of all the subjects of one kind, for the life of one sample. */
 export class Seekers {
   private readonly truth: ExactView;
-  /** The poses of the rockets that were launched since the sample. */
+  /** The poses that the sample lacks, such as those of the rockets that were launched since. */
   private readonly latePoses: Map<number, Pose>;
   private readonly measured = { player: new Map<number, Measurement[]>(), rocket: new Map<number, Measurement[]>() };
   readonly sample: Sample;
@@ -121,14 +126,14 @@ export class Seekers {
   }
 
   /**
-   * Gives a rocket that is newer than the sample its part in it. A fragment has its parent's measurements, or
+   * Gives a subject that the sample lacks its part in it. A fragment has its parent's measurements, or
    * splitting would be a way to measure again.
    */
-  admit(rocket: Rocket, parent?: Rocket): void {
-    if (!this.poseOf(rocket.id)) this.latePoses.set(rocket.id, this.poseOf(parent?.id ?? 0) ?? sampleRocket(rocket));
+  admit(subject: Subject, parent?: Subject): void {
+    if (!this.poseOf(subject.id)) this.latePoses.set(subject.id, this.poseOf(parent?.id ?? 0) ?? takePose(subject));
   }
 
-  /** The enemies that the rocket's seeker sees, in id order. */
+  /** The enemies that the subject's seeker sees, in id order. */
   contactsOf(id: number, kind: BodyKind): readonly Measurement[] {
     const known = this.measured[kind].get(id);
     if (known) return known;
@@ -148,7 +153,7 @@ export class Seekers {
   /** Measures the enemy that a rocket has hurt, whether or not it is in the cone. */
   measureVictim(rocket: Rocket, victim: SeenBody, time: number): Measurement {
     const sampled = victim.owner === undefined ? samplePlayer(victim) : sampleRocket(victim as Rocket);
-    return this.measure(sampleRocket(rocket), sampled, time);
+    return this.measure(takePose(rocket), sampled, time);
   }
 
   private measure(pose: Pose, body: SampledBody, seenAt: number): Measurement {

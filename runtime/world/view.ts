@@ -9,7 +9,7 @@ export interface ViewVersions {
 
 export type BodyKind = "player" | "rocket";
 
-/** A body as a rocket perceives it. Only a seeker's measurement has the fields that are added here. */
+/** A body as a subject perceives it. Only a seeker's measurement has the fields that are added here. */
 export interface PerceivedBody extends Body {
   /** The id that the game knows the measured body by. */
   readonly sourceId?: number;
@@ -18,7 +18,7 @@ export interface PerceivedBody extends Body {
   readonly velocityNoise?: number;
 }
 
-/** The world as a rocket perceives it at one moment. */
+/** The world as a subject perceives it at one moment. */
 export interface WorldView {
   readonly world: World;
   readonly versions: ViewVersions;

@@ -92,7 +92,7 @@ export function refly(engine: Engine, shot: RecordedShot, { mod, params = {} }: 
   if (random) random.counter = shot.randomCounter ?? random.counter;
   match.tick = shot.launchTick;
   match.lastId = (match.airframeOf(id).salvo > 1 ? FIRST_SPARE_ID : shot.id) - 1;
-  match.mods.perception.useSample(match, shot.sample && { sample: shot.sample, latePoses: [] });
+  match.mods.perception.useSample("rocket", match, shot.sample && { sample: shot.sample, latePoses: [] });
   const seat = Object.assign(match.seat(owner.seat), { player: owner });
   const { aim } = seat;
 

@@ -115,7 +115,7 @@ export class ShotRecorder {
       heading: shot.heading,
       fired: { mod, params: match.mods.mod(shot.mod)?.values ?? {} },
       randomCounter: this.randomCounters.get(shot.mod),
-      sample: match.mods.perception.seekers?.sample,
+      sample: match.mods.perception.seekers.rocket?.sample,
       flights: new FlightRecorder(match, { tracks: true, goal: { kind: "player" }, shot: id }),
       numbers: [],
       trigger: [],

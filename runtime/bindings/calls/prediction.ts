@@ -100,7 +100,8 @@ function predictAll(query: PredictionQuery, rocket: Rocket, world: World, host: 
 }
 
 export const PREDICT = hostCall<Predict>((call, host) => {
-  const { view, rocket, meter } = host;
+  const { view, meter } = host;
+  const rocket = host.subjectIf("rocket");
   meter.spend(PREDICT_OPS);
   const query = view && rocket ? readQuery(call, view.world, host) : "to be called in a hook";
   if (typeof query !== "string")

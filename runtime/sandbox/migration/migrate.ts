@@ -1,51 +1,70 @@
 /**
  * State migration: moves `state` and `shared` from one version of a mod to the next, by the rules under "What a reload
  * keeps" in docs/sdk.md. The host reads the old heap and writes the new one, so none of the old version's code runs.
+ *
+ * Three sandboxes take part. `old` is the version that has been running, `original` is that version loaded again, and
+ * `next` is the version that takes over.
  */
 
-import type { MemoryName } from "../../bindings/constants.ts";
 import type { Random } from "../../common/hash.ts";
 import { MIGRATION_OPS } from "../../common/limits.ts";
-import { recordFrom } from "../../common/records.ts";
 import { Cell, type Contents, type Handle, type HeapCopier, type Slot, type Value } from "../../quickjs/index.ts";
 import type { QuickJs } from "../engine.ts";
 import { Failure } from "../failure.ts";
-import type { GuidedRocket, ModInstance } from "../mod-instance.ts";
+import type { HookTask, ModInstance } from "../mod-instance.ts";
+import { MEMORIES, type Member, SHARED } from "../subjects.ts";
 import { editedFields, INTERNALS } from "./compare.ts";
 import { Plan, type Root } from "./plan.ts";
 import { TopLevel, type Version } from "./top-level.ts";
 
 export interface Migration {
-  /** The new `state` of each rocket that had one. */
-  readonly states: ReadonlyMap<GuidedRocket, Handle>;
+  /** The new `state` of each task that had one. */
+  readonly states: ReadonlyMap<HookTask, Handle>;
   readonly warnings: readonly string[];
   readonly ops: number;
 }
 
-/** One rocket's `state`, or one team's `shared`. */
+/** One subject's `state`, or one team's `shared`. */
 interface Memory {
-  readonly name: MemoryName;
+  /** The member that makes its initial value. */
+  readonly member: Member;
   readonly handle: Handle;
   readonly onMigrated: (handle: Handle) => void;
 }
 
+type MemoryRoot = Root & Pick<Memory, "member">;
+
 /** A version of the mod, and the wasm instance that it has been entered in. */
-type Entered = readonly [instance: ModInstance, quickJs: QuickJs];
-type InitialValues = Record<MemoryName, Handle>;
-
-const MEMORY_NAMES = ["shared", "state"] as const;
-const MAX_WARNINGS = 20;
-
-function versionOf([{ mod }, { api, newGraph }]: Entered): Version {
-  const graph = newGraph();
-  return { graph, global: graph.valueAt(api.globalObject()) as Cell, main: mod.main };
+interface Entered {
+  readonly instance: ModInstance;
+  readonly quickJs: QuickJs;
+  /** What each of MEMORIES returned, as temporaries. It is empty for `old`, whose code does not run. */
+  readonly initials: ReadonlyMap<Member, Handle>;
 }
 
-/** Calls `state()` and `shared()`. The results are temporaries. */
-function initialValuesOf([instance, quickJs]: Entered): InitialValues {
-  return recordFrom(MEMORY_NAMES, (name) =>
-    quickJs.api.temporary(instance.withFixedSeed(() => instance.createMemory(quickJs, name))),
-  );
+const MAX_WARNINGS = 20;
+
+function versionOf(entered: Entered): Entered & Version {
+  const { api, newGraph } = entered.quickJs;
+  const graph = newGraph();
+  return { ...entered, graph, global: graph.valueAt(api.globalObject()) as Cell, main: entered.instance.mod.main };
+}
+
+const cellOf = ({ graph }: Version, handle: Handle): Cell => graph.valueAt(handle) as Cell;
+const initialOf = (version: Entered & Version, member: Member): Cell =>
+  cellOf(version, version.initials.get(member) as Handle);
+
+/** Calls these members of the version, and then does the work, all within one attempt. */
+function enter<Result>(
+  instance: ModInstance,
+  members: readonly Member[],
+  work: (entered: Entered) => Result,
+): Result | Failure {
+  return instance.sandbox.attempt(MIGRATION_OPS, (quickJs) => {
+    const create = (member: Member): Handle =>
+      quickJs.api.temporary(instance.withFixedSeed(() => instance.createMemory(quickJs, member)));
+    return work({ instance, quickJs, initials: new Map(members.map((member) => [member, create(member)])) });
+  });
 }
 
 /** The contents of a root in which some fields take their values from `initial`. The old order of fields is kept. */
@@ -69,8 +88,8 @@ function withResets({ cell, resets }: Root, initial: Contents): Contents {
  * Makes a root in which some fields are reset. It is the new version's own `state()` or `shared()`, overwritten, so
  * that a closure among the initial values works on the root that the mod is given.
  */
-function resetRoot(root: Root, [next, quickJs]: Entered, copier: HeapCopier): Contents | undefined {
-  const handle = next.createMemory(quickJs, root.name as MemoryName);
+function resetRoot(root: MemoryRoot, { instance, quickJs }: Entered, copier: HeapCopier): Contents | undefined {
+  const handle = instance.createMemory(quickJs, root.member);
   const graph = quickJs.newGraph();
   const initial = graph.valueAt(handle) as Cell;
   const { contents } = initial;
@@ -90,33 +109,29 @@ function resetRoot(root: Root, [next, quickJs]: Entered, copier: HeapCopier): Co
   return merged;
 }
 
-/** @param before The initial values of `original`. */
 function migrate(
-  [old, original, next]: readonly [Entered, Entered, Entered],
-  before: InitialValues,
+  entered: Readonly<Record<"old" | "original" | "next", Entered>>,
   memories: readonly Memory[],
-  params: readonly [Handle, Handle][],
+  params: readonly [old: Handle, next: Handle][],
 ): string[] {
-  const after = initialValuesOf(next);
-  const [running, loaded, coming] = [versionOf(old), versionOf(original), versionOf(next)];
-  const cellOf = ({ graph }: Version, handle: Handle): Cell => graph.valueAt(handle) as Cell;
-  const topLevel = new TopLevel(running, loaded, coming);
-  const edited = recordFrom(MEMORY_NAMES, (name) =>
-    editedFields(cellOf(loaded, before[name]).contents, cellOf(coming, after[name]).contents, topLevel.successorOf),
-  );
+  const [old, original, next] = [versionOf(entered.old), versionOf(entered.original), versionOf(entered.next)];
+  const topLevel = new TopLevel(old, original, next);
+  const editsOf = (member: Member): Iterable<string> =>
+    editedFields(initialOf(original, member).contents, initialOf(next, member).contents, topLevel.successorOf);
+  const edited = new Map(MEMORIES.map((member) => [member, editsOf(member)]));
 
   // A fragment has its parent's `state` until it is launched, so several memories can be one root.
-  const roots = new Map<Cell, Root>();
-  for (const { name, handle } of memories) {
-    const cell = cellOf(running, handle);
-    if (!roots.has(cell)) roots.set(cell, { name, cell, resets: new Set(edited[name]) });
+  const roots = new Map<Cell, MemoryRoot>();
+  for (const { member, handle } of memories) {
+    const cell = cellOf(old, handle);
+    if (!roots.has(cell)) roots.set(cell, { member, name: member.name, cell, resets: new Set(edited.get(member)) });
   }
-  const { api, boot, newCopier } = next[1];
-  const lists = cellOf(running, boot.worldLists).contents.values.map(
+  const { api, boot, newCopier } = next.quickJs;
+  const lists = cellOf(old, boot.worldLists).contents.values.map(
     (cell): Root => ({ name: "world", cell: cell as Cell, resets: new Set() }),
   );
-  const adopted = new Map(params.map(([was, is]) => [cellOf(running, was), cellOf(coming, is)]));
-  const initials = MEMORY_NAMES.map((name) => cellOf(coming, after[name]));
+  const adopted = new Map(params.map(([was, is]) => [cellOf(old, was), cellOf(next, is)]));
+  const initials = MEMORIES.map((member) => initialOf(next, member));
   const plan = new Plan(topLevel, adopted, initials, [...roots.values(), ...lists]);
 
   const copier = newCopier(boot.prelude);
@@ -133,7 +148,7 @@ function migrate(
 
   // No script runs from here on, so none can see an object that is half made.
   for (const [cell, contents] of overwrites) if (contents) copier.overwrite(cell, contents);
-  for (const { handle, onMigrated } of memories) onMigrated(copier.copy(cellOf(running, handle)));
+  for (const { handle, onMigrated } of memories) onMigrated(copier.copy(cellOf(old, handle)));
   copier.finish();
   return [...plan.warnings].slice(0, MAX_WARNINGS);
 }
@@ -145,29 +160,26 @@ function migrate(
 export function migrateState(
   old: ModInstance,
   next: ModInstance,
-  rockets: readonly GuidedRocket[],
+  tasks: readonly HookTask[],
   random: Random,
 ): Migration | Failure {
-  const states = new Map<GuidedRocket, Handle>();
+  const states = new Map<HookTask, Handle>();
   const memories: Memory[] = [];
   for (const [team, handle] of old.shared)
-    memories.push({ name: "shared", handle, onMigrated: (kept) => next.shared.set(team, kept) });
-  for (const guided of rockets)
-    if (guided.state)
-      memories.push({ name: "state", handle: guided.state, onMigrated: (kept) => states.set(guided, kept) });
+    memories.push({ member: SHARED, handle, onMigrated: (kept) => next.shared.set(team, kept) });
+  for (const task of tasks)
+    if (task.state)
+      memories.push({ member: task.kind.state, handle: task.state, onMigrated: (kept) => states.set(task, kept) });
   if (memories.length === 0) return { states, warnings: [], ops: 0 };
 
   const params = next.paramSets.inCommonWith(old.paramSets);
   if (old.paramSets.keyOf() === next.paramSets.keyOf()) params.push([old.defaults.params, next.defaults.params]);
   const original = old.loadAgain(random);
-  const enter = <Result>(instance: ModInstance, work: (entered: Entered) => Result): Result | Failure =>
-    instance.sandbox.attempt(MIGRATION_OPS, (quickJs) => work([instance, quickJs]));
-  const warnings = enter(old, (running) =>
-    enter(original, (loaded) => {
-      // Each sandbox's code runs while its own attempt is the innermost, which is the one that reads an exception.
-      const before = initialValuesOf(loaded);
-      return enter(next, (coming) => migrate([running, loaded, coming], before, memories, params));
-    }),
+  // Each sandbox's code runs while its own attempt is the innermost, which is the one that reads an exception.
+  const warnings = enter(old, [], (inOld) =>
+    enter(original, MEMORIES, (inOriginal) =>
+      enter(next, MEMORIES, (inNext) => migrate({ old: inOld, original: inOriginal, next: inNext }, memories, params)),
+    ),
   );
   original.sandbox.close();
   return warnings instanceof Failure ? warnings : { states, warnings, ops: next.sandbox.lastOps };

@@ -4,7 +4,7 @@ import { Cell, type Contents, type Value } from "../../quickjs/index.ts";
 import { classNameOf, haveSameContents, INTERNALS, PROTOTYPE, propertyOf } from "./compare.ts";
 import { pairByName, type TopLevel } from "./top-level.ts";
 
-/** One rocket's `state`, one team's `shared`, or the prelude's lists. */
+/** One subject's `state`, one team's `shared`, or the prelude's lists. */
 export interface Root {
   readonly name: string;
   readonly cell: Cell;

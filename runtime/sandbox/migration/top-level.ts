@@ -1,8 +1,8 @@
 /**
- * Finds what each top-level value of the running version is in the new version: a constant, a function or a class, or
+ * Finds what each top-level value of the old version is in the new version: a constant, a function or a class, or
  * anything that is reached from one.
  *
- * The running version may have reassigned its variables and changed its constants, so it is first matched with its
+ * The old version may have reassigned its variables and changed its constants, so it is first matched with its
  * *original*, which is the same code just loaded. Loading is deterministic, so a value that dates from the load has
  * the same address in both. The original is then matched with the new version, by name. Both searches are breadth
  * first, so a value goes by its shortest name.
@@ -78,19 +78,19 @@ export function pairByName(from: Iterable<readonly [Value, Value]>, pairs: Map<C
 }
 
 export class TopLevel {
-  /** For each value of the running version that dates from its load: its original, and the variable that leads to it. */
+  /** For each value of the old version that dates from its load: its original, and the variable that leads to it. */
   readonly origins = new Map<Cell, { readonly original: Cell; readonly name: string }>();
   private readonly successors = new Map<Cell, Cell>();
   private readonly moduleVariables: ReadonlySet<string>;
 
   constructor(
-    running: Version,
+    old: Version,
     original: Version,
     private readonly next: Version,
   ) {
     const originals = variablesOf(original);
     this.moduleVariables = new Set([...originals.values()].flatMap((variables) => [...variables.keys()]));
-    this.findOrigins(running, original, originals);
+    this.findOrigins(old, original, originals);
 
     const modules = variablesOf(next);
     const named: [Value, Value][] = [];
@@ -109,16 +109,16 @@ export class TopLevel {
     pairByName([...named, ...moved, [original.global, next.global]], this.successors);
   }
 
-  private findOrigins(running: Version, original: Version, originals: Map<string, Map<string, Value>>): void {
+  private findOrigins(old: Version, original: Version, originals: Map<string, Map<string, Value>>): void {
     const { origins } = this;
     const pair = (cell: Value, other: Value, name: string, isLazy = false): void => {
       if (!(cell instanceof Cell && other instanceof Cell) || origins.has(cell)) return;
       if ((isLazy || cell.address === other.address) && cell.contents.type === other.contents.type)
         origins.set(cell, { original: other, name });
     };
-    for (const [file, variables] of variablesOf(running))
+    for (const [file, variables] of variablesOf(old))
       for (const [name, value] of variables) pair(value, originals.get(file)?.get(name), name);
-    pair(running.global, original.global, "globalThis");
+    pair(old.global, original.global, "globalThis");
     for (const [cell, { original, name }] of origins) {
       const [edges, others] = [cell, original].map((it) => edgesOf(it, (key) => String(key.address))) as [Edges, Edges];
       for (const [label, value] of edges) {
@@ -136,9 +136,9 @@ export class TopLevel {
 
   /** Names a variable of a top-level closure's own that has changed since the load, if one has. */
   changedVariableOf(closure: Cell, original: Cell): string | undefined {
-    const loaded = original.graph.variablesOf(original);
+    const atLoad = original.graph.variablesOf(original);
     const hasChanged = ([name, value]: [string, Value]): boolean => {
-      const before = loaded.get(name);
+      const before = atLoad.get(name);
       if (this.moduleVariables.has(name)) return false;
       if (!(value instanceof Cell && before instanceof Cell)) return !Object.is(value, before);
       if (!this.isOrigin(value, before)) return true;
@@ -152,13 +152,13 @@ export class TopLevel {
   readonly successorOf = (original: Cell): Cell | undefined =>
     this.next.graph.builtIn(original) ?? this.successors.get(original);
 
-  /** What a value of the running version is in the new version. */
+  /** What a value of the old version is in the new version. */
   counterpartOf(cell: Cell): Cell | undefined {
     const origin = this.origins.get(cell);
     return this.next.graph.builtIn(cell) ?? (origin && this.successors.get(origin.original));
   }
 
-  /** Whether a value of the running version is the one that was loaded as `original`. */
+  /** Whether a value of the old version is the one that was loaded as `original`. */
   readonly isOrigin = (cell: Cell, original: Cell): boolean =>
     (original.graph.builtIn(cell) ?? this.origins.get(cell)?.original) === original;
 }

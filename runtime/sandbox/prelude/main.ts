@@ -11,7 +11,7 @@ import { host, services, withFallback } from "./host.ts";
 
 export * from "../../../sdk/index.ts";
 export { copyState } from "./copy-state.ts";
-export { adopt, createMemory, parseParams, readAirframe } from "./definition.ts";
+export { adopt, createMemory, describeSection, parseParams, readSetting, sectionOf } from "./definition.ts";
 export { draw } from "./draw.ts";
 export { readError } from "./errors.ts";
 export { fallbackOf } from "./host.ts";

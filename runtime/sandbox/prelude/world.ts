@@ -10,10 +10,10 @@ const { freeze } = Object;
 
 export const versions = hostWrittenFields<ViewVersions, "versions">("versions");
 
-/** A reload migrates these with `state`, so that a wall that a rocket has kept is still one of `world.walls`. */
+/** A reload migrates these with `state`, so that a wall that a hook has kept is still one of `world.walls`. */
 export const worldLists: Record<string, { items: readonly unknown[]; madeAt: number }> = {};
 
-/** All of a mod's rockets share one frozen copy of a list, until its version changes. */
+/** All of a mod's subjects share one frozen copy of a list, until its version changes. */
 function cachedList<Item>(fetch: () => Item[], version: keyof ViewVersions): () => readonly Item[] {
   const list = { items: [] as readonly Item[], madeAt: -1 };
   worldLists[fetch.name] = list;

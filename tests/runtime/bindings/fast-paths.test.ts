@@ -54,7 +54,7 @@ test("each vector method gives the bits that the SDK's own code does, whatever i
 });
 
 test("a fallback is given every argument of the call", async () => {
-  const replaced = preludeSource.replace(/(\.vec\[\w+\], )[^)]+/, "$1(...given) => given.join()");
+  const replaced = preludeSource.replace(/(\.vec\[\w+\],)[^)]+/, "$1(...given) => given.join()");
   const { load, fire, step, said } = arena({}, await createEngine(replaced));
   load(guidance('tick() { console.log(vec(1, 2).add("a", "b", "c", 4, 5, 6, 7, 8)); }'));
   fire();

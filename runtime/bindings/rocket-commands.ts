@@ -7,8 +7,8 @@ const LOCK_UNCHANGED = -1;
 const isFinitePoint = ({ x, y }: Point): boolean => Number.isFinite(x) && Number.isFinite(y);
 const isDirection = (point: Point): boolean => isFinitePoint(point) && (point.x !== 0 || point.y !== 0);
 
-/** Holds what a hook asks of its rocket until the hook has returned, so that a hook that fails changes nothing. */
-export class CommandBuffer {
+/** A rocket's command buffer. */
+export class RocketCommands {
   lock = LOCK_UNCHANGED;
   detonate = false;
   /** The number of fragments, or 0. */
