@@ -25,6 +25,8 @@ const WORKER_CORE = {
 const NODE_BUILD = { outDir: join(root, "dist/node"), target: "node20", emptyOutDir: false };
 /** One flat folder, so that every chunk is the same way from the package's root. */
 const NODE_OUTPUT = { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" };
+/** The modules that use a parser are among these, and each gets a chunk of its own. */
+const OWN_CHUNK = /runtime.(?:loader.|common.(?=json-file))([\w-]+)\.ts$/;
 /** Libraries that load files of their own at run time, such as native code or a worker's script. */
 const UNBUNDLED = ["open", "rolldown", "tinypool", "undici", "ws"];
 
@@ -83,7 +85,7 @@ export default defineConfig({
             // Another game's bundler leaves a parser out only if it can leave out every chunk that imports it.
             codeSplitting: {
               includeDependenciesRecursively: false,
-              groups: ["json-file", "syntax"].map((name) => ({ name, test: new RegExp(`runtime.\\w+.${name}\\.ts`) })),
+              groups: [{ debugName: "loader", name: (id: string): string | null => OWN_CHUNK.exec(id)?.[1] ?? null }],
             },
           },
         },
