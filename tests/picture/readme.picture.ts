@@ -8,9 +8,9 @@ import { describeInBrowser } from "../support/browser.ts";
 import { CodeEditor } from "../support/code-editor.ts";
 import { ROOT } from "../support/folders.ts";
 
-const VIEWPORT = { width: 880, height: 380 };
+const VIEWPORT = { width: 980, height: 420 };
 const TICKS_PER_FRAME = 2;
-const FRAME_MS = 50;
+const FRAME_MS = 40;
 
 const [OLD_CALL, NEW_CALL] = ["coast()", "steerTo(target.position)"];
 const MOD = `import { defineGuidance } from "rocketthink/sdk";
@@ -26,11 +26,11 @@ export default defineGuidance({
 `;
 
 const YOU = { x: 60, y: 400 };
-const TARGET = { x: 400, y: 70 };
+const TARGET = { x: 430, y: 140 };
 const MATCH = {
   seed: 1,
   rules: RULESETS.classic,
-  bounds: { x: 0, y: 0, width: 660, height: 480 },
+  bounds: { x: 0, y: 0, width: 700, height: 480 },
   walls: [],
   spawns: [],
   seats: [
@@ -42,7 +42,7 @@ const MATCH = {
 /** The HUD and these parts of the editor come and go by the clock. */
 const STYLE = `
   #hud, .decorationsOverviewRuler { display: none }
-  #keys { position: fixed; right: 150px; bottom: 56px; padding: 6px 18px; font-size: 24px }`;
+  #keys { position: fixed; right: 190px; bottom: 70px; padding: 6px 18px; font-size: 24px }`;
 const EDITOR_OPTIONS = {
   fontSize: 14,
   lineNumbers: "off",
@@ -60,10 +60,10 @@ const EDITOR_OPTIONS = {
 
 /** Opens the editor beside a paused match that has yet to run a tick. */
 async function setUp(rig) {
-  const { game, page } = await rig.play({ "chaser.ts": MOD }, { viewport: VIEWPORT, fullFrameRate: true });
+  const { game, page } = await rig.play({ "chaser.ts": MOD }, { viewport: VIEWPORT });
   await game.select("chaser");
   await game.pause();
-  await game.read(({ settings }) => settings.update(() => ({ editorShare: 0.51 })));
+  await game.read(({ settings }) => settings.update(() => ({ editorShare: 0.53 })));
   await game.read(({ session }, setup) => session.runner.play(setup), MATCH);
   const code = await CodeEditor.open(game);
   await code.showing("chaser.ts");
@@ -92,8 +92,10 @@ describeInBrowser("the README's picture", (rig) => {
     for (let last; last !== (await centre()); await page.waitForTimeout(500)) last = await centre();
     await game.fire(200, 0);
     await game.read(({ editor }) => editor().view.editor.focus());
-    await record(500);
-    await fly(12);
+    await fly(1);
+    const [launched] = await game.rockets();
+    await record(400);
+    await fly(11);
     await code.select(OLD_CALL);
     await fly(10);
     for (const character of NEW_CALL) {
@@ -115,10 +117,11 @@ describeInBrowser("the README's picture", (rig) => {
     const [after] = await game.rockets();
     await page.evaluate(() => document.querySelector("#keys").remove());
     while ((await game.rockets()).length > 0) await fly(1);
-    await fly(22);
+    await fly(18);
     await record(900);
 
-    expect([before.vy, after.id, after.vy < 0]).toEqual([0, before.id, true]);
+    expect([before.vy, after.id]).toEqual([launched.vy, launched.id]);
+    expect(after.vy).toBeLessThan(-300);
     expect(await game.read(({ session }) => session.frame.seats[1].health)).toBe(25);
     const images = frames.map(({ image }) => image);
     await sharp(images, { join: { animated: true } })
