@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished } from "vitest";
-import { GamePage, launchBrowser } from "../support/page.ts";
+import { drawCheaply, GamePage, launchBrowser } from "../support/page.ts";
 import { launchFirefox } from "./firefox.ts";
 import { launchWebKit } from "./webkit.ts";
 
@@ -30,16 +30,8 @@ class PortablePage extends GamePage {
   async visit(url) {
     await this.expectNoTroubles();
     await this.page.goto(url);
+    await this.page.evaluate(drawCheaply, 1000);
     await this.page.evaluate(() => {
-      // Without a GPU, the arena's frames take every core from the rest. Its loop is the callback that requests itself.
-      let running;
-      const call = (draw) => {
-        running = draw;
-        draw(performance.now());
-        running = undefined;
-      };
-      globalThis.requestAnimationFrame = (draw) => setTimeout(call, draw === running ? 3000 : 50, draw);
-      globalThis.cancelAnimationFrame = clearTimeout;
       const troubles = [];
       globalThis.troubles = troubles;
       addEventListener("securitypolicyviolation", ({ blockedURI }) => troubles.push(blockedURI));

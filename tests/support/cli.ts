@@ -1,14 +1,23 @@
 // Runs the built command, as a user would.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { ROOT } from "./folders.ts";
 
 export const CLI = join(ROOT, "dist/node/cli.js");
 
+/**
+ * V8 optimises hot functions on other threads, which is a third of all that a short command costs and is of no use to
+ * it. This flag, which only some versions of Node have, makes V8 wait ten times as long.
+ */
+const V8_FLAGS =
+  import.meta.env.MODE !== "bench" && execFileSync(process.execPath, ["--v8-options"]).includes("--interrupt-budget (")
+    ? ["--interrupt-budget=700000"]
+    : [];
+
 /** @param script A script's path, or a list of Node's flags that ends with one. */
 export function startCli(cwd, args, script = CLI) {
-  const child = spawn(process.execPath, [script, args].flat(), { cwd });
+  const child = spawn(process.execPath, [V8_FLAGS, script, args].flat(), { cwd });
   const running = { child, stdout: "", stderr: "", exited: once(child, "close").then(([status]) => status) };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

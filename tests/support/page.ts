@@ -3,20 +3,60 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { chromium } from "playwright-core";
 
+const DISABLED_FEATURES = [
+  // Each new window would start a renderer for the address bar's menus, and a spare one.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "SpareRendererForSitePerProcess",
+  // This list replaces Playwright's. These of its entries keep the browser off the network, or affect driving it.
+  "AimEnabled",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+];
+
+/** A benchmark measures the browser as users have it. A test has no use for work that only pays off later. */
+const THRIFTY_FLAGS =
+  import.meta.env.MODE === "bench"
+    ? []
+    : [
+        "--disable-gpu-rasterization",
+        `--disable-features=${DISABLED_FEATURES}`,
+        "--js-flags=--wasm-tiering-budget=100000000",
+      ];
+
 export function launchBrowser(executablePath, args = []) {
   return chromium.launch({
     executablePath,
-    args: ["--enable-unsafe-swiftshader", "--disable-background-networking", ...args],
+    args: ["--enable-unsafe-swiftshader", "--disable-background-networking", ...THRIFTY_FLAGS, ...args],
   });
 }
 
-/** Without a GPU, drawing flat out takes every core from the session, the server and the other tests. */
-export function slowFrames(context) {
-  return context.addInitScript(() => {
-    globalThis.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 400);
-    globalThis.cancelAnimationFrame = clearTimeout;
-  });
+/**
+ * Runs in the page. Without a GPU, each of the arena's frames takes a core for a fifth of a second, so it gets fewer
+ * frames and a hundredth of the pixels. The layout and every draw call stay as they are.
+ */
+export function drawCheaply(arenaFrameMs) {
+  globalThis.devicePixelRatio = 0.1;
+  // The arena's loop is the callback that requests itself.
+  let running;
+  const call = (draw) => {
+    running = draw;
+    draw(performance.now());
+    running = undefined;
+  };
+  globalThis.requestAnimationFrame = (draw) => setTimeout(call, draw === running ? arenaFrameMs : 50, draw);
+  globalThis.cancelAnimationFrame = clearTimeout;
 }
+
+export const slowFrames = (context) => context.addInitScript(drawCheaply, 400);
 
 export class GamePage {
   errors = [];
