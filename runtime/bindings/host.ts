@@ -46,6 +46,7 @@ export class Host {
   /** What the running hook's subject perceives. Bindings know the world only through this. Undefined between hooks. */
   view: WorldView | undefined = undefined;
   subject: Subject | undefined = undefined;
+  /** The kind of `subject`, while there is one. */
   subjectName: SubjectName | undefined = undefined;
   /** The meter reading at which the running hook's subject has used its fair share. */
   shareEndsAt = 0;
@@ -74,7 +75,7 @@ export class Host {
 
   /** The running hook's subject, if it is of this kind. A mod can keep a live view, and use it in another kind's hook. */
   subjectIf<Name extends SubjectName>(name: Name): Subjects[Name] | undefined {
-    return this.subjectName === name ? (this.subject as Subjects[Name]) : undefined;
+    return this.subjectName === name ? (this.subject as Subjects[Name] | undefined) : undefined;
   }
 
   cachedString(text: string): Handle {

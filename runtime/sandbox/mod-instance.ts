@@ -216,7 +216,7 @@ export class ModInstance {
     this.hasOnlyRejected = false;
     const failure = this.sandbox.attempt(allowance, this.runHook, call);
     this.probes?.endHook(allowance - this.sandbox.lastOps);
-    host.view = host.subject = host.subjectName = undefined;
+    host.view = host.subject = undefined;
     if ((!failure || this.hasOnlyRejected) && !task.outcome) commands.applyTo(subject, view);
     return failure;
   }

@@ -61,6 +61,8 @@ export class ModScheduler {
   /** It starts true, because a restored rocket may be waiting to split. */
   mayHaveSplits = true;
   private readonly queues = KINDS.map((kind) => new TaskQueue(kind));
+  /** The number of tasks in all the queues, among which a tick's ops are shared. */
+  private taskCount = 0;
   private readonly nanWatch: NaNWatch;
   private readonly call: HookCall;
   private budget: Budget;
@@ -102,6 +104,7 @@ export class ModScheduler {
     this.versions.restore(saved);
     Object.assign(this, saved.plain);
     for (const [phase, queue] of saved.queues.entries()) this.queues[phase]?.restore(queue, findSubject);
+    this.taskCount = this.tasks.length;
     Object.assign(this.budget, saved.budget);
     this.faultLog.restore(saved.faultLog);
     Object.assign(this.usage, structuredClone(saved.usage));
@@ -114,12 +117,6 @@ export class ModScheduler {
   /** The tasks of every kind, in a new list. */
   get tasks(): Task[] {
     return this.queues.flatMap(({ tasks }) => tasks);
-  }
-
-  private get taskCount(): number {
-    let count = 0;
-    for (const { tasks } of this.queues) count += tasks.length;
-    return count;
   }
 
   /** The loaded version, unless it is in quarantine. */
@@ -188,6 +185,7 @@ export class ModScheduler {
 
   attach(kind: SubjectKind, subject: Subject, params: ParamValues): Task {
     if (!this.versions.latest && this.taskCount === 0) this.options.onFault?.(this.faultLog.describeAbsence(), null);
+    this.taskCount++;
     return this.queueOf(kind).add(subject, params, this.hasPassed(kind) ? this.tick + 1 : this.tick);
   }
 
@@ -195,6 +193,7 @@ export class ModScheduler {
   launchFragments(parent: Task, fragments: readonly Rocket[], dt: number): Task[] {
     const queue = this.queueOf(parent.kind);
     const tasks = fragments.map((rocket) => queue.add(rocket, parent.params, this.tick));
+    this.taskCount += tasks.length;
     for (const task of tasks) {
       const { active } = this;
       if (!active || !parent.state) continue;
@@ -270,6 +269,7 @@ export class ModScheduler {
   private remove(queue: TaskQueue, done: readonly Task[]): void {
     const { instance } = this.versions;
     queue.remove(done);
+    this.taskCount -= done.length;
     for (const { subject, state } of done) {
       this.debugDraw.erase(subject.id);
       if (state && instance) this.chargeOverhead(instance.release(state));
