@@ -1,5 +1,6 @@
 import { defineConfig } from "vitest/config";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
+import { fastImportsPlugin } from "./tests/support/fast-imports.ts";
 
 const FILES: Record<string, string> = {
   bench: "tests/bench/*.bench.ts",
@@ -8,7 +9,7 @@ const FILES: Record<string, string> = {
 };
 
 export default defineConfig(({ mode }) => ({
-  plugins: [sandboxPlugin(import.meta.dirname)],
+  plugins: [sandboxPlugin(import.meta.dirname), fastImportsPlugin(import.meta.dirname)],
   test: {
     include: [FILES[mode] ?? "tests/**/*.test.ts"],
     tags: [
