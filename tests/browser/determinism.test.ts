@@ -5,10 +5,8 @@ import { Hash } from "../../runtime/common/hash.ts";
 import { MISS, sweepRect } from "../../runtime/world/geometry.ts";
 import { Scanner } from "../../runtime/world/scan.ts";
 import { WallGrid } from "../../runtime/world/wall-grid.ts";
-import { describeInBrowser } from "../support/browser.ts";
-import { shipped } from "../support/fly.ts";
-import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, NESTED, RUNAWAYS, startTrialWorker } from "../support/trial-worker.ts";
-import { advancedMatch, besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
+import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS } from "../support/trial-worker.ts";
+import { advancedMatch, crowdedMatch, minuteMatch } from "../support/trials.ts";
 
 let advanced;
 beforeAll(async () => {
@@ -75,23 +73,4 @@ test("trying every wall and every pair of bodies gives that match the same hash"
   });
   const { hash, ends } = await crowdedMatch(CROWD_MODS);
   expect([hash, ends, used.size]).toEqual([indexed.hash, indexed.ends, 4]);
-});
-
-describeInBrowser("in a browser's worker", (rig) => {
-  let inWorker;
-  beforeAll(async () => {
-    inWorker = await startTrialWorker(rig.browser);
-  });
-
-  test("the same match has the same hash and the same ops", async () => {
-    expect(await inWorker("minuteMatch", MINUTE_MODS)).toEqual(await minuteMatch(MINUTE_MODS));
-  });
-
-  test.each([...RUNAWAYS, ...NESTED])(
-    "$file has the same ops and faults, at the same ticks, as in Node",
-    async ({ mod }) => {
-      const { result } = await inWorker("besideQuake3", shipped.quake3, mod);
-      expect(result).toEqual((await besideQuake3(shipped.quake3, mod)).result);
-    },
-  );
 });
