@@ -45,22 +45,29 @@ function limitConnections(server: Server): void {
   });
 }
 
-async function serveFile(files: Files, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function serveFile(
+  files: Files,
+  compress: boolean,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const path = (request.url ?? "").replace(/\?.*/s, "").replace(/^\/$/, "/index.html");
   const file = files.get(path);
   if (!isRead(request)) return reply(response, 405, "Method not allowed.");
   if (!file) return reply(response, 404, "Not found.");
   const type = CONTENT_TYPES[extname(path)];
-  if (!/\bgzip\b/.test(request.headers["accept-encoding"] ?? "")) return reply(response, 200, file.plain, type);
+  if (!compress || !/\bgzip\b/.test(request.headers["accept-encoding"] ?? ""))
+    return reply(response, 200, file.plain, type);
   file.gzipped ??= promisify(gzip)(file.plain);
   response.setHeader("Content-Encoding", "gzip");
   reply(response, 200, await file.gzipped, type);
 }
 
-export function createGameServer(router: Router, headTags = ""): Server {
+/** `compress` is for a page that crosses a network. On one computer, compressing takes longer than it saves. */
+export function createGameServer(router: Router, { headTags = "", compress = false } = {}): Server {
   const files = readFiles().set("/index.html", { plain: Buffer.from(pageWith(headTags)) });
   const server = createServer((request, response) =>
-    router.handleRequest(request, response, () => serveFile(files, request, response)),
+    router.handleRequest(request, response, () => serveFile(files, compress, request, response)),
   ).on("upgrade", (request, socket, head) =>
     router.handleUpgrade(request, socket, head, () => refuseSocket(socket, "404 Not Found")),
   );

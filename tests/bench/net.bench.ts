@@ -150,7 +150,10 @@ function timeAnswers({ session }) {
 }
 
 function createGuestServer() {
-  const server = createGameServer(new Router(() => true), `<meta name="${HOSTED_META}" />`);
+  const server = createGameServer(new Router(() => true), {
+    headTags: `<meta name="${HOSTED_META}" />`,
+    compress: true,
+  });
   // `openRoom` answers upgrades itself.
   return server.removeAllListeners("upgrade");
 }

@@ -91,7 +91,7 @@ export default async function host(names: string[], options: HostOptions): Promi
   const engine = await loadEngine();
   // Anyone may fetch the game's own files, under any host name. The host's mods and match need a token.
   const router = new Router(() => true);
-  const server = createGameServer(router, `<meta name="${HOSTED_META}" />`);
+  const server = createGameServer(router, { headTags: `<meta name="${HOSTED_META}" />`, compress: true });
   const port = await listen(server, options.port, DEFAULT_PORT, bind);
 
   const tokens = { guest: newToken(), host: newToken() };

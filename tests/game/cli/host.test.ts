@@ -27,6 +27,7 @@ test("it serves the game under any name, and nothing of the host's", async () =>
   expect([new Set(tokens).size, ...tokens.map(({ length }) => length)]).toEqual([2, 32, 32]);
   const page = await ask("GET", "/");
   expect([page.status, tokens.filter((token) => page.body.includes(token))]).toEqual([200, []]);
+  expect((await fetch(guestUrl)).headers.get("content-encoding")).toBe("gzip");
   for (const path of [
     "/scenarios.json",
     "/packs/copied?name=a.zip",
