@@ -121,7 +121,7 @@ test.each([
   ["game/session/a.ts", 'import "phaser";'],
   ["game/session/a.ts", 'import "../net/server/room.ts";'],
   ["game/net/a.ts", 'import "./client/guest.ts";'],
-  ["game/client/main.ts", 'import "../server/router.ts";'],
+  ["game/client/main.tsx", 'import "../server/router.ts";'],
   ["runtime/sandbox/a.ts", 'import "../quickjs/layout.ts";'],
   ["runtime/sandbox/a.ts", 'import "../internal.ts";'],
   ["runtime/node/a.ts", 'import "../index.ts";'],

@@ -31,14 +31,8 @@ export const PACK_ROUTES = {
   copied: "packs/copied",
 } as const;
 
-/** Each takes a POST of its SourceService call's arguments, by name, as JSON, and answers with the result. */
-export const SOURCE_ROUTES = {
-  read: "source/read",
-  write: "source/write",
-  create: "source/create",
-  rename: "source/rename",
-  remove: "source/remove",
-} as const;
+/** POST a SourceService's request as JSON, to `read` or to an operation's name. It answers with the result. */
+export const sourceRoute = (name: string): string => `source/${name}`;
 
 /** The mod feed is a WebSocket that carries messages from the server to the page only. */
 export const FEED_PATH = "/mods";

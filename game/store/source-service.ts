@@ -1,6 +1,7 @@
 /** The operations of the page's editor. A server offers them over HTTP, and an exported site runs them in a worker. */
 
-import { InputError, type PackedMod, rootOf } from "#runtime";
+import * as v from "valibot";
+import { fields, InputError, listOf, MAX_SOURCE_FILES, type PackedMod, rootOf, text } from "#runtime";
 import { type ModOrigin, newMod } from "./new-mod.ts";
 import { type ModStore, retryIfStale } from "./store.ts";
 import {
@@ -29,17 +30,6 @@ export interface WriteResult {
   readonly conflicts: readonly string[];
   /** A sentence for each backup that was made. */
   readonly notes: readonly string[];
-}
-
-export interface SourceService {
-  /** Returns null if there is no such mod. */
-  read(id: string): Promise<ModText | null>;
-  write(id: string, edits: readonly FileEdit[]): Promise<WriteResult>;
-  /** Makes a mod from a starter, or from a copy of another, with these edits applied. */
-  create(id: string, origin: ModOrigin, edits: readonly FileEdit[]): Promise<void>;
-  rename(id: string, newId: string): Promise<void>;
-  /** Returns a sentence for each backup that it made. */
-  remove(id: string): Promise<string[]>;
 }
 
 /** A mod that was deleted while it was being edited is made again from the edits. */
@@ -81,6 +71,70 @@ async function create(store: ModStore, id: string, origin: ModOrigin, edits: rea
   await store.save({ ...mod, files });
 }
 
+/** Every request names the mod that is to be written, and the mod that it comes from, if any. */
+export interface NamedMods {
+  readonly id: string;
+  readonly from?: string | undefined;
+}
+
+interface Operation<Request extends NamedMods, Result> {
+  /** What a server holds a request to. */
+  readonly schema: v.GenericSchema<unknown, Request>;
+  run(store: ModStore, request: Request): Promise<Result>;
+  /** Whether the operation changes the mod that `from` names, as well as the one that `id` does. */
+  readonly changesFrom?: boolean;
+}
+
+const operation = <Request extends NamedMods, Result>(
+  declared: Operation<Request, Result>,
+): Operation<Request, Result> => declared;
+
+const textOrNull = v.nullable(text);
+const edits: v.GenericSchema<unknown, readonly FileEdit[]> = listOf(
+  fields({
+    path: text,
+    base: textOrNull,
+    text: textOrNull,
+    discarded: v.optional(text),
+    wasWindows1252: v.optional(v.boolean()),
+  }),
+  MAX_SOURCE_FILES,
+);
+const answers = fields({ challenge: text, starter: v.optional(text) });
+
+/** The changes that the editor can make. A server's routes and a site's worker both follow from this table. */
+export const OPERATIONS = {
+  write: operation({
+    schema: fields({ id: text, edits }),
+    run: (store, request) => write(store, request.id, request.edits),
+  }),
+  /** Makes a mod from a starter, or from a copy of another, with the edits applied. */
+  create: operation({
+    schema: fields({ id: text, from: v.optional(text), answers: v.optional(answers), edits }),
+    run: (store, request) => create(store, request.id, request, request.edits),
+  }),
+  rename: operation({
+    schema: fields({ id: text, from: text }),
+    run: async (store, { id, from }) => store.rename(from, id),
+    changesFrom: true,
+  }),
+  /** Returns a sentence for each backup that it made. */
+  remove: operation({
+    schema: fields({ id: text }),
+    run: async (store, { id }) => store.remove([id], true),
+  }),
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+export type RequestOf<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]["run"]>[1];
+export type ResultOf<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]["run"]>>;
+
+export interface SourceService {
+  /** Returns null if there is no such mod. */
+  read(id: string): Promise<ModText | null>;
+  change<Name extends OperationName>(name: Name, request: RequestOf<Name>): Promise<ResultOf<Name>>;
+}
+
 export function createSourceService(open: () => ModStore | Promise<ModStore>): SourceService {
   return {
     async read(id): Promise<ModText | null> {
@@ -91,9 +145,9 @@ export function createSourceService(open: () => ModStore | Promise<ModStore>): S
       const mod = store.readWithinLimit(id);
       return { files: textFilesOf(mod), windows1252: windows1252FilesOf(mod), isShipped, whyReadOnly };
     },
-    write: (id, edits) => retryIfStale(async () => write(await open(), id, edits)),
-    create: (id, origin, edits) => retryIfStale(async () => create(await open(), id, origin, edits)),
-    rename: (id, newId) => retryIfStale(async () => (await open()).rename(id, newId)),
-    remove: (id) => retryIfStale(async () => (await open()).remove([id], true)),
+    change<Name extends OperationName>(name: Name, request: RequestOf<Name>): Promise<ResultOf<Name>> {
+      const { run }: Operation<NamedMods, unknown> = OPERATIONS[name];
+      return retryIfStale(async () => run(await open(), request)) as Promise<ResultOf<Name>>;
+    },
   };
 }

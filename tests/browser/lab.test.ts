@@ -41,7 +41,7 @@ describeInBrowser("the lab in the game", (rig) => {
     await page.keyboard.press("BracketRight");
     await game.until(({ session, playback }, end) => playback.speed === 2 && session.frame.tick === end, tick);
     await page.keyboard.press("KeyP");
-    await page.getByLabel("Seek").fill(String(tick - 1));
+    await page.getByLabel("Timeline").fill(String(tick - 1));
     await game.until(({ session }, wanted) => session.frame.tick === wanted, tick - 1);
     await page.keyboard.press("Comma");
     await game.until(({ session }, wanted) => session.frame.tick === wanted, tick - 2);

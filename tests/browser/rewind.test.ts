@@ -169,7 +169,7 @@ describeInBrowser("rewinding", (rig) => {
     await game.until(({ session }) => session.arena.seats.some(({ name }) => name === "Hal"));
     await press(page, "Look inside");
     await game.until(({ session }) => session.arena.mode.isRerun);
-    await page.getByLabel("Seek").fill(String(tick));
+    await page.getByLabel("Timeline").fill(String(tick));
     await game.read(({ following }, rocket) => following.follow(rocket), id);
     const code = await CodeEditor.open(game);
     await press(page, "duel/main.ts");

@@ -7,7 +7,9 @@ export class CodeEditor {
   }
 
   static async open(game) {
-    await game.page.keyboard.press("F4");
+    // After a reload the editor may have the keyboard already, and F4 would take it away.
+    if (!(await game.read(() => document.activeElement.closest("#editor") !== null)))
+      await game.page.keyboard.press("F4");
     await game.until(({ editor }) => editor()?.view.editor.hasTextFocus());
     return new CodeEditor(game);
   }

@@ -1,8 +1,10 @@
 // A mod store on disk and one over an in-memory slot, and small mods to put in them.
+
 import { join } from "node:path";
 import { DiskStore } from "../../game/disk/disk-store.ts";
 import { migrateRecord } from "../../game/store/browser-format.ts";
 import { BrowserStore } from "../../game/store/browser-store.ts";
+import { createSourceService } from "../../game/store/source-service.ts";
 import { guidance, shipped } from "./fly.ts";
 import { tempFolder } from "./folders.ts";
 
@@ -31,4 +33,16 @@ export function inBrowser(stored, ...siteMods) {
     },
   };
   return async () => new BrowserStore(site, slot, await migrateRecord(await slot.read()));
+}
+
+/** The editor's operations, with their arguments in order. */
+export function editorOver(open) {
+  const { read, change } = createSourceService(open);
+  return {
+    read,
+    write: (id, edits) => change("write", { id, edits }),
+    create: (id, origin, edits) => change("create", { id, ...origin, edits }),
+    rename: (from, id) => change("rename", { id, from }),
+    remove: (id) => change("remove", { id }),
+  };
 }

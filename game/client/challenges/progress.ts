@@ -3,6 +3,7 @@
  * browser's settings on an exported site. Under `play`, whatever the settings have is added to the folder.
  */
 
+import { signal } from "@preact/signals";
 import { Hash } from "#runtime";
 import { LADDER, ladder } from "../../lab/challenges/ladder.ts";
 import { isChallenge, type NamedChallenge } from "../../lab/challenges/medals.ts";
@@ -16,14 +17,13 @@ import {
   type ProgressUpdates,
   withUpdates,
 } from "../../store/progress.ts";
-import { request } from "../packs/server.ts";
-import { notifyChange } from "../state/changes.ts";
+import { request } from "../services/server.ts";
 import { notice } from "../state/notice.ts";
 import { settings } from "../state/settings.ts";
 import { IS_SITE } from "../state/storage.ts";
 
 /** What the mods folder is known to have, with the updates that are on their way to it. */
-let inFolder: ProgressRecord = {};
+const inFolder = signal<ProgressRecord>({});
 
 /** A medal in someone's own challenge holds only for the version that it was won in. Its wording may change. */
 function keyOf({ name, scenario }: NamedChallenge): string {
@@ -35,7 +35,7 @@ function keyOf({ name, scenario }: NamedChallenge): string {
 export function progressIn(challenge: NamedChallenge): Progress {
   const key = keyOf(challenge);
   const { best } = challenge.scenario.challenge;
-  return mergeProgress(settings.current.challenges[key], { ...NOT_BEGUN, ...inFolder[key], best });
+  return mergeProgress(settings.current.challenges[key], { ...NOT_BEGUN, ...inFolder.value[key], best });
 }
 
 function keepInBrowser(updates: ProgressUpdates): void {
@@ -44,11 +44,13 @@ function keepInBrowser(updates: ProgressUpdates): void {
 
 /** Returns all that the folder has, after adding the updates if there are any. */
 async function exchange(updates?: ProgressUpdates): Promise<ProgressRecord> {
-  return (await request(PROGRESS_ROUTE, {}, updates && JSON.stringify(updates))).json();
+  const response = await request(PROGRESS_ROUTE, {}, updates && JSON.stringify(updates));
+  notice.clear("progress");
+  return response.json();
 }
 
 function warn({ message }: Error): void {
-  notice.show("bad", `Medals stay in this browser until the mods folder can take them. ${message}`);
+  notice.fail("progress", `Medals stay in this browser until the mods folder can take them. ${message}`);
 }
 
 /** Adds to the progress. A medal or a value that is worse than the player's best changes nothing. */
@@ -58,8 +60,7 @@ export function updateProgress(challenge: NamedChallenge, change: Partial<Progre
     keepInBrowser(updates);
     return;
   }
-  inFolder = withUpdates(inFolder, updates);
-  notifyChange();
+  inFolder.value = withUpdates(inFolder.value, updates);
   exchange(updates).catch((error: Error) => {
     keepInBrowser(updates);
     warn(error);
@@ -78,12 +79,11 @@ export async function syncProgress(scenarios: readonly ServedScenario[]): Promis
     Object.fromEntries(Object.entries(record).map(([key, entry]) => [key, { ...entry, best: figures.get(key) }]));
   try {
     const stored = await exchange();
-    inFolder = withUpdates(inFolder, withFigures(stored));
+    inFolder.value = withUpdates(inFolder.value, withFigures(stored));
     const all = withUpdates(settings.current.challenges, withFigures(stored));
     const news = Object.entries(all).filter(([key, entry]) => JSON.stringify(entry) !== JSON.stringify(stored[key]));
     if (news.length > 0) await exchange(withFigures(Object.fromEntries(news)));
   } catch (error) {
     warn(error as Error);
   }
-  notifyChange();
 }

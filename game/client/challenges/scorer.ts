@@ -8,7 +8,7 @@ import { summarise, type Trial } from "../../lab/trials/trials.ts";
 import { type Threads, Workers } from "../../lab/workers.ts";
 import type { Inventory } from "../../store/inventory.ts";
 import { type Origins, whyNotOwn } from "../../store/origins.ts";
-import { notifyChange } from "../state/changes.ts";
+import { makeReactive } from "../state/reactive.ts";
 import { session } from "../state/session.ts";
 import type { LabWorker } from "../worker/lab-worker.ts";
 import { connect } from "../worker/rpc.ts";
@@ -20,13 +20,13 @@ export interface Score {
   readonly mod: string;
   readonly seeds: readonly number[];
   /** The trials that have been flown so far, in the order of the seeds. */
-  readonly trials: Trial[];
+  readonly trials: readonly Trial[];
   /** Set once every seed has been flown. */
-  verdict?: { readonly figures: Figures; readonly medal: Medal | null };
+  readonly verdict?: { readonly figures: Figures; readonly medal: Medal | null };
   /** Why the medal is not the player's to keep, if it is not. Set before `verdict` is. */
-  whyNotOwn?: string | undefined;
+  readonly whyNotOwn?: string | undefined;
   /** Why the trials cannot be flown, if they cannot. */
-  problem?: string;
+  readonly problem?: string;
 }
 
 export class Scorer {
@@ -39,7 +39,9 @@ export class Scorer {
   constructor(
     private readonly inventory: Inventory,
     private readonly onVerdict: (challenge: NamedChallenge, score: Score) => void,
-  ) {}
+  ) {
+    makeReactive(this, "score");
+  }
 
   /** No mod arrives while the server is away, so the last answer serves for params that are tuned meanwhile. */
   private async currentOrigins(): Promise<Origins> {
@@ -63,25 +65,25 @@ export class Scorer {
     const mod = entrant.mod.source.id;
     const key = JSON.stringify([scenario, mod, entrant.params, [entrant.mod, ...opponents].map(({ hash }) => hash)]);
     if (key === this.key) return;
-    const score: Score = { mod, seeds: seedsOf(scenario), trials: [] };
-    const { seeds, trials } = score;
     this.scoring.abort();
     this.scoring = new AbortController();
     const { signal } = this.scoring;
+    let score: Score = { mod, seeds: seedsOf(scenario), trials: [] };
+    const show = (change: Partial<Score>): void => {
+      score = { ...score, ...change };
+      if (!signal.aborted) this.score = score;
+    };
     this.key = key;
     this.score = score;
     try {
-      notifyChange();
-      score.whyNotOwn = whyNotOwn(entrant.mod, await this.currentOrigins());
-      const workers = new Workers(this.threads, { signal, onProgress: () => notifyChange() });
-      await workers.each(trialTasks(plan, seeds, { seedsPerTask: SEEDS_PER_TASK }), (flown) => trials.push(...flown));
-      const figures = summarise(trials);
-      score.verdict = { figures, medal: medalFor(challenge.scenario.challenge, figures) };
+      show({ whyNotOwn: whyNotOwn(entrant.mod, await this.currentOrigins()) });
+      const tasks = trialTasks(plan, score.seeds, { seedsPerTask: SEEDS_PER_TASK });
+      await new Workers(this.threads, { signal }).each(tasks, (flown) => show({ trials: [...score.trials, ...flown] }));
+      const figures = summarise(score.trials);
+      show({ verdict: { figures, medal: medalFor(challenge.scenario.challenge, figures) } });
       this.onVerdict(challenge, score);
     } catch (error) {
-      if (signal.aborted) return;
-      score.problem = (error as Error).message;
+      show({ problem: (error as Error).message });
     }
-    notifyChange();
   }
 }

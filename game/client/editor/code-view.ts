@@ -1,4 +1,4 @@
-import { notifyChange } from "../state/changes.ts";
+import type { CodePlace } from "../state/code.ts";
 import { EDITOR_OPTIONS, monaco } from "./monaco.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { OpenMod } from "./open-mod.ts";
@@ -7,12 +7,11 @@ import type { Workspace } from "./workspace.ts";
 /** The Monaco editor, which shows the workspace's current file and remembers the cursor in each. */
 export class CodeView {
   readonly editor: monaco.editor.IStandaloneCodeEditor;
+  readonly container = document.createElement("div");
   private file: OpenFile | undefined;
 
-  constructor(
-    private readonly container: HTMLElement,
-    private readonly workspace: Workspace,
-  ) {
+  constructor(private readonly workspace: Workspace) {
+    const { container } = this;
     const editor = monaco.editor.create(container, { ...EDITOR_OPTIONS, model: null });
     this.editor = editor;
     container.tabIndex = -1;
@@ -32,7 +31,7 @@ export class CodeView {
     if (current && own) this.choose(current, own.name.path);
     else if (model) this.showReadOnly(model);
     else return false;
-    if (place) this.reveal("lineNumber" in place ? place.lineNumber : place.startLineNumber);
+    if (place) this.reveal({ line: "lineNumber" in place ? place.lineNumber : place.startLineNumber });
     return true;
   }
 
@@ -58,8 +57,7 @@ export class CodeView {
 
   choose(mod: OpenMod, path: string): void {
     mod.show(path);
-    this.file = undefined;
-    notifyChange();
+    this.closeReadOnly();
   }
 
   /** Shows the workspace's current file, if that has changed. */
@@ -74,11 +72,24 @@ export class CodeView {
     this.editor.restoreViewState(viewState);
   }
 
-  reveal(line: number): void {
-    const model = this.editor.getModel();
-    const lineNumber = Math.min(line, model?.getLineCount() ?? 1);
-    this.editor.setPosition({ lineNumber, column: model?.getLineFirstNonWhitespaceColumn(lineNumber) || 1 });
-    this.editor.revealLineInCenterIfOutsideViewport(lineNumber);
+  reveal({ line, column, scrollTop }: CodePlace): void {
+    const { editor } = this;
+    const model = editor.getModel();
+    const lineNumber = Math.min(line ?? 1, model?.getLineCount() ?? 1);
+    // The editor may have been hidden until now, and would then scroll for the wrong size.
+    editor.layout();
+    editor.setPosition({ lineNumber, column: column ?? (model?.getLineFirstNonWhitespaceColumn(lineNumber) || 1) });
+    if (scrollTop === undefined) editor.revealLineInCenterIfOutsideViewport(lineNumber);
+    else editor.setScrollTop(scrollTop);
+  }
+
+  /** Where the cursor is, unless no file of a mod is shown. */
+  get place(): { mod: string; file: string; line: number; column: number; scrollTop: number } | undefined {
+    const { file, editor } = this;
+    const position = editor.getPosition();
+    if (!file || !position || file.model !== editor.getModel()) return undefined;
+    const { lineNumber: line, column } = position;
+    return { mod: file.name.mod, file: file.name.file, line, column, scrollTop: editor.getScrollTop() };
   }
 
   /** An editor with no file cannot take the focus, so its container holds it meanwhile. */

@@ -1,11 +1,10 @@
 /** What the editor's buttons and its menu do. */
 
-import { beginCopy } from "../links/clipboard.ts";
-import { downloadPack, shareMods } from "../links/share-dialog.ts";
-import type { PageMode } from "../modes/page-mode.ts";
-import { ask } from "../prompt.ts";
+import { beginCopy } from "../sharing/clipboard.ts";
+import { downloadPack, type Sharer, shareMods } from "../sharing/share-dialog.tsx";
 import { tunedAmong } from "../state/mod-settings.ts";
-import { resolveConflict } from "./conflict-dialog.ts";
+import { ask } from "../ui/prompt.tsx";
+import { resolveConflict } from "./conflict-dialog.tsx";
 import type { OpenFile } from "./open-file.ts";
 import type { OpenMod } from "./open-mod.ts";
 import { unusedId, type Workspace } from "./workspace.ts";
@@ -56,7 +55,7 @@ function fileCommands(workspace: Workspace, mod: OpenMod, file: OpenFile, isOwn:
   const isAvailable = isOwn && file.name.file !== path;
   const put = (typed: string, text: string, removed?: OpenFile): Promise<void> => {
     const added = typed.replaceAll("\\", "/").replace(/^\.\//, "");
-    if (mod.files.some(({ name }) => name.path === added)) throw new Error(`${added} is there already.`);
+    if (mod.fileAt(added)) throw new Error(`${added} is there already.`);
     const removal = removed ? [{ path, base: removed.stored, text: null }] : [];
     return workspace.changeFiles(mod, [...removal, { path: added, base: null, text }]);
   };
@@ -87,7 +86,7 @@ function fileCommands(workspace: Workspace, mod: OpenMod, file: OpenFile, isOwn:
   ];
 }
 
-export function menuCommands(workspace: Workspace, mode: PageMode): Command[] {
+export function menuCommands(workspace: Workspace, sharer: Sharer): Command[] {
   const mod = workspace.current;
   if (!mod?.shown) return [];
   const isOwn = !mod.stored?.isShipped && !mod.stored?.whyReadOnly;
@@ -108,16 +107,16 @@ export function menuCommands(workspace: Workspace, mode: PageMode): Command[] {
   return [
     { label: "Rename this mod…", isAvailable: isOwn, run: () => afterSaving(workspace, mod, rename) },
     { label: "Delete this mod…", isAvailable: isOwn, run: remove },
-    { label: "Download as a pack", isAvailable: true, run: () => download(workspace, mod, mode) },
+    { label: "Download as a pack", isAvailable: true, run: () => download(workspace, mod, sharer) },
     ...fileCommands(workspace, mod, mod.shown, isOwn),
   ];
 }
 
-export function download(workspace: Workspace, mod: OpenMod, mode: PageMode): Promise<void> {
-  return afterSaving(workspace, mod, ({ id }) => downloadPack(mode, [id], tunedAmong([id])));
+export function download(workspace: Workspace, mod: OpenMod, sharer: Sharer): Promise<void> {
+  return afterSaving(workspace, mod, ({ id }) => downloadPack(sharer, [id], tunedAmong([id])));
 }
 
-export function share(workspace: Workspace, mod: OpenMod, mode: PageMode): Promise<void> {
+export function share(workspace: Workspace, mod: OpenMod, sharer: Sharer): Promise<void> {
   beginCopy();
-  return afterSaving(workspace, mod, ({ id }) => shareMods(mode, [id], tunedAmong([id])));
+  return afterSaving(workspace, mod, ({ id }) => shareMods(sharer, [id], tunedAmong([id])));
 }

@@ -4,6 +4,7 @@
  */
 
 import * as v from "valibot";
+import { makeReactive } from "../state/reactive.ts";
 
 const PREFIX = "rocketthink draft ";
 
@@ -36,6 +37,7 @@ export class Drafts {
     private readonly site: string,
     private readonly storages: Pick<Window, "localStorage" | "sessionStorage">,
   ) {
+    makeReactive(this, "isWorking");
     this.earlierPage = this.attempt(({ sessionStorage }) => sessionStorage.getItem(PREFIX));
     this.attempt(({ sessionStorage }) => sessionStorage.setItem(PREFIX, this.page));
   }

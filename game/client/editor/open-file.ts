@@ -1,5 +1,6 @@
+import { batch } from "@preact/signals";
 import type { FileEdit } from "../../store/text-edits.ts";
-import { notifyChange } from "../state/changes.ts";
+import { makeReactive } from "../state/reactive.ts";
 import type { Draft, Drafts } from "./drafts.ts";
 import { languageOf, uriOf } from "./language.ts";
 import { monaco } from "./monaco.ts";
@@ -22,7 +23,8 @@ export class OpenFile {
   text: string;
   /** Whether the store read the file as Windows-1252, the last time that it had the file. */
   wasWindows1252 = false;
-  private base: string | null;
+  /** The text that the edit began from. Only `setBase` changes it. */
+  base: string | null;
   /**
    * Set from when the player chooses their text over the stored text until that is saved. The draft keeps this earlier
    * base, so that after a reload the conflict is found again, and the stored text is not overwritten without a backup.
@@ -40,15 +42,17 @@ export class OpenFile {
     this.base = draft ? draft.base : stored;
     this.text = draft?.text ?? stored ?? "";
     this.restored = draft?.text;
+    makeReactive(this, "stored", "base", "text");
     // Going to a definition in a library makes a model of its file.
     monaco.editor.getModel(uriOf(name.file))?.dispose();
     this.model = monaco.editor.createModel(this.text, languageOf(name.path), uriOf(name.file));
     this.model.setEOL(monaco.editor.EndOfLineSequence.LF);
-    this.model.onDidChangeContent(() => {
-      this.text = this.model.getValue();
-      this.setBase(this.text === this.stored ? this.stored : this.base);
-      notifyChange();
-    });
+    this.model.onDidChangeContent(() =>
+      batch(() => {
+        this.text = this.model.getValue();
+        this.setBase(this.text === this.stored ? this.stored : this.base);
+      }),
+    );
     if (draft) this.setBase(this.text === stored ? stored : this.base);
   }
 

@@ -1,12 +1,13 @@
 /** The mods that are open in the editor, and the operations on them. Operations run one at a time, in order. */
 
+import { batch } from "@preact/signals";
 import { caseKey } from "#runtime";
 import { firstFreeId } from "../../store/free-id.ts";
 import type { SourceService } from "../../store/source-service.ts";
 import type { FileEdit } from "../../store/text-edits.ts";
-import { notifyChange } from "../state/changes.ts";
 import { setModEnabled, tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
+import { makeReactive } from "../state/reactive.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import type { Drafts } from "./drafts.ts";
@@ -23,30 +24,35 @@ export class Workspace {
   /** Why the current mod could not be read, the last time that was tried. */
   readError: string | undefined;
   /** A mod stays open after the editor has left it, with its undo history and any unsaved text. */
-  readonly mods = new Map<string, OpenMod>();
+  mods: readonly OpenMod[] = [];
   private queue: Promise<unknown> = Promise.resolve();
   private isRefreshQueued = false;
 
   constructor(
     private readonly sources: SourceService,
     readonly drafts: Drafts,
-  ) {}
+  ) {
+    makeReactive(this, "current", "readError", "mods");
+  }
 
   /** Without the queue, a read that began before a save could bring the old text back after it. */
   private enqueue<Result>(operation: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(operation).finally(notifyChange);
+    const result = this.queue.then(operation);
     this.queue = result.catch(() => {});
     return result;
   }
 
-  private async load(id: string): Promise<OpenMod | undefined> {
+  /** @param prepare Runs before the mod is shown. */
+  private async load(id: string, prepare?: (mod: OpenMod) => void): Promise<OpenMod | undefined> {
     const [stored, libraries] = await Promise.all([this.sources.read(id), this.librariesOf(id)]);
-    const mod = this.mods.get(id) ?? (stored ? new OpenMod(id, stored, this.drafts) : undefined);
-    mod?.update(stored);
-    this.current = stored || mod?.unsaved.length ? mod : undefined;
-    if (this.current) this.mods.set(id, this.current);
-    else this.mods.delete(id);
-    this.readError = undefined;
+    batch(() => {
+      const mod = this.mods.find((open) => open.id === id) ?? (stored && new OpenMod(id, stored, this.drafts));
+      mod?.update(stored);
+      this.current = mod && (stored || mod.unsaved.length > 0) ? mod : undefined;
+      this.mods = [...this.mods.filter((open) => open.id !== id), ...(this.current ? [this.current] : [])];
+      this.readError = undefined;
+      if (this.current) prepare?.(this.current);
+    });
     if (stored) setImportable(this.typed(id, stored.files), libraries);
     return this.current;
   }
@@ -76,7 +82,7 @@ export class Workspace {
     this.isRefreshQueued = true;
     void this.enqueue(async () => {
       this.isRefreshQueued = false;
-      const id = this.current?.id ?? selection.selected?.id;
+      const id = this.current?.id ?? selection.id;
       if (id === undefined) return;
       await this.load(id).catch(({ message }: Error) => {
         this.readError = message;
@@ -104,7 +110,7 @@ export class Workspace {
 
   /** Says where any backups went. Returns the paths that have a conflict, once their new text has been read. */
   private async write(id: string, edits: readonly FileEdit[]): Promise<readonly string[]> {
-    const { conflicts, notes } = await this.sources.write(id, edits);
+    const { conflicts, notes } = await this.sources.change("write", { id, edits });
     for (const note of notes) notice.show("kept", note);
     if (conflicts.length > 0) await this.load(id);
     return conflicts;
@@ -127,19 +133,18 @@ export class Workspace {
     tuneParams(id, tuned);
     if (session.can.toggleMods) setModEnabled(id, true);
     selection.selectWhenLoaded([id]);
-    const next = await this.load(id);
-    const viewState = shown?.viewState ?? null;
-    next?.show(shown?.name.path ?? "");
-    // A lone mod's file has another name in its copy, where it is the main file.
-    for (const file of from?.unsaved ?? [])
-      (next?.files.find(({ name }) => name.path === file.name.path) ?? next?.shown)?.continueFrom(file);
-    if (next?.shown && shown) next.shown.viewState = viewState;
+    await this.load(id, (next) => {
+      next.show(shown?.name.path ?? "");
+      // A lone mod's file has another name in its copy, where it is the main file.
+      for (const file of from?.unsaved ?? []) (next.fileAt(file.name.path) ?? next.shown)?.continueFrom(file);
+      if (next.shown && shown) next.shown.viewState = shown.viewState;
+    });
   }
 
   /** The unsaved text moves to the copy, and so does whatever is typed while the copy is being made. */
   private async copyTo(id: string, from: OpenMod): Promise<void> {
     const edits = from.unsaved.map(({ edit }) => edit);
-    await this.sources.create(id, { from: from.id }, edits);
+    await this.sources.change("create", { id, from: from.id, edits });
     await this.continueAs(id, from);
     for (const file of from.unsaved) file.revert();
   }
@@ -147,7 +152,7 @@ export class Workspace {
   create(id: string, from?: OpenMod): Promise<void> {
     return this.enqueue(async () => {
       if (from) return this.copyTo(id, from);
-      await this.sources.create(id, {}, []);
+      await this.sources.change("create", { id, edits: [] });
       await this.continueAs(id);
     });
   }
@@ -155,7 +160,7 @@ export class Workspace {
   /** The mod must have no unsaved text. */
   rename(mod: OpenMod, id: string): Promise<void> {
     return this.enqueue(async () => {
-      await this.sources.rename(mod.id, id);
+      await this.sources.change("rename", { id, from: mod.id });
       await this.continueAs(id, mod);
       this.forget(mod);
     });
@@ -163,7 +168,7 @@ export class Workspace {
 
   remove(mod: OpenMod): Promise<void> {
     return this.enqueue(async () => {
-      const notes = mod.stored ? await this.sources.remove(mod.id) : [];
+      const notes = mod.stored ? await this.sources.change("remove", { id: mod.id }) : [];
       notice.show(notes.length > 0 ? "kept" : "note", [`Deleted ${mod.id}.`, ...notes].join(" "));
       this.forget(mod);
     });
@@ -171,7 +176,7 @@ export class Workspace {
 
   private forget(mod: OpenMod): void {
     if (this.current === mod) this.current = undefined;
-    this.mods.delete(mod.id);
+    this.mods = this.mods.filter((other) => other !== mod);
     mod.close();
     tuneParams(mod.id, {});
   }

@@ -1,11 +1,11 @@
 /** Turns the keyboard, the mouse and a gamepad into player input for the session and actions on the page's stores. */
 
+import { effect, untracked } from "@preact/signals";
 import type { Point } from "#runtime";
 import { ROCKET } from "../../session/frame.ts";
 import type { PlayerInput } from "../../sim/setup.ts";
-import { pressDefaultButton, topDialog } from "../dialogs.ts";
 import type { Camera } from "../scene/camera.ts";
-import { onChange } from "../state/changes.ts";
+import { type Action, actionOf, isPageKey, modNumberOf } from "../state/bindings.ts";
 import { code as editor } from "../state/code.ts";
 import { following } from "../state/following.ts";
 import { layout } from "../state/layout.ts";
@@ -14,7 +14,7 @@ import { rewind } from "../state/rewind.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
-import { type Action, actionOf, isPageKey, modNumberOf } from "./bindings.ts";
+import { pressDefaultButton, topDialog } from "../ui/dialog.tsx";
 import { isTextField } from "./focus.ts";
 import { type PadState, readGamepad } from "./gamepad.ts";
 
@@ -26,7 +26,7 @@ const MOUSE = { left: 0, middle: 1, right: 2 } as const;
 
 /** The actions that happen once per key press. The other actions last for as long as their key is held. */
 const ON_PRESS: Partial<Record<Action, () => void>> = {
-  pause: () => playback.setPaused(!playback.isPaused),
+  pause: () => playback.togglePause(),
   step: () => playback.step(),
   back: () => playback.stepBack(),
   slower: () => playback.shiftSpeed(-1),
@@ -91,10 +91,13 @@ export class Controls {
     session.on("arena", () => {
       this.sent = "";
     });
-    onChange(() => this.send());
+    // The choice of mod is part of the input, and a range has to hear of it even while no frame is drawn.
+    effect(() => {
+      if (selection.id !== undefined) untracked(() => this.send());
+    });
   }
 
-  isHeld(action: Action): boolean {
+  private isHeld(action: Action): boolean {
     return (
       [...this.held.values()].includes(action) ||
       (this.pad?.held as ReadonlySet<string> | undefined)?.has(action) === true
@@ -194,8 +197,9 @@ export class Controls {
       gun: buttons.has(MOUSE.right) || this.isHeld("gun"),
       trigger: this.isHeld("trigger"),
       flare: this.isHeld("flare"),
-      mod: selection.selected?.id ?? "",
+      mod: selection.id ?? "",
     };
+    layout.isScoresKeyHeld = this.isHeld("scores");
     const key = JSON.stringify(input);
     if (key !== this.sent) void session.runner.setInput(input);
     this.sent = key;

@@ -4,8 +4,11 @@ export function isTextField(target: EventTarget | null): target is HTMLInputElem
   return target instanceof HTMLInputElement && target.type !== "checkbox" && target.type !== "range";
 }
 
-/** Takes the focus from a panel's control once the control has been used. Enter keeps what was typed; Esc does not. */
-export function returnKeysToGame(panel: HTMLElement): void {
+/**
+ * Takes the focus from a panel's control once the control has been used. Enter keeps what was typed; Esc does not.
+ * Returns a function to call when the panel has gone.
+ */
+export function returnKeysToGame(panel: HTMLElement): () => void {
   let textBefore = "";
   let isPointerInUse = false;
   const blur = (): void => {
@@ -25,8 +28,10 @@ export function returnKeysToGame(panel: HTMLElement): void {
     isPointerInUse = !isTextField(target) && !(target instanceof HTMLSelectElement);
   });
   // A drag may end anywhere, and a checkbox gets the focus only from the click that follows.
-  window.addEventListener("pointerup", () => {
+  const onPointerUp = (): void => {
     if (isPointerInUse) setTimeout(blur);
     isPointerInUse = false;
-  });
+  };
+  window.addEventListener("pointerup", onPointerUp);
+  return () => window.removeEventListener("pointerup", onPointerUp);
 }

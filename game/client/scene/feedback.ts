@@ -3,9 +3,9 @@
 import type { Point } from "#runtime";
 import type { EffectEvent, Frame } from "../../session/frame.ts";
 import { PICKUP, PLAYER_RADIUS, toSeconds } from "../../sim/rules.ts";
-import { secondsBetweenBeeps } from "../sound.ts";
 import type { DrawContext } from "./bodies.ts";
 import { PALETTE } from "./palette.ts";
+import { secondsBetweenBeeps } from "./sound.ts";
 
 const LIFE_TICKS = { burst: 14, dash: 30, flare: 20, rebound: 16, heal: 40, hurt: 70, kill: 60, launch: 0 } as const;
 const MAX_SHOWN = 100;

@@ -1,4 +1,5 @@
-import { notifyChange } from "./changes.ts";
+import { batch } from "@preact/signals";
+import { makeReactive } from "./reactive.ts";
 
 /** Moves the keyboard between the editor and the game. It cannot be rebound, since most keys are needed for typing. */
 export const SWITCH_KEY = "F4";
@@ -6,8 +7,14 @@ export const SWITCH_KEY = "F4";
 export interface CodePlace {
   readonly mod?: string | undefined;
   /** A path from the mods folder. */
-  readonly file?: string | null;
-  readonly line?: number | null;
+  readonly file?: string | null | undefined;
+  readonly line?: number | null | undefined;
+  readonly column?: number | undefined;
+  readonly scrollTop?: number | undefined;
+  /** Set for the place that the editor had before a reload. Going there does not change which mod is selected. */
+  readonly isRestored?: boolean;
+  /** Whether the editor takes the keyboard. By default it does. */
+  readonly hasFocus?: boolean;
 }
 
 /** Whether the editor is open, and where it has been asked to go. */
@@ -16,19 +23,23 @@ class CodeStore {
   /** Cleared by the editor once it has gone there. */
   wanted: CodePlace | undefined;
 
+  constructor() {
+    makeReactive(this, "isOpen", "wanted");
+  }
+
   get hasFocus(): boolean {
     return this.isOpen && Boolean(document.activeElement?.closest("#editor"));
   }
 
   open(place: CodePlace = {}): void {
-    this.isOpen = true;
-    this.wanted = place;
-    notifyChange();
+    batch(() => {
+      this.isOpen = true;
+      this.wanted = place;
+    });
   }
 
   close(): void {
     this.isOpen = false;
-    notifyChange();
   }
 }
 

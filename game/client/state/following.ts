@@ -4,7 +4,7 @@ import { type Frame, ROCKET } from "../../session/frame.ts";
 import type { ReflyRequest } from "../../session/session.ts";
 import type { ReflyWorker } from "../worker/refly-worker.ts";
 import { connect } from "../worker/rpc.ts";
-import { notifyChange } from "./changes.ts";
+import { makeReactive } from "./reactive.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
@@ -19,6 +19,7 @@ class FollowingStore {
   private nextRefly: ReflyRequest | undefined;
 
   constructor() {
+    makeReactive(this, "rocket", "ghosts");
     session.on("frame", ({ frame }) => {
       this.followThroughSplit(frame);
       this.detectNewShot(frame);
@@ -31,19 +32,13 @@ class FollowingStore {
     session.on("branched", () => {
       const { rockets = [] } = session.frame ?? {};
       this.newestShot = rockets.at(ROCKET.id - ROCKET.length) ?? 0;
-      this.showGhosts(undefined);
+      this.ghosts = undefined;
     });
   }
 
   follow(id: number): void {
     this.rocket = id;
-    notifyChange();
     void session.runner.follow(id);
-  }
-
-  showGhosts(ghosts: ReflyResult | undefined): void {
-    this.ghosts = ghosts;
-    notifyChange();
   }
 
   clear(): void {
@@ -72,7 +67,7 @@ class FollowingStore {
     if (newest === 0) return;
     // Start the worker early, so that the first save after a shot does not wait for the worker to boot.
     if (session.can.refly) this.startReflyWorker();
-    if (this.ghosts) this.showGhosts(undefined);
+    this.ghosts = undefined;
     if (settings.current.followShots) this.follow(newest);
   }
 
@@ -87,11 +82,9 @@ class FollowingStore {
     if (this.isReflying) return;
     this.isReflying = true;
     // The worker reports its own errors as a crash.
-    this.showGhosts(
-      await this.startReflyWorker()
-        .compare(request)
-        .catch(() => undefined),
-    );
+    this.ghosts = await this.startReflyWorker()
+      .compare(request)
+      .catch(() => undefined);
     this.isReflying = false;
     if (this.nextRefly) await this.refly(this.nextRefly);
   }

@@ -1,4 +1,7 @@
+import { signal } from "@preact/signals";
 import { code } from "./code.ts";
+import { playback } from "./playback.ts";
+import { makeReactive } from "./reactive.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
@@ -8,25 +11,40 @@ const WORKBENCH_FITS_FROM_PX = 1100;
 const ALL_THREE_FIT_FROM_PX = 1600;
 const SYSTEM_REDUCES_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** A touch screen with no mouse. A laptop that has both counts as having a keyboard. */
+export const HAS_ONLY_TOUCH = matchMedia("(hover: none) and (pointer: coarse)").matches;
+
 /** How the page is laid out: the player's choice where they have made one, and otherwise a default. */
 class LayoutStore {
-  /** Whether the match on screen is only the bots' match that plays behind the main menu (attract mode). */
-  isBackdrop = false;
-  private isWorkbenchBesideEditor = false;
+  /** Whether the page shows a mod and its code, as it does on a phone, in place of the game's controls. */
+  isDemonstration = false;
+  /** The scoreboard shows while its key is held, and for as long as its button has pinned it. */
+  isScoresKeyHeld = false;
+  areScoresPinned = false;
+  private readonly isWorkbenchBesideEditor = signal(false);
+  private readonly width = signal(window.innerWidth);
+
+  constructor() {
+    makeReactive(this, "isDemonstration", "isScoresKeyHeld", "areScoresPinned");
+    window.addEventListener("resize", () => {
+      this.width.value = window.innerWidth;
+    });
+  }
 
   private get isCrowded(): boolean {
-    return code.isOpen && window.innerWidth < ALL_THREE_FIT_FROM_PX;
+    return code.isOpen && this.width.value < ALL_THREE_FIT_FROM_PX;
   }
 
   get isWorkbenchOpen(): boolean {
-    if (this.isCrowded) return this.isWorkbenchBesideEditor;
-    const isUseful = session.arena?.mode.type !== "replay" && !this.isBackdrop && session.can.configureMods;
-    return settings.current.workbench ?? (window.innerWidth >= WORKBENCH_FITS_FROM_PX && isUseful);
+    if (this.isDemonstration) return false;
+    if (this.isCrowded) return this.isWorkbenchBesideEditor.value;
+    const isUseful = session.arena?.mode.type !== "replay" && !playback.isBackdrop && session.can.configureMods;
+    return settings.current.workbench ?? (this.width.value >= WORKBENCH_FITS_FROM_PX && isUseful);
   }
 
   setWorkbenchOpen(workbench: boolean): void {
-    if (this.isCrowded) this.isWorkbenchBesideEditor = workbench;
-    settings.update(() => (this.isCrowded ? {} : { workbench }));
+    if (this.isCrowded) this.isWorkbenchBesideEditor.value = workbench;
+    else settings.update(() => ({ workbench }));
   }
 
   get isMotionReduced(): boolean {

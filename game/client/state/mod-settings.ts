@@ -1,9 +1,9 @@
 /** The player's settings for mods and the match. Each is both stored in the browser and sent to the session. */
 
+import { effect } from "@preact/signals";
 import { keysOf, type ParamSpecs, type ParamValues, resolveParams } from "#runtime";
 import type { Switches } from "../../session/session.ts";
 import type { TunedParams } from "../../store/new-defaults.ts";
-import { onChange } from "./changes.ts";
 import { following } from "./following.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
@@ -67,7 +67,7 @@ function sendChangedSwitches(): void {
 export function sendModSettings(): void {
   sendStoredParams();
   void session.runner.setDisabled(settings.current.disabled);
-  onChange(sendChangedSwitches);
+  effect(sendChangedSwitches);
 }
 
 /** A hosted match outlasts the host's page, so a page takes up its settings unless it is the first to bring any. */
@@ -83,7 +83,7 @@ export function shareModSettings(): void {
       Object.assign(sentSwitches, adopted);
       settings.update(() => adopted);
     }
-    if (!hasStarted) onChange(sendChangedSwitches);
+    if (!hasStarted) effect(sendChangedSwitches);
     hasStarted = true;
   });
 }

@@ -1,7 +1,6 @@
-import { notifyChange } from "./changes.ts";
 import { following } from "./following.ts";
-import { layout } from "./layout.ts";
 import { notice } from "./notice.ts";
+import { makeReactive } from "./reactive.ts";
 import { session } from "./session.ts";
 
 export const SPEEDS: readonly number[] = [0.1, 0.25, 0.5, 1];
@@ -11,6 +10,8 @@ const REPLAY_SPEEDS = [...SPEEDS, 2, 4, 8];
 class PlaybackStore {
   speed = 1;
   isPaused = false;
+  /** Until the player begins a match, the only one is the backdrop. */
+  isMatchBegun = false;
   private isAway = false;
   /** The pace at which the player left their match for a range or a replay. */
   private matchPace = { speed: 1, isPaused: false };
@@ -18,11 +19,17 @@ class PlaybackStore {
   private awaitingMods: (() => void)[] | undefined = [];
 
   constructor() {
+    makeReactive(this, "speed", "isPaused", "isMatchBegun");
     void session.modsArrived.then(() => {
       const openers = this.awaitingMods ?? [];
       this.awaitingMods = undefined;
       for (const open of openers) open();
     });
+  }
+
+  /** Whether the match on screen is only the bots' match that plays behind the main menu (attract mode). */
+  get isBackdrop(): boolean {
+    return !this.isMatchBegun && (session.arena?.mode.type ?? "match") === "match";
   }
 
   get isAwaitingMods(): boolean {
@@ -37,7 +44,6 @@ class PlaybackStore {
 
   sendSpeed(): void {
     void session.runner.setSpeed(this.isPaused || this.isAway ? 0 : this.speed);
-    notifyChange();
   }
 
   /** Suspends the match while the tab is hidden or a dialog is open. `isPaused`, the player's own pause, is kept. */
@@ -63,6 +69,10 @@ class PlaybackStore {
     this.setSpeed(speeds[speeds.indexOf(this.speed) + step] ?? this.speed);
   }
 
+  togglePause(): void {
+    this.setPaused(!this.isPaused);
+  }
+
   step(): void {
     this.setPaused(true);
     void session.runner.step();
@@ -79,12 +89,12 @@ class PlaybackStore {
   async open(start: (runner: typeof session.runner) => Promise<unknown>): Promise<void> {
     this.awaitingMods &&= [];
     const { speed, isPaused } = this;
-    const wasInMatch = session.arena?.mode.type === "match";
+    const wasInMatch = this.isMatchBegun && session.arena?.mode.type === "match";
+    notice.clear("open");
     if ((await start(session.runner)) === false) return;
     if (wasInMatch) this.matchPace = { speed, isPaused };
-    layout.isBackdrop = false;
     following.clear();
-    this.setSpeed(Math.min(this.speed, 1));
+    this.setSpeed(1);
   }
 
   resumeMatch(): Promise<void> {

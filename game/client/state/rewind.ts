@@ -1,7 +1,7 @@
 import type { TimelineState } from "../../session/frame.ts";
 import { toTicks } from "../../sim/rules.ts";
-import { notifyChange } from "./changes.ts";
 import { playback } from "./playback.ts";
+import { makeReactive } from "./reactive.ts";
 import { session } from "./session.ts";
 
 /** The first tick that shows the result of the hooks that ran at this match time. */
@@ -17,6 +17,7 @@ class RewindStore {
   private isSeeking = false;
 
   constructor() {
+    makeReactive(this, "timeline");
     session.on("timeline", ({ timeline }) => {
       this.timeline = timeline;
     });
@@ -32,10 +33,10 @@ class RewindStore {
     });
   }
 
-  /** Pauses at a tick. A drag asks for more seeks than can be made, so only the latest waits its turn. */
+  /** Pauses at a tick, unless in a replay. A drag asks for more seeks than can be made, so only the latest waits. */
   async seek(tick: number): Promise<void> {
     this.wanted = tick;
-    if (!playback.isPaused) playback.setPaused(true);
+    if (!playback.isPaused && !session.can.seek) playback.setPaused(true);
     if (this.isSeeking) return;
     this.isSeeking = true;
     for (let next: number | undefined = tick; next !== undefined; next = this.wanted) {
@@ -49,13 +50,14 @@ class RewindStore {
   goToTime(seconds: number): boolean {
     const tick = tickAfterHooks(seconds);
     const isKept = this.timeline !== undefined && tick >= this.timeline.start;
-    if (isKept) void this.seek(tick);
-    return isKept;
+    if (!isKept) return false;
+    playback.setPaused(true);
+    void this.seek(tick);
+    return true;
   }
 
   hideGhosts(): void {
     this.ghosts = [];
-    notifyChange();
   }
 }
 

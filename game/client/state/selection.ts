@@ -1,5 +1,7 @@
+import { computed } from "@preact/signals";
 import type { ModReport } from "#runtime";
 import { looksShipped, SHIPPED_IDS } from "../../store/shipped.ts";
+import { makeReactive } from "./reactive.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
@@ -16,8 +18,17 @@ class SelectionStore {
   /** The mod that is selected until the player chooses one. */
   featured = "quake3";
   private pendingIds: readonly string[] = [];
+  private readonly sorted = computed(() =>
+    session.mods.filter(({ isLibrary }) => !isLibrary).sort((a, b) => placeOnBar(a) - placeOnBar(b)),
+  );
+  private readonly chosen = computed(() => {
+    const withId = (wanted: string): ModReport | undefined => this.weapons.find(({ id }) => id === wanted);
+    return withId(settings.current.mod) ?? withId(this.featured) ?? this.weapons[0];
+  });
+  private readonly chosenId = computed(() => this.selected?.id);
 
   constructor() {
+    makeReactive(this, "featured");
     session.on("mods", () => this.selectWhenLoaded(this.pendingIds));
     session.on("reloaded", ({ ids: [id, ...others] }) => {
       if (!session.can.configureMods || id === undefined || others.length > 0) return;
@@ -26,13 +37,17 @@ class SelectionStore {
   }
 
   /** The mods that can be fired: the user's own, and then the shipped ones. */
-  get weapons(): ModReport[] {
-    return session.mods.filter(({ isLibrary }) => !isLibrary).sort((a, b) => placeOnBar(a) - placeOnBar(b));
+  get weapons(): readonly ModReport[] {
+    return this.sorted.value;
   }
 
   get selected(): ModReport | undefined {
-    const withId = (wanted: string): ModReport | undefined => this.weapons.find(({ id }) => id === wanted);
-    return withId(settings.current.mod) ?? withId(this.featured) ?? this.weapons[0];
+    return this.chosen.value;
+  }
+
+  /** Unlike `selected`, this does not change with each of the mod's reports. */
+  get id(): string | undefined {
+    return this.chosenId.value;
   }
 
   /** The page of mods that contains the selected mod. The number keys choose from this page. */

@@ -6,7 +6,7 @@ import { MEDALS } from "../../lab/scenarios/scenario-schema.ts";
 import { MAX_BOTS, MODES } from "../../sim/game-modes.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
-import { notifyChange } from "./changes.ts";
+import { makeReactive } from "./reactive.ts";
 
 const SETTINGS_KEY = "rocketthink";
 const SETTINGS_FORMAT = 1;
@@ -89,6 +89,10 @@ class SettingsStore {
 
   private site: string | undefined;
 
+  constructor() {
+    makeReactive(this, "current");
+  }
+
   useSite(path: string): void {
     this.site = path;
     this.current = { ...this.current, ...this.current.sites[path] };
@@ -119,7 +123,6 @@ class SettingsStore {
     } catch {
       // The storage is full, so the change lasts only until the page closes.
     }
-    notifyChange();
   }
 
   toggle(name: "drawing" | "ceasefire" | "followShots" | "muted"): void {

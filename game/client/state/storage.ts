@@ -1,5 +1,5 @@
 import { SITE_META } from "../../server/api.ts";
-import { notifyChange } from "./changes.ts";
+import { makeReactive } from "./reactive.ts";
 
 /** Whether the page is an exported site, which has no server to keep anything for it. */
 export const IS_SITE = document.querySelector(`meta[name="${SITE_META}"]`) !== null;
@@ -18,6 +18,7 @@ class StorageStore {
   private hasAsked = false;
 
   constructor() {
+    makeReactive(this, "problem", "authored", "isPersistent");
     // There is no `navigator.storage` over plain HTTP.
     if (IS_SITE) this.takeAnswer(navigator.storage?.persisted?.());
   }
@@ -25,7 +26,6 @@ class StorageStore {
   private takeAnswer(answer: Promise<boolean> | undefined): void {
     const take = (isPersistent: boolean): void => {
       this.isPersistent = isPersistent;
-      notifyChange();
     };
     answer?.then(take, () => take(false));
   }
@@ -38,7 +38,6 @@ class StorageStore {
 
   update(authored: readonly string[], problem: string | undefined): void {
     [this.authored, this.problem] = [authored, problem];
-    notifyChange();
   }
 
   /** Says that only the browser holds the work on these mods. */

@@ -23,9 +23,13 @@ import { createInventory, type Inventory } from "../../store/inventory.ts";
 import { type ServedScenario, scenariosOf } from "../../store/mod-scenarios.ts";
 import { createPackService, type PackService } from "../../store/pack-service.ts";
 import { openSharedPack, type PresentMod, type SharedPack } from "../../store/shared-pack.ts";
-import { createSourceService, type SourceService, type WriteResult } from "../../store/source-service.ts";
+import {
+  createSourceService,
+  type OperationName,
+  type RequestOf,
+  type SourceService,
+} from "../../store/source-service.ts";
 import { NeedsForceError, retryIfStale } from "../../store/store.ts";
-import type { FileEdit } from "../../store/text-edits.ts";
 
 export interface SiteMods {
   /** What has changed since this worker last said. The first time, that is every mod. */
@@ -52,8 +56,8 @@ export interface PackWorker extends PackService, SourceService, Inventory {
   /** Must be called before any method but `openShared`. */
   openSite(siteZip: Uint8Array, storageKey: string): Promise<void>;
   load(): Promise<SiteMods>;
-  /** A save is `write` and then `load`, with no trip to the page between them. */
-  writeAndLoad(id: string, edits: readonly FileEdit[]): Promise<{ result: WriteResult; loaded: SiteMods }>;
+  /** This is `change` and then `load`, with no trip to the page between them to delay a save. */
+  changeAndLoad(name: OperationName, request: RequestOf<OperationName>): Promise<{ result: unknown; loaded: SiteMods }>;
   ownScenarios(): Promise<ServedScenario[]>;
   /** Packs a backup as it is, whether or not it loads. */
   packBackup(index: number): Promise<Uint8Array<ArrayBuffer>>;
@@ -118,7 +122,10 @@ export function createPackWorker(): PackWorker {
         hasUnstored,
       };
     },
-    writeAndLoad: async (id, edits) => ({ result: await worker.write(id, edits), loaded: await worker.load() }),
+    changeAndLoad: async (name, request) => ({
+      result: await worker.change(name, request),
+      loaded: await worker.load(),
+    }),
     async ownScenarios(): Promise<ServedScenario[]> {
       const store = await openStore();
       return store.list().flatMap((id) => (store.isShipped(id) ? [] : scenariosOf(store.get(id).read())));

@@ -44,7 +44,7 @@ test("play takes a write only from its own page, and never through a link", asyn
     ["source/write", writing("main.ts", "linked")],
     ["source/write", writing("door/new.ts")],
     ["source/write", writing("door/deeper/new.ts")],
-    ["source/rename", { id: "linked", newId: "other" }],
+    ["source/rename", { id: "other", from: "linked" }],
     ["packs/keep", { id: "linked", values: { turn: 2 } }],
   ])
     expect(await post(port, route, body)).toMatch(/^400 .* is a link/);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { actionOf, sideEffectOf } from "../../../game/client/input/bindings.ts";
+import { actionOf, sideEffectOf } from "../../../game/client/state/bindings.ts";
 
 test.each([
   ["KeyX", ""],

@@ -4,8 +4,7 @@ import { readTree } from "../../../game/disk/files.ts";
 import { migrateRecord } from "../../../game/store/browser-format.ts";
 import { BrowserStore } from "../../../game/store/browser-store.ts";
 import { BufferedSlot } from "../../../game/store/buffered-slot.ts";
-import { createSourceService } from "../../../game/store/source-service.ts";
-import { modOf, onDisk, packed, packOf } from "../../support/stores.ts";
+import { editorOver, modOf, onDisk, packed, packOf } from "../../support/stores.ts";
 
 const textOf = (bytes) => Buffer.from(bytes).toString();
 const versions = (mods, path = "main.ts") => mods.map(({ id, files }) => `${id} ${textOf(files.get(path))}`);
@@ -57,7 +56,7 @@ describe.each(Object.entries(STORES))("the editor's store %s", (_, create) => {
   ])("backs up just what %s would lose, and says so", async (_, edits, left, kept) => {
     const { open, backups } = create();
     await (await open()).save(packed("m", { "mod.json": '{ "api": 1 }', "b.ts": "stored\r\n" }));
-    const sources = createSourceService(open);
+    const sources = editorOver(open);
     const { notes } = await sources.write("m", edits);
     expect([(await sources.read("m")).files["b.ts"], await backups(), notes]).toEqual([
       left,

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { createSourceService } from "../../../game/store/source-service.ts";
 import { engine, guidance } from "../../support/fly.ts";
-import { hunter, inBrowser, library, modOf, onDisk, packOf } from "../../support/stores.ts";
+import { editorOver, hunter, inBrowser, library, modOf, onDisk, packOf } from "../../support/stores.ts";
 
 describe.each([
   ["on disk", onDisk],
@@ -10,7 +9,7 @@ describe.each([
   async function serviceWith(...mods) {
     const open = create();
     await (await open()).prepareInstall(engine, packOf("p", ...mods)).commit(false);
-    const sources = createSourceService(open);
+    const sources = editorOver(open);
     return { open, sources, filesOf: async (id) => (await sources.read(id))?.files };
   }
   const main = guidance("");

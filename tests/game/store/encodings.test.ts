@@ -3,10 +3,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { rewriteText } from "../../../game/store/rewrite-text.ts";
-import { createSourceService } from "../../../game/store/source-service.ts";
 import { decodeText } from "../../../runtime/common/text.ts";
 import { engine, guidance } from "../../support/fly.ts";
-import { inBrowser, onDisk } from "../../support/stores.ts";
+import { editorOver, inBrowser, onDisk } from "../../support/stores.ts";
 
 // In these texts each character stands for one byte.
 const bytesOf = (text) => new Uint8Array(Buffer.from(text, "latin1"));
@@ -35,7 +34,7 @@ describe.each([
       const open = create();
       const files = new Map(Object.entries({ "main.ts": bytesOf(main(1)), "mod.json": bytesOf(manifest("m")) }));
       await (await open()).save({ id: "m", isLone: false, files });
-      const sources = createSourceService(open);
+      const sources = editorOver(open);
       const stored = async (id, path) => textOf((await open()).get(id).read().files.get(path));
       const edit = async (id, from, to) => {
         const base = (await sources.read(id)).files["main.ts"];

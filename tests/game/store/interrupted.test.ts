@@ -5,10 +5,9 @@ import { syncBuiltinESMExports } from "node:module";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DiskStore } from "../../../game/disk/disk-store.ts";
-import { createSourceService } from "../../../game/store/source-service.ts";
 import { engine, guidance } from "../../support/fly.ts";
 import { tempFolder, writeFiles } from "../../support/folders.ts";
-import { modOf, packOf } from "../../support/stores.ts";
+import { editorOver, modOf, packOf } from "../../support/stores.ts";
 
 const NEEDS_ROOM = ["mkdirSync", "mkdtempSync", "writeFileSync", "copyFileSync", "renameSync"];
 const WRITES = [...NEEDS_ROOM, "chmodSync", "rmSync", "rmdirSync"];
@@ -63,7 +62,7 @@ const TWO_FILES = [
 ];
 
 const open = (mods) => new DiskStore({ mods });
-const sourcesIn = (mods) => createSourceService(() => open(mods));
+const sourcesIn = (mods) => editorOver(() => open(mods));
 
 const CHANGES = {
   "a save of two files": (mods) => sourcesIn(mods).write("m", TWO_FILES),

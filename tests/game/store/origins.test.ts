@@ -5,10 +5,9 @@ import { DiskStore } from "../../../game/disk/disk-store.ts";
 import { ladder } from "../../../game/lab/challenges/ladder.ts";
 import { answerTo } from "../../../game/lab/challenges/medals.ts";
 import { originsIn, whyNotOwn } from "../../../game/store/origins.ts";
-import { createSourceService } from "../../../game/store/source-service.ts";
 import { engine, guidance, shipped } from "../../support/fly.ts";
 import { ROOT } from "../../support/folders.ts";
-import { hunter, inBrowser, library, modOf, onDisk, packOf } from "../../support/stores.ts";
+import { editorOver, hunter, inBrowser, library, modOf, onDisk, packOf } from "../../support/stores.ts";
 
 const QUAKE = shipped.quake3.source.files["main.ts"];
 const answer = modOf("boast", guidance("tick({ rocket }) { rocket.turn(1); }"), { challenge: "orbit" });
@@ -16,7 +15,7 @@ const answer = modOf("boast", guidance("tick({ rocket }) { rocket.turn(1); }"), 
 function rigOver(open) {
   return {
     open,
-    sources: createSourceService(open),
+    sources: editorOver(open),
     save: async (mod) => (await open()).save(mod),
     install: async (...mods) => (await open()).prepareInstall(engine, packOf("gift", ...mods)).commit(false),
     async verdict(id) {

@@ -1,0 +1,82 @@
+/** Names the range or the replay that is open, and offers the way out of it. */
+
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { RangeMode, ReplayMode } from "../../session/frame.ts";
+import { RULESET_NAMES } from "../../sim/rules.ts";
+import { notice } from "../state/notice.ts";
+import { playback } from "../state/playback.ts";
+import { session } from "../state/session.ts";
+import { Button, choicesOf, Select } from "../ui/controls.tsx";
+
+function RangeHeading({ mode: { name, seed, hits, shots, ruleset } }: { mode: RangeMode }): VNode {
+  return (
+    <>
+      <span class="name">
+        Range: {name} · seed {seed} · {hits} of {shots} hit since the last change
+      </span>
+      <Select
+        label="Range rules"
+        value={ruleset}
+        choices={choicesOf(RULESET_NAMES)}
+        onChoose={(chosen, list) => {
+          void session.runner.setRangeRuleset(chosen);
+          list.blur();
+        }}
+      />
+    </>
+  );
+}
+
+async function takeOverReplay(): Promise<void> {
+  await playback.open(async (runner) => {
+    await runner.takeOver();
+    session.result = undefined;
+    playback.isMatchBegun = true;
+  });
+  notice.show("good", "The replay's mods fly as they were recorded. Save a change to one to fly your own version.");
+}
+
+function ReplayHeading({ mode }: { mode: ReplayMode }): VNode {
+  const isVerifying = useSignal(false);
+  const lookInside = async (): Promise<void> => {
+    isVerifying.value = true;
+    playback.setPaused(true);
+    await session.runner.lookIntoReplay();
+    isVerifying.value = false;
+  };
+  return (
+    <>
+      <span class="name">Watching {mode.name}</span>
+      {!mode.isRerun && (
+        <Button
+          title="Run the replay's mods in the sandbox, to inspect and trace its rockets"
+          disabled={isVerifying.value}
+          onPress={lookInside}
+        >
+          {isVerifying.value ? "Verifying…" : "Look inside"}
+        </Button>
+      )}
+      {mode.hasPlayer && <Button onPress={takeOverReplay}>Take over</Button>}
+    </>
+  );
+}
+
+export function SessionBar({ leave }: { leave(): void }): VNode | null {
+  const mode = session.arena?.mode;
+  // A challenge has a panel of its own.
+  if (!mode || mode.type === "match" || session.range?.isChallenge) return null;
+  return (
+    <section id="session-bar" class="card">
+      <header>
+        {mode.type === "range" ? <RangeHeading mode={mode} /> : <ReplayHeading mode={mode} />}
+        <Button onPress={leave}>{playback.isMatchBegun ? "Back to the match" : `Leave the ${mode.type}`}</Button>
+      </header>
+      {session.range?.problem && (
+        <p class="bad" role="alert">
+          {session.range.problem} The range waits for your next change.
+        </p>
+      )}
+    </section>
+  );
+}

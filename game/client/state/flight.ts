@@ -1,0 +1,99 @@
+import type { Inspection } from "#runtime";
+import type { RocketTelemetry } from "../../session/frame.ts";
+import { following } from "./following.ts";
+import { makeReactive } from "./reactive.ts";
+import { session } from "./session.ts";
+
+const MAX_POINTS = 1500;
+/** A mod's plots are capped, but each reload can bring new names. */
+const MAX_PLOTS = 16;
+
+/** A value against the rocket's age. */
+export class Series {
+  readonly times: number[] = [];
+  readonly values: number[] = [];
+
+  add(time: number, value: number): void {
+    const { times, values } = this;
+    if (times.at(-1) === time) return;
+    times.push(time);
+    values.push(value);
+    if (times.length > MAX_POINTS) for (const list of [times, values]) list.shift();
+  }
+}
+
+/** The telemetry of one rocket, from when it was first followed. */
+export class Flight {
+  readonly commanded = new Series();
+  readonly achieved = new Series();
+  readonly ops = new Series();
+  readonly plots = new Map<string, Series>();
+  latest: RocketTelemetry;
+  hasEnded = false;
+  memory: Inspection | undefined;
+  /** Counts up at most once for each frame that is drawn, since ticks come faster than frames do. */
+  revision = 0;
+  private isRevisionDue = false;
+
+  constructor(readonly first: RocketTelemetry) {
+    this.latest = first;
+    makeReactive(this, "memory", "revision");
+  }
+
+  /** Records one tick. Undefined telemetry means that the rocket has ended. */
+  add(telemetry: RocketTelemetry | undefined): void {
+    if (this.hasEnded) return;
+    this.hasEnded = !telemetry;
+    if (telemetry) {
+      this.latest = telemetry;
+      for (const name of ["commanded", "achieved", "ops"] as const) this[name].add(telemetry.age, telemetry[name]);
+      for (const [name, value] of telemetry.plots) {
+        if (!this.plots.has(name) && this.plots.size < MAX_PLOTS) this.plots.set(name, new Series());
+        this.plots.get(name)?.add(telemetry.age, value);
+      }
+    }
+    if (this.isRevisionDue) return;
+    this.isRevisionDue = true;
+    requestAnimationFrame(() => {
+      this.isRevisionDue = false;
+      this.revision++;
+    });
+  }
+}
+
+/** Records the followed rocket's flight, for the inspector. */
+class FlightStore {
+  recorded: Flight | undefined;
+  /** Rocket ids restart with each trial of a range, so the same id may now belong to another rocket. */
+  private isFromEarlierMatch = false;
+
+  constructor() {
+    makeReactive(this, "recorded");
+    session.on("arena", () => {
+      this.isFromEarlierMatch = true;
+    });
+    session.on("seeked", ({ telemetry }) => {
+      this.start(telemetry[0]);
+      for (const reading of telemetry) this.recorded?.add(reading);
+    });
+    session.on("frame", ({ frame: { telemetry } }) => {
+      if (following.rocket === 0) return this.start(undefined);
+      if (telemetry?.rocket === following.rocket && !this.current) this.start(telemetry);
+      this.current?.add(telemetry);
+    });
+    session.on("inspection", ({ inspection }) => {
+      if (this.current) this.current.memory = inspection;
+    });
+  }
+
+  private get current(): Flight | undefined {
+    return !this.isFromEarlierMatch && this.recorded?.first.rocket === following.rocket ? this.recorded : undefined;
+  }
+
+  private start(first: RocketTelemetry | undefined): void {
+    this.recorded = first && new Flight(first);
+    this.isFromEarlierMatch = false;
+  }
+}
+
+export const flight = new FlightStore();
