@@ -7,6 +7,7 @@ import { following } from "../state/following.ts";
 import { HAS_ONLY_TOUCH, layout } from "../state/layout.ts";
 import { session } from "../state/session.ts";
 import { Button } from "../ui/controls.tsx";
+import { topDialog } from "../ui/dialog.tsx";
 import { BudgetMeters } from "./budget-meters.tsx";
 import { HelpLine } from "./controls-help.tsx";
 import { FaultOverlay } from "./fault-overlay.tsx";
@@ -78,8 +79,8 @@ export function Hud({ parts, camera }: { parts: HudParts; camera: Camera }): VNo
       </div>
       {(layout.isScoresKeyHeld || layout.areScoresPinned) && <Scoreboard />}
       <Notices>
-        {parts.status}
-        <Statuses />
+        {/* A dialog says for itself how to go on. */}
+        {!topDialog() && [parts.status, <Statuses />]}
       </Notices>
       <div class="bottom">
         <FaultOverlay />

@@ -31,7 +31,6 @@ export async function openResults(openMenu: () => void): Promise<void> {
 }
 
 export function LocalStatus({ openMenu }: { openMenu(): void }): VNode | null {
-  if (topDialog()) return null;
   if (playback.isBackdrop)
     return (
       <Status>
