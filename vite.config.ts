@@ -5,7 +5,9 @@ import { editorPlugin } from "./game/build/editor-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
 import { phaserPlugin } from "./game/build/phaser-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
+import { shippedModsPlugin } from "./game/build/shipped-mods-plugin.ts";
 import { standardLibraryPlugin } from "./game/build/standard-library-plugin.ts";
+import { SHIPPED_IDS } from "./game/store/shipped.ts";
 import { sandboxPlugin } from "./runtime/build/sandbox-plugin.ts";
 import { VIRTUAL_MODULE } from "./runtime/vite/messages.ts";
 
@@ -38,6 +40,7 @@ export default defineConfig({
     sandbox,
     noticesPlugin(root),
     schemasPlugin(root, sandbox),
+    shippedModsPlugin(root, SHIPPED_IDS),
     standardLibraryPlugin(root),
     editorPlugin(root),
     phaserPlugin(root),

@@ -4,7 +4,6 @@ import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathS
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
-  compileWithTimeout,
   InputError,
   inFile,
   listMods,
@@ -22,6 +21,7 @@ import { type Receipt, receiptSchema } from "../store/receipts.ts";
 import { SHIPPED_IDS } from "../store/shipped.ts";
 import { ModStore, StaleStoreError, type StoredMod } from "../store/store.ts";
 import { isSpecial } from "./atomic-write.ts";
+import { compileUnlessBuilt } from "./compile.ts";
 import { displayPath, linkOnPath, readText, withFile } from "./files.ts";
 import { SHIPPED_FOLDERS, SHIPPED_MODS } from "./package.ts";
 import {
@@ -65,7 +65,7 @@ function diskMods(folder: string): Map<string, DiskMod> {
       name: basename(location),
       size: files.reduce((sum, { stats }) => sum + stats.size, 0),
       read: () => ({ id, isLone, files: new Map(files.map((file) => [file.path, readFileSync(file.location)])) }),
-      compile: () => readMod(listing),
+      compile: () => readMod(listing, compileUnlessBuilt),
       receipt: () => readReceipt(folder, id),
       hasExtras: () => !isLone && countFiles() > files.length,
     };
@@ -193,7 +193,7 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   protected compileSource(source: ModSource): CompiledMod {
-    return compileWithTimeout(source);
+    return compileUnlessBuilt(source);
   }
 
   /** Whether this mod of the user's, or any if none is named, differs from when the store was opened. */

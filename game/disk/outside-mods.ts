@@ -3,7 +3,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import {
-  compileWithTimeout,
   InputError,
   inFile,
   isCodeFile,
@@ -15,6 +14,7 @@ import {
   suggest,
   tryLoad,
 } from "#runtime";
+import { compileUnlessBuilt } from "./compile.ts";
 import { type DiskMod, DiskStore } from "./disk-store.ts";
 import { displayPath, filesRead } from "./files.ts";
 
@@ -129,7 +129,7 @@ function inPack(file: string, packed: PackedMod): DiskMod {
     problem: undefined,
     size: [...files.values()].reduce((sum, { length }) => sum + length, 0),
     read: () => packed,
-    compile: () => compileWithTimeout(sourceOfPacked(packed)),
+    compile: () => compileUnlessBuilt(sourceOfPacked(packed)),
     receipt: () => undefined,
     hasExtras: () => false,
   };

@@ -1,6 +1,7 @@
 /** Watches a store's folders. This is apart from the store, so that only a command that watches loads chokidar. */
 
 import { type ModChange, ModWatcher, type WatchOptions } from "#runtime";
+import { compileUnlessBuilt } from "./compile.ts";
 import type { DiskStore } from "./disk-store.ts";
 import { SHIPPED_FOLDERS } from "./package.ts";
 
@@ -9,5 +10,9 @@ export function watchStore(
   onChange: (changes: ModChange[]) => void,
   options: WatchOptions,
 ): ModWatcher {
-  return new ModWatcher(store.folders, onChange, { ...options, replaceable: SHIPPED_FOLDERS });
+  return new ModWatcher(store.folders, onChange, {
+    ...options,
+    replaceable: SHIPPED_FOLDERS,
+    compile: compileUnlessBuilt,
+  });
 }

@@ -174,11 +174,11 @@ export function compileWithTimeout(source: ModSource): CompiledMod {
 }
 
 /** Never throws on bad input, but sets the mod's `problem`. */
-export function readMod(listing: ModListing): CompiledMod {
+export function readMod(listing: ModListing, compile = compileWithTimeout): CompiledMod {
   const { id, problem } = listing;
   try {
     if (problem) throw new InputError(problem);
-    return compileWithTimeout({ id, files: readCode(listing) });
+    return compile({ id, files: readCode(listing) });
   } catch (error) {
     if (error instanceof InputError) return unloadableMod({ id, files: {} }, error);
     throw error;

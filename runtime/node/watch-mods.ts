@@ -11,12 +11,14 @@ import { basename, relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { isJunk } from "../common/file-names.ts";
 import { linkAll } from "../loader/link.ts";
-import { type CompiledMod, isCodeFile, type ModChange } from "../loader/mod.ts";
+import { type CompiledMod, isCodeFile, type ModChange, type ModSource } from "../loader/mod.ts";
 import type { CopiedZip } from "../packs/format.ts";
 import { MAX_PATH_DEPTH } from "../packs/limits.ts";
 import { listModsIn, listZips, type ModListing, readMod, signatureOf } from "./read-mods.ts";
 
 export interface WatchOptions {
+  /** Takes the place of `compileWithTimeout`. */
+  readonly compile?: (source: ModSource) => CompiledMod;
   /** Scans on a timer only, for drives that send no file events. */
   readonly poll?: boolean;
   /** Selects the files whose changes count as a save. Default: the mod's code. */
@@ -59,6 +61,7 @@ export class ModWatcher {
   private readonly known = new Map<string, Known>();
   /** The changes that have been seen but not yet reported, each with the time since which it has been stable. */
   private pending = new Map<string, { next: Known | undefined; since: number }>();
+  private readonly compile: WatchOptions["compile"];
   private readonly onZips: WatchOptions["onZips"];
   private readonly replaceable: WatchOptions["replaceable"];
   private zips = { seen: "[]", since: 0, reported: "[]" };
@@ -70,13 +73,14 @@ export class ModWatcher {
   constructor(
     private readonly folders: readonly string[],
     private readonly onChange: (changes: ModChange[]) => void,
-    { poll = false, isWatched = isCodeFile, onZips, replaceable }: WatchOptions = {},
+    { poll = false, isWatched = isCodeFile, onZips, replaceable, compile }: WatchOptions = {},
   ) {
     this.onZips = onZips;
+    this.compile = compile;
     this.replaceable = replaceable;
     this.stamp = (listing) => listing && signatureOf(listing, isWatched);
     for (const [id, listing] of listModsIn(folders, replaceable))
-      this.known.set(id, { listing, mod: readMod(listing) });
+      this.known.set(id, { listing, mod: readMod(listing, this.compile) });
     this.linked = this.link();
     if (!poll) this.listen();
     this.pollTimer = setInterval(
@@ -109,7 +113,7 @@ export class ModWatcher {
     const listing = listModsIn(this.folders, this.replaceable, id).get(id);
     if (this.stamp(listing) === this.stamp(this.known.get(id)?.listing)) return;
     // Any other pending change is found again by the scan that is already due.
-    this.pending = new Map([[id, { next: listing && { listing, mod: readMod(listing) }, since: 0 }]]);
+    this.pending = new Map([[id, { next: listing && { listing, mod: readMod(listing, this.compile) }, since: 0 }]]);
     this.onChange(this.applyPending());
   }
 
@@ -149,7 +153,9 @@ export class ModWatcher {
       const seen = earlier.get(id);
       const isStable = seen && this.stamp(seen.next?.listing) === this.stamp(listing);
       // Compiling during the debounce delay hides the time that it takes.
-      const { next, since } = isStable ? seen : { next: listing && { listing, mod: readMod(listing) }, since: now };
+      const { next, since } = isStable
+        ? seen
+        : { next: listing && { listing, mod: readMod(listing, this.compile) }, since: now };
       this.pending.set(id, { next, since });
       wait = Math.max(wait, since + (looksHalfSaved(listing, before) ? HALF_SAVED_MS : DEBOUNCE_MS) - now);
     }
