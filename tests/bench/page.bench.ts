@@ -22,9 +22,13 @@ function timeThePage() {
   globalThis.cancelAnimationFrame = clearTimeout;
   Object.defineProperty(Worker.prototype, "onmessage", {
     set(listener) {
+      let start;
       this.addEventListener("message", (event) => {
-        const start = performance.now();
+        start = performance.now();
         listener(event);
+      });
+      // The components render in microtasks, which run between one listener and the next.
+      this.addEventListener("message", (event) => {
         globalThis.times.messages += performance.now() - start;
         if (event.data.type === "frame") globalThis.times.ticks++;
       });

@@ -48,6 +48,17 @@ function ignoreGameKeys(dialog: HTMLDialogElement): void {
   };
 }
 
+/**
+ * A dialog that closes gives the focus back, but Chromium leaves the selection where the dialog was. Copy, cut and paste
+ * go to the selection, so Monaco would not hear of them until it was focused anew.
+ */
+function renewFocus(): void {
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLElement)) return;
+  focused.blur();
+  focused.focus({ preventScroll: true });
+}
+
 /** Shows a component in a modal dialog. Resolves, once the dialog has closed, to what was passed to `close`. */
 export function openDialog<Result = never>(
   id: string,
@@ -61,6 +72,7 @@ export function openDialog<Result = never>(
       element.close();
       render(null, element);
       element.remove();
+      renewFocus();
       stack.value = stack.peek().filter((dialog) => dialog.element !== element);
       resolve(result);
     };
