@@ -110,7 +110,7 @@ describeInBrowser("the README's picture", (rig) => {
     await game.until(({ session }, old) => session.mods.some((mod) => mod.id === "chaser" && mod.hash !== old), hash);
     // Re-fly's paths would give away the rest of the flight.
     await game.until(({ following }) => following.ghosts);
-    await game.read(({ following }) => following.showGhosts(undefined));
+    await game.read(({ following }) => Object.assign(following, { ghosts: undefined }));
     await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<kbd id="keys">Ctrl-S</kbd>'));
     await record(600);
     await fly(16);
