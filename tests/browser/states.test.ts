@@ -1,5 +1,5 @@
 // What the page says of its own state, and what a reload returns to.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeInBrowser } from "../support/browser.ts";
