@@ -53,8 +53,8 @@ async function reload(game) {
   await game.ready();
 }
 
-async function choose(page, name) {
-  await press(page, "Challenges");
+async function choose(page, name, opener = "Challenges") {
+  await press(page, opener);
   await page.locator("#ladder").getByRole("button", { name }).click();
 }
 
@@ -78,7 +78,8 @@ describeInBrowser("medals", (rig) => {
       await press(page, "Keep it");
       await page.getByRole("button", { name: "Kept" }).waitFor();
       await reload(game);
-      await choose(page, "1. A first turn");
+      await verdictOf(page).getByText("not recorded").waitFor();
+      await choose(page, "1. A first turn", "All");
       await verdictOf(page).getByText("my-first-turn-2:").waitFor();
       await game.read(({ selection }) => selection.select("my-first-turn"));
       await verdictOf(page).getByText("not recorded, since it came from the pack or link").waitFor();
@@ -102,7 +103,8 @@ describeInBrowser("medals", (rig) => {
       await press(page, "Take the challenge");
       await page.locator("#challenge h2").getByText("Second").waitFor();
       await reload(game);
-      await press(page, "Challenges");
+      await page.locator("#challenge h2").getByText("Second").waitFor();
+      await press(page, "All");
       await page.locator("#ladder").waitFor();
       expect((await page.locator("#ladder .entries").last().locator("strong").allTextContents()).sort()).toEqual([
         "First (dare/still)",

@@ -17,7 +17,7 @@ interface PanelProps {
   readonly challenge: NamedChallenge;
   readonly ladder: readonly NamedChallenge[];
   readonly score: Score | undefined;
-  /** Whether the player has a mod of their own for the challenge. */
+  /** Whether any of the mods is an answer to the challenge. */
   readonly isAnswered: boolean;
   openLadder(): void;
   leave(): void;
