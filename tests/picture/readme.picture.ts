@@ -60,7 +60,7 @@ const EDITOR_OPTIONS = {
 
 /** Opens the editor beside a paused match that has yet to run a tick. */
 async function setUp(rig) {
-  const { game, page } = await rig.play({ "chaser.ts": MOD }, { viewport: VIEWPORT });
+  const { game, page } = await rig.play({ "chaser.ts": MOD }, { viewport: VIEWPORT, fullFrameRate: true });
   await game.select("chaser");
   await game.pause();
   await game.read(({ settings }) => settings.update(() => ({ editorShare: 0.53 })));
@@ -110,7 +110,9 @@ describeInBrowser("the README's picture", (rig) => {
     await game.until(({ session }, old) => session.mods.some((mod) => mod.id === "chaser" && mod.hash !== old), hash);
     // Re-fly's paths would give away the rest of the flight.
     await game.until(({ following }) => following.ghosts);
-    await game.read(({ following }) => Object.assign(following, { ghosts: undefined }));
+    await game.read(({ following }) => {
+      following.ghosts = undefined;
+    });
     await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<kbd id="keys">Ctrl-S</kbd>'));
     await record(600);
     await fly(16);
