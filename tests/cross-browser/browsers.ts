@@ -39,7 +39,7 @@ class PortablePage extends GamePage {
       // Monaco cancels its own promises by rejecting them.
       addEventListener("unhandledrejection", ({ reason }) => reason.name !== "Canceled" && troubles.push(`${reason}`));
     });
-    await this.until(({ session }) => !session.on("crash", ({ message }) => globalThis.troubles.push(message)));
+    await this.until(({ session }) => !!session.on("crash", ({ message }) => globalThis.troubles.push(message)));
     await this.ready();
   }
 
