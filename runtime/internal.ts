@@ -45,6 +45,7 @@ export { raycast } from "./world/raycast.ts";
 export * from "./world/rocket.ts";
 export type { Sample, SeekerRules, SeenBody } from "./world/seeker.ts";
 export * from "./world/steering.ts";
+export * from "./world/subject.ts";
 export * from "./world/types.ts";
 export * from "./world/view.ts";
 export * from "./world/wall-contact.ts";

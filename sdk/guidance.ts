@@ -1,6 +1,7 @@
 import type { Contact } from "./contact.ts";
 import type { Color, Draw } from "./draw.ts";
 import type { CheckedParams, Params, ParamValues } from "./params.ts";
+import type { Player } from "./player.ts";
 import type { Rocket } from "./rocket.ts";
 import type { World } from "./world.ts";
 
@@ -61,15 +62,45 @@ export interface EndContext<State = object, Shared = object, Values = object>
   readonly outcome: Outcome;
 }
 
-/** A hook gives its orders through `rocket`. It cannot be async or a generator, and returns nothing. */
+/** What a pilot's hooks are given. Name it to type a helper function. */
+export interface PilotContext<State = object, Shared = object, Values = object> {
+  readonly player: Player;
+  readonly world: World;
+  /** This pilot's own memory. It lasts through the player's lives. */
+  readonly state: State;
+  /** The memory that the pilot has in common with all this mod's rockets on its team. */
+  readonly shared: Shared;
+  readonly params: Values;
+  readonly draw: Draw;
+  /** Seconds since this hook last ran for this pilot, including any time spent dead. The first time, it is 0. */
+  readonly elapsed: number;
+}
+
+/** A hook gives its orders through `rocket` or `player`. It cannot be async or a generator, and returns nothing. */
 // biome-ignore lint/suspicious/noConfusingVoidType: plain `void` would accept any result, a promise too.
 export type Hook<Context> = (context: Context) => void | undefined;
+
+/** A mod's code for the player. Its hooks run while the player is alive, before anyone moves. Every member is optional. */
+export interface Pilot<State extends object = object, Shared = object, Values = object> {
+  /** Makes the pilot's own memory. It is pure, and survives a reload as a rocket's `state` does. */
+  readonly state?: () => State;
+
+  /** Seconds between calls of `think`, rounded to whole ticks; or a function of the params. Default: every tick. */
+  readonly thinkEvery?: number | ((params: Values) => number);
+
+  /** Runs at the start and then every `thinkEvery` seconds. The place for planning. */
+  readonly think?: Hook<NoInfer<PilotContext<State, Shared, Values>>>;
+
+  /** Runs every tick, after `think`. */
+  readonly tick?: Hook<NoInfer<PilotContext<State, Shared, Values>>>;
+}
 
 /** A guidance law. Every member is optional. */
 export interface Guidance<
   Declared extends Params = Params,
   State extends object = object,
   Shared extends object = object,
+  PilotState extends object = object,
 > {
   /** The rocket's speed, lifetime, salvo, fuse and colour; or a function that makes them from the params. */
   readonly airframe?: Airframe | ((params: NoInfer<ParamValues<Declared>>) => Airframe);
@@ -98,7 +129,7 @@ export interface Guidance<
    */
   readonly state?: () => State;
 
-  /** Makes the memory of all this mod's rockets on one team. It is pure, and survives a reload as `state` does. */
+  /** Makes the memory of all this mod's rockets and pilots on one team. It is pure, and survives a reload as `state` does. */
   readonly shared?: () => Shared;
 
   /** Seconds between calls of `think`, rounded to whole ticks; or a function of the params. Default: every tick. */
@@ -118,6 +149,21 @@ export interface Guidance<
 
   /** Runs once for each rocket in flight when a new version of the mod takes it over. */
   readonly reloaded?: Hook<NoInfer<HookContext<State, Shared, ParamValues<Declared>>>>;
+
+  /**
+   * Code for the player, which fires this mod's rockets. It has the mod's `params`, `shared` and budget.
+   *
+   * @example
+   * pilot: {
+   *   tick({ player }) {
+   *     const enemy = player.nearest();
+   *     if (!enemy) return;
+   *     player.aim(enemy.position);
+   *     player.fire();
+   *   },
+   * }
+   */
+  readonly pilot?: Pilot<PilotState, NoInfer<Shared>, NoInfer<ParamValues<Declared>>>;
 }
 
 /**
@@ -136,6 +182,7 @@ export function defineGuidance<
   const Declared extends Params = Record<never, never>,
   State extends object = Record<never, never>,
   Shared extends object = Record<never, never>,
->(guidance: Guidance<Declared, State, Shared>): Guidance<Declared, State, Shared> {
+  PilotState extends object = Record<never, never>,
+>(guidance: Guidance<Declared, State, Shared, PilotState>): Guidance<Declared, State, Shared, PilotState> {
   return guidance;
 }

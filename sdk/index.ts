@@ -8,7 +8,7 @@ export type { BlockedBy, Contact, Noise, PlayerContact, RocketContact, Sighting 
 export type { Color, Draw, DrawStyle } from "./draw.ts";
 export type { Intercept, Mover } from "./engagement.ts";
 export { closestApproach, closingSpeed, intercept, sightRate, timeToGo } from "./engagement.ts";
-export type { Airframe, EndContext, Guidance, Hook, HookContext, Outcome } from "./guidance.ts";
+export type { Airframe, EndContext, Guidance, Hook, HookContext, Outcome, Pilot, PilotContext } from "./guidance.ts";
 export { defineGuidance } from "./guidance.ts";
 export type { Activation, Linalg, MultiplyOptions } from "./linalg.ts";
 export { linalg } from "./linalg.ts";
@@ -16,6 +16,7 @@ export type { Matrix, MatrixLike } from "./matrix.ts";
 export { diagonal, matrix } from "./matrix.ts";
 export { clamp, toDegrees, toRadians } from "./numbers.ts";
 export type { BooleanParam, ChoiceParam, NumberParam, Param, Params, ParamValues } from "./params.ts";
+export type { Player } from "./player.ts";
 export type { Prediction, PredictOptions } from "./prediction.ts";
 export type { Fragment, Limits, Rocket, Salvo, ScanOptions } from "./rocket.ts";
 export type { VecLike } from "./vec.ts";

@@ -29,7 +29,7 @@ export interface RayHit {
 
 /**
  * A live view of the match. Lengths are in units, times in seconds; x points right and y down. Under `advanced`, the
- * only enemies in it are those that this rocket's seeker last measured, where it measured them.
+ * only enemies in it are those that this rocket's seeker or this pilot's sensor last measured, where it measured them.
  */
 export interface World {
   /** Seconds since the match began. */
@@ -37,6 +37,8 @@ export interface World {
   /** The length of a tick: 0.01 s. */
   readonly dt: number;
   readonly walls: readonly Rect[];
+  /** Rectangles that stop players, and not rockets, blasts or sight. */
+  readonly pits: readonly Rect[];
   /** The edge of the arena, which is as solid as a wall. Null in an endless field. */
   readonly bounds: Rect | null;
   /** Every living player, allies too, in id order. */
@@ -45,7 +47,7 @@ export interface World {
   readonly rockets: readonly RocketContact[];
 
   /**
-   * What remains of this rocket's fair share of the mod's ops for this tick. Use it to spread a long
+   * What remains of this rocket's or pilot's fair share of the mod's ops for this tick. Use it to spread a long
    * plan over several ticks.
    *
    * @example
@@ -61,4 +63,14 @@ export interface World {
    * that contains `from` is ignored; a ray that starts inside a wall hits it at distance 0.
    */
   raycast(from: VecLike, to: VecLike, options?: RaycastOptions): RayHit | undefined;
+
+  /**
+   * The next point that a player should run to, on the shortest way round walls and pits: `to` itself if the way is
+   * clear, and undefined if there is none. A way round costs some thousands of ops, so call it from `think`.
+   *
+   * @example
+   * const next = world.route(player.position, goal);
+   * if (next) player.move(next.sub(player.position));
+   */
+  route(from: VecLike, to: VecLike): Vec | undefined;
 }

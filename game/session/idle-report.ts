@@ -5,13 +5,15 @@ import type { ModReport } from "#runtime";
  * waits behind a range or a replay, so that match's rockets, meters, faults and quarantine are left out.
  */
 export function idleReport(report: ModReport): ModReport {
-  const rocketTicks = { flown: 0, throttled: 0, quarantined: 0 };
+  const none = { flown: 0, throttled: 0, quarantined: 0 };
+  const ticks = { throttledTicks: 0, rocketTicks: none, pilotTicks: none };
   return {
     ...report,
     status: report.status === "failed" ? "failed" : "running",
     quarantine: null,
     faults: report.faults.filter(({ kind }) => kind === "load"),
     rockets: 0,
-    usage: { ops: 0, hooks: {}, opsPerTick: 0, peakOpsPerTick: 0, throttled: false, throttledTicks: 0, rocketTicks },
+    pilots: 0,
+    usage: { ops: 0, hooks: {}, opsPerTick: 0, peakOpsPerTick: 0, throttled: false, ...ticks },
   };
 }

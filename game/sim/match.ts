@@ -17,9 +17,12 @@ import {
   type Point,
   Random,
   type Rect,
+  type Router,
 } from "#runtime";
 import { createController } from "./controllers/controllers.ts";
 import { useCountermeasures } from "./controllers/countermeasures.ts";
+import { navigatorFor } from "./controllers/navigation.ts";
+import { assignPilot, runPilots } from "./controllers/pilots.ts";
 import { applyMovement, collectPickups, fireGun, isDown, showReadiness } from "./players/abilities.ts";
 import { dropFlare, moveFlares, planFlares } from "./players/flares.ts";
 import { createPlayer } from "./players/player.ts";
@@ -39,7 +42,15 @@ import {
   toTicks,
 } from "./rules.ts";
 import { hasReachedLimit } from "./scoring.ts";
-import { BUTTONS, type MatchInput, type MatchSetup, NO_INPUT, type SeatSetup, type Shot } from "./setup.ts";
+import {
+  BUTTONS,
+  type MatchInput,
+  type MatchSetup,
+  NO_INPUT,
+  type PlayerInput,
+  type SeatSetup,
+  type Shot,
+} from "./setup.ts";
 import type { ArenaRocket, Flare, MatchWorld, Pickup, Player, Seat, SimEvent } from "./state.ts";
 
 export class Match implements MatchWorld {
@@ -87,7 +98,7 @@ export class Match implements MatchWorld {
     this.mods = new ModRuntime(
       engine,
       { seed, budget: rules, onLog },
-      { seekers: seeker && { rocket: seeker }, randomStream },
+      { seekers: seeker && { pilot: { ...seeker, halfAngle: Math.PI }, rocket: seeker }, randomStream },
     );
     this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
   }
@@ -100,6 +111,7 @@ export class Match implements MatchWorld {
       random,
       controller: createController(setup, random),
       player: this.spawn(index, setup, setup.position ?? this.pickSpawn()),
+      pilot: undefined,
       input: NO_INPUT,
       pressed: new Set(),
       aim: { x: 0, y: 0 },
@@ -112,7 +124,12 @@ export class Match implements MatchWorld {
       deaths: 0,
     };
     if (setup.control.type === "vacant") this.remove(seat.player);
+    assignPilot(seat, setup.control, this.mods);
     return seat;
+  }
+
+  get router(): Router {
+    return navigatorFor(this);
   }
 
   get time(): number {
@@ -128,6 +145,7 @@ export class Match implements MatchWorld {
     this.events = [];
     for (const input of inputs) this.apply(input);
     if (this.flares.length > 0) this.flares = this.flares.filter(({ endTick }) => this.tick < endTick);
+    runPilots(this.seats, this, this.mods);
     for (const seat of this.seats) {
       if (seat.setup.control.type !== "vacant") {
         this.stepSeat(seat);
@@ -155,11 +173,15 @@ export class Match implements MatchWorld {
     else if (input.type === "drawing") this.mods.setDrawing(input.enabled);
     else if (input.type === "ceasefire") this.ceasefire = input.enabled;
     else if (input.type === "seat") this.reassign(this.seat(input.seat), input.setup);
-    else {
-      const seat = this.seat(input.seat);
-      seat.input = input.input;
-      for (const button of BUTTONS) if (seat.input[button]) seat.pressed.add(button);
-    }
+    else this.setInput(this.seat(input.seat), input.input);
+  }
+
+  private setInput(seat: Seat, input: PlayerInput): void {
+    if (seat.setup.control.type === "input")
+      assignPilot(seat, input.pilot ? { type: "pilot", mod: input.mod } : seat.setup.control, this.mods);
+    if (seat.pilot) return;
+    seat.input = input;
+    for (const button of BUTTONS) if (input[button]) seat.pressed.add(button);
   }
 
   private reassign(seat: Seat, setup: SeatSetup): void {
@@ -171,6 +193,7 @@ export class Match implements MatchWorld {
     if (!isSameTeam) seat.frags = seat.deaths = 0;
     seat.setup = setup;
     seat.controller = createController(setup, seat.random);
+    assignPilot(seat, setup.control, this.mods);
     seat.input = NO_INPUT;
     seat.isTriggering = false;
     seat.pressed.clear();

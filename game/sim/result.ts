@@ -4,7 +4,7 @@ import type { Fault } from "#runtime";
 import type { Match } from "./match.ts";
 import { toTicks } from "./rules.ts";
 import { type ModRecord, teamScores } from "./scoring.ts";
-import type { MatchSetup } from "./setup.ts";
+import { type MatchSetup, modsUsedBy } from "./setup.ts";
 
 /** The random stream of every duel. It is also how a stored replay is known to be of a duel. */
 export const DUEL_STREAM = "duel";
@@ -65,7 +65,7 @@ export function resultOf(match: Match, mods: readonly ModRecord[]): MatchResult 
   const scores = scoresOfSeats(seats.map(({ setup: { team }, frags }) => ({ team, frags })));
   const fighters = (isDuel(setup) ? setup.seats : []).map(({ team, control }) => ({
     team,
-    mod: (control.type === "bot" && control.mods[0]) || "",
+    mod: modsUsedBy(control)[0] ?? "",
   }));
   const faults = [...new Set([...fighters, ...mods].map(({ mod }) => mod))]
     .flatMap((id) => firstFaultOf(match, id) ?? [])

@@ -19,7 +19,9 @@ export type Control =
   /** Nobody is in the seat, and it has no player in the arena. */
   | { readonly type: "vacant" }
   | Behaviour
-  | { readonly type: "bot"; readonly skill: Skill; readonly mods: readonly string[] };
+  | { readonly type: "bot"; readonly skill: Skill; readonly mods: readonly string[] }
+  /** A mod's pilot. It fires the rockets of `weapon`, which by default is the same mod. */
+  | { readonly type: "pilot"; readonly mod: string; readonly weapon?: string | undefined };
 
 export const COUNTERMEASURES = ["dash", "gun", "flare"] as const;
 /** For each thing that a scenario's player does about a closing rocket, the distance at which they do it. */
@@ -50,6 +52,12 @@ export interface MatchSetup extends Terrain {
   readonly randomStream?: string | undefined;
 }
 
+/** The ids of the mods that a seat's controller needs. */
+export function modsUsedBy(control: Control): readonly string[] {
+  if (control.type === "pilot") return [...new Set([control.weapon ?? control.mod, control.mod])];
+  return control.type === "bot" ? control.mods : [];
+}
+
 /** The state of a player's controls. It applies until the seat's next input. */
 export interface PlayerInput extends Readonly<Record<Button, boolean>> {
   /** The direction of movement. A vector longer than 1 is normalised. */
@@ -62,8 +70,11 @@ export interface PlayerInput extends Readonly<Record<Button, boolean>> {
   readonly mod: string;
 }
 
-/** A button's position is its bit in replays and on the wire, so add new buttons only at the end. */
-export const BUTTONS = ["fire", "dash", "gun", "trigger", "flare"] as const;
+/**
+ * A button's position is its bit in replays and on the wire, so add new buttons only at the end. While `pilot` is down,
+ * the pilot of the input's mod drives the player, and the rest of the input is ignored.
+ */
+export const BUTTONS = ["fire", "dash", "gun", "trigger", "flare", "pilot"] as const;
 export type Button = (typeof BUTTONS)[number];
 
 export function packButtons(input: PlayerInput): number {

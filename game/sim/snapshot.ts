@@ -1,6 +1,7 @@
 /** Saves a match between two ticks as plain data. A restored match continues exactly as the original does. */
 
-import { type Engine, Hash, type LogLine, type RuntimeSnapshot } from "#runtime";
+import { type Engine, Hash, type LogLine, type RuntimeSnapshot, type Subject } from "#runtime";
+import { copyPilot } from "./controllers/pilots.ts";
 import { Match } from "./match.ts";
 import { copyPlayer } from "./players/player.ts";
 import { FiredRocket } from "./rockets/salvo.ts";
@@ -40,9 +41,11 @@ function saveSeat({ setup: _, controller, random, pressed, player, aim, ...plain
     const followed = match.players.find((other) => other === value);
     return followed ? [[field, followed.seat] as const] : [];
   });
+  const body = copyPlayer(player);
   return {
     ...plain,
-    player: copyPlayer(player),
+    player: body,
+    pilot: plain.pilot && copyPilot(plain.pilot, body),
     aim: { ...aim },
     random: random.counter,
     pressed: [...pressed],
@@ -87,6 +90,7 @@ function restoreSeats(match: Match, saved: readonly SeatSnapshot[]): void {
   for (const { random, pressed, memory: _, follows: __, player, aim, ...plain } of saved) {
     const seat = match.seat(plain.index);
     Object.assign(seat, plain, { player: copyPlayer(player), aim: { ...aim }, pressed: new Set(pressed) });
+    seat.pilot = plain.pilot && copyPilot(plain.pilot, seat.player);
     seat.random.counter = random;
   }
   for (const { index, memory, follows } of saved) {
@@ -117,8 +121,9 @@ export function restoreMatch(engine: Engine, saved: MatchSnapshot, onLog?: (line
   match.rockets = saved.rockets.map((rocket) => restoreRocket(rocket, match));
   match.flares = saved.flares.map((flare) => ({ ...flare }));
   const awaitingEnd = saved.awaitingEnd.map((rocket) => restoreRocket(rocket, match));
-  const byId = new Map([...match.rockets, ...awaitingEnd].map((rocket) => [rocket.id, rocket]));
-  match.mods.restore(saved.runtime, match, (id) => byId.get(id) as ArenaRocket);
+  const pilots = match.seats.flatMap(({ pilot }) => pilot ?? []);
+  const byId = new Map([...match.rockets, ...awaitingEnd, ...pilots].map((subject) => [subject.id, subject]));
+  match.mods.restore(saved.runtime, match, (id) => byId.get(id) as Subject);
   return match;
 }
 

@@ -1,6 +1,6 @@
 /** The types of a match's state and of its sim events. */
 
-import type { Body, Hash, ModRuntime, Outcome, Point, Random, Rocket, World } from "#runtime";
+import type { Body, Hash, ModRuntime, Outcome, Pilot, Point, Press, Random, Rocket, World } from "#runtime";
 import type { GrantedAirframe } from "./rockets/airframe.ts";
 import type { Rules } from "./rules.ts";
 import type { Button, PlayerInput, SeatSetup, Shot } from "./setup.ts";
@@ -14,6 +14,8 @@ export interface Seat {
   readonly random: Random;
   /** The seat's living player, or its most recent player while it waits to respawn. */
   player: Player;
+  /** The pilot that makes the seat's input, if one does. */
+  pilot: ArenaPilot | undefined;
   input: PlayerInput;
   /** The buttons that have been down since the last tick, if only for an instant. */
   readonly pressed: Set<Button>;
@@ -29,6 +31,18 @@ export interface Seat {
   isTriggering: boolean;
   frags: number;
   deaths: number;
+}
+
+export interface ArenaPilot extends Pilot {
+  readonly mod: string;
+  /** The mod whose rockets it fires. */
+  readonly weapon: string;
+  x: number;
+  y: number;
+  readonly forward: Point;
+  body: Player;
+  rocketSpeed: number;
+  readonly readyIn: Record<Press, number>;
 }
 
 /** What a seeker can tell of a player, all of which a flare imitates. */
@@ -97,7 +111,7 @@ export interface SteppedWorld extends RocketWorld {
 
 export interface MatchWorld extends RocketWorld {
   readonly pickups: readonly Pickup[];
-  /** During a ceasefire, bots only wander. */
+  /** During a ceasefire, bots only wander, and the pilots of seats that are no person's do not shoot. */
   readonly ceasefire: boolean;
   readonly hasSeekers: boolean;
   airframeOf(mod: string): GrantedAirframe;

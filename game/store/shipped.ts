@@ -15,6 +15,7 @@ const SHIPPED_NAMES = new Map([
   ["interceptor", "Interceptor"],
   ["ut2004-seeker", "UT2004 seeker"],
   ["dumbfire", "Dumbfire"],
+  ["sparring", "Sparring"],
 ]);
 
 export const SHIPPED_IDS: readonly string[] = [...SHIPPED_NAMES.keys()];

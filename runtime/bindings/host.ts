@@ -13,6 +13,7 @@ import type {
 import type { Subject, SubjectName, Subjects } from "../world/subject.ts";
 import type { WorldView } from "../world/view.ts";
 import { type Interned, type LogLevel, SHARED_BUFFER_BYTES, type ShapeKind } from "./constants.ts";
+import { PilotCommands } from "./pilot-commands.ts";
 import { RocketCommands } from "./rocket-commands.ts";
 
 /** Receives a mod's logs and drawings, and applies the limits on them. */
@@ -51,7 +52,7 @@ export class Host {
   /** The meter reading at which the running hook's subject has used its fair share. */
   shareEndsAt = 0;
   /** Only the buffer of the running hook's kind is applied, so a command to another kind's live view does nothing. */
-  readonly commands = { rocket: new RocketCommands() } satisfies {
+  readonly commands = { pilot: new PilotCommands(), rocket: new RocketCommands() } satisfies {
     [Name in SubjectName]: CommandBuffer<Subjects[Name]>;
   };
   /** Teams and end reasons. A game has few, so each string is made once. */

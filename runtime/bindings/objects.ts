@@ -207,3 +207,12 @@ export const ROCKET_CONTEXT: ContextType = {
   create: (given, host) => newObject(ROCKET_HOOK, given, host),
 };
 export const END_CONTEXT: ContextType = { id: END_HOOK.id, create: (given, host) => newObject(END_HOOK, given, host) };
+
+const PILOT_HOOK = declareType<sdk.PilotContext, HookArguments>({
+  player: (out, _, { boot }) => out.handle(boot.views.pilot),
+  ...CONTEXT,
+});
+export const PILOT_CONTEXT: ContextType = {
+  id: PILOT_HOOK.id,
+  create: (given, host) => newObject(PILOT_HOOK, given, host),
+};

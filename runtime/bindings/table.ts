@@ -3,6 +3,7 @@
 import type { Handle, HostCall } from "../quickjs/index.ts";
 import type { Binding } from "./binding.ts";
 import { LINALG_CALLS } from "./calls/linalg.ts";
+import { PILOT_CALLS } from "./calls/pilot.ts";
 import { ROCKET_CALLS } from "./calls/rocket.ts";
 import { SERVICE_CALLS } from "./calls/services.ts";
 import { VEC_METHODS } from "./calls/vectors.ts";
@@ -12,6 +13,7 @@ import type { Host } from "./host.ts";
 const HOST_CALLS = {
   vec: VEC_METHODS,
   rocket: ROCKET_CALLS,
+  pilot: PILOT_CALLS,
   world: WORLD_CALLS,
   linalg: LINALG_CALLS,
   services: SERVICE_CALLS,

@@ -5,6 +5,7 @@
 
 import { keysOf, recordFrom } from "../common/records.ts";
 import { type FieldWriter, joinFields } from "../quickjs/index.ts";
+import type { Pilot } from "../world/subject.ts";
 import type { Rocket } from "../world/types.ts";
 import type { WorldView } from "../world/view.ts";
 import type { BindingsBoot, Host } from "./host.ts";
@@ -23,6 +24,24 @@ const ROCKET = {
   forward: (out, rocket) => out.vec(rocket.forward),
 } satisfies Fields<Rocket>;
 
+const PILOT = {
+  id: (out, { body }) => out.number(body.id),
+  team: (out, pilot, host) => out.handle(host.cachedString(pilot.team)),
+  position: (out, pilot) => out.vec(pilot),
+  velocity: (out, { body }) => out.vec(velocityOf(body)),
+  facing: (out, { forward }) => out.vec(forward),
+  health: (out, { body }) => out.number(body.health),
+  rocketSpeed: (out, { rocketSpeed }) => out.number(rocketSpeed),
+  isFireReady: (out, { readyIn }) => out.boolean(readyIn.fire === 0),
+  isDashReady: (out, { readyIn }) => out.boolean(readyIn.dash === 0),
+  isGunReady: (out, { readyIn }) => out.boolean(readyIn.gun === 0),
+  isFlareReady: (out, { readyIn }) => out.boolean(readyIn.flare === 0),
+  fireReadyIn: (out, { readyIn }) => out.float(readyIn.fire),
+  dashReadyIn: (out, { readyIn }) => out.float(readyIn.dash),
+  gunReadyIn: (out, { readyIn }) => out.float(readyIn.gun),
+  flareReadyIn: (out, { readyIn }) => out.float(readyIn.flare),
+} satisfies Fields<Pilot>;
+
 const WORLD_VIEWS = {
   world: { time: (out, { world }) => out.number(world.time), dt: (out, { world }) => out.number(world.dt) },
   draw: { enabled: (out, view) => out.boolean(view.isDrawing) },
@@ -32,15 +51,23 @@ const WORLD_VIEWS = {
   },
 } satisfies Record<string, Fields<WorldView>>;
 
-export const VIEWS = { rocket: ROCKET, ...WORLD_VIEWS } satisfies Record<keyof BindingsBoot["views"], object>;
+export const VIEWS = { pilot: PILOT, rocket: ROCKET, ...WORLD_VIEWS } satisfies Record<
+  keyof BindingsBoot["views"],
+  object
+>;
 
 const ROCKET_WRITERS = joinFields<Rocket, Host>(Object.values(ROCKET));
+const PILOT_WRITERS = joinFields<Pilot, Host>(Object.values(PILOT));
 const WORLD_WRITERS = recordFrom(keysOf(WORLD_VIEWS), (name) =>
   joinFields<WorldView, Host>(Object.values(WORLD_VIEWS[name])),
 );
 
 export function writeRocketView(rocket: Rocket, host: Host): void {
   host.writer.fill(host.writer.addressOf(host.boot.views.rocket), ROCKET_WRITERS, rocket, host);
+}
+
+export function writePilotView(pilot: Pilot, host: Host): void {
+  host.writer.fill(host.writer.addressOf(host.boot.views.pilot), PILOT_WRITERS, pilot, host);
 }
 
 export function writeWorldViews(view: WorldView, host: Host): void {

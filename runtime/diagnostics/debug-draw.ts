@@ -63,7 +63,7 @@ export class DebugDraw {
       );
     } else if (this.layer.points + points > DRAW_POINTS_PER_CALL || this.points + points > DRAW_POINTS_PER_MOD) {
       this.warn(
-        `Drawing was cut: a call may draw ${DRAW_POINTS_PER_CALL} points, and all of a mod's rockets ${DRAW_POINTS_PER_MOD}.`,
+        `Drawing was cut: a call may draw ${DRAW_POINTS_PER_CALL} points, and all of a mod's rockets and pilots ${DRAW_POINTS_PER_MOD}.`,
       );
     } else {
       const isColor = COLOR_PATTERN.test(color);
@@ -79,7 +79,7 @@ export class DebugDraw {
     const plots = this.current?.plots;
     if (!plots || !Number.isFinite(value)) return;
     if (plots.has(name) || plots.size < PLOTS_PER_SUBJECT) plots.set(name, value);
-    else this.warn(`Plots were cut: a rocket may have ${PLOTS_PER_SUBJECT} series.`);
+    else this.warn(`Plots were cut: a rocket or a pilot may have ${PLOTS_PER_SUBJECT} series.`);
   }
 
   erase(subjectId: number): void {

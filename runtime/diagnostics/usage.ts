@@ -27,6 +27,7 @@ export interface UsageReport {
   readonly throttled: boolean;
   readonly throttledTicks: number;
   readonly rocketTicks: Readonly<SubjectTicks>;
+  readonly pilotTicks: Readonly<SubjectTicks>;
 }
 
 const WINDOW_TICKS = 50;
@@ -88,6 +89,7 @@ export class Usage {
       throttled: this.tick - this.throttledAt < WINDOW_TICKS,
       throttledTicks: this.throttledTicks,
       rocketTicks: { ...(this.subjectTicks[KIND.rocket.phase] as SubjectTicks) },
+      pilotTicks: { ...(this.subjectTicks[KIND.pilot.phase] as SubjectTicks) },
     };
   }
 }

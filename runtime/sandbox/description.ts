@@ -84,10 +84,13 @@ function checkMember({ section, contexts }: SubjectKind, key: string, type: stri
   const members = [...Object.keys(contexts), "state", ...(section ? [] : COMMON_MEMBERS), "thinkEvery"];
   if (!members.includes(key)) {
     // A section is never offered as the member that was meant, so that a mod that is older than it still loads.
-    if (type === "object" && KINDS.some((kind) => kind.section === name)) return undefined;
+    if (KINDS.some((kind) => kind.section === name))
+      return type === "object"
+        ? undefined
+        : `"${name}" is never called. Make it an object, as in ${name}: { tick() { … } }.`;
     const meant = closestMatch(key, members);
-    if (meant) throw new FieldError(path, `is not a member of a guidance. Did you mean "${meant}"?`);
-    return `"${name}" is not a member of a guidance, and is never called.`;
+    if (meant) throw new FieldError(path, `is not a member of a ${section || "guidance"}. Did you mean "${meant}"?`);
+    return `"${name}" is not a member of a ${section || "guidance"}, and is never called.`;
   }
   const isHook = key in contexts;
   if (type === "Function" || !(isHook || key === "state" || key === "shared")) return undefined;

@@ -32,7 +32,7 @@ const HINTS: readonly (readonly [message: RegExp, hint: string])[] = [
   [/^TypeError: not a function$/, "Is a name on this line misspelt? `rocketthink check` can say which."],
   [
     /^TypeError: no setter for property$/,
-    "`rocket` and `world` are read-only: give a command, such as rocket.steerTo.",
+    "`rocket`, `player` and `world` are read-only: give a command, such as rocket.steerTo.",
   ],
   [
     /^TypeError: '.*' is read-only$/,

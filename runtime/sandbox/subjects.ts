@@ -4,10 +4,10 @@
  */
 
 import type { Host } from "../bindings/host.ts";
-import { type ContextType, END_CONTEXT, ROCKET_CONTEXT } from "../bindings/objects.ts";
-import { writeRocketView } from "../bindings/views.ts";
+import { type ContextType, END_CONTEXT, PILOT_CONTEXT, ROCKET_CONTEXT } from "../bindings/objects.ts";
+import { writePilotView, writeRocketView } from "../bindings/views.ts";
 import { keysOf, recordFrom } from "../common/records.ts";
-import type { Subject, SubjectName, Subjects } from "../world/subject.ts";
+import { releaseControls, type Subject, type SubjectName, type Subjects } from "../world/subject.ts";
 
 /** The hooks that a kind can have, in the order in which they run for one subject within a tick. */
 export const HookId = { launch: 0, reloaded: 1, think: 2, tick: 3, end: 4 } as const;
@@ -34,6 +34,15 @@ interface Declaration<Own extends Subject> {
 
 /** Each kind's hooks run in a phase of their own. The kinds are listed in the order of their phases within a tick. */
 const DECLARATIONS = {
+  pilot: {
+    section: "pilot",
+    contexts: { think: PILOT_CONTEXT, tick: PILOT_CONTEXT },
+    writeView: writePilotView,
+    canAct: ({ body }): boolean => body.health > 0,
+    mayBeUnsampled: (): boolean => true,
+    letGo: releaseControls,
+    keepsCommands: false,
+  },
   rocket: {
     section: "",
     contexts: {

@@ -11,7 +11,7 @@ import type { Scalar } from "../quickjs/index.ts";
 import type { Airframe } from "../sandbox/description.ts";
 import type { Engine } from "../sandbox/engine.ts";
 import { KIND, type SubjectKind } from "../sandbox/subjects.ts";
-import type { Subject } from "../world/subject.ts";
+import type { Pilot, Subject } from "../world/subject.ts";
 import type { Outcome, Rocket, World } from "../world/types.ts";
 import { ModScheduler, type SchedulerOptions, type SchedulerSnapshot } from "./mod-scheduler.ts";
 import { Perception, type PerceptionRules, type PerceptionSnapshot } from "./perception.ts";
@@ -190,6 +190,22 @@ export class ModRuntime implements Runtime {
     this.tasks.set(subject, { scheduler, task: scheduler.attach(kind, subject, params) });
   }
 
+  /** Has a mod drive a player. If the mod is not running, or has no pilot, the player stands still until that changes. */
+  addPilot(id: string, pilot: Pilot, params: ParamValues = NO_PARAMS): void {
+    this.attach(id, KIND.pilot, pilot, params);
+  }
+
+  removePilot(pilot: Pilot): void {
+    const entry = this.tasks.get(pilot);
+    this.tasks.delete(pilot);
+    entry?.scheduler.remove(entry.scheduler.queueOf(KIND.pilot), [entry.task]);
+  }
+
+  /** Call before the players move, in each tick in which there is a pilot. */
+  runPilots(world: World): void {
+    this.runPhase(KIND.pilot, world);
+  }
+
   guide(world: World): void {
     this.runPhase(KIND.rocket, world);
   }
@@ -281,6 +297,9 @@ export class ModRuntime implements Runtime {
   /** Call on a new runtime with the same options. It then behaves exactly as the saved runtime does, to the op. */
   restore({ mods, perception }: RuntimeSnapshot, world: World, findSubject: (id: number) => Subject): void {
     this.perception.restore(perception, world);
+    // A game's setup may have given the new runtime pilots already, and the saved ones take their place.
+    this.schedulers.clear();
+    this.tasks.clear();
     for (const [id, saved] of mods) {
       const scheduler = this.scheduler(id);
       scheduler.restore(saved, findSubject);

@@ -61,8 +61,6 @@ export class ModScheduler {
   /** It starts true, because a restored rocket may be waiting to split. */
   mayHaveSplits = true;
   private readonly queues = KINDS.map((kind) => new TaskQueue(kind));
-  /** The number of tasks in all the queues, among which a tick's ops are shared. */
-  private taskCount = 0;
   private readonly nanWatch: NaNWatch;
   private readonly call: HookCall;
   private budget: Budget;
@@ -104,7 +102,6 @@ export class ModScheduler {
     this.versions.restore(saved);
     Object.assign(this, saved.plain);
     for (const [phase, queue] of saved.queues.entries()) this.queues[phase]?.restore(queue, findSubject);
-    this.taskCount = this.tasks.length;
     Object.assign(this.budget, saved.budget);
     this.faultLog.restore(saved.faultLog);
     Object.assign(this.usage, structuredClone(saved.usage));
@@ -184,8 +181,8 @@ export class ModScheduler {
   }
 
   attach(kind: SubjectKind, subject: Subject, params: ParamValues): Task {
-    if (!this.versions.latest && this.taskCount === 0) this.options.onFault?.(this.faultLog.describeAbsence(), null);
-    this.taskCount++;
+    if (!this.versions.latest && this.queues.every(({ tasks }) => tasks.length === 0))
+      this.options.onFault?.(this.faultLog.describeAbsence(), null);
     return this.queueOf(kind).add(subject, params, this.hasPassed(kind) ? this.tick + 1 : this.tick);
   }
 
@@ -193,7 +190,6 @@ export class ModScheduler {
   launchFragments(parent: Task, fragments: readonly Rocket[], dt: number): Task[] {
     const queue = this.queueOf(parent.kind);
     const tasks = fragments.map((rocket) => queue.add(rocket, parent.params, this.tick));
-    this.taskCount += tasks.length;
     for (const task of tasks) {
       const { active } = this;
       if (!active || !parent.state) continue;
@@ -266,10 +262,9 @@ export class ModScheduler {
     }
   }
 
-  private remove(queue: TaskQueue, done: readonly Task[]): void {
+  remove(queue: TaskQueue, done: readonly Task[]): void {
     const { instance } = this.versions;
     queue.remove(done);
-    this.taskCount -= done.length;
     for (const { subject, state } of done) {
       this.debugDraw.erase(subject.id);
       if (state && instance) this.chargeOverhead(instance.release(state));
@@ -288,7 +283,7 @@ export class ModScheduler {
       if (!instance || !paramSet) return undefined;
       const hookId = task.nextDue(next, instance.methods, this.tick, dt);
       if (hookId === undefined) break;
-      if (!this.budget.canCall) {
+      if (!this.budget.canCall(kind)) {
         this.usage.markThrottled();
         return hookId;
       }
@@ -296,7 +291,7 @@ export class ModScheduler {
       const hook = kind.hooks[hookId] as Hook;
       call.view = this.options.perception.viewFor(kind, subject);
       if (call.view.isDrawing) this.debugDraw.begin(subject.id, hookId);
-      share ??= this.budget.fairShare(this.taskCount, waiting);
+      share ??= this.budget.fairShare(kind, this.queueOf(kind).tasks.length, waiting);
       call.hook = hook;
       call.task = task;
       call.paramSet = paramSet;
@@ -307,7 +302,8 @@ export class ModScheduler {
       task.ops = spent;
       if (failure) task.missHook();
       if (kind === KIND.rocket && (subject as Rocket).splitting) this.mayHaveSplits = true;
-      this.chargeCall(instance, hook, failure);
+      this.budget.spend(kind, instance.sandbox.lastOps);
+      this.recordCall(instance, hook, failure);
       if (this.options.warnsOfNaN) this.nanWatch.check(instance, task, hook, dt);
       next = (hookId + 1) as HookId;
     }
@@ -315,9 +311,8 @@ export class ModScheduler {
     return undefined;
   }
 
-  private chargeCall(instance: ModInstance, hook: Hook, failure: Failure | undefined): void {
+  private recordCall(instance: ModInstance, hook: Hook, failure: Failure | undefined): void {
     const { sandbox } = instance;
-    this.budget.spend(sandbox.lastOps);
     this.usage.addCall(hook, sandbox.lastOps);
     const refusedImport = instance.modules.takeProblem();
     if (refusedImport) this.announce(this.faultLog.fault(instance.mod, "load", hook.name, refusedImport), undefined);

@@ -21,6 +21,8 @@ export interface ModReport {
   /** The hash of the version that is flying. */
   readonly hash: string | null;
   readonly isLibrary: boolean;
+  /** Whether the version that is flying has a hook in its `pilot`. */
+  readonly hasPilot: boolean;
   readonly color: string;
   readonly params: ParamSpecs;
   readonly presets: Readonly<Record<string, ParamValues>>;
@@ -31,6 +33,8 @@ export interface ModReport {
   /** The latest version's load fault, if it has one, followed by the faults of the version that is flying. */
   readonly faults: readonly Fault[];
   readonly rockets: number;
+  /** How many players its pilot is driving. */
+  readonly pilots: number;
   readonly usage: UsageReport;
   readonly memoryBytes: number;
 }
@@ -46,7 +50,7 @@ export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModRepor
   const { instance, loadFault } = scheduler.versions;
   const { quarantine } = scheduler;
   const { id } = latest.source;
-  const { isLibrary = false, params = {}, presets = {} } = instance?.description ?? {};
+  const { isLibrary = false, params = {}, presets = {}, hooks = {} } = instance?.description ?? {};
   return {
     id,
     name: (instance?.mod ?? latest).manifest.name || id,
@@ -54,6 +58,7 @@ export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModRepor
     quarantine: quarantine ?? null,
     hash: instance?.mod.hash ?? null,
     isLibrary,
+    hasPilot: KIND.pilot.hooks.some(({ name }) => name in hooks),
     color: instance?.defaults.airframe.color ?? defaultColor(id),
     params,
     presets,
@@ -61,6 +66,7 @@ export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModRepor
     airframe: instance?.previewAirframe(scheduler.tuned) ?? DEFAULT_AIRFRAME,
     faults: [...(loadFault ? [loadFault] : []), ...scheduler.faultLog.report()],
     rockets: scheduler.queueOf(KIND.rocket).tasks.length,
+    pilots: scheduler.queueOf(KIND.pilot).tasks.length,
     usage: scheduler.usage.report(),
     memoryBytes: instance?.sandbox.usedBytes ?? 0,
   };

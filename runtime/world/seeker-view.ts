@@ -38,6 +38,14 @@ export class SeekerView implements WorldView, World {
     this.bounds = world.bounds;
   }
 
+  get pits(): World["pits"] {
+    return this.exact.world.pits;
+  }
+
+  get router(): World["router"] {
+    return this.exact.world.router;
+  }
+
   private withAllies(kind: BodyKind): Body[] {
     const allies = this.exact.treeOf(kind).boxOf(this.subject.team).bodies;
     return [...allies, ...this.candidates(kind)].sort((a, b) => a.id - b.id);

@@ -91,9 +91,19 @@ export interface Limits {
 export interface Terrain {
   readonly walls: readonly Rect[];
   readonly bounds: Rect | null;
+  /** Rectangles that stop players and nothing else. Default: none. */
+  readonly pits?: readonly Rect[] | undefined;
+}
+
+/** A game's pathfinding for players, which answers `world.route`. */
+export interface Router {
+  /** Returns undefined if there is no way. It takes what the search cost, in ops, from `work.left`. */
+  nextWaypoint(from: Point, to: Point, work: { left: number }): Point | undefined;
 }
 
 export interface World extends Terrain {
+  /** Without it, `world.route` finds no way. */
+  readonly router?: Router | undefined;
   readonly time: number;
   readonly dt: number;
   readonly limits: Limits;

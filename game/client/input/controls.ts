@@ -197,6 +197,7 @@ export class Controls {
       gun: buttons.has(MOUSE.right) || this.isHeld("gun"),
       trigger: this.isHeld("trigger"),
       flare: this.isHeld("flare"),
+      pilot: false,
       mod: selection.id ?? "",
     };
     layout.isScoresKeyHeld = this.isHeld("scores");

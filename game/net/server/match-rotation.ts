@@ -9,7 +9,7 @@ import { Match } from "../../sim/match.ts";
 import { ModRegistry, type ModSetting } from "../../sim/mod-registry.ts";
 import { resultOf } from "../../sim/result.ts";
 import { ModTally } from "../../sim/scoring.ts";
-import { BUTTONS, type MatchInput, type MatchSetup, type SeatSetup } from "../../sim/setup.ts";
+import { BUTTONS, type MatchInput, type MatchSetup, modsUsedBy, type SeatSetup } from "../../sim/setup.ts";
 import { checksumOf } from "../../sim/snapshot.ts";
 import { fromInputFrame, type InputFrame, isSameInputFrame, toInputFrame } from "../input-frame.ts";
 import { type HostedResult, type ListedMod, registerModId, TICKS_PER_CHECKSUM } from "../protocol.ts";
@@ -18,7 +18,7 @@ import type { Tick } from "../tick-codec.ts";
 const FIRE_BIT = 1 << BUTTONS.indexOf("fire");
 
 export const modsOfBots = (seats: readonly SeatSetup[]): string[] =>
-  seats.flatMap(({ control }) => (control.type === "bot" ? control.mods : []));
+  seats.flatMap(({ control }) => modsUsedBy(control));
 
 export class MatchRotation {
   match: Match;

@@ -118,7 +118,10 @@ export class Bot implements Controller {
     // A bot that watched for the moment in every tick would be a perfect fuse that costs nothing.
     const trigger = isDeciding && wantsTrigger(player, enemies, world);
     const { x: moveX, y: moveY } = move;
-    const walk = { moveX, moveY, aimX, aimY, fire: false, dash: false, gun: false, trigger, flare: false, mod: "" };
+    // biome-ignore format: a literal with no spread is much quicker, and this runs for every bot in every tick.
+    const walk = {
+      moveX, moveY, aimX, aimY, fire: false, dash: false, gun: false, trigger, flare: false, pilot: false, mod: "",
+    };
     const action =
       (threat && this.reactToThreat(seat, threat, world, isFighting)) ||
       (isFighting && isDeciding && this.clearMine(seat, mines, world)) ||

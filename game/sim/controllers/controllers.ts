@@ -8,6 +8,7 @@ import { Bot } from "./bot.ts";
 export function createController({ control, velocity = { x: 0, y: 0 } }: SeatSetup, random: Random): Controller {
   switch (control.type) {
     case "input":
+    case "pilot":
       return { update: ({ player, input }) => run(player, input.moveX, input.moveY) };
     case "vacant":
       return { update: () => {} };

@@ -8,8 +8,9 @@ import { distance, isInSight } from "./navigation.ts";
 /** Call after the seat's controller. */
 export function useCountermeasures(seat: Seat, ranges: Countermeasures, world: MatchWorld): void {
   const { player } = seat;
-  // A bot writes its whole input in every tick, and a scripted behaviour writes none of it.
-  if (seat.setup.control.type !== "bot") seat.input = { ...NO_INPUT, aimX: seat.input.aimX, aimY: seat.input.aimY };
+  // A bot or a pilot writes its whole input in every tick, and a scripted behaviour writes none of it.
+  if (seat.setup.control.type !== "bot" && !seat.pilot)
+    seat.input = { ...NO_INPUT, aimX: seat.input.aimX, aimY: seat.input.aimY };
   const { dash = -1, gun = -1, flare = -1 } = ranges;
   const threat = nearestThreat(player, world, Math.max(dash, gun, flare));
   if (!threat || !isInSight(player, threat, world)) return;

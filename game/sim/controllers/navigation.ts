@@ -3,7 +3,7 @@
  * Floyd–Warshall precomputes the distance between every pair.
  */
 
-import { gridOf, length, MISS, type Point, sweepBounds, type Terrain } from "#runtime";
+import { gridOf, length, MISS, type Point, type Router, sweepBounds, type Terrain } from "#runtime";
 import { pushOut } from "../players/movement.ts";
 import { PLAYER_RADIUS } from "../rules.ts";
 
@@ -25,7 +25,10 @@ export function isInSight(from: Point, to: Point, terrain: Terrain, radius = 0):
 export const canWalk = (from: Point, to: Point, terrain: Terrain): boolean =>
   isInSight(from, to, terrain, PLAYER_RADIUS - 1);
 
-export class Navigator {
+/** What a mod is charged for a test of whether a player can walk a line, and for each pair of corners that is tried. */
+const OPS = { walk: 20, walkPerWall: 1, pair: 1 };
+
+export class Navigator implements Router {
   readonly corners: readonly Point[];
   private readonly terrain: Terrain;
   /** The length of the shortest path between each pair of corners. */
@@ -61,12 +64,15 @@ export class Navigator {
   }
 
   /** Returns the next waypoint on the way to `goal`, or undefined if there is no path. */
-  nextWaypoint(from: Point, goal: Point): Point | undefined {
+  nextWaypoint(from: Point, goal: Point, work = { left: 0 }): Point | undefined {
+    const walkOps = OPS.walk + OPS.walkPerWall * this.terrain.walls.length;
+    work.left -= walkOps;
     if (canWalk(from, goal, this.terrain)) return goal;
-    const lasts = this.reachable(goal);
+    const [firsts, lasts] = [this.reachable(from), this.reachable(goal)];
+    work.left -= 2 * this.corners.length * walkOps + firsts.length * lasts.length * OPS.pair;
     let best: Point | undefined;
     let shortest = MISS;
-    for (const first of this.reachable(from)) {
+    for (const first of firsts) {
       // Skips the corner that the bot is standing at. It ties with the next corner, and choosing it would stall the
       // bot.
       if (first.length < PLAYER_RADIUS / 2) continue;

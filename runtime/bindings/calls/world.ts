@@ -10,6 +10,7 @@ import type { Host } from "../host.ts";
 import { newContact, newRayHit, newRect } from "../objects.ts";
 
 const RAY_OPS = 60;
+const ROUTE_OPS = 30;
 
 /** `blockedBy` is an index into BLOCKED_BY. */
 type Raycast = (
@@ -35,6 +36,7 @@ export const WORLD_CALLS = {
   players: listCall<sdk.PlayerContact, Body>(({ players }) => players, newContact),
   rockets: listCall<sdk.RocketContact, Body>(({ rockets }) => rockets, newContact),
   walls: listCall<sdk.Rect, Rect>(({ walls }) => walls, newRect),
+  pits: listCall<sdk.Rect, Rect>(({ pits = [] }) => pits, newRect),
   bounds: listCall<sdk.Rect, Rect>(({ bounds }) => (bounds ? [bounds] : []), newRect),
   opsLeft: hostCall<() => number>((call, { view, meter, shareEndsAt }) =>
     call.returnNumber(view ? Math.max(0, meter.opsLeft() - shareEndsAt) : 0),
@@ -55,5 +57,14 @@ export const WORLD_CALLS = {
     const hit = raycast(host.view.world, from, to, call.number(4), blockedBy, work);
     host.meter.spend(-work.left);
     if (hit) call.returnObject(newRayHit(hit, host));
+  }),
+  route: hostCall<(x: number, y: number, toX: number, toY: number) => sdk.Vec | undefined>((call, host) => {
+    const from = { x: call.number(0), y: call.number(1) };
+    const to = { x: call.number(2), y: call.number(3) };
+    const work = { left: -ROUTE_OPS };
+    const isValid = Number.isFinite(from.x + from.y + to.x + to.y);
+    const waypoint = isValid ? host.view?.world.router?.nextWaypoint(from, to, work) : undefined;
+    host.meter.spend(-work.left);
+    if (waypoint) call.returnObject(host.writer.newVec(waypoint));
   }),
 };

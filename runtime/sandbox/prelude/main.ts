@@ -17,6 +17,7 @@ export { readError } from "./errors.ts";
 export { fallbackOf } from "./host.ts";
 export { linalg } from "./linalg.ts";
 export { makeEntry, makeObject, makePrimitive, makeProperty } from "./makers.ts";
+export { pilot } from "./pilot.ts";
 export { rocket } from "./rocket.ts";
 export { versions, world, worldLists } from "./world.ts";
 

@@ -1,6 +1,15 @@
 /** The `world` object. Nothing is fetched from the host until a mod asks for it. */
 
-import type { PlayerContact, RaycastOptions, RayHit, Rect, RocketContact, VecLike, World } from "../../../sdk/index.ts";
+import type {
+  PlayerContact,
+  RaycastOptions,
+  RayHit,
+  Rect,
+  RocketContact,
+  Vec,
+  VecLike,
+  World,
+} from "../../../sdk/index.ts";
 import type { ViewVersions } from "../../world/view.ts";
 import { blockedByCode, checkPoint, refuse } from "./arguments.ts";
 import { host, hostWrittenFields, withFallback } from "./host.ts";
@@ -29,12 +38,16 @@ function cachedList<Item>(fetch: () => Item[], version: keyof ViewVersions): () 
 const players = cachedList(calls.players, "bodies");
 const rockets = cachedList(calls.rockets, "bodies");
 const walls = cachedList(calls.walls, "terrain");
+const pits = cachedList(calls.pits, "terrain");
 const bounds = cachedList(calls.bounds, "terrain");
 
 export const world: World = freeze({
   ...hostWrittenFields<World, "world">("world"),
   get walls(): readonly Rect[] {
     return walls();
+  },
+  get pits(): readonly Rect[] {
+    return pits();
   },
   get bounds(): Rect | null {
     return bounds()[0] ?? null;
@@ -59,5 +72,11 @@ export const world: World = freeze({
     const radius = options?.radius ?? 0;
     if (!Number.isFinite(radius) || radius < 0) refuse("world.raycast", "a radius of 0 or more", radius);
     return calls.raycast(from.x, from.y, to.x, to.y, radius, blockedByCode("world.raycast", options?.blockedBy));
+  },
+
+  route(from: VecLike, to: VecLike): Vec | undefined {
+    checkPoint("world.route", from);
+    checkPoint("world.route", to);
+    return calls.route(from.x, from.y, to.x, to.y);
   },
 });
