@@ -130,9 +130,10 @@ command("challenge [names...]", "list the challenges, show a brief, or award a m
   .action(lazily(() => import("./commands/challenge.ts")));
 
 command("fight <mods...>", "play every pair in real matches; each is a mod, a mod:preset, or a pack's zip")
+  .option("--pilot <mod>", "give every fighter this mod's pilot, to compare rockets alone")
   .option(...PARAM)
   .option("--rounds <n>", "seeds for each pair, each played from both sides (default: 48, or fewer for a league)")
-  .option("--map <name>", "may be repeated (default: the four built-in ones)", repeated)
+  .option("--map <name>", "may be repeated (default: the ruleset's built-in ones)", repeated)
   .option(...RULESET)
   .option("--seed <n>", "of the first round (default: 1)")
   .option(...WORKERS)
@@ -145,7 +146,8 @@ command("tune <mod>", "search a mod's params for the most damage, or for wins; w
   .option("--scenario <scenario>", "may be repeated (default: the 14 standard ones)", repeated)
   .option("--for <figure>", "damage (the default), hitRate, missDistance, timeToHit, effort or opsPerTick")
   .option("--against <mod>", "tune for wins in matches against this mod, mod:preset or pack")
-  .option("--map <name>", "for --against; may be repeated (default: the four built-in ones)", repeated)
+  .option("--pilot <mod>", "for --against; give both sides this mod's pilot")
+  .option("--map <name>", "for --against; may be repeated (default: the ruleset's built-in ones)", repeated)
   .option(...SCENARIO_RULESET)
   .option("--only <params>", "search just these, as a,b,c", repeated)
   .option("--param <name=value>", "hold a param at this value; may be repeated", repeated)

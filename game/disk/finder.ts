@@ -11,6 +11,7 @@ export function diskFinder(store: DiskStore): Finder {
     mods: async (name) =>
       (await openMods(store, name)).map(({ id, store, origin }) => ({ mod: store.find(id), origin })),
     mod: store.find,
+    shipped: store.findShipped,
     compile: compileWithTimeout,
     library: store.compile,
     scenario: (name) => findScenario(name, store),

@@ -22,7 +22,7 @@ export interface Figures {
   readonly effort: number | null;
   /** The mean ops per rocket per tick, leaving out the ticks that the rocket spent throttled or in quarantine. */
   readonly opsPerTick: number | null;
-  /** The share of the rockets' ticks in flight in which a hook that was due had to wait for ops. */
+  /** The share of the rockets' and pilots' ticks in which a hook that was due had to wait for ops. */
   readonly throttleRate: number;
   /** How many trials had a fault. */
   readonly faults: number;
@@ -53,17 +53,23 @@ export interface WinRecord {
   readonly interval: Interval;
 }
 
-export interface LeagueStanding extends WinRecord {
+/** How a mod's code ran in some matches. */
+export interface ConductRecord {
   readonly label: string;
-  /** A Bradley-Terry rating on Elo's scale. The league's mean is 1500, and 400 more means odds of ten to one. */
-  readonly rating: number;
-  /** The best and worst places, from 1, that the intervals leave open. */
-  readonly places: readonly [best: number, worst: number];
   /** As in `Figures`. */
   readonly throttleRate: number;
   /** How many matches the mod had a fault in, and the first of those faults. */
   readonly faults: number;
   readonly fault: string | null;
+}
+
+export interface LeagueStanding extends WinRecord, ConductRecord {
+  /** What drove its player: its own pilot, the league's `pilot`, or a built-in bot. */
+  readonly driver: "own" | "borrowed" | "bot";
+  /** A Bradley-Terry rating on Elo's scale. The league's mean is 1500, and 400 more means odds of ten to one. */
+  readonly rating: number;
+  /** The best and worst places, from 1, that the intervals leave open. */
+  readonly places: readonly [best: number, worst: number];
 }
 
 /** The record is that of the first label, which stands higher, against the second. */
@@ -79,6 +85,8 @@ export interface LeagueResult {
   readonly maps: readonly string[];
   readonly rounds: number;
   readonly seed: number;
+  /** The pilot that fighters borrowed, if any did. A match counts once for each side that it drove. */
+  readonly pilot: ConductRecord | null;
   /** Best first. */
   readonly standings: readonly LeagueStanding[];
   readonly pairs: readonly LeaguePair[];

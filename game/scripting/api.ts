@@ -38,8 +38,10 @@ export interface CompareOptions extends RunOptions {
 }
 
 export interface FightOptions extends RunOptions {
-  /** Built-in maps, a mod's as `"MOD/NAME"`, or files. Default: the built-in ones. */
+  /** Built-in maps, a mod's as `"MOD/NAME"`, or files. Default: the ruleset's built-in ones. */
   readonly maps?: readonly string[];
+  /** Drives every fighter, so that only their rockets differ. */
+  readonly pilot?: Entrant;
   readonly rounds?: number;
 }
 

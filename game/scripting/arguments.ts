@@ -36,6 +36,9 @@ const entrantSchema = v.lazy((input) => (isRecord(input) ? fullEntrant : text));
 const entrantsSchema = listOf(entrantSchema, MAX_ENTRANTS);
 export const scenarioArgument = v.union([text, v.custom<object>(isRecord)], shouldBe("a name or a scenario"));
 
+const requestOf = (given: v.InferOutput<typeof entrantSchema>): EntrantRequest =>
+  typeof given === "string" ? splitPreset(given) : given;
+
 const common = { ruleset: v.optional(oneOf(RULESET_NAMES)), seed: v.optional(integerFrom(0, 1e15)) };
 const someOf = <Item extends v.GenericSchema>(item: Item, max: number): v.GenericSchema<v.InferOutput<Item>[]> =>
   v.pipe(listOf(item, max), v.nonEmpty("is empty. Leave it out for the default."));
@@ -51,6 +54,7 @@ export const fightOptions = fields({
   ...common,
   maps: v.optional(someOf(text, MAX_MAPS)),
   rounds: v.optional(integerFrom(1, MAX_ROUNDS)),
+  pilot: v.optional(v.pipe(entrantSchema, v.transform(requestOf))),
 });
 
 export function scenarioOf(given: string | object, index = 0): ScenarioRequest {
@@ -58,9 +62,6 @@ export function scenarioOf(given: string | object, index = 0): ScenarioRequest {
   const name = `scenario ${index + 1}`;
   return { name, scenario: withFileName(name, () => parseScenario(given, readMapFile)) };
 }
-
-const requestOf = (given: v.InferOutput<typeof entrantSchema>): EntrantRequest =>
-  typeof given === "string" ? splitPreset(given) : given;
 
 export const entrantOf = (given: unknown): EntrantRequest => requestOf(parseFields(entrantSchema, given, ["entrant"]));
 

@@ -159,6 +159,12 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
   /** Returns the mod compiled, and linked to its libraries. */
   readonly find = (id: string): CompiledMod => linkMod(this.compile(this.get(id).id) as CompiledMod, this.compile);
 
+  /** Like `find`, but looks past a user's mod that shadows a shipped one. */
+  readonly findShipped = (id: string): CompiledMod => {
+    const stored = this.shipped.get(id);
+    return stored ? linkMod(stored.compile(), (wanted) => this.shipped.get(wanted)?.compile()) : this.find(id);
+  };
+
   unlinked(): Map<string, CompiledMod> {
     return new Map(this.list().map((id) => [id, this.compile(id) as CompiledMod]));
   }

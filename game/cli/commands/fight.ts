@@ -28,6 +28,7 @@ import { checkOutputs, type OutputFolder, writeOutput } from "../output/output-f
 import { oneLine, print, printError, printJson, printNote, printTable } from "../output/terminal.ts";
 
 interface Options extends ModsOption, ParamOption, RulesetOption {
+  readonly pilot?: string;
   readonly rounds?: string;
   readonly map?: string[];
   readonly seed?: string;
@@ -74,7 +75,7 @@ function printLeague(result: LeagueResult): void {
     gridOf(result).map((cells, place) => [...(names[place] ?? []), ...cells.map((cell) => cell?.text ?? "-")]),
   );
   print(`\n${GRID_KEY}\n${oneLine(methodOf(result))} More --rounds narrow the intervals.`, "dim");
-  if (result.standings.some(({ throttleRate }) => throttleRate > 0)) print(THROTTLING_KEY, "yellow");
+  if ([...result.standings, result.pilot].some((mod) => mod?.throttleRate)) print(THROTTLING_KEY, "yellow");
 }
 
 export default async function fight(names: string[], options: Options): Promise<ExitStatus> {
@@ -84,6 +85,7 @@ export default async function fight(names: string[], options: Options): Promise<
   const lab = { engine: await loadEngine(), finder: diskFinder(store) };
   const league = await planFight(lab, {
     entrants: names.map(parseEntrant),
+    pilot: options.pilot === undefined ? undefined : parseEntrant(options.pilot),
     params: parseParams(options),
     maps: options.map,
     ruleset: parseRuleset(options),

@@ -19,6 +19,7 @@ interface Options extends ModsOption, ParamOption, RulesetOption {
   readonly scenario?: string[];
   readonly for?: string;
   readonly against?: string;
+  readonly pilot?: string;
   readonly map?: string[];
   readonly only?: string[];
   readonly generations?: string;
@@ -32,16 +33,18 @@ interface Options extends ModsOption, ParamOption, RulesetOption {
 const MAX_GENERATIONS = 1000;
 const MAX_SEEDS = 1000;
 
-function parseGoal({ against, map, scenario, for: figure }: Options): TuneRequest["goal"] {
+function parseGoal({ against, pilot, map, scenario, for: figure }: Options): TuneRequest["goal"] {
   if (against === undefined) {
     if (map) throw new InputError("--map is for matches, so it needs --against. A scenario has its own map.");
+    if (pilot !== undefined)
+      throw new InputError("--pilot is for matches, so it needs --against. A scenario names its own pilots.");
     return { figure: parseChoice("--for", figure ?? "damage", TUNED_FIGURES), scenarios: scenario };
   }
   if (scenario || figure !== undefined)
     throw new InputError(
       `--against tunes for wins in matches, so it cannot go with ${scenario ? "--scenario" : "--for"}.`,
     );
-  return { against: parseEntrant(against), maps: map };
+  return { against: parseEntrant(against), pilot: pilot === undefined ? undefined : parseEntrant(pilot), maps: map };
 }
 
 function noteOpenRanges({ specs, start }: TuningPlan): void {
@@ -119,11 +122,12 @@ async function tuneOn(pool: WorkerPool, text: string, options: Options): Promise
   if (options.json) await printJson([JSON.stringify(result)]);
   else printTuning(report, start, objective);
   if (after.fault) printError(oneLine(`${id} has faults with these values. The first: ${after.fault}`));
+  if (after.pilotFault) printError(oneLine(`The borrowed pilot has faults. The first: ${after.pilotFault}`));
   if (!options.write && !options.json && change.isClear)
     print("--write makes these the defaults in the source.", "dim");
   const isWritten = !options.write || (await write(engine, name, plan, report, options));
   if (!isFinished) return EXIT.interrupted;
-  return isWritten && !after.fault ? EXIT.ok : EXIT.failed;
+  return isWritten && !after.fault && !after.pilotFault ? EXIT.ok : EXIT.failed;
 }
 
 export default async function tune(name: string, options: Options): Promise<ExitStatus> {

@@ -1,24 +1,33 @@
-/** One match between two equal bots that differ only in their mod. */
+/** One match between two fighters. Each is driven by its own pilot, a borrowed one, or a built-in bot. */
 
 import { type CompiledMod, type Engine, type Fault, type ParamValues, rootOf } from "#runtime";
 import type { GameMap } from "../../sim/map.ts";
 import { Match } from "../../sim/match.ts";
 import { DUEL_STREAM, firstFaultOf, resultOf } from "../../sim/result.ts";
 import { RULESETS, type RulesetName, TICKS_PER_SECOND } from "../../sim/rules.ts";
-import type { MatchSetup, SeatSetup } from "../../sim/setup.ts";
+import type { Control, MatchInput, MatchSetup } from "../../sim/setup.ts";
 import type { RunOptions } from "../trials/run.ts";
-import type { Throttling } from "../trials/throttling.ts";
+import { type Throttling, throttlingOf } from "../trials/throttling.ts";
 import { describeFault } from "../trials/trials.ts";
 
 export const DUEL = { skill: "normal", fragLimit: 3, timeLimit: 60 } as const;
 
-export interface Fighter {
+/** An entrant as it is loaded into a duel. */
+export interface DuelMod {
   readonly label: string;
-  /** Its id differs from that of every other fighter, so the mod may have been renamed. */
+  /** Its id differs from that of every other mod in the duel, so the mod may have been renamed. */
   readonly mod: CompiledMod;
   /** The id that the mod's author gave it. */
   readonly ownId: string;
   readonly values: ParamValues;
+}
+
+export interface Fighter extends DuelMod {
+  /**
+   * What drives the fighter's player. Default: a built-in bot. A borrowed pilot is a copy that no other fighter has, so
+   * that the two sides share no sandbox, budget or module variable.
+   */
+  readonly pilot?: "own" | DuelMod | undefined;
 }
 
 export interface Duel {
@@ -29,13 +38,19 @@ export interface Duel {
   readonly seed: number;
 }
 
+/** How one mod's code ran in a duel. */
+export interface Conduct extends Throttling {
+  readonly fault: string | null;
+}
+
 /** How one fighter did in a duel. */
-export interface Side extends Throttling {
+export interface Side extends Conduct {
   /** 1 for a win, 0.5 for a draw and 0 for a loss. */
   readonly points: number;
   /** The fighter's frags, less the opponent's. */
   readonly lead: number;
-  readonly fault: string | null;
+  /** Present if the fighter's pilot was borrowed. */
+  readonly pilot: Conduct | undefined;
 }
 
 export interface DuelResult {
@@ -43,36 +58,52 @@ export interface DuelResult {
   readonly replay?: Uint8Array;
 }
 
-function setupOf({ fighters, map: { walls, bounds, spawns, pickups }, ruleset, seed }: Duel): MatchSetup {
-  const { skill, fragLimit, timeLimit } = DUEL;
-  const seats = fighters.map(
-    ({ label, mod }): SeatSetup => ({
-      name: label,
-      team: label,
-      control: { type: "bot", skill, mods: [mod.source.id] },
-    }),
-  );
+export const borrowedPilotOf = ({ pilot }: Fighter): DuelMod | undefined => (pilot === "own" ? undefined : pilot);
+
+function controlOf({ mod: { source }, pilot }: Fighter): Control {
+  if (!pilot) return { type: "bot", skill: DUEL.skill, mods: [source.id] };
+  return pilot === "own"
+    ? { type: "pilot", mod: source.id }
+    : { type: "pilot", mod: pilot.mod.source.id, weapon: source.id };
+}
+
+export function duelSetup({ fighters, map, ruleset, seed }: Duel): MatchSetup {
+  const { fragLimit, timeLimit } = DUEL;
+  const seats = fighters.map((fighter) => ({ name: fighter.label, team: fighter.label, control: controlOf(fighter) }));
   const rules = RULESETS[ruleset];
   // `Math.random` must not depend on a mod's id, or a mod and its copy would not be equal.
-  return { walls, bounds, spawns, pickups, seed, rules, seats, fragLimit, timeLimit, randomStream: DUEL_STREAM };
+  return { ...map, seed, rules, seats, fragLimit, timeLimit, randomStream: DUEL_STREAM };
+}
+
+/** The inputs that load a duel's mods and set their params, before its first tick. */
+export function duelInputs({ fighters }: Duel): MatchInput[] {
+  return [...fighters, ...fighters.flatMap((fighter) => borrowedPilotOf(fighter) ?? [])].flatMap(
+    ({ mod, values }): MatchInput[] => [
+      { type: "load", mod },
+      { type: "params", id: mod.source.id, values },
+    ],
+  );
 }
 
 /** Words a fault with the path that the mod's author knows. */
-function describe({ mod: { source }, ownId }: Fighter, fault: Fault): string {
+function describe({ mod: { source }, ownId }: DuelMod, fault: Fault): string {
   const isOwnFile = fault.file?.startsWith(rootOf(source) || `${source.id}.`);
   const file = isOwnFile ? ownId + fault.file?.slice(source.id.length) : fault.file;
   return describeFault({ ...fault, mod: ownId, file });
 }
 
-/** Plays until a limit is reached or a fighter faults. */
+function conductOf(match: Match, entered: DuelMod): Conduct {
+  const report = match.mods.mod(entered.mod.source.id);
+  const fault = report?.faults[0];
+  return { ...throttlingOf(report?.usage), fault: fault ? describe(entered, fault) : null };
+}
+
+/** Plays until a limit is reached or a fighter faults. A borrowed pilot's fault is not the fighter's, so play goes on. */
 export function playDuel(engine: Engine, duel: Duel, watch?: RunOptions["watch"]): DuelResult {
-  const match = new Match(engine, setupOf(duel));
+  const match = new Match(engine, duelSetup(duel));
   try {
     const afterStep = watch?.(match);
-    for (const { mod, values } of duel.fighters) {
-      match.apply({ type: "load", mod });
-      match.apply({ type: "params", id: mod.source.id, values });
-    }
+    for (const input of duelInputs(duel)) match.apply(input);
     const faultOf = ({ mod }: Fighter): Fault | undefined => firstFaultOf(match, mod.source.id);
     // A mod's report is too costly to make in every tick. Each fault has its time, so looking late loses nothing.
     while (!match.isOver && !(match.tick % TICKS_PER_SECOND === 0 && duel.fighters.some(faultOf))) {
@@ -81,15 +112,13 @@ export function playDuel(engine: Engine, duel: Duel, watch?: RunOptions["watch"]
     }
     const { winner } = resultOf(match, []);
     const sideOf = (seat: 0 | 1, otherSeat: 0 | 1): Side => {
-      const fault = faultOf(duel.fighters[seat]);
-      const lead = match.seat(seat).frags - match.seat(otherSeat).frags;
-      const ticks = match.mods.mod(duel.fighters[seat].mod.source.id)?.usage.rocketTicks;
+      const fighter = duel.fighters[seat];
+      const borrowed = borrowedPilotOf(fighter);
       return {
-        points: winner === null ? 0.5 : Number(winner === duel.fighters[seat].label),
-        lead,
-        fault: fault ? describe(duel.fighters[seat], fault) : null,
-        ticksFlown: ticks?.flown ?? 0,
-        ticksThrottled: ticks?.throttled ?? 0,
+        points: winner === null ? 0.5 : Number(winner === fighter.label),
+        lead: match.seat(seat).frags - match.seat(otherSeat).frags,
+        ...conductOf(match, fighter),
+        pilot: borrowed && conductOf(match, borrowed),
       };
     };
     return { sides: [sideOf(0, 1), sideOf(1, 0)] };

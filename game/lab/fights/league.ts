@@ -3,11 +3,11 @@
 import { InputError } from "#runtime";
 import type { GameMap } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
-import type { LeaguePair, LeagueResult, LeagueStanding, WinRecord } from "../results.ts";
+import type { ConductRecord, LeaguePair, LeagueResult, LeagueStanding, WinRecord } from "../results.ts";
 import { upTo, wilsonInterval } from "../statistics.ts";
 import { throttleRateOf } from "../trials/throttling.ts";
 import type { Workers } from "../workers.ts";
-import type { Duel, Fighter, Side } from "./duel.ts";
+import { borrowedPilotOf, type Conduct, type Duel, type Fighter, type Side } from "./duel.ts";
 import { fitRatings } from "./ratings.ts";
 
 export const MAX_FIGHTERS = 32;
@@ -67,6 +67,11 @@ export function winRecordOf(sides: readonly Side[]): WinRecord {
   return { wins, losses, draws, winRate: points / sides.length, interval: wilsonInterval(points, sides.length) };
 }
 
+function conductRecordOf(label: string, duels: readonly Conduct[]): ConductRecord {
+  const faults = duels.flatMap(({ fault }) => fault ?? []);
+  return { label, throttleRate: throttleRateOf(duels), faults: faults.length, fault: faults[0] ?? null };
+}
+
 /** @param sidesOf One fighter's results against another, by their places in `league.fighters`. */
 function resultOf(league: League, sidesOf: (fighter: number, opponent: number) => Side[]): LeagueResult {
   const { fighters, ruleset, rounds, seed } = league;
@@ -83,16 +88,9 @@ function resultOf(league: League, sidesOf: (fighter: number, opponent: number) =
     const surelyAbove = ranked.filter((other) => other.record.interval[0] > high).length;
     const surelyBelow = ranked.filter((other) => other.record.interval[1] < low).length;
     const places = [1 + surelyAbove, ranked.length - surelyBelow] as const;
-    const faults = sides.flatMap(({ fault }) => fault ?? []);
-    return {
-      label,
-      ...record,
-      rating: ratings[index] ?? 0,
-      places,
-      throttleRate: throttleRateOf(sides),
-      faults: faults.length,
-      fault: faults[0] ?? null,
-    };
+    const { pilot } = fighters[index] as Fighter;
+    const driver = pilot === "own" ? pilot : pilot ? "borrowed" : "bot";
+    return { ...conductRecordOf(label, sides), ...record, rating: ratings[index] ?? 0, places, driver };
   });
   const pairs = ranked.flatMap((higher, place) =>
     ranked.slice(place + 1).map((lower): LeaguePair => {
@@ -101,12 +99,15 @@ function resultOf(league: League, sidesOf: (fighter: number, opponent: number) =
       return { labels: [higher.label, lower.label], ...record, isDecided: low > 0.5 || high < 0.5 };
     }),
   );
+  const lent = fighters.map(borrowedPilotOf).find(Boolean);
+  const drives = ranked.flatMap(({ sides }) => sides.flatMap(({ pilot }) => pilot ?? []));
   return {
     format: 1,
     ruleset,
     maps: league.maps.slice(0, rounds).map(({ name }) => name),
     rounds,
     seed,
+    pilot: lent ? conductRecordOf(lent.label, drives) : null,
     standings,
     pairs,
   };

@@ -2,7 +2,7 @@
 
 import { DUEL } from "../fights/duel.ts";
 import type { Interval, LeagueResult, LeagueStanding } from "../results.ts";
-import { formatThrottleRate } from "../trials/throttling.ts";
+import { formatThrottleRate, throttlingClause } from "../trials/throttling.ts";
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export const percentRange = ([low, high]: Interval): string => `${Math.round(low * 100)}–${percent(high)}`;
@@ -46,21 +46,37 @@ export function gridOf({ standings, pairs }: LeagueResult): (GridCell | undefine
   );
 }
 
+const inWords = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
+
 export function verdictOf({ standings }: LeagueResult): string {
   const leaders = standings.filter(({ places: [best] }) => best === 1).map(({ label }) => label);
   if (leaders.length === 1) return `${leaders[0]} is the ${standings.length === 2 ? "better" : "best"}.`;
-  return `${new Intl.ListFormat("en-GB").format(leaders)} cannot be told apart: the gap could be luck.`;
+  return `${inWords(leaders)} cannot be told apart: the gap could be luck.`;
 }
 
-export function methodOf({ ruleset, maps, rounds, seed }: LeagueResult): string {
+function describeDrivers({ standings, pilot }: LeagueResult): string {
+  const owners = standings.filter(({ driver }) => driver === "own").map(({ label }) => label);
+  const throttling = throttlingClause(pilot?.throttleRate ?? 0).map((clause) => ` (${clause})`);
+  const other = pilot ? `the pilot of ${pilot.label}${throttling.join("")}` : "a built-in bot";
+  if (owners.length === 0) return `Each mod was driven by ${other}.`;
+  if (owners.length === standings.length) return "Each mod was driven by its own pilot.";
+  const own = owners.length === 1 ? "was driven by its own pilot" : "were driven by their own pilots";
+  return `${inWords(owners)} ${own}, and any other mod by ${other}.`;
+}
+
+export function methodOf(result: LeagueResult): string {
+  const { ruleset, maps, rounds, seed } = result;
   return (
     `Each pair played ${2 * rounds} matches under the ${ruleset} rules, from seed ${seed}, on ${maps.join(", ")}. ` +
-    `A match is between equal bots, to ${DUEL.fragLimit} frags or ${DUEL.timeLimit} s. A draw is half a win.`
+    `${describeDrivers(result)} A match is to ${DUEL.fragLimit} frags or ${DUEL.timeLimit} s. A draw is half a win.`
   );
 }
 
-export function faultLines({ standings }: LeagueResult): string[] {
-  return standings.flatMap(({ label, faults, fault, wins, draws, losses }) =>
+export function faultLines({ standings, pilot }: LeagueResult): string[] {
+  const ofFighters = standings.flatMap(({ label, faults, fault, wins, draws, losses }) =>
     fault ? `${label} had a fault in ${faults} of its ${wins + draws + losses} matches. The first: ${fault}` : [],
   );
+  if (!pilot?.fault) return ofFighters;
+  const ofPilot = `The pilot ${pilot.label} had faults, which were not counted against the mods that it drove.`;
+  return [...ofFighters, `${ofPilot} The first: ${pilot.fault}`];
 }

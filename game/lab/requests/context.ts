@@ -16,6 +16,8 @@ export interface Finder {
   mods(name: string): Promise<FoundMod[]>;
   /** The mod that a scenario means by this id, linked. */
   mod(id: string): CompiledMod;
+  /** The shipped mod with this id, linked, even if a mod of the user's shadows it. */
+  shipped(id: string): CompiledMod;
   /** Compiles a mod that is given as its files, and leaves it unlinked. */
   compile(source: ModSource): CompiledMod;
   readonly library: FindLibrary;

@@ -1,21 +1,22 @@
 /** Turns a request for a fight into a league, and finds its mistakes before any worker starts. */
 
-import { type CompiledMod, InputError, linkMod, type ParamValues, rootOf, tryLoad } from "#runtime";
+import { InputError, type ParamValues } from "#runtime";
 import { MAPS } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
-import type { Fighter } from "../fights/duel.ts";
+import { DEFAULT_PILOT, fightersOf, needsPilots, type Piloting } from "../fights/fighters.ts";
 import { type League, leagueOf, MAX_FIGHTERS, type Venue } from "../fights/league.ts";
-import { createNumbering, labelsOf } from "../labels.ts";
-import { entrantValues } from "../scenarios/scenario-runner.ts";
+import { labelsOf, type SourcedEntrant } from "../labels.ts";
 import type { Finder, LabContext } from "./context.ts";
-import { type EntrantRequest, findEntrants, varyEntrants } from "./entrants.ts";
+import { type EntrantRequest, findEntrant, findEntrants, varyEntrants } from "./entrants.ts";
 
 export const MAX_MAPS = 64;
 
 export interface FightRequest {
   readonly entrants: readonly EntrantRequest[];
-  /** For each entrant that has them. */
+  /** Drives every fighter, so that only their rockets differ. */
+  readonly pilot?: EntrantRequest | undefined;
+  /** For each entrant that has them, and for `pilot`. */
   readonly params?: ParamValues | undefined;
   /** Default: the built-in ones. */
   readonly maps?: readonly string[] | undefined;
@@ -29,25 +30,10 @@ export function findVenue(finder: Finder, maps = Object.keys(MAPS) as readonly s
   return { ruleset: ruleset ?? "classic", maps: maps.map((name) => ({ name, map: finder.map(name) })) };
 }
 
-function renamed(finder: Finder, mod: CompiledMod, id: string): CompiledMod {
-  const { source, libraries = [] } = mod;
-  const pathOf = (path: string): string => (rootOf(source) === "" ? id + path.slice(source.id.length) : path);
-  const files = Object.fromEntries(Object.entries(source.files).map(([path, text]) => [pathOf(path), text]));
-  if (mod.problem) return { ...mod, source: { id, files } };
-  return linkMod(finder.compile({ id, files }), (wanted) => libraries.find(({ source }) => source.id === wanted));
-}
-
-/** Renames any mod whose id an earlier one has, since a match can hold only one mod of each id. */
-export function fightersOf(
-  { engine, finder }: LabContext,
-  entrants: readonly (Entrant & { label: string })[],
-): Fighter[] {
-  const numbered = createNumbering();
-  return entrants.map(({ label, mod, ...asked }) => {
-    const [ownId, id] = [mod.source.id, numbered(mod.source.id)];
-    const values = entrantValues(tryLoad(engine, mod), asked);
-    return { label, mod: id === ownId ? mod : renamed(finder, mod, id), ownId, values };
-  });
+/** @param pilot The entrant that a request names as every fighter's pilot, if it names one. */
+export function pilotingOf(finder: Finder, { ruleset }: Venue, pilot: SourcedEntrant | undefined): Piloting {
+  if (pilot) return { pilot: { ...pilot, label: labelsOf([pilot], true)[0] as string } };
+  return needsPilots(ruleset) ? { fallback: { mod: finder.shipped(DEFAULT_PILOT), label: DEFAULT_PILOT } } : {};
 }
 
 function checkFighterCount({ length }: readonly unknown[]): void {
@@ -60,9 +46,12 @@ export async function planFight(lab: LabContext, request: FightRequest): Promise
   const venue = findVenue(lab.finder, request.maps, request.ruleset);
   const found = await findEntrants(lab.finder, request.entrants);
   checkFighterCount(found);
-  const entrants = varyEntrants(lab.engine, found, { params: request.params });
+  const lenders = request.pilot ? [await findEntrant(lab.finder, request.pilot)] : [];
+  const varied = varyEntrants(lab.engine, [...found, ...lenders], { params: request.params });
+  const entrants = varied.slice(0, found.length);
   const labelled = labelsOf(entrants, true)
     .map((label, index) => ({ ...(entrants[index] as Entrant), label }))
     .sort((a, b) => (a.label < b.label ? -1 : 1));
-  return leagueOf(fightersOf(lab, labelled), venue, request.rounds, request.seed);
+  const piloting = pilotingOf(lab.finder, venue, varied[found.length]);
+  return leagueOf(fightersOf(lab.engine, lab.finder.compile, labelled, piloting), venue, request.rounds, request.seed);
 }

@@ -15,6 +15,7 @@ import {
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import type { Fighter } from "../fights/duel.ts";
+import { fightersOf } from "../fights/fighters.ts";
 import { MAX_DUELS } from "../fights/league.ts";
 import { createNumbering } from "../labels.ts";
 import { entrantValues } from "../scenarios/scenario-runner.ts";
@@ -23,7 +24,7 @@ import { type Tuning, usualSize } from "../tuning/tuner.ts";
 import { comparisonOf, MAX_TOTAL_TRIALS } from "./compare.ts";
 import type { LabContext } from "./context.ts";
 import { type EntrantRequest, findEntrant } from "./entrants.ts";
-import { fightersOf, findVenue } from "./fight.ts";
+import { type FightRequest, findVenue, pilotingOf } from "./fight.ts";
 import type { ScenarioRequest } from "./run.ts";
 
 const MAX_PARAMS = 64;
@@ -33,7 +34,7 @@ export interface TuneRequest {
   readonly entrant: EntrantRequest;
   readonly goal:
     | { readonly figure: TunedFigure; readonly scenarios?: readonly ScenarioRequest[] | undefined }
-    | { readonly against: EntrantRequest; readonly maps?: readonly string[] | undefined };
+    | ({ readonly against: EntrantRequest } & Pick<FightRequest, "maps" | "pilot">);
   /** The params to search. Default: all that are not held. */
   readonly only?: readonly string[] | undefined;
   readonly ruleset?: RulesetName | undefined;
@@ -85,11 +86,10 @@ async function objectiveOf(
   loadOrThrow(lab.engine, opponent);
   const numbered = createNumbering();
   const pair = [entrant, opponent].map((one) => ({ ...one, label: numbered(one.mod.source.id) }));
-  return winObjective(
-    fightersOf(lab, pair) as [Fighter, Fighter],
-    findVenue(lab.finder, goal.maps, ruleset),
-    seed ?? 1,
-  );
+  const venue = findVenue(lab.finder, goal.maps, ruleset);
+  const piloting = pilotingOf(lab.finder, venue, goal.pilot && (await findEntrant(lab.finder, goal.pilot)));
+  const fighters = fightersOf(lab.engine, lab.finder.compile, pair, piloting);
+  return winObjective(fighters as [Fighter, Fighter], venue, seed ?? 1);
 }
 
 export async function planTuning(lab: LabContext, request: TuneRequest): Promise<TuningPlan> {

@@ -1,12 +1,21 @@
-/** Measures and words how much of its rockets' flight a mod could not afford to guide. */
+/** Measures and words how much of its rockets' and pilots' time a mod could not afford to serve. */
 
+import type { ModReport } from "#runtime";
 import { sum } from "../statistics.ts";
 
-/** Ticks in flight, summed over a mod's rockets. */
+/** Ticks, summed over a mod's rockets and pilots. */
 export interface Throttling {
   readonly ticksFlown: number;
   /** Those in which a hook that was due had to wait for ops. */
   readonly ticksThrottled: number;
+}
+
+export function throttlingOf(usage: ModReport["usage"] | undefined): Throttling {
+  const kinds = usage ? [usage.rocketTicks, usage.pilotTicks] : [];
+  return {
+    ticksFlown: sum(kinds.map(({ flown }) => flown)),
+    ticksThrottled: sum(kinds.map(({ throttled }) => throttled)),
+  };
 }
 
 export function throttleRateOf(flights: readonly Throttling[]): number {
@@ -22,4 +31,5 @@ export const formatThrottleRate = (rate: number): string =>
 export const throttlingClause = (rate: number): string[] =>
   rate > 0 ? [`throttled in ${formatThrottleRate(rate)} of ticks`] : [];
 
-export const THROTTLING_KEY = "Throttled is the share of ticks in which a rocket's hooks had to wait for ops.";
+export const THROTTLING_KEY =
+  "Throttled is the share of ticks in which a rocket's or a pilot's hooks had to wait for ops.";

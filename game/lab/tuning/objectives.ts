@@ -20,6 +20,8 @@ export interface Score {
   readonly bySeed: readonly number[];
   readonly figures: Figures | (WinRecord & Pick<Figures, "throttleRate" | "faults">);
   readonly fault: string | undefined;
+  /** The first fault of a borrowed pilot, which does not count against the values. */
+  readonly pilotFault?: string | undefined;
 }
 
 /** `offset` is added to the first seed. */
@@ -106,6 +108,7 @@ export function winObjective([subject, opponent]: readonly [Fighter, Fighter], v
       bySeed: rounds.map((round) => winRecordOf(round).winRate),
       figures: { ...winRecordOf(sides), throttleRate: throttleRateOf(sides), faults: faults.length },
       fault: faults[0],
+      pilotFault: sides.flatMap(({ pilot }) => pilot?.fault ?? [])[0],
     };
   };
   return {
