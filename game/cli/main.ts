@@ -32,8 +32,8 @@ function lazily<Args extends unknown[]>(
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-const RULESET = ["--ruleset <name>", "classic or advanced (default: classic)"] as const;
-const SCENARIO_RULESET = [RULESET[0], "classic or advanced, in place of the scenario's"] as const;
+const RULESET = ["--ruleset <name>", "classic, advanced or standoff (default: classic)"] as const;
+const SCENARIO_RULESET = [RULESET[0], "classic, advanced or standoff, in place of the scenario's"] as const;
 const PARAM = ["--param <name=value>", "for each mod that has it; may be repeated", repeated] as const;
 const WORKERS = ["--workers <n>", "threads to use (default: one for each core)"] as const;
 
@@ -59,7 +59,7 @@ function serverCommand(usage: string, description: string): Command {
 
 serverCommand("play", "open the game, and reload mods as you save them (the default)")
   .option("--scenario <scenario>", "open this scenario as a practice range")
-  .option(RULESET[0], "classic or advanced, in place of the one last chosen in the game")
+  .option(RULESET[0], "classic, advanced or standoff, in place of the one last chosen in the game")
   .action(lazily(() => import("./commands/play.ts")));
 
 serverCommand("host [mods...]", "open a match to the local network, with the shipped mods and those named")

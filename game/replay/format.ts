@@ -26,7 +26,7 @@ import {
   shouldBe,
   text,
 } from "#runtime";
-import { MAX_WALLS, rectSchema } from "../sim/map.ts";
+import { MAX_PITS, MAX_WALLS, rectSchema } from "../sim/map.ts";
 import { toTicks } from "../sim/rules.ts";
 import { MAX_DURATION, MAX_PLAYERS } from "../sim/rules-schema.ts";
 
@@ -68,6 +68,7 @@ const seat = integerFrom(0, MAX_PLAYERS - 1);
 const tracksSchema = fields({
   ticks: tick,
   walls: listOf(rectSchema, 2 * MAX_WALLS),
+  pits: v.optional(listOf(rectSchema, 2 * MAX_PITS)),
   bounds: v.nullable(rectSchema),
   seats: listOf(
     fields({ name: text, team: text, x: seriesSchema, y: seriesSchema, facingDeg: seriesSchema, health: seriesSchema }),

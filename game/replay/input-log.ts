@@ -15,7 +15,7 @@ import {
   shouldBe,
   text,
 } from "#runtime";
-import { MAX_COORDINATE, MAX_WALLS, rectSchema } from "../sim/map.ts";
+import { MAX_COORDINATE, MAX_PITS, MAX_WALLS, rectSchema } from "../sim/map.ts";
 import { DEFAULT_RULES, TICKS_PER_SECOND } from "../sim/rules.ts";
 import { MAX_PLAYERS, rulesSchema } from "../sim/rules-schema.ts";
 import { COUNTERMEASURES, SKILLS } from "../sim/setup.ts";
@@ -67,6 +67,7 @@ export const setupSchema = fields({
     v.transform((rules) => ({ ...DEFAULT_RULES, ...rules })),
   ),
   walls: listOf(rectSchema, 2 * MAX_WALLS),
+  pits: v.optional(listOf(rectSchema, 2 * MAX_PITS)),
   bounds: v.nullable(rectSchema),
   spawns: listOf(point, MAX_PLAYERS),
   pickups: v.optional(listOf(point, MAX_PLAYERS)),

@@ -153,7 +153,7 @@ export class TrackRecorder {
   }
 
   tracks(): Tracks {
-    const { tick, walls, bounds } = this.match;
+    const { tick, walls, pits, bounds } = this.match;
     const seats = this.seats.map(({ name, team, path, facingDeg, health }) => {
       return { name, team, ...path.encode(), facingDeg: deltaEncode(facingDeg), health: deltaEncode(health) };
     });
@@ -164,6 +164,7 @@ export class TrackRecorder {
     return {
       ticks: tick,
       walls: [...walls],
+      ...(pits.length > 0 && { pits: [...pits] }),
       bounds,
       seats,
       rockets,

@@ -26,7 +26,7 @@ export interface Param {
 }
 
 export interface RunOptions {
-  readonly ruleset?: "classic" | "advanced";
+  readonly ruleset?: "classic" | "advanced" | "standoff";
   readonly seed?: number;
 }
 

@@ -33,11 +33,12 @@ function colorOf(rocket: ArenaRocket): number {
 }
 
 export function arenaOf({ setup, seats }: Match, you: number | null): Arena {
-  const { walls, bounds, rules, pickups = [], fragLimit, timeLimit } = setup;
+  const { walls, pits, bounds, rules, pickups = [], fragLimit, timeLimit } = setup;
   return {
     mode: { type: "match", fragLimit, timeLimit },
     area: bounds ?? extentOf([]),
     walls,
+    pits,
     bounds,
     pickups,
     you,

@@ -1,12 +1,12 @@
 /** Plays back a replay from its recorded tracks, without running any mod. */
 
-import { clamp, keysOf, type ModReport } from "#runtime";
+import { clamp, type ModReport } from "#runtime";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import type { Replay } from "../replay/format.ts";
 import { ReplaySummary } from "../replay/summary.ts";
 import { TrackPlayer } from "../replay/track-player.ts";
 import { isDuel } from "../sim/result.ts";
-import { DEFAULT_RULES, RULESET_NAMES, RULESETS, type Rules } from "../sim/rules.ts";
+import { DEFAULT_RULES, rulesetOf } from "../sim/rules.ts";
 import {
   type Arena,
   colorNumber,
@@ -26,10 +26,6 @@ const NO_WAITS = { wait: 0, dashWait: 0, gunWait: 0, flareWait: 0 };
 /** After a seek, the page rebuilds its trails from frames that are this many ticks apart. */
 const TRAIL_STRIDE = 4;
 
-function rulesetOf(rules: Rules): ReplayMode["ruleset"] {
-  return RULESET_NAMES.find((name) => keysOf(rules).every((rule) => RULESETS[name][rule] === rules[rule])) ?? "custom";
-}
-
 export class ReplaySession implements Session {
   readonly can = { ...LOCAL_CAPABILITIES, seek: true, inspect: false, refly: false, saveReplay: false };
   readonly match = undefined;
@@ -44,7 +40,7 @@ export class ReplaySession implements Session {
     readonly replay: Replay,
   ) {
     const tracks = replay.film;
-    const { walls, bounds, ticks } = tracks;
+    const { walls, pits, bounds, ticks } = tracks;
     this.trackPlayer = new TrackPlayer(tracks);
     this.summary = new ReplaySummary(replay);
     const { setup, result } = this.summary;
@@ -54,13 +50,14 @@ export class ReplaySession implements Session {
         type: "replay",
         name,
         ticks,
-        ruleset: setup && rulesetOf(setup.rules),
+        ruleset: setup && (rulesetOf(setup.rules) ?? "custom"),
         fragLimit: setup?.fragLimit,
         timeLimit: setup?.timeLimit,
         isDuel: isDuel(setup ?? {}),
         result,
       },
       walls,
+      pits,
       bounds,
       area: bounds ?? extentOf([...this.trackPlayer.seatPaths, ...walls.map(cornersOf)], PADDING),
       seats: tracks.seats.map(({ name, team }) => ({ name, team })),

@@ -62,6 +62,6 @@ export function setupFor(
     return { name, team: teamOf(seat, name), control: { type: "bot", skill, mods: mod === undefined ? [] : [mod] } };
   });
   const limits = mode === "practice" ? {} : { fragLimit, timeLimit: minutes * 60 };
-  const { walls, bounds, spawns, pickups } = map;
-  return { walls, bounds, spawns, pickups, seed, rules: RULESETS[ruleset], seats, ...limits };
+  const { walls, pits, bounds, spawns, pickups } = map;
+  return { walls, pits, bounds, spawns, pickups, seed, rules: RULESETS[ruleset], seats, ...limits };
 }

@@ -11,7 +11,6 @@ import {
   type Engine,
   Hash,
   type LogLine,
-  length,
   ModRuntime,
   type ParamValues,
   type Point,
@@ -26,13 +25,13 @@ import { assignPilot, runPilots } from "./controllers/pilots.ts";
 import { applyMovement, collectPickups, fireGun, isDown, showReadiness } from "./players/abilities.ts";
 import { dropFlare, moveFlares, planFlares } from "./players/flares.ts";
 import { createPlayer } from "./players/player.ts";
+import { chooseSide, pickAnySpawn, pickFarSpawn } from "./players/spawns.ts";
 import { type GrantedAirframe, grantAirframe } from "./rockets/airframe.ts";
 import { relayControls } from "./rockets/remote-control.ts";
 import { stepRockets } from "./rockets/rocket-step.ts";
 import { createSalvo, launchEvent } from "./rockets/salvo.ts";
 import {
   DT,
-  PLAYER_RADIUS,
   REFIRE_SECONDS,
   RESPAWN_SECONDS,
   type Rules,
@@ -51,16 +50,18 @@ import {
   type SeatSetup,
   type Shot,
 } from "./setup.ts";
+import { sidesOf } from "./sides.ts";
 import type { ArenaRocket, Flare, MatchWorld, Pickup, Player, Seat, SimEvent } from "./state.ts";
 
 export class Match implements MatchWorld {
   readonly dt = DT;
   readonly limits: Rules;
   readonly walls: readonly Rect[];
+  readonly pits: readonly Rect[];
   readonly bounds: Rect | null;
   readonly hasSeekers: boolean;
   readonly mods: ModRuntime;
-  readonly seats: readonly Seat[];
+  readonly seats: Seat[] = [];
   readonly pickups: readonly Pickup[];
   players: Player[] = [];
   rockets: ArenaRocket[] = [];
@@ -80,6 +81,7 @@ export class Match implements MatchWorld {
   readonly random: Random;
   /** False only if relaying the controls would change nothing. That saves a pass over thousands of rockets. */
   private mayNeedRelay = true;
+  private readonly sides: readonly (readonly Point[])[];
   private readonly airframes = new WeakMap<Airframe, GrantedAirframe>();
 
   constructor(
@@ -90,6 +92,8 @@ export class Match implements MatchWorld {
     const { seed, rules, randomStream } = setup;
     this.limits = rules;
     this.walls = setup.walls;
+    this.pits = setup.pits ?? [];
+    this.sides = sidesOf(setup);
     this.bounds = setup.bounds;
     this.pickups = (setup.pickups ?? []).map(({ x, y }) => ({ x, y, readyAt: 0 }));
     this.random = new Random(seed, "/spawns");
@@ -100,17 +104,19 @@ export class Match implements MatchWorld {
       { seed, budget: rules, onLog },
       { seekers: seeker && { pilot: { ...seeker, halfAngle: Math.PI }, rocket: seeker }, randomStream },
     );
-    this.seats = setup.seats.map((seat, index) => this.createSeat(seat, index));
+    for (const [index, seat] of setup.seats.entries()) this.seats.push(this.createSeat(seat, index));
   }
 
   private createSeat(setup: SeatSetup, index: number): Seat {
     const random = new Random(this.setup.seed, `/seat/${index}`);
+    const side = chooseSide(setup, this.seats, this.sides);
     const seat: Seat = {
       index,
+      side,
       setup,
       random,
       controller: createController(setup, random),
-      player: this.spawn(index, setup, setup.position ?? this.pickSpawn()),
+      player: this.spawn(index, setup, setup.position ?? this.pickSpawn({ index, setup, side, deaths: 0 })),
       pilot: undefined,
       input: NO_INPUT,
       pressed: new Set(),
@@ -191,6 +197,8 @@ export class Match implements MatchWorld {
       this.flares = this.flares.filter((flare) => flare.seat !== seat.index);
     }
     if (!isSameTeam) seat.frags = seat.deaths = 0;
+    if (!isSameTeam || seat.setup.control.type === "vacant")
+      seat.side = chooseSide(setup, this.seats.toSpliced(seat.index, 1), this.sides);
     seat.setup = setup;
     seat.controller = createController(setup, seat.random);
     assignPilot(seat, setup.control, this.mods);
@@ -216,13 +224,12 @@ export class Match implements MatchWorld {
     return seat;
   }
 
-  /** Picks at random from the half of the spawn points that are farthest from any player, avoiding occupied points. */
-  private pickSpawn(): Point {
-    const clearance = (spawn: Point): number =>
-      Math.min(Number.MAX_VALUE, ...this.players.map(({ x, y }) => length(x - spawn.x, y - spawn.y)));
-    const ranked = this.setup.spawns.toSorted((a, b) => clearance(b) - clearance(a));
-    const vacant = ranked.filter((spawn) => clearance(spawn) > 2 * PLAYER_RADIUS).length;
-    return ranked[Math.floor(this.random.next() * Math.min(vacant, ranked.length / 2))] ?? { x: 0, y: 0 };
+  private pickSpawn({ index, setup, side, deaths }: Pick<Seat, "index" | "setup" | "side" | "deaths">): Point {
+    const spawns = this.sides[side] ?? [];
+    if (this.sides.length === 1) return pickFarSpawn(spawns, this.players, this.random);
+    const allies = this.players.filter(({ team }) => team === setup.team);
+    // Each life has a stream of its own, so that an enemy's deaths do not move this player's next spawn point.
+    return pickAnySpawn(spawns, allies, new Random(this.setup.seed, `/spawn/${index}/${deaths}`));
   }
 
   private spawn(
@@ -240,7 +247,7 @@ export class Match implements MatchWorld {
       seat.isTriggering = false;
       // A player who was killed earlier in this tick is still in `players`, and has no respawn time yet.
       if (this.tick < seat.readyAt || this.setup.spawns.length === 0 || this.players.includes(seat.player)) return;
-      seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn());
+      seat.player = this.spawn(seat.index, seat.setup, this.pickSpawn(seat));
     }
     seat.controller.update(seat, this);
     if (seat.setup.countermeasures) useCountermeasures(seat, seat.setup.countermeasures, this);

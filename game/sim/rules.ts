@@ -87,28 +87,41 @@ export const DEFAULT_RULES: Rules = {
   lifetimePrice: 0,
 };
 
-export const RULESET_NAMES = ["classic", "advanced"] as const;
+export const RULESET_NAMES = ["classic", "advanced", "standoff"] as const;
 export type RulesetName = (typeof RULESET_NAMES)[number];
+
+const ADVANCED: Rules = {
+  ...DEFAULT_RULES,
+  seekerRange: 1500,
+  seekerHalfAngleDeg: 60,
+  seekerPeriod: 0.05,
+  positionNoise: 10,
+  rangeNoise: 0.04,
+  velocityNoise: 300,
+  lag: 0.1,
+  flareLifetime: 1.2,
+  speedPrice: 0.5,
+  salvoPrice: 1,
+  fusePrice: 1,
+  lifetimePrice: 0.02,
+};
+
+const STANDOFF: Rules = {
+  ...ADVANCED,
+  seekerRange: 2000,
+};
 
 /** A released ruleset never changes, since users' scores and expectations depend on it. */
 export const RULESETS: Readonly<Record<RulesetName, Rules>> = {
   classic: DEFAULT_RULES,
-  advanced: {
-    ...DEFAULT_RULES,
-    seekerRange: 1500,
-    seekerHalfAngleDeg: 60,
-    seekerPeriod: 0.05,
-    positionNoise: 10,
-    rangeNoise: 0.04,
-    velocityNoise: 300,
-    lag: 0.1,
-    flareLifetime: 1.2,
-    speedPrice: 0.5,
-    salvoPrice: 1,
-    fusePrice: 1,
-    lifetimePrice: 0.02,
-  },
+  advanced: ADVANCED,
+  standoff: STANDOFF,
 };
+
+/** Returns the ruleset that has exactly these rules, if one does. */
+export function rulesetOf(rules: Rules): RulesetName | undefined {
+  return RULESET_NAMES.find((name) => keysOf(rules).every((rule) => RULESETS[name][rule] === rules[rule]));
+}
 
 /** Rockets have seekers as soon as any seeker rule differs from `classic`. */
 export function seekerOf(rules: Rules): SeekerRules | undefined {

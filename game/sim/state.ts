@@ -1,6 +1,6 @@
 /** The types of a match's state and of its sim events. */
 
-import type { Body, Hash, ModRuntime, Outcome, Pilot, Point, Press, Random, Rocket, World } from "#runtime";
+import type { Body, Hash, ModRuntime, Outcome, Pilot, Point, Press, Random, Rect, Rocket, World } from "#runtime";
 import type { GrantedAirframe } from "./rockets/airframe.ts";
 import type { Rules } from "./rules.ts";
 import type { Button, PlayerInput, SeatSetup, Shot } from "./setup.ts";
@@ -10,6 +10,8 @@ export interface Seat {
   readonly index: number;
   setup: SeatSetup;
   controller: Controller;
+  /** Which of the map's sides the seat's player appears on. It is 0 unless pits divide the map. */
+  side: number;
   /** The random stream for the seat's controller. It continues when the controller is replaced. */
   readonly random: Random;
   /** The seat's living player, or its most recent player while it waits to respawn. */
@@ -110,6 +112,7 @@ export interface SteppedWorld extends RocketWorld {
 }
 
 export interface MatchWorld extends RocketWorld {
+  readonly pits: readonly Rect[];
   readonly pickups: readonly Pickup[];
   /** During a ceasefire, bots only wander, and the pilots of seats that are no person's do not shoot. */
   readonly ceasefire: boolean;

@@ -5,7 +5,16 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { SeatFrame } from "../../session/frame.ts";
 import { scoresOf } from "../../session/scores.ts";
-import { DASH, GUN, REFIRE_SECONDS, type Rules, SPAWN_HEALTH, seekerOf, toSeconds } from "../../sim/rules.ts";
+import {
+  DASH,
+  GUN,
+  REFIRE_SECONDS,
+  type Rules,
+  rulesetOf,
+  SPAWN_HEALTH,
+  seekerOf,
+  toSeconds,
+} from "../../sim/rules.ts";
 import { layout } from "../state/layout.ts";
 import { session } from "../state/session.ts";
 import { formatClock } from "../ui/format.ts";
@@ -34,7 +43,10 @@ function scoreLine(): string {
     .flatMap((score) => score?.join(" ") ?? [])
     .slice(0, 2);
   const clock = mode.timeLimit && formatClock(Math.max(0, Math.ceil(mode.timeLimit - toSeconds(frame.tick))));
-  const rules = mode.type === "replay" ? mode.ruleset && `${mode.ruleset} rules` : seekerOf(arena.rules) && "advanced";
+  const rules =
+    mode.type === "replay"
+      ? mode.ruleset && `${mode.ruleset} rules`
+      : seekerOf(arena.rules) && (rulesetOf(arena.rules) ?? "advanced");
   return [clock, ...shown, mode.fragLimit && `first to ${mode.fragLimit}`, rules].filter(Boolean).join(" · ");
 }
 

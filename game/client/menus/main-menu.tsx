@@ -23,6 +23,7 @@ const MODE_LABELS: Record<MatchOptions["mode"], string> = {
 const RULESET_LABELS: Record<RulesetName, string> = {
   classic: "Classic",
   advanced: "Advanced: noise, lag",
+  standoff: "Standoff: pilots, pits",
 };
 
 const counts = (values: number[], unit = ""): Choice<number>[] =>
@@ -90,7 +91,7 @@ export function MainMenu({ openChallenges, openResults, ...screens }: MainMenuPr
     <MenuScreen
       tagline="Every rocket is flown by a mod. Choose one, or write your own while you play."
       start={start}
-      hasFlares={settings.current.match.ruleset === "advanced"}
+      hasFlares={settings.current.match.ruleset !== "classic"}
       {...screens}
     >
       <MatchOptionsForm />

@@ -15,7 +15,7 @@ export function drawMinimap(
   { arena, frame, colors }: DrawContext,
   camera: Camera,
 ): void {
-  const { bounds, walls, pickups } = arena;
+  const { bounds, walls, pits = [], pickups } = arena;
   if (!bounds || (bounds.width * camera.zoom <= camera.width && bounds.height * camera.zoom <= camera.height)) return;
   const scale = WIDTH_PX / Math.max(bounds.width, bounds.height);
   const own = frame.seats[arena.you ?? -1];
@@ -36,6 +36,8 @@ export function drawMinimap(
   context.clip();
   context.globalAlpha = 0.85;
   box(PALETTE.outside, bounds.x, bounds.y, bounds.width, bounds.height);
+  context.globalAlpha = 0.35;
+  for (const pit of pits) box(PALETTE.pitEdge, pit.x, pit.y, pit.width, pit.height);
   context.globalAlpha = 1;
   Object.assign(context, { lineWidth: 2 / scale, strokeStyle: cssColor(PALETTE.wallEdge) });
   context.stroke();

@@ -7,6 +7,8 @@ export const PALETTE = {
   grid: 0x172033,
   wall: 0x27334d,
   wallEdge: 0x5a6f9c,
+  pit: 0x03050a,
+  pitEdge: 0x7a5a3c,
   ink: 0x0a0e16,
   white: 0xffffff,
   flame: 0xffe9b0,

@@ -9,7 +9,7 @@ const MAX_GRID_LINES = 100;
 /** @param floor The bounds, or as much of an endless field as is shown. */
 export function drawTerrain(
   graphics: Phaser.GameObjects.Graphics,
-  { walls, bounds }: Terrain,
+  { walls, pits = [], bounds }: Terrain,
   floor: Rect,
   zoom: number,
 ): void {
@@ -26,12 +26,16 @@ export function drawTerrain(
   for (let line = Math.ceil(y / step) * step; line < y + height; line += step)
     graphics.lineBetween(x, line, x + width, line);
 
-  // Outlines are drawn first, under the fills, so that walls which touch look like one wall.
   const edge = 1.5 / zoom;
-  graphics.fillStyle(PALETTE.wallEdge);
-  for (const wall of walls)
-    graphics.fillRect(wall.x - edge, wall.y - edge, wall.width + 2 * edge, wall.height + 2 * edge);
-  graphics.fillStyle(PALETTE.wall);
-  for (const wall of walls) graphics.fillRect(wall.x, wall.y, wall.width, wall.height);
+  // Outlines are drawn first, under the fills, so that rectangles which touch look like one shape.
+  const drawOutlined = (rects: readonly Rect[], fill: number, outline: number): void => {
+    graphics.fillStyle(outline);
+    for (const rect of rects)
+      graphics.fillRect(rect.x - edge, rect.y - edge, rect.width + 2 * edge, rect.height + 2 * edge);
+    graphics.fillStyle(fill);
+    for (const rect of rects) graphics.fillRect(rect.x, rect.y, rect.width, rect.height);
+  };
+  drawOutlined(pits, PALETTE.pit, PALETTE.pitEdge);
+  drawOutlined(walls, PALETTE.wall, PALETTE.wallEdge);
   if (bounds) graphics.lineStyle(2 * edge, PALETTE.wallEdge).strokeRect(x, y, width, height);
 }

@@ -77,8 +77,8 @@ export class FieldView {
     return tag("text", { x: at.x, y: at.y - rise - clear, fill, "text-anchor": "middle", ...halo }, text);
   }
 
-  /** The grid and the walls with `content` on top, all clipped to the box. */
-  draw({ walls, bounds }: Terrain, ...content: Content[]): Markup {
+  /** The grid, the pits and the walls with `content` on top, all clipped to the box. */
+  draw({ walls, pits = [], bounds }: Terrain, ...content: Content[]): Markup {
     const { box, origin, scale } = this;
     const count = Math.max(5, box.width / 90);
     const across = axisTicks(origin.x, origin.x + box.width / scale, count);
@@ -90,6 +90,7 @@ export class FieldView {
       tag("rect", { width: box.width, height: box.height, fill: COLORS.field }),
       across.map((x) => tag("path", { d: `M${round(this.at(x, 0).x)} 0v${box.height}`, stroke: COLORS.grid })),
       down.map((y) => tag("path", { d: `M0 ${round(this.at(0, y).y)}h${box.width}`, stroke: COLORS.grid })),
+      pits.map((pit) => this.rect(pit, { fill: COLORS.pit, opacity: 0.18 })),
       walls.map((wall) => this.rect(wall, { fill: COLORS.wall })),
       bounds ? this.rect(bounds, { fill: "none", stroke: COLORS.wall, "stroke-width": 2 }) : undefined,
       content,

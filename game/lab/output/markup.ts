@@ -35,6 +35,7 @@ export const COLORS = {
   quiet: "#667085",
   grid: "#e8ebf0",
   wall: "#98a2b3",
+  pit: "#b08d57",
   field: "#fafbfc",
 } as const;
 

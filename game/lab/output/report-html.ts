@@ -93,7 +93,7 @@ function overlaidPaths(
     PATHS.width,
     PATHS.height,
     `Paths in ${title}`,
-    view.draw({ walls: scenario.walls, bounds: scenario.bounds ?? null }, content),
+    view.draw({ walls: scenario.walls, pits: scenario.pits, bounds: scenario.bounds ?? null }, content),
   );
 }
 

@@ -1,7 +1,7 @@
 /** Turns a request for a fight into a league, and finds its mistakes before any worker starts. */
 
 import { InputError, type ParamValues } from "#runtime";
-import { MAPS } from "../../sim/map.ts";
+import { mapNamesFor } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import { DEFAULT_PILOT, fightersOf, needsPilots, type Piloting } from "../fights/fighters.ts";
@@ -25,7 +25,8 @@ export interface FightRequest {
   readonly seed?: number | undefined;
 }
 
-export function findVenue(finder: Finder, maps = Object.keys(MAPS) as readonly string[], ruleset?: RulesetName): Venue {
+export function findVenue(finder: Finder, names?: readonly string[], ruleset?: RulesetName): Venue {
+  const maps = names ?? mapNamesFor(ruleset);
   if (maps.length > MAX_MAPS) throw new InputError(`That is ${maps.length} maps, and the limit is ${MAX_MAPS}.`);
   return { ruleset: ruleset ?? "classic", maps: maps.map((name) => ({ name, map: finder.map(name) })) };
 }

@@ -69,7 +69,7 @@ function controlOf(behaviour: Scenario["players"][number]["behaviour"], sample: 
   }
 }
 
-export function setupOf({ rules, players, walls, bounds, seed: ownSeed }: Scenario, seed = ownSeed): MatchSetup {
+export function setupOf({ rules, players, walls, pits, bounds, seed: ownSeed }: Scenario, seed = ownSeed): MatchSetup {
   const sample = createSampler(seed, "/players");
   const seats = players.map(({ name, team = name, position, velocity, health, behaviour, countermeasures }) => ({
     name,
@@ -80,7 +80,7 @@ export function setupOf({ rules, players, walls, bounds, seed: ownSeed }: Scenar
     control: controlOf(behaviour, sample),
     countermeasures: countermeasures && recordFrom(COUNTERMEASURES, (use) => sampleIfSet(sample, countermeasures[use])),
   }));
-  return { seed, rules, walls, bounds: bounds ?? null, spawns: [], seats };
+  return { seed, rules, walls, pits, bounds: bounds ?? null, spawns: [], seats };
 }
 
 export function goalOf({ goal, mark, players }: Scenario): Goal {

@@ -22,7 +22,7 @@ import {
   suggest,
   text,
 } from "#runtime";
-import { MAX_COORDINATE, MAX_WALLS, pairOf, rectSchema } from "../../sim/map.ts";
+import { MAX_COORDINATE, MAX_WALLS, pairOf, pitsSchema, rectSchema } from "../../sim/map.ts";
 import { DT, GUN, RULESET_NAMES } from "../../sim/rules.ts";
 import { MAX_DURATION, MAX_PLAYERS, rulesSchema } from "../../sim/rules-schema.ts";
 import { SKILLS } from "../../sim/setup.ts";
@@ -209,6 +209,7 @@ export const scenarioSchema = fields({
   map: v.optional(about("A built-in map's name, or the path of a map file from this one.", text)),
   bounds: v.nullish(about("Default: the map's, or an endless field.", rectSchema)),
   walls: v.optional(listOf(rectSchema, MAX_WALLS), []),
+  pits: pitsSchema,
   players: listOf(playerSchema, MAX_PLAYERS),
   shots: v.optional(listOf(shotSchema, MAX_SHOTS), []),
   goal: v.optional(about("What the shots under test are meant to hit.", oneOf(["player", "rocket"])), "player"),

@@ -105,6 +105,7 @@ export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
     rules: { ...RULESETS[written.ruleset ?? "classic"], ...written.rules },
     ownRules: written.rules,
     walls: [...(map?.walls ?? []), ...written.walls],
+    pits: [...(map?.pits ?? []), ...written.pits],
     bounds: written.bounds ?? map?.bounds ?? null,
   };
   checkConsistency(scenario);

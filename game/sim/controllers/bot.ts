@@ -31,7 +31,7 @@ const SKILL_LEVELS: Record<Skill, SkillLevel> = {
 };
 
 const FIGHTING_RANGE = { min: 320, max: 650 };
-const FIRING_RANGE = { min: BLAST_RADIUS, max: 1100 };
+const FIRING_RANGE = { min: BLAST_RADIUS, max: 1100, overPits: 2000 };
 const NOTICE_RANGE = 520;
 const COVER_RANGE = 170;
 const LOW_HEALTH = 60;
@@ -48,7 +48,7 @@ const nearestTo = <Thing extends Point>(from: Point, things: readonly Thing[]): 
 /** Sight is the costly test, so it is made only for an enemy who is nearer than the best so far. */
 function nearestInSight(player: Player, enemies: readonly Player[], world: MatchWorld): Player | undefined {
   let nearest: Player | undefined;
-  let range: number = FIRING_RANGE.max;
+  let range: number = world.pits.length > 0 ? FIRING_RANGE.overPits : FIRING_RANGE.max;
   for (const enemy of enemies) {
     const far = distance(player, enemy);
     if (far >= range || !isInSight(player, enemy, world)) continue;
@@ -183,18 +183,23 @@ export class Bot implements Controller {
     enemies: readonly Player[],
     world: MatchWorld,
   ): Point | undefined {
+    const canReach = (goal: Point): boolean =>
+      world.pits.length === 0 || navigatorFor(world).nextWaypoint(player, goal) !== undefined;
     const pickup =
       player.health < LOW_HEALTH &&
       nearestTo(
         player,
-        world.pickups.filter(({ readyAt }) => readyAt <= world.tick),
+        world.pickups.filter((pickup) => pickup.readyAt <= world.tick && canReach(pickup)),
       );
     if (pickup) return pickup;
     if (!target) return nearestTo(player, enemies);
     if (this.random.next() < this.level.reaction / 1.5) this.memory.side = -this.memory.side;
     const range = distance(player, target);
     const closing = range > FIGHTING_RANGE.max ? 1 : range < FIGHTING_RANGE.min ? -1 : 0;
-    return this.sidestep(player, target.x - player.x, target.y - player.y, closing, world);
+    const [x, y] = [target.x - player.x, target.y - player.y];
+    const step = this.sidestep(player, x, y, closing, world);
+    // At the edge of a pit the bot cannot close, and strafes along the edge instead.
+    return step || world.pits.length === 0 ? step : this.sidestep(player, x, y, 0, world);
   }
 
   private wander(player: Player, world: MatchWorld): Point {

@@ -1,10 +1,10 @@
 /**
- * Pathfinding for bots. A shortest path bends only at wall corners, so the corners form a visibility graph, and
+ * Pathfinding for bots. A shortest path bends only at the corners of walls and pits, so the corners form a visibility graph, and
  * Floyd–Warshall precomputes the distance between every pair.
  */
 
 import { gridOf, length, MISS, type Point, type Router, sweepBounds, type Terrain } from "#runtime";
-import { pushOut } from "../players/movement.ts";
+import { obstaclesOf, pushOut } from "../players/movement.ts";
 import { PLAYER_RADIUS } from "../rules.ts";
 
 const CLEARANCE = PLAYER_RADIUS + 14;
@@ -21,9 +21,13 @@ export function isInSight(from: Point, to: Point, terrain: Terrain, radius = 0):
   return !gridOf(walls).blocks(from.x, from.y, dx, dy, radius);
 }
 
+/** To a player who is walking, a pit is a wall. */
+const walkingTerrainOf = (terrain: Terrain): Terrain =>
+  terrain.pits?.length ? { walls: obstaclesOf(terrain), bounds: terrain.bounds } : terrain;
+
 /** The radius is a little under a player's. Otherwise a player who is touching a wall could not walk anywhere. */
 export const canWalk = (from: Point, to: Point, terrain: Terrain): boolean =>
-  isInSight(from, to, terrain, PLAYER_RADIUS - 1);
+  isInSight(from, to, walkingTerrainOf(terrain), PLAYER_RADIUS - 1);
 
 /** What a mod is charged for a test of whether a player can walk a line, and for each pair of corners that is tried. */
 const OPS = { walk: 20, walkPerWall: 1, pair: 1 };
@@ -34,7 +38,8 @@ export class Navigator implements Router {
   /** The length of the shortest path between each pair of corners. */
   private readonly lengths: Float64Array[];
 
-  constructor({ walls, bounds }: Terrain) {
+  constructor(map: Terrain) {
+    const { walls, bounds } = walkingTerrainOf(map);
     const terrain = { walls, bounds };
     const all = walls.flatMap(({ x, y, width, height }) =>
       [x - CLEARANCE, x + width + CLEARANCE].flatMap((cornerX) =>
@@ -89,9 +94,10 @@ const navigators = new WeakMap<object, WeakMap<object, Navigator>>();
 
 /** Returns a cached Navigator, which all the bots on the same terrain share. */
 export function navigatorFor(terrain: Terrain): Navigator {
-  const byBounds = navigators.get(terrain.walls) ?? new WeakMap<object, Navigator>();
-  const key = terrain.bounds ?? terrain.walls;
+  const obstacles = obstaclesOf(terrain);
+  const byBounds = navigators.get(obstacles) ?? new WeakMap<object, Navigator>();
+  const key = terrain.bounds ?? obstacles;
   const navigator = byBounds.get(key) ?? new Navigator(terrain);
-  navigators.set(terrain.walls, byBounds.set(key, navigator));
+  navigators.set(obstacles, byBounds.set(key, navigator));
   return navigator;
 }

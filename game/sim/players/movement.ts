@@ -39,10 +39,23 @@ function pushOutOf(wall: Rect, centre: Point, radius: number): boolean {
   return true;
 }
 
-/** Pushes a circle out of the walls and into the bounds. Returns whether the circle had to move. */
-export function pushOut(centre: Point, radius: number, { walls, bounds }: Terrain): boolean {
+const obstacles = new WeakMap<object, { readonly walls: object; readonly all: readonly Rect[] }>();
+
+/** The rectangles that stop a player: the walls and the pits. The array is cached, since searches are keyed by it. */
+export function obstaclesOf({ walls, pits }: Terrain): readonly Rect[] {
+  if (!pits?.length) return walls;
+  const known = obstacles.get(pits);
+  if (known?.walls === walls) return known.all;
+  const all = [...walls, ...pits];
+  obstacles.set(pits, { walls, all });
+  return all;
+}
+
+/** Pushes a circle out of the walls and the pits, and into the bounds. Returns whether the circle had to move. */
+export function pushOut(centre: Point, radius: number, terrain: Terrain): boolean {
+  const { bounds } = terrain;
   let moved = false;
-  for (const wall of walls) moved = pushOutOf(wall, centre, radius) || moved;
+  for (const wall of obstaclesOf(terrain)) moved = pushOutOf(wall, centre, radius) || moved;
   if (!bounds) return moved;
   const { x, y } = centre;
   centre.x = clamp(x, bounds.x + radius, bounds.x + bounds.width - radius);
@@ -50,7 +63,7 @@ export function pushOut(centre: Point, radius: number, { walls, bounds }: Terrai
   return moved || centre.x !== x || centre.y !== y;
 }
 
-/** Sets the velocity that takes the player, in one tick, to where walls let them go. */
+/** Sets the velocity that takes the player, in one tick, to where walls and pits let them go. */
 export function planMove(player: Player, terrain: Terrain): void {
   const { drive, knockback } = player;
   player.vx = drive.x + knockback.x;

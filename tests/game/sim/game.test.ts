@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { navigatorFor } from "../../../game/sim/controllers/navigation.ts";
 import { setupFor } from "../../../game/sim/game-modes.ts";
-import { MAPS } from "../../../game/sim/map.ts";
+import { MAPS, mapNamesFor } from "../../../game/sim/map.ts";
 import { Match } from "../../../game/sim/match.ts";
 import { pushOut } from "../../../game/sim/players/movement.ts";
 import { detectThreat } from "../../../game/sim/players/threats.ts";
@@ -119,7 +119,7 @@ test("the tally counts a salvo as one shot, teams share their frags, and time en
   ]);
 });
 
-describe.each(Object.keys(MAPS))("bots on %s", (name) => {
+describe.each(mapNamesFor("classic"))("bots on %s", (name) => {
   const map = MAPS[name];
   const start = (setup) => {
     const match = new Match(engine, setup);
