@@ -6,6 +6,7 @@ import { LocalMode } from "./modes/local.tsx";
 import { Page } from "./page.tsx";
 import { Camera } from "./scene/camera.ts";
 import { following } from "./state/following.ts";
+import { handover } from "./state/handover.ts";
 import { tunedParams, tuneParams } from "./state/mod-settings.ts";
 import { playback } from "./state/playback.ts";
 import { rewind } from "./state/rewind.ts";
@@ -33,6 +34,7 @@ const rocketthinkDebug = {
   selection,
   playback,
   following,
+  handover,
   rewind,
   camera,
   editor: loadedEditor,

@@ -2,7 +2,7 @@
 
 import { clamp, keysOf } from "#runtime";
 import { MAX_COORDINATE } from "../sim/map.ts";
-import { type PlayerInput, packButtons, unpackButtons } from "../sim/setup.ts";
+import { BUTTONS, type PlayerInput, packButtons, unpackButtons } from "../sim/setup.ts";
 
 export interface InputFrame {
   /** `moveX` and `moveY` range from -MAX_AXIS to MAX_AXIS. */
@@ -18,6 +18,8 @@ export interface InputFrame {
 export const MAX_AXIS = 127;
 /** Covers every map: a map can start at `MAX_COORDINATE` and be twice `MAX_COORDINATE` wide. */
 export const MAX_AIM = 4 * MAX_COORDINATE;
+export const FIRE_BIT = 1 << BUTTONS.indexOf("fire");
+export const PILOT_BIT = 1 << BUTTONS.indexOf("pilot");
 export const NO_INPUT_FRAME: InputFrame = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, buttons: 0, mod: 0 };
 
 /** `| 0` turns NaN and -0 into 0. */

@@ -13,7 +13,7 @@ import type { MatchInput } from "../sim/setup.ts";
 import type { MatchSnapshot } from "../sim/snapshot.ts";
 
 /** The protocol's version. Raise it with any change to what is sent, snapshots included. */
-export const PROTOCOL_VERSION = 7;
+export const PROTOCOL_VERSION = 8;
 export const MATCH_PATH = "/match";
 
 export const MAX_SEATS = 8;

@@ -24,10 +24,21 @@ interface Ending {
   readonly result: MatchResult;
 }
 
+/**
+ * Whether a seat's input leaves no mark once another follows it in the same tick. A press of a button does, and so does
+ * a change of pilot, which starts its state afresh.
+ */
+export function canReplace(next: PlayerInput, last: PlayerInput): boolean {
+  return packButtons(next) === packButtons(last) && (!next.pilot || next.mod === last.mod);
+}
+
 export class ReplayRecorder {
   private readonly trackRecorder: TrackRecorder;
   private events: { tick: number; event: Entry }[] = [];
   private readonly inputs = new Map<number, InputColumns>();
+  private readonly lastInputs = new Map<number, PlayerInput>();
+  /** The mods whose pilots have driven, and those whose rockets they had, with the tick of the first such step. */
+  private readonly piloting = new Map<string, number>();
   private readonly modIds: string[] = [];
   private readonly sources = new Map<string, ModSource>();
   private readonly hashes: string[] = [];
@@ -81,18 +92,18 @@ export class ReplayRecorder {
     const columns = this.inputs.get(seat) ?? { seat, ...recordFrom(INPUT_COLUMNS, (): number[] => []) };
     this.inputs.set(seat, columns);
     if (!this.modIds.includes(input.mod)) this.modIds.push(input.mod);
-    const buttons = packButtons(input);
     const row: InputRow = {
       tick: this.match.tick,
       moveX: input.moveX,
       moveY: input.moveY,
       aimX: Math.round(input.aimX),
       aimY: Math.round(input.aimY),
-      buttons,
+      buttons: packButtons(input),
       mod: this.modIds.indexOf(input.mod),
     };
-    // Only a tick's last input matters, except for button presses. So a row is overwritten if its buttons are the same.
-    const replacesLast = columns.tick.at(-1) === row.tick && columns.buttons.at(-1) === buttons;
+    const last = this.lastInputs.get(seat);
+    const replacesLast = columns.tick.at(-1) === row.tick && last !== undefined && canReplace(input, last);
+    this.lastInputs.set(seat, input);
     const index = columns.tick.length - (replacesLast ? 1 : 0);
     for (const name of INPUT_COLUMNS) columns[name][index] = row[name];
     if (!replacesLast) this.characters += CHARACTERS_PER_INPUT;
@@ -113,6 +124,7 @@ export class ReplayRecorder {
       const rows = columns.tick.findLastIndex((at) => at < tick) + 1;
       for (const name of INPUT_COLUMNS) columns[name].length = rows;
     }
+    for (const [mod, since] of this.piloting) if (since > tick) this.piloting.delete(mod);
     this.hashes.length = Math.floor(tick / TICKS_PER_HASH);
     this.trackRecorder.truncate(earlier);
   }
@@ -122,6 +134,9 @@ export class ReplayRecorder {
     if (this.isFull) return;
     this.trackRecorder.observe();
     this.tally.observe(this.match.events);
+    for (const { pilot } of this.match.seats)
+      if (pilot)
+        for (const mod of [pilot.mod, pilot.weapon]) this.piloting.set(mod, this.piloting.get(mod) ?? this.match.tick);
     if (this.match.tick % TICKS_PER_HASH === 0) this.hashes.push(this.match.hash);
     this.stopIfFull();
   }
@@ -142,17 +157,17 @@ export class ReplayRecorder {
     return { tracks: this.trackRecorder.tracks(), hash: this.match.hash, result: this.result };
   }
 
-  /** Mods that were never fired are left out, so that sharing a replay does not share the whole folder. */
+  /** Mods that never fired or drove are left out, so that sharing a replay does not share the whole folder. */
   replay(): Replay {
     const { tracks, hash, result } = this.ending ?? this.endHere();
     // A fighter can lose a duel by a fault before its first shot.
-    const fired = new Set([...tracks.rockets, ...result.faults].map(({ mod }) => mod));
+    const used = new Set([...[...tracks.rockets, ...result.faults].map(({ mod }) => mod), ...this.piloting.keys()]);
     const sources = new Map<ModSource, number>();
     const indexOf = (source: ModSource): number =>
       sources.set(source, sources.get(source) ?? sources.size).get(source) ?? 0;
     const events = this.events.flatMap(({ tick, event }): object[] => {
       const id = event.type === "load" ? event.sources[0]?.id : "id" in event ? event.id : undefined;
-      if (id !== undefined && !fired.has(id)) return [];
+      if (id !== undefined && !used.has(id)) return [];
       return [{ tick, event: event.type === "load" ? { type: "load", sources: event.sources.map(indexOf) } : event }];
     });
     const inputs = [...this.inputs.values()].map((columns) => mapDeltaColumns(columns, deltaEncode));

@@ -1,8 +1,9 @@
 /** What a session gives the page to draw. */
 
-import { type EndReason, type Point, type Rect, recordFrom, type Shape, type Terrain } from "#runtime";
+import { type EndReason, type Point, type Press, type Rect, recordFrom, type Shape, type Terrain } from "#runtime";
 import type { ReplayResult } from "../replay/summary.ts";
 import type { Rules, RulesetName } from "../sim/rules.ts";
+import type { PlayerInput } from "../sim/setup.ts";
 
 export type SessionKind =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
@@ -13,6 +14,8 @@ export type SessionKind =
       readonly name: string;
       readonly ruleset: RulesetName;
       readonly isChallenge: boolean;
+      /** The id of the pilot under test, or 0 if the range tests only rockets. */
+      readonly pilot: number;
       readonly seed: number;
       /** Whether the range repeats this seed. */
       readonly isHeld: boolean;
@@ -75,6 +78,17 @@ export interface SeatFrame {
   readonly frags: number;
   readonly deaths: number;
 }
+
+/** A seat whose player a pilot is to drive. The mod may have gone, or have no pilot any more. */
+export interface PilotFrame {
+  /** What to follow it by. */
+  readonly id: number;
+  readonly seat: number;
+  readonly mod: string;
+}
+
+/** A subject's id is positive for a rocket, and negative for a pilot. */
+export const isPilotId = (id: number): boolean => id < 0;
 
 export interface FlareFrame {
   readonly seat: number;
@@ -161,21 +175,38 @@ export interface SeekerTelemetry {
   readonly beliefs: readonly Belief[];
 }
 
-/** One tick of telemetry from the followed rocket, for the inspector's graphs and the drawing of its seeker. */
-export interface RocketTelemetry {
-  readonly rocket: number;
+interface SubjectTelemetry {
+  readonly id: number;
   readonly mod: string;
-  readonly age: number;
+  /** In seconds: a rocket's age or, for a pilot, the match's time. */
+  readonly time: number;
   readonly speed: number;
+  readonly ops: number;
+  readonly plots: readonly (readonly [name: string, value: number])[];
+  readonly seeker: SeekerTelemetry | undefined;
+}
+
+export interface RocketTelemetry extends SubjectTelemetry {
+  readonly kind: "rocket";
   readonly command: string;
   readonly commanded: number;
   readonly achieved: number;
   /** This rocket's own limit, after any price. */
   readonly maxAccel: number;
-  readonly ops: number;
-  readonly plots: readonly (readonly [name: string, value: number])[];
-  readonly seeker: SeekerTelemetry | undefined;
 }
+
+export interface PilotTelemetry extends SubjectTelemetry {
+  readonly kind: "pilot";
+  readonly seat: number;
+  readonly health: number;
+  /** What the pilot's commands came to in this tick. */
+  readonly input: PlayerInput;
+  /** In seconds, as the pilot was told. It is infinite for what the rules lack. */
+  readonly readyIn: Readonly<Record<Press, number>>;
+}
+
+/** One tick of the followed subject, for the inspector's graphs and the drawing of its seeker or sensor. */
+export type Telemetry = RocketTelemetry | PilotTelemetry;
 
 /** The world after one tick. */
 export interface Frame {
@@ -185,6 +216,7 @@ export interface Frame {
   /** The total number of ticks that the worker has skipped because it fell too far behind real time. */
   readonly droppedTicks: number;
   readonly seats: readonly SeatFrame[];
+  readonly pilots: readonly PilotFrame[];
   readonly rockets: Float32Array<ArrayBuffer>;
   readonly flares: readonly FlareFrame[];
   readonly blasts: readonly Blast[];
@@ -195,7 +227,7 @@ export interface Frame {
   readonly threat: { readonly bearing: number; readonly distance: number } | undefined;
   /** Debug drawings are sent at a limited rate. Undefined means that the page keeps the previous drawings. */
   readonly drawings: readonly Drawing[] | undefined;
-  readonly telemetry: RocketTelemetry | undefined;
+  readonly telemetry: Telemetry | undefined;
 }
 
 /** A frame before the clock's fields have been added. */
@@ -205,7 +237,7 @@ export type SessionFrame = Omit<Frame, "at" | "droppedTicks">;
 export type TrailFrame = Pick<Frame, "tick" | "rockets" | "blasts">;
 
 export interface TimelineMark {
-  readonly type: "launch" | "hit" | "save";
+  readonly type: "launch" | "hit" | "save" | "handover";
   readonly tick: number;
 }
 
@@ -220,7 +252,7 @@ export interface TimelineState {
 }
 
 export interface ViewOptions {
-  /** The id of the rocket that the page is following, or 0. */
+  /** The id of the rocket or pilot that the page is following, or 0. */
   readonly followed: number;
   readonly wantsDrawings: boolean;
 }

@@ -4,10 +4,11 @@
  */
 
 import { type Engine, type LogLine, MIB } from "#runtime";
+import { canReplace } from "../replay/recorder.ts";
 import type { Match } from "../sim/match.ts";
 import { toTicks } from "../sim/rules.ts";
 import { isHit, ModTally } from "../sim/scoring.ts";
-import { type MatchInput, packButtons } from "../sim/setup.ts";
+import type { MatchInput } from "../sim/setup.ts";
 import { type MatchSnapshot, restoreMatch, saveMatch } from "../sim/snapshot.ts";
 import { KILL_FEED_TICKS, type Kill, killsIn, type TimelineMark, TRAIL_TICKS, type TrailFrame } from "./frame.ts";
 import { effectsOf, trailFrameOf } from "./match-frame.ts";
@@ -32,6 +33,9 @@ interface Step {
   readonly hash: number;
   readonly trail: TrailFrame | undefined;
 }
+
+/** An input comes before the step from its tick, and an event after the step to it. */
+const isOfInput = ({ type }: TimelineMark): boolean => type === "save" || type === "handover";
 
 const NO_INPUTS: readonly MatchInput[] = [];
 
@@ -83,10 +87,11 @@ export class History {
     const { inputs, match } = this;
     // A paused match can be sent any number of inputs. Of a player's, only the last and the button presses matter.
     const last = inputs.at(-1);
-    const isSameButtons =
-      input.type === "input" && last?.type === "input" && packButtons(last.input) === packButtons(input.input);
-    if (isSameButtons && last.seat === input.seat) inputs.pop();
+    if (input.type === "input" && last?.type === "input" && last.seat === input.seat)
+      if (canReplace(input.input, last.input)) inputs.pop();
     inputs.push(input);
+    if (input.type === "input" && input.input.pilot !== (match.seat(input.seat).pilot !== undefined))
+      this.marks.push({ type: "handover", tick: match.tick });
     if (input.type === "load" && match.mods.running(input.mod.source.id))
       this.marks.push({ type: "save", tick: match.tick });
   }
@@ -189,7 +194,7 @@ export class History {
     this.steps.length = tick - this.base;
     this.inputs = [];
     this.checkpoints = this.checkpoints.filter(({ snapshot }) => snapshot.tick <= tick);
-    this.marks = this.marks.filter((mark) => (mark.type === "save" ? mark.tick < tick : mark.tick <= tick));
+    this.marks = this.marks.filter((mark) => (isOfInput(mark) ? mark.tick < tick : mark.tick <= tick));
     this.kills = this.kills.filter((kill) => kill.tick <= tick);
   }
 }

@@ -20,7 +20,11 @@ import { Timeline } from "./timeline.ts";
 /** What the player did, as opposed to what they did to the mods. */
 const isPlayerAction = ({ type }: MatchInput): boolean => type === "input" || type === "ceasefire";
 
-const isActing = (input: PlayerInput): boolean => input.moveX !== 0 || input.moveY !== 0 || packButtons(input) !== 0;
+/** Handing over and taking back are acts of the player's, and staying handed over is not. */
+function isActing(input: PlayerInput, before: PlayerInput): boolean {
+  if (input.pilot || before.pilot) return input.pilot !== before.pilot;
+  return input.moveX !== 0 || input.moveY !== 0 || packButtons(input) !== 0;
+}
 
 /** A match that runs in this page. It is recorded, so that the player can rewind it, save a replay or re-fly a shot. */
 export class LocalSession implements Session {
@@ -28,6 +32,8 @@ export class LocalSession implements Session {
   readonly arena: Arena;
   readonly timeline: Timeline;
   private shots: ShotRecorder | undefined;
+  /** The mods whose pilots have driven the player since the player last fired them. Re-fly cannot run a pilot. */
+  private readonly piloted = new Set<string>();
   /** After a change to the past, the player's recorded inputs play on from it. They are keyed by tick. */
   private recorded = new Map<number, readonly MatchInput[]>();
   private branchTick = 0;
@@ -103,8 +109,18 @@ export class LocalSession implements Session {
     const wasRecorded = recorded.delete(match.tick);
     match.step(inputs);
     timeline.observe();
-    this.shots?.observe();
+    this.observeShots(match);
     if (wasRecorded && (recorded.size === 0 || match.isOver)) this.takeOver();
+  }
+
+  private observeShots(match: Match): void {
+    const { you } = this.arena;
+    if (you === null) return;
+    const { pilot } = match.seat(you);
+    this.shots?.observe();
+    for (const event of match.events)
+      if (event.type === "fired" && event.shot.seat === you) this.piloted.delete(event.shot.mod);
+    if (pilot) this.piloted.add(pilot.mod);
   }
 
   frame(view: ViewOptions): SessionFrame {
@@ -118,11 +134,13 @@ export class LocalSession implements Session {
 
   setInput(input: PlayerInput): void {
     const { you } = this.arena;
+    const before = this.liveInput;
     this.liveInput = input;
     if (you === null) return;
-    if (this.isPlayingRecorded && !this.timeline.isRewound && isActing(input)) this.takeOver();
+    if (this.isPlayingRecorded && !this.timeline.isRewound && isActing(input, before)) this.takeOver();
     // While the past is shown, a click picks a rocket, and must not be saved up to fire in the present.
-    const given = this.timeline.isRewound ? { ...NO_INPUT, aimX: input.aimX, aimY: input.aimY, mod: input.mod } : input;
+    const { aimX, aimY, pilot, mod } = input;
+    const given = this.timeline.isRewound ? { ...NO_INPUT, aimX, aimY, pilot, mod } : input;
     if (!this.isPlayingRecorded) this.timeline.present.apply({ type: "input", seat: you, input: given });
   }
 
@@ -154,7 +172,8 @@ export class LocalSession implements Session {
 
   /** A change to the past has ghosts of its own. */
   requestRefly(after: Entrant): void {
-    const shot = this.timeline.isRewound ? undefined : this.shots?.lastShot(after.mod.source.id);
+    const { id } = after.mod.source;
+    const shot = this.timeline.isRewound || this.piloted.has(id) ? undefined : this.shots?.lastShot(id);
     if (shot) this.context.output.emit({ type: "refly", request: { shot, after } }, [shot.ticks.buffer]);
   }
 

@@ -19,7 +19,7 @@ import {
   type TrailFrame,
   type ViewOptions,
 } from "./frame.ts";
-import { telemetryOf } from "./telemetry.ts";
+import { type ArenaSubject, isPilot, telemetryOf } from "./telemetry.ts";
 
 const colors = new WeakMap<ArenaRocket, number>();
 
@@ -90,10 +90,17 @@ function blastsOf({ events }: Match): Blast[] {
   });
 }
 
-function drawingsOf({ mods }: Match, rockets: readonly ArenaRocket[]): Drawing[] {
-  return rockets
-    .map((rocket) => ({ color: colorOf(rocket), shapes: mods.shapesOf(rocket) }))
-    .filter(({ shapes }) => shapes.length > 0);
+/** A pilot draws in its mod's colour. Asking the match for an airframe could run the mod, so a report is asked. */
+function drawingsOf({ mods }: Match, subjects: readonly ArenaSubject[]): Drawing[] {
+  return subjects.flatMap((subject) => {
+    const shapes = mods.shapesOf(subject);
+    if (shapes.length === 0) return [];
+    const { mod } = subject;
+    return {
+      color: isPilot(subject) ? colorNumber(mods.mod(mod)?.color ?? defaultColor(mod)) : colorOf(subject),
+      shapes,
+    };
+  });
 }
 
 export function trailFrameOf(match: Match): TrailFrame {
@@ -101,12 +108,14 @@ export function trailFrameOf(match: Match): TrailFrame {
 }
 
 export function frameOf(match: Match, you: number | null, { followed, wantsDrawings }: ViewOptions): SessionFrame {
-  const drawn = wantsDrawings
-    ? match.rockets.filter(({ id, seat }) => you === null || seat === you || id === followed)
-    : undefined;
+  const pilots = match.seats.flatMap(({ pilot }) => pilot ?? []);
+  const isDrawn = (subject: ArenaSubject): boolean =>
+    you === null || (isPilot(subject) ? subject.body : subject).seat === you || subject.id === followed;
+  const drawn = wantsDrawings ? [...pilots, ...match.rockets].filter(isDrawn) : undefined;
   return {
     tick: match.tick,
     seats: match.seats.map((seat) => seatFrame(seat, match.tick)),
+    pilots: pilots.map(({ id, body, mod }) => ({ id, seat: body.seat, mod })),
     rockets: rocketRows(match.rockets, colorOf),
     flares: match.flares.map(({ seat, x, y, vx, vy }) => ({ seat, x, y, vx, vy })),
     blasts: blastsOf(match),

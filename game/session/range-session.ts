@@ -129,7 +129,16 @@ export class RangeSession implements Session {
     const { name, scenario } = this.named;
     const { ruleset, isHeld } = this;
     const isChallenge = scenario.challenge !== undefined;
-    return { type: "range", name, ruleset, isChallenge, seed: scenario.seed + this.trial, isHeld, ...this.score };
+    return {
+      type: "range",
+      name,
+      ruleset,
+      isChallenge,
+      pilot: 0,
+      seed: scenario.seed + this.trial,
+      isHeld,
+      ...this.score,
+    };
   }
 
   private stoppingOnMistake(work: () => void): void {

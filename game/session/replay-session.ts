@@ -112,6 +112,7 @@ export class ReplaySession implements Session {
     return {
       tick,
       seats,
+      pilots: [],
       effects: [
         ...atThisTick(bursts).map(({ line: [x = 0, y = 0, toX = 0, toY = 0] }): EffectEvent => {
           return { type: "burst", x, y, to: { x: toX, y: toY } };

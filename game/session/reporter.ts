@@ -1,7 +1,8 @@
-import { findById, type LogLine } from "#runtime";
+import type { LogLine } from "#runtime";
 import type { Clock } from "../net/clock.ts";
 import type { Arena } from "./frame.ts";
 import type { Emit, Session, SessionOutput } from "./session.ts";
+import { findSubject } from "./telemetry.ts";
 
 const REPORT_EVERY_MS = 200;
 const DRAWINGS_EVERY_MS = 15;
@@ -9,7 +10,7 @@ const DRAWINGS_EVERY_MS = 15;
 /** Sends the page the current session's frames, logs and reports, each at its own rate. */
 export class Reporter implements SessionOutput {
   session: Session | undefined;
-  /** The id of the rocket that the page is following, or 0. */
+  /** The id of the rocket or pilot that the page is following, or 0. */
   followed = 0;
   private readonly logs: LogLine[] = [];
   private sentArena: Arena | undefined;
@@ -50,8 +51,8 @@ export class Reporter implements SessionOutput {
     const { timeline, isPlayingRecorded = false } = session;
     if (timeline) this.emit({ type: "timeline", timeline: { ...timeline.state, isPlayingRecorded } });
     this.emit({ type: "mods", mods: session.modReports() });
-    const rocket = findById(session.match?.rockets ?? [], this.followed);
-    const inspection = rocket && session.match?.mods.inspect(rocket);
+    const subject = session.match && findSubject(session.match, this.followed);
+    const inspection = subject && session.match?.mods.inspect(subject);
     if (inspection) this.emit({ type: "inspection", inspection });
   }
 }

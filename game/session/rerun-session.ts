@@ -1,4 +1,4 @@
-/** A replay that is being run again from its input log, so that its rockets can be inspected and traced. */
+/** A replay that is being run again from its input log, so that its rockets and pilots can be inspected and traced. */
 
 import { clamp, compileMod, InputError, type ModReport } from "#runtime";
 import type { Replay } from "../replay/format.ts";
@@ -42,8 +42,11 @@ export class RerunSession implements Session {
     this.replay = replay;
     ({ setup: this.setup, inputs: this.inputs } = readInputLog(replay, compileMod));
     const seat = this.setup.seats.findIndex(({ control }) => control.type === "input");
-    const hasSeatChanges = [...this.inputs.values()].some((inputs) => inputs.some(({ type }) => type === "seat"));
-    this.seat = seat < 0 || hasSeatChanges ? null : seat;
+    // People come and go only in a hosted match. In a local one, a seat changes when its mod gains or loses a pilot.
+    const movesPerson = (input: MatchInput): boolean =>
+      input.type === "seat" &&
+      [input.setup, this.setup.seats[input.seat]].some((each) => each?.control.type === "input");
+    this.seat = seat < 0 || [...this.inputs.values()].some((inputs) => inputs.some(movesPerson)) ? null : seat;
     this.timeline = this.start();
     const mode = { ...watched.arena.mode, result, isRerun: true, hasPlayer: this.seat !== null };
     this.arena = { ...arenaOf(this.match, null), area: watched.arena.area, seats: watched.arena.seats, mode };

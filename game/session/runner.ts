@@ -189,16 +189,16 @@ export class SessionRunner {
     this.refresh();
   }
 
-  /** What a rocket's hooks did in the step to the tick that is shown. */
-  async trace(rocket: number): Promise<TickTrace | undefined> {
-    return this.session?.timeline?.traceOf(rocket);
+  /** What a rocket's or pilot's hooks did in the step to the tick that is shown. */
+  async trace(id: number): Promise<TickTrace | undefined> {
+    return this.session?.timeline?.traceOf(id);
   }
 
-  /** @param id A rocket's id, or 0 for none. */
+  /** @param id A rocket's or pilot's id, or 0 for none. */
   follow(id: number): void {
     this.reporter.followed = id;
     const timeline = this.session?.timeline;
-    // A seek brings the graphs of the rocket's flight so far.
+    // A seek brings the graphs of the subject up to now.
     if (timeline && id !== 0 && this.clock.isPaused) this.seek(timeline.shown.tick);
     else this.refreshIfPaused();
   }

@@ -22,7 +22,7 @@ export interface Capabilities {
   readonly configureMods: boolean;
   /** Turn mods on and off. */
   readonly toggleMods: boolean;
-  /** Show a rocket's memory and graphs. */
+  /** Show a rocket's or pilot's memory and graphs. */
   readonly inspect: boolean;
   /** Fly the player's last shot again after a change. */
   readonly refly: boolean;
@@ -48,7 +48,7 @@ export interface Session {
   readonly can: Capabilities;
   /** Replaced by a new object whenever the frames restart. Undefined while there is nothing to show yet. */
   readonly arena: Arena | undefined;
-  /** The match whose rockets can be inspected, if there is one. */
+  /** The match whose rockets and pilots can be inspected, if there is one. */
   readonly match: Match | undefined;
   /** Present if the session can save a replay. */
   readonly recorder?: ReplayRecorder;

@@ -1,22 +1,30 @@
 /** Shows a match at any tick of its history, and goes on from there if asked. Looking is done in a copy of the match. */
 
-import { clamp, type Engine, findById, type LogLine, type ModReport } from "#runtime";
+import { clamp, type Engine, type LogLine, type ModReport } from "#runtime";
 import { ReplayRecorder } from "../replay/recorder.ts";
 import type { Match } from "../sim/match.ts";
 import type { MatchInput } from "../sim/setup.ts";
-import { type Kill, ROCKET, type RocketTelemetry, type TimelineState, type TrailFrame } from "./frame.ts";
+import {
+  isPilotId,
+  type Kill,
+  ROCKET,
+  type Telemetry,
+  type TimelineState,
+  TRAIL_TICKS,
+  type TrailFrame,
+} from "./frame.ts";
 import { History } from "./history.ts";
-import { telemetryOf } from "./telemetry.ts";
-import type { RocketTrace, TickTrace } from "./trace.ts";
+import { findSubject, telemetryOf } from "./telemetry.ts";
+import type { SubjectTrace, TickTrace } from "./trace.ts";
 
 export type TimelineEvent =
-  /** The next frame does not follow the last. These are the trails, kills and followed rocket's telemetry up to it. */
+  /** The next frame does not follow the last. These are the trails, kills and followed subject's telemetry up to it. */
   | {
       readonly type: "seeked";
       readonly tick: number;
       readonly trails: readonly TrailFrame[];
       readonly kills: readonly Kill[];
-      readonly telemetry: readonly RocketTelemetry[];
+      readonly telemetry: readonly Telemetry[];
     }
   /** The match goes on from an earlier tick. `ghosts` are the paths that rockets took from there before. */
   | { readonly type: "branched"; readonly tick: number; readonly ghosts: readonly number[][] };
@@ -50,7 +58,7 @@ export class Timeline {
   hasBranched = false;
   /** The copy that is shown while the timeline is rewound. */
   private past: Match | undefined;
-  private trace: RocketTrace | undefined;
+  private trace: SubjectTrace | undefined;
 
   /** The match must not have begun. @param seat The player's, if there is one. */
   constructor(
@@ -93,8 +101,8 @@ export class Timeline {
   reportOn(id: string): ModReport | undefined {
     const report = this.present.mods.mod(id);
     if (!report || !this.past) return report;
-    const { usage, rockets, memoryBytes } = this.past.mods.mod(id) ?? { ...report, rockets: 0 };
-    return { ...report, usage, rockets, memoryBytes };
+    const { usage, rockets, pilots, memoryBytes } = this.past.mods.mod(id) ?? { ...report, rockets: 0, pilots: 0 };
+    return { ...report, usage, rockets, pilots, memoryBytes };
   }
 
   /** Call after each step of the present match. */
@@ -114,17 +122,17 @@ export class Timeline {
   }
 
   /**
-   * Brings a copy to the tick, and returns the followed rocket's telemetry on the way. Drawing is on in the copy, so that
-   * a rocket that nobody was following has its drawings and plots. If that changes the flight, as it can in a mod with
+   * Brings a copy to the tick, and returns the followed subject's telemetry on the way. Drawing is on in the copy, so that
+   * a subject that nobody was following has its drawings and plots. If that changes the flight, as it can in a mod with
    * no ops to spare, the copy is made again exactly as recorded.
    */
-  private replay(tick: number, from: number, followed: number, forcesDrawing = true): RocketTelemetry[] {
+  private replay(tick: number, from: number, followed: number, forcesDrawing = true): Telemetry[] {
     const { history } = this;
     const canGoOn =
       forcesDrawing && this.past && this.past.tick < from && this.past.tick >= history.checkpointTickBefore(from);
     if (!canGoOn) this.returnToPresent();
     const past = this.past ?? history.restoreBefore(from);
-    const telemetry: RocketTelemetry[] = [];
+    const telemetry: Telemetry[] = [];
     this.past = past;
     while (past.tick < tick) {
       const inputs = history.inputsAt(past.tick);
@@ -141,16 +149,20 @@ export class Timeline {
     return followed !== 0 || this.present.mods.isDrawing;
   }
 
-  private moveTo(tick: number, followed: number): RocketTelemetry[] {
-    const launch = followed && this.launchOf(followed, tick);
+  private moveTo(tick: number, followed: number): Telemetry[] {
+    const first = followed && this.graphsStartOf(followed, tick);
     const isPresent = tick >= this.present.tick;
-    const telemetry = isPresent && !launch ? [] : this.replay(tick, Math.min(tick, launch || tick), followed);
+    const telemetry = isPresent && !first ? [] : this.replay(tick, Math.min(tick, first || tick), followed);
     if (isPresent) this.returnToPresent();
     return telemetry;
   }
 
-  /** About when the rocket was launched, or 0 if the history does not have it by this tick. */
-  private launchOf(id: number, tick: number): number {
+  /**
+   * The tick that a subject's graphs start from. For a rocket that is about its launch, or 0 if the history does not have
+   * it by this tick. A pilot may be as old as the match, so it gets only the last few seconds.
+   */
+  private graphsStartOf(id: number, tick: number): number {
+    if (isPilotId(id)) return Math.max(this.history.start, tick - TRAIL_TICKS);
     const has = ({ rockets }: TrailFrame): boolean =>
       rockets.some((value, at) => at % ROCKET.length === ROCKET.id && value === id);
     const first = this.history.trailsUpTo(tick, 0).find(has)?.tick;
@@ -186,17 +198,17 @@ export class Timeline {
     return future;
   }
 
-  /** What the rocket's hooks did in the step to the tick that is shown. The compiler is loaded on first use. */
+  /** What the subject's hooks did in the step to the tick that is shown. The compiler is loaded on first use. */
   async traceOf(id: number): Promise<TickTrace | undefined> {
-    const { RocketTrace } = await import("./trace.ts");
+    const { SubjectTrace } = await import("./trace.ts");
     const { shown, history } = this;
-    const rocket =
-      findById(shown.rockets, id) ??
+    const subject =
+      findSubject(shown, id) ??
       shown.events.flatMap((event) => (event.type === "ended" ? event.rocket : [])).find((ended) => ended.id === id);
-    if (!rocket) return undefined;
-    if (!this.trace?.covers(id, shown.tick)) {
+    if (!subject) return undefined;
+    if (!this.trace?.covers(subject, shown.tick)) {
       this.closeTrace();
-      this.trace = new RocketTrace(history, rocket);
+      this.trace = new SubjectTrace(history, subject, shown.tick);
     }
     return this.trace?.at(shown.tick);
   }

@@ -37,12 +37,12 @@ describeInBrowser("the new kinds of rocket and the advanced rules", (rig) => {
     await game.fire(200, 0);
     await game.step(5);
     const [whole] = await game.rockets();
-    await game.until(({ following }, id) => following.rocket === id, whole.id);
+    await game.until(({ following }, id) => following.id === id, whole.id);
     await page.keyboard.press("KeyR");
     await game.step(3);
     const fragments = await game.rockets();
     expect(fragments).toHaveLength(3);
-    await game.until(({ following }, id) => following.rocket === id, fragments[1].id);
+    await game.until(({ following }, id) => following.id === id, fragments[1].id);
   });
 
   test("a gamepad has the trigger and the flare", async () => {

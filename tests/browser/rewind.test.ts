@@ -55,7 +55,7 @@ describeInBrowser("rewinding", (rig) => {
         await game.pointAt(await game.read(({ session: { frame } }) => ({ x: frame.rockets[1], y: frame.rockets[2] })));
         await page.mouse.down();
         await page.mouse.up();
-        return game.read(({ following }) => following.rocket);
+        return game.read(({ following }) => following.id);
       })
       .toBe(3);
     const shownSeconds = async () => Number(/seconds = (\d+)/.exec(await code.notes())?.[1]);

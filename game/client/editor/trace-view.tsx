@@ -1,4 +1,4 @@
-/** While the game is paused on a followed rocket, shows beside each line what it computed in that tick. */
+/** While the game is paused on a followed rocket or pilot, shows beside each line what it computed in that tick. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { VNode } from "preact";
@@ -6,7 +6,7 @@ import type { TracedFile } from "#runtime";
 import { sum } from "../../lab/statistics.ts";
 import type { TickTrace } from "../../session/trace.ts";
 import { code } from "../state/code.ts";
-import { following } from "../state/following.ts";
+import { following, nameOfFollowed } from "../state/following.ts";
 import { playback } from "../state/playback.ts";
 import { rewind } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
@@ -47,10 +47,10 @@ export class TraceView {
   private readonly restarts = signal(0);
   /** Counts the changes to the editor's text, and to which file it shows. */
   private readonly edits = signal(0);
-  /** Names the rocket and the tick that should be traced, or is empty for none. */
+  /** Names the subject and the tick that should be traced, or is empty for none. */
   private readonly wanted = computed(() => {
-    const isWanted = code.isOpen && playback.isPaused && following.rocket !== 0 && rewind.timeline !== undefined;
-    return isWanted ? `${this.restarts.value} ${following.rocket} ${session.frame?.tick}` : "";
+    const isWanted = code.isOpen && playback.isPaused && following.id !== 0 && rewind.timeline !== undefined;
+    return isWanted ? `${this.restarts.value} ${following.id} ${session.frame?.tick}` : "";
   });
   private isAsking = false;
 
@@ -76,7 +76,7 @@ export class TraceView {
   private async ask(wanted: string): Promise<void> {
     if (this.isAsking) return;
     this.isAsking = wanted !== "";
-    this.trace.value = wanted === "" ? undefined : await session.runner.trace(following.rocket);
+    this.trace.value = wanted === "" ? undefined : await session.runner.trace(following.id);
     this.isAsking = false;
     if (wanted !== this.wanted.peek()) await this.ask(this.wanted.peek());
   }
@@ -110,8 +110,7 @@ export class TraceView {
     const others = trace.files.filter((each) => each !== traced);
     return (
       <div class="quiet keys-hint">
-        Rocket {following.rocket} ({trace.mod})
-        {trace.files.length === 0 ? " ran no code in this tick. Step to another." : "."}
+        {nameOfFollowed()} ({trace.mod}){trace.files.length === 0 ? " ran no code in this tick. Step to another." : "."}
         {isCopy && " This is the text that it ran, read-only; a tab above shows yours."}
         {traced && " Each line has its share of this tick's ops, and its values."}
         {!trace.isExact && " They may be off, as the mod depends on module variables or on opsLeft."}

@@ -36,13 +36,14 @@ function Meter({ mod: { id, color, usage, memoryBytes }, budget }: { mod: ModRep
   );
 }
 
-function Quarantine({ mod: { id, quarantine } }: { mod: ModReport }): VNode {
+function Quarantine({ mod: { id, quarantine, hasPilot } }: { mod: ModReport }): VNode {
   const { can, runner } = session;
   return (
     <div class="quarantine" role="alert">
       <p>
         <strong>{id} is quarantined. </strong>
-        {quarantine} Its rockets fly straight until {can.configureMods ? "you save" : "the host saves"} it.
+        {quarantine} Its rockets fly straight{hasPilot && " and its pilot stands still"} until{" "}
+        {can.configureMods ? "you save" : "the host saves"} it.
       </p>
       {can.configureMods && (
         <Button onPress={() => runner.configure({ type: "liftQuarantine", id })}>Lift quarantine</Button>
@@ -55,7 +56,9 @@ export function BudgetMeters(): VNode {
   const { mods, arena, range } = session;
   // The selected mod has no part in a match that the player only watches.
   const chosen = range || arena?.you !== null ? selection.id : undefined;
-  const inUse = mods.filter(({ id, status, rockets }) => status === "running" && (rockets > 0 || id === chosen));
+  const inUse = mods.filter(
+    ({ id, status, rockets, pilots }) => status === "running" && (rockets + pilots > 0 || id === chosen),
+  );
   // The chosen mod comes first, so that its line does not jump about.
   inUse.sort((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
   const quarantined = mods.filter(({ status }) => status === "quarantined");

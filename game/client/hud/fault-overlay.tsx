@@ -1,4 +1,4 @@
-/** Shows why a save did not load, or the selected mod's faults. The match keeps running behind the overlay. */
+/** Shows why a save did not load, or the faults of the selected mod and of any pilot's. The match runs on behind it. */
 
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
@@ -20,11 +20,11 @@ interface Dismissal {
 /** Leaves out the time and the message, which differ between the trials of a range. */
 const keyOf = ({ mod, kind, hook, file, line }: Fault): string => JSON.stringify([mod, kind, hook, file, line]);
 
-function heading({ id, status }: ModReport, { hook, kind }: Fault): string {
+function heading({ id, status, pilots }: ModReport, { hook, kind }: Fault): string {
   if (hook) return `${id}: ${kind} fault in ${hook}`;
   if (kind !== "load") return `${id}: ${kind} fault`;
   return status === "failed"
-    ? `${id} did not load. Its rockets fly straight.`
+    ? `${id} did not load. Its rockets fly straight${pilots > 0 ? ", and its pilot stands still" : ""}.`
     : `${id} did not reload. The last good version is still flying.`;
 }
 
@@ -33,7 +33,9 @@ function faultsToShow(): { mod: ModReport; fault: Fault }[] {
   const isLoad = ({ kind }: Fault): number => Number(kind === "load");
   return session.mods
     .flatMap((mod) =>
-      mod.faults.filter((fault) => isLoad(fault) || mod.id === selection.id).map((fault) => ({ mod, fault })),
+      mod.faults
+        .filter((fault) => isLoad(fault) || mod.id === selection.id || mod.pilots > 0)
+        .map((fault) => ({ mod, fault })),
     )
     .sort(({ fault: a }, { fault: b }) => isLoad(b) - isLoad(a) || (isLoad(a) ? b.time - a.time : 0));
 }

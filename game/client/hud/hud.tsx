@@ -13,6 +13,7 @@ import { HelpLine } from "./controls-help.tsx";
 import { FaultOverlay } from "./fault-overlay.tsx";
 import { ModBar } from "./mod-bar.tsx";
 import { Notices } from "./notices.tsx";
+import { PilotStatuses } from "./pilot-statuses.tsx";
 import { PlayerStatus } from "./player-status.tsx";
 import { ReflyCard } from "./refly-card.tsx";
 import { ReplayResultCard } from "./result.tsx";
@@ -80,7 +81,7 @@ export function Hud({ parts, camera }: { parts: HudParts; camera: Camera }): VNo
       {(layout.isScoresKeyHeld || layout.areScoresPinned) && <Scoreboard />}
       <Notices>
         {/* A dialog says for itself how to go on. */}
-        {!topDialog() && [parts.status, <Statuses />]}
+        {!topDialog() && [parts.status, <PilotStatuses />, <Statuses />]}
       </Notices>
       <div class="bottom">
         <FaultOverlay />

@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { RangeMode, ReplayMode } from "../../session/frame.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
+import { handover } from "../state/handover.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
@@ -31,6 +32,7 @@ function RangeHeading({ mode: { name, seed, hits, shots, ruleset } }: { mode: Ra
 async function takeOverReplay(): Promise<void> {
   await playback.open(async (runner) => {
     await runner.takeOver();
+    handover.takeBack();
     session.result = undefined;
     playback.isMatchBegun = true;
   });
@@ -50,7 +52,7 @@ function ReplayHeading({ mode }: { mode: ReplayMode }): VNode {
       <span class="name">Watching {mode.name}</span>
       {!mode.isRerun && (
         <Button
-          title="Run the replay's mods in the sandbox, to inspect and trace its rockets"
+          title="Run the replay's mods in the sandbox, to inspect and trace its rockets and pilots"
           disabled={isVerifying.value}
           onPress={lookInside}
         >

@@ -18,7 +18,7 @@ interface WayOnProps {
   onPress(): unknown;
 }
 
-function WayOn({ action, onPress, children }: WayOnProps): VNode {
+export function WayOn({ action, onPress, children }: WayOnProps): VNode {
   return (
     <Button onPress={onPress}>
       {children} {action && !HAS_ONLY_TOUCH && <kbd>{keyLabel(settings.current.keys, action)}</kbd>}
@@ -65,7 +65,7 @@ export function Statuses(): VNode {
           </WayOn>
         </Status>
       )}
-      {following.rocket !== 0 && !can.inspect && (
+      {following.id !== 0 && !can.inspect && (
         <Status>
           Following a rocket <WayOn onPress={() => following.follow(0)}>Stop following</WayOn>
         </Status>

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { toSeconds } from "../../sim/rules.ts";
 import { type Action, keyLabel } from "../state/bindings.ts";
+import { pickable } from "../state/following.ts";
 import { playback } from "../state/playback.ts";
 import { rewind, tickAfterHooks } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
@@ -12,7 +13,13 @@ import { Button } from "../ui/controls.tsx";
 import { formatClock } from "../ui/format.ts";
 import { useWindowEvent } from "../ui/hooks.ts";
 
-const MARK_TITLES = { launch: "A launch", hit: "A hit", save: "A save", fault: "A fault" };
+const MARK_TITLES = {
+  launch: "A launch",
+  hit: "A hit",
+  save: "A save",
+  handover: "A change of driver",
+  fault: "A fault",
+};
 
 type Timeline = NonNullable<typeof rewind.timeline>;
 
@@ -88,7 +95,7 @@ function adviceFor({ isRewound, isPlayingRecorded, isShortened, start, end }: Ti
     : "";
   if (isRewound) return `Save or move a param to play on from here under the change.${shortened}`;
   if (isPlayingRecorded) return "Your recorded controls are playing. Move or fire to take over.";
-  return `Drag to rewind, and click a rocket to see inside it.${shortened}`;
+  return `Drag to rewind, and click ${pickable.value} to see inside it.${shortened}`;
 }
 
 function RewindAdvice({ timeline }: { timeline: Timeline }): VNode {

@@ -1,13 +1,14 @@
 /** Turns the keyboard, the mouse and a gamepad into player input for the session and actions on the page's stores. */
 
-import { effect, untracked } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import type { Point } from "#runtime";
 import { ROCKET } from "../../session/frame.ts";
-import type { PlayerInput } from "../../sim/setup.ts";
+import { type PlayerInput, packButtons } from "../../sim/setup.ts";
 import type { Camera } from "../scene/camera.ts";
 import { type Action, actionOf, isPageKey, modNumberOf } from "../state/bindings.ts";
 import { code as editor } from "../state/code.ts";
 import { following } from "../state/following.ts";
+import { handover } from "../state/handover.ts";
 import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
 import { rewind } from "../state/rewind.ts";
@@ -26,6 +27,7 @@ const MOUSE = { left: 0, middle: 1, right: 2 } as const;
 
 /** The actions that happen once per key press. The other actions last for as long as their key is held. */
 const ON_PRESS: Partial<Record<Action, () => void>> = {
+  pilot: () => handover.toggle(),
   pause: () => playback.togglePause(),
   step: () => playback.step(),
   back: () => playback.stepBack(),
@@ -56,6 +58,7 @@ export class Controls {
   /** The right stick's last direction. Using the mouse clears it, so the device that was used last does the aiming. */
   private stickAim: Point | undefined;
   private lastWheelAt = 0;
+  private wasActing = false;
   private sent = "";
 
   constructor(
@@ -92,8 +95,9 @@ export class Controls {
       this.sent = "";
     });
     // The choice of mod is part of the input, and a range has to hear of it even while no frame is drawn.
+    const choice = computed(() => selection.id !== undefined && `${selection.id} ${handover.isOn}`);
     effect(() => {
-      if (selection.id !== undefined) untracked(() => this.send());
+      if (choice.value) untracked(() => this.send());
     });
   }
 
@@ -116,7 +120,7 @@ export class Controls {
     else if (isPageKey(code)) selection.turnPage();
     else if (code !== "Escape") return;
     else if (rewind.ghosts.length > 0) rewind.hideGhosts();
-    else if (following.ghosts || following.rocket) following.clear();
+    else if (following.ghosts || following.id) following.clear();
     else this.openMenu();
     event.preventDefault();
   }
@@ -127,28 +131,38 @@ export class Controls {
   }
 
   /**
-   * Follows a rocket or shoots. In a fight at full speed only the middle button picks, so that no shot is lost to a
-   * rocket that passes under the pointer.
+   * Follows a rocket or a pilot, or shoots. In a fight at full speed only the middle button picks, so that no shot is lost
+   * to a rocket that passes under the pointer. Another's player is what one shoots at, even in slow motion.
    */
   private onMouseDown(event: MouseEvent): void {
     this.trackPointer(event);
-    const canPick =
-      event.button === MOUSE.middle || playback.isPaused || playback.speed < 1 || session.arena?.you === null;
-    const picked = canPick ? this.rocketAtPointer() : 0;
+    const you = session.arena?.you;
+    const canPickAll = event.button === MOUSE.middle || playback.isPaused || you === null;
+    const { pilots = [], seats = [], rockets = [] } = session.frame ?? {};
+    const subjects = pilots.flatMap(({ id, seat }) => {
+      const { x = 0, y = 0, health = 0 } = seats[seat] ?? {};
+      return health > 0 && (canPickAll || seat === you) ? { id, x, y } : [];
+    });
+    if (canPickAll || playback.speed < 1)
+      for (let row = 0; row < rockets.length; row += ROCKET.length) {
+        const [id = 0, x = 0, y = 0] = [ROCKET.id, ROCKET.x, ROCKET.y].map((column) => rockets[row + column]);
+        subjects.push({ id, x, y });
+      }
+    const picked = this.nearestToPointer(subjects);
     if (picked) {
       if (session.can.inspect) layout.setWorkbenchOpen(true);
       following.follow(picked);
     } else this.buttons.add(event.button);
   }
 
-  private rocketAtPointer(): number {
-    const rows = session.frame?.rockets ?? [];
+  /** Returns an id, or 0 if no subject is near. */
+  private nearestToPointer(subjects: readonly (Point & { readonly id: number })[]): number {
     const { x, y } = this.camera.toWorld(this.pointer);
     let nearest = PICK_RADIUS_PX / this.camera.zoom;
     let id = 0;
-    for (let row = 0; row < rows.length; row += ROCKET.length) {
-      const distance = Math.hypot((rows[row + ROCKET.x] ?? 0) - x, (rows[row + ROCKET.y] ?? 0) - y);
-      if (distance < nearest) [nearest, id] = [distance, rows[row + ROCKET.id] ?? 0];
+    for (const subject of subjects) {
+      const distance = Math.hypot(subject.x - x, subject.y - y);
+      if (distance < nearest) [nearest, id] = [distance, subject.id];
     }
     return id;
   }
@@ -171,6 +185,7 @@ export class Controls {
     if (dialog && (pressed?.has("menu") || (pressed?.has("dash") && !dialog.matches(".unasked"))))
       pressDefaultButton(dialog);
     else if (pressed?.has("menu")) this.openMenu();
+    if (pressed?.has("pilot") && !dialog) handover.toggle();
     if (pressed?.has("next") || pressed?.has("previous")) selection.selectNext(pressed.has("next") ? 1 : -1);
     this.send();
   }
@@ -187,7 +202,7 @@ export class Controls {
     const { pad, buttons } = this;
     const axis = (less: Action, more: Action): number => Number(this.isHeld(more)) - Number(this.isHeld(less));
     const aim = this.aim();
-    const input: PlayerInput = {
+    const own: PlayerInput = {
       moveX: pad?.move?.x ?? axis("left", "right"),
       moveY: pad?.move?.y ?? axis("up", "down"),
       aimX: Math.round(aim.x),
@@ -200,6 +215,14 @@ export class Controls {
       pilot: false,
       mod: selection.id ?? "",
     };
+    const isActing = own.moveX !== 0 || own.moveY !== 0 || packButtons(own) !== 0;
+    // A key that is still down as the person hands over must not take the controls back. Nor must a click that misses
+    // what it meant to pick, while the match is stopped or shows its past.
+    const isLive = handover.isSeated && !playback.isPaused && !rewind.timeline?.isRewound;
+    const takesBack = isActing && !this.wasActing && isLive;
+    this.wasActing = isActing;
+    if (takesBack) handover.takeBack();
+    const input = { ...own, pilot: handover.isOn };
     layout.isScoresKeyHeld = this.isHeld("scores");
     const key = JSON.stringify(input);
     if (key !== this.sent) void session.runner.setInput(input);

@@ -2,7 +2,18 @@
 import { keysOf, type Point } from "#runtime";
 
 const DEAD_ZONE = 0.25;
-const BUTTONS = { dash: 0, flare: 1, trigger: 2, previous: 4, next: 5, gun: 6, fire: 7, scores: 8, menu: 9 } as const;
+const BUTTONS = {
+  dash: 0,
+  flare: 1,
+  trigger: 2,
+  pilot: 3,
+  previous: 4,
+  next: 5,
+  gun: 6,
+  fire: 7,
+  scores: 8,
+  menu: 9,
+} as const;
 
 export type PadButton = keyof typeof BUTTONS;
 

@@ -55,8 +55,8 @@ function SettingsScreen({ close }: { close(): void }): VNode {
         {warning.value}
       </p>
       <p class="quiet">
-        Gamepad: the sticks move and aim, the triggers fire the rocket and the gun, A dashes, and the bumpers choose a
-        mod.
+        Gamepad: the sticks move and aim, the triggers fire the rocket and the gun, A dashes, Y hands over, and the
+        bumpers choose a mod.
       </p>
       <Footer>
         <Button onPress={resetKeys}>Reset keys</Button>

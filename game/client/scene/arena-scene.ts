@@ -9,7 +9,7 @@ import { layout } from "../state/layout.ts";
 import { playback } from "../state/playback.ts";
 import { rewind } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
-import { type DrawContext, drawFlares, drawPlayers, drawRockets } from "./bodies.ts";
+import { type DrawContext, drawFlares, drawFollowedPilot, drawPlayers, drawRockets } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
 import { drawDebugShapes, drawGhosts, drawOldPaths } from "./debug-draw.ts";
 import { Explosions } from "./explosions.ts";
@@ -96,12 +96,12 @@ class ArenaScene extends Phaser.Scene {
     this.labels.clear(width, height);
   }
 
-  private focus({ you }: Arena, { rockets, seats }: Frame, interpolationSeconds: number): Point | undefined {
+  private focus({ you }: Arena, { rockets, seats, pilots }: Frame, interpolationSeconds: number): Point | undefined {
     for (let row = 0; row < rockets.length; row += ROCKET.length) {
-      if (rockets[row + ROCKET.id] === following.rocket)
+      if (rockets[row + ROCKET.id] === following.id)
         return { x: rockets[row + ROCKET.x] ?? 0, y: rockets[row + ROCKET.y] ?? 0 };
     }
-    const seat = you === null ? undefined : seats[you];
+    const seat = seats[pilots.find(({ id }) => id === following.id)?.seat ?? you ?? -1];
     return seat && { x: seat.x - seat.vx * interpolationSeconds, y: seat.y - seat.vy * interpolationSeconds };
   }
 
@@ -140,9 +140,10 @@ class ArenaScene extends Phaser.Scene {
     if (following.ghosts) drawGhosts(view, following.ghosts);
     drawOldPaths(view, rewind.ghosts);
     drawPlayers(view);
+    drawFollowedPilot(view);
     drawFlares(view);
     this.seekerOverlay.draw(view);
-    drawRockets(view, following.rocket);
+    drawRockets(view, following.id);
     this.explosions.draw(view.shapes, now, isMotionReduced);
     this.feedback.draw(view, now);
     drawLockDetector(view, isMotionReduced);

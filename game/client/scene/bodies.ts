@@ -56,6 +56,21 @@ export function drawPlayers({ graphics, labels, arena, frame, colors, zoom, inte
   }
 }
 
+/** Rings the followed pilot's player, and shows its crosshair. */
+export function drawFollowedPilot({ graphics, frame, zoom, interpolationSeconds }: DrawContext): void {
+  const { telemetry, seats } = frame;
+  if (telemetry?.kind !== "pilot") return;
+  const seat = seats[telemetry.seat];
+  if (!seat || seat.health <= 0) return;
+  const { aimX, aimY } = telemetry.input;
+  const arm = 7 / zoom;
+  graphics
+    .lineStyle(1.5 / zoom, PALETTE.white)
+    .strokeCircle(seat.x - seat.vx * interpolationSeconds, seat.y - seat.vy * interpolationSeconds, PLAYER_RADIUS * 2)
+    .lineBetween(aimX - arm, aimY, aimX + arm, aimY)
+    .lineBetween(aimX, aimY - arm, aimX, aimY + arm);
+}
+
 function drawLock({ graphics, frame, interpolationSeconds, zoom }: DrawContext, id: number, color: number): void {
   const target = frame.seats.find((seat) => seat.id === id && seat.health > 0);
   if (!target) return;

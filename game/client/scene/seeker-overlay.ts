@@ -1,7 +1,7 @@
-/** What the followed rocket's seeker believes, drawn beside what is true. */
+/** What the followed rocket's seeker or pilot's sensor believes, drawn beside what is true. */
 
 import type { Point } from "#runtime";
-import type { RocketTelemetry, SeekerTelemetry } from "../../session/frame.ts";
+import type { SeekerTelemetry, Telemetry } from "../../session/frame.ts";
 import type { DrawContext } from "./bodies.ts";
 import { drawCone } from "./debug-draw.ts";
 import { PALETTE } from "./palette.ts";
@@ -15,7 +15,7 @@ export class SeekerOverlay {
   private seeker: SeekerTelemetry | undefined;
   private earlier: (readonly Point[])[] = [];
 
-  record(telemetry: RocketTelemetry | undefined): void {
+  record(telemetry: Telemetry | undefined): void {
     const { seeker: last } = this;
     this.seeker = telemetry?.seeker;
     if (!this.seeker) this.earlier = [];

@@ -1,17 +1,19 @@
+import { computed, effect, untracked } from "@preact/signals";
 import type { BirpcReturn } from "birpc";
 import type { ReflyResult } from "../../lab/refly/refly.ts";
-import { type Frame, ROCKET } from "../../session/frame.ts";
+import { type Frame, isPilotId, ROCKET } from "../../session/frame.ts";
 import type { ReflyRequest } from "../../session/session.ts";
+import { pilotIdOf } from "../../sim/controllers/pilots.ts";
 import type { ReflyWorker } from "../worker/refly-worker.ts";
 import { connect } from "../worker/rpc.ts";
 import { makeReactive } from "./reactive.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
-/** The shot that the author is studying: the rocket that the camera and inspector follow, and the re-flown paths. */
+/** What the author is studying: the rocket or pilot that the camera and inspector follow, and the re-flown paths. */
 class FollowingStore {
-  /** A rocket's id, or 0. It stays set after the rocket has ended, so that the graphs can still be read. */
-  rocket = 0;
+  /** A subject's id, or 0. It stays set after the subject has ended, so that the graphs can still be read. */
+  id = 0;
   ghosts: ReflyResult | undefined;
   private newestShot = 0;
   private reflyWorker: BirpcReturn<ReflyWorker> | undefined;
@@ -19,7 +21,7 @@ class FollowingStore {
   private nextRefly: ReflyRequest | undefined;
 
   constructor() {
-    makeReactive(this, "rocket", "ghosts");
+    makeReactive(this, "id", "ghosts");
     session.on("frame", ({ frame }) => {
       this.followThroughSplit(frame);
       this.detectNewShot(frame);
@@ -34,10 +36,16 @@ class FollowingStore {
       this.newestShot = rockets.at(ROCKET.id - ROCKET.length) ?? 0;
       this.ghosts = undefined;
     });
+    // In a range that tests a pilot, the switch for following one's shots follows that pilot.
+    const tested = computed(() => (settings.current.followShots && session.range?.pilot) || 0);
+    effect(() => {
+      const id = tested.value;
+      if (id !== 0) untracked(() => this.follow(id));
+    });
   }
 
   follow(id: number): void {
-    this.rocket = id;
+    this.id = id;
     void session.runner.follow(id);
   }
 
@@ -47,7 +55,7 @@ class FollowingStore {
   }
 
   private followThroughSplit({ blasts }: Frame): void {
-    const fragments = blasts.find(({ rocket }) => rocket === this.rocket)?.fragments ?? [];
+    const fragments = blasts.find(({ rocket }) => rocket === this.id)?.fragments ?? [];
     const middle = fragments[fragments.length >> 1];
     if (middle) this.follow(middle);
   }
@@ -68,7 +76,7 @@ class FollowingStore {
     // Start the worker early, so that the first save after a shot does not wait for the worker to boot.
     if (session.can.refly) this.startReflyWorker();
     this.ghosts = undefined;
-    if (settings.current.followShots) this.follow(newest);
+    if (settings.current.followShots && !isPilotId(this.id) && !session.range?.pilot) this.follow(newest);
   }
 
   private startReflyWorker(): BirpcReturn<ReflyWorker> {
@@ -91,3 +99,15 @@ class FollowingStore {
 }
 
 export const following = new FollowingStore();
+
+/** Such as "Rocket 12" or "Alpha's pilot". */
+export function nameOfFollowed(): string {
+  const { id } = following;
+  const { seats = [], you = null } = session.arena ?? {};
+  if (!isPilotId(id)) return `Rocket ${id}`;
+  if (you !== null && id === pilotIdOf(you)) return "Your pilot";
+  return `${seats.find((_, seat) => pilotIdOf(seat) === id)?.name}'s pilot`;
+}
+
+/** What there is to click and follow, in words. */
+export const pickable = computed(() => (session.frame?.pilots.length ? "a rocket or a pilot's player" : "a rocket"));

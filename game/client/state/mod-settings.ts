@@ -56,8 +56,8 @@ function sendStoredParams(): void {
 }
 
 function sendChangedSwitches(): void {
-  // The inspector's plots are recorded only while debug drawing is on, so following a rocket turns it on.
-  const wanted = { drawing: settings.current.drawing || following.rocket !== 0, ceasefire: settings.current.ceasefire };
+  // The inspector's plots are recorded only while debug drawing is on, so following a subject turns it on.
+  const wanted = { drawing: settings.current.drawing || following.id !== 0, ceasefire: settings.current.ceasefire };
   for (const type of keysOf(wanted))
     if (sentSwitches[type] !== wanted[type]) void session.runner.configure({ type, enabled: wanted[type] });
   Object.assign(sentSwitches, wanted);

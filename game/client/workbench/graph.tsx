@@ -1,4 +1,4 @@
-/** A small live graph of one or more series against the rocket's age. */
+/** A small live graph of one or more series against time. */
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";

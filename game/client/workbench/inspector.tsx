@@ -1,15 +1,17 @@
-/** The followed rocket: its memory, and graphs of its acceleration, its ops and whatever its mod plots. */
+/** The followed rocket or pilot: its memory, what it commands, and graphs of its ops and whatever its mod plots. */
 
 import type { VNode } from "preact";
+import { PRESSES } from "#runtime";
+import type { PilotTelemetry, Telemetry } from "../../session/frame.ts";
 import { type Flight, flight } from "../state/flight.ts";
-import { following } from "../state/following.ts";
+import { following, nameOfFollowed, pickable } from "../state/following.ts";
 import { session } from "../state/session.ts";
 import { Button } from "../ui/controls.tsx";
 import { shortNumber } from "../ui/format.ts";
 import { Graph } from "./graph.tsx";
 
 const LONGEST_WINDOW_SECONDS = 15;
-const COLORS = { commanded: "#e8a05a", achieved: "#56b4e9", ops: "#b392f0", plot: "#7ee7c0" };
+const COLORS = { commanded: "#e8a05a", achieved: "#56b4e9", health: "#6fe3a5", ops: "#b392f0", plot: "#7ee7c0" };
 
 function Memory({ recorded: { memory } }: { recorded: Flight }): VNode {
   return (
@@ -28,19 +30,41 @@ function Memory({ recorded: { memory } }: { recorded: Flight }): VNode {
   );
 }
 
+/** Each row is named as the pilot's code names it. */
+function PilotControls({ telemetry: { input, readyIn } }: { telemetry: PilotTelemetry }): VNode {
+  const pair = (x: number, y: number): string => `${shortNumber(x)}, ${shortNumber(y)}`;
+  const presses = PRESSES.filter((press) => Number.isFinite(readyIn[press])).map((press) => {
+    const wait = readyIn[press] > 0 ? `in ${readyIn[press].toFixed(2)} s` : "ready";
+    return [press, input[press] ? `${wait}, pressed` : wait];
+  });
+  const rows = [
+    ["move", pair(input.moveX, input.moveY)],
+    ["aim", pair(Math.round(input.aimX), Math.round(input.aimY))],
+    ["trigger", input.trigger ? "held" : "free"],
+    ...presses,
+  ];
+  return <dl class="controls">{rows.map(([name, value]) => [<dt>{name}</dt>, <dd>{value}</dd>])}</dl>;
+}
+
+function doingOf(latest: Telemetry, hasEnded: boolean): string {
+  if (latest.kind === "rocket") return hasEnded ? "ended" : latest.command;
+  if (hasEnded) return "no longer driving";
+  return latest.health > 0 ? "driving" : "dead";
+}
+
 function FlightView({ recorded }: { recorded: Flight }): VNode {
-  const { first, latest, hasEnded, revision, ops, plots } = recorded;
-  const { age, speed, command, maxAccel, seeker } = latest;
+  const { first, latest, hasEnded, revision, health, ops, plots } = recorded;
+  const { time, speed, seeker } = latest;
   const usualAccel = session.arena?.rules.maxAccel ?? 0;
   const summary = [
-    `${age.toFixed(2)} s`,
+    `${time.toFixed(2)} s`,
     `${shortNumber(speed)} u/s`,
-    hasEnded ? "ended" : command,
+    doingOf(latest, hasEnded),
     seeker && `${seeker.beliefs.length} in view`,
-    maxAccel !== usualAccel && `agility ${shortNumber(maxAccel)} u/s²`,
+    latest.kind === "rocket" && latest.maxAccel !== usualAccel && `agility ${shortNumber(latest.maxAccel)} u/s²`,
   ];
-  const from = Math.max(first.age, age - LONGEST_WINDOW_SECONDS);
-  const span = { from, to: Math.max(age, from + 1) };
+  const from = Math.max(first.time, time - LONGEST_WINDOW_SECONDS);
+  const span = { from, to: Math.max(time, from + 1) };
   const accel = (["commanded", "achieved"] as const).map((label) => ({
     label,
     series: recorded[label],
@@ -49,16 +73,21 @@ function FlightView({ recorded }: { recorded: Flight }): VNode {
   return (
     <>
       <h2>
-        Rocket {first.rocket} · {first.mod}
+        {nameOfFollowed()} · {first.mod}
         <Button title="Esc" onPress={() => following.follow(0)}>
           Stop
         </Button>
       </h2>
       <p class="quiet">{summary.filter(Boolean).join(" · ")}</p>
+      {latest.kind === "pilot" && <PilotControls telemetry={latest} />}
       <Memory recorded={recorded} />
       {revision > 0 && (
         <div>
-          <Graph title="Accel" lines={accel} ceiling={2 * usualAccel} {...span} />
+          {latest.kind === "rocket" ? (
+            <Graph title="Accel" lines={accel} ceiling={2 * usualAccel} {...span} />
+          ) : (
+            <Graph title="Health" lines={[{ series: health, color: COLORS.health }]} {...span} />
+          )}
           <Graph title="Ops" lines={[{ series: ops, color: COLORS.ops }]} {...span} />
           {[...plots].map(([name, series]) => (
             <Graph key={name} title={name} lines={[{ series, color: COLORS.plot }]} {...span} />
@@ -71,13 +100,14 @@ function FlightView({ recorded }: { recorded: Flight }): VNode {
 
 function advice(): string {
   if (!session.can.inspect) return "Watching a replay runs no mods. Press Look inside to see a rocket's state.";
+  const what = pickable.value;
   return session.can.controlTime
-    ? "Pause or slow down, and click a rocket to see inside it."
-    : "Follow your shots, or middle-click a rocket, to see inside it.";
+    ? `Pause or slow down, and click ${what} to see inside it.`
+    : `Follow your shots, or middle-click ${what}, to see inside it.`;
 }
 
 export function Inspector(): VNode {
-  const recorded = following.rocket === 0 ? undefined : flight.recorded;
+  const recorded = following.id === 0 ? undefined : flight.recorded;
   return (
     <section id="inspector">{recorded ? <FlightView recorded={recorded} /> : <p class="quiet">{advice()}</p>}</section>
   );

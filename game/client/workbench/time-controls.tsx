@@ -33,7 +33,7 @@ export function TimeControls(): VNode {
       )}
       {SWITCHES.filter((name) => name !== "ceasefire" || session.can.configureMods).map((name) => (
         <Checkbox key={name} isChecked={settings.current[name]} onToggle={() => settings.toggle(name)}>
-          {ACTIONS[name].label}
+          {name === "followShots" && session.range?.pilot ? "Follow my pilot" : ACTIONS[name].label}
           <kbd>{keyLabel(keys, name)}</kbd>
         </Checkbox>
       ))}

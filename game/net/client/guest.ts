@@ -72,8 +72,8 @@ export class Guest {
   private joinRequest: JoinRequest | undefined;
   /** Unsent settings, keyed by type and mod id, so that dragging a slider sends only the latest value. */
   private readonly pendingSettings = new Map<string, ModSetting>();
-  /** The private mod that the host has fired, until it arrives in the match. */
-  private awaitedShot: string | undefined;
+  /** The input with which the host fired a private mod or handed over to it, until that mod arrives in the match. */
+  private awaited: PlayerInput | undefined;
   private ticks = 0;
 
   constructor(
@@ -95,11 +95,10 @@ export class Guest {
   setInput(input: PlayerInput): void {
     this.sampler.set(input);
     const { match } = this;
-    const isFiring = input.fire && match && this.ownSeat(match) && !match.isOver;
-    if (!isFiring || this.awaitedShot === input.mod) return;
+    const isUsing = (input.fire || input.pilot) && match && this.ownSeat(match) && !match.isOver;
+    if (!isUsing || this.awaited?.mod === input.mod) return;
     // Merely selecting a private mod does not add it, since the mouse wheel passes over every mod on the bar.
-    if (this.privateMods.some(({ report }) => report.id === input.mod) && this.addMod(input.mod))
-      this.awaitedShot = input.mod;
+    if (this.privateMods.some(({ report }) => report.id === input.mod) && this.addMod(input.mod)) this.awaited = input;
   }
 
   /** The mods that only the host's own pages know of. */
@@ -114,10 +113,11 @@ export class Guest {
 
   /** The click that added a mod is usually over by the time that the mod arrives, so it is made again. */
   private fireIfAwaited(id: string): void {
-    if (id !== this.awaitedShot) return;
-    this.awaitedShot = undefined;
+    const { awaited } = this;
+    if (id !== awaited?.mod) return;
+    this.awaited = undefined;
     const { input } = this.sampler;
-    if (input.mod === id) for (const fire of [true, input.fire]) this.sampler.set({ ...input, fire });
+    if (awaited.fire && input.mod === id) for (const fire of [true, input.fire]) this.sampler.set({ ...input, fire });
   }
 
   requestSeat(joinRequest: JoinRequest): void {
@@ -175,7 +175,7 @@ export class Guest {
     this.match = restoreMatch(this.engine, snapshot, (line) => this.listener.onLog(line));
     this.modIds = [...message.modIds];
     this.unused = new Map(message.unused.map((mod) => [mod.report.id, mod]));
-    this.predicted = this.awaitedShot = undefined;
+    this.predicted = this.awaited = undefined;
     this.listener.onMessage(message);
   }
 
@@ -259,9 +259,13 @@ export class Guest {
       this.predicted = undefined;
       return false;
     }
-    const inputs = unacked.slice(0, MAX_PREDICTED_TICKS).map((frame) => fromInputFrame(frame, this.modIds));
+    const sent = unacked.slice(0, MAX_PREDICTED_TICKS).map((frame) => fromInputFrame(frame, this.modIds));
+    // What a pilot will do is unknown until the match runs it, so its player is shown where the match has it.
+    const isPiloted = input.pilot || sent.some(({ pilot }) => pilot);
+    const inputs = isPiloted ? [] : sent;
     const seat = predict(match, own, inputs);
-    const shown = { ...seat, player: this.smoother.smooth(seat.player), aim: { x: input.aimX, y: input.aimY } };
+    const aim = isPiloted ? seat.aim : { x: input.aimX, y: input.aimY };
+    const shown = { ...seat, player: this.smoother.smooth(seat.player), aim };
     this.predicted = { seat: shown, tick: match.tick + inputs.length };
     return unacked.length <= MAX_PREDICTED_TICKS;
   }

@@ -1,7 +1,7 @@
-import { type InputFrame, NO_INPUT_FRAME } from "../input-frame.ts";
+import { type InputFrame, NO_INPUT_FRAME, PILOT_BIT } from "../input-frame.ts";
 import { JitterBuffer } from "../jitter-buffer.ts";
 
-/** After this many ticks with no input frame, the guest's player stops running and firing. */
+/** After this many ticks with no input frame, the guest's player stops running and firing, unless a pilot drives it. */
 const TIMEOUT_TICKS = 30;
 
 /** One guest's input frames. The match never waits for a frame, and uses only one a tick however many arrive. */
@@ -23,7 +23,9 @@ export class InputQueue {
     this.acked += taken.length;
     this.starvedTicks = taken.length > 0 ? 0 : this.starvedTicks + 1;
     this.last = taken.at(-1) ?? this.last;
-    if (this.starvedTicks > TIMEOUT_TICKS) return { ...this.last, moveX: 0, moveY: 0, buttons: 0 };
-    return { ...this.last, buttons: taken.reduce((all, { buttons }) => all | buttons, this.last.buttons) };
+    const { last } = this;
+    if (this.starvedTicks > TIMEOUT_TICKS) return { ...last, moveX: 0, moveY: 0, buttons: last.buttons & PILOT_BIT };
+    // Who drives is not a click. Merged in, it would swallow the shot that took the controls back.
+    return { ...last, buttons: taken.reduce((all, { buttons }) => all | (buttons & ~PILOT_BIT), last.buttons) };
   }
 }

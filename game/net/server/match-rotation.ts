@@ -9,13 +9,18 @@ import { Match } from "../../sim/match.ts";
 import { ModRegistry, type ModSetting } from "../../sim/mod-registry.ts";
 import { resultOf } from "../../sim/result.ts";
 import { ModTally } from "../../sim/scoring.ts";
-import { BUTTONS, type MatchInput, type MatchSetup, modsUsedBy, type SeatSetup } from "../../sim/setup.ts";
+import { type MatchInput, type MatchSetup, modsUsedBy, type SeatSetup } from "../../sim/setup.ts";
 import { checksumOf } from "../../sim/snapshot.ts";
-import { fromInputFrame, type InputFrame, isSameInputFrame, toInputFrame } from "../input-frame.ts";
+import {
+  FIRE_BIT,
+  fromInputFrame,
+  type InputFrame,
+  isSameInputFrame,
+  PILOT_BIT,
+  toInputFrame,
+} from "../input-frame.ts";
 import { type HostedResult, type ListedMod, registerModId, TICKS_PER_CHECKSUM } from "../protocol.ts";
 import type { Tick } from "../tick-codec.ts";
-
-const FIRE_BIT = 1 << BUTTONS.indexOf("fire");
 
 export const modsOfBots = (seats: readonly SeatSetup[]): string[] =>
   seats.flatMap(({ control }) => modsUsedBy(control));
@@ -116,22 +121,29 @@ export class MatchRotation {
   }
 
   /**
-   * A player who selects an unused mod cannot fire until the end of the batch, when it is loaded. A private mod has no
-   * index yet, and firing no mod would only start the wait for the next shot.
+   * A player who selects an unused mod cannot fire or hand over until the end of the batch, when it is loaded. A
+   * private mod has no index yet, and firing no mod would only start the wait for the next shot.
    */
-  private holdFireIfUnused(frame: InputFrame): InputFrame {
+  private holdIfUnused(frame: InputFrame): InputFrame {
     const id = this.modIds[frame.mod] ?? "";
     if (id !== "" && !this.unused.has(id)) return frame;
     this.selected.add(id);
-    return { ...frame, buttons: frame.buttons & ~FIRE_BIT };
+    return { ...frame, buttons: frame.buttons & ~(FIRE_BIT | PILOT_BIT) };
+  }
+
+  /** While a pilot drives, the seat's input is the pilot's, and all that a person can change is who drives. */
+  private changesSeat(index: number, frame: InputFrame): boolean {
+    const { pilot, input } = this.match.seat(index);
+    if (pilot) return !(frame.buttons & PILOT_BIT) || this.modIds[frame.mod] !== pilot.mod;
+    return !isSameInputFrame(frame, toInputFrame(input, this.modIds));
   }
 
   /** @param frames The input frame of each seat that a person controls, keyed by seat. */
   step(frames: ReadonlyMap<number, InputFrame>): Omit<Tick, "acked"> {
     const { match, modIds } = this;
     const moves = [...frames]
-      .map(([seat, frame]): [number, InputFrame] => [seat, this.holdFireIfUnused(frame)])
-      .filter(([seat, frame]) => !isSameInputFrame(frame, toInputFrame(match.seat(seat).input, modIds)))
+      .map(([seat, frame]): [number, InputFrame] => [seat, this.holdIfUnused(frame)])
+      .filter(([seat, frame]) => this.changesSeat(seat, frame))
       .sort(([a], [b]) => a - b);
     match.step(moves.map(([seat, frame]) => ({ type: "input", seat, input: fromInputFrame(frame, modIds) })));
     this.tally.observe(match.events);
