@@ -25,7 +25,7 @@ export interface LabelledEntrant extends Entrant {
 export const DEFAULT_PILOT = "sparring";
 
 /** A built-in bot sees the truth, and under `standoff` nothing that fights may. */
-export const needsPilots = (ruleset: RulesetName): boolean => String(ruleset) === "standoff";
+export const needsPilots = (ruleset: RulesetName): boolean => ruleset === "standoff";
 
 export interface Piloting {
   /** Drives every fighter, in place of its own pilot. */

@@ -4,6 +4,7 @@ import { InputError, type ParamValues } from "#runtime";
 import { mapNamesFor } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
+import { isDivided } from "../../sim/sides.ts";
 import { DEFAULT_PILOT, fightersOf, needsPilots, type Piloting } from "../fights/fighters.ts";
 import { type League, leagueOf, MAX_FIGHTERS, type Venue } from "../fights/league.ts";
 import { labelsOf, type SourcedEntrant } from "../labels.ts";
@@ -18,7 +19,7 @@ export interface FightRequest {
   readonly pilot?: EntrantRequest | undefined;
   /** For each entrant that has them, and for `pilot`. */
   readonly params?: ParamValues | undefined;
-  /** Default: the built-in ones. */
+  /** Default: the ruleset's built-in ones. */
   readonly maps?: readonly string[] | undefined;
   readonly ruleset?: RulesetName | undefined;
   readonly rounds?: number | undefined;
@@ -28,7 +29,14 @@ export interface FightRequest {
 export function findVenue(finder: Finder, names?: readonly string[], ruleset?: RulesetName): Venue {
   const maps = names ?? mapNamesFor(ruleset);
   if (maps.length > MAX_MAPS) throw new InputError(`That is ${maps.length} maps, and the limit is ${MAX_MAPS}.`);
-  return { ruleset: ruleset ?? "classic", maps: maps.map((name) => ({ name, map: finder.map(name) })) };
+  const found = maps.map((name) => ({ name, map: finder.map(name) }));
+  const open = ruleset === "standoff" && found.find(({ map }) => !isDivided(map));
+  if (open)
+    throw new InputError(
+      `Under standoff a fight needs a map that pits divide, and on ${open.name} a player can run from any spawn point ` +
+        `to any other. The built-in maps that are divided: ${mapNamesFor(ruleset).join(", ")}.`,
+    );
+  return { ruleset: ruleset ?? "classic", maps: found };
 }
 
 /** @param pilot The entrant that a request names as every fighter's pilot, if it names one. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openLab } from "../../../game/scripting/lab.ts";
+import { mapNamesFor } from "../../../game/sim/map.ts";
 import { cli } from "../../support/cli.ts";
 import { guidance } from "../../support/fly.ts";
 import { tempFolder } from "../../support/folders.ts";
@@ -61,6 +62,14 @@ test("a fighter loses by its own pilot's fault, and not by a borrowed pilot's", 
   const { standings, pilot } = await fight(["chaser", "idle"], { pilot: "thrower" });
   expect(standings).toMatchObject(Array(2).fill({ draws: 2, faults: 0 }));
   expect(pilot).toMatchObject({ label: "thrower", faults: 4, fault });
+});
+
+test("under standoff the shipped sparring drives a fighter with no pilot, on divided maps only", async () => {
+  const mods = tempFolder({ "sparring.ts": piloted(`throw new Error("oops");`), "idle.ts": piloted("") });
+  const result = await openLab({ mods }).fight(["idle", "lead"], { ruleset: "standoff", rounds: 1 });
+  expect(result).toMatchObject({ maps: [mapNamesFor("standoff")[0]], pilot: { label: "sparring", faults: 0 } });
+  expect(Object.fromEntries(records(result))).toEqual({ lead: "borrowed", idle: "own" });
+  await expect(fight(["idle", "lead"], { ruleset: "standoff" })).rejects.toThrow(/pits divide, and on .*ring\.json/);
 });
 
 test.each([
