@@ -8,6 +8,7 @@ export * from "./common/file-names.ts";
 export * from "./common/hash.ts";
 export * from "./common/json-file.ts";
 export { checkJsonSize } from "./common/json-size.ts";
+export { KeyedRandom } from "./common/keyed-random.ts";
 export * from "./common/limits.ts";
 export * from "./common/math.ts";
 export * from "./common/printable.ts";

@@ -13,7 +13,7 @@ export function parseCount(flag: string, text: string | undefined, max: number):
 }
 
 export function parseSeed(text: string | undefined): number | undefined {
-  return text === undefined ? undefined : parseWholeNumber("--seed", text, 0, 1e15);
+  return text === undefined ? undefined : parseWholeNumber("--seed", text, 0, Number.MAX_SAFE_INTEGER);
 }
 
 export interface RulesetOption {

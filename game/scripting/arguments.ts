@@ -39,7 +39,7 @@ export const scenarioArgument = v.union([text, v.custom<object>(isRecord)], shou
 const requestOf = (given: v.InferOutput<typeof entrantSchema>): EntrantRequest =>
   typeof given === "string" ? splitPreset(given) : given;
 
-const common = { ruleset: v.optional(oneOf(RULESET_NAMES)), seed: v.optional(integerFrom(0, 1e15)) };
+const common = { ruleset: v.optional(oneOf(RULESET_NAMES)), seed: v.optional(integerFrom(0, Number.MAX_SAFE_INTEGER)) };
 const someOf = <Item extends v.GenericSchema>(item: Item, max: number): v.GenericSchema<v.InferOutput<Item>[]> =>
   v.pipe(listOf(item, max), v.nonEmpty("is empty. Leave it out for the default."));
 

@@ -14,7 +14,7 @@ import {
   ModRuntime,
   type ParamValues,
   type Point,
-  Random,
+  type Random,
   type Rect,
   type Router,
 } from "#runtime";
@@ -26,6 +26,7 @@ import { applyMovement, collectPickups, fireGun, isDown, showReadiness } from ".
 import { dropFlare, moveFlares, planFlares } from "./players/flares.ts";
 import { createPlayer } from "./players/player.ts";
 import { chooseSide, pickAnySpawn, pickFarSpawn } from "./players/spawns.ts";
+import { randomFor, streamOfMod } from "./random-streams.ts";
 import { type GrantedAirframe, grantAirframe } from "./rockets/airframe.ts";
 import { relayControls } from "./rockets/remote-control.ts";
 import { stepRockets } from "./rockets/rocket-step.ts";
@@ -37,6 +38,7 @@ import {
   type Rules,
   SPAWN_HEALTH,
   seekerOf,
+  sensorOf,
   toSeconds,
   toTicks,
 } from "./rules.ts";
@@ -89,26 +91,30 @@ export class Match implements MatchWorld {
     readonly setup: MatchSetup,
     onLog?: (line: LogLine) => void,
   ) {
-    const { seed, rules, randomStream } = setup;
+    const { rules } = setup;
     this.limits = rules;
     this.walls = setup.walls;
     this.pits = setup.pits ?? [];
     this.sides = sidesOf(setup);
     this.bounds = setup.bounds;
     this.pickups = (setup.pickups ?? []).map(({ x, y }) => ({ x, y, readyAt: 0 }));
-    this.random = new Random(seed, "/spawns");
+    this.random = randomFor(setup, "/spawns");
     const seeker = seekerOf(rules);
     this.hasSeekers = seeker !== undefined;
     this.mods = new ModRuntime(
       engine,
-      { seed, budget: rules, onLog },
-      { seekers: seeker && { pilot: { ...seeker, halfAngle: Math.PI }, rocket: seeker }, randomStream },
+      { budget: rules, onLog },
+      {
+        seekers: seeker && { pilot: sensorOf(rules, seeker), rocket: seeker },
+        randomFor: (stream): Random => randomFor(setup, stream),
+        streamOfMod: (id): string => streamOfMod(setup, id),
+      },
     );
     for (const [index, seat] of setup.seats.entries()) this.seats.push(this.createSeat(seat, index));
   }
 
   private createSeat(setup: SeatSetup, index: number): Seat {
-    const random = new Random(this.setup.seed, `/seat/${index}`);
+    const random = randomFor(this.setup, `/seat/${index}`);
     const side = chooseSide(setup, this.seats, this.sides);
     const seat: Seat = {
       index,
@@ -226,10 +232,10 @@ export class Match implements MatchWorld {
 
   private pickSpawn({ index, setup, side, deaths }: Pick<Seat, "index" | "setup" | "side" | "deaths">): Point {
     const spawns = this.sides[side] ?? [];
-    if (this.sides.length === 1) return pickFarSpawn(spawns, this.players, this.random);
+    if (this.sides.length === 1 && !this.limits.keyedRandom) return pickFarSpawn(spawns, this.players, this.random);
     const allies = this.players.filter(({ team }) => team === setup.team);
     // Each life has a stream of its own, so that an enemy's deaths do not move this player's next spawn point.
-    return pickAnySpawn(spawns, allies, new Random(this.setup.seed, `/spawn/${index}/${deaths}`));
+    return pickAnySpawn(spawns, allies, randomFor(this.setup, `/spawn/${index}/${deaths}`));
   }
 
   private spawn(
@@ -269,7 +275,7 @@ export class Match implements MatchWorld {
 
   private flare(seat: Seat): void {
     seat.flareAt = this.tick + toTicks(this.limits.flareCooldown);
-    this.flares.push(dropFlare(seat.player, ++this.lastId, this.setup.seed, this));
+    this.flares.push(dropFlare(seat.player, ++this.lastId, this));
     this.events.push({ type: "flared", player: seat.player });
   }
 

@@ -21,16 +21,12 @@ export const REFIRE_SECONDS = 0.8;
 export const RESPAWN_SECONDS = 2;
 
 export const SHOT_DAMAGE = 100;
-export const BLAST_RADIUS = 120;
 export const SELF_DAMAGE_FACTOR = 0.5;
 
-/** The dash's speed is applied as knockback, and decays in the same way. Times are in seconds. */
-export const DASH = { speed: 520, cooldown: 2.5 } as const;
-/**
- * The gun strikes a body within `spread` of its line of fire. A rocket crosses the gun's range in about one cooldown,
- * so a player gets one shot at it.
- */
-export const GUN = { name: "the gun", range: 260, spread: 20, damage: 15, cooldown: 0.6 } as const;
+/** The dash's speed is applied as knockback, and decays in the same way. */
+export const DASH_SPEED = 520;
+/** The gun strikes a body within `radius` of its line of fire. */
+export const GUN = { name: "the gun", range: 260, radius: 20, damage: 15 } as const;
 /** A flare is thrown at this speed, on top of its player's velocity. It loses `drag` times its speed each second. */
 export const FLARE = { speed: 300, drag: 1.5 } as const;
 export const PICKUP = { radius: 16, health: 50, respawn: 15 } as const;
@@ -42,12 +38,29 @@ export interface Rules extends Required<Limits>, BudgetRules {
   readonly maxRockets: number;
   /** The speed that a blast gives a player, in units per second for each point of damage. */
   readonly knockback: number;
+  readonly blastRadius: number;
+  /** The least damage with which a blast destroys an enemy rocket. */
+  readonly rocketArmour: number;
+  readonly dashCooldown: number;
+  readonly gunCooldown: number;
+  /** The standard deviation of the gun's error across its line of fire, in units, which is the same at every range. */
+  readonly gunSpread: number;
+  /** With 1, a mod cannot foresee any random number, and no spawn point depends on where an enemy is. */
+  readonly keyedRandom: number;
   readonly seekerRange: number;
   readonly seekerHalfAngleDeg: number;
   readonly seekerPeriod: number;
   readonly positionNoise: number;
   readonly rangeNoise: number;
   readonly velocityNoise: number;
+  readonly facingNoiseDeg: number;
+  readonly sensorDelay: number;
+  /** The rest of a pilot's sensor. Each rule that is left out is the same as the seeker's. */
+  readonly sensorRange?: number;
+  readonly sensorPeriod?: number;
+  readonly sensorPositionNoise?: number;
+  readonly sensorRangeNoise?: number;
+  readonly sensorVelocityNoise?: number;
   /** With a lifetime of 0, players have no flares. */
   readonly flareLifetime: number;
   readonly flareCooldown: number;
@@ -56,6 +69,9 @@ export interface Rules extends Required<Limits>, BudgetRules {
   readonly salvoPrice: number;
   readonly fusePrice: number;
   readonly lifetimePrice: number;
+  readonly salvoWarheadPrice: number;
+  readonly bouncePrice: number;
+  readonly stickPrice: number;
 }
 
 const NO_SEEKER = {
@@ -65,7 +81,16 @@ const NO_SEEKER = {
   positionNoise: 0,
   rangeNoise: 0,
   velocityNoise: 0,
+  facingNoiseDeg: 0,
+  sensorDelay: 0,
 };
+const SENSOR_RULES = [
+  "sensorRange",
+  "sensorPeriod",
+  "sensorPositionNoise",
+  "sensorRangeNoise",
+  "sensorVelocityNoise",
+] as const;
 
 export const DEFAULT_RULES: Rules = {
   maxAccel: 2000,
@@ -76,6 +101,13 @@ export const DEFAULT_RULES: Rules = {
   maxFuse: 120,
   maxRockets: 2000,
   knockback: 5,
+  blastRadius: 120,
+  rocketArmour: 0,
+  dashCooldown: 2.5,
+  // A rocket crosses the gun's range in about one cooldown, so a player gets one shot at it.
+  gunCooldown: 0.6,
+  gunSpread: 0,
+  keyedRandom: 0,
   ...DEFAULT_BUDGET,
   ...NO_SEEKER,
   lag: 0,
@@ -85,6 +117,9 @@ export const DEFAULT_RULES: Rules = {
   salvoPrice: 0,
   fusePrice: 0,
   lifetimePrice: 0,
+  salvoWarheadPrice: 0,
+  bouncePrice: 0,
+  stickPrice: 0,
 };
 
 export const RULESET_NAMES = ["classic", "advanced", "standoff"] as const;
@@ -108,7 +143,23 @@ const ADVANCED: Rules = {
 
 const STANDOFF: Rules = {
   ...ADVANCED,
+  keyedRandom: 1,
   seekerRange: 2000,
+  facingNoiseDeg: 10,
+  sensorRange: 2400,
+  sensorPeriod: 0.1,
+  sensorDelay: 0.1,
+  sensorPositionNoise: 15,
+  sensorRangeNoise: 0.06,
+  sensorVelocityNoise: 300,
+  blastRadius: 60,
+  rocketArmour: 30,
+  gunSpread: 25,
+  gunCooldown: 1.5,
+  dashCooldown: 3,
+  salvoWarheadPrice: 0.3,
+  bouncePrice: 1,
+  stickPrice: 1,
 };
 
 /** A released ruleset never changes, since users' scores and expectations depend on it. */
@@ -123,12 +174,27 @@ export function rulesetOf(rules: Rules): RulesetName | undefined {
   return RULESET_NAMES.find((name) => keysOf(rules).every((rule) => RULESETS[name][rule] === rules[rule]));
 }
 
-/** Rockets have seekers as soon as any seeker rule differs from `classic`. */
+/** Rockets have seekers, and pilots sensors, as soon as any rule of either differs from `classic`. */
 export function seekerOf(rules: Rules): SeekerRules | undefined {
-  if (keysOf(NO_SEEKER).every((name) => rules[name] === NO_SEEKER[name])) return undefined;
+  const hasSensorRule = SENSOR_RULES.some((name) => rules[name] !== undefined);
+  if (!hasSensorRule && keysOf(NO_SEEKER).every((name) => rules[name] === NO_SEEKER[name])) return undefined;
   const { seekerRange: range, seekerPeriod: period, positionNoise, rangeNoise, velocityNoise } = rules;
   const halfAngle = (rules.seekerHalfAngleDeg / 180) * Math.PI;
-  return { range, halfAngle, period, positionNoise, rangeNoise, velocityNoise };
+  const facingNoise = (rules.facingNoiseDeg / 180) * Math.PI;
+  return { range, halfAngle, period, positionNoise, rangeNoise, velocityNoise, facingNoise, delay: 0 };
+}
+
+export function sensorOf(rules: Rules, seeker: SeekerRules): SeekerRules {
+  return {
+    ...seeker,
+    halfAngle: Math.PI,
+    delay: rules.sensorDelay,
+    range: rules.sensorRange ?? seeker.range,
+    period: rules.sensorPeriod ?? seeker.period,
+    positionNoise: rules.sensorPositionNoise ?? seeker.positionNoise,
+    rangeNoise: rules.sensorRangeNoise ?? seeker.rangeNoise,
+    velocityNoise: rules.sensorVelocityNoise ?? seeker.velocityNoise,
+  };
 }
 
 export function toTicks(seconds: number): number {

@@ -39,6 +39,7 @@ export interface SeatSetup {
 }
 
 export interface MatchSetup extends Terrain {
+  /** Any safe integer. */
   readonly seed: number;
   readonly rules: Rules;
   /** If there are no spawn points, dead players do not respawn. */
@@ -48,7 +49,7 @@ export interface MatchSetup extends Terrain {
   /** The match ends when a team has `fragLimit` frags, or after `timeLimit` seconds. */
   readonly fragLimit?: number | undefined;
   readonly timeLimit?: number | undefined;
-  /** The name of the stream behind every mod's `Math.random`. Default: each mod's id. */
+  /** With this, no mod's `Math.random` depends on its id. `streamOfMod` names each stream from it. */
   readonly randomStream?: string | undefined;
 }
 

@@ -3,7 +3,7 @@
 import type { Body, Hash, ModRuntime, Outcome, Pilot, Point, Press, Random, Rect, Rocket, World } from "#runtime";
 import type { GrantedAirframe } from "./rockets/airframe.ts";
 import type { Rules } from "./rules.ts";
-import type { Button, PlayerInput, SeatSetup, Shot } from "./setup.ts";
+import type { Button, MatchSetup, PlayerInput, SeatSetup, Shot } from "./setup.ts";
 
 /** A place in the match, which lasts through its player's lives. */
 export interface Seat {
@@ -112,6 +112,8 @@ export interface SteppedWorld extends RocketWorld {
 }
 
 export interface MatchWorld extends RocketWorld {
+  readonly setup: MatchSetup;
+  readonly flares: readonly Flare[];
   readonly pits: readonly Rect[];
   readonly pickups: readonly Pickup[];
   /** During a ceasefire, bots only wander, and the pilots of seats that are no person's do not shoot. */

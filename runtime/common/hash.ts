@@ -50,13 +50,21 @@ export class Hash {
   }
 }
 
-/** A seeded stream of random numbers. Streams with different names are independent. */
+/** A seeded stream of random numbers. Streams with different names are independent. It is quick, and easy to predict. */
 export class Random {
   /** The generator's whole state. Copy it to continue another generator's sequence. */
   counter: number;
 
-  constructor(seed: number, name: string) {
+  constructor(
+    private readonly seed: number,
+    name: string,
+  ) {
     this.counter = new Hash().number(seed).text(name).toWord();
+  }
+
+  /** Jumps to the place that the seed and these three words name, so that a draw need not depend on those before it. */
+  seek(first: number, second: number, third: number): void {
+    this.counter = new Hash().number(this.seed).word(first).word(second).word(third).toWord();
   }
 
   /** Returns a number that is at least 0 and less than 1. */

@@ -39,7 +39,7 @@ const DECLARATIONS = {
     contexts: { think: PILOT_CONTEXT, tick: PILOT_CONTEXT },
     writeView: writePilotView,
     canAct: ({ body }): boolean => body.health > 0,
-    mayBeUnsampled: (): boolean => true,
+    mayBeUnsampled: (): boolean => false,
     letGo: releaseControls,
     keepsCommands: false,
   },

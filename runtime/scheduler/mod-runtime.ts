@@ -1,6 +1,6 @@
 /** Runs any number of mods for one match. It knows about bodies and walls, and about no rule of any game. */
 
-import type { Random } from "../common/hash.ts";
+import { Random } from "../common/hash.ts";
 import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
 import type { Shape } from "../diagnostics/debug-draw.ts";
 import type { Fault, LogLine } from "../diagnostics/fault-log.ts";
@@ -34,7 +34,10 @@ export interface RuntimeOptions {
 /** The options that Rocketthink's own arena uses, which are not published. */
 interface ArenaOptions {
   readonly seekers?: PerceptionRules | undefined;
-  readonly randomStream?: string | undefined;
+  /** Makes the stream of random numbers that has this name. Default: a `Random` from the seed. */
+  readonly randomFor?: (stream: string) => Random;
+  /** Names the stream behind a mod's `Math.random`. Default: the mod's id. */
+  readonly streamOfMod?: (id: string) => string;
 }
 
 /** A rocket that has split, and the rockets that go on from it. */
@@ -90,11 +93,13 @@ export interface Inspection {
 }
 
 const NO_PARAMS: ParamValues = {};
+const NO_PILOTS: readonly Pilot[] = [];
 
 export class ModRuntime implements Runtime {
   private readonly options: SchedulerOptions;
   private readonly schedulers = new Map<string, ModScheduler>();
   private readonly tasks = new Map<Subject, { scheduler: ModScheduler; task: Task }>();
+  private pilots: readonly Pilot[] = [];
   private readonly tracers = new Map<string, Tracer>();
   private readonly onFault: RuntimeOptions["onFault"];
   private readonly unreported: [fault: Fault, quarantine: string | null][] = [];
@@ -103,7 +108,11 @@ export class ModRuntime implements Runtime {
   constructor(
     engine: Engine,
     { seed = 0, budget = {}, onLog = () => {}, onFault }: RuntimeOptions,
-    { seekers, randomStream }: ArenaOptions = {},
+    {
+      seekers,
+      randomFor = (stream): Random => new Random(seed, stream),
+      streamOfMod = (id): string => id,
+    }: ArenaOptions = {},
   ) {
     const { opsPerTick = DEFAULT_BUDGET.opsPerTick, opsPerCall = DEFAULT_BUDGET.opsPerCall } = budget;
     if (!(opsPerTick >= 0 && opsPerCall >= 0)) throw new RangeError("opsPerTick and opsPerCall should be 0 or more");
@@ -111,12 +120,11 @@ export class ModRuntime implements Runtime {
       opsPerTick: Math.min(opsPerTick, Number.MAX_SAFE_INTEGER),
       opsPerCall: Math.floor(Math.min(opsPerCall, MAX_OPS)),
     };
-    this.perception = new Perception(seed, seekers);
+    this.perception = new Perception(randomFor, seekers);
     this.onFault = onFault;
     this.options = {
       engine,
-      seed,
-      randomStream,
+      randomOfMod: (id): Random => randomFor(streamOfMod(id)),
       budget: rules,
       perception: this.perception,
       onLog,
@@ -193,11 +201,13 @@ export class ModRuntime implements Runtime {
   /** Has a mod drive a player. If the mod is not running, or has no pilot, the player stands still until that changes. */
   addPilot(id: string, pilot: Pilot, params: ParamValues = NO_PARAMS): void {
     this.attach(id, KIND.pilot, pilot, params);
+    this.pilots = [...this.pilots, pilot];
   }
 
   removePilot(pilot: Pilot): void {
     const entry = this.tasks.get(pilot);
     this.tasks.delete(pilot);
+    this.pilots = this.pilots.filter((other) => other !== pilot);
     entry?.scheduler.remove(entry.scheduler.queueOf(KIND.pilot), [entry.task]);
   }
 
@@ -213,7 +223,7 @@ export class ModRuntime implements Runtime {
   /** A game calls the phases in the order of KINDS, and may skip any but the last. */
   private runPhase(kind: SubjectKind, world: World): void {
     this.perception.update(world);
-    this.perception.sampleIfDue(kind.name, world);
+    this.perception.sampleIfDue(kind.name, world, kind === KIND.pilot ? this.pilots : NO_PILOTS);
     for (const scheduler of this.schedulers.values()) scheduler.runPhase(kind, world.dt);
   }
 
@@ -305,6 +315,9 @@ export class ModRuntime implements Runtime {
       scheduler.restore(saved, findSubject);
       for (const task of scheduler.tasks) if (!task.outcome) this.tasks.set(task.subject, { scheduler, task });
     }
+    this.pilots = [...this.tasks.values()].flatMap(({ task }) =>
+      task.kind === KIND.pilot ? (task.subject as Pilot) : [],
+    );
   }
 
   shapesOf(subject: Subject): Shape[] {

@@ -1,7 +1,7 @@
 /** Swaps the versions of one mod id: it loads each, migrates state into it, and keeps the last good one running. */
 
 import type { Output } from "../bindings/host.ts";
-import { Random } from "../common/hash.ts";
+import type { Random } from "../common/hash.ts";
 import type { Fault, FaultLog } from "../diagnostics/fault-log.ts";
 import type { Tracer } from "../diagnostics/tracer.ts";
 import type { Usage } from "../diagnostics/usage.ts";
@@ -14,9 +14,8 @@ import type { Task } from "./task.ts";
 
 export interface VersionOptions {
   readonly engine: Engine;
-  readonly seed: number;
-  /** The name of the stream behind `Math.random`. Default: the mod's id. */
-  readonly randomStream: string | undefined;
+  /** Makes the generator behind a mod's `Math.random`, at its start. */
+  readonly randomOfMod: (id: string) => Random;
   readonly onFault: ((fault: Fault, quarantine: string | null) => void) | undefined;
 }
 
@@ -100,7 +99,7 @@ export class ModVersions {
   }
 
   private newRandom(mod: CompiledMod): Random {
-    return new Random(this.options.seed, this.options.randomStream ?? mod.source.id);
+    return this.options.randomOfMod(mod.source.id);
   }
 
   private instantiate(mod: CompiledMod): ModInstance {

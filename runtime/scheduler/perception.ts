@@ -1,8 +1,17 @@
+import type { Random } from "../common/hash.ts";
 import { recordFrom } from "../common/records.ts";
 import { KINDS, type SubjectKind } from "../sandbox/subjects.ts";
-import { type SeekerRules, Seekers, type SeekersSnapshot, sampleIndexAt, takeSample } from "../world/seeker.ts";
+import {
+  emptySample,
+  hasArrived,
+  type SeekerRules,
+  Seekers,
+  type SeekersSnapshot,
+  sampleIndexAt,
+  takeSample,
+} from "../world/seeker.ts";
 import { SeekerView } from "../world/seeker-view.ts";
-import type { Subject, SubjectName } from "../world/subject.ts";
+import type { Pilot, Subject, SubjectName } from "../world/subject.ts";
 import type { Outcome, Rocket, Terrain, World } from "../world/types.ts";
 import { ExactView, type ViewVersions, type WorldView } from "../world/view.ts";
 
@@ -14,6 +23,7 @@ export interface PerceptionSnapshot {
   readonly versions: ViewVersions | undefined;
   readonly isDrawing: boolean;
   readonly seekers: Readonly<Record<SubjectName, SeekersSnapshot | undefined>>;
+  readonly delayed: Readonly<Record<SubjectName, readonly SeekersSnapshot[]>>;
 }
 
 const NAMES = KINDS.map(({ name }) => name);
@@ -23,6 +33,11 @@ export class Perception {
   isDrawing = false;
   /** Each kind samples in its own phase, by its own rules. It has no seekers without rules, or before that phase. */
   readonly seekers = recordFrom(NAMES, (): Seekers | undefined => undefined);
+  /** The samples that have been taken and have not yet arrived, oldest first. */
+  private readonly delayed = recordFrom(NAMES, (): SeekersSnapshot[] => []);
+  private readonly noise: Random;
+  /** A keyed stream of its own keeps a victim's error from repeating that of the rocket's last measurement. */
+  private readonly victimNoise: Random;
   private exact: ExactView | undefined;
   private lastSeekerView: SeekerView | undefined;
   /** The versions of the view that was made last. */
@@ -31,9 +46,12 @@ export class Perception {
 
   /** @param rules Without these, every subject perceives the whole world exactly. */
   constructor(
-    private readonly seed: number,
+    randomFor: (stream: string) => Random,
     readonly rules: PerceptionRules | undefined,
-  ) {}
+  ) {
+    this.noise = randomFor("/noise");
+    this.victimNoise = randomFor("/noise/victims");
+  }
 
   get time(): number {
     return this.exact?.world.time ?? 0;
@@ -47,14 +65,26 @@ export class Perception {
   }
 
   /** Call once a tick, before any hook of this kind. */
-  sampleIfDue(name: SubjectName, world: World): void {
-    const index = this.rules && sampleIndexAt(world, this.rules[name]);
-    if (index !== undefined && index !== this.seekers[name]?.sample.index)
-      this.useSample(name, world, { sample: takeSample(world, index), latePoses: [] });
+  sampleIfDue(name: SubjectName, world: World, pilots: readonly Pilot[]): void {
+    const rules = this.rules?.[name];
+    if (!rules) return;
+    const delayed = this.delayed[name];
+    const index = sampleIndexAt(world, rules);
+    const last = (delayed.at(-1) ?? this.seekers[name])?.sample.index;
+    if (index !== last) {
+      // The phase has been skipped for a while, or has never run, so what there is to see is long out of date.
+      if (last !== index - 1) {
+        delayed.length = 0;
+        this.useSample(name, world, emptySample(world));
+      }
+      delayed.push(takeSample(world, index, pilots));
+    }
+    while (delayed[0] && hasArrived(delayed[0].sample, world, rules)) this.useSample(name, world, delayed.shift());
+    for (const pilot of pilots) this.seekers[name]?.dropPastLife(pilot);
   }
 
   useSample(name: SubjectName, world: World, saved: SeekersSnapshot | undefined): void {
-    this.seekers[name] = this.rules && saved && new Seekers(this.rules[name], this.seed, world, saved);
+    this.seekers[name] = this.rules && saved && new Seekers(this.rules[name], this.noise, world, saved);
   }
 
   private setView(world: World, versions: ViewVersions): void {
@@ -81,17 +111,27 @@ export class Perception {
   outcomeFor(rocket: Rocket, outcome: Outcome): Outcome {
     const { reason, victim } = outcome;
     const seekers = this.seekers.rocket;
-    return seekers && victim ? { reason, victim: seekers.measureVictim(rocket, victim, this.time) } : outcome;
+    return seekers && victim
+      ? { reason, victim: seekers.measureVictim(rocket, victim, this.time, this.victimNoise) }
+      : outcome;
   }
 
   snapshot(): PerceptionSnapshot {
     const seekers = recordFrom(NAMES, (name) => this.seekers[name]?.snapshot());
-    return { versions: this.versions, isDrawing: this.isDrawing, seekers };
+    return {
+      versions: this.versions,
+      isDrawing: this.isDrawing,
+      seekers,
+      delayed: recordFrom(NAMES, (name) => [...this.delayed[name]]),
+    };
   }
 
-  restore({ versions, isDrawing, seekers }: PerceptionSnapshot, world: World): void {
+  restore({ versions, isDrawing, seekers, delayed }: PerceptionSnapshot, world: World): void {
     this.isDrawing = isDrawing;
     if (versions) this.setView(world, versions);
-    for (const name of NAMES) this.useSample(name, world, seekers[name]);
+    for (const name of NAMES) {
+      this.useSample(name, world, seekers[name]);
+      this.delayed[name] = [...delayed[name]];
+    }
   }
 }

@@ -5,16 +5,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { SeatFrame } from "../../session/frame.ts";
 import { scoresOf } from "../../session/scores.ts";
-import {
-  DASH,
-  GUN,
-  REFIRE_SECONDS,
-  type Rules,
-  rulesetOf,
-  SPAWN_HEALTH,
-  seekerOf,
-  toSeconds,
-} from "../../sim/rules.ts";
+import { REFIRE_SECONDS, type Rules, rulesetOf, SPAWN_HEALTH, seekerOf, toSeconds } from "../../sim/rules.ts";
 import { layout } from "../state/layout.ts";
 import { session } from "../state/session.ts";
 import { formatClock } from "../ui/format.ts";
@@ -26,8 +17,8 @@ const FLASH_MS = 450;
 /** Each has a label, a field of the seat's frame, and its length in seconds under some rules, or 0 if they lack it. */
 const COOLDOWNS: [string, keyof SeatFrame, (rules: Rules) => number][] = [
   ["Rocket", "wait", () => REFIRE_SECONDS],
-  ["Dash", "dashWait", () => DASH.cooldown],
-  ["Gun", "gunWait", () => GUN.cooldown],
+  ["Dash", "dashWait", ({ dashCooldown }) => dashCooldown],
+  ["Gun", "gunWait", ({ gunCooldown }) => gunCooldown],
   ["Flare", "flareWait", ({ flareLifetime, flareCooldown }) => flareLifetime && flareCooldown],
 ];
 

@@ -144,7 +144,7 @@ class ArenaScene extends Phaser.Scene {
     drawFlares(view);
     this.seekerOverlay.draw(view);
     drawRockets(view, following.id);
-    this.explosions.draw(view.shapes, now, isMotionReduced);
+    this.explosions.draw(view.shapes, now, arena.rules.blastRadius, isMotionReduced);
     this.feedback.draw(view, now);
     drawLockDetector(view, isMotionReduced);
     drawMinimap(this.labels.context, view, camera);

@@ -1,5 +1,4 @@
 import type { Blast, Frame } from "../../session/frame.ts";
-import { BLAST_RADIUS } from "../../sim/rules.ts";
 import { PALETTE } from "./palette.ts";
 import type { ShapeBatch } from "./shapes.ts";
 
@@ -31,13 +30,13 @@ export class Explosions {
   }
 
   /** Each explosion's ring grows to exactly the radius of its splash damage. */
-  draw(shapes: ShapeBatch, now: number, isMotionReduced: boolean): void {
+  draw(shapes: ShapeBatch, now: number, blastRadius: number, isMotionReduced: boolean): void {
     // Explosions are fainter when there are many, because at full strength they would hide the rockets.
     const strength = Math.min(1, FULL_STRENGTH_UP_TO / this.blasts.length);
     for (const { blast, tick } of this.blasts) {
       const { x, y, color, rocket } = blast;
       const left = 1 - Math.max(0, now - tick) / LIFE_TICKS;
-      const radius = (isPop(blast) ? POP_RADIUS : BLAST_RADIUS) * (1 - 0.9 * left ** 4);
+      const radius = (isPop(blast) ? POP_RADIUS : blastRadius) * (1 - 0.9 * left ** 4);
       const edge = 0.5 + 2 * left;
       shapes.ring(x, y, 0, radius, color, 0.3 * left * left * strength);
       shapes.ring(x, y, radius - edge, radius + edge, color, 0.8 * left * strength);

@@ -16,8 +16,10 @@ export function AirframeSummary(): VNode | null {
   const granted = grantAirframe(asked, rules);
   const { speed, lifetime, salvo, fuse, onWall, warhead, limits } = granted;
   const costs = costsOf(granted, salvo, rules);
-  const paidFor = (...causes: (keyof Costs)[]): string => {
-    const paid = causes.filter((name) => costs[name] > 1).map((name) => `÷ ${costs[name].toFixed(2)} for ${name}`);
+  const paidFor = (figure: keyof Costs): string => {
+    const paid = Object.entries(costs[figure]).flatMap(([name, cost]) =>
+      cost > 1 ? `÷ ${cost.toFixed(2)} for ${name}` : [],
+    );
     return paid.length > 0 ? ` (${paid.join(", ")})` : "";
   };
   const figures = [
@@ -32,13 +34,13 @@ export function AirframeSummary(): VNode | null {
       <p>Airframe: {figures.filter(Boolean).join(", ")}</p>
       <p>
         Warhead: {formatCount(warhead * salvo)}
-        {paidFor("speed", "fuse")}
+        {paidFor("warhead")}
       </p>
       <p>
-        Agility: {formatCount(limits.maxAccel)} u/s²{paidFor("salvo", "lifetime")}
+        Agility: {formatCount(limits.maxAccel)} u/s²{paidFor("agility")}
       </p>
       <p>Tightest turn: a radius of {formatCount((speed * speed) / limits.maxAccel)} u</p>
-      {rules.salvoPrice > 0 && <p>If it splits, that costs agility as a salvo does.</p>}
+      {rules.salvoPrice + rules.salvoWarheadPrice > 0 && <p>If it splits, that has the price of a salvo.</p>}
       {/* A mod that leaves a number out has not asked for it. */}
       {describeClamping(asked, rules, DEFAULT_AIRFRAME).map((text) => (
         <p class="warning">{text}</p>

@@ -10,11 +10,11 @@ import {
   type ModReport,
   type ParamValues,
   type Point,
-  Random,
   recordFrom,
   suggest,
 } from "#runtime";
 import type { Match } from "../../sim/match.ts";
+import { randomFor } from "../../sim/random-streams.ts";
 import { toTicks } from "../../sim/rules.ts";
 import type { Goal } from "../../sim/scoring.ts";
 import {
@@ -35,8 +35,8 @@ export const DEFAULT_MOD = "quake3";
 
 type Sampler = (value: Varying) => number;
 
-function createSampler(seed: number, stream: string): Sampler {
-  const random = new Random(seed, stream);
+function createSampler(setup: Pick<MatchSetup, "seed" | "rules">, stream: string): Sampler {
+  const random = randomFor(setup, stream);
   return (value) => (typeof value === "number" ? value : random.between(value.min, value.max));
 }
 
@@ -70,7 +70,7 @@ function controlOf(behaviour: Scenario["players"][number]["behaviour"], sample: 
 }
 
 export function setupOf({ rules, players, walls, pits, bounds, seed: ownSeed }: Scenario, seed = ownSeed): MatchSetup {
-  const sample = createSampler(seed, "/players");
+  const sample = createSampler({ seed, rules }, "/players");
   const seats = players.map(({ name, team = name, position, velocity, health, behaviour, countermeasures }) => ({
     name,
     team,
@@ -154,7 +154,7 @@ export class ScenarioRunner {
     for (const id of ids) match.apply({ type: "load", mod: id === entrant.mod?.source.id ? entrant.mod : findMod(id) });
     const reports = new Map(match.mods.mods().map((report) => [report.id, report]));
 
-    const sample = createSampler(match.setup.seed, "/shots");
+    const sample = createSampler(match.setup, "/shots");
     const seatOf = (name: string | undefined): number => players.findIndex((player) => player.name === name);
     for (const [index, shot] of shots.entries()) {
       const mod = shot.mod ?? this.subject;

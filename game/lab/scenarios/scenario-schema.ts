@@ -203,7 +203,7 @@ export const scenarioSchema = fields({
   extends: v.optional(about("A built-in scenario, which supplies each field that this one leaves out.", text)),
   description: v.optional(text),
   duration: about("In seconds.", numberFrom(DT, MAX_DURATION)),
-  seed: v.optional(integerFrom(-1e15, 1e15), 1),
+  seed: v.optional(integerFrom(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER), 1),
   ruleset: v.optional(about("Default: classic.", oneOf(RULESET_NAMES))),
   rules: v.optional(about("Overrides for the ruleset's rules.", rulesSchema), {}),
   map: v.optional(about("A built-in map's name, or the path of a map file from this one.", text)),

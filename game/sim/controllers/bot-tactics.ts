@@ -1,13 +1,13 @@
 /** What a bot does about rockets that are not coming at it: enemy mines, and its own rockets' trigger. */
 import { length, type Point } from "#runtime";
-import { BLAST_RADIUS, GUN, PLAYER_RADIUS } from "../rules.ts";
+import { GUN, PLAYER_RADIUS, type Rules } from "../rules.ts";
 import type { ArenaRocket, MatchWorld, Player } from "../state.ts";
 import { distance, isInSight } from "./navigation.ts";
 
 /** A bot keeps this far from a mine: out of its blast, with room to stop in. */
-const MINE_CLEARANCE = BLAST_RADIUS + PLAYER_RADIUS + 50;
+const mineClearance = ({ blastRadius }: Rules): number => blastRadius + PLAYER_RADIUS + 50;
 /** A blast from within this distance of an enemy's centre does at least a third of its damage. */
-const TRIGGER_RANGE = (BLAST_RADIUS * 2) / 3 + PLAYER_RADIUS;
+const triggerRange = ({ blastRadius }: Rules): number => (blastRadius * 2) / 3 + PLAYER_RADIUS;
 
 /** The stuck enemy rockets that the player can see within the gun's range. */
 export function minesNear(player: Player, world: MatchWorld): ArenaRocket[] {
@@ -21,12 +21,13 @@ export function minesNear(player: Player, world: MatchWorld): ArenaRocket[] {
 }
 
 /** Changes a move so that it slides round each mine's clearance, and backs out of any that the player is inside. */
-export function steerClear(move: Point, player: Player, mines: readonly Point[]): void {
+export function steerClear(move: Point, player: Player, mines: readonly Point[], rules: Rules): void {
+  const clearance = mineClearance(rules);
   for (const mine of mines) {
     const range = distance(player, mine);
-    if (range >= MINE_CLEARANCE || range === 0) continue;
+    if (range >= clearance || range === 0) continue;
     const [awayX, awayY] = [(player.x - mine.x) / range, (player.y - mine.y) / range];
-    const push = Math.max(0, -(move.x * awayX + move.y * awayY)) + 4 * (1 - range / MINE_CLEARANCE);
+    const push = Math.max(0, -(move.x * awayX + move.y * awayY)) + 4 * (1 - range / clearance);
     move.x += awayX * push;
     move.y += awayY * push;
   }
@@ -40,7 +41,7 @@ export function wantsTrigger(player: Player, enemies: readonly Player[], world: 
       const x = enemy.x - rocket.x;
       const y = enemy.y - rocket.y;
       const isReceding = x * (enemy.vx - rocket.vx) + y * (enemy.vy - rocket.vy) >= 0;
-      if (isReceding && length(x, y) < TRIGGER_RANGE && isInSight(rocket, enemy, world)) return true;
+      if (isReceding && length(x, y) < triggerRange(world.limits) && isInSight(rocket, enemy, world)) return true;
     }
   }
   return false;

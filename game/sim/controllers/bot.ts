@@ -3,7 +3,7 @@
 import { type Body, cos, length, type Point, type Random, sin } from "#runtime";
 import { run } from "../players/movement.ts";
 import { detectThreat } from "../players/threats.ts";
-import { BLAST_RADIUS, GUN, toTicks } from "../rules.ts";
+import { GUN, toTicks } from "../rules.ts";
 import type { PlayerInput, Skill } from "../setup.ts";
 import type { ArenaRocket, Controller, MatchWorld, Player, Seat } from "../state.ts";
 import { minesNear, steerClear, wantsTrigger } from "./bot-tactics.ts";
@@ -31,7 +31,7 @@ const SKILL_LEVELS: Record<Skill, SkillLevel> = {
 };
 
 const FIGHTING_RANGE = { min: 320, max: 650 };
-const FIRING_RANGE = { min: BLAST_RADIUS, max: 1100, overPits: 2000 };
+const FIRING_RANGE = { max: 1100, overPits: 2000 };
 const NOTICE_RANGE = 520;
 const COVER_RANGE = 170;
 const LOW_HEALTH = 60;
@@ -113,7 +113,7 @@ export class Bot implements Controller {
     const scale = this.level.pace / (distance(player, stop) || 1);
     const move = { x: (stop.x - player.x) * scale, y: (stop.y - player.y) * scale };
     const mines = minesNear(player, world);
-    steerClear(move, player, mines);
+    steerClear(move, player, mines, world.limits);
     const { x: aimX, y: aimY } = (world.hasSeekers ? this.memory.crosshair : target) ?? stop;
     // A bot that watched for the moment in every tick would be a perfect fuse that costs nothing.
     const trigger = isDeciding && wantsTrigger(player, enemies, world);
@@ -255,7 +255,7 @@ export class Bot implements Controller {
     const range = distance(player, target);
     if (world.tick < Math.max(this.memory.fireAt, readyAt)) return undefined;
     this.memory.fireAt = world.tick + toTicks(this.level.shotDelay * this.random.between(1, 1.4));
-    if (range < FIRING_RANGE.min) return { gun: true, ...this.aimAt(player, target) };
+    if (range < world.limits.blastRadius) return { gun: true, ...this.aimAt(player, target) };
     const mod = this.mods[Math.floor(this.random.next() * this.mods.length)] ?? "";
     const seconds = (this.level.lead * range) / (world.airframeOf(mod).speed || 1);
     const ahead = { x: target.x + target.vx * seconds, y: target.y + target.vy * seconds };

@@ -2,6 +2,7 @@
 
 import { clamp, type ModRuntime, type Point, releaseControls } from "#runtime";
 import { MAX_COORDINATE } from "../map.ts";
+import { disguiseFlares } from "../players/flares.ts";
 import { toSeconds } from "../rules.ts";
 import type { Control, PlayerInput } from "../setup.ts";
 import type { ArenaPilot, MatchWorld, Seat } from "../state.ts";
@@ -94,6 +95,7 @@ export function runPilots(seats: readonly Seat[], world: MatchWorld, mods: ModRu
     showPlayer(seat.pilot, seat, world);
   }
   if (!isAnyPiloted) return;
+  for (const seat of seats) disguiseFlares(world.flares, seat);
   mods.runPilots(world);
   for (const seat of seats)
     if (seat.pilot) seat.input = takeInput(seat.pilot, world.ceasefire && seat.setup.control.type === "pilot");

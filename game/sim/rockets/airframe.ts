@@ -17,25 +17,38 @@ const FREE_LIFETIME = 5;
 /** A shot that splits over and over must not overflow its count of pieces. */
 const MAX_PIECES = 1e9;
 
-export type Costs = Readonly<Record<"speed" | "fuse" | "salvo" | "lifetime", number>>;
+/** The divisors of the warhead and of `maxAccel`, each under the name of what it pays for. */
+export interface Costs {
+  readonly warhead: Readonly<Record<"speed" | "fuse" | "salvo" | "bouncing" | "sticking", number>>;
+  readonly agility: Readonly<Record<"salvo" | "lifetime", number>>;
+}
 
-/** The costs of speed and fuse divide the warhead, and those of salvo and lifetime divide `maxAccel`. */
-export function costsOf({ speed, fuse, lifetime }: Airframe, pieces: number, rules: Rules): Costs {
+export function costsOf({ speed, fuse, lifetime, onWall }: Airframe, pieces: number, rules: Rules): Costs {
   return {
-    speed: 1 + (rules.speedPrice * Math.max(0, speed - FREE_SPEED)) / 1000,
-    fuse: 1 + (rules.fusePrice * fuse) / 100,
-    salvo: 1 + rules.salvoPrice * (Math.sqrt(pieces) - 1),
-    lifetime: 1 + rules.lifetimePrice * Math.max(0, lifetime - FREE_LIFETIME),
+    warhead: {
+      speed: 1 + (rules.speedPrice * Math.max(0, speed - FREE_SPEED)) / 1000,
+      fuse: 1 + (rules.fusePrice * fuse) / 100,
+      salvo: 1 + rules.salvoWarheadPrice * (Math.sqrt(pieces) - 1),
+      bouncing: onWall === "bounce" ? 1 + rules.bouncePrice : 1,
+      sticking: onWall === "stick" ? 1 + rules.stickPrice : 1,
+    },
+    agility: {
+      salvo: 1 + rules.salvoPrice * (Math.sqrt(pieces) - 1),
+      lifetime: 1 + rules.lifetimePrice * Math.max(0, lifetime - FREE_LIFETIME),
+    },
   };
 }
+
+const afterCosts = (amount: number, costs: Costs[keyof Costs]): number =>
+  Object.values(costs).reduce((left, cost) => left / cost, amount);
 
 function withPrice(airframe: Airframe, pieces: number, rules: Rules): GrantedAirframe {
   const { minSpeed, lag, speedPrice } = rules;
   const costs = costsOf(airframe, pieces, rules);
   // Where speed has a price, a rocket must not launch slowly and then accelerate for nothing.
   const maxSpeed = speedPrice > 0 ? airframe.speed : rules.maxSpeed;
-  const limits = { maxAccel: rules.maxAccel / costs.salvo / costs.lifetime, minSpeed, maxSpeed, lag };
-  const warhead = SHOT_DAMAGE / costs.speed / costs.fuse / pieces;
+  const limits = { maxAccel: afterCosts(rules.maxAccel, costs.agility), minSpeed, maxSpeed, lag };
+  const warhead = afterCosts(SHOT_DAMAGE, costs.warhead) / pieces;
   // Every rocket reads these fields in every tick, and V8 is quickest with a literal that has no spread.
   const { speed, lifetime, salvo, fuse, fuseOn, onWall, color } = airframe;
   return { speed, lifetime, salvo, fuse, fuseOn, onWall, color, pieces, warhead, limits };

@@ -4,7 +4,7 @@
  */
 
 import { type Body, length, MISS, type Point, sweepTerrain, WALL_OFFSET } from "#runtime";
-import { BLAST_RADIUS, DT, SELF_DAMAGE_FACTOR } from "../rules.ts";
+import { DT, SELF_DAMAGE_FACTOR } from "../rules.ts";
 import type { ArenaBody, ArenaRocket, Attacker, Player, RocketWorld, SimEvent } from "../state.ts";
 import type { BroadPhase } from "./broad-phase.ts";
 import type { Impact } from "./collisions.ts";
@@ -23,9 +23,15 @@ function positionAt(body: Body, fraction: number): Point {
 function blastVector(centre: Point, body: Body, fraction: number, world: RocketWorld): Point | undefined {
   const x = body.x + body.vx * DT * fraction - centre.x;
   const y = body.y + body.vy * DT * fraction - centre.y;
-  const limit = BLAST_RADIUS + body.radius;
+  const limit = world.limits.blastRadius + body.radius;
   if (x * x + y * y > limit * limit) return undefined;
   return sweepTerrain(centre.x, centre.y, x, y, world, 0) === MISS ? { x, y } : undefined;
+}
+
+/** Whether a blast gets through the armour of a rocket that is at `offset` from it. */
+function destroys({ airframe }: ArenaRocket, offset: Point | undefined, { limits }: RocketWorld): boolean {
+  if (!offset) return false;
+  return airframe.warhead * Math.max(0, 1 - length(offset.x, offset.y) / limits.blastRadius) >= limits.rocketArmour;
 }
 
 function shove(player: Player, direction: Point, speed: number): void {
@@ -55,7 +61,7 @@ function hurtPlayers(
     const direction = player === struck ? rebounded.forward : blastVector(centre, player, fraction, world);
     if (!direction) continue;
     const fromEdge = player === struck ? 0 : Math.max(0, length(direction.x, direction.y) - player.radius);
-    const points = rocket.airframe.warhead * (1 - fromEdge / BLAST_RADIUS);
+    const points = rocket.airframe.warhead * (1 - fromEdge / world.limits.blastRadius);
     shove(player, direction, points * world.limits.knockback);
     const isEnemy = player.team !== rocket.team;
     if (isEnemy && (points > worst || player === struck)) [victim, worst] = [player, points];
@@ -88,8 +94,9 @@ export function resolveImpacts(
     }
     const victim = hurtPlayers(impact, centre, world, events);
     const downed = broadPhase
-      .enemiesNear(rocket, centre, BLAST_RADIUS)
-      .filter((other) => other.team !== rocket.team && other.health > 0 && blastVector(centre, other, fraction, world))
+      .enemiesNear(rocket, centre, world.limits.blastRadius)
+      .filter((other) => other.team !== rocket.team && other.health > 0)
+      .filter((other) => destroys(rocket, blastVector(centre, other, fraction, world), world))
       .filter((other) => !endings.has(other) && (ownEnds.get(other) ?? MISS) > fraction)
       .sort((a, b) => a.id - b.id);
     for (const other of downed) {
