@@ -63,11 +63,12 @@ serverCommand("play", "open the game, and reload mods as you save them (the defa
   .action(lazily(() => import("./commands/play.ts")));
 
 serverCommand("host [mods...]", "open a match to the local network, with the shipped mods and those named")
-  .option("--mode <mode>", "deathmatch or teams (default: deathmatch)")
+  .option("--mode <mode>", "deathmatch or teams (default: deathmatch, and teams under standoff)")
   .option(...RULESET)
-  .option("--map <name>", "a built-in map, or a mod's as mod/name (default: courtyard)")
+  .option("--map <name>", "a built-in map, or a mod's as mod/name (default: courtyard, and canyon under standoff)")
   .option("--bots <n>", "places that a bot fills until someone joins (default: 4)")
   .option("--skill <skill>", "the bots': easy, normal or hard (default: normal)")
+  .option("--pilot <mod>", "fill those places with this mod's pilot; may be repeated", repeated)
   .option("--frags <n>", "the frag limit, or 0 for none (default: 15)")
   .option("--minutes <n>", "the time limit, or 0 for none (default: 10)")
   .option("--seed <n>", "of the first match")

@@ -1,6 +1,7 @@
 import type { ModReport } from "#runtime";
 import { ShotRecorder } from "../lab/refly/shot-recorder.ts";
 import type { ReplayRecorder } from "../replay/recorder.ts";
+import { type Fallback, fighterControl } from "../sim/game-modes.ts";
 import { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
 import { resultOf } from "../sim/result.ts";
@@ -8,6 +9,7 @@ import {
   type Entrant,
   type MatchInput,
   type MatchSetup,
+  modsUsedBy,
   NO_INPUT,
   type PlayerInput,
   packButtons,
@@ -41,10 +43,14 @@ export class LocalSession implements Session {
   /** The match whose end the page has been told of. A branch is another match, with an end of its own. */
   private ended: Match | undefined;
 
-  /** @param from A setup for a new match, or the timeline of a replay that the player takes over at its shown tick. */
+  /**
+   * @param from A setup for a new match, or the timeline of a replay that the player takes over at its shown tick.
+   * @param fallback Given if the other seats are fighters, each driven by its mod's pilot whenever the mod has one.
+   */
   constructor(
     private readonly context: SessionContext,
     from: MatchSetup | Timeline,
+    private readonly fallback?: Fallback,
   ) {
     const { engine, registry, output } = context;
     const setup = from instanceof Timeline ? from.present.setup : from;
@@ -153,6 +159,22 @@ export class LocalSession implements Session {
     this.context.registry.moveTo(this.timeline.present);
     old.close();
     this.recordShots();
+    this.reseatFighters();
+  }
+
+  /** A fighter whose mod has gone or did not load keeps its driver, since the mod may be back with the next save. */
+  private reseatFighters(): void {
+    const { fallback } = this;
+    const match = this.timeline.present;
+    if (!fallback || match.isOver) return;
+    for (const { index, setup } of match.seats) {
+      const report = match.mods.mod(modsUsedBy(setup.control)[0] ?? "");
+      if (!report || report.status === "failed") continue;
+      const control = fighterControl(report.id, report.hasPilot, fallback);
+      if (JSON.stringify(control) === JSON.stringify(setup.control)) continue;
+      match.apply({ type: "seat", seat: index, setup: { ...setup, control } });
+      this.context.output.emit({ type: "reseated", mod: report.id, pilot: match.seat(index).pilot?.mod });
+    }
   }
 
   takeOver(): void {
@@ -168,6 +190,7 @@ export class LocalSession implements Session {
 
   onModsChanged(reloaded: readonly string[]): void {
     if (reloaded.length > 0 && this.timeline.isRewound) this.branch();
+    else this.reseatFighters();
   }
 
   /** A change to the past has ghosts of its own. */

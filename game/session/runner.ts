@@ -5,6 +5,7 @@ import type { ConnectOptions } from "../net/client/connection.ts";
 import { Clock } from "../net/clock.ts";
 import type { JoinRequest } from "../net/protocol.ts";
 import { decodeReplay, encodeReplay } from "../replay/format.ts";
+import type { Fallback } from "../sim/game-modes.ts";
 import type { Match } from "../sim/match.ts";
 import { ModRegistry, type ModSetting } from "../sim/mod-registry.ts";
 import type { RulesetName } from "../sim/rules.ts";
@@ -74,9 +75,10 @@ export class SessionRunner {
     if (this.clock.isPaused) this.refresh();
   }
 
-  play(setup: MatchSetup): void {
+  /** @param fallback Given if the seats that are no person's are fighters, whose own pilots drive them. */
+  play(setup: MatchSetup, fallback?: Fallback): void {
     const old = this.local;
-    const next = new LocalSession(this.context, setup);
+    const next = new LocalSession(this.context, setup, fallback);
     this.switchTo(next);
     old?.close();
     this.local = next;
@@ -225,7 +227,7 @@ export class SessionRunner {
 
   setDisabled(ids: readonly string[]): void {
     this.registry.setDisabled(ids);
-    this.session?.onModsChanged?.([]);
+    this.tellOfModChanges([]);
     this.reporter.sendReports();
   }
 
@@ -260,8 +262,13 @@ export class SessionRunner {
     const ids = this.registry.apply(changes);
     this.reporter.emit({ type: "catalogue", entries: catalogueOf(this.registry.mods) });
     if (ids.length > 0) this.rewindToRetry();
-    if (changes.length > 0) this.session?.onModsChanged?.(ids);
+    if (changes.length > 0) this.tellOfModChanges(ids);
     this.reportReloads(areSaves ? ids : []);
+  }
+
+  /** The player's match has every save, even while it waits behind a range or a replay. */
+  private tellOfModChanges(reloaded: readonly string[]): void {
+    for (const session of new Set([this.session, this.local])) session?.onModsChanged?.(reloaded);
   }
 
   private reportReloads(reloaded: readonly string[]): void {

@@ -88,6 +88,8 @@ export type SessionEvent =
   | { readonly type: "catalogue"; readonly entries: readonly CatalogueEntry[] }
   /** The ids of the mods whose new versions have just loaded. */
   | { readonly type: "reloaded"; readonly ids: readonly string[] }
+  /** A fighter's mod has gained or lost its pilot. `pilot` is the mod that drives it now, or undefined for a bot. */
+  | { readonly type: "reseated"; readonly mod: string; readonly pilot: string | undefined }
   | { readonly type: "logs"; readonly lines: readonly LogLine[] }
   | { readonly type: "inspection"; readonly inspection: Inspection }
   /** A played or hosted match has ended. A replay has its result in its arena. */

@@ -1,7 +1,7 @@
 /** Sets up the kinds of match that the game offers. */
 import type { GameMap } from "./map.ts";
 import { RULESETS, type RulesetName } from "./rules.ts";
-import type { MatchSetup, SeatSetup, Skill } from "./setup.ts";
+import type { Control, MatchSetup, SeatSetup, Skill } from "./setup.ts";
 
 export const MODES = ["deathmatch", "teams", "spectate", "practice"] as const;
 export const MAX_BOTS = 7;
@@ -40,13 +40,40 @@ export const CALL_SIGNS = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtro
 
 export const teamOfSeat = (seat: number): (typeof TEAMS)[number] => TEAMS[seat % 2 ? 1 : 0];
 
-/** @param mods Assigned to the bots in order, one each. */
+/** The shipped mod whose pilot drives a fighter that has none, where built-in bots do not fight. */
+export const DEFAULT_PILOT = "sparring";
+
+/** A built-in bot sees the truth, and under `standoff` nothing that fights may. */
+export const needsPilots = (ruleset: RulesetName | undefined): boolean => ruleset === "standoff";
+
+/** `standoff` has two sides, so a match in which everyone is for themselves has two players. */
+export const isOneOnOne = ({ mode, ruleset }: Pick<MatchOptions, "mode" | "ruleset">): boolean =>
+  needsPilots(ruleset) && (mode === "deathmatch" || mode === "spectate");
+
+/** What decides the driver of a fighter that has no pilot. */
+export type Fallback = Pick<MatchOptions, "ruleset" | "skill">;
+
+/** What drives a player who fires this mod's rockets. */
+export function fighterControl(mod: string, hasPilot: boolean, { ruleset, skill }: Fallback): Control {
+  if (hasPilot || (needsPilots(ruleset) && mod === DEFAULT_PILOT)) return { type: "pilot", mod };
+  return needsPilots(ruleset)
+    ? { type: "pilot", mod: DEFAULT_PILOT, weapon: mod }
+    : { type: "bot", skill, mods: [mod] };
+}
+
+/**
+ * @param mods Assigned in order, one each, to the seats that are not the person's.
+ * @param pilots Those of them that are driven by their own pilots.
+ */
 export function setupFor(
-  { mode, ruleset = "classic", skill, bots, fragLimit, minutes }: MatchOptions,
+  options: MatchOptions,
   map: GameMap,
   mods: readonly string[],
   seed: number,
+  pilots: readonly string[] = [],
 ): MatchSetup {
+  const { mode, ruleset = "classic", skill, fragLimit, minutes } = options;
+  const bots = isOneOnOne(options) ? 1 : options.bots;
   const teamOf = (seat: number, name: string): string => {
     if (mode === "teams") return teamOfSeat(seat);
     return mode === "practice" && seat > 0 ? "Bots" : name;
@@ -57,9 +84,12 @@ export function setupFor(
     if (seat === 0 && mode !== "spectate")
       return { name: "You", team: teamOf(seat, "You"), control: { type: "input" }, position: map.spawns[0] };
     const bot = mode === "spectate" ? seat : seat - 1;
-    const mod = mods[bot % mods.length];
-    const name = mode === "spectate" && mod !== undefined && bot < mods.length ? mod : (CALL_SIGNS[bot] ?? "");
-    return { name, team: teamOf(seat, name), control: { type: "bot", skill, mods: mod === undefined ? [] : [mod] } };
+    const mod = mods[bot % mods.length] ?? (needsPilots(ruleset) ? DEFAULT_PILOT : undefined);
+    const hasPilot = mod !== undefined && pilots.includes(mod);
+    const name = ((mode === "spectate" || hasPilot) && mods[bot]) || (CALL_SIGNS[bot] ?? "");
+    const control: Control =
+      mod === undefined ? { type: "bot", skill, mods: [] } : fighterControl(mod, hasPilot, options);
+    return { name, team: teamOf(seat, name), control };
   });
   const limits = mode === "practice" ? {} : { fragLimit, timeLimit: minutes * 60 };
   const { walls, pits, bounds, spawns, pickups } = map;

@@ -1,13 +1,14 @@
-import { randomBytes, randomInt } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
-import { InputError, loadEngine, type ModChange } from "#runtime";
+import { describeProblem, type Engine, InputError, loadEngine, type ModChange, tryLoad } from "#runtime";
 import { DiskStore } from "../../disk/disk-store.ts";
 import { displayPath } from "../../disk/files.ts";
 import { findMap } from "../../disk/maps.ts";
 import { watchStore } from "../../disk/watch.ts";
 import { Clock } from "../../net/clock.ts";
 import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
+import { drawSeed } from "../../net/seed.ts";
 import { acceptGuests, isSameSecret } from "../../net/server/handshake.ts";
 import { Room, type RoomOptions } from "../../net/server/room.ts";
 import { encodeReplay } from "../../replay/format.ts";
@@ -15,8 +16,11 @@ import { HOSTED_META, REPLAY_ROUTE } from "../../server/api.ts";
 import { createGameServer } from "../../server/http-server.ts";
 import { ForbiddenError, Router } from "../../server/router.ts";
 import { addSourceRoutes } from "../../server/source-routes.ts";
+import { DEFAULT_PILOT, needsPilots } from "../../sim/game-modes.ts";
+import { mapNamesFor } from "../../sim/map.ts";
 import { RULESETS } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
+import { isDivided } from "../../sim/sides.ts";
 import { EXIT } from "../exit.ts";
 import { parseChoice, parseRuleset, parseSeed, parseWholeNumber } from "../flags.ts";
 import { oneLine, print, printNote } from "../output/terminal.ts";
@@ -31,7 +35,7 @@ const TOKEN_BYTES = 16;
 const SHUTDOWN_GRACE_MS = 150;
 
 type Flag = "mode" | "ruleset" | "map" | "bots" | "skill" | "frags" | "minutes" | "seed" | "bind";
-type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string>>>;
+type HostOptions = ServeOptions & Readonly<Partial<Record<Flag, string> & { pilot: string[] }>>;
 
 const newToken = (): string => randomBytes(TOKEN_BYTES).toString("hex");
 
@@ -44,26 +48,49 @@ function checkIsHost(request: IncomingMessage, token: string): void {
     throw new ForbiddenError("Only the host's own link, on the host's computer, can change the mods.");
 }
 
+function findPilot(engine: Engine, store: DiskStore, name: string): string {
+  const { id } = store.get(name);
+  const { faults, hasPilot } = tryLoad(engine, store.find(id));
+  if (faults[0]) throw new InputError(`--pilot ${id} does not load: ${describeProblem(faults[0])}`);
+  if (!hasPilot)
+    throw new InputError(`--pilot takes a mod with a pilot, such as ${DEFAULT_PILOT}, and ${id} has none.`);
+  return id;
+}
+
 function planOf(
+  engine: Engine,
   options: HostOptions,
   store: DiskStore,
 ): Omit<RoomOptions, "engine" | "mods" | "added" | "invitations" | "report"> {
+  const ruleset = parseRuleset(options) ?? "classic";
+  const hasSides = needsPilots(ruleset);
+  const [usualMap = ""] = mapNamesFor(ruleset);
+  const pilots = (options.pilot ?? []).map((name) => findPilot(engine, store, name));
   const {
-    mode = "deathmatch",
-    map = "courtyard",
-    bots = "4",
+    mode = hasSides ? "teams" : "deathmatch",
+    map: mapName = usualMap,
+    bots = String(Math.max(4, pilots.length)),
     skill = "normal",
     frags = "15",
     minutes = "10",
   } = options;
+  const hasTeams = parseChoice("--mode", mode, ["deathmatch", "teams"]) === "teams";
+  const map = findMap(store, mapName);
+  if (hasSides && !hasTeams) throw new InputError(`${ruleset} has two sides, so --mode can only be teams.`);
+  if (hasSides && !isDivided(map))
+    throw new InputError(`${ruleset} needs a map that a pit divides, such as ${usualMap}, and ${mapName} is not one.`);
+  if (pilots.length > MAX_SEATS)
+    throw new InputError(`That is ${pilots.length} pilots, and a match has ${MAX_SEATS} places.`);
   return {
-    hasTeams: parseChoice("--mode", mode, ["deathmatch", "teams"]) === "teams",
-    bots: parseWholeNumber("--bots", bots, 0, MAX_SEATS),
+    hasTeams,
+    ruleset,
+    pilots,
+    bots: parseWholeNumber("--bots", bots, pilots.length, MAX_SEATS),
     skill: parseChoice("--skill", skill, SKILLS),
     setup: {
-      ...findMap(store, map),
-      rules: RULESETS[parseRuleset(options) ?? "classic"],
-      seed: parseSeed(options.seed) ?? randomInt(2 ** 31),
+      ...map,
+      rules: RULESETS[ruleset],
+      seed: parseSeed(options.seed) ?? drawSeed(),
       fragLimit: parseWholeNumber("--frags", frags, 0, 1000),
       timeLimit: 60 * parseWholeNumber("--minutes", minutes, 0, 1440),
     },
@@ -84,11 +111,11 @@ function runUntilStopped(room: Room): void {
 
 export default async function host(names: string[], options: HostOptions): Promise<void> {
   const store = new DiskStore(options, true);
-  const plan = planOf(options, store);
+  const engine = await loadEngine();
+  const plan = planOf(engine, options, store);
   const added = [...store.list().filter((id) => store.isShipped(id)), ...names.map((name) => store.get(name).id)];
   const { bind = WILDCARD_ADDRESS } = options;
   if (!isIP(bind)) throw new InputError(`--bind takes an IP address of this computer, not "${bind}".`);
-  const engine = await loadEngine();
   // Anyone may fetch the game's own files, under any host name. The host's mods and match need a token.
   const router = new Router(() => true);
   const server = createGameServer(router, { headTags: `<meta name="${HOSTED_META}" />`, compress: true });

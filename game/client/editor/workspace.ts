@@ -5,6 +5,7 @@ import { caseKey } from "#runtime";
 import { firstFreeId } from "../../store/free-id.ts";
 import type { SourceService } from "../../store/source-service.ts";
 import type { FileEdit } from "../../store/text-edits.ts";
+import { renameFighter } from "../services/matches.ts";
 import { setModEnabled, tunedParams, tuneParams } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { makeReactive } from "../state/reactive.ts";
@@ -162,6 +163,7 @@ export class Workspace {
     return this.enqueue(async () => {
       await this.sources.change("rename", { id, from: mod.id });
       await this.continueAs(id, mod);
+      void renameFighter(mod.id, id);
       this.forget(mod);
     });
   }

@@ -24,6 +24,10 @@ function useSessionNotices(): void {
     const more = others.length > 0 ? ` The workbench's console has ${others.length} more.` : "";
     if (first && session.can.configureMods) notice.show("note", `${first.mod}: ${first.text}${more}`);
   });
+  useSessionEvent("reseated", ({ mod, pilot }) => {
+    const other = `${mod} has no pilot now, so ${pilot === undefined ? "a bot" : `${pilot}'s`} drives it.`;
+    notice.show("note", pilot === mod ? `${mod}'s own pilot drives it now.` : other);
+  });
   useSessionEvent("reloaded", ({ ids }) =>
     notice.show("good", `Reloaded ${ids.length === 1 ? ids[0] : `${ids.length} mods`}`),
   );

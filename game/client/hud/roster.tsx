@@ -6,7 +6,7 @@ type Person = Roster["people"][number];
 
 const GROUPS: [label: string, includes: (person: Person) => boolean][] = [
   ["Playing", ({ seat, isAway }) => seat !== null && !isAway],
-  ["Away, with a bot standing in", ({ isAway }) => isAway],
+  ["Away", ({ isAway }) => isAway],
   ["Watching", ({ seat }) => seat === null],
 ];
 

@@ -1,14 +1,14 @@
 /** The main menu, shown on arrival and on Esc. It starts local matches. */
 
 import type { VNode } from "preact";
-import { MAX_BOTS, type MatchOptions, MODES } from "../../sim/game-modes.ts";
+import { isOneOnOne, MAX_BOTS, type MatchOptions, MODES, needsPilots } from "../../sim/game-modes.ts";
 import { RULESET_NAMES, type RulesetName } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
-import { allMaps, beginMatch, pickedFighters } from "../services/matches.ts";
+import { beginMatch, mapsFor, modsWithPilots, opponentUnder, pickedFighters } from "../services/matches.ts";
 import { playback } from "../state/playback.ts";
 import { rewind } from "../state/rewind.ts";
 import { session } from "../state/session.ts";
-import { type Settings, settings } from "../state/settings.ts";
+import { settings } from "../state/settings.ts";
 import { Button, type Choice, choicesOf, Select } from "../ui/controls.tsx";
 import { FighterPicker } from "./fighter-picker.tsx";
 import { closeMenu, MenuScreen } from "./menu-screen.tsx";
@@ -31,30 +31,50 @@ const counts = (values: number[], unit = ""): Choice<number>[] =>
 
 function MatchOptionsForm(): VNode {
   const { match } = settings.current;
-  const fields: [keyof Settings["match"], string, Choice<string | number>[]][] = [
+  const isWatched = match.mode === "spectate";
+  const opponent = opponentUnder(match.ruleset);
+  const hasBots = isWatched ? !needsPilots(match.ruleset) : opponent === undefined;
+  const opponents = [
+    ...(needsPilots(match.ruleset) ? [] : [{ value: "", label: "Bots" }]),
+    ...modsWithPilots().map((value) => ({ value, label: `${value}'s pilot` })),
+  ];
+  const values = { ...match, opponent: opponent ?? "" };
+  const choose = (name: keyof typeof values, value: string | number): void =>
+    settings.update((stored) =>
+      name === "opponent" ? { opponent: String(value) } : { match: { ...stored.match, [name]: value } },
+    );
+  const isHidden: Partial<Record<keyof typeof values, boolean>> = {
+    opponent: isWatched,
+    skill: !hasBots,
+    bots: isOneOnOne(match),
+  };
+  const fields: [keyof typeof values, string, Choice<string | number>[]][] = [
     ["mode", "Mode", MODES.map((value) => ({ value, label: MODE_LABELS[value] }))],
     ["ruleset", "Rules", RULESET_NAMES.map((value) => ({ value, label: RULESET_LABELS[value] }))],
-    ["map", "Map", choicesOf(allMaps().map(({ name }) => name))],
+    ["map", "Map", choicesOf(mapsFor(match.ruleset).map(({ name }) => name))],
+    ["opponent", "Against", opponents],
     ["skill", "Skill", choicesOf(SKILLS)],
-    ["bots", "Bots", counts(Array.from({ length: MAX_BOTS }, (_, index) => index + 1))],
+    ["bots", hasBots ? "Bots" : "Pilots", counts(Array.from({ length: MAX_BOTS }, (_, index) => index + 1))],
     ["fragLimit", "Frag limit", counts([1, 5, 10, 15, 30, 0])],
     ["minutes", "Time limit", counts([1, 3, 5, 10, 20, 0], " min")],
   ];
   return (
     <>
-      {fields.map(([name, label, choices]) => (
-        <div key={name} class="field">
-          <span class="quiet">{label}</span>
-          <Select
-            label={label}
-            value={match[name]}
-            choices={choices}
-            disabled={name === "bots" && match.mode === "spectate" && pickedFighters().length > 0}
-            onChoose={(value) => settings.update((stored) => ({ match: { ...stored.match, [name]: value } }))}
-          />
-        </div>
-      ))}
-      {match.mode === "spectate" && <FighterPicker />}
+      {fields
+        .filter(([name]) => !isHidden[name])
+        .map(([name, label, choices]) => (
+          <div key={name} class="field">
+            <span class="quiet">{label}</span>
+            <Select
+              label={label}
+              value={values[name]}
+              choices={choices}
+              disabled={name === "bots" && isWatched && pickedFighters().length > 0}
+              onChoose={(value) => choose(name, value)}
+            />
+          </div>
+        ))}
+      {isWatched && <FighterPicker />}
     </>
   );
 }

@@ -1,14 +1,17 @@
 /** What surrounds a match that the page runs itself: its end, its pauses, and what the page says between matches. */
 
-import { effect } from "@preact/signals";
+import { effect, useComputed } from "@preact/signals";
 import type { VNode } from "preact";
+import { DEFAULT_PILOT } from "../../sim/game-modes.ts";
+import { verdictOf } from "../hud/result.tsx";
 import { Status } from "../hud/statuses.tsx";
 import { openEndScreen } from "../menus/end-screen.tsx";
 import { isMatchOver } from "../menus/main-menu.tsx";
 import { closeMenu } from "../menus/menu-screen.tsx";
-import { beginMatch } from "../services/matches.ts";
+import { beginMatch, isWatchingFightOf, playAgain, spar } from "../services/matches.ts";
 import { saveReplay } from "../services/replays.ts";
 import { playback } from "../state/playback.ts";
+import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { Button } from "../ui/controls.tsx";
 import { topDialog } from "../ui/dialog.tsx";
@@ -26,8 +29,28 @@ export async function openResults(openMenu: () => void): Promise<void> {
       </Button>
     </>
   ));
-  if (choice === "again") beginMatch();
+  if (choice === "again") playAgain();
   else if (choice === "menu") openMenu();
+}
+
+/** Offers a fight when the selected mod has a pilot, and nothing that is shown can use it. */
+export function SparringOffer(): VNode | null {
+  const isDriving = useComputed(() => session.frame?.pilots.some(({ mod }) => mod === selection.id)).value;
+  const { arena, range } = session;
+  const mod = selection.selected;
+  if (!mod?.hasPilot || isDriving || arena?.you !== null || arena.mode.type === "replay" || range?.isChallenge)
+    return null;
+  return (
+    <Status>
+      {mod.id}'s pilot is not driving here{" "}
+      <Button onPress={() => spar(mod.id)}>Watch it fight {mod.id === DEFAULT_PILOT ? "itself" : DEFAULT_PILOT}</Button>
+    </Status>
+  );
+}
+
+/** An author who is watching their mod fight sees each save in a fight, even if the last one has ended. */
+export function fightAgainOnSave(): void {
+  session.on("reloaded", ({ ids }) => isMatchOver() && ids.some(isWatchingFightOf) && playAgain());
 }
 
 export function LocalStatus({ openMenu }: { openMenu(): void }): VNode | null {
@@ -35,16 +58,19 @@ export function LocalStatus({ openMenu }: { openMenu(): void }): VNode | null {
     return (
       <Status>
         You are watching bots, and have not begun a match{" "}
-        <Button class="primary" onPress={beginMatch}>
+        <Button class="primary" onPress={() => beginMatch()}>
           Play
         </Button>
       </Status>
     );
+  // The end screen stays away while the player is typing, so a watcher is told here who won.
+  const { result } = session;
+  const verdict = result?.arena.you === null ? `: ${verdictOf(result)}` : "";
   if (isMatchOver())
     return (
       <Status>
-        The match is over <Button onPress={() => openResults(openMenu)}>Results</Button>
-        <Button class="primary" onPress={beginMatch}>
+        The match is over{verdict} <Button onPress={() => openResults(openMenu)}>Results</Button>
+        <Button class="primary" onPress={playAgain}>
           Play again
         </Button>
       </Status>

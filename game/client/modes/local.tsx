@@ -38,7 +38,14 @@ import type { Tab } from "../state/tab-state.ts";
 import { closeDialogs } from "../ui/dialog.tsx";
 import { LabControls } from "../workbench/lab-controls.tsx";
 import { openFile } from "./local-files.ts";
-import { closeMenuOnOpening, LocalStatus, openResults, pauseWhileAway } from "./local-match.tsx";
+import {
+  closeMenuOnOpening,
+  fightAgainOnSave,
+  LocalStatus,
+  openResults,
+  pauseWhileAway,
+  SparringOffer,
+} from "./local-match.tsx";
 import type { PageMode } from "./page-mode.ts";
 
 const query = new URLSearchParams(location.search);
@@ -104,7 +111,7 @@ export class LocalMode implements PageMode {
   /** Leaves a range or a replay for the player's match, or for the menu if they have begun none. */
   private readonly leave = (): void => void playback.resumeMatch().then(() => playback.isMatchBegun || this.openMenu());
 
-  readonly status = <LocalStatus openMenu={this.openMenu} />;
+  readonly status = [<LocalStatus openMenu={this.openMenu} />, <SparringOffer />];
   readonly cards = [<LinkCard link={this.link} ranges={this.ranges} />, <SessionBar leave={this.leave} />];
   readonly panels = <LabControls ranges={this.ranges} openFile={this.openFile} leave={this.leave} />;
   readonly belowArena = computed(() => this.challenges.value?.panel);
@@ -210,6 +217,7 @@ export class LocalMode implements PageMode {
     void notice.attempt("open", this.openFirstSession());
     pauseWhileAway();
     closeMenuOnOpening();
+    fightAgainOnSave();
     // A dialog would take the keys that are meant for the code.
     session.on("over", () => code.hasFocus || openResults(this.openMenu));
     // A challenge can also be opened as a range, from the workbench, the address or a dropped file.

@@ -1,7 +1,10 @@
 /** Begins local matches, with the options that the player has chosen. */
 
-import { BOT_MODS, MAX_BOTS, type MatchOptions, setupFor } from "../../sim/game-modes.ts";
-import { MAPS } from "../../sim/map.ts";
+import { drawSeed } from "../../net/seed.ts";
+import { BOT_MODS, DEFAULT_PILOT, MAX_BOTS, type MatchOptions, needsPilots, setupFor } from "../../sim/game-modes.ts";
+import { MAPS, mapNamesFor } from "../../sim/map.ts";
+import type { RulesetName } from "../../sim/rules.ts";
+import { isDivided } from "../../sim/sides.ts";
 import { BUILT_IN_MAPS, type NamedMap } from "../../store/mod-maps.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
@@ -9,23 +12,47 @@ import { isOwn, selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { type Settings, settings } from "../state/settings.ts";
 
-const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 6, fragLimit: 0, minutes: 0 };
-export const MAX_PICKED_FIGHTERS = MAX_BOTS + 1;
+type Overrides = Partial<Settings["match"]>;
 
-export const allMaps = (): NamedMap[] => [...BUILT_IN_MAPS, ...session.catalogue.flatMap(({ maps }) => maps)];
+const BACKDROP: MatchOptions = { mode: "spectate", skill: "normal", bots: 6, fragLimit: 0, minutes: 0 };
+/** Short enough to answer a save within a minute or so. */
+const SPARRING: Overrides = { ruleset: "standoff", fragLimit: 5, minutes: 3 };
+
+/** The last match, if a button began it with fighters of its own and not the menu's. */
+let lastFight: { readonly fighters: readonly string[]; readonly overrides: Overrides } | undefined;
+
+export function mapsFor(ruleset: RulesetName): NamedMap[] {
+  const builtIn = mapNamesFor(ruleset);
+  const suits = (named: NamedMap): boolean => !needsPilots(ruleset) || "error" in named || isDivided(named.map);
+  const ofMods = session.catalogue.flatMap(({ maps }) => maps.filter(suits));
+  return [...BUILT_IN_MAPS.filter(({ name }) => builtIn.includes(name)), ...ofMods];
+}
+
+export const maxFighters = (ruleset: RulesetName): number => (needsPilots(ruleset) ? 2 : MAX_BOTS + 1);
+
+const isThere = (id: string): boolean => selection.weapons.some((mod) => mod.id === id);
 
 /** The mods that the player has picked for "Watch mods fight", as far as they are still there. */
-export function pickedFighters(): string[] {
-  const isThere = (id: string): boolean => selection.weapons.some((mod) => mod.id === id);
-  return settings.current.fighters.filter(isThere).slice(0, MAX_PICKED_FIGHTERS);
+export function pickedFighters(ruleset = settings.current.match.ruleset): string[] {
+  return settings.current.fighters.filter(isThere).slice(0, maxFighters(ruleset));
+}
+
+export const modsWithPilots = (): string[] => selection.weapons.filter(({ hasPilot }) => hasPilot).map(({ id }) => id);
+
+/** The mod whose pilot the player is to fight, or undefined for the built-in bots. */
+export function opponentUnder(ruleset: RulesetName): string | undefined {
+  const chosen = modsWithPilots().find((id) => id === settings.current.opponent);
+  return chosen ?? (needsPilots(ruleset) ? DEFAULT_PILOT : undefined);
 }
 
 const enabledBotMods = (): string[] => BOT_MODS.filter((id) => !settings.current.disabled.includes(id));
 
 /** The player watches to see how their own mods do, so those come first. */
-function usualFighters(): string[] {
+function fightersToWatch(picked: readonly string[], ruleset: RulesetName): readonly string[] {
+  const selected = selection.id === undefined ? [] : [selection.id];
+  if (needsPilots(ruleset)) return [...new Set([...(picked.length > 0 ? picked : selected), DEFAULT_PILOT])];
   const own = selection.weapons.filter(isOwn).map(({ id }) => id);
-  return [...new Set([selection.id ?? [], own, enabledBotMods()].flat())];
+  return picked.length > 0 ? picked : [...new Set([...selected, ...own, ...enabledBotMods()])];
 }
 
 /** Starts a match between bots, to play behind the menu (attract mode). */
@@ -33,30 +60,52 @@ export function showBackdrop(): void {
   void session.runner.play(setupFor(BACKDROP, MAPS.courtyard, BOT_MODS, Date.now()));
 }
 
-export function beginMatch(
-  overrides: Partial<Settings["match"]> = {},
-  seed = Math.floor(Math.random() * 2 ** 31),
-  fighters = pickedFighters(),
-): void {
+export function beginMatch(overrides: Overrides = {}, seed = drawSeed(), fighters?: readonly string[]): void {
   const options = { ...settings.current.match, ...overrides };
-  const chosen = allMaps().find(({ name }) => name === options.map);
-  const picked = options.mode === "spectate" ? fighters : [];
-  const usual = options.mode === "spectate" ? usualFighters() : enabledBotMods();
-  const [mods, bots] = picked.length > 0 ? [picked, picked.length] : [usual, options.bots];
+  const { ruleset, skill } = options;
+  const isWatched = options.mode === "spectate";
+  const maps = mapsFor(ruleset);
+  const chosen = maps.find(({ name }) => name === options.map);
+  const [map = MAPS.courtyard] = [chosen, ...maps].flatMap((named) => (named && "map" in named ? named.map : []));
+  const picked = isWatched ? (fighters?.filter(isThere) ?? pickedFighters(ruleset)) : [];
+  const opponent = opponentUnder(ruleset);
+  const mods = isWatched ? fightersToWatch(picked, ruleset) : opponent ? [opponent] : enabledBotMods();
+  const hasFighters = isWatched || opponent !== undefined;
+  const bots = picked.length || options.bots;
+  const setup = setupFor({ ...options, bots }, map, mods, seed, hasFighters ? modsWithPilots() : []);
+  lastFight = fighters && { fighters, overrides };
   // A ceasefire that is left over from practice would spoil a match that keeps score.
   if (options.mode !== "practice" && settings.current.ceasefire) settings.toggle("ceasefire");
-  const setup = setupFor({ ...options, bots }, chosen && "map" in chosen ? chosen.map : MAPS.courtyard, mods, seed);
   void playback.open(async (runner) => {
-    await runner.play(setup);
+    await runner.play(setup, hasFighters ? { ruleset, skill } : undefined);
     session.result = undefined;
     playback.isMatchBegun = true;
   });
   if (chosen && "error" in chosen) notice.fail("open", chosen.error);
   // A mod's map and the fighters are unknown until the mods have arrived, so such a match is then begun again.
-  if (playback.isAwaitingMods && (!chosen || options.mode === "spectate"))
-    playback.openWithMods(() => beginMatch(overrides, seed));
+  if (playback.isAwaitingMods && (!chosen || hasFighters || settings.current.opponent !== ""))
+    playback.openWithMods(() => beginMatch(overrides, seed, fighters));
 }
 
-export function watchFight(fighters: string[]): void {
-  beginMatch({ mode: "spectate" }, undefined, fighters);
+export function playAgain(): void {
+  beginMatch(lastFight?.overrides, undefined, lastFight?.fighters);
+}
+
+export function watchFight(fighters: readonly string[], overrides: Overrides = {}): void {
+  beginMatch({ ...overrides, mode: "spectate" }, undefined, fighters);
+}
+
+/** Shows a mod's pilot against the one that is made for learning against. */
+export const spar = (id: string): void => watchFight([id], SPARRING);
+
+/** Whether the match on screen is one that `watchFight` began for this mod. */
+export const isWatchingFightOf = (id: string): boolean =>
+  session.arena?.mode.type === "match" && session.arena.you === null && lastFight?.fighters.includes(id) === true;
+
+/** Carries a mod's places in the menu over to its new id, and begins a fight that it was in again. */
+export async function renameFighter(from: string, to: string): Promise<void> {
+  const rename = (id: string): string => (id === from ? to : id);
+  settings.update(({ fighters, opponent }) => ({ fighters: fighters.map(rename), opponent: rename(opponent) }));
+  await session.whenLoaded(to);
+  if (lastFight && isWatchingFightOf(from)) watchFight(lastFight.fighters.map(rename), lastFight.overrides);
 }

@@ -41,6 +41,8 @@ const modChoicesSchema = v.object({
   disabled: v.fallback(v.array(v.string()), []),
   /** The mods that the player has picked for "Watch mods fight". */
   fighters: v.fallback(v.array(v.string()), []),
+  /** The mod whose pilot the player fights. Empty for the built-in bots. */
+  opponent: v.fallback(v.string(), ""),
   /** Keyed by the challenge's name. Under `play`, this has only what was not written straight to the mods folder. */
   challenges: v.fallback(v.record(v.string(), v.fallback(progressSchema, v.parse(progressSchema, {}))), {}),
   /** The param values that the player has tuned, keyed by mod id. */

@@ -11,7 +11,7 @@ import {
   tryLoad,
   UnloadableError,
 } from "#runtime";
-import type { RulesetName } from "../../sim/rules.ts";
+import { DEFAULT_PILOT } from "../../sim/game-modes.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import { createNumbering } from "../labels.ts";
 import { entrantValues } from "../scenarios/scenario-runner.ts";
@@ -20,12 +20,6 @@ import type { DuelMod, Fighter } from "./duel.ts";
 export interface LabelledEntrant extends Entrant {
   readonly label: string;
 }
-
-/** The shipped mod whose pilot drives a fighter that has none, where built-in bots do not fight. */
-export const DEFAULT_PILOT = "sparring";
-
-/** A built-in bot sees the truth, and under `standoff` nothing that fights may. */
-export const needsPilots = (ruleset: RulesetName): boolean => ruleset === "standoff";
 
 export interface Piloting {
   /** Drives every fighter, in place of its own pilot. */

@@ -1,11 +1,12 @@
 /** Turns a request for a fight into a league, and finds its mistakes before any worker starts. */
 
 import { InputError, type ParamValues } from "#runtime";
+import { DEFAULT_PILOT, needsPilots } from "../../sim/game-modes.ts";
 import { mapNamesFor } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import { isDivided } from "../../sim/sides.ts";
-import { DEFAULT_PILOT, fightersOf, needsPilots, type Piloting } from "../fights/fighters.ts";
+import { fightersOf, type Piloting } from "../fights/fighters.ts";
 import { type League, leagueOf, MAX_FIGHTERS, type Venue } from "../fights/league.ts";
 import { labelsOf, type SourcedEntrant } from "../labels.ts";
 import type { Finder, LabContext } from "./context.ts";

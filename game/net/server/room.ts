@@ -75,7 +75,7 @@ export class Room implements ConnectionOwner {
     this.baseImages = new BaseImages(engine);
     this.seating = new Seating(plan, report);
     const { seats } = this.seating;
-    this.privateMods = new PrivateMods(engine, [...added, ...modsOfBots(seats)]);
+    this.privateMods = new PrivateMods(engine, [...added, ...(plan.pilots ?? []), ...modsOfBots(seats)]);
     const inMatch = modsIn(this.privateMods.filter(mods.map((mod) => ({ type: "changed", mod }))));
     for (const mod of inMatch) this.encoder.register(mod);
     this.rotation = new MatchRotation(engine, { ...setup, seats }, inMatch);

@@ -1,6 +1,6 @@
 /** Tracks who is in the room and who should be in each seat. The caller handles the sockets and updates the match. */
-import { BOT_MODS, CALL_SIGNS, TEAMS, teamOfSeat } from "../../sim/game-modes.ts";
-import { TICKS_PER_SECOND } from "../../sim/rules.ts";
+import { BOT_MODS, CALL_SIGNS, DEFAULT_PILOT, needsPilots, TEAMS, teamOfSeat } from "../../sim/game-modes.ts";
+import { type RulesetName, TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Control, SeatSetup, Skill } from "../../sim/setup.ts";
 import { type JoinRequest, MAX_CLIENTS, MAX_SEATS, type Roster } from "../protocol.ts";
 import { chooseName } from "./names.ts";
@@ -10,6 +10,9 @@ export interface SeatingPlan {
   /** How many seats, counting from the first, are filled by a bot whenever no person has them. */
   readonly bots: number;
   readonly skill: Skill;
+  /** The mods whose pilots fill those seats in turn, in place of bots. */
+  readonly pilots?: readonly string[];
+  readonly ruleset?: RulesetName;
 }
 
 interface Person {
@@ -21,7 +24,7 @@ interface Person {
   isWatching: boolean;
   /** What the person last asked to join as, while there is no seat for that. */
   refused: JoinRequest["as"] | undefined;
-  /** Set while the person is away and a bot holds their seat. It is the tick at which they lose the seat. */
+  /** Set while the person is away and their seat is held. It is the tick at which they lose the seat. */
   heldUntil?: number | undefined;
   joinRequest?: (JoinRequest & { readonly isHost: boolean }) | undefined;
   /** Whether this tab has asked for the place of another tab of its browser. */
@@ -130,7 +133,7 @@ export class Seating {
     person.joinRequest = undefined;
     this.hasChanged = true;
     this.report(
-      `${person.name} is away. ${person.isWatching ? "Their place is kept" : "A bot keeps their place"} for ${HOLD_SECONDS} s.`,
+      `${person.name} is away. ${person.isWatching || needsPilots(this.plan.ruleset) ? "Their place is kept" : "A bot keeps their place"} for ${HOLD_SECONDS} s.`,
     );
   }
 
@@ -230,13 +233,24 @@ export class Seating {
     return seats;
   }
 
+  private fillerOf(seat: number): Control {
+    const { skill, pilots = [], ruleset } = this.plan;
+    const mod = pilots[seat % pilots.length] ?? (needsPilots(ruleset) ? DEFAULT_PILOT : undefined);
+    return mod === undefined ? { type: "bot", skill, mods: BOT_MODS.slice(seat, seat + 1) } : { type: "pilot", mod };
+  }
+
+  /** A bot that stands in for an absent person gets no mods, so that it only dodges and cannot score in their name. */
+  private get standIn(): Control {
+    const { skill, ruleset } = this.plan;
+    return needsPilots(ruleset) ? { type: "vacant" } : { type: "bot", skill, mods: [] };
+  }
+
   get seats(): SeatSetup[] {
-    const { hasTeams, skill } = this.plan;
+    const { hasTeams } = this.plan;
     const { botSeats } = this;
     return SEATS.map((seat) => {
       const person = [...this.people.values()].find((other) => other.seat === seat);
-      // A bot that stands in for an absent person gets no mods, so that it only dodges and cannot score in their name.
-      const bot: Control = { type: "bot", skill, mods: person ? [] : BOT_MODS.slice(seat, seat + 1) };
+      const bot = person ? this.standIn : this.fillerOf(seat);
       const name = person?.name ?? (botSeats.includes(seat) ? (CALL_SIGNS[seat] ?? "") : "");
       const active: Control = person && person.heldUntil === undefined ? { type: "input" } : bot;
       const control: Control = name === "" || person?.isWatching ? { type: "vacant" } : active;

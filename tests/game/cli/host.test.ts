@@ -74,11 +74,29 @@ test("guests get the shipped mods and those named, and the host's link lists the
   expect([guest, own].map(({ privateMods }) => privateMods.map(({ report }) => report.id))).toEqual([[], ["secret"]]);
 });
 
+test("under standoff it seats the pilots that are named, on two sides of a pit, with a seed of 53 bits", async () => {
+  const args = ["--ruleset", "standoff", "--bots", "2", "--pilot", "wasp", "--pilot", "sparring"];
+  const server = await host(args, { "mods/wasp.ts": guidance("pilot: { tick() {} }") });
+  const guest = createGuest(server.port, { token: tokenOf(server.guestUrl) });
+  inRealTime(() => guest.tick());
+  await expect.poll(() => guest.match?.mods.mod("wasp")?.pilots).toBe(1);
+  const { seats, setup } = guest.match;
+  expect(seats.slice(0, 3).map(({ pilot, side }) => pilot && [pilot.mod, side])).toEqual([
+    ["wasp", 0],
+    ["sparring", 1],
+    undefined,
+  ]);
+  // One draw in four million is this small.
+  expect([Number.isSafeInteger(setup.seed), setup.seed >= 2 ** 31]).toEqual([true, true]);
+});
+
 test.each([
   [["--mode", "team"], '--mode cannot be "team". Did you mean "teams"?'],
   [["--map", "waren"], '--map cannot be "waren". Did you mean "warren"?'],
   [["--map", "pit/tiny"], "pit/tiny needs two spawn points or more"],
   [["pot"], 'There is no mod "pot". Did you mean "pit"?'],
+  [["--pilot", "lead"], "--pilot takes a mod with a pilot, such as sparring, and lead has none."],
+  [["--ruleset", "standoff", "--map", "flats"], "a pit divides"],
   [["--bots", "9"], "--bots takes a whole number from 0 to 8"],
   [["--bind", "den"], "--bind takes an IP address"],
 ])("host %j is refused with the cause", async (args, message) => {

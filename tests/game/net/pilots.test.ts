@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { verifyReplay } from "../../../game/replay/verify.ts";
+import { MAPS } from "../../../game/sim/map.ts";
+import { RULESETS } from "../../../game/sim/rules.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
 import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
@@ -52,4 +54,23 @@ test("the host's handing over to a private mod adds it, and fires nothing", asyn
   host.setInput(HANDED_OVER);
   await table.until(() => host.match.seat(0).pilot);
   expect([table.room.modIds, table.room.match.rockets]).toEqual([["quake3", "pacer"], []]);
+});
+
+test("under standoff, pilots fill the free places, and no bot stands in for someone who is away", async () => {
+  const setup = { ...MAPS.canyon, rules: RULESETS.standoff, seed: 2 ** 53 - 2 };
+  const table = await openRoom({
+    mods: [shipped.sparring],
+    added: [],
+    setup,
+    ruleset: "standoff",
+    hasTeams: true,
+    bots: 2,
+  });
+  const controls = () => table.room.match.seats.slice(0, 2).map(({ setup }) => setup.control.type);
+  const guest = await table.join("Gwen");
+  await table.until(() => guest.match.rockets.length > 0 && guest.match.tick > 100);
+  expect([controls(), table.agrees(guest)]).toEqual([["input", "pilot"], true]);
+  guest.close();
+  await table.until(() => controls()[0] !== "input");
+  expect(controls()).toEqual(["vacant", "pilot"]);
 });

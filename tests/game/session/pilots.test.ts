@@ -3,11 +3,13 @@ import { decodeReplay } from "../../../game/replay/format.ts";
 import { verifyReplay } from "../../../game/replay/verify.ts";
 import { SessionRunner } from "../../../game/session/runner.ts";
 import { pilotIdOf } from "../../../game/sim/controllers/pilots.ts";
+import { MODES, setupFor } from "../../../game/sim/game-modes.ts";
+import { MAPS } from "../../../game/sim/map.ts";
 import { RULESETS } from "../../../game/sim/rules.ts";
 import { NO_INPUT } from "../../../game/sim/setup.ts";
 import { checksumOf } from "../../../game/sim/snapshot.ts";
 import { compileMod } from "../../../runtime/loader/compile.ts";
-import { engine, guidance, modOf } from "../../support/fly.ts";
+import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
 
 const walker = (y, more = "", id = "test") =>
   modOf(
@@ -33,14 +35,14 @@ const FIELD = {
 };
 const [OWN, FOE] = [0, 1].map(pilotIdOf);
 
-function play(mods, setup = FIELD) {
+function play(mods, setup = FIELD, fallback = undefined) {
   const events = [];
   const runner = new SessionRunner(engine, (event) => events.push(event));
   onTestFinished(() => {
     for (const session of new Set([runner.session, runner.local])) session.close();
   });
   runner.setSpeed(0);
-  runner.play(setup);
+  runner.play(setup, fallback);
   runner.setMods(mods);
   const last = (type) => events.findLast((event) => event.type === type);
   return {
@@ -155,4 +157,34 @@ test("re-fly leaves a pilot's shots alone, and returns with the person's next", 
   game.run(5);
   game.save(walker(-1));
   expect(game.last("refly").request.shot.launchTick).toBe(220);
+});
+
+test.for([
+  ["classic", undefined],
+  ["standoff", "sparring"],
+])("under %s a fighter is driven by its pilot from the save that adds it, and otherwise by %s", ([ruleset, lent]) => {
+  const options = { mode: "spectate", ruleset, skill: "normal", bots: 2, fragLimit: 0, minutes: 0 };
+  const plain = modOf(guidance(""));
+  const setup = setupFor(options, MAPS.canyon, ["test", "sparring"], 2 ** 53 - 1, ["sparring"]);
+  const game = play([plain, shipped.sparring], setup, options);
+  const driverAfter = (change) => {
+    game.runner.changeMods([change.source ? { type: "changed", mod: change } : change]);
+    game.run(30);
+    return game.frame().pilots.find(({ seat }) => seat === 0)?.mod;
+  };
+  const changes = [plain, walker(1), modOf("let ("), { type: "removed", id: "test" }, plain];
+  expect(changes.map(driverAfter)).toEqual([lent, "test", "test", "test", lent]);
+  expect(game.last("reseated")).toMatchObject({ mod: "test", pilot: lent });
+  game.runner.seek(10);
+  expect(driverAfter(walker(-1))).toBe("test");
+  expect(verifyReplay(engine, game.replay(), compileMod).result).toBe("verified");
+});
+
+test.for(MODES)("under standoff, %s has two sides and no built-in bot", (mode) => {
+  const options = { mode, ruleset: "standoff", skill: "normal", bots: 5, fragLimit: 0, minutes: 0 };
+  const { seats } = setupFor(options, MAPS.canyon, ["lead", "sparring"], 1);
+  expect([new Set(seats.map(({ team }) => team)).size, seats.some(({ control }) => control.type === "bot")]).toEqual([
+    2,
+    false,
+  ]);
 });
