@@ -93,14 +93,14 @@ command("list", "list the mods, and whether each loads")
   .action(lazily(() => import("./commands/list.ts")));
 
 command("run <scenario>", "fly one scenario: a built-in one's name, or a file")
-  .option("--mod <mod>", "the mod or mod:preset for shots that name none (default: quake3)")
+  .option("--mod <mod>", "the mod or mod:preset for shots and pilots that name none (default: quake3 or sparring)")
   .option("--preset <name>", "one of that mod's presets")
   .option("--param <name=value>", "one of that mod's params; may be repeated", repeated)
   .option("--json", "print JSON, with each rocket's track")
   .option(...SCENARIO_RULESET)
   .option("--seed <n>", "in place of the scenario's")
   .option("--csv <file>", "write the tracks and plotted series")
-  .option("--state", "add each rocket's state to the CSV")
+  .option("--state", "add each rocket's and pilot's state to the CSV")
   .option("--profile", "show the ops that each line took")
   .option("--svg <file>", "draw the paths and accelerations")
   .option("--replay <file>", "save a replay")
@@ -145,7 +145,10 @@ command("fight <mods...>", "play every pair in real matches; each is a mod, a mo
 
 command("tune <mod>", "search a mod's params for the most damage, or for wins; write mod:preset to start from a preset")
   .option("--scenario <scenario>", "may be repeated (default: the 14 standard ones)", repeated)
-  .option("--for <figure>", "damage (the default), hitRate, missDistance, timeToHit, effort or opsPerTick")
+  .option(
+    "--for <figure>",
+    "damage (the default), hitRate, missDistance, timeToHit, effort or opsPerTick; for a pilot also damageDealt, damageTaken, survivalRate, timeToKill, winRate or fragLead",
+  )
   .option("--against <mod>", "tune for wins in matches against this mod, mod:preset or pack")
   .option("--pilot <mod>", "for --against; give both sides this mod's pilot")
   .option("--map <name>", "for --against; may be repeated (default: the ruleset's built-in ones)", repeated)

@@ -20,12 +20,35 @@ export interface Figures {
   /** `damage` and `effort` are means per shot. */
   readonly damage: number | null;
   readonly effort: number | null;
-  /** The mean ops per rocket per tick, leaving out the ticks that the rocket spent throttled or in quarantine. */
+  /** The mean ops per rocket or pilot per tick, leaving out the ticks that it spent throttled or in quarantine. */
   readonly opsPerTick: number | null;
   /** The share of the rockets' and pilots' ticks in which a hook that was due had to wait for ops. */
   readonly throttleRate: number;
   /** How many trials had a fault. */
   readonly faults: number;
+  /** These six are means over the trials in which the mod drove a player. See `PilotResult`. */
+  readonly damageDealt: number | null;
+  readonly damageTaken: number | null;
+  /** The share of those trials with no death. */
+  readonly survivalRate: number | null;
+  readonly timeToKill: number | null;
+  /** A draw is half a win. */
+  readonly winRate: number | null;
+  readonly fragLead: number | null;
+}
+
+/** How the players that the mod under test drove did in one trial. */
+export interface PilotResult {
+  /** The health that they took from enemies, by rockets and the gun. */
+  readonly damageDealt: number;
+  readonly damageTaken: number;
+  /** The seconds from the start to their first kill, or the scenario's duration if there was none. */
+  readonly timeToKill: number;
+  readonly deaths: number;
+  /** 1 for a win, 0.5 for a draw and 0 for a loss. Null unless the scenario has a frag limit, as is `fragLead`. */
+  readonly points: number | null;
+  /** Their team's frags, less those of the best other team. */
+  readonly fragLead: number | null;
 }
 
 export interface ComparisonResult {
@@ -112,6 +135,8 @@ export interface RunResult {
   readonly hash: string;
   /** In launch order. */
   readonly rockets: readonly RocketResult[];
+  /** Present if the mod under test drove a player. */
+  readonly pilot?: PilotResult;
   readonly mods: readonly {
     readonly id: string;
     readonly status: "running" | "quarantined" | "failed";

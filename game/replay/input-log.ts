@@ -45,7 +45,7 @@ const control = v.variant(
     typed("break", { range: bounded, accel: bounded }),
     typed("waypoints", { points: listOf(point, MAX_ENTRIES), speed: bounded, loop: flag }),
     typed("bot", { skill: oneOf(SKILLS), mods: listOf(text, MAX_ENTRIES) }),
-    typed("pilot", { mod: text, weapon: v.optional(text) }),
+    typed("pilot", { mod: text, weapon: v.optional(text), params: v.optional(values) }),
   ],
   shouldBe("a kind of control"),
 );

@@ -40,7 +40,9 @@ export class TrialTally {
   }
 
   addedTo({ hits, shots }: RangeScore): RangeScore {
-    const counted = [...this.runner.underTest].filter((shot) => !this.endedBefore.has(shot));
+    const { underTest, unfinishedShots } = this.runner;
+    const isSettled = (shot: number): boolean => this.hitTicks.has(shot) || !unfinishedShots.has(shot);
+    const counted = [...underTest].filter((shot) => isSettled(shot) && !this.endedBefore.has(shot));
     return { hits: hits + counted.filter((shot) => this.hitTicks.has(shot)).length, shots: shots + counted.length };
   }
 }

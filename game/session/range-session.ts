@@ -199,7 +199,7 @@ export class RangeSession implements Session {
     runner.step();
     this.timeline.observe();
     this.tally.observe();
-    const isDecided = runner.underTest.size > 0 ? runner.isDecided : runner.isOver;
+    const isDecided = runner.underTest.size + runner.pilotedSeats.length > 0 ? runner.isDecided : runner.isOver;
     if (!isDecided || this.nextTrialAt !== Number.POSITIVE_INFINITY) return;
     this.setScore(this.tally.addedTo(this.score));
     this.nextTrialAt = this.match.tick + LINGER_TICKS;

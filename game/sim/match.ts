@@ -21,7 +21,7 @@ import {
 import { createController } from "./controllers/controllers.ts";
 import { useCountermeasures } from "./controllers/countermeasures.ts";
 import { navigatorFor } from "./controllers/navigation.ts";
-import { assignPilot, runPilots } from "./controllers/pilots.ts";
+import { assignPilot, runPilots, shotParamsOf } from "./controllers/pilots.ts";
 import { applyMovement, collectPickups, fireGun, isDown, showReadiness } from "./players/abilities.ts";
 import { dropFlare, moveFlares, planFlares } from "./players/flares.ts";
 import { createPlayer } from "./players/player.ts";
@@ -265,7 +265,8 @@ export class Match implements MatchWorld {
     if (this.limits.flareLifetime > 0 && isDown(seat, "flare") && this.tick >= seat.flareAt) this.flare(seat);
     if (!isDown(seat, "fire") || this.tick < seat.readyAt) return;
     seat.readyAt = this.tick + toTicks(REFIRE_SECONDS);
-    this.fire({ seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim });
+    const shot = { seat: seat.index, mod: input.mod, heading: atan2(aim.y - player.y, aim.x - player.x), aim };
+    this.fire(seat.pilot ? { ...shot, params: shotParamsOf(seat.pilot) } : shot);
   }
 
   setTrigger(seat: Seat, isHeld: boolean): void {

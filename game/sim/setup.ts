@@ -20,8 +20,16 @@ export type Control =
   | { readonly type: "vacant" }
   | Behaviour
   | { readonly type: "bot"; readonly skill: Skill; readonly mods: readonly string[] }
-  /** A mod's pilot. It fires the rockets of `weapon`, which by default is the same mod. */
-  | { readonly type: "pilot"; readonly mod: string; readonly weapon?: string | undefined };
+  | PilotControl;
+
+/** A mod's pilot. It fires the rockets of `weapon`, which by default is the same mod. */
+export interface PilotControl {
+  readonly type: "pilot";
+  readonly mod: string;
+  readonly weapon?: string | undefined;
+  /** Laid over the mod's tuned values, for this pilot and for the rockets of the same mod that it fires. */
+  readonly params?: ParamValues | undefined;
+}
 
 export const COUNTERMEASURES = ["dash", "gun", "flare"] as const;
 /** For each thing that a scenario's player does about a closing rocket, the distance at which they do it. */

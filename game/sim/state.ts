@@ -1,6 +1,19 @@
 /** The types of a match's state and of its sim events. */
 
-import type { Body, Hash, ModRuntime, Outcome, Pilot, Point, Press, Random, Rect, Rocket, World } from "#runtime";
+import type {
+  Body,
+  Hash,
+  ModRuntime,
+  Outcome,
+  ParamValues,
+  Pilot,
+  Point,
+  Press,
+  Random,
+  Rect,
+  Rocket,
+  World,
+} from "#runtime";
 import type { GrantedAirframe } from "./rockets/airframe.ts";
 import type { Rules } from "./rules.ts";
 import type { Button, MatchSetup, PlayerInput, SeatSetup, Shot } from "./setup.ts";
@@ -39,6 +52,7 @@ export interface ArenaPilot extends Pilot {
   readonly mod: string;
   /** The mod whose rockets it fires. */
   readonly weapon: string;
+  readonly params: ParamValues | undefined;
   x: number;
   y: number;
   readonly forward: Point;
@@ -119,7 +133,7 @@ export interface MatchWorld extends RocketWorld {
   /** During a ceasefire, bots only wander, and the pilots of seats that are no person's do not shoot. */
   readonly ceasefire: boolean;
   readonly hasSeekers: boolean;
-  airframeOf(mod: string): GrantedAirframe;
+  airframeOf(mod: string, params?: ParamValues): GrantedAirframe;
 }
 
 export interface Controller {

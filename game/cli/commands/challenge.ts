@@ -9,9 +9,11 @@ import { describeScore, describeTargets, medalFor, type NamedChallenge, seedsOf 
 import { onlyMod } from "../../lab/requests/entrants.ts";
 import { planTrials } from "../../lab/requests/run.ts";
 import type { Figures } from "../../lab/results.ts";
+import { hasOpenPilot } from "../../lab/scenarios/scenario.ts";
 import { MEDALS, type Medal } from "../../lab/scenarios/scenario-schema.ts";
 import { runTrials } from "../../lab/trials/trial-plan.ts";
 import { summarise, type Trial } from "../../lab/trials/trials.ts";
+import { trialToShow } from "../../lab/trials/verdict.ts";
 import { ownThread, Workers } from "../../lab/workers.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseWholeNumber } from "../flags.ts";
@@ -66,11 +68,12 @@ function printScore(
   );
   const next = MEDALS[medal ? MEDALS.indexOf(medal) + 1 : 0];
   const faulty = trials.find(({ fault }) => fault);
-  const failed = faulty ?? trials.find(({ shots }) => shots.some(({ isHit }) => !isHit));
+  const failed = trialToShow(scenario, trials);
   if (faulty) print(oneLine(`        A version with a fault earns no medal. ${faulty.fault}`));
   else if (next) print(`        ${next} needs ${describeTargets(scenario.challenge.medals[next])}`, "dim");
-  if (next && failed)
-    print(oneLine(`        See a miss: rocketthink run ${name} ${flags} --seed ${failed.seed} --svg shot.svg`), "dim");
+  if (!next || !failed) return;
+  const [what, output] = failed.pilot ? ["one that fell short", "--replay trial.replay"] : ["a miss", "--svg shot.svg"];
+  print(oneLine(`        See ${what}: rocketthink run ${name} ${flags} --seed ${failed.seed} ${output}`), "dim");
 }
 
 export default async function challenge(names: string[], options: Options): Promise<ExitStatus> {
@@ -97,7 +100,8 @@ export default async function challenge(names: string[], options: Options): Prom
   const given = parseEntrant(options.mod);
   const mod = onlyMod(await openMods(store, given.mod), given.mod);
   const entrant = { mod: mod.store.find(mod.id), preset: given.preset, params: parseParams(options) };
-  const [fault] = tryLoad(engine, entrant.mod).faults;
+  const { faults, hasPilot } = tryLoad(engine, entrant.mod);
+  const [fault] = faults;
   if (fault) {
     printFault(fault, mod.store);
     return EXIT.failed;
@@ -105,12 +109,16 @@ export default async function challenge(names: string[], options: Options): Prom
   const [lab, workers] = [{ engine, finder: diskFinder(mod.store) }, new Workers(ownThread(engine))];
   const results: Result[] = [];
   for (const entry of named.length > 0 ? named : ladder()) {
-    const trials = await runTrials(planTrials(lab, entrant, entry), seedsOf(entry.scenario), workers);
+    // A mod with no pilot can still be scored on the rest of the ladder.
+    const isLeftOut = named.length === 0 && !hasPilot && hasOpenPilot(entry.scenario);
+    const trials = isLeftOut ? [] : await runTrials(planTrials(lab, entrant, entry), seedsOf(entry.scenario), workers);
     const figures = summarise(trials);
     const medal = medalFor(entry.scenario.challenge, figures);
     const result = { name: entry.name, ruleset: rulesetOf(entry), medal, figures };
     results.push(result);
-    if (!options.json) printScore(entry, result, trials, entrantFlags(mod.name, entrant.preset, entrant.params));
+    if (options.json) continue;
+    if (isLeftOut) print(`${"-".padEnd(6)}  ${entry.name}: needs a pilot`, "dim");
+    else printScore(entry, result, trials, entrantFlags(mod.name, entrant.preset, entrant.params));
   }
   if (options.json) await printJson([JSON.stringify({ format: 1, results })]);
   return EXIT.ok;

@@ -13,7 +13,14 @@ import {
   taskCount,
 } from "../../lab/trials/comparison.ts";
 import { THROTTLING_KEY } from "../../lab/trials/throttling.ts";
-import { SUMMARY_HEADINGS, summaryCells } from "../../lab/trials/trials.ts";
+import {
+  isPiloted,
+  PILOT_HEADINGS,
+  PILOT_KEY,
+  pilotCells,
+  SUMMARY_HEADINGS,
+  summaryCells,
+} from "../../lab/trials/trials.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { parseCount, parseRuleset, parseSeed, type RulesetOption } from "../flags.ts";
 import { parseEntrant, parseVariations, type VariationOptions } from "../lab/entrant-flags.ts";
@@ -30,19 +37,31 @@ interface Options extends ModsOption, VariationOptions, RulesetOption {
   readonly html?: string;
 }
 
-function printStandings({ scenarios, trials }: Comparison, standings: readonly Standing[]): void {
+/** Prints a table, with a block for each scenario and one for them all. A block is left out unless it `isShown`. */
+function printFigures(
+  standings: readonly Standing[],
+  headings: readonly string[],
+  cellsOf: (figures: Figures) => string[],
+  isShown: (figures: Figures) => boolean,
+): void {
   const block = (title: string, summaryOf: (standing: Standing) => Figures): string[][] =>
-    standings.map((standing, place) => [
-      place === 0 ? title : "",
-      standing.label,
-      ...summaryCells(summaryOf(standing)),
-    ]);
-  const rows = scenarios.flatMap(({ name }, index) =>
-    block(name, (standing) => standing.scenarios[index]?.summary ?? standing.overall),
+    standings.map((standing, place) => [place === 0 ? title : "", standing.label, ...cellsOf(summaryOf(standing))]);
+  const blocks = (standings[0]?.scenarios ?? []).flatMap(({ name, summary }, index) =>
+    isShown(summary) ? [block(name, (standing) => standing.scenarios[index]?.summary ?? standing.overall)] : [],
   );
-  const overall = scenarios.length > 1 ? [[], ...block("overall", (standing) => standing.overall)] : [];
-  printTable(["Scenario", "Mod", ...SUMMARY_HEADINGS.map((heading) => `>${heading}`)], [...rows, ...overall]);
+  const overall = blocks.length > 1 ? [[], ...block("overall", (standing) => standing.overall)] : [];
+  printTable(["Scenario", "Mod", ...headings.map((heading) => `>${heading}`)], [...blocks.flat(), ...overall]);
+}
+
+function printStandings({ trials }: Comparison, standings: readonly Standing[]): void {
+  printFigures(standings, SUMMARY_HEADINGS, summaryCells, () => true);
+  const hasPilots = standings.some(({ overall }) => isPiloted(overall));
+  if (hasPilots) {
+    print();
+    printFigures(standings, PILOT_HEADINGS, pilotCells, isPiloted);
+  }
   print(`\n${trials} trials each. Miss and time are medians; damage and effort are means for one shot.`, "dim");
+  if (hasPilots) print(PILOT_KEY, "dim");
   if (standings.some(({ overall }) => overall.throttleRate > 0)) print(THROTTLING_KEY, "yellow");
 }
 

@@ -9,6 +9,7 @@ import { runJson } from "../../lab/output/run-json.ts";
 import { runSvg } from "../../lab/output/run-svg.ts";
 import { onlyMod } from "../../lab/requests/entrants.ts";
 import { flyRun, planRun } from "../../lab/requests/run.ts";
+import { pilotsIn } from "../../lab/scenarios/scenario.ts";
 import { profileRun } from "../../lab/trials/profile.ts";
 import { encodeReplay } from "../../replay/format.ts";
 import { ReplayRecorder } from "../../replay/recorder.ts";
@@ -51,9 +52,12 @@ export default async function run(name: string, options: Options): Promise<ExitS
     seed: parseSeed(options.seed),
   });
   const { scenario, entrant, seed } = plan;
-  if (id !== undefined && scenario.shots.every((shot) => shot.mod !== undefined && shot.mod !== id)) {
-    printNote(`${id} is not flown: every shot in ${name} names a mod of its own.`);
-  }
+  const pilots = pilotsIn(scenario);
+  const flown = [...scenario.shots, ...pilots].map(({ mod }) => mod ?? id);
+  if (id !== undefined && !flown.includes(id) && !pilots.some(({ weapon }) => weapon === id))
+    printNote(
+      `${id} is not flown: every shot ${pilots.length > 0 ? "and pilot " : ""}in ${name} names a mod of its own.`,
+    );
   checkOutputs([csv, svg, replay], store);
   let recorder: ReplayRecorder | undefined;
   const record = (match: Match): (() => void) => {

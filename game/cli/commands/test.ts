@@ -4,13 +4,15 @@ import { diskFinder } from "../../disk/finder.ts";
 import { eachMod, type NamedMod, storeToEdit } from "../../disk/outside-mods.ts";
 import { type ModScenario, scenarioFilesOf } from "../../disk/scenarios.ts";
 import { watchStore } from "../../disk/watch.ts";
+import { describeFigures } from "../../lab/challenges/medals.ts";
 import { appliesTo } from "../../lab/requests/entrants.ts";
 import { planTrials } from "../../lab/requests/run.ts";
 import { withRuleset } from "../../lab/scenarios/scenario.ts";
+import { PILOT_FIGURES } from "../../lab/scenarios/scenario-schema.ts";
 import { trialsFor, unmetExpectations } from "../../lab/trials/expectations.ts";
-import { throttlingClause } from "../../lab/trials/throttling.ts";
 import { runTrials } from "../../lab/trials/trial-plan.ts";
 import { summarise } from "../../lab/trials/trials.ts";
+import { trialToShow } from "../../lab/trials/verdict.ts";
 import { ownThread, Workers } from "../../lab/workers.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -41,8 +43,11 @@ async function testScenario(
   const seeds = Array.from({ length: trialsFor(scenario) }, (_, trial) => scenario.seed + trial);
   const trials = await runTrials(plan, seeds, new Workers(ownThread(engine)));
   const unmet = unmetExpectations(scenario, trials);
-  const { hits, shots, throttleRate } = summarise(trials);
-  const score = [`${hits} of ${shots} hit`, ...throttlingClause(throttleRate)].join(", ");
+  const shown = PILOT_FIGURES.filter((figure) => scenario.expect[figure]);
+  const score = describeFigures(
+    shown.length > 0 ? shown : ["damageDealt", "damageTaken", "winRate"],
+    summarise(trials),
+  );
   const label = preset === undefined ? mod : `${mod}:${preset}`;
   print(
     oneLine(`${unmet.length > 0 ? "FAIL" : "pass"}  ${label}${name.slice(id.length)}: ${score}`),
@@ -50,7 +55,7 @@ async function testScenario(
   );
   if (unmet.length === 0) return EXIT.ok;
   for (const sentence of unmet) print(oneLine(`      ${sentence}`));
-  const example = trials.find(({ fault, shots }) => fault || shots.some(({ isHit }) => !isHit)) ?? trials[0];
+  const example = trialToShow(scenario, trials) ?? trials[0];
   const flags = `${entrantFlags(mod, preset, params)}${ruleset ? ` --ruleset ${ruleset}` : ""} --seed ${example?.seed} --svg shot.svg`;
   print(oneLine(`      See one: rocketthink run ${file} ${flags}`), "dim");
   return EXIT.failed;

@@ -3,7 +3,7 @@ import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { diskFinder } from "../../disk/finder.ts";
 import { openMods } from "../../disk/outside-mods.ts";
 import { planTuning, type TuneRequest, type TuningPlan } from "../../lab/requests/tune.ts";
-import { TUNED_FIGURES } from "../../lab/tuning/objectives.ts";
+import { FIGURE_NAMES } from "../../lab/scenarios/scenario-schema.ts";
 import { axesOf } from "../../lab/tuning/param-search.ts";
 import { byFitness, Tuner, type TuningReport } from "../../lab/tuning/tuner.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -38,7 +38,10 @@ function parseGoal({ against, pilot, map, scenario, for: figure }: Options): Tun
     if (map) throw new InputError("--map is for matches, so it needs --against. A scenario has its own map.");
     if (pilot !== undefined)
       throw new InputError("--pilot is for matches, so it needs --against. A scenario names its own pilots.");
-    return { figure: parseChoice("--for", figure ?? "damage", TUNED_FIGURES), scenarios: scenario };
+    return {
+      figure: figure === undefined ? undefined : parseChoice("--for", figure, FIGURE_NAMES),
+      scenarios: scenario,
+    };
   }
   if (scenario || figure !== undefined)
     throw new InputError(

@@ -4,6 +4,7 @@ import { sourceOf } from "#runtime";
 import type { DiskStore } from "../../disk/disk-store.ts";
 import { sum } from "../../lab/statistics.ts";
 import type { FlightRecord } from "../../lab/trials/flight-recorder.ts";
+import { describePilotResult } from "../../lab/trials/pilot-result.ts";
 import type { ProfileLine } from "../../lab/trials/profile.ts";
 import type { Run } from "../../lab/trials/run.ts";
 import { printFault } from "../output/faults.ts";
@@ -49,14 +50,19 @@ function printProfile(lines: readonly ProfileLine[], store: DiskStore): void {
   if (lines.length > rows.length) print(`… and ${lines.length - rows.length} cheaper lines, which --json has.`);
 }
 
-export function printRun({ flights, mods, logs, hash }: Run, store: DiskStore, profile?: readonly ProfileLine[]): void {
+export function printRun(run: Run, store: DiskStore, profile?: readonly ProfileLine[]): void {
+  const { flights, subject, pilot, mods, logs, hash } = run;
   for (const { time, mod, level, text } of logs.slice(0, MAX_LOG_LINES)) {
     print(oneLine(`${time.toFixed(2).padStart(6)} s  ${mod}: ${text}`), level === "log" ? undefined : "yellow");
   }
   if (logs.length > MAX_LOG_LINES) print(`… and ${logs.length - MAX_LOG_LINES} more lines, which --json has.`);
   if (logs.length > 0) print();
 
-  printFlights(flights);
+  if (flights.length > 0 || !pilot) printFlights(flights);
+  if (pilot) {
+    if (flights.length > 0) print();
+    print(oneLine(`The pilot of ${subject} ${describePilotResult(pilot)}.`), "bold");
+  }
   const calls = mods.flatMap(({ id, usage }) =>
     Object.entries(usage.hooks).map(([hook, { calls, ops, peak }]) => [
       id,

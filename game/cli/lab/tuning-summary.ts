@@ -2,8 +2,9 @@
 
 import type { ParamValues } from "#runtime";
 import { percent, percentRange } from "../../lab/output/league-text.ts";
+import { isRate } from "../../lab/scenarios/scenario-schema.ts";
 import { formatThrottleRate, THROTTLING_KEY } from "../../lab/trials/throttling.ts";
-import { SUMMARY_HEADINGS, summaryCells } from "../../lab/trials/trials.ts";
+import { isPiloted, PILOT_HEADINGS, pilotCells, SUMMARY_HEADINGS, summaryCells } from "../../lab/trials/trials.ts";
 import type { Objective, Score } from "../../lab/tuning/objectives.ts";
 import type { TuningReport } from "../../lab/tuning/tuner.ts";
 import { print, printTable } from "../output/terminal.ts";
@@ -15,12 +16,16 @@ const FIGURE_NAMES: Record<Objective["figure"], string> = {
   timeToHit: "The mean time to hit, with a miss as the whole duration,",
   effort: "Effort",
   opsPerTick: "The cost in ops a tick",
+  damageDealt: "The damage dealt",
+  damageTaken: "The damage taken",
+  survivalRate: "The survival rate",
+  timeToKill: "The mean time to kill",
   winRate: "The win rate",
+  fragLead: "The frag lead",
 };
 
 export function formatFigure(figure: Objective["figure"], value: number): string {
-  const isRate = figure === "hitRate" || figure === "winRate";
-  return isRate ? percent(value) : value.toLocaleString("en", { maximumSignificantDigits: 3 });
+  return isRate(figure) ? percent(value) : value.toLocaleString("en", { maximumSignificantDigits: 3 });
 }
 
 export const describeValues = (values: ParamValues): string =>
@@ -49,6 +54,16 @@ function verdictOf({ params, change }: TuningReport, start: ParamValues, { figur
   return (isMoreBetter ? high < 0 : low > 0) ? `${size}, which is worse.` : `${size}, which is within the noise.`;
 }
 
+function printBeforeAndAfter(headings: readonly string[], before: readonly string[], after: readonly string[]): void {
+  printTable(
+    ["", ...headings.map((heading) => `>${heading}`)],
+    [
+      ["Before", ...before],
+      ["After", ...after],
+    ],
+  );
+}
+
 export function printTuning(report: TuningReport, start: ParamValues, objective: Objective): void {
   const { params, before, after } = report;
   printTable(
@@ -62,13 +77,11 @@ export function printTuning(report: TuningReport, start: ParamValues, objective:
   print();
   const headings =
     "shots" in before.figures ? SUMMARY_HEADINGS : ["Won", "Drawn", "Lost", "Win rate", "95% interval", "Throttled"];
-  printTable(
-    ["", ...headings.map((heading) => `>${heading}`)],
-    [
-      ["Before", ...cellsOf(before)],
-      ["After", ...cellsOf(after)],
-    ],
-  );
+  printBeforeAndAfter(headings, cellsOf(before), cellsOf(after));
+  if ("shots" in before.figures && "shots" in after.figures && isPiloted(before.figures)) {
+    print();
+    printBeforeAndAfter(PILOT_HEADINGS, pilotCells(before.figures), pilotCells(after.figures));
+  }
   print(`\n${verdictOf(report, start, objective)}`, "bold");
   print(`Both are measured on ${objective.usualSeeds.report} seeds that the search never saw.`, "dim");
   if (before.figures.throttleRate + after.figures.throttleRate > 0) print(THROTTLING_KEY, "yellow");

@@ -4,8 +4,8 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { describeFigure, describeScore, describeTargets, type NamedChallenge } from "../../lab/challenges/medals.ts";
 import { MEDALS } from "../../lab/scenarios/scenario-schema.ts";
-import { sum } from "../../lab/statistics.ts";
 import type { Trial } from "../../lab/trials/trials.ts";
+import { verdictOf } from "../../lab/trials/verdict.ts";
 import { paramsOffDefault } from "../state/mod-settings.ts";
 import { session } from "../state/session.ts";
 import { Button } from "../ui/controls.tsx";
@@ -24,19 +24,12 @@ interface PanelProps {
   choose(challenge: NamedChallenge): void;
 }
 
-/** A direct hit does 100, so less than this a shot means a blast some way off. */
-const FULL_DAMAGE = 90;
+const MARK_CLASSES = { passed: "hit", partial: "partial", failed: "missed" } as const;
 
-function markOf(trial: Trial | undefined, needsDamage: boolean): { className: string; title: string } {
+function markOf({ scenario }: NamedChallenge, trial: Trial | undefined): { className: string; title: string } {
   if (!trial) return { className: "waiting", title: "Not flown yet" };
-  const { seed, shots, fault } = trial;
-  const hits = shots.filter(({ isHit }) => isHit).length;
-  const damage = sum(shots.map((shot) => shot.damage));
-  const isWhole = hits === shots.length && (!needsDamage || damage >= FULL_DAMAGE * shots.length);
-  return {
-    className: fault || hits === 0 ? "missed" : isWhole ? "hit" : "partial",
-    title: `Seed ${seed}: ${fault ?? `${hits} of ${shots.length} hit, ${Math.round(damage)} damage`}`,
-  };
+  const { grade, text } = verdictOf(scenario, trial);
+  return { className: MARK_CLASSES[grade], title: `Seed ${trial.seed}: ${text}` };
 }
 
 function Heading({ challenge, ladder, isAnswered, openLadder, leave, choose }: PanelProps): VNode {
@@ -128,7 +121,7 @@ function SeedMarks({ challenge, score }: PanelProps): VNode {
   return (
     <fieldset class="marks" aria-label="Seeds">
       {seeds.map((seed, index) => {
-        const { className, title } = markOf(trials[index], challenge.scenario.goal === "player");
+        const { className, title } = markOf(challenge, trials[index]);
         const hold = (): unknown => session.runner.holdSeed(isHeld && flying === seed ? undefined : seed);
         return (
           <Button

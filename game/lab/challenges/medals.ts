@@ -3,9 +3,10 @@
 import { keysOf } from "#runtime";
 import type { Figures } from "../results.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
-import { type Bounds, type FigureName, MEDALS, type Medal } from "../scenarios/scenario-schema.ts";
+import { type Bounds, type FigureName, isRate, MEDALS, type Medal } from "../scenarios/scenario-schema.ts";
 import { isWithin } from "../trials/expectations.ts";
 import { throttlingClause } from "../trials/throttling.ts";
+import { isPiloted } from "../trials/trials.ts";
 
 export type Challenge = NonNullable<Scenario["challenge"]>;
 
@@ -26,7 +27,15 @@ const FIGURES: Record<
   damage: { label: "damage", summary: "average", unit: "", digits: 1, isMoreBetter: true },
   effort: { label: "effort", summary: "average", unit: " u/s", digits: 1 },
   opsPerTick: { label: "ops a tick", summary: "average", unit: "", digits: 1 },
+  damageDealt: { label: "damage dealt", summary: "average", unit: "", digits: 1, isMoreBetter: true },
+  damageTaken: { label: "damage taken", summary: "average", unit: "", digits: 1 },
+  survivalRate: { label: "survival", summary: "", unit: "%", digits: 0, isMoreBetter: true },
+  timeToKill: { label: "time to kill", summary: "average", unit: " s", digits: 2 },
+  winRate: { label: "win rate", summary: "", unit: "%", digits: 0, isMoreBetter: true },
+  fragLead: { label: "frag lead", summary: "average", unit: "", digits: 2, isMoreBetter: true },
 };
+
+export const isMoreBetter = (name: FigureName): boolean => FIGURES[name].isMoreBetter === true;
 
 export const FIGURE_NAMES = keysOf(FIGURES);
 
@@ -48,13 +57,13 @@ export function medalFor({ medals }: Challenge, figures: Figures): Medal | null 
   const isMet = (medal: Medal): boolean =>
     keysOf(medals[medal]).every((name) => isWithin(figures[name], medals[medal][name]));
   const firstMissed = MEDALS.findIndex((medal) => !isMet(medal));
-  if (figures.faults > 0 || figures.shots === 0) return null;
+  if (figures.faults > 0 || (figures.shots === 0 && !isPiloted(figures))) return null;
   return MEDALS[firstMissed < 0 ? MEDALS.length - 1 : firstMissed - 1] ?? null;
 }
 
 function formatFigure(name: FigureName, value: number | null): string {
   const { unit, digits } = FIGURES[name];
-  return value === null ? "-" : Number((name === "hitRate" ? 100 * value : value).toFixed(digits)) + unit;
+  return value === null ? "-" : Number((isRate(name) ? 100 * value : value).toFixed(digits)) + unit;
 }
 
 /** Such as "time to hit 1.52 s". */
@@ -72,10 +81,15 @@ export function describeTargets(bounds: Bounds): string {
 
 /** The figures that the challenge is judged on. */
 export function describeScore({ medals, best }: Challenge, figures: Figures): string {
-  const names = new Set([...MEDALS.flatMap((medal) => keysOf(medals[medal])), best]);
-  const measured = [...names].filter((name) => name !== "hitRate" && figures[name] !== null);
-  const parts = measured.map((name) => `${FIGURES[name].summary} ${describeFigure(name, figures[name])}`);
-  return [`${figures.hits} of ${figures.shots} hit`, ...parts, ...throttlingClause(figures.throttleRate)].join(", ");
+  return describeFigures([...MEDALS.flatMap((medal) => keysOf(medals[medal])), best], figures);
+}
+
+/** The hits, and each of these figures that could be measured. */
+export function describeFigures(names: readonly FigureName[], figures: Figures): string {
+  const measured = [...new Set(names)].filter((name) => name !== "hitRate" && figures[name] !== null);
+  const parts = measured.map((name) => `${FIGURES[name].summary} ${describeFigure(name, figures[name])}`.trim());
+  const hits = figures.shots === 0 && isPiloted(figures) ? [] : [`${figures.hits} of ${figures.shots} hit`];
+  return [...hits, ...parts, ...throttlingClause(figures.throttleRate)].join(", ");
 }
 
 export interface Achievement {
@@ -97,5 +111,5 @@ export function beats(
   if (next.medal === null || next.medal !== old.medal) return rankOf(next) > rankOf(old);
   if (next.value === null || old.value === null) return next.value !== null;
   if (best === undefined) return false;
-  return FIGURES[best].isMoreBetter ? next.value > old.value : next.value < old.value;
+  return isMoreBetter(best) ? next.value > old.value : next.value < old.value;
 }

@@ -6,7 +6,7 @@ import type { NamedScenario } from "../scenarios/scenario.ts";
 import { type Comparison, DRAWN_TRIALS, type Standing } from "../trials/comparison.ts";
 import { cellCentre, ENVELOPE, ENVELOPE_TARGETS } from "../trials/envelope.ts";
 import { THROTTLING_KEY } from "../trials/throttling.ts";
-import { SUMMARY_HEADINGS, summaryCells } from "../trials/trials.ts";
+import { isPiloted, PILOT_HEADINGS, PILOT_KEY, pilotCells, SUMMARY_HEADINGS, summaryCells } from "../trials/trials.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
 import { htmlPage, rateBar } from "./html-page.ts";
 import { COLORS, type Content, type Markup, seriesColor, svg, tag } from "./markup.ts";
@@ -26,7 +26,30 @@ function name({ label }: Standing, index: number): Content {
   return [tag("span", { style: `color:${seriesColor(index)}` }, "● "), label];
 }
 
-function table(standings: readonly Standing[], summaryOf: (standing: Standing) => Figures | undefined): Markup {
+type SummaryOf = (standing: Standing) => Figures | undefined;
+
+function pilotTable(standings: readonly Standing[], summaryOf: SummaryOf): Content {
+  const rows = standings.flatMap((standing, index) => {
+    const summary = summaryOf(standing);
+    const cells = summary && isPiloted(summary) ? [name(standing, index), ...pilotCells(summary)] : undefined;
+    return cells
+      ? tag(
+          "tr",
+          {},
+          cells.map((cell) => tag("td", {}, cell)),
+        )
+      : [];
+  });
+  const headings = ["Pilot", ...PILOT_HEADINGS].map((heading) => tag("th", {}, heading));
+  return rows.length > 0 && [tag("table", {}, tag("tr", {}, headings), rows), tag("p", {}, PILOT_KEY)];
+}
+
+const tables = (standings: readonly Standing[], summaryOf: SummaryOf): Content => [
+  shotTable(standings, summaryOf),
+  pilotTable(standings, summaryOf),
+];
+
+function shotTable(standings: readonly Standing[], summaryOf: SummaryOf): Markup {
   const rows = standings.map((standing, index) => {
     const summary = summaryOf(standing);
     const warning = summary?.faults ? ` (faults in ${summary.faults} trials)` : "";
@@ -146,7 +169,7 @@ export function reportHtml(plan: Comparison, standings: readonly Standing[]): st
       {},
       `Miss and time are medians. Damage and effort (the sum of a rocket's changes of velocity) are means for one shot. ${THROTTLING_KEY}`,
     ),
-    table(standings, ({ overall }) => overall),
+    tables(standings, ({ overall }) => overall),
     tag("h2", {}, "Hit envelopes"),
     tag(
       "p",
@@ -177,7 +200,7 @@ export function reportHtml(plan: Comparison, standings: readonly Standing[]): st
           "div",
           {},
           words,
-          table(standings, ({ scenarios }) => scenarios[index]?.summary),
+          tables(standings, ({ scenarios }) => scenarios[index]?.summary),
         ),
       );
     }),

@@ -19,10 +19,14 @@ function rocketJson(flight: FlightRecord): string {
 }
 
 /** Yields the JSON in pieces, because the tracks of a big run exceed the maximum length of a string. */
-export function* runJson({ hash, flights, mods, logs }: Run, profile?: readonly ProfileLine[]): Generator<string> {
+export function* runJson(
+  { hash, flights, pilot, mods, logs }: Run,
+  profile?: readonly ProfileLine[],
+): Generator<string> {
   yield `{"format":${RUN_FORMAT},"hash":"${hash}","rockets":[`;
   for (const [index, flight] of flights.entries()) yield (index ? "," : "") + rocketJson(flight);
   const rest = {
+    pilot,
     mods: mods.map(({ id, status, usage: { ops, hooks, throttledTicks } }) => ({
       id,
       status,

@@ -30,8 +30,9 @@ function pathToClosestApproach(flight: FlightRecord): number[] {
   return path.slice(0, Math.max(nearest, 0) + 12);
 }
 
-function drawField({ setup, paths }: Run, flights: readonly FlightRecord[]): Content {
-  const starts = paths.map((path) => path.slice(0, 2));
+function drawField({ setup, paths, pilotRecords }: Run, flights: readonly FlightRecord[]): Content {
+  const isPiloted = (seat: number): boolean => pilotRecords.some((record) => record.seat.index === seat);
+  const starts = paths.map((path, seat) => (isPiloted(seat) ? path : path.slice(0, 2)));
   const targets = flights.flatMap(({ approach }) => (approach ? [[approach.target.x, approach.target.y]] : []));
   const view = new FieldView(
     FIELD,

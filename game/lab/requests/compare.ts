@@ -3,7 +3,7 @@
 import { InputError, inFile } from "#runtime";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { SourcedEntrant } from "../labels.ts";
-import { standardScenarios } from "../scenarios/scenario.ts";
+import { hasOpenRole, standardScenarios } from "../scenarios/scenario.ts";
 import { modsNamedBy } from "../scenarios/scenario-runner.ts";
 import type { Comparison } from "../trials/comparison.ts";
 import type { LabContext } from "./context.ts";
@@ -33,9 +33,9 @@ export function comparisonOf(lab: LabContext, entrants: readonly SourcedEntrant[
   if (total > MAX_TOTAL_TRIALS)
     throw new InputError(`That is ${total} trials in all, and the limit is ${MAX_TOTAL_TRIALS}.`);
   for (const named of conditions.scenarios ? scenarios : []) {
-    if (named.scenario.shots.every(({ mod }) => mod !== undefined))
+    if (!hasOpenRole(named.scenario))
       throw new InputError(
-        'Every shot names a mod, so there is nothing to compare. Leave out a shot\'s "mod".',
+        "Every shot names a mod, so there is nothing to compare. Leave out a shot's \"mod\", or a pilot's.",
         inFile(named.name),
       );
     for (const entrant of entrants) planTrials(lab, entrant, named);

@@ -18,8 +18,10 @@ import type { Fighter } from "../fights/duel.ts";
 import { fightersOf } from "../fights/fighters.ts";
 import { MAX_DUELS } from "../fights/league.ts";
 import { createNumbering } from "../labels.ts";
+import { hasOpenPilot, type NamedScenario, whyUnmeasurable } from "../scenarios/scenario.ts";
 import { entrantValues } from "../scenarios/scenario-runner.ts";
-import { figureObjective, type Objective, type TunedFigure, winObjective } from "../tuning/objectives.ts";
+import type { FigureName } from "../scenarios/scenario-schema.ts";
+import { figureObjective, type Objective, winObjective } from "../tuning/objectives.ts";
 import { type Tuning, usualSize } from "../tuning/tuner.ts";
 import { comparisonOf, MAX_TOTAL_TRIALS } from "./compare.ts";
 import type { LabContext } from "./context.ts";
@@ -33,7 +35,7 @@ export interface TuneRequest {
   /** The search starts from its preset, and holds its params at their values. */
   readonly entrant: EntrantRequest;
   readonly goal:
-    | { readonly figure: TunedFigure; readonly scenarios?: readonly ScenarioRequest[] | undefined }
+    | { readonly figure?: FigureName | undefined; readonly scenarios?: readonly ScenarioRequest[] | undefined }
     | ({ readonly against: EntrantRequest } & Pick<FightRequest, "maps" | "pilot">);
   /** The params to search. Default: all that are not held. */
   readonly only?: readonly string[] | undefined;
@@ -75,13 +77,29 @@ function specsToSearch(
   return Object.fromEntries(chosen);
 }
 
+/** A pilot could raise the damage of a shot by seldom firing, so by default it is tuned for the lead or for all its damage. */
+function figureFor(scenarios: readonly NamedScenario[], asked: FigureName | undefined): FigureName {
+  const isMeasurable = (figure: FigureName): boolean =>
+    scenarios.every(({ scenario }) => !whyUnmeasurable(scenario, figure));
+  const [only, another] = scenarios.map(({ scenario }) => scenario);
+  const best = only && !another && hasOpenPilot(only) ? only.challenge?.best : undefined;
+  const figure = asked ?? best ?? (["fragLead", "damageDealt"] as const).find(isMeasurable) ?? "damage";
+  for (const { name, scenario } of scenarios) {
+    const objection = whyUnmeasurable(scenario, figure);
+    if (objection) throw new InputError(`${name} cannot be tuned for ${figure}, which ${objection}.`);
+  }
+  return figure;
+}
+
 async function objectiveOf(
   lab: LabContext,
   entrant: Entrant,
   { goal, ruleset, seed }: TuneRequest,
 ): Promise<Objective> {
-  if ("figure" in goal)
-    return figureObjective(goal.figure, comparisonOf(lab, [entrant], { scenarios: goal.scenarios, ruleset, seed }));
+  if (!("against" in goal)) {
+    const plan = comparisonOf(lab, [entrant], { scenarios: goal.scenarios, ruleset, seed });
+    return figureObjective(figureFor(plan.scenarios, goal.figure), plan);
+  }
   const opponent = await findEntrant(lab.finder, goal.against);
   loadOrThrow(lab.engine, opponent);
   const numbered = createNumbering();
@@ -100,7 +118,8 @@ export async function planTuning(lab: LabContext, request: TuneRequest): Promise
   const objective = await objectiveOf(lab, entrant, request);
   const usual = usualSize(Object.keys(specs).length, objective);
   const { generations = usual.generations, seeds = usual.seeds, seed = 1 } = request;
-  const [unit, limit] = objective.figure === "winRate" ? ["matches", MAX_DUELS] : ["trials", MAX_TOTAL_TRIALS];
+  const { unit } = objective;
+  const limit = unit === "matches" ? MAX_DUELS : MAX_TOTAL_TRIALS;
   const total = generations * usual.population * seeds * objective.flightsPerSeed;
   if (total > limit) throw new InputError(`That is ${total} ${unit} in all, and the limit is ${limit}.`);
   const size = { ...usual, generations, seeds };

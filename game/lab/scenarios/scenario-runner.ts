@@ -13,6 +13,7 @@ import {
   recordFrom,
   suggest,
 } from "#runtime";
+import { DEFAULT_PILOT } from "../../sim/game-modes.ts";
 import type { Match } from "../../sim/match.ts";
 import { randomFor } from "../../sim/random-streams.ts";
 import { toTicks } from "../../sim/rules.ts";
@@ -25,8 +26,8 @@ import {
   type MatchSetup,
   type Shot,
 } from "../../sim/setup.ts";
-import type { ArenaRocket } from "../../sim/state.ts";
-import type { Scenario } from "./scenario.ts";
+import type { ArenaRocket, Seat } from "../../sim/state.ts";
+import { hasOpenPilot, hasOpenRole, pilotsIn, type Scenario } from "./scenario.ts";
 import type { Varying } from "./scenario-schema.ts";
 
 export type FindMod = (id: string) => CompiledMod;
@@ -64,23 +65,28 @@ function controlOf(behaviour: Scenario["players"][number]["behaviour"], sample: 
         speed: sample(behaviour.speed),
         points: behaviour.points.map((point) => samplePoint(sample, point)),
       };
+    // Only a runner knows the mod under test and the mods' presets, so it completes this control.
+    case "pilot":
+      return { type: "pilot", mod: behaviour.mod ?? "", weapon: behaviour.weapon };
     default:
       return behaviour;
   }
 }
 
-export function setupOf({ rules, players, walls, pits, bounds, seed: ownSeed }: Scenario, seed = ownSeed): MatchSetup {
+export function setupOf(scenario: Scenario, seed = scenario.seed): MatchSetup {
+  const { rules, players, walls, pits, bounds, spawns, pickups, fragLimit, duration } = scenario;
   const sample = createSampler({ seed, rules }, "/players");
   const seats = players.map(({ name, team = name, position, velocity, health, behaviour, countermeasures }) => ({
     name,
     team,
-    position: samplePoint(sample, position),
+    position: position && samplePoint(sample, position),
     velocity: samplePoint(sample, velocity),
     health: sampleIfSet(sample, health),
     control: controlOf(behaviour, sample),
     countermeasures: countermeasures && recordFrom(COUNTERMEASURES, (use) => sampleIfSet(sample, countermeasures[use])),
   }));
-  return { seed, rules, walls, pits, bounds: bounds ?? null, spawns: [], seats };
+  const limits = fragLimit ? { pickups, fragLimit, timeLimit: duration } : {};
+  return { seed, rules, walls, pits, bounds: bounds ?? null, spawns, seats, ...limits };
 }
 
 export function goalOf({ goal, mark, players }: Scenario): Goal {
@@ -118,9 +124,17 @@ export function entrantValues(mod: ModReport, entrant: Omit<Entrant, "mod">): Pa
 }
 
 /** Every mod that the scenario itself names. */
-export function modsNamedBy({ shots, players }: Scenario): string[] {
+export function modsNamedBy(scenario: Scenario): string[] {
+  const { shots, players } = scenario;
   const bots = players.flatMap(({ behaviour }) => (behaviour.type === "bot" ? behaviour.mods : []));
-  return [...new Set([...shots.flatMap(({ mod }) => mod ?? []), ...bots])];
+  const pilots = pilotsIn(scenario).flatMap(({ mod, weapon }) => [mod ?? [], weapon ?? []].flat());
+  return [...new Set([...shots.flatMap(({ mod }) => mod ?? []), ...bots, ...pilots])];
+}
+
+/** With no mod chosen, a preset or params are for the mod that the scenario names first. */
+function defaultSubjectOf(scenario: Scenario): string {
+  if (hasOpenRole(scenario)) return hasOpenPilot(scenario) ? DEFAULT_PILOT : DEFAULT_MOD;
+  return scenario.shots[0]?.mod ?? pilotsIn(scenario)[0]?.mod ?? DEFAULT_MOD;
 }
 
 interface PlannedShot extends Shot {
@@ -128,39 +142,51 @@ interface PlannedShot extends Shot {
   readonly isUnderTest: boolean;
 }
 
-/** Loads a scenario's mods into a match, and fires its shots. A FieldError means a mistake in the scenario. */
+/**
+ * Loads a scenario's mods into a match, seats its pilots and fires its shots. A FieldError means a mistake in the
+ * scenario.
+ */
 export class ScenarioRunner {
   /** The id of the mod under test. */
   readonly subject: string;
-  /** The ids of the shots under test that have been fired. */
+  /** The seats on which the mod under test is judged as a pilot. They are of one team. */
+  readonly pilotedSeats: readonly number[];
+  /** The ids of the shots under test that have been fired, which include every shot from `pilotedSeats`. */
   readonly underTest = new Set<number>();
+  private readonly pilotShots = new Set<number>();
   private readonly lastTick: number;
+  /** Of the scenario's own shots: the last that is under test, and the last of all. */
   private lastShotTick = -1;
+  private lastScriptedTick = -1;
   private readonly shots = new Map<number, PlannedShot[]>();
 
-  /** @param entrant Flies the shots that name no mod of their own. */
+  /** @param entrant Flies the shots, and drives the pilots' players, that name no mod of their own. */
   constructor(
     public match: Match,
     scenario: Scenario,
     entrant: Partial<Entrant>,
     findMod: FindMod,
   ) {
-    const { shots, players } = scenario;
-    const hasOpenShots = shots.some(({ mod }) => mod === undefined);
     this.lastTick = toTicks(scenario.duration);
-    // With no mod chosen, a preset or params are for the mod that the shots name.
-    this.subject = entrant.mod?.source.id ?? (hasOpenShots ? undefined : shots[0]?.mod) ?? DEFAULT_MOD;
-    const ids = new Set([...shots.map(({ mod }) => mod ?? this.subject), ...modsNamedBy(scenario)]);
-    for (const id of ids) match.apply({ type: "load", mod: id === entrant.mod?.source.id ? entrant.mod : findMod(id) });
+    this.subject = entrant.mod?.source.id ?? defaultSubjectOf(scenario);
+    const flown = [...scenario.shots, ...pilotsIn(scenario)].map(({ mod }) => mod ?? this.subject);
+    for (const id of new Set([...flown, ...modsNamedBy(scenario)]))
+      match.apply({ type: "load", mod: id === entrant.mod?.source.id ? entrant.mod : findMod(id) });
     const reports = new Map(match.mods.mods().map((report) => [report.id, report]));
+    this.planShots(scenario, entrant, reports);
+    this.pilotedSeats = this.seatPilots(scenario, entrant, reports);
+  }
 
-    const sample = createSampler(match.setup, "/shots");
+  private planShots(scenario: Scenario, entrant: Partial<Entrant>, reports: ReadonlyMap<string, ModReport>): void {
+    const { shots, players } = scenario;
+    const isOpen = hasOpenRole(scenario);
+    const sample = createSampler(this.match.setup, "/shots");
     const seatOf = (name: string | undefined): number => players.findIndex((player) => player.name === name);
     for (const [index, shot] of shots.entries()) {
       const mod = shot.mod ?? this.subject;
       const report = reports.get(mod) as ModReport;
       // An opponent may fly the same mod, and must not get the entrant's preset or params.
-      const isUnderTest = hasOpenShots ? shot.mod === undefined : mod === this.subject;
+      const isUnderTest = isOpen ? shot.mod === undefined : mod === this.subject;
       const params = {
         ...entrantValues(report, isUnderTest ? entrant : {}),
         ...valuesFor(report, shot, ["shots", index]),
@@ -174,15 +200,41 @@ export class ScenarioRunner {
         const heading = (sample(shot.headingDeg) / 180) * Math.PI;
         due.push({ ...fixed, heading, triggerAt: sampleIfSet(sample, shot.triggerAt) });
         this.shots.set(tick, due);
+        this.lastScriptedTick = Math.max(this.lastScriptedTick, tick);
         if (isUnderTest) this.lastShotTick = Math.max(this.lastShotTick, tick);
       }
     }
   }
 
+  /** Returns the seats that are under test. Call it once the shots are planned. */
+  private seatPilots(scenario: Scenario, entrant: Partial<Entrant>, reports: ReadonlyMap<string, ModReport>): number[] {
+    const { match, subject } = this;
+    const pilots = pilotsIn(scenario);
+    // A pilot that names the mod under test is an opponent, unless that mod has nothing else to do.
+    const wanted = hasOpenRole(scenario) || this.lastShotTick >= 0 ? undefined : subject;
+    const candidates = pilots.filter(({ mod }) => mod === wanted).map(({ seat }) => match.seat(seat));
+    const tested = candidates.filter(({ setup }) => setup.team === candidates[0]?.setup.team).map(({ index }) => index);
+    for (const pilot of pilots) {
+      const { seat, mod = subject, weapon } = pilot;
+      const [report, path] = [reports.get(mod) as ModReport, ["players", seat, "behaviour"]];
+      const { setup } = match.seat(seat);
+      if (report.status !== "failed" && !report.hasPilot)
+        throw pilot.mod === undefined
+          ? new InputError(`${mod} has no pilot, and the scenario needs one to drive "${setup.name}".`)
+          : new FieldError([...path, "mod"], `is "${mod}", which has no pilot.`);
+      if (weapon !== undefined && reports.get(weapon)?.isLibrary)
+        throw new FieldError([...path, "weapon"], `is "${weapon}", which is a library and cannot be fired.`);
+      const isEntrant = pilot.mod === undefined || tested.includes(seat);
+      const params = { ...entrantValues(report, isEntrant ? entrant : {}), ...valuesFor(report, pilot, path) };
+      match.apply({ type: "seat", seat, setup: { ...setup, control: { type: "pilot", mod, weapon, params } } });
+    }
+    return tested;
+  }
+
   /** Goes on in a copy of the match from an earlier tick. */
   continueIn(earlier: Match): void {
     this.match = earlier;
-    for (const id of this.underTest) if (id > earlier.lastId) this.underTest.delete(id);
+    for (const ids of [this.underTest, this.pilotShots]) for (const id of ids) if (id > earlier.lastId) ids.delete(id);
   }
 
   isUnderTest(rocket: ArenaRocket): boolean {
@@ -190,15 +242,32 @@ export class ScenarioRunner {
   }
 
   get isOver(): boolean {
-    return this.match.tick >= this.lastTick;
+    return this.match.tick >= this.lastTick || this.match.isOver;
   }
 
-  /** Whether the result is final, because time is up or every shot under test has been fired and has ended. */
+  /** Whether the result is final, because a limit is reached or nothing that is under test can still change it. */
   get isDecided(): boolean {
-    return (
-      this.isOver ||
-      (this.match.tick > this.lastShotTick && !this.match.rockets.some((rocket) => this.isUnderTest(rocket)))
-    );
+    if (this.isOver) return true;
+    const { tick, rockets, seats, setup } = this.match;
+    const hasShotsLeft = tick <= this.lastShotTick || rockets.some((rocket) => this.isUnderTest(rocket));
+    const own = seats.filter(({ index }) => this.pilotedSeats.includes(index));
+    const team = own[0]?.setup.team;
+    if (team === undefined) return !hasShotsLeft;
+    if (setup.fragLimit && setup.spawns.length > 0) return false;
+    const isDead = ({ player }: Seat): boolean => player.health <= 0;
+    // In a match, the others' frags can still change who wins.
+    if (own.every(isDead) && !setup.fragLimit) return !hasShotsLeft;
+    const enemies = seats.filter((seat) => seat.setup.team !== team);
+    const isThreatened = tick <= this.lastScriptedTick || rockets.some((rocket) => rocket.team !== team);
+    return enemies.length > 0 && enemies.every(isDead) && !isThreatened;
+  }
+
+  /**
+   * The shots that a pilot under test has in the air. A trial may end at any moment of their flight, so they are not
+   * counted as misses.
+   */
+  get unfinishedShots(): Set<number> {
+    return new Set(this.match.rockets.map(({ salvo }) => salvo.id).filter((id) => this.pilotShots.has(id)));
   }
 
   step(): void {
@@ -210,9 +279,13 @@ export class ScenarioRunner {
       return { type: "shot", ...shot, aim: { x, y }, heading: shot.heading + atan2(y - from.y, x - from.x) };
     });
     match.step(inputs);
-    if (due.length === 0) return;
-    const tested = new Set<Shot>(inputs.filter((_, index) => due[index]?.isUnderTest));
-    for (const event of match.events)
-      if (event.type === "fired" && tested.has(event.shot)) this.underTest.add(event.id);
+    if (due.length === 0 && this.pilotedSeats.length === 0) return;
+    const planned = new Map<Shot, PlannedShot | undefined>(inputs.map((input, index) => [input, due[index]]));
+    for (const event of match.events) {
+      if (event.type !== "fired") continue;
+      const shot = planned.get(event.shot);
+      if (shot ? shot.isUnderTest : this.pilotedSeats.includes(event.shot.seat)) this.underTest.add(event.id);
+      if (!shot && this.underTest.has(event.id)) this.pilotShots.add(event.id);
+    }
   }
 }

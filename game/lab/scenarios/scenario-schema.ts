@@ -33,6 +33,7 @@ export const MAX_SHOTS = 100_000;
 export const MAX_TRIALS = 100_000;
 /** A challenge is scored on every save. */
 export const MAX_CHALLENGE_TRIALS = 400;
+const MAX_FRAG_LIMIT = 1000;
 const MAX_WAYPOINTS = 1000;
 const MAX_SPEED = 100_000;
 
@@ -86,6 +87,13 @@ const BEHAVIOURS = [
     skill: v.optional(oneOf(SKILLS), "normal"),
     mods: v.optional(about("What it fires. With none, it only moves.", listOf(text, 100)), []),
   }),
+  fields({
+    type: v.literal("pilot"),
+    mod: v.optional(about("The mod whose pilot drives the player. Default: the mod under test.", text)),
+    weapon: v.optional(about("The mod whose rockets it fires. Default: its own.", text)),
+    preset: v.optional(text),
+    params: v.optional(recordOf(paramValueSchema), {}),
+  }),
 ] as const;
 
 const BEHAVIOUR_TYPES = BEHAVIOURS.map(({ entries }) => entries.type.literal);
@@ -131,7 +139,7 @@ const PLAYER_FIELDS = {
       alsoWritten(text, (input) => typeof input === "number", anyNumber, String),
     ),
   ),
-  position: pointSchema,
+  position: v.optional(about("With a fragLimit, the default is one of the map's spawn points.", pointSchema)),
   velocity: v.optional(pairOf(varying(-MAX_SPEED, MAX_SPEED)), [0, 0]),
   health: v.optional(varying(1, 1e12)),
   countermeasures: v.optional(about("What the player does about rockets.", countermeasuresSchema)),
@@ -162,7 +170,21 @@ const shotSchema = fields({
 
 const bound = v.optional(fields({ min: v.optional(anyNumber), max: v.optional(anyNumber) }));
 
-export const FIGURE_NAMES = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
+/** The figures of the players that the mod under test drives. The last two need a frag limit too. */
+export const PILOT_FIGURES = [
+  "damageDealt",
+  "damageTaken",
+  "survivalRate",
+  "timeToKill",
+  "winRate",
+  "fragLead",
+] as const;
+export type PilotFigure = (typeof PILOT_FIGURES)[number];
+export const needsFragLimit = (name: FigureName): boolean => name === "winRate" || name === "fragLead";
+export const isRate = (name: FigureName): boolean => name.endsWith("Rate");
+
+const ROCKET_FIGURES = ["hitRate", "missDistance", "timeToHit", "damage", "effort", "opsPerTick"] as const;
+export const FIGURE_NAMES = [...ROCKET_FIGURES, ...PILOT_FIGURES] as const;
 export type FigureName = (typeof FIGURE_NAMES)[number];
 
 const boundsSchema = fields(recordFrom(FIGURE_NAMES, () => bound));
@@ -203,6 +225,12 @@ export const scenarioSchema = fields({
   extends: v.optional(about("A built-in scenario, which supplies each field that this one leaves out.", text)),
   description: v.optional(text),
   duration: about("In seconds.", numberFrom(DT, MAX_DURATION)),
+  fragLimit: v.optional(
+    about(
+      "Makes it a match, which the first team with this many frags wins. The dead respawn on the map.",
+      integerFrom(1, MAX_FRAG_LIMIT),
+    ),
+  ),
   seed: v.optional(integerFrom(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER), 1),
   ruleset: v.optional(about("Default: classic.", oneOf(RULESET_NAMES))),
   rules: v.optional(about("Overrides for the ruleset's rules.", rulesSchema), {}),

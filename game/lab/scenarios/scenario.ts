@@ -5,13 +5,50 @@ import { FieldError, isRecord, parseFields, parseJsonFile, spellingOf, suggest }
 import { type GameMap, MAPS } from "../../sim/map.ts";
 import { RULESETS, type Rules, type RulesetName, toTicks } from "../../sim/rules.ts";
 import { BUILT_IN_SCENARIOS, EXTRA_SCENARIOS } from "./built-in.ts";
-import { MAX_CHALLENGE_TRIALS, MAX_SHOTS, MEDALS, scenarioSchema, type Varying } from "./scenario-schema.ts";
+import {
+  type Bounds,
+  FIGURE_NAMES,
+  type FigureName,
+  isRate,
+  MAX_CHALLENGE_TRIALS,
+  MAX_SHOTS,
+  MEDALS,
+  needsFragLimit,
+  PILOT_FIGURES,
+  scenarioSchema,
+  type Varying,
+} from "./scenario-schema.ts";
 
 export interface Scenario extends Omit<v.InferOutput<typeof scenarioSchema>, "map" | "extends" | "rules"> {
   /** Every rule: the ruleset's, overlaid by `ownRules`. */
   readonly rules: Rules;
   /** The rules that the file sets, which hold under any ruleset. */
   readonly ownRules: Partial<Rules>;
+  /** The map's, which only a scenario with a frag limit uses. */
+  readonly spawns: GameMap["spawns"];
+  readonly pickups: GameMap["pickups"];
+}
+
+export type PilotBehaviour = Extract<Scenario["players"][number]["behaviour"], { type: "pilot" }>;
+
+/** The players that a pilot drives, in the order of their seats. */
+export function pilotsIn({ players }: Scenario): (PilotBehaviour & { readonly seat: number })[] {
+  return players.flatMap(({ behaviour }, seat) => (behaviour.type === "pilot" ? { ...behaviour, seat } : []));
+}
+
+/** Whether the scenario leaves a player for the mod under test to drive. */
+export const hasOpenPilot = (scenario: Scenario): boolean => pilotsIn(scenario).some(({ mod }) => mod === undefined);
+
+/** Whether it leaves a shot or a player to the mod under test. */
+export const hasOpenRole = (scenario: Scenario): boolean =>
+  scenario.shots.some(({ mod }) => mod === undefined) || hasOpenPilot(scenario);
+
+/** Says why no mod could have this figure in the scenario, if none could. */
+export function whyUnmeasurable(scenario: Scenario, name: FigureName): string | undefined {
+  if (!PILOT_FIGURES.some((figure) => figure === name)) return undefined;
+  if (hasOpenRole(scenario) ? !hasOpenPilot(scenario) : pilotsIn(scenario).length === 0)
+    return 'needs a player for the mod under test to drive, with "behaviour": { "type": "pilot" }';
+  return needsFragLimit(name) && !scenario.fragLimit ? 'needs a "fragLimit", which makes a match' : undefined;
 }
 
 /** Puts a scenario under another ruleset, as `--ruleset` does. */
@@ -45,11 +82,16 @@ function findMap(written: string, readMap: ReadMap | undefined): GameMap {
 
 const upperBound = (value: Varying): number => (typeof value === "number" ? value : value.max);
 
-function checkConsistency({ rules, players, shots, duration, expect, mark }: Scenario): void {
+function checkConsistency({ rules, players, shots, duration, expect, mark, spawns }: Scenario): void {
   if (rules.minSpeed > rules.maxSpeed)
     throw new FieldError(["rules", "minSpeed"], `is ${rules.minSpeed}, which is more than maxSpeed.`);
   const names = new Set<string>();
-  for (const [index, { name }] of players.entries()) {
+  for (const [index, { name, position }] of players.entries()) {
+    if (!position && spawns.length === 0)
+      throw new FieldError(
+        ["players", index, "position"],
+        'is missing. Only with a "fragLimit" and a map\'s spawn points may it be left out.',
+      );
     if (names.has(name))
       throw new FieldError(["players", index, "name"], `is "${name}", which an earlier player has too.`);
     names.add(name);
@@ -77,18 +119,34 @@ function checkConsistency({ rules, players, shots, duration, expect, mark }: Sce
   }
 }
 
-function checkChallenge({ challenge, trials = 0, shots }: Scenario): void {
+function checkMeasurable(scenario: Scenario, names: readonly FigureName[], pathOf: (name: string) => string[]): void {
+  for (const name of names) {
+    const objection = whyUnmeasurable(scenario, name);
+    if (objection) throw new FieldError(pathOf(name), `${objection}.`);
+  }
+}
+
+const figuresIn = (bounds: Bounds): FigureName[] => FIGURE_NAMES.filter((name) => bounds[name]);
+
+function checkChallenge(scenario: Scenario): void {
+  const { challenge, trials = 0 } = scenario;
   if (!challenge) return;
   if (trials > MAX_CHALLENGE_TRIALS)
     throw new FieldError(["trials"], `is ${trials}, and a challenge's limit is ${MAX_CHALLENGE_TRIALS}.`);
-  if (shots.every(({ mod }) => mod !== undefined))
-    throw new FieldError(["shots"], 'needs a shot with no "mod", for the player\'s mod to fly.');
+  if (!hasOpenRole(scenario))
+    throw new FieldError(
+      ["shots"],
+      'needs a shot with no "mod", for the player\'s mod to fly. A pilot with none also serves.',
+    );
+  checkMeasurable(scenario, [challenge.best], () => ["challenge", "best"]);
   for (const medal of MEDALS) {
     const bounds = challenge.medals[medal];
     if (!Object.values(bounds).some((bound) => (bound?.min ?? bound?.max) !== undefined))
       throw new FieldError(["challenge", "medals", medal], 'needs a target, such as { "damage": { "min": 90 } }.');
-    if ((bounds.hitRate?.min ?? 0) > 1)
-      throw new FieldError(["challenge", "medals", medal, "hitRate"], "is a fraction from 0 to 1, not a percentage.");
+    checkMeasurable(scenario, figuresIn(bounds), (name) => ["challenge", "medals", medal, name]);
+    const percentage = FIGURE_NAMES.find((name) => isRate(name) && (bounds[name]?.min ?? 0) > 1);
+    if (percentage)
+      throw new FieldError(["challenge", "medals", medal, percentage], "is a fraction from 0 to 1, not a percentage.");
   }
 }
 
@@ -107,8 +165,11 @@ export function parseScenario(json: unknown, readMap?: ReadMap): Scenario {
     walls: [...(map?.walls ?? []), ...written.walls],
     pits: [...(map?.pits ?? []), ...written.pits],
     bounds: written.bounds ?? map?.bounds ?? null,
+    spawns: written.fragLimit ? (map?.spawns ?? []) : [],
+    pickups: written.fragLimit ? (map?.pickups ?? []) : [],
   };
   checkConsistency(scenario);
+  checkMeasurable(scenario, figuresIn(scenario.expect), (name) => ["expect", name]);
   checkChallenge(scenario);
   return scenario;
 }

@@ -8,7 +8,7 @@ import type { ArenaRocket, SimEvent } from "../../sim/state.ts";
 import type { Approach, MovingBody } from "./approach.ts";
 import { Targets } from "./approach.ts";
 
-const TRACK_COLUMNS = 5;
+export const TRACK_COLUMNS = 5;
 export const TICKS_PER_PATH_POINT = 4;
 
 /** A rocket's figures from the moment that its shot was fired, through any splits. */
@@ -144,7 +144,7 @@ export class FlightRecorder {
   }
 }
 
-function addRow<Value>(table: Map<string, Value[]>, row: number, cells: readonly [string, Value][]): void {
+export function addRow<Value>(table: Map<string, Value[]>, row: number, cells: readonly [string, Value][]): void {
   for (const [name, value] of cells) {
     const series = table.get(name) ?? [];
     series[row] = value;
@@ -178,7 +178,7 @@ export function pathOf({ track, rocket }: FlightRecord, stride = TICKS_PER_PATH_
   return [...points, rocket.x, rocket.y];
 }
 
-export function trackRows({ track }: FlightRecord): number[][] {
+export function trackRows({ track }: Pick<FlightRecord, "track">): number[][] {
   return Array.from({ length: track.length / TRACK_COLUMNS }, (_, row) =>
     track.slice(row * TRACK_COLUMNS, (row + 1) * TRACK_COLUMNS),
   );

@@ -3,21 +3,25 @@
 import { type Engine, InputError, type LogLine, type ModReport } from "#runtime";
 import { Match } from "../../sim/match.ts";
 import type { Entrant, MatchSetup } from "../../sim/setup.ts";
+import type { PilotResult } from "../results.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import { type FindMod, goalOf, ScenarioRunner, setupOf } from "../scenarios/scenario-runner.ts";
+import { DamageTally } from "./damage-tally.ts";
 import { type FlightRecord, FlightRecorder, TICKS_PER_PATH_POINT } from "./flight-recorder.ts";
+import { type PilotRecord, PilotRecorder } from "./pilot-recorder.ts";
+import { pilotResultOf } from "./pilot-result.ts";
 
 export interface RunOptions {
   readonly entrant?: Partial<Entrant>;
   /** Default: the scenario's. */
   readonly seed?: number | undefined;
-  /** Keep each rocket's track and each player's path. */
+  /** Keep each rocket's and pilot's track and each player's path. */
   readonly tracks?: boolean;
-  /** Keep each rocket's `state` with its track. */
+  /** Keep each rocket's and pilot's `state` with its track. */
   readonly state?: boolean;
   /** Switch drawing on, which `draw.plot` needs. Drawing uses some of the mod's ops. */
   readonly drawing?: boolean;
-  /** Stop once the shots under test have ended. */
+  /** Stop once the result is decided. */
   readonly stopEarly?: boolean;
   /** Called with the match before anything happens in it. The function that it returns is called after each step. */
   readonly watch?: ((match: Match) => () => void) | undefined;
@@ -30,7 +34,11 @@ export interface Run {
   /** The id of the mod under test. `underTest` holds the flights that it is judged on. */
   readonly subject: string;
   readonly underTest: readonly FlightRecord[];
-  /** Each seat's path as a flat array of x, y pairs, sampled only while a rocket was in the air. */
+  /** Present if the mod under test drove a player. */
+  readonly pilot: PilotResult | undefined;
+  /** Every pilot's track. Empty unless the `tracks` option is on. */
+  readonly pilotRecords: readonly PilotRecord[];
+  /** Each seat's path as a flat array of x, y pairs. With no pilots, it is sampled only while a rocket is in the air. */
   readonly paths: readonly (readonly number[])[];
   readonly mods: readonly ModReport[];
   readonly logs: readonly LogLine[];
@@ -64,7 +72,10 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
     if (!options.stopEarly) match.mods.warnOfNaN();
     if (options.drawing) match.apply({ type: "drawing", enabled: true });
     const runner = new ScenarioRunner(match, scenario, entrant, findMod);
-    const recorder = new FlightRecorder(match, { tracks, state: options.state === true, goal: goalOf(scenario) });
+    const [goal, state] = [goalOf(scenario), options.state === true];
+    const recorder = new FlightRecorder(match, { tracks, state, goal });
+    const damage = new DamageTally(goal.seat);
+    const pilots = tracks ? new PilotRecorder(match, state) : undefined;
     const paths = match.seats.map(({ player }) => [player.x, player.y]);
     const refusal = `A shot was not fired: maxRockets is ${scenario.rules.maxRockets}.`;
     let rows = 0;
@@ -72,22 +83,30 @@ export function runScenario(engine: Engine, scenario: Scenario, findMod: FindMod
       const { time } = match;
       runner.step();
       recorder.observe();
+      damage.observe(match);
+      pilots?.observe();
       afterStep?.();
       for (const event of match.events)
         if (event.type === "refused") log({ mod: event.mod, time, level: "warn", text: refusal });
-      if (!tracks || (match.rockets.length === 0 && match.events.length === 0)) continue;
-      rows += match.rockets.length * (options.state ? ROWS_PER_STATE : 1) + 1;
+      const subjects = match.rockets.length + (pilots?.records.length ?? 0);
+      if (!tracks || (subjects === 0 && match.events.length === 0)) continue;
+      rows += subjects * (state ? ROWS_PER_STATE : 1) + 1;
       if (rows > MAX_TRACK_ROWS)
         throw new InputError(
           `The tracks are over the limit of ${MAX_TRACK_ROWS} rows. Shorten the run, or leave out --json, --csv and --svg.`,
         );
-      if (match.tick % TICKS_PER_PATH_POINT === 0 || match.rockets.length === 0)
+      if (match.tick % TICKS_PER_PATH_POINT === 0 || subjects === 0)
         for (const { seat, x, y } of match.players) paths[seat]?.push(x, y);
     }
     const flights = recorder.records;
-    const underTest = flights.filter(({ rocket }) => runner.isUnderTest(rocket));
+    const { subject, unfinishedShots } = runner;
+    for (const { rocket, isHit } of flights) if (isHit) unfinishedShots.delete(rocket.salvo.id);
+    const underTest = flights.filter(
+      ({ rocket }) => runner.isUnderTest(rocket) && !unfinishedShots.has(rocket.salvo.id),
+    );
+    const piloting = { pilot: pilotResultOf(runner, damage, scenario.duration), pilotRecords: pilots?.records ?? [] };
     const { setup, hash, mods } = match;
-    return { setup, hash, flights, subject: runner.subject, underTest, paths, mods: mods.mods(), logs };
+    return { setup, hash, flights, subject, underTest, ...piloting, paths, mods: mods.mods(), logs };
   } finally {
     match.close();
   }

@@ -1,15 +1,16 @@
 /** Flies a scenario with many seeds, and summarises the results. A salvo counts as one shot. */
 
-import { describeLocation, type Engine, type Fault } from "#runtime";
+import { describeLocation, type Engine, type Fault, recordFrom } from "#runtime";
 import { TICKS_PER_SECOND } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
-import type { Figures } from "../results.ts";
+import type { Figures, PilotResult } from "../results.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { FindMod } from "../scenarios/scenario-runner.ts";
-import { median, sum, wilsonInterval } from "../statistics.ts";
+import { PILOT_FIGURES, type PilotFigure } from "../scenarios/scenario-schema.ts";
+import { mean, median, sum, wilsonInterval } from "../statistics.ts";
 import { bestFlight, type FlightRecord, pathOf } from "./flight-recorder.ts";
 import { type Run, runScenario } from "./run.ts";
-import { formatThrottleRate, type Throttling, throttleRateOf } from "./throttling.ts";
+import { formatThrottleRate, type Throttling, throttleRateOf, throttlingOf } from "./throttling.ts";
 
 /** `damage` is the total for the salvo. The other figures are those of the salvo's best rocket. */
 export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damage" | "effort" | "isHit"> {
@@ -20,6 +21,8 @@ export interface ShotResult extends Pick<FlightRecord, "end" | "victim" | "damag
 export interface Trial extends Throttling {
   readonly seed: number;
   readonly shots: readonly ShotResult[];
+  /** Present if the mod under test drove a player. */
+  readonly pilot?: PilotResult | undefined;
   /** The ops that the mod under test spent in hooks. */
   readonly ops: number;
   /** Of `ticksFlown`, those in which the mod was in quarantine. */
@@ -64,13 +67,14 @@ export function runTrial(
   const trial = {
     seed,
     shots: shotResults(run.underTest),
+    pilot: run.pilot,
     ops: hooks.reduce((sum, { ops }) => sum + ops, 0),
     ticksFlown: run.flights.reduce(
       (sum, { rocket }) => sum + (rocket.mod === run.subject ? Math.ceil(rocket.age * TICKS_PER_SECOND) : 0),
-      0,
+      usage?.pilotTicks.flown ?? 0,
     ),
-    ticksThrottled: usage?.rocketTicks.throttled ?? 0,
-    ticksQuarantined: usage?.rocketTicks.quarantined ?? 0,
+    ticksThrottled: throttlingOf(usage).ticksThrottled,
+    ticksQuarantined: usage ? usage.rocketTicks.quarantined + usage.pilotTicks.quarantined : 0,
     fault: fault ? describeFault(fault) : null,
   };
   if (!withPaths) return trial;
@@ -86,7 +90,24 @@ const ratio = (total: number, count: number): number | null => (count === 0 ? nu
 export const ticksServed = ({ ticksFlown, ticksThrottled, ticksQuarantined }: Trial): number =>
   Math.max(ticksFlown - ticksThrottled - ticksQuarantined, Math.min(ticksFlown, 1));
 
+/** Each of a pilot's figures, for one trial. */
+export const PILOT_FIGURE_OF: Record<PilotFigure, (result: PilotResult) => number | null> = {
+  damageDealt: ({ damageDealt }) => damageDealt,
+  damageTaken: ({ damageTaken }) => damageTaken,
+  survivalRate: ({ deaths }) => Number(deaths === 0),
+  timeToKill: ({ timeToKill }) => timeToKill,
+  winRate: ({ points }) => points,
+  fragLead: ({ fragLead }) => fragLead,
+};
+
+/** Whether the mod under test drove a player in any of the trials. */
+export const isPiloted = ({ damageTaken }: Figures): boolean => damageTaken !== null;
+
 export function summarise(trials: readonly Trial[]): Figures {
+  const pilotFigures = recordFrom(PILOT_FIGURES, (name) => {
+    const values = trials.flatMap(({ pilot }) => (pilot && PILOT_FIGURE_OF[name](pilot)) ?? []);
+    return values.length > 0 ? mean(values) : null;
+  });
   const shots = trials.flatMap((trial) => trial.shots);
   const hits = shots.filter((shot) => shot.isHit);
   return {
@@ -101,6 +122,7 @@ export function summarise(trials: readonly Trial[]): Figures {
     opsPerTick: ratio(sum(trials.map((trial) => trial.ops)), sum(trials.map(ticksServed))),
     throttleRate: throttleRateOf(trials),
     faults: trials.filter((trial) => trial.fault).length,
+    ...pilotFigures,
   };
 }
 
@@ -108,6 +130,23 @@ const figure = (value: number | null, digits: number, unit = ""): string =>
   value === null
     ? "-"
     : value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }) + unit;
+
+const rate = (share: number | null): string => figure(share === null ? null : share * 100, 0, "%");
+
+export const PILOT_HEADINGS = ["Dealt", "Taken", "Survived", "Time to kill", "Win rate", "Frag lead"];
+export const PILOT_KEY = "A pilot's figures are means for one trial. With no kill, the time is the whole duration.";
+
+export function pilotCells({
+  damageDealt,
+  damageTaken,
+  survivalRate,
+  timeToKill,
+  winRate,
+  fragLead,
+}: Figures): string[] {
+  const damage = [damageDealt, damageTaken].map((value) => figure(value, 0));
+  return [...damage, rate(survivalRate), figure(timeToKill, 2, " s"), rate(winRate), figure(fragLead, 2)];
+}
 
 export const SUMMARY_HEADINGS = [
   "Hits",
@@ -131,5 +170,5 @@ export function summaryCells(summary: Figures): string[] {
     figure(opsPerTick, 0),
     formatThrottleRate(summary.throttleRate),
   ];
-  return [figure(hitRate === null ? null : hitRate * 100, 0, "%"), `${low}–${high}%`, ...figures];
+  return [rate(hitRate), `${low}–${high}%`, ...figures];
 }

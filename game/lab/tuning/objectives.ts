@@ -1,14 +1,16 @@
 /** What a tuning tries to improve: a figure over scenarios, or wins against another mod. */
 
-import type { ParamValues } from "#runtime";
+import { type ParamValues, recordFrom } from "#runtime";
 import type { Entrant } from "../../sim/setup.ts";
+import { isMoreBetter } from "../challenges/medals.ts";
 import { DUEL, type Fighter, type Side } from "../fights/duel.ts";
 import { roundOf, type Venue, winRecordOf } from "../fights/league.ts";
 import type { Figures, WinRecord } from "../results.ts";
+import { type FigureName, PILOT_FIGURES } from "../scenarios/scenario-schema.ts";
 import { mean, sum, upTo } from "../statistics.ts";
 import { type Comparison, runComparison, type Standing } from "../trials/comparison.ts";
 import { throttleRateOf } from "../trials/throttling.ts";
-import { type Trial, ticksServed } from "../trials/trials.ts";
+import { PILOT_FIGURE_OF, type Trial, ticksServed } from "../trials/trials.ts";
 import type { Workers } from "../workers.ts";
 
 export interface Score {
@@ -31,7 +33,9 @@ export interface Seeds {
 }
 
 export interface Objective {
-  readonly figure: TunedFigure | "winRate";
+  readonly figure: FigureName;
+  /** What a seed is flown as. A scenario with a frag limit is a match too. */
+  readonly unit: "trials" | "matches";
   readonly isMoreBetter: boolean;
   /** How many trials or matches one seed takes. */
   readonly flightsPerSeed: number;
@@ -41,24 +45,42 @@ export interface Objective {
   score(candidates: readonly ParamValues[], seeds: Seeds, workers: Workers): Promise<Score[]>;
 }
 
+/** The miss of a pilot that fires no shot, which would otherwise be the most accurate. */
+const MISS_OF_NO_SHOT = 10_000;
+
+const meanOr = (values: readonly number[], worst: number): number => (values.length > 0 ? mean(values) : worst);
+
 /** Each figure for one trial. A miss counts as taking the whole duration, or never hitting would be the quickest. */
-const FIGURE_OF_TRIAL = {
+const FIGURE_OF_TRIAL: Record<FigureName, (trial: Trial, duration: number) => number> = {
   damage: ({ shots }: Trial) => mean(shots.map(({ damage }) => damage)),
   hitRate: ({ shots }: Trial) => mean(shots.map(({ isHit }) => Number(isHit))),
-  missDistance: ({ shots }: Trial) => mean(shots.map(({ missDistance }) => missDistance ?? 0)),
-  timeToHit: ({ shots }: Trial, duration: number) => mean(shots.map(({ isHit, time }) => (isHit ? time : duration))),
+  missDistance: ({ shots }: Trial) =>
+    meanOr(
+      shots.map(({ missDistance }) => missDistance ?? 0),
+      MISS_OF_NO_SHOT,
+    ),
+  timeToHit: ({ shots }: Trial, duration: number) =>
+    meanOr(
+      shots.map(({ isHit, time }) => (isHit ? time : duration)),
+      duration,
+    ),
   effort: ({ shots }: Trial) => mean(shots.map(({ effort }) => effort)),
   opsPerTick: (trial: Trial) => trial.ops / (ticksServed(trial) || 1),
+  ...recordFrom(
+    PILOT_FIGURES,
+    (name) =>
+      ({ pilot }: Trial) =>
+        (pilot && PILOT_FIGURE_OF[name](pilot)) ?? 0,
+  ),
 };
 
-export type TunedFigure = keyof typeof FIGURE_OF_TRIAL;
-export const TUNED_FIGURES = Object.keys(FIGURE_OF_TRIAL) as TunedFigure[];
+const TRIAL_SEEDS = { search: 16, report: 200 };
+const MATCH_SEEDS = { search: 2, report: 48 };
 
 /** @param plan Its first entrant is the mod to tune. */
-export function figureObjective(figure: TunedFigure, plan: Comparison): Objective {
+export function figureObjective(figure: FigureName, plan: Comparison): Objective {
   const { mod } = plan.entrants[0] as Entrant;
-  const isMoreBetter = figure === "damage" || figure === "hitRate";
-  const bySeedOf = ({ scenarios }: Standing, wanted: TunedFigure, count: number): number[] =>
+  const bySeedOf = ({ scenarios }: Standing, wanted: FigureName, count: number): number[] =>
     upTo(count).map((seed) =>
       mean(
         plan.scenarios.map(({ scenario }, index) =>
@@ -67,11 +89,15 @@ export function figureObjective(figure: TunedFigure, plan: Comparison): Objectiv
       ),
     );
   const { length } = plan.scenarios;
+  const isMatch = plan.scenarios.some(({ scenario }) => scenario.fragLimit);
+  // A seed of a scenario is one match, where a seed against a mod is two.
+  const { search, report } = isMatch ? { search: 2 * MATCH_SEEDS.search, report: 2 * MATCH_SEEDS.report } : TRIAL_SEEDS;
   return {
     figure,
-    isMoreBetter,
+    unit: isMatch ? "matches" : "trials",
+    isMoreBetter: isMoreBetter(figure),
     flightsPerSeed: length,
-    usualSeeds: { search: Math.max(1, Math.round(16 / length)), report: Math.max(40, Math.ceil(200 / length)) },
+    usualSeeds: { search: Math.max(1, Math.round(search / length)), report: Math.max(40, Math.ceil(report / length)) },
     async score(candidates, { offset, count }, workers) {
       const scenarios = plan.scenarios.map(({ scenario, ...rest }) => ({
         ...rest,
@@ -85,7 +111,11 @@ export function figureObjective(figure: TunedFigure, plan: Comparison): Objectiv
         const { overall: figures } = standing;
         const bySeed = bySeedOf(standing, figure, count);
         return {
-          fitness: [-figures.faults, Math.min(figures.hits, hitsToKeep), mean(bySeed) * (isMoreBetter ? 1 : -1)],
+          fitness: [
+            -figures.faults,
+            Math.min(figures.hits, hitsToKeep),
+            mean(bySeed) * (isMoreBetter(figure) ? 1 : -1),
+          ],
           tieBreak: -mean(bySeedOf(standing, "missDistance", count)),
           bySeed,
           figures,
@@ -113,9 +143,10 @@ export function winObjective([subject, opponent]: readonly [Fighter, Fighter], v
   };
   return {
     figure: "winRate",
+    unit: "matches",
     isMoreBetter: true,
     flightsPerSeed: 2,
-    usualSeeds: { search: 2, report: 48 },
+    usualSeeds: MATCH_SEEDS,
     async score(candidates, { offset, count }, workers) {
       const duels = candidates.flatMap((values) =>
         upTo(count).flatMap((round) => roundOf({ ...subject, values }, opponent, venue, offset + round, seed)),

@@ -31,10 +31,10 @@ export interface Tuning {
   readonly seed: number;
 }
 
-export function usualSize(paramCount: number, { figure, usualSeeds }: Objective): TuningSize {
+export function usualSize(paramCount: number, { unit, usualSeeds }: Objective): TuningSize {
   const generations = Math.min(80, 10 + 5 * paramCount);
   // A match takes as long as dozens of trials.
-  const scale = figure === "winRate" ? 0.5 : 1;
+  const scale = unit === "matches" ? 0.5 : 1;
   return { generations: Math.ceil(generations * scale), population: 16, seeds: usualSeeds.search };
 }
 

@@ -1,10 +1,10 @@
 /** The arena's side of a pilot: what it is shown of its player, and the input that its commands come to. */
 
-import { clamp, type ModRuntime, type Point, releaseControls } from "#runtime";
+import { clamp, type ModRuntime, type ParamValues, type Point, releaseControls } from "#runtime";
 import { MAX_COORDINATE } from "../map.ts";
 import { disguiseFlares } from "../players/flares.ts";
 import { toSeconds } from "../rules.ts";
-import type { Control, PlayerInput } from "../setup.ts";
+import type { Control, PilotControl, PlayerInput } from "../setup.ts";
 import type { ArenaPilot, MatchWorld, Seat } from "../state.ts";
 
 /** A person's crosshair cannot be farther out than this either. */
@@ -13,7 +13,8 @@ const MAX_AIM = 2 * MAX_COORDINATE;
 /** Bodies have positive ids, so a pilot's is never one of theirs. It lasts through the seat's lives. */
 export const pilotIdOf = (seat: number): number => -1 - seat;
 
-function createPilot({ index, setup, player, aim }: Seat, mod: string, weapon: string): ArenaPilot {
+function createPilot({ index, setup, player, aim }: Seat, control: PilotControl): ArenaPilot {
+  const { mod, weapon = mod, params } = control;
   // A crosshair that has never been placed is at the origin, which would say nothing of the way that the player faces.
   const isAimed = aim.x !== 0 || aim.y !== 0;
   const start: Point = isAimed ? aim : { x: player.x + 100 * player.facingX, y: player.y + 100 * player.facingY };
@@ -22,6 +23,7 @@ function createPilot({ index, setup, player, aim }: Seat, mod: string, weapon: s
     id: pilotIdOf(index),
     mod,
     weapon,
+    params,
     team: setup.team,
     x: player.x,
     y: player.y,
@@ -33,14 +35,21 @@ function createPilot({ index, setup, player, aim }: Seat, mod: string, weapon: s
   };
 }
 
+const isSamePilot = (pilot: ArenaPilot, { mod, weapon = mod, params }: PilotControl): boolean =>
+  pilot.mod === mod && pilot.weapon === weapon && JSON.stringify(pilot.params) === JSON.stringify(params);
+
+/** The params of the shots that a pilot fires. Another mod's rockets have no use for the pilot's. */
+export const shotParamsOf = ({ mod, weapon, params }: ArenaPilot): ParamValues | undefined =>
+  weapon === mod ? params : undefined;
+
 /** Gives the seat the pilot that `control` names, or none. A pilot that it has already goes on, with its state. */
 export function assignPilot(seat: Seat, control: Control, mods: ModRuntime): void {
   const { pilot } = seat;
-  const [mod, weapon] = control.type === "pilot" ? [control.mod, control.weapon ?? control.mod] : [];
-  if (pilot?.mod === mod && pilot?.weapon === weapon && (!pilot || pilot.team === seat.setup.team)) return;
+  const wanted = control.type === "pilot" ? control : undefined;
+  if (pilot && wanted && pilot.team === seat.setup.team && isSamePilot(pilot, wanted)) return;
   if (pilot) mods.removePilot(pilot);
-  seat.pilot = mod === undefined ? undefined : createPilot(seat, mod, weapon ?? mod);
-  if (seat.pilot) mods.addPilot(seat.pilot.mod, seat.pilot);
+  seat.pilot = wanted && createPilot(seat, wanted);
+  if (seat.pilot) mods.addPilot(seat.pilot.mod, seat.pilot, seat.pilot.params);
 }
 
 export function copyPilot(pilot: ArenaPilot, body: ArenaPilot["body"]): ArenaPilot {
@@ -58,7 +67,7 @@ function showPlayer(pilot: ArenaPilot, seat: Seat, world: MatchWorld): void {
   pilot.y = player.y;
   forward.x = player.facingX;
   forward.y = player.facingY;
-  pilot.rocketSpeed = world.airframeOf(pilot.weapon).speed;
+  pilot.rocketSpeed = world.airframeOf(pilot.weapon, shotParamsOf(pilot)).speed;
   readyIn.fire = until(seat.readyAt);
   readyIn.dash = until(seat.dashAt);
   readyIn.gun = until(seat.gunAt);
