@@ -38,7 +38,8 @@ export function teamScores(
 
 export function hasReachedLimit({ fragLimit, timeLimit }: MatchSetup, seats: readonly Seat[], tick: number): boolean {
   if (timeLimit && tick >= toTicks(timeLimit)) return true;
-  if (!fragLimit) return false;
+  // This runs in every tick, so the teams are added up only once a team could have enough.
+  if (!fragLimit || seats.reduce((sum, { frags }) => sum + Math.max(0, frags), 0) < fragLimit) return false;
   const scores = teamScores(seats.map(({ setup, frags }) => ({ team: setup.team, frags })));
   return scores.some(([, frags]) => frags >= fragLimit);
 }

@@ -78,13 +78,15 @@ function teamsOf(bodies: readonly Body[]): Set<string> {
 /** A tree is valid only until one of its bodies moves. */
 export class BodyTree<Member extends Body = Body> {
   private teams: Set<string> | undefined = undefined;
-  private readonly boxes = new Map<string, KdNode<Member>>();
-  private readonly enemies = new Map<string, KdNode<Member>[]>();
+  /** Both maps are made on first use, since every tick makes several trees and a small match searches none. */
+  private boxes: Map<string, KdNode<Member>> | undefined = undefined;
+  private enemies: Map<string, KdNode<Member>[]> | undefined = undefined;
 
   constructor(private readonly bodies: readonly Member[]) {}
 
   /** Returns the root node of one team's tree. */
   boxOf(team: string): KdNode<Member> {
+    this.boxes ??= new Map();
     const box = this.boxes.get(team) ?? new KdNode(this.bodies.filter((body) => body.team === team));
     this.boxes.set(team, box);
     return box;
@@ -92,6 +94,7 @@ export class BodyTree<Member extends Body = Body> {
 
   /** Returns the root node of every other team's tree. */
   enemiesOf(team: string): readonly KdNode<Member>[] {
+    this.enemies ??= new Map();
     const known = this.enemies.get(team);
     if (known) return known;
     this.teams ??= teamsOf(this.bodies);

@@ -6,6 +6,7 @@ import { ROOT, tempFolder } from "../support/folders.ts";
 import { median, printReport } from "./report.ts";
 
 const ROUNDS = 3;
+const DUELS = [["tracker", "lead"]];
 
 async function seconds(work) {
   const start = performance.now();
@@ -38,6 +39,37 @@ test("one rocket against real time", async () => {
     ["Mod", "Times real time"],
     Object.entries(rates).map(([mod, values]) => [mod, Math.round(median(values))]),
   );
+});
+
+test("a standoff duel against real time", async () => {
+  const { default: work } = await import(/* @vite-ignore */ pathToFileURL(join(ROOT, "dist/node/lab-worker.js")).href);
+  const { compileMod } = await import("../../runtime/loader/compile.ts");
+  const { playDuel } = await import("../../game/lab/fights/duel.ts");
+  const { fightersOf } = await import("../../game/lab/fights/fighters.ts");
+  const { MAPS, mapNamesFor } = await import("../../game/sim/map.ts");
+  const { engine, shipped } = await import("../support/fly.ts");
+  const maps = mapNamesFor("standoff").map((name) => MAPS[name]);
+  const entrantOf = (label) => ({ label, mod: shipped[label] });
+  const rows = [];
+  for (const pair of DUELS) {
+    const fighters = fightersOf(engine, compileMod, pair.map(entrantOf), { fallback: entrantOf("sparring") });
+    const duels = Array.from({ length: 12 }, (_, seed) => ({
+      fighters,
+      map: maps[seed % maps.length],
+      ruleset: "standoff",
+      seed,
+    }));
+    let ticks = 0;
+    for (const duel of duels) playDuel(engine, duel, () => () => ticks++);
+    expect(ticks).toBeGreaterThan(0);
+    const playAll = async () => {
+      for (const duel of duels) await work({ kind: "duel", duel });
+    };
+    const rates = [];
+    for (let round = 0; round < 5; round++) rates.push(ticks / 100 / (await seconds(playAll)));
+    rows.push([pair.join(", "), Math.round(median(rates))]);
+  }
+  printReport("Duels under standoff on one thread, with loading the mods for each", ["Mods", "Times real time"], rows);
 });
 
 test("compare, whole", async () => {

@@ -5,8 +5,8 @@ import { Hash } from "../../runtime/common/hash.ts";
 import { MISS, sweepRect } from "../../runtime/world/geometry.ts";
 import { Scanner } from "../../runtime/world/scan.ts";
 import { WallGrid } from "../../runtime/world/wall-grid.ts";
-import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS } from "../support/trial-worker.ts";
-import { advancedMatch, crowdedMatch, minuteMatch } from "../support/trials.ts";
+import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, STANDOFF_MODS } from "../support/trial-worker.ts";
+import { advancedMatch, crowdedMatch, minuteMatch, standoffMatch } from "../support/trials.ts";
 
 let advanced;
 beforeAll(async () => {
@@ -32,6 +32,17 @@ test("that match is the same when it is restored from a snapshot at every tick",
   const restored = await advancedMatch(ADVANCED_MODS, 700, 1);
   expect(restored.seen).toEqual(expect.arrayContaining(["split", "isStuck", "bounces", "flared"]));
   expect(restored).toEqual(await advancedMatch(ADVANCED_MODS, 700));
+});
+
+test("a standoff match with pilots has its pinned hash", async () => {
+  const { hash, seen, mods } = await standoffMatch(STANDOFF_MODS);
+  expect(seen).toEqual(expect.arrayContaining(["burst", "dashed", "flared", "shot-down", "killed"]));
+  expect(mods.flatMap(({ faults }) => faults)).toEqual([]);
+  expect(hash).toMatchInlineSnapshot(`"04540cb1116b800e"`);
+});
+
+test("a standoff match is the same when it is restored from snapshots", { tags: "long" }, async () => {
+  expect(await standoffMatch(STANDOFF_MODS, 1000, 7)).toEqual(await standoffMatch(STANDOFF_MODS, 1000));
 });
 
 test("a crowded match has its pinned hash", async () => {

@@ -9,9 +9,11 @@ import {
   MINUTE_MODS,
   NESTED,
   RUNAWAYS,
+  SHIPPED_PILOTS,
+  STANDOFF_MODS,
   startTrialWorker,
 } from "../support/trial-worker.ts";
-import { advancedMatch, besideQuake3, crowdedMatch, minuteMatch } from "../support/trials.ts";
+import { advancedMatch, besideQuake3, crowdedMatch, minuteMatch, standoffMatch } from "../support/trials.ts";
 import { describeInEachBrowser } from "./browsers.ts";
 
 const asJson = (value) => JSON.parse(JSON.stringify(value));
@@ -36,6 +38,8 @@ describeInEachBrowser((rig) => {
     ["a minute's match of every shipped mod", minuteMatch, Object.values(shipped)],
     ["a minute's match of the host's arithmetic", minuteMatch, HEAVY_MODS],
     ["an advanced match with splits, mines and flares", advancedMatch, ADVANCED_MODS],
+    ["a standoff match with pilots", standoffMatch, STANDOFF_MODS],
+    ["a standoff match of every shipped pilot", standoffMatch, SHIPPED_PILOTS],
     ["a crowded match", crowdedMatch, CROWD_MODS],
   ])("%s has the same hash and op counts as in Node", (name, trial, mods) => expectSameAsNode(name, trial, [mods]));
 

@@ -2,7 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { setupOf } from "../../game/lab/scenarios/scenario-runner.ts";
 import { Match } from "../../game/sim/match.ts";
+import { RULESETS } from "../../game/sim/rules.ts";
 import { NO_INPUT } from "../../game/sim/setup.ts";
+import { tryLoad } from "../../runtime/scheduler/try-load.ts";
 import { ally, arena, enemy, engine, evaluate, fly, guidance, modOf, scenarioOf, shipped } from "../support/fly.ts";
 
 const ruleset = "advanced";
@@ -111,6 +113,76 @@ describe("nothing leaks", () => {
       if (rocket.age === 0.01 && !rocket.fragment.generation) rocket.split(3); }`);
     const seen = loggedJson(source, { duration: 0.06, others: [enemy("t", 800, 0)] });
     expect([new Set(seen.slice(0, -3)).size, new Set(seen).size]).toEqual([1, 4]);
+  });
+});
+
+describe("nothing leaks to a pilot under standoff", () => {
+  /** Logs all that it can ask, with what each cost. */
+  const spyPilot = modOf(
+    guidance(`tick({ rocket }) { rocket.steerTo(rocket.nearest()?.position ?? rocket.aim); },
+    end({ outcome }) { console.log(JSON.stringify(outcome)); },
+    pilot: { thinkEvery: 0.1, think({ player, world }) {
+      const ask = (question) => { const before = world.opsLeft; return [question(), before - world.opsLeft]; };
+      const hideout = vec(500, 1000);
+      console.log(JSON.stringify([
+        ask(() => [player.id, player.position, player.health, Math.random()]),
+        ...["player", "rocket"].map((kind) => ask(() => player.scan({ kind, blockedBy: "nothing" }).map(({ id, position }) => [id, position]))),
+        ask(() => [world.players.length, world.rockets.length, [1, 2, 3, 4, 5].map((id) => world.find(id)?.position)]),
+        ask(() => player.raycast(vec(0, 1000), vec(2000, 1000), { blockedBy: "bodies", radius: 150 })),
+        ask(() => world.route(player.position, hideout)),
+      ]));
+      player.aim(vec(1300, 0));
+      player.fire();
+    } }`),
+    "spy",
+  );
+  const PIT = { x: 900, y: -600, width: 200, height: 2000 };
+
+  /** The pilot is killed once. One enemy is in view, and the other is behind a wall that crosses the map. */
+  function play(mod, position, velocity, pits, seed) {
+    const seats = [
+      { name: "own", team: "own", control: { type: "pilot", mod: mod.source.id }, health: 1 },
+      { name: "seen", team: "enemy", control: { type: "straight" }, position: { x: 1300, y: 0 }, health: 1e6 },
+      { name: "hidden", team: "enemy", control: { type: "straight" }, position, velocity },
+    ];
+    const spawns = [100, 300, 500, 700, 1500, 1700].map((x) => ({ x, y: 400 }));
+    const bounds = { x: 0, y: -600, width: 2000, height: 2000 };
+    const walls = [{ x: 0, y: 600, width: 2000, height: 20 }];
+    const logs = [];
+    const setup = { seed, rules: RULESETS.standoff, bounds, walls, pits, spawns, seats };
+    const match = new Match(engine, setup, ({ text }) => logs.push(text));
+    match.apply({ type: "load", mod });
+    const ticks = [];
+    while (match.tick < 400) {
+      if (match.tick === 60) match.apply({ type: "shot", seat: 0, mod: "none", heading: 0 });
+      if (match.tick === 60) match.rockets.at(-1).detonating = true;
+      match.step();
+      const { player, input } = match.seat(0);
+      ticks.push([player.x, player.y, input, match.rockets.map(({ x, y }) => [x, y]), match.mods.totalOps].flat(2));
+    }
+    const result = { ticks, logs, deaths: match.seat(0).deaths, faults: match.mods.mod(mod.source.id).faults };
+    match.close();
+    return result;
+  }
+
+  function expectNoLeak(mod, pits) {
+    const first = play(mod, { x: 100, y: 700 }, { x: 0, y: 0 }, pits, 7);
+    expect([first.deaths > 0, first.faults]).toEqual([true, []]);
+    expect(play(mod, { x: 1900, y: 1000 }, { x: -200, y: 50 }, pits, 7)).toEqual(first);
+  }
+
+  test.each([
+    ["a divided map", [PIT]],
+    ["an open map", []],
+  ])("on %s, moving an unseen enemy changes no answer, op or spawn point", (_, pits) => expectNoLeak(spyPilot, pits));
+
+  test("nor anything that a shipped pilot does or spends", { tags: "long" }, () => {
+    for (const mod of Object.values(shipped)) if (tryLoad(engine, mod).hasPilot) expectNoLeak(mod, [PIT]);
+  });
+
+  test("the same check does notice an enemy in view", () => {
+    const [first, second] = [1200, 1201].map((x) => play(spyPilot, { x, y: 200 }, { x: 0, y: 0 }, [PIT], 7));
+    expect(second.logs).not.toEqual(first.logs);
   });
 });
 

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { build } from "vite";
 import { sandboxPlugin } from "../../runtime/build/sandbox-plugin.ts";
 import { compileMod } from "../../runtime/loader/compile.ts";
+import { tryLoad } from "../../runtime/scheduler/try-load.ts";
 import { RECURSIONS, recursionMod } from "../cases/recursions.ts";
-import { guidance, modOf, readCase, shipped } from "./fly.ts";
+import { engine, guidance, modOf, readCase, shipped } from "./fly.ts";
 import { ROOT } from "./folders.ts";
 
 export const RUNAWAYS = readdirSync(join(ROOT, "tests/cases/runaway-mods")).map((file) => {
@@ -38,6 +39,27 @@ const wanderer =
   tick({ rocket, state }) { rocket.accelerate(Vec.fromHeading(state.phase + Math.sin(rocket.age * 3) ** 3).scale(1500)); }`);
 
 export const ADVANCED_MODS = ["cluster", "mine", "bouncer", "wire", "tracker", "interceptor"].map((id) => shipped[id]);
+
+/** Uses every ability. It is no shipped mod, so that tuning one of those does not move the pinned hash. */
+const brawler = guidance(`airframe: { speed: 800, fuse: 25, lifetime: 3 },
+  tick({ rocket }) { rocket.steerTo(rocket.nearest()?.position ?? rocket.aim); },
+  pilot: { thinkEvery: 0.05, think({ player, world }) {
+    const [enemy, threat] = [player.nearest(), player.nearest({ kind: "rocket", range: 250 })];
+    const goal = enemy?.position ?? vec(world.bounds.width / 2, world.bounds.height / 2);
+    player.move((world.route(player.position, goal) ?? goal).sub(player.position).add(vec(0, 300 * (Math.random() - 0.5))));
+    player.aim(threat?.position ?? goal.add(enemy?.facing ?? Vec.zero));
+    if (!threat) return player.fire();
+    player.gun();
+    if (Math.random() < 0.05) player.flare();
+    if (Math.random() < 0.02) player.dash();
+  } }`);
+
+export const STANDOFF_MODS = [
+  modOf(brawler, "brawler"),
+  modOf(brawler.replace("lifetime", "salvo: 2, lifetime"), "pair"),
+];
+
+export const SHIPPED_PILOTS = Object.values(shipped).filter((mod) => tryLoad(engine, mod).hasPilot);
 
 export const MINUTE_MODS = [
   shipped.quake3,

@@ -1,8 +1,8 @@
 // Matches that are run in Node and in a browser's worker, from this one file, to compare the two.
 import { setupFor } from "../../game/sim/game-modes.ts";
-import { MAPS } from "../../game/sim/map.ts";
+import { MAPS, mapNamesFor } from "../../game/sim/map.ts";
 import { Match } from "../../game/sim/match.ts";
-import { DEFAULT_RULES } from "../../game/sim/rules.ts";
+import { DEFAULT_RULES, RULESETS } from "../../game/sim/rules.ts";
 import { restoreMatch, saveMatch } from "../../game/sim/snapshot.ts";
 import { Random } from "../../runtime/common/hash.ts";
 import { loadEngine } from "../../runtime/sandbox/engine.ts";
@@ -45,12 +45,26 @@ export async function minuteMatch(mods) {
   return result;
 }
 
-/** Hard bots under the advanced rules, one for each mod. The match is restored from a snapshot every so often. */
-export async function advancedMatch(mods, ticks = 3000, snapshotEvery = 0) {
-  const engine = await loadEngine();
+/** Hard bots under the advanced rules, one for each mod. */
+export function advancedMatch(mods, ticks = 3000, snapshotEvery = 0) {
   const options = { mode: "spectate", ruleset: "advanced", skill: "hard", bots: mods.length };
   const ids = mods.map(({ source }) => source.id);
-  let match = new Match(engine, setupFor(options, MAPS.courtyard, ids, 16));
+  return playWithReloads(setupFor(options, MAPS.courtyard, ids, 16), mods, ticks, snapshotEvery);
+}
+
+/** Two teams under the standoff rules, from a 53-bit seed. Each mod's pilot has a seat on both. */
+export function standoffMatch(mods, ticks = 2000, snapshotEvery = 0) {
+  const seats = mods.flatMap(({ source: { id } }) =>
+    ["west", "east"].map((team) => ({ name: `${team} ${id}`, team, control: { type: "pilot", mod: id } })),
+  );
+  const setup = { ...MAPS[mapNamesFor("standoff")[0]], seed: 2 ** 53 - 29, rules: RULESETS.standoff, seats };
+  return playWithReloads(setup, mods, ticks, snapshotEvery);
+}
+
+/** The match is restored from a snapshot every so often. */
+async function playWithReloads(setup, mods, ticks, snapshotEvery) {
+  const engine = await loadEngine();
+  let match = new Match(engine, setup);
   for (const mod of mods) match.apply({ type: "load", mod });
   const seen = new Set();
   while (match.tick < ticks) {
@@ -137,5 +151,5 @@ export async function besideQuake3(quake3, other) {
 
 if (typeof WorkerGlobalScope !== "undefined") {
   self.onmessage = async ({ data: [name, args] }) =>
-    self.postMessage(await { minuteMatch, advancedMatch, crowdedMatch, besideQuake3 }[name](...args));
+    self.postMessage(await { minuteMatch, advancedMatch, standoffMatch, crowdedMatch, besideQuake3 }[name](...args));
 }
