@@ -70,6 +70,12 @@ describeInBrowser("the page's state", (rig) => {
     await expect.poll(() => verdict.textContent()).toMatch(/^my-first-turn: no medal yet/);
     await expect.poll(() => code.text()).toBe(starter);
     expect(await overlaps(page)).toEqual([]);
+    await press(page, "OK");
+    expect((await place())[1]).toBe(true);
+    await page.locator(".view-lines").click({ button: "right" });
+    const menu = page.locator(".monaco-scrollable-element:has(> .monaco-menu)");
+    expect(await menu.evaluate((node) => getComputedStyle(node).backgroundColor)).toMatch(/^rgb\(/);
+    await page.keyboard.press("Escape");
 
     // A folder that is deleted outside the page is made again only when the player asks.
     rmSync(join(home, "mods/my-first-turn"), { recursive: true });
@@ -97,9 +103,7 @@ describeInBrowser("the page's state", (rig) => {
     await expect
       .poll(() => statuses(page))
       .toEqual(
-        [/^Paused.*P$/, /^Speed ×0.5/, /holding their fire.*H$/, /^Muted.*M$/].map((text) =>
-          expect.stringMatching(text),
-        ),
+        [/^Paused.*P$/, /^Speed ×0.5/, /^Bots hold fire.*H$/, /^Muted.*M$/].map((text) => expect.stringMatching(text)),
       );
     await game.drop(join(home, "bad.json"));
     await page.locator("#notices .bad").getByText("bad.json:1").waitFor();
@@ -170,7 +174,7 @@ describeInBrowser("the page's state", (rig) => {
     await press(second.page, "Menu");
     await press(second.page, "Watch");
     await second.page.getByText("Watching, with your place kept").waitFor();
-    await press(second.page, "Play again");
+    await press(second.page, "Rejoin");
     await second.until(({ session }, seat) => session.roster.you === seat, you);
 
     const { page, errors } = await GamePage.open(await rig.newContext(PHONE), server.guestUrl);

@@ -8,7 +8,7 @@ import type { Trial } from "../../lab/trials/trials.ts";
 import { verdictOf } from "../../lab/trials/verdict.ts";
 import { paramsOffDefault } from "../state/mod-settings.ts";
 import { session } from "../state/session.ts";
-import { Button } from "../ui/controls.tsx";
+import { Button, keepFocus } from "../ui/controls.tsx";
 import { MedalBadge } from "./ladder-screen.tsx";
 import { progressIn, updateProgress } from "./progress.ts";
 import type { Score } from "./scorer.ts";
@@ -141,11 +141,6 @@ function SeedMarks({ challenge, score }: PanelProps): VNode {
       </span>
     </fieldset>
   );
-}
-
-/** A click on a hint or a seed leaves the keyboard in the code. */
-function keepFocus(event: MouseEvent): void {
-  if (event.target instanceof HTMLButtonElement) event.preventDefault();
 }
 
 export function ChallengePanel(props: PanelProps): VNode {

@@ -15,6 +15,8 @@ export class CodeView {
     const editor = monaco.editor.create(container, { ...EDITOR_OPTIONS, model: null });
     this.editor = editor;
     container.tabIndex = -1;
+    // The context menu is put beside the editor, and the theme's colours are defined only inside this class.
+    container.classList.add("monaco-component");
     const rememberView = (): void => {
       if (this.file?.model === editor.getModel()) this.file.viewState = editor.saveViewState();
     };

@@ -100,7 +100,7 @@ export function menuCommands(workspace: Workspace, sharer: Sharer): Command[] {
   const remove = (): Promise<boolean> =>
     ask({
       title: `Delete ${mod.id}?`,
-      advice: mod.unsaved.length > 0 ? "Its unsaved changes will be lost." : "",
+      advice: `Whatever you have saved in it goes to your backups.${mod.unsaved.length > 0 ? " Unsaved changes are lost." : ""}`,
       confirm: "Delete",
       run: () => workspace.remove(mod),
     });

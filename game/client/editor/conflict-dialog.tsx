@@ -13,7 +13,7 @@ type Choice = "mine" | "theirs";
  * created last, and throws if those have gone.
  */
 let diffEditor: monaco.editor.IStandaloneDiffEditor | undefined;
-const container = document.createElement("div");
+const container = Object.assign(document.createElement("div"), { className: "monaco-component" });
 
 function Conflict({ file: { name, stored }, close }: { file: OpenFile; close: Close<Choice> }): VNode {
   return (

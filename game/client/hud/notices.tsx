@@ -5,7 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { toSeconds } from "../../sim/rules.ts";
 import { notice } from "../state/notice.ts";
 import { session } from "../state/session.ts";
-import { Button } from "../ui/controls.tsx";
+import { Button, keepFocus } from "../ui/controls.tsx";
 import { KeptInView } from "../ui/dialog.tsx";
 import { formatClock } from "../ui/format.ts";
 import { useSessionEvent } from "../ui/hooks.ts";
@@ -52,12 +52,12 @@ export function Notices({ children }: { children?: ComponentChildren }): VNode {
       <div id="notices" role="status">
         {[crash.value, outage.value].map((text) => text && <p class="bad">{text}</p>)}
         {notice.shown.map((shown) => (
-          <p key={shown.text} class={shown.tone}>
+          <p key={shown.text} class={shown.tone} onMouseDown={keepFocus}>
             {shown.text}
             {shown.tone === "kept" && <Button onPress={() => notice.dismiss(shown)}>OK</Button>}
           </p>
         ))}
-        {children}
+        <div class="row wrap">{children}</div>
       </div>
     </KeptInView>
   );

@@ -43,7 +43,9 @@ function scoreLine(): string {
 
 function Health(): VNode {
   const points = useComputed(() => Math.ceil(ownSeat()?.health ?? 0));
-  const words = useComputed(() => (points.value > 0 ? points.value : `Back in ${Math.ceil(ownSeat()?.wait ?? 0)}`));
+  const words = useComputed(() =>
+    points.value > 0 || session.result ? points.value : `Back in ${Math.ceil(ownSeat()?.wait ?? 0)}`,
+  );
   return (
     <>
       <meter max={SPAWN_HEALTH} low={50} optimum={SPAWN_HEALTH} value={points.value} aria-label="Health" />

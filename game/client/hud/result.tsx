@@ -1,12 +1,13 @@
 /** How a match came out. The end screen and the end of a replay both show this. */
 
-import { useComputed } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { describeProblem } from "#runtime";
 import type { ReplayRecord, ReplayResult } from "../../replay/summary.ts";
 import type { Arena, Frame, ReplayMode } from "../../session/frame.ts";
 import { session } from "../state/session.ts";
-import { Row, Table } from "../ui/controls.tsx";
+import { Button, Row, Table } from "../ui/controls.tsx";
 import { formatClock } from "../ui/format.ts";
 import { ScoreTable } from "./scoreboard.tsx";
 
@@ -61,12 +62,25 @@ export function ReplayResultCard({ mode }: { mode: ReplayMode }): VNode | null {
     const { frame, arena } = session;
     return arena?.mode.type === "replay" && frame && frame.tick >= arena.mode.ticks ? frame : undefined;
   }).value;
+  const isHidden = useSignal(false);
+  useLayoutEffect(() => {
+    isHidden.value = false;
+  }, [frame === undefined, mode]);
   const { arena } = session;
-  if (!arena || !frame) return null;
+  if (!arena || !frame || isHidden.value) return null;
   const { result } = mode;
   return (
     <section id="replay-result" class="card">
-      <h2>{verdictOf(result)}</h2>
+      <header>
+        <h2>{verdictOf(result)}</h2>
+        <Button
+          onPress={() => {
+            isHidden.value = true;
+          }}
+        >
+          Hide
+        </Button>
+      </header>
       <ResultDetails result={result} arena={arena} frame={frame} />
       {result.isFromTracks && (
         <p class="quiet">This replay does not record faults, or hits by a blast. Look inside finds them.</p>

@@ -14,7 +14,7 @@ const FEED_LINES = 5;
 
 export function NameTag({ arena, seat, name }: { arena: Arena; seat: number; name?: string }): VNode {
   const color = cssColor(seatColors(arena)[seat] ?? PALETTE.white);
-  return <strong style={{ color }}>{name ?? arena.seats[seat]?.name}</strong>;
+  return <strong style={{ color }}>{name ?? (arena.seats[seat]?.name || "(left)")}</strong>;
 }
 
 export function ScoreTable({ arena, frame }: { arena: Arena; frame: Frame }): VNode {

@@ -46,6 +46,8 @@ function ReplayHeading({ mode }: { mode: ReplayMode }): VNode {
     playback.setPaused(true);
     await session.runner.lookIntoReplay();
     isVerifying.value = false;
+    if (session.can.inspect)
+      notice.show("note", "The replay verifies. Go back to a rocket, and click it to see inside it.");
   };
   return (
     <>

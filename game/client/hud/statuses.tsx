@@ -31,7 +31,8 @@ export function Statuses(): VNode {
   const { isPaused, speed } = playback;
   const { arena, range, can, switches } = session;
   // A challenge is flown as it is scored, and a replay as it was recorded.
-  const isHeld = (switches?.ceasefire ?? ceasefire) && arena?.mode.type !== "replay" && !range?.isChallenge;
+  const isHeld =
+    (switches?.ceasefire ?? ceasefire) && arena?.mode.type !== "replay" && !playback.isBackdrop && !range?.isChallenge;
   return (
     <>
       {isPaused && (
@@ -49,7 +50,7 @@ export function Statuses(): VNode {
       )}
       {isHeld && (
         <Status>
-          The bots are holding their fire{" "}
+          Bots hold fire{" "}
           {can.configureMods && (
             <WayOn action="ceasefire" onPress={() => settings.toggle("ceasefire")}>
               Let them shoot

@@ -96,7 +96,7 @@ function HostedStatus(): VNode | null {
     <Status>
       Watching{keptSeat !== null && ", with your place kept"}{" "}
       {!HAS_ONLY_TOUCH && refusal === null && (
-        <Button onPress={() => requestSeat("player")}>{keptSeat === null ? "Play" : "Play again"}</Button>
+        <Button onPress={() => requestSeat("player")}>{keptSeat === null ? "Play" : "Rejoin"}</Button>
       )}
     </Status>
   );

@@ -5,6 +5,7 @@ import { keysOf, type ParamSpecs, type ParamValues, resolveParams } from "#runti
 import type { Switches } from "../../session/session.ts";
 import type { TunedParams } from "../../store/new-defaults.ts";
 import { following } from "./following.ts";
+import { playback } from "./playback.ts";
 import { session } from "./session.ts";
 import { settings } from "./settings.ts";
 
@@ -56,8 +57,9 @@ function sendStoredParams(): void {
 }
 
 function sendChangedSwitches(): void {
+  const ceasefire = settings.current.ceasefire && !playback.isBackdrop;
   // The inspector's plots are recorded only while debug drawing is on, so following a subject turns it on.
-  const wanted = { drawing: settings.current.drawing || following.id !== 0, ceasefire: settings.current.ceasefire };
+  const wanted = { drawing: settings.current.drawing || following.id !== 0, ceasefire };
   for (const type of keysOf(wanted))
     if (sentSwitches[type] !== wanted[type]) void session.runner.configure({ type, enabled: wanted[type] });
   Object.assign(sentSwitches, wanted);

@@ -19,6 +19,11 @@ export function Button({ onPress, ...attributes }: ButtonProps): VNode {
   );
 }
 
+/** A handler of `mousedown`, for a panel whose buttons should leave the keyboard where it is, such as in the code. */
+export function keepFocus(event: MouseEvent): void {
+  if (event.target instanceof HTMLButtonElement) event.preventDefault();
+}
+
 export interface Choice<Value> {
   readonly value: Value;
   readonly label: string;
