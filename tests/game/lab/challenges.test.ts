@@ -25,9 +25,12 @@ describe("the ladder", { tags: ["long"] }, () => {
   });
 
   test.each(Object.keys(shipped))("%s earns gold on at most a third, and on none of the last three", (id) => {
-    const isGold = challenges.map((entry) => medalOf(entry, shipped[id]).medal === "gold");
-    expect(isGold.filter(Boolean).length).toBeLessThanOrEqual(challenges.length / 3);
-    expect(isGold.slice(-3)).toEqual([false, false, false]);
+    const isGold = (entry) => medalOf(entry, shipped[id]).medal === "gold";
+    expect(challenges.slice(-3).map(isGold)).toEqual([false, false, false]);
+    // A challenge counts as gold until it is flown, so the flying can stop once the rest could all be gold.
+    let atMost = challenges.length - 3;
+    for (const entry of challenges.slice(0, -3)) if (atMost > challenges.length / 3 && !isGold(entry)) atMost--;
+    expect(atMost).toBeLessThanOrEqual(challenges.length / 3);
   });
 
   test("flying to where the first seed's target was hit earns nothing", () => {
