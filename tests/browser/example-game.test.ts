@@ -9,6 +9,7 @@ import { cli, startCli } from "../support/cli.ts";
 import { guidance } from "../support/fly.ts";
 import { ROOT, writeFiles } from "../support/folders.ts";
 import { installPackage } from "../support/package.ts";
+import { drawCheaply } from "../support/page.ts";
 
 const slow = (members) => guidance(`airframe: { speed: 10, lifetime: 1000 }, state: () => ({ ticks: 0 }), ${members}`);
 const STRAIGHT = slow("tick({ state }) { state.ticks++; }");
@@ -36,6 +37,8 @@ describeInBrowser("another game", (rig) => {
     await server.waitFor(/Local.*\n/);
     const [url] = /http:\S+/.exec(stripVTControlCharacters(server.stdout));
     const page = await (await rig.newContext({ fullFrameRate: true })).newPage();
+    // This game's ticks run in its frames, so it needs more of them than the arena does.
+    await page.addInitScript(drawCheaply, 50);
     const errors = [];
     page.on("pageerror", ({ message }) => errors.push(message));
     onTestFinished(() => expect(errors).toEqual([]));

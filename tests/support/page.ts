@@ -41,10 +41,14 @@ export function launchBrowser(executablePath, args = []) {
 
 /**
  * Runs in the page. Without a GPU, each of the arena's frames takes a core for a fifth of a second, so it gets fewer
- * frames and a hundredth of the pixels. The layout and every draw call stay as they are.
+ * frames, a hundredth of the pixels and no antialiasing. The layout and every draw call stay as they are.
  */
 export function drawCheaply(arenaFrameMs) {
   globalThis.devicePixelRatio = 0.1;
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    return getContext.call(this, kind, { ...options, antialias: false });
+  };
   // The arena's loop is the callback that requests itself.
   let running;
   const call = (draw) => {

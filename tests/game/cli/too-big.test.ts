@@ -28,8 +28,10 @@ test("play refuses oversized packs, and goes on serving", { tags: "long" }, asyn
         headers: { origin: new URL(server.url).origin },
       })
     ).status;
-  for (const name of Object.keys(OVERSIZED).filter((name) => name.endsWith(".zip")))
-    for (const route of ["preview", "install"]) expect(await post(`${route}?name=a.zip`, OVERSIZED[name]())).toBe(400);
+  for (const name of Object.keys(OVERSIZED).filter((name) => name.endsWith(".zip"))) {
+    const zip = OVERSIZED[name]();
+    for (const route of ["preview", "install"]) expect(await post(`${route}?name=a.zip`, zip)).toBe(400);
+  }
   expect(await post("export", JSON.stringify({ ids: Array(1e6).fill(0), tuned: {} }))).toBe(400);
   expect((await fetch(server.url)).status).toBe(200);
 });
