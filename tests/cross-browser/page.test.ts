@@ -108,9 +108,13 @@ describeInEachBrowser((rig) => {
     await code.showing("my-m/main.ts");
     await game.press("Share");
     await game.shows("#share [role=status]", "The link is copied");
-    await game.read(() => document.querySelector("#share [role=status]").replaceChildren());
+    // The status reads the same after a second copy, so the browser's answer to that copy is watched.
+    await game.read(() => {
+      const write = navigator.clipboard.write.bind(navigator.clipboard);
+      navigator.clipboard.write = (items) => write(items).then(() => (globalThis.isCopied = true));
+    });
     await game.click("#share button", "Copy");
-    await game.shows("#share [role=status]", "The link is copied");
+    await game.until(() => globalThis.isCopied);
     const link = await sharedLink(game);
 
     await game.visit(`${url}?range=crossing`);
