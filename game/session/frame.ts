@@ -4,10 +4,11 @@ import { type EndReason, type Point, type Press, type Rect, recordFrom, type Sha
 import type { ReplayResult } from "../replay/summary.ts";
 import type { Rules, RulesetName } from "../sim/rules.ts";
 import type { PlayerInput } from "../sim/setup.ts";
+import type { RangeScore } from "./range-score.ts";
 
 export type SessionKind =
   | { readonly type: "match"; readonly fragLimit: number | undefined; readonly timeLimit: number | undefined }
-  | {
+  | ({
       readonly type: "range";
       /** Why the range has stopped, if it has. */
       readonly problem?: string;
@@ -19,9 +20,10 @@ export type SessionKind =
       readonly seed: number;
       /** Whether the range repeats this seed. */
       readonly isHeld: boolean;
-      readonly hits: number;
-      readonly shots: number;
-    }
+      /** Set if each trial is a match. */
+      readonly fragLimit: number | undefined;
+      readonly timeLimit: number | undefined;
+    } & RangeScore)
   | {
       readonly type: "replay";
       readonly name: string;
@@ -155,12 +157,13 @@ export interface Drawing {
   readonly shapes: readonly Shape[];
 }
 
-/** An enemy as a seeker measured it, and where it really is now. */
+/** An enemy as a seeker or a sensor measured it, and where it really is now. */
 export interface Belief extends Readonly<Point> {
   readonly vx: number;
   readonly vy: number;
   readonly noise: number;
   readonly isFlare: boolean;
+  readonly isRocket: boolean;
   /** Undefined if the body has ended since. */
   readonly truth: Point | undefined;
 }

@@ -1,14 +1,18 @@
-/** A range's count of the shots under test that have hit, since the last change to the mod. */
+/** A range's count of the shots under test that have hit, and of a pilot's successes, since the last change. */
 
 import type { ScenarioRunner } from "../lab/scenarios/scenario-runner.ts";
+import { pilotOutcomeOf } from "../lab/trials/pilot-result.ts";
 import { type Goal, isHit } from "../sim/scoring.ts";
 
 export interface RangeScore {
   readonly hits: number;
   readonly shots: number;
+  readonly trials: number;
+  /** The trials that the pilot under test won or, with no frag limit, survived. */
+  readonly successes: number;
 }
 
-export const NO_SCORE: RangeScore = { hits: 0, shots: 0 };
+export const NO_SCORE: RangeScore = { hits: 0, shots: 0, trials: 0, successes: 0 };
 
 /** Counts one trial. Shots are known by id, because a branch goes on in a copy of the match with rockets of its own. */
 export class TrialTally {
@@ -39,10 +43,16 @@ export class TrialTally {
     this.endedBefore = new Set([...underTest].filter((shot) => !flying.has(shot)));
   }
 
-  addedTo({ hits, shots }: RangeScore): RangeScore {
+  addedTo({ hits, shots, trials, successes }: RangeScore): RangeScore {
     const { underTest, unfinishedShots } = this.runner;
     const isSettled = (shot: number): boolean => this.hitTicks.has(shot) || !unfinishedShots.has(shot);
     const counted = [...underTest].filter((shot) => isSettled(shot) && !this.endedBefore.has(shot));
-    return { hits: hits + counted.filter((shot) => this.hitTicks.has(shot)).length, shots: shots + counted.length };
+    const { points, deaths } = pilotOutcomeOf(this.runner) ?? {};
+    return {
+      hits: hits + counted.filter((shot) => this.hitTicks.has(shot)).length,
+      shots: shots + counted.length,
+      trials: trials + 1,
+      successes: successes + Number(points === null ? deaths === 0 : points === 1),
+    };
   }
 }

@@ -6,6 +6,7 @@ import { type NamedScenario, type Scenario, withRuleset } from "../lab/scenarios
 import { goalOf, modsNamedBy, ScenarioRunner, setupOf } from "../lab/scenarios/scenario-runner.ts";
 import type { TrialPlan } from "../lab/trials/trial-plan.ts";
 import type { ReplayRecorder } from "../replay/recorder.ts";
+import { pilotIdOf } from "../sim/controllers/pilots.ts";
 import { Match } from "../sim/match.ts";
 import type { ModSetting } from "../sim/mod-registry.ts";
 import { type RulesetName, toTicks } from "../sim/rules.ts";
@@ -129,16 +130,12 @@ export class RangeSession implements Session {
     const { name, scenario } = this.named;
     const { ruleset, isHeld } = this;
     const isChallenge = scenario.challenge !== undefined;
-    return {
-      type: "range",
-      name,
-      ruleset,
-      isChallenge,
-      pilot: 0,
-      seed: scenario.seed + this.trial,
-      isHeld,
-      ...this.score,
-    };
+    const { fragLimit, duration } = scenario;
+    // The first trial has no runner until its match has been made.
+    const [seat] = this.runner?.pilotedSeats ?? [];
+    const pilot = seat === undefined ? 0 : pilotIdOf(seat);
+    const trial = { seed: scenario.seed + this.trial, isHeld, pilot, fragLimit, timeLimit: fragLimit && duration };
+    return { type: "range", name, ruleset, isChallenge, ...trial, ...this.score };
   }
 
   private stoppingOnMistake(work: () => void): void {
@@ -171,7 +168,7 @@ export class RangeSession implements Session {
     this.timeline?.close();
     this.timeline = timeline;
     this.tally = new TrialTally(this.runner, goalOf(scenario));
-    this.arena = { ...arenaOf(match, null), area: this.area, mode };
+    this.arena = { ...arenaOf(match, null), area: this.area, mode: this.mode };
     this.nextTrialAt = Number.POSITIVE_INFINITY;
   }
 

@@ -19,10 +19,11 @@ function seekerOf({ mods, players, rockets, flares }: Match, subject: ArenaSubje
   const [seekers, rules] = [mods.perception.seekers[kind], mods.perception.rules?.[kind]];
   if (!seekers || !rules) return undefined;
   const contacts = [...seekers.contactsOf(subject.id, "player"), ...seekers.contactsOf(subject.id, "rocket")];
-  const beliefs = contacts.map(({ sourceId, x, y, vx, vy, positionNoise: noise }): Belief => {
+  const beliefs = contacts.map(({ sourceId, owner, x, y, vx, vy, positionNoise: noise }): Belief => {
     const flare = findById(flares, sourceId);
     const body = flare ?? findById(players, sourceId) ?? findById(rockets, sourceId);
-    return { x, y, vx, vy, noise, isFlare: flare !== undefined, truth: body && { x: body.x, y: body.y } };
+    const [isFlare, isRocket] = [flare !== undefined, owner !== undefined];
+    return { x, y, vx, vy, noise, isFlare, isRocket, truth: body && { x: body.x, y: body.y } };
   });
   const { x, y, forward } = subject;
   const { range, halfAngle } = rules;

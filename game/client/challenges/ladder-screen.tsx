@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { describeFigure, type NamedChallenge } from "../../lab/challenges/medals.ts";
+import { hasOpenPilot } from "../../lab/scenarios/scenario.ts";
 import { Button } from "../ui/controls.tsx";
 import { Footer } from "../ui/dialog.tsx";
 import { progressIn } from "./progress.ts";
@@ -42,18 +43,21 @@ export function LadderScreen({ ladder, others, errors, choose, close }: LadderPr
       </Button>
     );
   };
+  const forPilots = ladder.filter(({ scenario }) => hasOpenPilot(scenario));
+  const forRockets = ladder.filter((entry) => !forPilots.includes(entry));
+  const isClassic = ({ scenario }: NamedChallenge): boolean => (scenario.ruleset ?? "classic") === "classic";
   const groups: [string, readonly NamedChallenge[]][] = [
-    ["Classic rules: the rocket knows everything", ladder.filter(({ scenario }) => scenario.ruleset !== "advanced")],
-    [
-      "Advanced rules: a noisy seeker and late steering",
-      ladder.filter(({ scenario }) => scenario.ruleset === "advanced"),
-    ],
+    ["Classic rules: the rocket knows everything", forRockets.filter(isClassic)],
+    ["Advanced rules: a noisy seeker and late steering", forRockets.filter((entry) => !isClassic(entry))],
+    ["Pilots: your code drives the player", forPilots],
     ["From your mods and packs", others],
   ];
   return (
     <>
       <h2>Challenges</h2>
-      <p class="quiet">Each gives you a rocket that fails, and its code. Mend it, and every save is scored.</p>
+      <p class="quiet">
+        Each gives you a rocket or a pilot that fails, and its code. Mend it, and every save is scored.
+      </p>
       <div class="scroll">
         {groups.map(
           ([title, entries]) =>

@@ -26,7 +26,7 @@ const ownSeat = (): SeatFrame | undefined => session.frame?.seats[session.arena?
 
 function scoreLine(): string {
   const { arena, frame } = session;
-  if (!frame || !arena || arena.mode.type === "range") return "";
+  if (!frame || !arena || (arena.mode.type === "range" && !arena.mode.fragLimit)) return "";
   const { mode } = arena;
   const scores = scoresOf(arena, frame);
   const own = scores.find(([team]) => team === arena.seats[arena.you ?? -1]?.team);

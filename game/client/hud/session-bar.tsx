@@ -10,11 +10,18 @@ import { playback } from "../state/playback.ts";
 import { session } from "../state/session.ts";
 import { Button, choicesOf, Select } from "../ui/controls.tsx";
 
-function RangeHeading({ mode: { name, seed, hits, shots, ruleset } }: { mode: RangeMode }): VNode {
+export function describeRangeScore({ pilot, fragLimit, successes, trials, hits, shots }: RangeMode): string {
+  const ofPilot = pilot !== 0 && `${successes} of ${trials} ${fragLimit ? "won" : "survived"}`;
+  const ofShots = (pilot === 0 || shots > 0) && `${hits} of ${shots} hit`;
+  return [ofPilot, ofShots].filter(Boolean).join(", ");
+}
+
+function RangeHeading({ mode }: { mode: RangeMode }): VNode {
+  const { name, seed, ruleset } = mode;
   return (
     <>
       <span class="name">
-        Range: {name} · seed {seed} · {hits} of {shots} hit since the last change
+        Range: {name} · seed {seed} · {describeRangeScore(mode)} since the last change
       </span>
       <Select
         label="Range rules"

@@ -10,6 +10,7 @@ import { isMatchOver } from "../menus/main-menu.tsx";
 import { closeMenu } from "../menus/menu-screen.tsx";
 import { beginMatch, isWatchingFightOf, playAgain, spar } from "../services/matches.ts";
 import { saveReplay } from "../services/replays.ts";
+import { code } from "../state/code.ts";
 import { playback } from "../state/playback.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
@@ -33,16 +34,16 @@ export async function openResults(openMenu: () => void): Promise<void> {
   else if (choice === "menu") openMenu();
 }
 
-/** Offers a fight when the selected mod has a pilot, and nothing that is shown can use it. */
+/** Offers a fight when the selected mod has a pilot that is not driving. Someone who is only playing is left alone. */
 export function SparringOffer(): VNode | null {
   const isDriving = useComputed(() => session.frame?.pilots.some(({ mod }) => mod === selection.id)).value;
   const { arena, range } = session;
   const mod = selection.selected;
-  if (!mod?.hasPilot || isDriving || arena?.you !== null || arena.mode.type === "replay" || range?.isChallenge)
-    return null;
+  const isWanted = (arena?.you === null || code.isOpen) && arena?.mode.type !== "replay" && !range?.isChallenge;
+  if (!mod?.hasPilot || isDriving || !isWanted) return null;
   return (
     <Status>
-      {mod.id}'s pilot is not driving here{" "}
+      {mod.id} has a pilot{" "}
       <Button onPress={() => spar(mod.id)}>Watch it fight {mod.id === DEFAULT_PILOT ? "itself" : DEFAULT_PILOT}</Button>
     </Status>
   );

@@ -33,12 +33,17 @@ export class SeekerOverlay {
     for (const [age, points] of this.earlier.entries())
       for (const { x, y } of points)
         graphics.fillStyle(color, 0.6 * (1 - age / SAMPLES_KEPT)).fillCircle(x, y, 2 / zoom);
-    for (const { x, y, vx, vy, noise, isFlare, truth } of beliefs) {
+    for (const { x, y, vx, vy, noise, isFlare, isRocket, truth } of beliefs) {
       if (truth) graphics.lineStyle(1 / zoom, PALETTE.white, 0.5).lineBetween(x, y, truth.x, truth.y);
       graphics.lineStyle(1.5 / zoom, color, 0.9).strokeCircle(x, y, noise);
       graphics.lineBetween(x, y, x + vx * VELOCITY_SECONDS, y + vy * VELOCITY_SECONDS);
       graphics.fillStyle(color).fillCircle(x, y, 3.5 / zoom);
-      labels.write(isFlare ? "seen: a flare" : "seen", { x, y }, color, -noise * zoom - 9);
+      labels.write(
+        isFlare ? "seen: a flare" : isRocket ? "seen: a rocket" : "seen",
+        { x, y },
+        color,
+        -noise * zoom - 9,
+      );
     }
   }
 }

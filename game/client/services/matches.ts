@@ -98,6 +98,13 @@ export function watchFight(fighters: readonly string[], overrides: Overrides = {
 /** Shows a mod's pilot against the one that is made for learning against. */
 export const spar = (id: string): void => watchFight([id], SPARRING);
 
+/** Shows a new pilot at work as soon as it has loaded, unless that would end a match that the person has a player in. */
+export async function sparUnlessPlaying(id: string): Promise<void> {
+  await session.whenLoaded(id);
+  const isWatching = session.arena?.mode.type === "match" && session.arena.you === null;
+  if (session.can.controlTime && (isWatching || !playback.isMatchBegun)) spar(id);
+}
+
 /** Whether the match on screen is one that `watchFight` began for this mod. */
 export const isWatchingFightOf = (id: string): boolean =>
   session.arena?.mode.type === "match" && session.arena.you === null && lastFight?.fighters.includes(id) === true;

@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import { isCodeFile, packageAt } from "#runtime";
 import type { ModText } from "../../store/source-service.ts";
+import { describeRangeScore } from "../hud/session-bar.tsx";
 import type { Ranges } from "../services/ranges.ts";
 import { session } from "../state/session.ts";
 import { Button, choicesOf, Select } from "../ui/controls.tsx";
@@ -39,7 +40,7 @@ function RangePicker({ id, ranges }: { id: string; ranges: Ranges }): VNode {
         choices={choicesOf([...DEMONSTRATED_RANGES, ...own])}
         onChoose={(name) => ranges.open(name)}
       />
-      <span class="quiet">{range && (range.problem ?? `${range.hits} of ${range.shots} hit`)}</span>
+      <span class="quiet">{range && (range.problem ?? describeRangeScore(range))}</span>
     </div>
   );
 }

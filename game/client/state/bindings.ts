@@ -11,7 +11,7 @@ export const ACTIONS = {
   gun: { label: "Gun", key: "KeyE" },
   trigger: { label: "Trigger", key: "KeyR" },
   flare: { label: "Flare", key: "KeyC" },
-  pilot: { label: "Hand over to your pilot", key: "KeyO" },
+  pilot: { label: "Hand over to your pilot", key: "KeyY" },
   scores: { label: "Scoreboard", key: "KeyQ" },
   mute: { label: "Mute", key: "KeyM" },
   workbench: { label: "Workbench", key: "KeyB" },

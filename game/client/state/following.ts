@@ -15,6 +15,8 @@ class FollowingStore {
   /** A subject's id, or 0. It stays set after the subject has ended, so that the graphs can still be read. */
   id = 0;
   ghosts: ReflyResult | undefined;
+  /** In a range that tests a pilot, the switch for following one's shots follows that pilot. Otherwise this is 0. */
+  private readonly tested = computed(() => (settings.current.followShots && session.range?.pilot) || 0);
   private newestShot = 0;
   private reflyWorker: BirpcReturn<ReflyWorker> | undefined;
   private isReflying = false;
@@ -36,12 +38,9 @@ class FollowingStore {
       this.newestShot = rockets.at(ROCKET.id - ROCKET.length) ?? 0;
       this.ghosts = undefined;
     });
-    // In a range that tests a pilot, the switch for following one's shots follows that pilot.
-    const tested = computed(() => (settings.current.followShots && session.range?.pilot) || 0);
-    effect(() => {
-      const id = tested.value;
-      if (id !== 0) untracked(() => this.follow(id));
-    });
+    const followTested = (): unknown => this.tested.value !== 0 && untracked(() => this.follow(this.tested.value));
+    effect(() => void followTested());
+    session.on("arena", followTested);
   }
 
   follow(id: number): void {
@@ -52,6 +51,12 @@ class FollowingStore {
   clear(): void {
     this.ghosts = undefined;
     this.follow(0);
+  }
+
+  /** Call when another session has opened. A pilot is followed on if its seat has one there too, as in a rematch. */
+  restart(): void {
+    this.ghosts = undefined;
+    this.follow(this.tested.value || (session.frame?.pilots.find(({ id }) => id === this.id)?.id ?? 0));
   }
 
   private followThroughSplit({ blasts }: Frame): void {

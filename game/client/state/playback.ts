@@ -93,7 +93,7 @@ class PlaybackStore {
     notice.clear("open");
     if ((await start(session.runner)) === false) return;
     if (wasInMatch) this.matchPace = { speed, isPaused };
-    following.clear();
+    following.restart();
     this.setSpeed(1);
   }
 

@@ -32,7 +32,7 @@ function Memory({ recorded: { memory } }: { recorded: Flight }): VNode {
 
 /** Each row is named as the pilot's code names it. */
 function PilotControls({ telemetry: { input, readyIn } }: { telemetry: PilotTelemetry }): VNode {
-  const pair = (x: number, y: number): string => `${shortNumber(x)}, ${shortNumber(y)}`;
+  const pair = (x: number, y: number): string => `vec(${Number(x.toFixed(2))}, ${Number(y.toFixed(2))})`;
   const presses = PRESSES.filter((press) => Number.isFinite(readyIn[press])).map((press) => {
     const wait = readyIn[press] > 0 ? `in ${readyIn[press].toFixed(2)} s` : "ready";
     return [press, input[press] ? `${wait}, pressed` : wait];

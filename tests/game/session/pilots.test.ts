@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { parseScenario } from "../../../game/lab/scenarios/scenario.ts";
 import { decodeReplay } from "../../../game/replay/format.ts";
 import { verifyReplay } from "../../../game/replay/verify.ts";
 import { SessionRunner } from "../../../game/session/runner.ts";
@@ -157,6 +158,28 @@ test("re-fly leaves a pilot's shots alone, and returns with the person's next", 
   game.run(5);
   game.save(walker(-1));
   expect(game.last("refly").request.shot.launchTick).toBe(220);
+});
+
+test("a range names the pilot under test, counts its trials, and plays a save on from its past", () => {
+  const players = [
+    { name: "Foe", position: [400, 0] },
+    { name: "Own", position: [0, 0], health: 50, behaviour: { type: "pilot" } },
+  ];
+  const scenario = parseScenario({
+    format: 1,
+    duration: 1.5,
+    players,
+    shots: [{ by: "Foe", aimAt: "Own", mod: "dumbfire" }],
+  });
+  const game = play([walker(0), shipped.dumbfire]);
+  game.runner.openRange({ name: "dodge", scenario }, "classic", "test");
+  game.runner.follow(game.last("arena").arena.mode.pilot);
+  game.run(100);
+  expect(game.last("range").mode).toMatchObject({ trials: 1, successes: 0 });
+  game.runner.seek(5);
+  game.save(walker(1));
+  game.run(150);
+  expect([game.last("range").mode, ticksOf(game)]).toMatchObject([{ trials: 1, successes: 1 }, 155]);
 });
 
 test.for([
