@@ -6,7 +6,6 @@ import { ROOT, tempFolder } from "../support/folders.ts";
 import { median, printReport } from "./report.ts";
 
 const ROUNDS = 3;
-const DUELS = [["tracker", "lead"]];
 
 async function seconds(work) {
   const start = performance.now();
@@ -48,10 +47,12 @@ test("a standoff duel against real time", async () => {
   const { fightersOf } = await import("../../game/lab/fights/fighters.ts");
   const { MAPS, mapNamesFor } = await import("../../game/sim/map.ts");
   const { engine, shipped } = await import("../support/fly.ts");
+  const { SHIPPED_PILOTS } = await import("../support/trial-worker.ts");
   const maps = mapNamesFor("standoff").map((name) => MAPS[name]);
   const entrantOf = (label) => ({ label, mod: shipped[label] });
   const rows = [];
-  for (const pair of DUELS) {
+  for (const rival of ["lead", ...SHIPPED_PILOTS.map(({ source }) => source.id)]) {
+    const pair = ["tracker", rival];
     const fighters = fightersOf(engine, compileMod, pair.map(entrantOf), { fallback: entrantOf("sparring") });
     const duels = Array.from({ length: 12 }, (_, seed) => ({
       fighters,
