@@ -5,7 +5,9 @@ import armedBot from "./ladder/armed-bot.json" with { type: "json" };
 import bankShot from "./ladder/bank-shot.json" with { type: "json" };
 import choosing from "./ladder/choosing.json" with { type: "json" };
 import cover from "./ladder/cover.json" with { type: "json" };
+import datalink from "./ladder/datalink.json" with { type: "json" };
 import decoys from "./ladder/decoys.json" with { type: "json" };
+import firstSteps from "./ladder/first-steps.json" with { type: "json" };
 import firstTurn from "./ladder/first-turn.json" with { type: "json" };
 import interception from "./ladder/interception.json" with { type: "json" };
 import lag from "./ladder/lag.json" with { type: "json" };
@@ -16,6 +18,7 @@ import opBudget from "./ladder/op-budget.json" with { type: "json" };
 import orbit from "./ladder/orbit.json" with { type: "json" };
 import proportionalNavigation from "./ladder/proportional-navigation.json" with { type: "json" };
 import pursuit from "./ladder/pursuit.json" with { type: "json" };
+import sidestep from "./ladder/sidestep.json" with { type: "json" };
 import together from "./ladder/together.json" with { type: "json" };
 import weaver from "./ladder/weaver.json" with { type: "json" };
 import { isChallenge, type NamedChallenge } from "./medals.ts";
@@ -38,6 +41,9 @@ export const LADDER: Readonly<Record<string, object>> = {
   decoys,
   weaver,
   "armed-bot": armedBot,
+  "first-steps": firstSteps,
+  sidestep,
+  datalink,
 };
 
 export function ladder(): NamedChallenge[] {

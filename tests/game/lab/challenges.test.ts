@@ -1,15 +1,18 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { tryLoad } from "#runtime";
 import { DiskStore } from "../../../game/disk/disk-store.ts";
 import { LADDER, ladder } from "../../../game/lab/challenges/ladder.ts";
 import { answerTo, beats, medalFor, seedsOf } from "../../../game/lab/challenges/medals.ts";
-import { parseScenario } from "../../../game/lab/scenarios/scenario.ts";
+import { hasOpenPilot, parseScenario } from "../../../game/lab/scenarios/scenario.ts";
 import { runTrial, summarise } from "../../../game/lab/trials/trials.ts";
 import { cli } from "../../support/cli.ts";
 import { engine, guidance, modOf, shipped } from "../../support/fly.ts";
 import { ROOT, tempFolder } from "../../support/folders.ts";
 
 const challenges = ladder();
+const forPilots = challenges.filter(({ scenario }) => hasOpenPilot(scenario));
+const forRockets = challenges.filter((entry) => !forPilots.includes(entry));
 const solutions = new DiskStore({ mods: join(ROOT, "tests/solutions") });
 
 function medalOf({ scenario }, mod) {
@@ -24,23 +27,36 @@ describe("the ladder", { tags: ["long"] }, () => {
     expect(medalOf(entry, solutions.find(entry.name))).toEqual({ medal: "gold", faults: 0 });
   });
 
-  test.each(Object.keys(shipped))("%s earns gold on at most a third, and on none of the last three", (id) => {
-    const isGold = (entry) => medalOf(entry, shipped[id]).medal === "gold";
-    expect(challenges.slice(-3).map(isGold)).toEqual([false, false, false]);
-    // A challenge counts as gold until it is flown, so the flying can stop once the rest could all be gold.
-    let atMost = challenges.length - 3;
-    for (const entry of challenges.slice(0, -3)) if (atMost > challenges.length / 3 && !isGold(entry)) atMost--;
-    expect(atMost).toBeLessThanOrEqual(challenges.length / 3);
-  });
+  test.each(Object.keys(shipped))(
+    "%s earns gold on at most a third of the rockets' challenges, and on none of the last three",
+    (id) => {
+      const isGold = (entry) => medalOf(entry, shipped[id]).medal === "gold";
+      expect(forRockets.slice(-3).map(isGold)).toEqual([false, false, false]);
+      // A challenge counts as gold until it is flown, so the flying can stop once the rest could all be gold.
+      let atMost = forRockets.length - 3;
+      for (const entry of forRockets.slice(0, -3)) if (atMost > forRockets.length / 3 && !isGold(entry)) atMost--;
+      expect(atMost).toBeLessThanOrEqual(forRockets.length / 3);
+    },
+  );
+
+  test.each(Object.keys(shipped).filter((id) => tryLoad(engine, shipped[id]).hasPilot))(
+    "%s earns gold on none of the pilots' lessons",
+    (id) => {
+      const lessons = forPilots.filter(({ scenario }) => !scenario.fragLimit);
+      expect(lessons.filter((entry) => medalOf(entry, shipped[id]).medal === "gold").map(({ name }) => name)).toEqual(
+        [],
+      );
+    },
+  );
 
   test("flying to where the first seed's target was hit earns nothing", () => {
-    const medals = challenges.map((entry) => {
+    const medals = forRockets.map((entry) => {
       const mod = solutions.find(entry.name);
       const { paths } = runTrial(engine, entry.scenario, (id) => shipped[id], { mod }, entry.scenario.seed, true);
       const [x, y] = paths.rockets.find(({ isUnderTest }) => isUnderTest).points.slice(-2);
       return medalOf(entry, modOf(guidance(`launch({ rocket }) { rocket.steerTo(vec(${x}, ${y})); }`))).medal;
     });
-    expect(medals).toEqual(challenges.map(() => null));
+    expect(medals).toEqual(forRockets.map(() => null));
   });
 
   test("every starter passes check", async () => {
@@ -107,7 +123,7 @@ test("the command lists, briefs, starts and scores a challenge of the ladder or 
     "mods/friend/scenarios/dare.json": own({ title: "\u001b[2JMine", starter: `${guidance("")}\n// Begin here.` }),
   });
   const listed = (await cli(home, "challenge")).stdout;
-  expect([...listed.matchAll(/^(\S+) +(?:classic|advanced)/gm)].map(([, name]) => name)).toEqual([
+  expect([...listed.matchAll(/^(\S+) +(?:classic|advanced|standoff)/gm)].map(([, name]) => name)).toEqual([
     ...Object.keys(LADDER),
     "friend/dare",
   ]);
