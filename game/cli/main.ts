@@ -76,6 +76,7 @@ serverCommand("host [mods...]", "open a match to the local network, with the shi
   .action(lazily(() => import("./commands/host.ts")));
 
 command("new <id>", "make a mod that flies at once")
+  .option("--pilot", "start with a pilot, which drives the player")
   .option("--from <mod>", "start from a copy of this mod")
   .option("--challenge <name>", "start from this challenge's starter")
   .action(lazily(() => import("./commands/new.ts")));

@@ -2,6 +2,7 @@
 
 import { API_VERSION, InputError, MANIFEST_FILE, type PackedMod } from "#runtime";
 import { originOf } from "./origins.ts";
+import pilotStarter from "./pilot-starter.ts.txt?raw";
 import { manifestOfCopy } from "./renaming.ts";
 import starter from "./starter.ts.txt?raw";
 import type { ModStore } from "./store.ts";
@@ -16,6 +17,8 @@ export interface ModOrigin {
   readonly from?: string | undefined;
   /** The challenge that the mod is to answer. Without `from`, the mod begins as the challenge's starter. */
   readonly answers?: Answered | undefined;
+  /** Whether to begin as the starter that has a pilot, if neither `from` nor the challenge supplies the code. */
+  readonly pilot?: boolean | undefined;
 }
 
 interface NewModOptions extends ModOrigin {
@@ -31,18 +34,32 @@ interface Template {
 
 const jsonFile = (value: object): Uint8Array => new TextEncoder().encode(`${JSON.stringify(value, null, 2)}\n`);
 
-function starterTemplate({ schemas, answers }: NewModOptions): Template {
-  const main = ["main.ts", new TextEncoder().encode(answers?.starter ?? starter)] as const;
+/** The scenario that each starter comes with, and its name. */
+const HEAD_ON = ["head-on", { extends: "head-on", expect: { hitRate: { min: 0.9 } } }] as const;
+const SPARRING = [
+  "sparring",
+  {
+    description: "A match against sparring. Raise the win rate that it expects as your pilot gets better.",
+    ruleset: "standoff",
+    map: "canyon",
+    duration: 60,
+    fragLimit: 3,
+    players: [
+      { name: "you", behaviour: { type: "pilot" } },
+      { name: "sparring", behaviour: { type: "pilot", mod: "sparring" } },
+    ],
+    trials: 10,
+    expect: { winRate: { min: 0 } },
+  },
+] as const;
+
+function starterTemplate({ schemas, answers, pilot }: NewModOptions): Template {
+  const main = ["main.ts", new TextEncoder().encode(answers?.starter ?? (pilot ? pilotStarter : starter))] as const;
   if (answers) return { files: [main], manifest: { description: "" }, main: "main.ts" };
   const $schema = schemas && `../../${schemas}/scenario.schema.json`;
+  const [name, scenario] = pilot ? SPARRING : HEAD_ON;
   return {
-    files: [
-      main,
-      [
-        "scenarios/head-on.json",
-        jsonFile({ $schema, format: 1, extends: "head-on", expect: { hitRate: { min: 0.9 } } }),
-      ],
-    ],
+    files: [main, [`scenarios/${name}.json`, jsonFile({ $schema, format: 1, ...scenario })]],
     manifest: { description: "" },
     main: "main.ts",
   };

@@ -110,7 +110,13 @@ export const OPERATIONS = {
   }),
   /** Makes a mod from a starter, or from a copy of another, with the edits applied. */
   create: operation({
-    schema: fields({ id: text, from: v.optional(text), answers: v.optional(answers), edits }),
+    schema: fields({
+      id: text,
+      from: v.optional(text),
+      answers: v.optional(answers),
+      pilot: v.optional(v.boolean()),
+      edits,
+    }),
     run: (store, request) => create(store, request.id, request, request.edits),
   }),
   rename: operation({

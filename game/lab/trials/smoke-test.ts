@@ -1,9 +1,10 @@
-/** A short flight that runs every hook of a mod, with each preset, with drawing on and across a reload. */
+/** Short flights that run every hook of a mod, with each preset, with drawing on and across a reload. */
 
-import type { CompiledMod, Engine, Fault, ParamValues } from "#runtime";
+import { type CompiledMod, type Engine, type Fault, type ParamValues, tryLoad } from "#runtime";
 import { Match } from "../../sim/match.ts";
 import { describeClamping } from "../../sim/rockets/airframe.ts";
 import { RULESETS, type RulesetName, toTicks } from "../../sim/rules.ts";
+import type { MatchInput, MatchSetup, SeatSetup, Shot } from "../../sim/setup.ts";
 import { parseScenario, withRuleset } from "../scenarios/scenario.ts";
 import { setupOf } from "../scenarios/scenario-runner.ts";
 
@@ -11,6 +12,7 @@ const MAX_PRESETS = 6;
 const MAX_WARNINGS = 20;
 const RELOAD_AT_SECONDS = 0.4;
 const TRIGGER_AT_SECONDS = 1;
+const ALONE_AT_SECONDS = 2;
 
 const SCENARIO = parseScenario({
   format: 1,
@@ -37,43 +39,80 @@ function clampWarnings({ mods }: Match, id: string, ruleset: RulesetName): strin
   return [...usual, ...others];
 }
 
+/** The inputs to give at each time. Every flight also reloads the mod on its way. */
+type Script = readonly (readonly [seconds: number, inputs: readonly MatchInput[]])[];
+
+function rocketScript(mod: string, presets: readonly ParamValues[]): Script {
+  const shots: Shot[] = [
+    ...[{}, ...presets].map((params) => ({ seat: 0, mod, heading: 0, params })),
+    // A shot with no target ahead of it, one at the wall with the trigger to follow, and an enemy rocket to see.
+    { seat: 0, mod, heading: Math.PI },
+    { seat: 0, mod, heading: Math.PI / 6, triggerAt: TRIGGER_AT_SECONDS },
+    { seat: 3, mod: "", heading: Math.PI },
+  ];
+  return [[0, shots.map((shot) => ({ type: "shot", ...shot }))]];
+}
+
+/** The pilot sees enemies, is shot at, and is then left with nobody in sight. */
+function pilotScript(mod: string, params: ParamValues, { seats }: MatchSetup): Script {
+  const driven: SeatSetup = { ...(seats[0] as SeatSetup), control: { type: "pilot", mod, params } };
+  const vacant: SeatSetup = { name: "", team: "", control: { type: "vacant" } };
+  return [
+    [
+      0,
+      [
+        { type: "seat", seat: 0, setup: driven },
+        { type: "shot", seat: 2, mod: "", heading: Math.PI - 0.08 },
+      ],
+    ],
+    [ALONE_AT_SECONDS, [1, 2, 3].map((seat) => ({ type: "seat", seat, setup: vacant }))],
+  ];
+}
+
 export function smokeTest(
   engine: Engine,
   mod: CompiledMod,
   ruleset: RulesetName = "classic",
 ): { faults: Fault[]; warnings: string[] } {
   const { id } = mod.source;
-  const warnings = new Set<string>();
   const setup = setupOf(withRuleset(SCENARIO, ruleset));
-  const match = new Match(engine, setup, ({ level, text }) => level !== "log" && warnings.add(text));
+  const warnings = new Set<string>();
   const faults = new Map<string, Fault>();
-  const flyUntil = (seconds: number): void => {
-    while (match.tick < toTicks(seconds)) match.step();
-    const report = match.mods.mod(id);
-    for (const fault of report?.faults ?? []) {
-      const place = `${fault.kind} ${fault.file} ${fault.line}`;
-      if (!faults.has(place)) faults.set(place, fault);
+
+  /** @param load What the mod had to pay for, to word a warning of throttling. */
+  const fly = (scriptFor: (match: Match) => Script, load: string): void => {
+    const match = new Match(engine, setup, ({ level, text }) => level !== "log" && warnings.add(text));
+    match.mods.warnOfNaN();
+    match.apply({ type: "drawing", enabled: true });
+    match.apply({ type: "load", mod });
+    const script = new Map(scriptFor(match).map(([seconds, inputs]) => [toTicks(seconds), inputs]));
+    const flyUntil = (seconds: number): void => {
+      while (match.tick < toTicks(seconds)) match.step(script.get(match.tick));
+      const report = match.mods.mod(id);
+      for (const fault of report?.faults ?? []) {
+        const place = `${fault.kind} ${fault.file} ${fault.line}`;
+        if (!faults.has(place)) faults.set(place, fault);
+      }
+      // An overrun throttles the mod as well, and has its own report.
+      if (report?.usage.throttledTicks && !report.faults.some(({ kind }) => kind === "budget"))
+        warnings.add(`It was throttled with only ${load}: it spends more ops than it earns.`);
+    };
+    flyUntil(RELOAD_AT_SECONDS);
+    if (match.mods.mod(id)?.status === "running") {
+      match.apply({ type: "load", mod });
+      flyUntil(SCENARIO.duration);
     }
-    // An overrun throttles the mod as well, and has its own report.
-    if (report?.usage.throttledTicks && !report.faults.some(({ kind }) => kind === "budget"))
-      warnings.add("It was throttled with only a few rockets in flight: it spends more ops than it earns.");
+    match.close();
   };
 
-  match.mods.warnOfNaN();
-  match.apply({ type: "drawing", enabled: true });
-  match.apply({ type: "load", mod });
-  for (const warning of clampWarnings(match, id, ruleset)) warnings.add(warning);
-  const presets = Object.values(match.mods.mod(id)?.presets ?? {}).slice(0, MAX_PRESETS);
-  for (const params of [{}, ...presets]) match.apply({ type: "shot", seat: 0, mod: id, heading: 0, params });
-  // Fires a shot with no target ahead of it, one at the wall with the trigger to follow, and an enemy rocket to see.
-  match.apply({ type: "shot", seat: 0, mod: id, heading: Math.PI });
-  match.apply({ type: "shot", seat: 0, mod: id, heading: Math.PI / 6, triggerAt: TRIGGER_AT_SECONDS });
-  match.apply({ type: "shot", seat: 3, mod: "", heading: Math.PI });
-  flyUntil(RELOAD_AT_SECONDS);
-  if (match.mods.mod(id)?.status === "running") {
-    match.apply({ type: "load", mod });
-    flyUntil(SCENARIO.duration);
-  }
-  match.close();
+  const report = tryLoad(engine, mod);
+  const presets = Object.values(report.presets).slice(0, MAX_PRESETS);
+  fly((match) => {
+    for (const warning of clampWarnings(match, id, ruleset)) warnings.add(warning);
+    return rocketScript(id, presets);
+  }, "a few rockets in flight");
+  // Each preset's pilot flies alone, since several would share a budget that is meant for one.
+  for (const params of report.hasPilot ? [{}, ...presets] : [])
+    fly(() => pilotScript(id, params, setup), "one pilot and its shots");
   return { faults: [...faults.values()], warnings: [...warnings].slice(0, MAX_WARNINGS) };
 }
