@@ -142,6 +142,9 @@ command("fight <mods...>", "play every pair in real matches; each is a mod, a mo
   .option("--json", "print JSON")
   .option("--html <file>", "write the standings as one page")
   .option("--replays <dir>", "save a replay of every match")
+  .option("--watch", "play just the match of --seed and --map, with two mods seated in order, and open it in the game")
+  .option("--port <n>", "for --watch: the port to serve on")
+  .option("--no-open", "for --watch: do not open a browser")
   .action(lazily(() => import("./commands/fight.ts")));
 
 command("tune <mod>", "search a mod's params for the most damage, or for wins; write mod:preset to start from a preset")

@@ -9,7 +9,7 @@ import { findScenario } from "./scenarios.ts";
 export function diskFinder(store: DiskStore): Finder {
   return {
     mods: async (name) =>
-      (await openMods(store, name)).map(({ id, store, origin }) => ({ mod: store.find(id), origin })),
+      (await openMods(store, name)).map(({ name, id, store, origin }) => ({ mod: store.find(id), name, origin })),
     mod: store.find,
     shipped: store.findShipped,
     compile: compileWithTimeout,

@@ -95,11 +95,55 @@ export interface LeagueStanding extends WinRecord, ConductRecord {
   readonly places: readonly [best: number, worst: number];
 }
 
+/** How many rockets ended in each way. A fragment counts as a rocket, and one that split or was still flying does not. */
+export interface RocketEnds {
+  readonly hit: number;
+  readonly missed: number;
+  readonly shotDown: number;
+  /** It missed, having steered nearer to a flare than to the player. */
+  readonly decoyed: number;
+}
+
+/** One fighter's totals over its matches against another. */
+export interface PairSide {
+  /** A salvo is one shot, and hits if any of its rockets does. */
+  readonly shots: number;
+  readonly hits: number;
+  readonly hitRate: number | null;
+  /** The health taken from the opponent, by rockets and the gun. */
+  readonly damage: number;
+  readonly selfKills: number;
+  readonly rockets: RocketEnds;
+}
+
+/** The loser's heaviest defeat on its worst map. */
+export interface TellingDuel {
+  readonly loser: string;
+  readonly map: string;
+  readonly seed: number;
+  /** The labels, in the order of their seats. */
+  readonly seats: readonly [string, string];
+  /** Their frags, in the same order. */
+  readonly frags: readonly [number, number];
+  readonly seconds: number;
+  /** Opens it in the game. Null if a command cannot name an entrant, as when a script gave its files or params. */
+  readonly command: string | null;
+}
+
 /** The record is that of the first label, which stands higher, against the second. */
 export interface LeaguePair extends WinRecord {
   readonly labels: readonly [string, string];
   /** Whether the interval leaves out 50%. */
   readonly isDecided: boolean;
+  /** In the order of the labels. */
+  readonly sides: readonly [PairSide, PairSide];
+  /** The record on each map. */
+  readonly maps: readonly (WinRecord & { readonly name: string })[];
+  readonly drawRate: number;
+  /** The median length of a match. */
+  readonly medianSeconds: number;
+  /** Null if every match was drawn. */
+  readonly watch: TellingDuel | null;
 }
 
 export interface LeagueResult {

@@ -5,10 +5,14 @@ import type { GameMap } from "../../sim/map.ts";
 import { Match } from "../../sim/match.ts";
 import { DUEL_STREAM, firstFaultOf, resultOf } from "../../sim/result.ts";
 import { RULESETS, type RulesetName, TICKS_PER_SECOND } from "../../sim/rules.ts";
+import { ModTally } from "../../sim/scoring.ts";
 import type { Control, MatchInput, MatchSetup } from "../../sim/setup.ts";
+import type { PairSide } from "../results.ts";
+import { DamageTally } from "../trials/damage-tally.ts";
 import type { RunOptions } from "../trials/run.ts";
 import { type Throttling, throttlingOf } from "../trials/throttling.ts";
 import { describeFault } from "../trials/trials.ts";
+import { EndTally } from "./rocket-ends.ts";
 
 export const DUEL = { skill: "normal", fragLimit: 3, timeLimit: 60 } as const;
 
@@ -44,9 +48,10 @@ export interface Conduct extends Throttling {
 }
 
 /** How one fighter did in a duel. */
-export interface Side extends Conduct {
+export interface Side extends Conduct, Omit<PairSide, "hitRate"> {
   /** 1 for a win, 0.5 for a draw and 0 for a loss. */
   readonly points: number;
+  readonly frags: number;
   /** The fighter's frags, less the opponent's. */
   readonly lead: number;
   /** Present if the fighter's pilot was borrowed. */
@@ -55,6 +60,7 @@ export interface Side extends Conduct {
 
 export interface DuelResult {
   readonly sides: readonly [Side, Side];
+  readonly seconds: number;
   readonly replay?: Uint8Array;
 }
 
@@ -104,24 +110,35 @@ export function playDuel(engine: Engine, duel: Duel, watch?: RunOptions["watch"]
   try {
     const afterStep = watch?.(match);
     for (const input of duelInputs(duel)) match.apply(input);
+    const [shots, damage, ends] = [new ModTally(), new DamageTally(), new EndTally(match)];
     const faultOf = ({ mod }: Fighter): Fault | undefined => firstFaultOf(match, mod.source.id);
     // A mod's report is too costly to make in every tick. Each fault has its time, so looking late loses nothing.
     while (!match.isOver && !(match.tick % TICKS_PER_SECOND === 0 && duel.fighters.some(faultOf))) {
       match.step();
+      shots.observe(match.events);
+      damage.observe(match);
+      ends.observe();
       afterStep?.();
     }
     const { winner } = resultOf(match, []);
     const sideOf = (seat: 0 | 1, otherSeat: 0 | 1): Side => {
       const fighter = duel.fighters[seat];
       const borrowed = borrowedPilotOf(fighter);
+      const record = shots.report().find(({ mod }) => mod === fighter.mod.source.id);
       return {
         points: winner === null ? 0.5 : Number(winner === fighter.label),
+        frags: match.seat(seat).frags,
         lead: match.seat(seat).frags - match.seat(otherSeat).frags,
+        shots: record?.shots ?? 0,
+        hits: record?.hits ?? 0,
+        damage: damage.of(seat).dealt,
+        selfKills: damage.of(seat).selfKills,
+        rockets: ends.of(seat),
         ...conductOf(match, fighter),
         pilot: borrowed && conductOf(match, borrowed),
       };
     };
-    return { sides: [sideOf(0, 1), sideOf(1, 0)] };
+    return { sides: [sideOf(0, 1), sideOf(1, 0)], seconds: match.time };
   } finally {
     match.close();
   }

@@ -3,11 +3,12 @@
 import { InputError } from "#runtime";
 import type { GameMap } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
-import type { ConductRecord, LeaguePair, LeagueResult, LeagueStanding, WinRecord } from "../results.ts";
-import { upTo, wilsonInterval } from "../statistics.ts";
+import type { ConductRecord, LeagueResult, LeagueStanding } from "../results.ts";
+import { upTo } from "../statistics.ts";
 import { throttleRateOf } from "../trials/throttling.ts";
 import type { Workers } from "../workers.ts";
-import { borrowedPilotOf, type Conduct, type Duel, type Fighter, type Side } from "./duel.ts";
+import { borrowedPilotOf, type Conduct, type Duel, type Fighter } from "./duel.ts";
+import { type CommandFor, type Played, pairOf, winRecordOf } from "./pairs.ts";
 import { fitRatings } from "./ratings.ts";
 
 export const MAX_FIGHTERS = 32;
@@ -29,6 +30,7 @@ export interface League extends Venue {
   readonly rounds: number;
   /** The seed of the first round. Each later round adds 1. */
   readonly seed: number;
+  readonly commandFor?: CommandFor;
 }
 
 export function leagueOf(fighters: readonly Fighter[], venue: Venue, rounds?: number, seed = 1): League {
@@ -60,12 +62,7 @@ export function roundOf(
   ];
 }
 
-export function winRecordOf(sides: readonly Side[]): WinRecord {
-  const countOf = (wanted: number): number => sides.filter(({ points }) => points === wanted).length;
-  const [wins, losses, draws] = [countOf(1), countOf(0), countOf(0.5)];
-  const points = wins + draws / 2;
-  return { wins, losses, draws, winRate: points / sides.length, interval: wilsonInterval(points, sides.length) };
-}
+export const mapNameOf = ({ maps }: Venue, duel: Duel): string => maps.find(({ map }) => map === duel.map)?.name ?? "";
 
 function conductRecordOf(label: string, duels: readonly Conduct[]): ConductRecord {
   const faults = duels.flatMap(({ fault }) => fault ?? []);
@@ -73,7 +70,7 @@ function conductRecordOf(label: string, duels: readonly Conduct[]): ConductRecor
 }
 
 /** @param sidesOf One fighter's results against another, by their places in `league.fighters`. */
-function resultOf(league: League, sidesOf: (fighter: number, opponent: number) => Side[]): LeagueResult {
+function resultOf(league: League, sidesOf: (fighter: number, opponent: number) => Played[]): LeagueResult {
   const { fighters, ruleset, rounds, seed } = league;
   const ratings = fitRatings(fighters.length, (a, b) => winRecordOf(sidesOf(a, b)).winRate * 2 * rounds);
   const ranked = fighters
@@ -93,10 +90,9 @@ function resultOf(league: League, sidesOf: (fighter: number, opponent: number) =
     return { ...conductRecordOf(label, sides), ...record, rating: ratings[index] ?? 0, places, driver };
   });
   const pairs = ranked.flatMap((higher, place) =>
-    ranked.slice(place + 1).map((lower): LeaguePair => {
-      const record = winRecordOf(sidesOf(higher.index, lower.index));
-      const [low, high] = record.interval;
-      return { labels: [higher.label, lower.label], ...record, isDecided: low > 0.5 || high < 0.5 };
+    ranked.slice(place + 1).map((lower) => {
+      const duels = [sidesOf(higher.index, lower.index), sidesOf(lower.index, higher.index)] as const;
+      return pairOf([higher.label, lower.label], duels, league.commandFor);
     }),
   );
   const lent = fighters.map(borrowedPilotOf).find(Boolean);
@@ -130,11 +126,12 @@ export async function playLeague(
 ): Promise<LeagueResult> {
   const { fighters } = league;
   const tasks = duelsOf(league).map((duel) => ({ kind: "duel", duel, withReplay: onReplay !== undefined }) as const);
-  const table = fighters.map(() => fighters.map((): Side[] => []));
-  await workers.each(tasks, ({ sides, replay }, { duel }) => {
+  const table = fighters.map(() => fighters.map((): Played[] => []));
+  await workers.each(tasks, ({ sides, seconds, replay }, { duel }) => {
     const [a = 0, b = 0] = duel.fighters.map((fighter) => fighters.indexOf(fighter));
-    table[a]?.[b]?.push(sides[0]);
-    table[b]?.[a]?.push(sides[1]);
+    const setting = { duel, mapName: mapNameOf(league, duel), seconds };
+    table[a]?.[b]?.push({ ...sides[0], ...setting, seat: 0 });
+    table[b]?.[a]?.push({ ...sides[1], ...setting, seat: 1 });
     if (replay) onReplay?.(replay, duel, sides[0].points);
   });
   return resultOf(league, (a, b) => table[a]?.[b] ?? []);

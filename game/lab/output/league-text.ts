@@ -1,7 +1,8 @@
 /** The words and table cells that describe a league, in the terminal and in its report alike. */
 
 import { DUEL } from "../fights/duel.ts";
-import type { Interval, LeagueResult, LeagueStanding } from "../results.ts";
+import { ROCKET_ENDS } from "../fights/rocket-ends.ts";
+import type { Interval, LeaguePair, LeagueResult, LeagueStanding, TellingDuel } from "../results.ts";
 import { formatThrottleRate, throttlingClause } from "../trials/throttling.ts";
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
@@ -52,6 +53,35 @@ export function verdictOf({ standings }: LeagueResult): string {
   const leaders = standings.filter(({ places: [best] }) => best === 1).map(({ label }) => label);
   if (leaders.length === 1) return `${leaders[0]} is the ${standings.length === 2 ? "better" : "best"}.`;
   return `${inWords(leaders)} cannot be told apart: the gap could be luck.`;
+}
+
+export const SIDE_HEADINGS = ["Shots", "Hit rate", "Damage", "Self-kills", "Hit", "Missed", "Shot down", "Decoyed"];
+export const SIDE_KEY =
+  "A pair's figures are totals. The last four count rockets by how they ended, and a salvo is one shot.";
+
+/** A row for each of the two, which starts with its label. */
+export function sideRows({ labels, sides }: LeaguePair): string[][] {
+  const whole = (value: number): string => Math.round(value).toLocaleString("en");
+  return sides.map(({ shots, hitRate, damage, selfKills, rockets }, index) => [
+    labels[index] ?? "",
+    whole(shots),
+    hitRate === null ? "-" : percent(hitRate),
+    ...[damage, selfKills, ...ROCKET_ENDS.map((end) => rockets[end])].map(whole),
+  ]);
+}
+
+export const pairTitle = ({ labels: [first, second], winRate }: LeaguePair): string =>
+  `${first} against ${second}: ${percent(winRate)}`;
+
+/** Such as "By map: canyon 60%, stacks 55%. Draws: 4%. Median length: 31 s." */
+export function pairSummary({ maps, drawRate, medianSeconds }: LeaguePair): string {
+  const split = maps.map(({ name, winRate }) => `${name} ${percent(winRate)}`).join(", ");
+  return `By map: ${split}. Draws: ${percent(drawRate)}. Median length: ${Math.round(medianSeconds)} s.`;
+}
+
+export function describeDefeat({ loser, map, seed, seats, frags, seconds }: TellingDuel): string {
+  const [own, other] = seats[0] === loser ? frags : frags.toReversed();
+  return `Watch ${loser} lose on ${map} with seed ${seed}, at ${own} frags to ${other} after ${Math.round(seconds)} s`;
 }
 
 function describeDrivers({ standings, pilot }: LeagueResult): string {

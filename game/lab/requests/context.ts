@@ -6,6 +6,8 @@ import type { Scenario } from "../scenarios/scenario.ts";
 
 export interface FoundMod {
   readonly mod: CompiledMod;
+  /** The name that means this mod alone, even if it was found as one of a pack's. */
+  readonly name?: string | undefined;
   /** Where the mod came from, if that is not the user's mods. A label uses it to tell two copies apart. */
   readonly origin?: string | undefined;
 }

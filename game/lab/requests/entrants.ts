@@ -13,7 +13,7 @@ import {
 } from "#runtime";
 import type { SourcedEntrant } from "../labels.ts";
 import { entrantValues } from "../scenarios/scenario-runner.ts";
-import type { Finder } from "./context.ts";
+import type { Finder, FoundMod } from "./context.ts";
 
 export const MAX_ENTRANTS = 100;
 
@@ -23,6 +23,8 @@ export interface EntrantRequest {
   readonly preset?: string | undefined;
   readonly params?: ParamValues | undefined;
 }
+
+export type FoundEntrant = SourcedEntrant & FoundMod;
 
 export type Sweep = readonly [param: string, values: readonly ParamValue[]];
 
@@ -47,8 +49,8 @@ export function onlyMod<Mod>([only, another]: readonly Mod[], name: unknown): Mo
 }
 
 /** Returns one entrant for each request, or for a pack, one for each of its mods. */
-export async function findEntrants(finder: Finder, requests: readonly EntrantRequest[]): Promise<SourcedEntrant[]> {
-  const entrants: SourcedEntrant[] = [];
+export async function findEntrants(finder: Finder, requests: readonly EntrantRequest[]): Promise<FoundEntrant[]> {
+  const entrants: FoundEntrant[] = [];
   for (const { mod, preset, params } of requests) {
     const objection = typeof mod !== "string" && whyInvalidId(mod.id);
     if (objection) throw new InputError(`The id "${mod.id}" ${objection}.`);
@@ -60,7 +62,7 @@ export async function findEntrants(finder: Finder, requests: readonly EntrantReq
   return entrants;
 }
 
-export async function findEntrant(finder: Finder, request: EntrantRequest): Promise<SourcedEntrant> {
+export async function findEntrant(finder: Finder, request: EntrantRequest): Promise<FoundEntrant> {
   return onlyMod(await findEntrants(finder, [request]), request.mod);
 }
 

@@ -8,9 +8,11 @@ import type { Entrant } from "../../sim/setup.ts";
 import { isDivided } from "../../sim/sides.ts";
 import { fightersOf, type Piloting } from "../fights/fighters.ts";
 import { type League, leagueOf, MAX_FIGHTERS, type Venue } from "../fights/league.ts";
+import type { CommandFor } from "../fights/pairs.ts";
 import { labelsOf, type SourcedEntrant } from "../labels.ts";
 import type { Finder, LabContext } from "./context.ts";
-import { type EntrantRequest, findEntrant, findEntrants, varyEntrants } from "./entrants.ts";
+import { type EntrantRequest, type FoundEntrant, findEntrant, findEntrants, varyEntrants } from "./entrants.ts";
+import { type NamedEntrant, watchCommand } from "./watch-command.ts";
 
 export const MAX_MAPS = 64;
 
@@ -25,6 +27,10 @@ export interface FightRequest {
   readonly ruleset?: RulesetName | undefined;
   readonly rounds?: number | undefined;
   readonly seed?: number | undefined;
+  /** Whether the first duel seats the entrants in the order given. */
+  readonly keepsOrder?: boolean | undefined;
+  /** The `--mods` of the commands that the result gives. */
+  readonly modsFolder?: string | undefined;
 }
 
 export function findVenue(finder: Finder, names?: readonly string[], ruleset?: RulesetName): Venue {
@@ -51,17 +57,32 @@ function checkFighterCount({ length }: readonly unknown[]): void {
     throw new InputError(`That is ${length} mods, and the limit for a fight is ${MAX_FIGHTERS}.`);
 }
 
+/** Returns undefined for an entrant that no command can name: one that is given as files, or with params of its own. */
+function namedEntrant(found: FoundEntrant | undefined, varied: Entrant | undefined): NamedEntrant | undefined {
+  if (found?.name === undefined || Object.keys(found.params ?? {}).length > 0) return undefined;
+  return { name: found.name, preset: found.preset, params: varied?.params };
+}
+
 export async function planFight(lab: LabContext, request: FightRequest): Promise<League> {
   checkFighterCount(request.entrants);
   const venue = findVenue(lab.finder, request.maps, request.ruleset);
   const found = await findEntrants(lab.finder, request.entrants);
   checkFighterCount(found);
-  const lenders = request.pilot ? [await findEntrant(lab.finder, request.pilot)] : [];
-  const varied = varyEntrants(lab.engine, [...found, ...lenders], { params: request.params });
-  const entrants = varied.slice(0, found.length);
-  const labelled = labelsOf(entrants, true)
-    .map((label, index) => ({ ...(entrants[index] as Entrant), label }))
-    .sort((a, b) => (a.label < b.label ? -1 : 1));
+  const lender = request.pilot && (await findEntrant(lab.finder, request.pilot));
+  const varied = varyEntrants(lab.engine, lender ? [...found, lender] : found, { params: request.params });
+  const labelled = labelsOf(varied.slice(0, found.length), true).map((label, index) => ({
+    ...(varied[index] as Entrant),
+    label,
+  }));
+  const named = new Map(labelled.map((entrant, index) => [entrant.label, namedEntrant(found[index], entrant)]));
+  const pilot = namedEntrant(lender, varied[found.length]);
+  const commandFor: CommandFor = (duel, mapName) => {
+    const seats = duel.fighters.flatMap(({ label }) => named.get(label) ?? []);
+    if (seats.length < 2 || (lender && !pilot)) return null;
+    return watchCommand(duel, mapName, seats, { pilot, modsFolder: request.modsFolder });
+  };
+  if (!request.keepsOrder) labelled.sort((a, b) => (a.label < b.label ? -1 : 1));
   const piloting = pilotingOf(lab.finder, venue, varied[found.length]);
-  return leagueOf(fightersOf(lab.engine, lab.finder.compile, labelled, piloting), venue, request.rounds, request.seed);
+  const fighters = fightersOf(lab.engine, lab.finder.compile, labelled, piloting);
+  return { ...leagueOf(fighters, venue, request.rounds, request.seed), commandFor };
 }
