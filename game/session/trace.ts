@@ -2,12 +2,8 @@
 
 import { type TracedFile, Tracer } from "#runtime";
 import type { Match } from "../sim/match.ts";
-import { toTicks } from "../sim/rules.ts";
 import { HISTORY_TICKS, type History } from "./history.ts";
 import { type ArenaSubject, isPilot } from "./telemetry.ts";
-
-/** How far back a pilot's trace can be stepped before it has to be made again. */
-const PILOT_TRACE_TICKS = toTicks(1);
 
 export interface TickTrace {
   readonly mod: string;
@@ -21,8 +17,6 @@ export class SubjectTrace {
   private readonly copy: Match;
   private readonly tracer: Tracer;
   private readonly ticks = new Map<number, TickTrace>();
-  /** The trace has the ticks after this one. */
-  private readonly since: number;
 
   /** @param tick The first tick that is wanted. */
   constructor(
@@ -30,10 +24,10 @@ export class SubjectTrace {
     private readonly subject: ArenaSubject,
     tick: number,
   ) {
-    this.since = isPilot(subject) ? Math.max(history.start - 1, tick - PILOT_TRACE_TICKS) : subject.launchTick;
+    const since = isPilot(subject) ? tick - 1 : subject.launchTick;
     // Swapping in the instrumented code starts the module variables afresh. From the mod's own load, nothing is lost.
-    const load = history.lastLoadOf(subject.mod, this.since + 1);
-    this.copy = history.restoreBefore((load ?? this.since) + 1);
+    const load = history.lastLoadOf(subject.mod, since + 1);
+    this.copy = history.restoreBefore((load ?? since) + 1);
     this.tracer = new Tracer(subject.id);
     this.copy.mods.trace(subject.mod, this.tracer);
   }
@@ -49,9 +43,7 @@ export class SubjectTrace {
     const { copy, history, ticks } = this;
     while (copy.tick < tick) {
       copy.step(history.inputsAt(copy.tick));
-      const files = this.tracer.take();
-      if (copy.tick > this.since)
-        ticks.set(copy.tick, { mod: this.subject.mod, files, isExact: history.agreesWith(copy) });
+      ticks.set(copy.tick, { mod: this.subject.mod, files: this.tracer.take(), isExact: history.agreesWith(copy) });
       ticks.delete(copy.tick - HISTORY_TICKS);
     }
     return ticks.get(tick);

@@ -9,10 +9,11 @@ import { Button, Swatch } from "../ui/controls.tsx";
 const isPrivate = (id: string): boolean => session.privateMods.includes(id);
 
 function titleOf(mod: ModReport): string {
-  const { id, name, status } = mod;
+  const { id, name, status, hasPilot } = mod;
   const notes = [
     isOwn(mod) && (session.can.configureMods ? "yours" : "the host's own"),
     isPrivate(id) && "private: guests get its code once you fire it",
+    hasPilot && "has a pilot",
     status !== "running" && status,
   ];
   const heading = notes.some(Boolean) ? `${name} (${notes.filter(Boolean).join(", ")})` : name;
