@@ -21,6 +21,7 @@ import {
 import canyon from "./maps/canyon.json" with { type: "json" };
 import courtyard from "./maps/courtyard.json" with { type: "json" };
 import flats from "./maps/flats.json" with { type: "json" };
+import ledges from "./maps/ledges.json" with { type: "json" };
 import pillars from "./maps/pillars.json" with { type: "json" };
 import stacks from "./maps/stacks.json" with { type: "json" };
 import warren from "./maps/warren.json" with { type: "json" };
@@ -96,6 +97,7 @@ export const MAPS: Readonly<Record<string, GameMap>> & { courtyard: GameMap } = 
   pillars: parseMap(pillars),
   warren: parseMap(warren),
   canyon: parseMap(canyon),
+  ledges: parseMap(ledges),
   stacks: parseMap(stacks),
 };
 

@@ -141,25 +141,39 @@ const ADVANCED: Rules = {
   lifetimePrice: 0.02,
 };
 
+/** `npm run bench standoff` measures what these numbers were calibrated to. */
 const STANDOFF: Rules = {
   ...ADVANCED,
   keyedRandom: 1,
-  seekerRange: 2000,
+  // A fast rocket with late steering and a small blast has to lead its target: one that chases passes behind.
+  minSpeed: 1000,
+  maxSpeed: 1200,
+  maxAccel: 2400,
+  lag: 0.25,
+  blastRadius: 40,
+  // A measured velocity is nearly all noise, so a lead has to come from filtering the positions.
+  seekerRange: 3000,
+  seekerPeriod: 0.04,
+  positionNoise: 24,
+  rangeNoise: 0.01,
+  velocityNoise: 1500,
   facingNoiseDeg: 10,
-  sensorRange: 2400,
+  // The sensor is good enough to time a dodge by, and too poor to steer a rocket by.
+  sensorRange: 3000,
   sensorPeriod: 0.1,
   sensorDelay: 0.1,
   sensorPositionNoise: 15,
-  sensorRangeNoise: 0.06,
-  sensorVelocityNoise: 300,
-  blastRadius: 60,
-  rocketArmour: 30,
-  gunSpread: 25,
-  gunCooldown: 1.5,
-  dashCooldown: 3,
+  sensorRangeNoise: 0.05,
+  sensorVelocityNoise: 1500,
+  rocketArmour: 40,
+  gunSpread: 30,
+  gunCooldown: 2,
+  dashCooldown: 4,
+  flareCooldown: 3,
+  fusePrice: 0.5,
   salvoWarheadPrice: 0.3,
-  bouncePrice: 1,
-  stickPrice: 1,
+  bouncePrice: 3,
+  stickPrice: 3,
 };
 
 /** A released ruleset never changes, since users' scores and expectations depend on it. */

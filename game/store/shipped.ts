@@ -16,6 +16,8 @@ const SHIPPED_NAMES = new Map([
   ["ut2004-seeker", "UT2004 seeker"],
   ["dumbfire", "Dumbfire"],
   ["sparring", "Sparring"],
+  ["dodger", "Dodger"],
+  ["ace", "Ace"],
 ]);
 
 export const SHIPPED_IDS: readonly string[] = [...SHIPPED_NAMES.keys()];

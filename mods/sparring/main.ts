@@ -1,37 +1,53 @@
-// A plain pilot. It strafes, turns round at random, and fires at whoever it sees. It never looks at a rocket,
-// so it does not dodge, flare or use its gun.
+// A plain pilot. It runs across the enemy's line of fire, turns round now and then, fires at where the enemy
+// is, and drops a flare when a rocket comes near. It never leads a shot, dodges, dashes or uses its gun.
 import { defineGuidance, type Vec, vec } from "rocketthink/sdk";
 
+/** Nearer than this, it stops closing in. */
+const FIGHTING_RANGE = 500;
+const FLARE_RANGE = { kind: "rocket", range: 600 } as const;
+
 export default defineGuidance({
-  params: { patience: { default: 1.5, min: 0.2, max: 5, step: 0.1, help: "About how long it runs one way" } },
-  airframe: { speed: 600, lifetime: 5, color: "#e6e6e6" },
+  params: { patience: { default: 4, min: 0.2, max: 8, step: 0.1, help: "About how many seconds it runs one way" } },
+  airframe: { fuse: 30, lifetime: 5, color: "#e6e6e6" },
 
   tick({ rocket }) {
     rocket.steerTo(rocket.nearest()?.position ?? rocket.aim);
   },
 
   pilot: {
-    state: () => ({ side: 1, turnAt: 0, lastSeen: null as Vec | null }),
+    state: () => ({ side: 1, turnedAt: 0, runSeconds: 0, target: null as Vec | null, goal: null as Vec | null }),
     thinkEvery: 0.1,
 
     think({ player, world, state, params }) {
+      if (player.nearest(FLARE_RANGE)) player.flare();
+
       const enemy = player.nearest();
-      state.lastSeen = enemy?.position ?? state.lastSeen;
-      const { x = 0, y = 0, width = 0, height = 0 } = world.bounds ?? {};
-      const target = state.lastSeen ?? vec(x + width / 2, y + height / 2);
-      const across = player.position.directionTo(target).perp();
-
-      const isBlocked = player.raycast(player.position, player.position.addScaled(across, 60 * state.side));
-      if (isBlocked || world.time >= state.turnAt) {
-        state.side = -state.side;
-        state.turnAt = world.time + params.patience * (0.5 + Math.random());
+      if (!enemy) {
+        // It goes to where the enemy was last seen, and then from place to place, until it finds someone.
+        state.target = null;
+        const { goal } = state;
+        const waypoint = goal && goal.distanceTo(player.position) > 60 && world.route(player.position, goal);
+        if (waypoint) player.move(waypoint.sub(player.position));
+        else state.goal = player.position.add(vec(2000 * Math.random() - 1000, 2000 * Math.random() - 1000));
+        return;
       }
-      // With nobody in sight it goes to look for them, if there is a way.
-      const waypoint = enemy ? undefined : world.route(player.position, target);
-      player.move(waypoint?.sub(player.position) ?? across.scale(state.side));
 
-      player.aim(target);
-      if (enemy) player.fire();
+      // A sensor is noisy, so it aims between this measurement and the earlier ones.
+      state.goal = enemy.position;
+      state.target = state.target?.lerp(enemy.position, 0.6) ?? enemy.position;
+      player.aim(state.target);
+      player.fire();
+
+      const seconds = world.time - state.turnedAt;
+      const isBlocked = seconds > 0.35 && player.velocity.length() < 150;
+      if (isBlocked || seconds >= state.runSeconds) {
+        state.side = -state.side;
+        state.turnedAt = world.time;
+        state.runSeconds = params.patience * (0.5 + Math.random());
+      }
+      const towards = player.position.directionTo(state.target);
+      const across = towards.perp().scale(state.side);
+      player.move(across.addScaled(towards, enemy.distance > FIGHTING_RANGE ? 0.2 : 0));
     },
   },
 });

@@ -12,8 +12,11 @@ export default defineGuidance({
     speed: { default: 600, min: 300, max: 1500, step: 10, help: "Slower gives the filter more measurements" },
     agility: { default: 150, min: 10, max: 2000, step: 10, help: "How hard the filter expects the target to turn" },
     gain: { default: 3, min: 1, max: 8, step: 0.1, help: "The navigation constant, N" },
+    fuse: { default: 0, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
+    horizon: { default: 5, min: 0.1, max: 5, step: 0.05, help: "For how many seconds it trusts the target to run on" },
   },
-  airframe: ({ speed }) => ({ speed, lifetime: 5, color: "#d2a8ff" }),
+  presets: { standoff: { speed: 1000, agility: 800, gain: 6, fuse: 30, horizon: 0.35 } },
+  airframe: ({ speed, fuse }) => ({ speed, fuse, lifetime: 5, color: "#d2a8ff" }),
   state: () => ({ estimate: null as Estimate | null }),
 
   think({ rocket, state, params }) {
@@ -47,9 +50,10 @@ export default defineGuidance({
     // that it is in would die away slowly, and that has to be counted, or it corrects twice and weaves.
     const { lag } = rocket.limits;
     const drift = lag > 0 ? lag * (seconds - lag * (1 - Math.exp(-seconds / lag))) : 0;
+    const trusted = velocity.scale(Math.min(1, params.horizon / seconds));
     const miss = position
       .sub(rocket.position)
-      .addScaled(velocity.sub(rocket.velocity), seconds)
+      .addScaled(trusted.sub(rocket.velocity), seconds)
       .addScaled(rocket.acceleration, -drift);
     const sideways = miss.dot(rocket.position.directionTo(position).perp());
     rocket.turn((params.gain * sideways) / Math.max(seconds * seconds, 1e-4));

@@ -38,7 +38,7 @@ test("a standoff match with pilots has its pinned hash", async () => {
   const { hash, seen, mods } = await standoffMatch(STANDOFF_MODS);
   expect(seen).toEqual(expect.arrayContaining(["burst", "dashed", "flared", "shot-down", "killed"]));
   expect(mods.flatMap(({ faults }) => faults)).toEqual([]);
-  expect(hash).toMatchInlineSnapshot(`"04540cb1116b800e"`);
+  expect(hash).toMatchInlineSnapshot(`"d0c92cb9346a4ba7"`);
 });
 
 test("a standoff match is the same when it is restored from snapshots", { tags: "long" }, async () => {

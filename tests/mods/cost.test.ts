@@ -11,8 +11,10 @@ import { ROOT } from "../support/folders.ts";
 
 /** The mean ops per call of a mod's most expensive hook, over the standard scenarios. */
 const CEILINGS = {
+  ace: 3650,
   bouncer: 610,
   cluster: 1070,
+  dodger: 220,
   dumbfire: 280,
   interceptor: 780,
   lead: 520,
@@ -21,11 +23,12 @@ const CEILINGS = {
   planner: 20_000,
   pronav: 620,
   quake3: 290,
+  sparring: 220,
   swarm: 740,
   tracker: 1570,
   ut2004: 330,
   "ut2004-seeker": 810,
-  wire: 210,
+  wire: 220,
 };
 
 test.each(Object.keys(shipped))("%s stays under its ceiling", (id) => {
