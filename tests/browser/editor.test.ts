@@ -178,7 +178,7 @@ describeInBrowser("the editor under play", (rig) => {
     expect(await code.text()).toBe(shipped);
 
     await code.press("New");
-    await page.locator("#prompt input").fill("../up");
+    await page.locator("#prompt").getByRole("textbox").fill("../up");
     await page.keyboard.press("Enter");
     await page.locator("#prompt").getByText("has a character that Windows forbids").waitFor();
     await code.answer("wasp", "Create");

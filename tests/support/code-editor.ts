@@ -65,7 +65,7 @@ export class CodeEditor {
 
   /** Answers the open dialog, and waits for it to close. */
   async answer(text, button) {
-    await this.page.locator("#prompt input").fill(text);
+    await this.page.locator("#prompt").getByRole("textbox").fill(text);
     const prompt = await this.page.locator("#prompt").elementHandle();
     await this.press(button);
     await prompt.waitForElementState("hidden");

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { caseKey } from "#runtime";
 import { ladder } from "../../lab/challenges/ladder.ts";
 import { answerTo, beats, isChallenge, type NamedChallenge } from "../../lab/challenges/medals.ts";
+import { hasOpenPilot } from "../../lab/scenarios/scenario.ts";
 import type { CatalogueEntry } from "../../store/catalogue.ts";
 import { firstFreeId } from "../../store/free-id.ts";
 import type { Inventory } from "../../store/inventory.ts";
@@ -121,7 +122,12 @@ export class Challenges {
       `my-${stem}`,
       (wanted) => !session.catalogue.some((mod) => caseKey(mod.id) === caseKey(wanted)),
     );
-    await this.parts.sources.change("create", { id, answers: answerTo(challenge), edits: [] });
+    await this.parts.sources.change("create", {
+      id,
+      answers: answerTo(challenge),
+      pilot: hasOpenPilot(challenge.scenario),
+      edits: [],
+    });
     tuneParams(id, {});
     updateProgress(challenge, { mod: id });
     return id;

@@ -1,5 +1,6 @@
 /** What the editor's buttons and its menu do. */
 
+import { sparUnlessPlaying } from "../services/matches.ts";
 import { beginCopy } from "../sharing/clipboard.ts";
 import { downloadPack, type Sharer, shareMods } from "../sharing/share-dialog.tsx";
 import { tunedAmong } from "../state/mod-settings.ts";
@@ -35,8 +36,12 @@ export function askNewMod(workspace: Workspace, from?: OpenMod): Promise<boolean
     title: from ? `Copy ${from.id}` : "New mod",
     advice: from ? "The copy is yours to change." : "It starts as a short, commented mod that chases its target.",
     field: { label: "Id", value: unusedId(from ? `my-${from.id.replace(/^my-/, "")}` : "my-rocket") },
+    option: from ? undefined : "With a pilot, which drives the player too",
     confirm: from ? "Copy" : "Create",
-    run: (id) => workspace.create(id, from),
+    async run(id, hasPilot): Promise<void> {
+      await workspace.create(id, from, hasPilot);
+      if (hasPilot) void sparUnlessPlaying(id);
+    },
   });
 }
 

@@ -110,7 +110,8 @@ export class TraceView {
     const others = trace.files.filter((each) => each !== traced);
     return (
       <div class="quiet keys-hint">
-        {nameOfFollowed()} ({trace.mod}){trace.files.length === 0 ? " ran no code in this tick. Step to another." : "."}
+        {nameOfFollowed(trace.mod)} ({trace.mod})
+        {trace.files.length === 0 ? " ran no code in this tick. Step to another." : "."}
         {isCopy && " This is the text that it ran, read-only; a tab above shows yours."}
         {traced && " Each line has its share of this tick's ops, and its values."}
         {!trace.isExact && " They may be off, as the mod depends on module variables or on opsLeft."}

@@ -150,10 +150,10 @@ export class Workspace {
     for (const file of from.unsaved) file.revert();
   }
 
-  create(id: string, from?: OpenMod): Promise<void> {
+  create(id: string, from?: OpenMod, pilot = false): Promise<void> {
     return this.enqueue(async () => {
       if (from) return this.copyTo(id, from);
-      await this.sources.change("create", { id, edits: [] });
+      await this.sources.change("create", { id, pilot, edits: [] });
       await this.continueAs(id);
     });
   }

@@ -105,13 +105,14 @@ class FollowingStore {
 
 export const following = new FollowingStore();
 
-/** Such as "Rocket 12" or "Alpha's pilot". */
-export function nameOfFollowed(): string {
+/** Such as "Rocket 12" or "Alpha's pilot", to go beside the id of its mod. */
+export function nameOfFollowed(mod: string): string {
   const { id } = following;
   const { seats = [], you = null } = session.arena ?? {};
   if (!isPilotId(id)) return `Rocket ${id}`;
   if (you !== null && id === pilotIdOf(you)) return "Your pilot";
-  return `${seats.find((_, seat) => pilotIdOf(seat) === id)?.name}'s pilot`;
+  const { name = mod } = seats.find((_, seat) => pilotIdOf(seat) === id) ?? {};
+  return name === mod ? "Pilot" : `${name}'s pilot`;
 }
 
 /** What there is to click and follow, in words. */

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button } from "./controls.tsx";
+import { Button, Checkbox } from "./controls.tsx";
 import { type Close, Footer, openDialog } from "./dialog.tsx";
 
 export interface Question {
@@ -9,22 +9,25 @@ export interface Question {
   readonly advice?: string;
   /** Omitted for a question that needs only a yes. */
   readonly field?: { readonly label: string; readonly value: string; readonly placeholder?: string };
+  /** The label of a checkbox, if there is one. */
+  readonly option?: string | undefined;
   /** The label of the button that says yes. */
   readonly confirm: string;
   /** If this throws, the dialog stays open and shows the message. */
-  run(text: string): unknown;
+  run(text: string, isTicked: boolean): unknown;
 }
 
-function Prompt({ title, advice, field, confirm, run, close }: Question & { close: Close<true> }): VNode {
+function Prompt({ title, advice, field, option, confirm, run, close }: Question & { close: Close<true> }): VNode {
   const input = useRef<HTMLInputElement>(null);
   const problem = useSignal("");
+  const isTicked = useSignal(false);
   const isRunning = useSignal(false);
   useLayoutEffect(() => input.current?.select(), []);
   const submit = async (): Promise<void> => {
     if (isRunning.value) return;
     isRunning.value = true;
     try {
-      await run(input.current?.value.trim().normalize("NFC") ?? "");
+      await run(input.current?.value.trim().normalize("NFC") ?? "", isTicked.value);
       close(true);
     } catch (error) {
       problem.value = (error as Error).message;
@@ -36,6 +39,10 @@ function Prompt({ title, advice, field, confirm, run, close }: Question & { clos
     // Otherwise the key would go on to whatever gets the focus next.
     event.preventDefault();
     void submit();
+  };
+  const toggle = (): void => {
+    isTicked.value = !isTicked.value;
+    input.current?.focus();
   };
   const clearProblem = (): void => {
     problem.value = "";
@@ -55,6 +62,11 @@ function Prompt({ title, advice, field, confirm, run, close }: Question & { clos
           onInput={clearProblem}
           onKeyDown={onKeyDown}
         />
+      )}
+      {option && (
+        <Checkbox isChecked={isTicked.value} onToggle={toggle}>
+          {option}
+        </Checkbox>
       )}
       <p class="bad" role="alert">
         {problem.value || undefined}

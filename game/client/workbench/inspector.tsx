@@ -73,7 +73,7 @@ function FlightView({ recorded }: { recorded: Flight }): VNode {
   return (
     <>
       <h2>
-        {nameOfFollowed()} · {first.mod}
+        {nameOfFollowed(first.mod)} · {first.mod}
         <Button title="Esc" onPress={() => following.follow(0)}>
           Stop
         </Button>
