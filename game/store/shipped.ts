@@ -17,7 +17,7 @@ const SHIPPED_NAMES = new Map([
   ["dumbfire", "Dumbfire"],
   ["sparring", "Sparring"],
   ["dodger", "Dodger"],
-  ["ace", "Ace"],
+  ["veteran", "Veteran"],
 ]);
 
 export const SHIPPED_IDS: readonly string[] = [...SHIPPED_NAMES.keys()];

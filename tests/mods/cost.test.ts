@@ -11,7 +11,6 @@ import { ROOT } from "../support/folders.ts";
 
 /** The mean ops per call of a mod's most expensive hook, over the standard scenarios. */
 const CEILINGS = {
-  ace: 3650,
   bouncer: 610,
   cluster: 1070,
   dodger: 220,
@@ -28,6 +27,7 @@ const CEILINGS = {
   tracker: 1570,
   ut2004: 330,
   "ut2004-seeker": 810,
+  veteran: 3650,
   wire: 220,
 };
 

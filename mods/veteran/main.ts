@@ -11,6 +11,7 @@ export default defineGuidance({
     fuse: { default: 20, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
     learns: { default: true, help: "Whether the pilot learns the enemy's habits" },
   },
+  presets: { stubborn: { learns: false } },
   airframe: ({ fuse }) => ({ speed: 1000, fuse, lifetime: 5, color: "#ffd866" }),
   shared,
   pilot,
