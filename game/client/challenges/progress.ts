@@ -4,8 +4,7 @@
  */
 
 import { signal } from "@preact/signals";
-import { Hash } from "#runtime";
-import { LADDER, ladder } from "../../lab/challenges/ladder.ts";
+import { ladder } from "../../lab/challenges/ladder.ts";
 import { isChallenge, type NamedChallenge } from "../../lab/challenges/medals.ts";
 import { PROGRESS_ROUTE } from "../../server/api.ts";
 import type { ServedScenario } from "../../store/mod-scenarios.ts";
@@ -17,6 +16,7 @@ import {
   type ProgressUpdates,
   withUpdates,
 } from "../../store/progress.ts";
+import { progressKeyOf } from "../../store/progress-key.ts";
 import { request } from "../services/server.ts";
 import { notice } from "../state/notice.ts";
 import { settings } from "../state/settings.ts";
@@ -25,15 +25,8 @@ import { IS_SITE } from "../state/storage.ts";
 /** What the mods folder is known to have, with the updates that are on their way to it. */
 const inFolder = signal<ProgressRecord>({});
 
-/** A medal in someone's own challenge holds only for the version that it was won in. Its wording may change. */
-function keyOf({ name, scenario }: NamedChallenge): string {
-  if (Object.hasOwn(LADDER, name)) return name;
-  const { description: _, challenge, ...flown } = scenario;
-  return `${name} ${new Hash().text(JSON.stringify([flown, challenge.medals, challenge.best]))}`;
-}
-
 export function progressIn(challenge: NamedChallenge): Progress {
-  const key = keyOf(challenge);
+  const key = progressKeyOf(challenge);
   const { best } = challenge.scenario.challenge;
   return mergeProgress(settings.current.challenges[key], { ...NOT_BEGUN, ...inFolder.value[key], best });
 }
@@ -55,7 +48,7 @@ function warn({ message }: Error): void {
 
 /** Adds to the progress. A medal or a value that is worse than the player's best changes nothing. */
 export function updateProgress(challenge: NamedChallenge, change: Partial<Progress>): void {
-  const updates = { [keyOf(challenge)]: { ...NOT_BEGUN, ...change, best: challenge.scenario.challenge.best } };
+  const updates = { [progressKeyOf(challenge)]: { ...NOT_BEGUN, ...change, best: challenge.scenario.challenge.best } };
   if (IS_SITE) {
     keepInBrowser(updates);
     return;
@@ -74,7 +67,7 @@ export function updateProgress(challenge: NamedChallenge, change: Partial<Progre
 export async function syncProgress(scenarios: readonly ServedScenario[]): Promise<void> {
   if (IS_SITE) return;
   const challenges = [...ladder(), ...scenarios.filter(isChallenge)];
-  const figures = new Map(challenges.map((entry) => [keyOf(entry), entry.scenario.challenge.best]));
+  const figures = new Map(challenges.map((entry) => [progressKeyOf(entry), entry.scenario.challenge.best]));
   const withFigures = (record: ProgressRecord): ProgressUpdates =>
     Object.fromEntries(Object.entries(record).map(([key, entry]) => [key, { ...entry, best: figures.get(key) }]));
   try {

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { addProgress, readProgress } from "../../../game/disk/progress-file.ts";
+import { parseScenario } from "../../../game/lab/scenarios/scenario.ts";
 import { NOT_BEGUN, withUpdates } from "../../../game/store/progress.ts";
+import { progressKeyOf } from "../../../game/store/progress-key.ts";
 import { ROOT, tempFolder } from "../../support/folders.ts";
 
 const FILE = ".rocketthink/progress.json";
@@ -62,4 +64,14 @@ test("a medal whose challenge is gone replaces only a lower medal", () => {
   const stored = { gone: { ...NOT_BEGUN, medal: "silver", value: 5 } };
   const valueAfter = (medal) => withUpdates(stored, { gone: won(medal, 1, {}) }).gone.value;
   expect(["bronze", "silver", "gold"].map(valueAfter)).toEqual([5, 5, 1]);
+});
+
+test("a medal in someone's own challenge keeps the key that it was stored under, until the challenge changes", () => {
+  const target = { damage: { min: 50 } };
+  const challenge = { title: "T", brief: "B", medals: { bronze: target, silver: target, gold: target } };
+  const keyOf = (json) => progressKeyOf({ name: "a/b", scenario: parseScenario({ format: 1, challenge, ...json }) });
+  const stored = ["a/b 454d5f7db90cc9b3", "a/b aa2df9eda47099c3"];
+  expect([{ extends: "duel" }, { extends: "flares", rules: { lag: 0.2 } }].map(keyOf)).toEqual(stored);
+  for (const change of [{ pits: [{ x: 0, y: 0, width: 9, height: 9 }] }, { rules: { gunSpread: 1 } }, { fragLimit: 1 }])
+    expect(keyOf({ extends: "duel", ...change })).not.toBe(stored[0]);
 });
