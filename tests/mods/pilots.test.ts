@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { isInSight } from "../../game/sim/controllers/navigation.ts";
+import { MAPS, mapNamesFor } from "../../game/sim/map.ts";
+import { Match } from "../../game/sim/match.ts";
+import { pushOut } from "../../game/sim/players/movement.ts";
+import { PLAYER_RADIUS, RULESET_NAMES, RULESETS } from "../../game/sim/rules.ts";
+import { engine, shipped } from "../support/fly.ts";
+
+/** Every place on a 50 u grid where a player fits. */
+function standingRoom(map) {
+  const steps = (length) => Array.from({ length: length / 50 }, (_, index) => 25 + 50 * index);
+  const grid = steps(map.bounds.width).flatMap((x) => steps(map.bounds.height).map((y) => ({ x, y })));
+  return grid.filter((point) => !pushOut({ ...point }, PLAYER_RADIUS, map));
+}
+
+test.each(mapNamesFor("standoff"))("on %s a rocket flies for a second, and no place is hidden for long", (name) => {
+  const map = MAPS[name];
+  const { maxSpeed, seekerRange, sensorRange } = RULESETS.standoff;
+  const [left, right] = [true, false].map((isLeft) =>
+    standingRoom(map).filter(({ x }) => x < map.bounds.width / 2 === isLeft),
+  );
+  const distances = left.flatMap((a) => right.map((b) => Math.hypot(a.x - b.x, a.y - b.y))).sort((a, b) => a - b);
+  expect(distances[0] / maxSpeed).toBeGreaterThanOrEqual(1);
+  expect(distances.at(-1)).toBeLessThan(Math.min(seekerRange, sensorRange));
+  const exposure = (side, other) => side.map((a) => other.filter((b) => isInSight(a, b, map)).length / other.length);
+  expect(Math.min(...exposure(left, right), ...exposure(right, left))).toBeGreaterThan(0.7);
+});
+
+const VENUES = RULESET_NAMES.flatMap((ruleset) => mapNamesFor(ruleset).map((map) => [ruleset, map]));
+
+/** Plays until both players have been hurt by the other. */
+function skirmish(mod, weapon, ruleset, map) {
+  const seats = ["a", "b"].map((name) => ({ name, team: name, control: { type: "pilot", mod, weapon } }));
+  const match = new Match(engine, { ...MAPS[map], seed: 1, rules: RULESETS[ruleset], seats, timeLimit: 90 });
+  for (const id of new Set([mod, weapon])) match.apply({ type: "load", mod: shipped[id] });
+  const attackers = new Set();
+  while (!match.isOver && attackers.size < 2) {
+    match.step();
+    for (const { type, by, player } of match.events)
+      if (type === "hurt" && by.seat !== player.seat) attackers.add(by.seat);
+  }
+  const { faults } = match.mods.mod(mod);
+  match.close();
+  return { mod, weapon, ruleset, map, attackers: attackers.size, faults };
+}
+
+const hasFailed = ({ attackers, faults }) => attackers < 2 || faults.length > 0;
+
+test.each(["sparring", "dodger", "veteran"])("%s finds and hurts its twin on every map", { tags: "long" }, (id) => {
+  expect(VENUES.map((venue) => skirmish(id, id, ...venue)).filter(hasFailed)).toEqual([]);
+});
+
+test("sparring does so with any shipped rocket", { tags: "long" }, () => {
+  const skirmishes = Object.keys(shipped).map((weapon) => skirmish("sparring", weapon, "classic", "courtyard"));
+  expect(skirmishes.filter(hasFailed)).toEqual([]);
+});
