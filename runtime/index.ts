@@ -6,7 +6,7 @@
 import type { OpenedPack } from "./packs/open.ts";
 import { loadEngine } from "./sandbox/engine.ts";
 import { EmbeddedRuntime } from "./scheduler/embedded-runtime.ts";
-import type { Runtime, RuntimeOptions } from "./scheduler/mod-runtime.ts";
+import type { Runtime, RuntimeOptions } from "./scheduler/runtime.ts";
 
 export type { Shape } from "./diagnostics/debug-draw.ts";
 export type { Fault, LogLine } from "./diagnostics/fault-log.ts";
@@ -16,8 +16,8 @@ export type { CompiledMod, ModSource } from "./loader/mod.ts";
 export type { ParamValues } from "./loader/params.ts";
 export type { OpenedPack } from "./packs/open.ts";
 export type { Airframe } from "./sandbox/description.ts";
-export type { Runtime, RuntimeOptions, Split } from "./scheduler/mod-runtime.ts";
 export type { ModReport } from "./scheduler/report.ts";
+export type { Runtime, RuntimeOptions, Split } from "./scheduler/runtime.ts";
 export { createFragments, createRocket } from "./world/rocket.ts";
 export { steer } from "./world/steering.ts";
 export type { Body, Limits, Outcome, Rect, Rocket, World } from "./world/types.ts";

@@ -27,14 +27,14 @@ export interface BaseContact {
   readonly health: number;
   /** How wrong `position` and `velocity` are likely to be. Both are 0 under `classic`, and for allies. */
   readonly noise: Noise;
-  /** The `world.time` at which this was measured. Under `advanced`, an enemy's is up to 0.05 s ago. */
+  /** The `world.time` at which this was measured. Where rockets have seekers an enemy's is a little old, and older for a pilot. */
   readonly seenAt: number;
 }
 
 export interface PlayerContact extends BaseContact {
   readonly kind: "player";
   readonly owner?: undefined;
-  /** The unit vector towards the player's crosshair, which is where their gun points. */
+  /** The unit vector towards the player's crosshair, which is where their gun points. Under `standoff` it is noisy. */
   readonly facing: Vec;
   /** Whether the player can shoot a rocket down now. */
   readonly isGunReady: boolean;

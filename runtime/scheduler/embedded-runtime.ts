@@ -6,7 +6,8 @@
 import type { ParamValues } from "../loader/params.ts";
 import { BODY, check, LIMITS, RECT, ROCKET, ROCKET_BODY, WORLD } from "../world/checks.ts";
 import { type Body, END_REASONS, type Outcome, type Rect, type Rocket, type World } from "../world/types.ts";
-import { ModRuntime, type Split } from "./mod-runtime.ts";
+import { ModRuntime } from "./mod-runtime.ts";
+import type { Split } from "./runtime.ts";
 
 function listOf<Item>(name: string, list: readonly Item[], fields: typeof BODY): readonly Item[] {
   if (!Array.isArray(list)) throw new TypeError(`${name} should be an array.`);

@@ -1,9 +1,9 @@
 /** Runs any number of mods for one match. It knows about bodies and walls, and about no rule of any game. */
 
 import { Random } from "../common/hash.ts";
-import { type BudgetRules, DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
+import { DEFAULT_BUDGET, MAX_OPS } from "../common/limits.ts";
 import type { Shape } from "../diagnostics/debug-draw.ts";
-import type { Fault, LogLine } from "../diagnostics/fault-log.ts";
+import type { Fault } from "../diagnostics/fault-log.ts";
 import type { Tracer } from "../diagnostics/tracer.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import type { ParamValues } from "../loader/params.ts";
@@ -16,20 +16,8 @@ import type { Outcome, Rocket, World } from "../world/types.ts";
 import { ModScheduler, type SchedulerOptions, type SchedulerSnapshot } from "./mod-scheduler.ts";
 import { Perception, type PerceptionRules, type PerceptionSnapshot } from "./perception.ts";
 import { type ModReport, reportOn } from "./report.ts";
+import type { Runtime, RuntimeOptions, Split } from "./runtime.ts";
 import type { Task } from "./task.ts";
-
-export interface RuntimeOptions {
-  /** Seeds each mod's `Math.random`. Default: 0. */
-  readonly seed?: number;
-  readonly budget?: Partial<BudgetRules>;
-  /** Receives `console` output, and the runtime's warnings. The text is a mod's, so show it only as text. */
-  readonly onLog?: ((line: LogLine) => void) | undefined;
-  /**
-   * Receives each failed load, each fault when it first occurs, and the fault that puts a mod in quarantine, with the
-   * reason for that. It is called at the end of `load` or `finish`, so it may call the runtime.
-   */
-  readonly onFault?: ((fault: Fault, quarantine: string | null) => void) | undefined;
-}
 
 /** The options that Rocketthink's own arena uses, which are not published. */
 interface ArenaOptions {
@@ -38,47 +26,6 @@ interface ArenaOptions {
   readonly randomFor?: (stream: string) => Random;
   /** Names the stream behind a mod's `Math.random`. Default: the mod's id. */
   readonly streamOfMod?: (id: string) => string;
-}
-
-/** A rocket that has split, and the rockets that go on from it. */
-export interface Split {
-  readonly rocket: Rocket;
-  readonly fragments: readonly Rocket[];
-}
-
-/**
- * Each tick: `launch` new rockets, `guide`, `split` any that ask to, then `steer` and move each rocket; `end` those
- * that ended, and `finish`. Load, unload and tune between ticks. Given the same calls, it does the same on every machine.
- */
-export interface Runtime {
-  /** Loads a mod, or swaps a new version in under its rockets. If it fails, the last good one flies on. */
-  load(mod: CompiledMod): void;
-  unload(id: string): void;
-  /** Replaces the values that the player has tuned. They outlive reloads. */
-  setParams(id: string, values: ParamValues): void;
-  /** What the mod asks for with these values laid over the tuned ones. */
-  airframe(id: string, params?: ParamValues): Airframe;
-  /** Has a mod guide a rocket. If the mod is not running, the rocket flies straight until it is. */
-  launch(id: string, rocket: Rocket, params?: ParamValues): void;
-  /** Runs `launch`, `think` and `tick`, which set each rocket's `command`, `lock`, `detonating` and `splitting`. */
-  guide(world: World): void;
-  /** Ends each rocket as `"split"`, and runs its fragments' first hooks. The world must list the fragments by now. */
-  split(world: World, splits: readonly Split[]): void;
-  end(rocket: Rocket, outcome: Outcome): void;
-  /** Runs the `end` hooks that are due. */
-  finish(world: World): void;
-  /** A report on each mod, in the order first loaded. */
-  mods(): ModReport[];
-  /** `draw` does nothing until this is on. Drawing costs ops, so to reproduce a match, switch it at the same tick. */
-  setDrawing(enabled: boolean): void;
-  /** What the rocket's mod has drawn for it. A hook's shapes stay until that hook next runs. */
-  shapesOf(rocket: Rocket): Shape[];
-  /** The values that the rocket's mod plotted for it in the last tick. */
-  plotsOf(rocket: Rocket): [name: string, value: number][];
-  /** A copy of each number, flag and text in the rocket's `state`, with a path such as `"aim.x"`. No mod code runs. */
-  stateOf(rocket: Rocket): [path: string, value: number | boolean | string][];
-  /** Gives back the sandboxes' memory. */
-  close(): void;
 }
 
 /** Everything that a runtime remembers between two ticks, as plain data. */

@@ -2,7 +2,7 @@
 
 import { hot, mods } from "virtual:rocketthink-mods";
 import type { ModChange } from "../loader/mod.ts";
-import type { Runtime } from "../scheduler/mod-runtime.ts";
+import type { Runtime } from "../scheduler/runtime.ts";
 
 const latest = new Map(mods.map((mod) => [mod.source.id, mod]));
 const listeners = new Set<(changes: readonly ModChange[]) => void>();

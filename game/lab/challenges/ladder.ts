@@ -7,6 +7,7 @@ import choosing from "./ladder/choosing.json" with { type: "json" };
 import cover from "./ladder/cover.json" with { type: "json" };
 import datalink from "./ladder/datalink.json" with { type: "json" };
 import decoys from "./ladder/decoys.json" with { type: "json" };
+import firstFight from "./ladder/first-fight.json" with { type: "json" };
 import firstSteps from "./ladder/first-steps.json" with { type: "json" };
 import firstTurn from "./ladder/first-turn.json" with { type: "json" };
 import interception from "./ladder/interception.json" with { type: "json" };
@@ -19,6 +20,7 @@ import orbit from "./ladder/orbit.json" with { type: "json" };
 import proportionalNavigation from "./ladder/proportional-navigation.json" with { type: "json" };
 import pursuit from "./ladder/pursuit.json" with { type: "json" };
 import sidestep from "./ladder/sidestep.json" with { type: "json" };
+import titleFight from "./ladder/title-fight.json" with { type: "json" };
 import together from "./ladder/together.json" with { type: "json" };
 import weaver from "./ladder/weaver.json" with { type: "json" };
 import { isChallenge, type NamedChallenge } from "./medals.ts";
@@ -44,6 +46,8 @@ export const LADDER: Readonly<Record<string, object>> = {
   "first-steps": firstSteps,
   sidestep,
   datalink,
+  "first-fight": firstFight,
+  "title-fight": titleFight,
 };
 
 export function ladder(): NamedChallenge[] {
