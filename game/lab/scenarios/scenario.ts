@@ -82,11 +82,17 @@ function findMap(written: string, readMap: ReadMap | undefined): GameMap {
 
 const upperBound = (value: Varying): number => (typeof value === "number" ? value : value.max);
 
-function checkConsistency({ rules, players, shots, duration, expect, mark, spawns }: Scenario): void {
+function checkConsistency({ rules, players, shots, duration, expect, mark, spawns, fragLimit }: Scenario): void {
   if (rules.minSpeed > rules.maxSpeed)
     throw new FieldError(["rules", "minSpeed"], `is ${rules.minSpeed}, which is more than maxSpeed.`);
   const names = new Set<string>();
-  for (const [index, { name, position }] of players.entries()) {
+  for (const [index, { name, team, position }] of players.entries()) {
+    // A match takes a seat with no team for a vacant one, and leaves it out of the score.
+    if (fragLimit && (team ?? name) === "")
+      throw new FieldError(
+        ["players", index, team === undefined ? "name" : "team"],
+        "is empty, and a match scores each team by name.",
+      );
     if (!position && spawns.length === 0)
       throw new FieldError(
         ["players", index, "position"],

@@ -129,6 +129,7 @@ test.each([
   [{ players: [{ name: "me" }], map: "flats" }, {}, 'position" is missing'],
   [{ expect: { winRate: { min: 0.5 } } }, {}, 'expect.winRate" needs a "fragLimit"'],
   [{ players: [TARGET], expect: { damageTaken: { max: 1 } } }, {}, 'expect.damageTaken" needs a player'],
+  [{ fragLimit: 1, players: [pilot("", 0)] }, {}, 'players[0].name" is empty'],
   [{ fragLimit: 0 }, {}, "fragLimit"],
 ])("refuses %j", (change, entrant, message) => expect(() => trial({ ...HUNT, ...change }, entrant)).toThrow(message));
 
