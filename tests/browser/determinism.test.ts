@@ -9,16 +9,18 @@ import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, STANDOFF_MODS } from "../suppor
 import { advancedMatch, crowdedMatch, minuteMatch, standoffMatch } from "../support/trials.ts";
 
 let advanced;
+let standoff;
 beforeAll(async () => {
   advanced = await advancedMatch(ADVANCED_MODS);
+  standoff = await standoffMatch(STANDOFF_MODS);
 });
 
 test("a 60-second match has its pinned hash in Node", async () => {
   const { hash, launched, deaths, mods } = await minuteMatch(MINUTE_MODS);
   expect([launched > 60, deaths > 0, mods.flatMap(({ faults }) => faults)]).toEqual([true, true, []]);
   expect(hash).toBe("551379237c25f29e");
-  const print = new Hash().text(hash).text(advanced.hash);
-  for (const { ops } of [...mods, ...advanced.mods]) print.number(ops);
+  const print = new Hash().text(hash).text(advanced.hash).text(standoff.hash);
+  for (const { ops } of [...mods, ...advanced.mods, ...standoff.mods]) print.number(ops);
   expect(print.toString()).toBe(RULES_FINGERPRINT);
 });
 
@@ -34,8 +36,8 @@ test("that match is the same when it is restored from a snapshot at every tick",
   expect(restored).toEqual(await advancedMatch(ADVANCED_MODS, 700));
 });
 
-test("a standoff match with pilots has its pinned hash", async () => {
-  const { hash, seen, mods } = await standoffMatch(STANDOFF_MODS);
+test("a standoff match with pilots has its pinned hash", () => {
+  const { hash, seen, mods } = standoff;
   expect(seen).toEqual(expect.arrayContaining(["burst", "dashed", "flared", "shot-down", "killed"]));
   expect(mods.flatMap(({ faults }) => faults)).toEqual([]);
   expect(hash).toMatchInlineSnapshot(`"d0c92cb9346a4ba7"`);
