@@ -52,12 +52,8 @@ export default defineGuidance({
         player.aim(state.goal);
         player.fire();
       }
-      const facing = enemy ? state.goal : state.lines[0]?.position;
-      if (facing) {
-        const towards = player.position.directionTo(facing);
-        const across = towards.perp().scale(state.side);
-        return player.move(across.addScaled(towards, player.position.distanceTo(facing) > 500 ? 0.2 : 0));
-      }
+      const danger = enemy ? state.goal : state.lines[0]?.position;
+      if (danger) return player.move(player.position.directionTo(danger).perp().scale(state.side));
 
       // With nothing in sight it goes to where the enemy was last seen, and then from place to place.
       const waypoint =

@@ -2,8 +2,6 @@
 // is, and drops a flare when a rocket comes near. It never leads a shot, dodges, dashes or uses its gun.
 import { defineGuidance, type Vec, vec } from "rocketthink/sdk";
 
-/** Nearer than this, it stops closing in. */
-const FIGHTING_RANGE = 500;
 const FLARE_RANGE = { kind: "rocket", range: 600 } as const;
 
 export default defineGuidance({
@@ -45,9 +43,7 @@ export default defineGuidance({
         state.turnedAt = world.time;
         state.runSeconds = params.patience * (0.5 + Math.random());
       }
-      const towards = player.position.directionTo(state.target);
-      const across = towards.perp().scale(state.side);
-      player.move(across.addScaled(towards, enemy.distance > FIGHTING_RANGE ? 0.2 : 0));
+      player.move(player.position.directionTo(state.target).perp().scale(state.side));
     },
   },
 });

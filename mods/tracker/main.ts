@@ -15,7 +15,7 @@ export default defineGuidance({
     fuse: { default: 0, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
     horizon: { default: 5, min: 0.1, max: 5, step: 0.05, help: "For how many seconds it trusts the target to run on" },
   },
-  presets: { standoff: { speed: 1000, agility: 800, gain: 6, fuse: 30, horizon: 0.35 } },
+  presets: { standoff: { speed: 1000, agility: 700, gain: 7, fuse: 30, horizon: 0.35 } },
   airframe: ({ speed, fuse }) => ({ speed, fuse, lifetime: 5, color: "#d2a8ff" }),
   state: () => ({ estimate: null as Estimate | null }),
 

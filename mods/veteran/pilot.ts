@@ -28,9 +28,7 @@ function study({ player, world, state, shared }: Context, target: Mover): void {
 function strafe({ player, world, state }: Context, enemy: Vec): void {
   const isBlocked = world.time - state.turnedAt > 0.35 && player.velocity.length() < 150;
   if (isBlocked || Math.random() < 0.015) [state.side, state.turnedAt] = [-state.side, world.time];
-  const towards = player.position.directionTo(enemy);
-  const across = towards.perp().scale(state.side);
-  player.move(across.addScaled(towards, player.position.distanceTo(enemy) > 500 ? 0.2 : 0));
+  player.move(player.position.directionTo(enemy).perp().scale(state.side));
 }
 
 function search({ player, world, state }: Context): void {

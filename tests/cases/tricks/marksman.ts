@@ -46,7 +46,7 @@ export default defineGuidance({
         state.side = -state.side;
         state.turnedAt = world.time;
       }
-      player.move(towards.perp().scale(state.side).addScaled(towards, 0.2));
+      player.move(towards.perp().scale(state.side));
     },
   },
 });
