@@ -132,7 +132,7 @@ test.skipIf(process.platform === "win32")(
     symlinkSync(join(outside, "secret.ts"), join(folder, "lone.ts"));
     symlinkSync(join(outside, "real"), join(folder, "linked"));
     symlinkSync("own.ts", join(outside, "real/main.ts"));
-    expect(JSON.stringify([...listMods(folder).values()].map(readMod))).not.toContain("s3cret");
+    expect(JSON.stringify([...listMods(folder).values()].map((listing) => readMod(listing)))).not.toContain("s3cret");
     expect(Object.entries(reportsIn(folder)).map(([id, { status }]) => `${id} ${status}`)).toEqual([
       "linked running",
       "lone failed",
