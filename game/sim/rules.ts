@@ -172,7 +172,7 @@ const STANDOFF: Rules = {
   flareCooldown: 2.5,
   speedPrice: 0.25,
   fusePrice: 0.5,
-  salvoWarheadPrice: 0.3,
+  salvoWarheadPrice: 1.5,
   bouncePrice: 3,
   stickPrice: 3,
 };

@@ -13,9 +13,8 @@ export default defineGuidance({
     agility: { default: 150, min: 10, max: 2000, step: 10, help: "How hard the filter expects the target to turn" },
     gain: { default: 3, min: 1, max: 8, step: 0.1, help: "The navigation constant, N" },
     fuse: { default: 0, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
-    horizon: { default: 5, min: 0.1, max: 5, step: 0.05, help: "For how many seconds it trusts the target to run on" },
   },
-  presets: { standoff: { speed: 1000, agility: 700, gain: 7, fuse: 30, horizon: 0.35 } },
+  presets: { standoff: { speed: 1000, agility: 400, gain: 4, fuse: 25 } },
   airframe: ({ speed, fuse }) => ({ speed, fuse, lifetime: 5, color: "#d2a8ff" }),
   state: () => ({ estimate: null as Estimate | null }),
 
@@ -50,10 +49,9 @@ export default defineGuidance({
     // that it is in would die away slowly, and that has to be counted, or it corrects twice and weaves.
     const { lag } = rocket.limits;
     const drift = lag > 0 ? lag * (seconds - lag * (1 - Math.exp(-seconds / lag))) : 0;
-    const trusted = velocity.scale(Math.min(1, params.horizon / seconds));
     const miss = position
       .sub(rocket.position)
-      .addScaled(trusted.sub(rocket.velocity), seconds)
+      .addScaled(velocity.sub(rocket.velocity), seconds)
       .addScaled(rocket.acceleration, -drift);
     const sideways = miss.dot(rocket.position.directionTo(position).perp());
     rocket.turn((params.gain * sideways) / Math.max(seconds * seconds, 1e-4));

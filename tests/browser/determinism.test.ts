@@ -40,7 +40,7 @@ test("a standoff match with pilots has its pinned hash", () => {
   const { hash, seen, mods } = standoff;
   expect(seen).toEqual(expect.arrayContaining(["burst", "dashed", "flared", "shot-down", "killed"]));
   expect(mods.flatMap(({ faults }) => faults)).toEqual([]);
-  expect(hash).toMatchInlineSnapshot(`"23691608f66c9e95"`);
+  expect(hash).toMatchInlineSnapshot(`"985b89c5ed69e3df"`);
 });
 
 test("a standoff match is the same when it is restored from snapshots", { tags: "long" }, async () => {
