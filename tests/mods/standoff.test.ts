@@ -4,5 +4,5 @@ import { expect, test } from "vitest";
 import { CONTESTS, fight } from "../support/standoff.ts";
 
 test.each(CONTESTS)("$first against $second: $target", async (contest) => {
-  expect(await fight(contest, contest.duels, "--workers", "1")).toSatisfy(contest.isMet);
+  expect(await fight(contest, contest.duels)).toSatisfy(contest.isMet);
 });

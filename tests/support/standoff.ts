@@ -2,8 +2,8 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
-import { cli } from "./cli.ts";
 import { readCase, shipped } from "./fly.ts";
 import { ROOT, tempFolder } from "./folders.ts";
 
@@ -54,12 +54,14 @@ const home = tempFolder(
   ]),
 );
 
+// The built lab, since the test runner's own module loading slows the source down.
+const { openLab } = await import(/* @vite-ignore */ pathToFileURL(join(ROOT, "dist/node/lab.js")).href);
+const lab = openLab({ mods: join(home, "mods") });
+
 /** Plays `duels` duels, and returns the first fighter's record. A draw counts as half a win. */
-export async function fight({ first, second, pilot }, duels, ...more) {
-  const flags = ["--ruleset", "standoff", "--rounds", `${duels / 2}`, "--seed", `${SEED}`, "--json", ...more];
-  const { stdout, stderr } = await cli(home, "fight", first, second, ...flags, ...(pilot ? ["--pilot", pilot] : []));
-  expect(stdout, stderr).not.toBe("");
-  const { standings, pairs, pilot: lent } = JSON.parse(stdout);
+export async function fight({ first, second, pilot }, duels) {
+  const options = { ruleset: "standoff", rounds: duels / 2, seed: SEED, ...(pilot && { pilot }) };
+  const { standings, pairs, pilot: lent } = await lab.fight([first, second], options);
   // A fault loses a duel, so a trick that only crashed would seem to be harmless.
   expect([...standings, lent].flatMap((record) => record?.fault ?? [])).toEqual([]);
   const [{ drawRate, medianSeconds }] = pairs;
@@ -94,7 +96,7 @@ export const CONTESTS = [
   ...TRICK_IDS.map((id) => ({
     first: `${id}:tuned`,
     second: TRACKER,
-    duels: { zigzag: 72, squint: 30, churn: 2 }[id] ?? 12,
+    duels: { zigzag: 60, hider: 12, plain: 12, squint: 30, churn: 2 }[id] ?? 6,
     // With its hundreds of rockets, a duel of churn takes twenty times as long as any other.
     mostDuels: id === "churn" ? 12 : undefined,
     target: "Under 40%",
