@@ -50,6 +50,10 @@ describeInBrowser("pilots", (rig) => {
     await page.getByLabel("With a pilot").check();
     await code.answer("ace", "Create");
     await expect.poll(() => pilotsOf(game)).toBe("ace,sparring");
+    await page.reload();
+    await game.ready();
+    await expect.poll(() => pilotsOf(game)).toBe("ace,sparring");
+    await game.until(({ editor }) => editor()?.view.place?.file === "ace/main.ts");
     // Otherwise a slow computer would reach the end of the match.
     await page.getByLabel("Bots hold fire").check();
     const saveAndLoad = async () => {
@@ -87,5 +91,12 @@ describeInBrowser("pilots", (rig) => {
     await saveAndLoad();
     await game.step();
     await expect.poll(count).toBe(before + 1000);
+
+    // A pilot that only thinks runs in few ticks, and the trace leads back to the last of them.
+    await code.replace("tick({", "thinkEvery: 0.3, think({");
+    await saveAndLoad();
+    await game.step(4);
+    await page.getByRole("button", { name: "Go back to when it did" }).click();
+    await expect.poll(count).toBeGreaterThan(before + 1000);
   });
 });

@@ -16,6 +16,7 @@ import { uriOf } from "./language.ts";
 import { monaco } from "./monaco.ts";
 
 const TRACED_FOLDER = ".traced/";
+const MAX_TICKS_BACK = 100;
 
 function decorationsOf(
   model: monaco.editor.ITextModel,
@@ -39,6 +40,16 @@ function decorationsOf(
     options: { inlineClassName: "trace-skipped" },
   }));
   return [...notes, ...dimmed];
+}
+
+/** Steps back to the last tick in which the followed subject ran a hook. A mod that only thinks skips most ticks. */
+async function goToLastHook(): Promise<void> {
+  const from = session.frame?.tick ?? 0;
+  const first = Math.max(rewind.timeline?.start ?? from, from - MAX_TICKS_BACK);
+  for (let tick = from - 1; tick >= first && playback.isPaused; tick--) {
+    await rewind.seek(tick);
+    if ((await session.runner.trace(following.id))?.files.length !== 0) return;
+  }
 }
 
 export class TraceView {
@@ -110,8 +121,12 @@ export class TraceView {
     const others = trace.files.filter((each) => each !== traced);
     return (
       <div class="quiet keys-hint">
-        {nameOfFollowed(trace.mod)} ({trace.mod})
-        {trace.files.length === 0 ? " ran no code in this tick. Step to another." : "."}
+        {nameOfFollowed(trace.mod)} ({trace.mod}){trace.files.length === 0 ? " ran no code in this tick. " : "."}
+        {trace.files.length === 0 && (
+          <Button class="place" onPress={goToLastHook}>
+            Go back to when it did
+          </Button>
+        )}
         {isCopy && " This is the text that it ran, read-only; a tab above shows yours."}
         {traced && " Each line has its share of this tick's ops, and its values."}
         {!trace.isExact && " They may be off, as the mod depends on module variables or on opsLeft."}

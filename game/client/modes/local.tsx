@@ -15,7 +15,7 @@ import { SessionBar } from "../hud/session-bar.tsx";
 import { MainMenu } from "../menus/main-menu.tsx";
 import { openMenu } from "../menus/menu-screen.tsx";
 import { openModsScreen } from "../menus/mods-screen.tsx";
-import { beginMatch, showBackdrop } from "../services/matches.ts";
+import { beginMatch, currentFight, reopenFight, showBackdrop } from "../services/matches.ts";
 import { PackWorkerClient } from "../services/pack-worker.ts";
 import { FIRST_RANGE, Ranges } from "../services/ranges.ts";
 import { openServedReplay } from "../services/replays.ts";
@@ -186,14 +186,15 @@ export class LocalMode implements PageMode {
     return <Demonstration id={id} files={files} ranges={this.ranges} play={play} />;
   }
 
-  /** A range from before a reload comes first, and then whatever the address asks for. */
+  /** A range or a fight from before a reload comes first, and then whatever the address asks for. */
   private async openFirstSession(): Promise<void> {
     const { ranges, tab } = this;
     // A link's mods are not loaded until the player has agreed to that again.
-    const earlier = isDemonstration || hasPackLink(location.hash) ? undefined : tab.before.range;
+    const { range: earlier, fight } = isDemonstration || hasPackLink(location.hash) ? {} : tab.before;
     if (askedMode) beginMatch({ mode: askedMode }, Number(query.get("seed")) || undefined);
     else showBackdrop();
-    if (!isDemonstration && !askedMode && !earlier && askedRange === null && !query.has("replay")) this.openMenu();
+    if (!isDemonstration && !askedMode && !earlier && !fight && askedRange === null && !query.has("replay"))
+      this.openMenu();
     if (!isDemonstration && hasPackLink(location.hash)) this.openLink(location.hash);
 
     // A range needs the mods, and may be one of their scenarios.
@@ -203,9 +204,11 @@ export class LocalMode implements PageMode {
         <FailedDemonstration message={message} />
       ));
     else if (earlier) await ranges.reopen(earlier, earlier.isChallenge ? (await this.loadChallenges()).ladder : []);
+    else if (fight) reopenFight(fight);
     else if (askedRange !== null) ranges.open(askedRange, askedRuleset);
     else if (query.has("replay")) await openServedReplay();
     tab.track("range", () => ranges.current);
+    tab.track("fight", currentFight);
     if (!this.site && !query.has("replay")) await takeInMedals(ranges);
   }
 

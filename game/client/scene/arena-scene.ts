@@ -113,7 +113,8 @@ class ArenaScene extends Phaser.Scene {
     const interpolationSeconds = playback.isPaused ? 0 : Math.max(0, DT - sinceFrame);
     const floor = arena.bounds ?? floorAround(arena.area);
     this.fitCanvas();
-    camera.update(arena, this.focus(arena, frame, interpolationSeconds), this.game.loop.rawDelta);
+    const focus = this.focus(arena, frame, interpolationSeconds);
+    camera.update(arena, focus, this.game.loop.rawDelta);
     const { zoom, centre } = camera;
     const now = frame.tick - interpolationSeconds / DT;
     const isMotionReduced = layout.isMotionReduced;
@@ -147,7 +148,7 @@ class ArenaScene extends Phaser.Scene {
     this.explosions.draw(view.shapes, now, arena.rules.blastRadius, isMotionReduced);
     this.feedback.draw(view, now);
     drawLockDetector(view, isMotionReduced);
-    drawMinimap(this.labels.context, view, camera);
+    drawMinimap(this.labels.context, view, camera, focus);
     this.trailLayer.finish();
     this.topLayer.finish();
     this.parts.onDrawn();

@@ -5,7 +5,7 @@ import type { Arena } from "../../session/frame.ts";
 /** Below this zoom players are hard to make out, so the camera follows its focus instead of zooming out further. */
 const MIN_ZOOM = 0.6;
 /** A fight across a pit is at long range, and the far side has to stay in view. */
-const MIN_ZOOM_OVER_PITS = 0.33;
+const MIN_ZOOM_OVER_PITS = { playing: 0.33, watching: 0.2 };
 const MAX_ZOOM = 1.5;
 /** Keeps the HUD clear of the arena's edges. */
 const MARGIN_PX = { side: 16, top: 56, bottom: 72, rangeBottom: 120 };
@@ -19,11 +19,11 @@ export class Camera {
   private isPlaced = false;
 
   /** Fits all of the arena's `area` on the screen if `MIN_ZOOM` allows, and otherwise shows the part around `focus`. */
-  update({ area, mode, pits }: Arena, focus: Point | undefined, elapsedMs: number): void {
+  update({ area, mode, pits, you }: Arena, focus: Point | undefined, elapsedMs: number): void {
     const { side, top } = MARGIN_PX;
     const bottom = mode.type !== "range" ? MARGIN_PX.bottom : mode.isChallenge ? side : MARGIN_PX.rangeBottom;
     const fit = Math.min((this.width - 2 * side) / area.width, (this.height - top - bottom) / area.height);
-    const minZoom = pits?.length ? MIN_ZOOM_OVER_PITS : MIN_ZOOM;
+    const minZoom = pits?.length ? MIN_ZOOM_OVER_PITS[you === null ? "watching" : "playing"] : MIN_ZOOM;
     this.zoom = clamp(fit, focus ? minZoom : 0.001, MAX_ZOOM);
     const centreOnAxis = (
       wanted: number,

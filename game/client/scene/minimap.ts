@@ -1,3 +1,4 @@
+import type { Point } from "#runtime";
 import { ROCKET } from "../../session/frame.ts";
 import type { DrawContext } from "./bodies.ts";
 import type { Camera } from "./camera.ts";
@@ -9,17 +10,17 @@ const CORNER_PX = { left: 14, top: 68 };
 /** The minimap is hidden while the player is within this distance of it. */
 const CLEARANCE_PX = 40;
 
-/** Draws the minimap, but only while some of the arena is off the screen, and never over the player. */
+/** Draws the minimap, but only while some of the arena is off the screen, and never over what the camera follows. */
 export function drawMinimap(
   context: CanvasRenderingContext2D,
   { arena, frame, colors }: DrawContext,
   camera: Camera,
+  focus: Point | undefined,
 ): void {
   const { bounds, walls, pits = [], pickups } = arena;
   if (!bounds || (bounds.width * camera.zoom <= camera.width && bounds.height * camera.zoom <= camera.height)) return;
   const scale = WIDTH_PX / Math.max(bounds.width, bounds.height);
-  const own = frame.seats[arena.you ?? -1];
-  const onScreen = own && camera.toScreen(own);
+  const onScreen = focus && camera.toScreen(focus);
   const [right, bottom] = [CORNER_PX.left + bounds.width * scale, CORNER_PX.top + bounds.height * scale];
   if (onScreen && onScreen.x < right + CLEARANCE_PX && onScreen.y < bottom + CLEARANCE_PX) return;
   const box = (color: number, x: number, y: number, width: number, height: number): void => {

@@ -11,6 +11,7 @@ import { playback } from "../state/playback.ts";
 import { isOwn, selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { type Settings, settings } from "../state/settings.ts";
+import type { TabState } from "../state/tab-state.ts";
 
 type Overrides = Partial<Settings["match"]>;
 
@@ -103,6 +104,16 @@ export async function sparUnlessPlaying(id: string): Promise<void> {
   await session.whenLoaded(id);
   const isWatching = session.arena?.mode.type === "match" && session.arena.you === null;
   if (session.can.controlTime && (isWatching || !playback.isMatchBegun)) spar(id);
+}
+
+/** What it takes to begin the fight on screen again, after a reload. */
+export function currentFight(): TabState["fight"] {
+  const fighters = lastFight?.fighters.filter(isWatchingFightOf) ?? [];
+  return fighters.length > 0 ? { fighters, isSparring: lastFight?.overrides.ruleset === SPARRING.ruleset } : undefined;
+}
+
+export function reopenFight({ fighters, isSparring }: NonNullable<TabState["fight"]>): void {
+  watchFight(fighters, isSparring ? SPARRING : {});
 }
 
 /** Whether the match on screen is one that `watchFight` began for this mod. */

@@ -112,6 +112,8 @@ export function nameOfFollowed(mod: string): string {
   if (!isPilotId(id)) return `Rocket ${id}`;
   if (you !== null && id === pilotIdOf(you)) return "Your pilot";
   const { name = mod } = seats.find((_, seat) => pilotIdOf(seat) === id) ?? {};
+  // A scenario calls the player under test "you".
+  if (name.toLowerCase() === "you") return "Your pilot";
   return name === mod ? "Pilot" : `${name}'s pilot`;
 }
 

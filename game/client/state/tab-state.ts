@@ -20,6 +20,8 @@ const tabSchema = v.object({
       text: v.optional(v.string()),
     }),
   ),
+  /** A fight that a button began, such as a pilot's against `sparring`. */
+  fight: v.optional(v.object({ fighters: v.array(v.string()), isSparring: v.boolean() })),
   editor: v.optional(
     v.object({
       hasFocus: v.boolean(),
@@ -33,7 +35,7 @@ const tabSchema = v.object({
 });
 
 export type TabState = v.InferOutput<typeof tabSchema>;
-type Parts = Pick<TabState, "range" | "editor">;
+type Parts = Pick<TabState, "range" | "fight" | "editor">;
 
 export function parseTabState(json: string | null, site: string): Parts {
   const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), tabSchema), json);
