@@ -10,7 +10,7 @@ import { describeInBrowser } from "../support/browser.ts";
 import { cli } from "../support/cli.ts";
 import { CodeEditor } from "../support/code-editor.ts";
 import { guidance } from "../support/fly.ts";
-import { ROOT, writeFiles } from "../support/folders.ts";
+import { ROOT, tempFolder, writeFiles } from "../support/folders.ts";
 import { GamePage } from "../support/page.ts";
 import { serveSite } from "../support/static-host.ts";
 
@@ -226,6 +226,17 @@ describeInBrowser("writing and sharing on an exported site", (rig) => {
 });
 
 describeInBrowser("links under play", (rig) => {
+  test("a link's pilot fights sparring under standoff", async () => {
+    const home = tempFolder({ "mods/idler.ts": guidance("pilot: { tick() {} }") });
+    await cli(home, "pack", "idler", "-o", "p.zip");
+    const { game, page } = await rig.play({}, WIDE);
+    await paste(page, `http://127.0.0.1/#pack=${readFileSync(join(home, "p.zip")).toString("base64url")}`);
+    await press(page, "Fly it");
+    await press(page, "Watch its pilot fight sparring");
+    await game.until(({ session }) => session.frame.pilots.map(({ mod }) => mod).join() === "idler,sparring");
+    expect(await page.getByText("first to 5").textContent()).toContain("standoff");
+  });
+
   test("a pasted link flies beside a mod of the same id, fights it, and is stored only when it is changed", async () => {
     const { game, page, folder } = await rig.play({ "hunter.ts": saying("mine") }, WIDE);
     await paste(page, SAMPLE_LINK.slice(0, -40));

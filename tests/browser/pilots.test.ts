@@ -93,10 +93,17 @@ describeInBrowser("pilots", (rig) => {
     await expect.poll(count).toBe(before + 1000);
 
     // A pilot that only thinks runs in few ticks, and the trace leads back to the last of them.
-    await code.replace("tick({", "thinkEvery: 0.3, think({");
+    await code.replace("  tick", "  thinkEvery: 0.3, think");
     await saveAndLoad();
+    await game.until(
+      async ({ session }, wanted) => {
+        await session.runner.step();
+        return (await session.runner.trace(wanted)).files.length > 0;
+      },
+      await game.read(({ session }) => session.frame.pilots.find(({ mod }) => mod === "ace").id),
+    );
     await game.step(4);
     await page.getByRole("button", { name: "Go back to when it did" }).click();
-    await expect.poll(count).toBeGreaterThan(before + 1000);
+    await expect.poll(count).toBe(before + 2000);
   });
 });

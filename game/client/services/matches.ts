@@ -96,8 +96,8 @@ export function watchFight(fighters: readonly string[], overrides: Overrides = {
   beginMatch({ ...overrides, mode: "spectate" }, undefined, fighters);
 }
 
-/** Shows a mod's pilot against the one that is made for learning against. */
-export const spar = (id: string): void => watchFight([id], SPARRING);
+/** Shows a mod's pilot against a rival, or else against the one that is made for learning against. */
+export const spar = (id: string, rival?: string): void => watchFight(rival ? [id, rival] : [id], SPARRING);
 
 /** Shows a new pilot at work as soon as it has loaded, unless that would end a match that the person has a player in. */
 export async function sparUnlessPlaying(id: string): Promise<void> {

@@ -2,8 +2,9 @@
 
 import type { VNode } from "preact";
 import { isChallenge } from "../../lab/challenges/medals.ts";
+import { DEFAULT_PILOT } from "../../sim/game-modes.ts";
 import type { SharedMod, SharedPack } from "../../store/shared-pack.ts";
-import { watchFight } from "../services/matches.ts";
+import { modsWithPilots, spar, watchFight } from "../services/matches.ts";
 import { FIRST_RANGE, type Ranges } from "../services/ranges.ts";
 import { code } from "../state/code.ts";
 import { notice } from "../state/notice.ts";
@@ -85,7 +86,11 @@ export function LinkCard({ link, ranges }: { link: OpenLink; ranges: Ranges }): 
   const { pack, weapon, isKept } = link;
   if (!pack) return null;
   const own = selection.weapons.filter((mod) => isOwn(mod) && !pack.mods.some(({ id }) => id === mod.id));
-  const rivals = own.length > 0 ? own.slice(0, MAX_RIVALS).map(({ id }) => id) : [selection.featured];
+  // A pilot is written for standoff, which is one on one.
+  const hasPilot = weapon !== undefined && modsWithPilots().includes(weapon.id);
+  const yours = own.slice(0, hasPilot ? 1 : MAX_RIVALS).map(({ id }) => id);
+  const rivals = own.length > 0 ? yours : [hasPilot ? DEFAULT_PILOT : selection.featured];
+  const watch = (id: string): void => (hasPilot ? spar(id, rivals[0]) : watchFight([id, ...rivals]));
   const edit = (): void => {
     code.open({ mod: (weapon ?? pack.mods[0])?.id });
     // In a match, the bots would shoot the player while they read.
@@ -101,8 +106,8 @@ export function LinkCard({ link, ranges }: { link: OpenLink; ranges: Ranges }): 
       </Button>
       <Button onPress={edit}>Edit it</Button>
       {weapon && (
-        <Button title={rivals.join(", ")} onPress={() => watchFight([weapon.id, ...rivals])}>
-          Watch it fight {own.length > 0 ? "yours" : rivals[0]}
+        <Button title={rivals.join(", ")} onPress={() => watch(weapon.id)}>
+          Watch {hasPilot ? "its pilot" : "it"} fight {own.length > 0 ? "yours" : rivals[0]}
         </Button>
       )}
       <Button aria-label={isKept ? "Hide" : "Discard the link's mods"} onPress={() => link.close()}>
