@@ -1,17 +1,18 @@
 /** What a tuning tries to improve: a figure over scenarios, or wins against another mod. */
 
-import { type ParamValues, recordFrom } from "#runtime";
+import type { ParamValues } from "#runtime";
 import type { Entrant } from "../../sim/setup.ts";
 import { isMoreBetter } from "../challenges/medals.ts";
 import { DUEL, type Fighter, type Side } from "../fights/duel.ts";
 import { roundOf, type Venue } from "../fights/league.ts";
 import { winRecordOf } from "../fights/pairs.ts";
 import type { Figures, WinRecord } from "../results.ts";
-import { type FigureName, PILOT_FIGURES } from "../scenarios/scenario-schema.ts";
+import type { FigureName } from "../scenarios/scenario-schema.ts";
 import { mean, sum, upTo } from "../statistics.ts";
 import { type Comparison, runComparison, type Standing } from "../trials/comparison.ts";
 import { throttleRateOf } from "../trials/throttling.ts";
-import { PILOT_FIGURE_OF, type Trial, ticksServed } from "../trials/trials.ts";
+import { FIGURE_OF_TRIAL } from "../trials/trial-figures.ts";
+import type { Trial } from "../trials/trials.ts";
 import type { Workers } from "../workers.ts";
 
 export interface Score {
@@ -45,35 +46,6 @@ export interface Objective {
   /** Flies each candidate through the same seeds. The first candidate must be the starting values. */
   score(candidates: readonly ParamValues[], seeds: Seeds, workers: Workers): Promise<Score[]>;
 }
-
-/** The miss of a pilot that fires no shot, which would otherwise be the most accurate. */
-const MISS_OF_NO_SHOT = 10_000;
-
-const meanOr = (values: readonly number[], worst: number): number => (values.length > 0 ? mean(values) : worst);
-
-/** Each figure for one trial. A miss counts as taking the whole duration, or never hitting would be the quickest. */
-const FIGURE_OF_TRIAL: Record<FigureName, (trial: Trial, duration: number) => number> = {
-  damage: ({ shots }: Trial) => mean(shots.map(({ damage }) => damage)),
-  hitRate: ({ shots }: Trial) => mean(shots.map(({ isHit }) => Number(isHit))),
-  missDistance: ({ shots }: Trial) =>
-    meanOr(
-      shots.map(({ missDistance }) => missDistance ?? 0),
-      MISS_OF_NO_SHOT,
-    ),
-  timeToHit: ({ shots }: Trial, duration: number) =>
-    meanOr(
-      shots.map(({ isHit, time }) => (isHit ? time : duration)),
-      duration,
-    ),
-  effort: ({ shots }: Trial) => mean(shots.map(({ effort }) => effort)),
-  opsPerTick: (trial: Trial) => trial.ops / (ticksServed(trial) || 1),
-  ...recordFrom(
-    PILOT_FIGURES,
-    (name) =>
-      ({ pilot }: Trial) =>
-        (pilot && PILOT_FIGURE_OF[name](pilot)) ?? 0,
-  ),
-};
 
 const TRIAL_SEEDS = { search: 16, report: 200 };
 const MATCH_SEEDS = { search: 2, report: 48 };
