@@ -27,10 +27,14 @@ export class Workers {
     private readonly options: WorkOptions = {},
   ) {}
 
-  /** Hands over the results in the order of the tasks, so that no figure depends on which thread was quicker. */
+  /**
+   * Hands over the results in the order of the tasks, so that no figure depends on which thread was quicker.
+   * @param isEnough Asked after each result. Once it says yes, the other tasks are dropped.
+   */
   async each<Given extends Task>(
     tasks: readonly Given[],
     onResult: (result: ResultOf<Given>, task: Given) => void,
+    isEnough?: () => boolean,
   ): Promise<void> {
     const { signal, onProgress } = this.options;
     signal?.throwIfAborted();
@@ -40,9 +44,11 @@ export class Workers {
       while (sent < tasks.length && !signal?.aborted) {
         const index = sent++;
         waiting.set(index, (await this.threads.run(tasks[index] as Given)) as ResultOf<Given>);
-        if (isOver) return;
-        for (; waiting.has(handedOver) && !signal?.aborted; waiting.delete(handedOver++))
+        for (; !isOver && waiting.has(handedOver) && !signal?.aborted; waiting.delete(handedOver++)) {
           onResult(waiting.get(handedOver) as ResultOf<Given>, tasks[handedOver] as Given);
+          isOver = isEnough?.() === true;
+        }
+        if (isOver) return;
         onProgress?.(++finished / tasks.length);
       }
     };
