@@ -184,14 +184,21 @@ command("pack <mods...>", "put mods, and all that they need, in one zip")
   .action(lazily(() => import("./commands/pack.ts")));
 
 command("install <file-or-url>", "install all of a pack or a shared link, or none of it")
-  .option("--force", "replace mods that you wrote or edited, and keep a copy")
+  .option("--force", "replace mods that you wrote or edited, which stay in their versions")
   .option("--sha256 <hash>", "refuse a zip that has any other hash")
   .option("--timeout <seconds>", "for a download (default: 60)")
   .action(lazily(() => import("./commands/install.ts")));
 
 command("remove <ids...>", "remove installed mods")
-  .option("--force", "remove mods that you wrote or edited, and keep a copy")
+  .option("--force", "remove mods that you wrote or edited, which stay in their versions")
   .action(lazily(() => import("./commands/remove.ts")));
+
+command("versions [mod]", "list the saved versions of your mods; write mod@number or mod@name to name or restore one")
+  .option("--name <name>", 'keep that version, or else the last, under this name; "" clears it')
+  .option("--restore", "save that version again, or bring back a deleted mod")
+  .option("--file <path>", "for --restore: only this file of the mod")
+  .option("--forget", "delete every version of a deleted mod")
+  .action(lazily(() => import("./commands/versions.ts")));
 
 command("export <dir> [mods...]", "write the game and some mods as a static site").action(
   lazily(() => import("./commands/export.ts")),

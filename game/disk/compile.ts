@@ -8,6 +8,10 @@ import { type CompiledMod, compileWithTimeout, type ModSource } from "#runtime";
 const BUILT = new URL(/* @vite-ignore */ "shipped-mods.json", import.meta.url);
 const built: readonly CompiledMod[] = existsSync(BUILT) ? JSON.parse(readFileSync(BUILT, "utf8")) : [];
 
+/** Whether any of the mod's files does not compile, as one that is half written seldom does. */
+export const isBroken = ({ problem, modules }: CompiledMod): boolean =>
+  problem !== undefined || Object.values(modules).some((module) => "problem" in module);
+
 export function compileUnlessBuilt(source: ModSource): CompiledMod {
   return built.find((mod) => isDeepStrictEqual(mod.source, source)) ?? compileWithTimeout(source);
 }

@@ -1,11 +1,21 @@
 /** The mod store on disk: the package's shipped mods, and the user's mods folder. */
 
-import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
   InputError,
   inFile,
+  isCodeFile,
   listMods,
   type ModListing,
   type ModSource,
@@ -18,17 +28,26 @@ import {
 } from "#runtime";
 import type { ModEdit, ModReplacement, StoreChange } from "../store/changes.ts";
 import { type Receipt, receiptSchema } from "../store/receipts.ts";
+import { keptAs, recordMod } from "../store/recording.ts";
 import { SHIPPED_IDS } from "../store/shipped.ts";
-import { ModStore, StaleStoreError, type StoredMod } from "../store/store.ts";
+import { ModStore, StaleStoreError, type Written } from "../store/store.ts";
+import type { StoredMod } from "../store/stored-mod.ts";
+import { isSameBytes } from "../store/version-plans.ts";
 import { isSpecial } from "./atomic-write.ts";
-import { compileUnlessBuilt } from "./compile.ts";
-import { displayPath, linkOnPath, readText, withFile } from "./files.ts";
+import { compileUnlessBuilt, isBroken } from "./compile.ts";
+import { DiskVersions, namesIn } from "./disk-versions.ts";
+import { displayPath, linkOnPath, readListed, readText, withFile } from "./files.ts";
+import { BACKUPS_FOLDER, importBackups } from "./import-backups.ts";
 import { SHIPPED_FOLDERS, SHIPPED_MODS } from "./package.ts";
 import {
-  BACKUPS_FOLDER,
-  backupPath,
+  type Addition,
   commitChanges,
+  DISPLACED_FOLDER,
+  displacedPath,
   type FolderChanges,
+  hiddenFromGit,
+  oneFile,
+  pathExists,
   recover,
   SUPPORT_FOLDER,
   waitForOthers,
@@ -39,9 +58,12 @@ export interface ModsOption {
 }
 
 export interface DiskMod extends StoredMod, ModListing {
-  /** Set for a mod that is read from a pack without being installed. It lists no `files`, since none is on disk. */
+  /** Set for a mod that is read from a pack or a version, without being stored. It lists no `files`, since none is on disk. */
   readonly packed?: PackedMod;
 }
+
+/** How long after a write a mod that is empty or broken is taken to be half saved. */
+const HALF_SAVED_MS = 1000;
 
 const receiptPath = (id: string): string => join(SUPPORT_FOLDER, "installed", `${id}.json`);
 
@@ -64,7 +86,7 @@ function diskMods(folder: string): Map<string, DiskMod> {
       ...listing,
       name: basename(location),
       size: files.reduce((sum, { stats }) => sum + stats.size, 0),
-      read: () => ({ id, isLone, files: new Map(files.map((file) => [file.path, readFileSync(file.location)])) }),
+      read: () => ({ id, isLone, files: readListed(files) }),
       compile: () => readMod(listing, compileUnlessBuilt),
       receipt: () => readReceipt(folder, id),
       hasExtras: () => !isLone && countFiles() > files.length,
@@ -81,31 +103,27 @@ function shippedMods(): Map<string, DiskMod> {
   return listedShipped;
 }
 
-/** In a checkout, a pack can displace a shipped mod. The first backup of that name is then the shipped mod. */
+/** In a checkout, a pack can displace a shipped mod. The first that was displaced under its name is the shipped mod. */
 function displacedMods(folder: string, own: ReadonlyMap<string, DiskMod>): Map<string, DiskMod> {
-  const backups = join(folder, BACKUPS_FOLDER);
   const displaced = SHIPPED_IDS.filter((id) => own.get(id)?.receipt());
-  const copies = displaced.length > 0 && existsSync(backups) ? readdirSync(backups) : [];
-  const newestFirst = copies.sort((a, b) => Number(b) - Number(a));
-  return new Map(
-    newestFirst.flatMap((copy) => [...diskMods(join(backups, copy))].filter(([id]) => displaced.includes(id))),
+  const newestFirst = (displaced.length > 0 ? [DISPLACED_FOLDER, BACKUPS_FOLDER] : []).flatMap((place) =>
+    namesIn(join(folder, place))
+      .sort((a, b) => Number(b) - Number(a))
+      .map((copy) => join(folder, place, copy)),
   );
+  return new Map(newestFirst.flatMap((copy) => [...diskMods(copy)].filter(([id]) => displaced.includes(id))));
 }
-
-type Addition = FolderChanges["add"][number];
 
 /** A transaction's steps while they are being gathered. */
 interface Plan extends FolderChanges {
   readonly remove: FolderChanges["remove"][number][];
   readonly add: Addition[];
   readonly rename: [from: string, to: string][];
-  /** The paths at which the steps put backups. */
-  readonly backups: string[];
+  /** The paths at which the steps put what they displace. */
+  readonly displaced: string[];
   /** Sentences for the user. */
   readonly notes: string[];
 }
-
-const oneFile = (path: string, content: Uint8Array | string): Addition => ({ path, files: [[path, content]] });
 
 const receiptFile = (id: string, receipt: Receipt): Addition =>
   oneFile(receiptPath(id), `${JSON.stringify(receipt, null, 2)}\n`);
@@ -127,6 +145,7 @@ export class DiskStore extends ModStore<DiskMod> {
   readonly path: string;
   /** The folders that mods are read from, lowest precedence first. */
   readonly folders: readonly string[];
+  readonly versions: DiskVersions;
   protected readonly shipped: ReadonlyMap<string, DiskMod>;
   protected readonly own: ReadonlyMap<string, DiskMod>;
   /** The user may want a copy of a shipped mod in their own folder, to read or to edit. */
@@ -138,6 +157,7 @@ export class DiskStore extends ModStore<DiskMod> {
   constructor({ mods }: ModsOption, mayBeNew = false) {
     super();
     this.path = resolve(mods ?? "mods");
+    this.versions = new DiskVersions(this.path);
     const exists = existsSync(this.path);
     if (exists && !statSync(this.path).isDirectory())
       throw new InputError(`The mods folder ${displayPath(this.path)} is a file.`);
@@ -197,49 +217,94 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   /** Whether this mod of the user's, or any if none is named, differs from when the store was opened. */
-  private hasChanged(id?: string): boolean {
+  override hasChanged(id?: string): boolean {
     const signature = (mods: ReadonlyMap<string, ModListing>): string =>
       [...mods.values()].flatMap((mod) => (mod.id === (id ?? mod.id) ? signatureOf(mod, () => true) : [])).join();
     return signature(listMods(this.ownFolder, SHIPPED_FOLDERS, id)) !== signature(this.own);
+  }
+
+  private newFilesOf(id: string): ModListing["files"] {
+    return this.get(id).files.filter(({ stats }) => Math.abs(Date.now() - stats.mtimeMs) < HALF_SAVED_MS);
+  }
+
+  /** Many editors empty a file before they write it. */
+  hasNewEmptyFile(id: string): boolean {
+    return this.newFilesOf(id).some(({ stats }) => stats.size === 0);
+  }
+
+  override looksHalfSaved(id: string): boolean {
+    const hasNewCode = this.newFilesOf(id).some(({ path }) => isCodeFile(path));
+    return this.hasNewEmptyFile(id) || (hasNewCode && isBroken(this.compile(id) as CompiledMod));
+  }
+
+  importBackups(): Promise<void> {
+    return importBackups(this, this.path);
   }
 
   protected override checkCurrent(): void {
     if (waitForOthers(this.path) || this.hasChanged()) throw new StaleStoreError();
   }
 
-  /** Plans to delete a file or folder, or to move it among the backups. */
-  private planRemoval(plan: Plan, path: string, needsBackup = false): void {
-    plan.remove.push({ path, keepAt: needsBackup ? this.planBackup(plan, path) : undefined });
+  /** Plans to delete a file or folder, or to move it aside. */
+  private planRemoval(plan: Plan, path: string, isDisplaced = false): void {
+    plan.remove.push({ path, keepAt: isDisplaced ? this.planDisplacing(plan, path) : undefined });
   }
 
-  private planBackup(plan: Plan, path: string): string {
-    const backup = backupPath(this.path, path, plan.backups);
-    plan.backups.push(backup);
-    plan.notes.push(`The old ${path} is kept in ${displayPath(join(this.path, backup))}`);
-    return backup;
+  private planDisplacing(plan: Plan, path: string): string {
+    const place = displacedPath(this.path, path, plan.displaced);
+    if (plan.displaced.length === 0) plan.add.push(...hiddenFromGit(this.path, DISPLACED_FOLDER));
+    plan.displaced.push(place);
+    plan.notes.push(`The old ${path} is kept in ${displayPath(join(this.path, place))}`);
+    return place;
+  }
+
+  private planReceipt(plan: Plan, id: string, receipt: Receipt | null | undefined): void {
+    this.planRemoval(plan, receiptPath(id));
+    if (receipt) plan.add.push(receiptFile(id, receipt));
   }
 
   private planReplacement(plan: Plan, { id, evictions, added }: ModReplacement): void {
-    for (const { name, needsBackup } of evictions) this.planRemoval(plan, name, needsBackup);
-    this.planRemoval(plan, receiptPath(id));
+    for (const { name, isDisplaced } of evictions) this.planRemoval(plan, name, isDisplaced);
     const original = this.isCheckout && this.shipped.get(id);
-    if (added) plan.add.push(wholeMod(added.mod), receiptFile(id, added.receipt));
+    if (added) plan.add.push(wholeMod(added.mod));
     else if (original) {
       plan.rename.push([relative(SHIPPED_MODS, original.location), original.name]);
       plan.notes.push(`The shipped ${original.name} is back.`);
     }
+    this.planReceipt(plan, id, added?.receipt);
   }
 
-  private planEdit(plan: Plan, { id, written, receipt, removed, backups }: ModEdit): void {
+  /** Plans to put a mod back in what is left of its folder, which may hold a `.git` that has to stay there. */
+  private planRefilling(plan: Plan, { id, files }: PackedMod): void {
+    for (const [inMod, bytes] of files) {
+      const path = join(id, inMod);
+      const file = join(this.path, path);
+      const link = linkOnPath(this.path, file);
+      if (link)
+        throw new InputError("It is a link, and a version is not restored through one.", inFile(displayPath(link)));
+      const isThere = pathExists(file);
+      if (isThere && !isSpecial(file) && isSameBytes(readFileSync(file), bytes)) continue;
+      if (isThere) this.planRemoval(plan, path, true);
+      plan.add.push(oneFile(path, bytes));
+    }
+  }
+
+  private planEdit(plan: Plan, edit: ModEdit): void {
+    const { id, written, receipt, removed, lost = [], discarded = [] } = edit;
     const own = this.own.get(id);
     const pathOf = (path: string): string =>
       relative(own ? this.ownFolder : this.path, this.locationOf({ id, isLone: written.isLone }, path));
-    if (written.id !== own?.id) this.checkNewId(written.id, own?.name);
-    for (const [path, bytes] of backups) plan.add.push(oneFile(this.planBackup(plan, pathOf(path)), bytes));
+    const hasFolder = (): boolean => lstatSync(join(this.path, id), { throwIfNoEntry: false })?.isDirectory() === true;
+    const isRefilled = !own && edit.isRestored && !written.isLone && this.names().includes(id) && hasFolder();
+    if (written.id !== own?.id)
+      this.checkNewId(written.id, isRefilled || (!own && written.files.size === 0) ? id : own?.name);
+    for (const [path, bytes] of [...lost, ...discarded])
+      plan.add.push(oneFile(this.planDisplacing(plan, pathOf(path)), bytes));
     if (!own) {
+      if (isRefilled) this.planRefilling(plan, written);
+      else if (written.files.size > 0) plan.add.push(wholeMod(written));
       // A mod of this id that was deleted by hand has left its receipt, which is not the new mod's.
-      this.planRemoval(plan, receiptPath(id));
-      if (written.files.size > 0) plan.add.push(wholeMod(written));
+      this.planReceipt(plan, id, receipt);
       return;
     }
     const isRenamed = written.id !== id;
@@ -248,16 +313,16 @@ export class DiskStore extends ModStore<DiskMod> {
     for (const path of [...files.map(([path]) => path), ...removed]) checkWritable(join(this.path, pathOf(path)));
     for (const path of removed) this.planRemoval(plan, pathOf(path));
     for (const [path, bytes] of files) plan.add.push(oneFile(pathOf(path), bytes));
-    if (!isRenamed) return;
-    this.planRemoval(plan, receiptPath(id));
+    if (isRenamed || receipt !== undefined) this.planRemoval(plan, receiptPath(id));
     if (receipt) plan.add.push(receiptFile(written.id, receipt));
-    else this.planRemoval(plan, receiptPath(written.id));
+    if (!isRenamed) return;
+    if (!receipt) this.planRemoval(plan, receiptPath(written.id));
     // The folder itself is renamed, so that whatever else it holds, such as `.git`, goes with it.
     plan.rename.push([own.name, own.isLone ? written.id + extname(own.name) : written.id]);
   }
 
-  protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
-    return this.apply((plan) => {
+  protected async write(changes: readonly StoreChange[]): Promise<Written> {
+    const notes = this.apply((plan) => {
       // An install or a removal was checked against all of the mods, and an edit against only its own.
       const checked = new Set(changes.map(({ kind, id }) => (kind === "edit" ? id : undefined)));
       if ([...checked].some((id) => this.hasChanged(id))) throw new StaleStoreError();
@@ -265,23 +330,32 @@ export class DiskStore extends ModStore<DiskMod> {
         if (change.kind === "edit") this.planEdit(plan, change);
         else this.planReplacement(plan, change);
     });
+    return { notes, reopen: () => new DiskStore({ mods: this.path }) };
   }
 
-  /** Replaces all of these folders inside mods, or none of them. Returns a note for each backup. */
-  replaceFolders(
-    folders: readonly { path: string; files: ReadonlyMap<string, string>; needsBackup: boolean }[],
-  ): string[] {
-    return this.apply((plan) => {
-      for (const { path, files, needsBackup } of folders) {
-        this.planRemoval(plan, path, needsBackup);
+  /** Replaces all of these folders inside a mod, or none of them. Returns what `commit` does. */
+  async replaceFolders(
+    id: string,
+    folders: readonly { path: string; files: ReadonlyMap<string, string>; isEdited: boolean }[],
+  ): Promise<string[]> {
+    await this.importBackups();
+    const number = await recordMod(this, id);
+    const holder = this.get(id).hasExtras() ? undefined : number;
+    const notes = this.apply((plan) => {
+      for (const { path, files, isEdited } of folders) {
+        const isInVersion = holder !== undefined && !this.hasChanged(id);
+        if (isEdited && isInVersion) plan.notes.push(keptAs(`The old ${path}`, id, holder).note);
+        this.planRemoval(plan, path, isEdited && !isInVersion);
         plan.add.push({ path, files: [...files].map(([file, text]) => [`${path}/${file}`, text]) });
       }
     });
+    await recordMod(new DiskStore({ mods: this.path }), id);
+    return notes;
   }
 
   /** Returns the plan's notes. `fill` is called once no other process can change the folder. */
   private apply(fill: (plan: Plan) => void): string[] {
-    const plan: Plan = { remove: [], add: [], rename: [], backups: [], notes: [] };
+    const plan: Plan = { remove: [], add: [], rename: [], displaced: [], notes: [] };
     withFile(displayPath(this.path), () =>
       commitChanges(this.path, () => {
         fill(plan);

@@ -3,7 +3,7 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import stubbornFs from "stubborn-fs";
-import { decodeText, InputError, inFile, inMiB } from "#runtime";
+import { decodeText, InputError, inFile, inMiB, type ModListing } from "#runtime";
 
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 
@@ -60,6 +60,10 @@ export function readBytes(file: string, maxBytes: number): Uint8Array {
 
 export function readText(file: string): string {
   return decodeText(readBytes(file, MAX_TEXT_BYTES));
+}
+
+export function readListed(files: ModListing["files"]): Map<string, Uint8Array> {
+  return new Map(files.map(({ path, location }) => [path, withFile(location, () => readFileSync(location))]));
 }
 
 /** On Windows a virus scanner or an indexer can hold a new file open for a moment, which fails a rename. */

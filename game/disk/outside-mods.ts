@@ -1,4 +1,4 @@
-/** Lets a command take the path of a mod or a pack that is not in the user's mods folder. */
+/** Lets a command take the path of a mod or a pack that is not in the user's mods folder, or a version of a mod. */
 
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -14,6 +14,7 @@ import {
   suggest,
   tryLoad,
 } from "#runtime";
+import { deletedMods, openVersion } from "../store/version-service.ts";
 import { compileUnlessBuilt } from "./compile.ts";
 import { type DiskMod, DiskStore } from "./disk-store.ts";
 import { displayPath, filesRead } from "./files.ts";
@@ -112,7 +113,7 @@ export interface NamedMod {
   readonly name: string;
   readonly id: string;
   readonly store: DiskStore;
-  /** The path that the user gave, if the mod is outside the mods folder. */
+  /** The path that the user gave, if the mod is outside the mods folder, or the version that they named. */
   readonly origin?: string;
 }
 
@@ -165,8 +166,37 @@ function isPackPath(store: DiskStore, name: string): boolean {
   return /\(\d+\)\.\w+$/.test(name) || !new DiskStore({ mods: dirname(location) }).has(location);
 }
 
-/** Opens what a user names as a mod to fly: an id, a lone file, a folder, a pack, or one mod of a pack as `PACK.zip/MOD`. */
+/** Splits `ID@NUMBER` or `ID@NAME`, unless the whole of it names a mod, which may have been deleted. */
+export async function splitVersion(store: DiskStore, name: string): Promise<{ id: string; version?: string }> {
+  const idOf = (text: string): string => (store.has(text) ? store.get(text).id : text.normalize("NFC"));
+  const [, mod, version] = /^(.+)@([^@\\/]*)$/.exec(name) ?? [];
+  if (mod === undefined || version === undefined || store.has(name)) return { id: idOf(name) };
+  return (await deletedMods(store)).includes(idOf(name)) ? { id: idOf(name) } : { id: idOf(mod), version };
+}
+
+/** A version takes its libraries from the user's mods as they are now. Returns undefined for any other kind of name. */
+async function openNamedVersion(home: DiskStore, name: string): Promise<NamedMod | undefined> {
+  const { id, version } = await splitVersion(home, name);
+  if (version === undefined || existsSync(name)) return undefined;
+  if (!home.has(id) && !(await deletedMods(home)).includes(id)) {
+    if (isPackPath(home, name)) return undefined;
+    home.get(id);
+  }
+  // The store that is given may have another mod in the place of the user's, and that must not become a version.
+  const { mod } = await openVersion(new DiskStore({ mods: home.path }, true), id, version);
+  const origin = `${id}@${version}`;
+  const mods = [...home.list().map((other) => home.get(other)), inPack(origin, mod)];
+  const store = new MixedStore(home.path, new Map(mods.map((one) => [one.id, one])), new Map());
+  return { name: origin, id, store, origin };
+}
+
+/**
+ * Opens what a user names as a mod to fly: an id, a version, a lone file, a folder, a pack, or one mod of a pack as
+ * `PACK.zip/MOD`.
+ */
 export async function openMods(home: DiskStore, name: string): Promise<NamedMod[]> {
+  const version = await openNamedVersion(home, name);
+  if (version) return [version];
   if (isPackPath(home, name)) {
     const [, file = name, chosen] = /^(.*\.zip)[\\/]([^\\/]+)$/i.exec(existsSync(name) ? "" : name) ?? [];
     return openPack(home, file, chosen);

@@ -31,7 +31,8 @@ import { displayPath, readText, rename, withFile } from "./files.ts";
 
 /** Holds Rocketthink's own files in a mods folder. The name starts with a dot, so it is never taken for a mod. */
 export const SUPPORT_FOLDER = ".rocketthink";
-export const BACKUPS_FOLDER = join(SUPPORT_FOLDER, "backups");
+/** Holds whatever had to make way and is in no version, such as a `.git` folder. Nothing is ever deleted from it. */
+export const DISPLACED_FOLDER = join(SUPPORT_FOLDER, "displaced");
 const WORK_PREFIX = "work-";
 const JOURNAL = "journal.json";
 const LOCK_TIMEOUT_MS = 15_000;
@@ -48,13 +49,13 @@ const journalSchema = v.array(v.strictTuple([containedPath, containedPath, v.opt
 
 export const pathExists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
-/** Returns a free path for a backup of `path`. Both are relative to the mods folder, as are the paths in `planned`. */
-export function backupPath(folder: string, path: string, planned: readonly string[] = []): string {
+/** Returns a free place to move `path` aside to. Both are relative to the mods folder, as are the paths in `planned`. */
+export function displacedPath(folder: string, path: string, planned: readonly string[] = []): string {
   for (let copy = 1; ; copy++) {
-    // A mod's folder in a backup is never added to, so that it holds the files of one time.
-    const top = join(BACKUPS_FOLDER, String(copy), path.split(/[\\/]/)[0] as string);
-    const backup = join(BACKUPS_FOLDER, String(copy), path);
-    if (!pathExists(join(folder, top)) && !planned.includes(backup)) return backup;
+    // A displaced mod's folder is never added to, so that it holds the files of one time.
+    const top = join(DISPLACED_FOLDER, String(copy), path.split(/[\\/]/)[0] as string);
+    const place = join(DISPLACED_FOLDER, String(copy), path);
+    if (!pathExists(join(folder, top)) && !planned.includes(place)) return place;
   }
 }
 
@@ -138,7 +139,7 @@ function isRespelling(from: string, to: string): boolean {
 
 /**
  * Finishes a killed process's transaction if it was committed. A move that has been made already is skipped. The user
- * may have worked on since the kill: what they changed is left as it is, and a new file in its way becomes a backup.
+ * may have worked on since the kill: what they changed is left as it is, and a new file in its way is displaced.
  */
 function replay(folder: string, work: string): void {
   const committed = lstatSync(join(work, JOURNAL), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -147,15 +148,15 @@ function replay(folder: string, work: string): void {
     if (!pathExists(source) || (target.startsWith(work + sep) && isModifiedAfter(source, committed))) continue;
     const mayOverwrite = step[2] !== undefined && !isModifiedAfter(target, committed);
     if (!pathExists(target) || mayOverwrite || isRespelling(source, target)) move(folder, step);
-    else if (source.startsWith(work + sep)) move(folder, [step[0], backupPath(folder, step[1])]);
+    else if (source.startsWith(work + sep)) move(folder, [step[0], displacedPath(folder, step[1])]);
   }
   cleanUp(work);
 }
 
 /** Returns this process's work folder, once no other process has one. */
-function lock(folder: string): string {
+function lock(folder: string, timeoutMs = LOCK_TIMEOUT_MS): string {
   mkdirSync(join(folder, SUPPORT_FOLDER), { recursive: true });
-  for (const deadline = Date.now() + LOCK_TIMEOUT_MS; ; ) {
+  for (const deadline = Date.now() + timeoutMs; ; ) {
     const work = mkdtempSync(join(folder, SUPPORT_FOLDER, `${WORK_PREFIX}${process.pid}-`));
     const others = workFolders(folder).filter(({ path }) => path !== work);
     const holder = others.find(({ isLive }) => isLive);
@@ -209,6 +210,16 @@ export interface FolderChanges {
   readonly rename: readonly (readonly [from: string, to: string])[];
 }
 
+export type Addition = FolderChanges["add"][number];
+
+export const oneFile = (path: string, content: Uint8Array | string): Addition => ({ path, files: [[path, content]] });
+
+/** Returns the step, if it is still needed, that makes git ignore all of a folder, the step's own file included. */
+export function hiddenFromGit(folder: string, hidden: string): Addition[] {
+  const path = join(hidden, ".gitignore");
+  return pathExists(join(folder, path)) ? [] : [oneFile(path, "*\n")];
+}
+
 /** Writes the new files in the work folder, and returns the moves that make the changes. */
 function stage(folder: string, work: string, { remove, add, rename }: FolderChanges): Move[] {
   const inWork = (...parts: string[]): string => join(relative(folder, work), ...parts);
@@ -246,8 +257,8 @@ function rollBack(folder: string, completed: readonly Move[], madeFolders: reado
 }
 
 /** @param plan Called once no other process can change the folder. */
-export function commitChanges(folder: string, plan: () => FolderChanges): void {
-  const work = lock(folder);
+export function commitChanges(folder: string, plan: () => FolderChanges, lockTimeoutMs?: number): void {
+  const work = lock(folder, lockTimeoutMs);
   const completed: Move[] = [];
   const madeFolders: string[] = [];
   try {

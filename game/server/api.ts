@@ -31,7 +31,7 @@ export const PACK_ROUTES = {
   copied: "packs/copied",
 } as const;
 
-/** POST a SourceService's request as JSON, to `read` or to an operation's name. It answers with the result. */
+/** POST a SourceService's request as JSON, to the name of a method that reads, or of an operation. It answers with the result. */
 export const sourceRoute = (name: string): string => `source/${name}`;
 
 /** The mod feed is a WebSocket that carries messages from the server to the page only. */

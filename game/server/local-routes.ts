@@ -21,6 +21,7 @@ import { readBytes } from "../disk/files.ts";
 import { SHIPPED_FOLDERS } from "../disk/package.ts";
 import { addProgress, readProgress } from "../disk/progress-file.ts";
 import { findScenario, scenarioFilesOf } from "../disk/scenarios.ts";
+import { VersionRecorder } from "../disk/version-recorder.ts";
 import { watchStore } from "../disk/watch.ts";
 import { createInventory } from "../store/inventory.ts";
 import type { ServedScenario } from "../store/mod-scenarios.ts";
@@ -98,17 +99,24 @@ function addProgressRoutes({ routes }: Router, folder: string): void {
   );
 }
 
-/** Starts watching the store's folders. `onChange` is called for each save, after the pages are sent the changes. */
+/**
+ * Starts watching the store's folders, and recording versions.
+ * @param report Is given each problem with the versions.
+ * @param onChange Is called for each save, after the pages are sent the changes.
+ */
 export function addLocalRoutes(
   router: Router,
   store: DiskStore,
   options: LocalOptions,
+  report: (problem: string) => void,
   onChange?: (changes: ModChange[]) => void,
-): { watcher: ModWatcher; feed: ModFeed } {
+): { watcher: ModWatcher; feed: ModFeed; recorder: VersionRecorder } {
+  const recorder = new VersionRecorder(store, report);
   const feed = new ModFeed(() => watcher.mods);
   const forward = (changes: ModChange[]): void => {
     feed.broadcast({ type: "changes", changes });
     onChange?.(changes);
+    recorder.noteChanges(changes);
   };
   const watcher: ModWatcher = watchStore(store, forward, {
     poll: options.poll === true,
@@ -120,5 +128,5 @@ export function addLocalRoutes(
   addInventoryRoutes(router, options);
   addProgressRoutes(router, store.path);
   addSourceRoutes(router, options, watcher);
-  return { watcher, feed };
+  return { watcher, feed, recorder };
 }

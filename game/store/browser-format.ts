@@ -15,7 +15,10 @@ const modSchema = v.object({
   shadows: v.optional(v.string()),
 });
 
-/** `backups` holds the user's mods that a forced install or removal displaced, oldest first. */
+/**
+ * `backups` holds the mods that are waiting to become versions, oldest first: those that earlier releases kept there, and
+ * those that were displaced while no version could be stored.
+ */
 const recordSchema = v.object({ format: v.literal(2), mods: v.array(modSchema), backups: v.array(modSchema) });
 
 /** Format 1 kept each pack as the zip that it came in, oldest first. */

@@ -5,7 +5,6 @@ import {
   compileMod,
   digest,
   digestsOf,
-  InputError,
   isNewer,
   type ModSource,
   type Pack,
@@ -16,16 +15,25 @@ import {
 import { type BrowserMod, type BrowserRecord, parseRecord } from "./browser-format.ts";
 import type { FileVersion, ModEdit, ModReplacement, StoreChange } from "./changes.ts";
 import { isEdited } from "./receipts.ts";
+import { record as recordVersions } from "./recording.ts";
 import { looksShipped } from "./shipped.ts";
-import { ModStore, StaleStoreError, type StoredMod } from "./store.ts";
+import { ModStore, StaleStoreError, type Written } from "./store.ts";
+import type { StoredMod } from "./stored-mod.ts";
+import type { VersionStorage } from "./versions.ts";
 
 /** One value in the browser's storage. */
-export interface StorageSlot {
+export interface StorageSlot<Value = BrowserRecord> {
   /** Whether the browser has refused a change, which is then only in memory. */
   readonly hasUnstored?: boolean;
   read(): Promise<unknown>;
   /** Reads and writes in one transaction, so that two tabs do not overwrite each other. */
-  update(change: (stored: unknown) => BrowserRecord): Promise<void>;
+  update(change: (stored: unknown) => Value): Promise<void>;
+}
+
+/** Where a site keeps what is the visitor's. */
+export interface BrowserStorage {
+  readonly mods: StorageSlot;
+  readonly versions: VersionStorage;
 }
 
 type Compile = (mod: PackedMod) => CompiledMod;
@@ -46,8 +54,11 @@ function storedMods(mods: readonly BrowserMod[], compile: Compile): Map<string, 
   return new Map(mods.map((mod) => [mod.id, stored(mod)]));
 }
 
-export const digestOf = (mod: PackedMod | undefined): string =>
+const digestOf = (mod: PackedMod | undefined): string =>
   mod ? digest(new TextEncoder().encode(JSON.stringify(Object.entries(digestsOf(mod)).sort()))) : "";
+
+/** Two mods have the same key if they have the same id and files. */
+export const keyOf = (mod: PackedMod): string => `${mod.id} ${digestOf(mod)}`;
 
 /**
  * Whether the site's author has published this mod anew since the visitor installed their unedited copy. A copy from
@@ -70,15 +81,17 @@ export class BrowserStore extends ModStore {
 
   /** The ids of the visitor's copies that the site has updated since. They stay stored, but the site's versions fly. */
   readonly superseded: readonly string[];
+  readonly versions: VersionStorage;
 
-  /** @param record The result of `migrateRecord` for the slot's value. */
+  /** @param record The result of `migrateRecord` for the stored mods. */
   constructor(
-    site: Pack,
-    private readonly slot: StorageSlot,
+    private readonly site: Pack,
+    private readonly storage: BrowserStorage,
     private readonly record: BrowserRecord,
     compile = compilePacked,
   ) {
     super();
+    this.versions = storage.versions;
     this.shipped = storedMods(site.mods, compile);
     this.superseded = record.mods
       .filter((mod) => isSuperseded(mod, this.shipped.get(mod.id)?.read()))
@@ -101,12 +114,15 @@ export class BrowserStore extends ModStore {
     return this.record.mods.flatMap((mod) => (!mod.receipt || isEdited(mod, mod.receipt) ? mod.id : []));
   }
 
-  /** @param count How many backups there were when the visitor chose, since another tab may have changed them. */
-  deleteBackup(index: number, count: number): Promise<void> {
-    return this.slot.update((stored) => {
+  async importBackups(): Promise<void> {
+    const { backups } = this.record;
+    if (backups.length === 0) return;
+    const states = backups.map(({ receipt, ...mod }) => ({ kind: "backup", mod, receipt }) as const);
+    if ((await recordVersions(this, states)).problem !== undefined) return;
+    const imported = new Set(backups.map(keyOf));
+    await this.storage.mods.update((stored) => {
       const record = parseRecord(stored, this.record);
-      if (record.backups.length !== count) throw new InputError("Another tab has changed the backups. Choose again.");
-      return { ...record, backups: record.backups.toSpliced(index, 1) };
+      return { ...record, backups: record.backups.filter((mod) => !imported.has(keyOf(mod))) };
     });
   }
 
@@ -131,61 +147,62 @@ export class BrowserStore extends ModStore {
 
   private applyReplacement(record: BrowserRecord, { id, evictions, added }: ModReplacement): BrowserRecord {
     const removed = [id, ...evictions.map(({ name }) => name)];
-    const needsBackup = (mod: BrowserMod): boolean => evictions.some((one) => one.needsBackup && one.name === mod.id);
+    const isDisplaced = (mod: BrowserMod): boolean => evictions.some((one) => one.isDisplaced && one.name === mod.id);
     const kept = record.mods.filter((mod) => !removed.includes(mod.id));
     return {
       ...record,
       mods: added ? [...kept, { ...added.mod, receipt: added.receipt, shadows: this.siteDigestOf(id) }] : kept,
-      backups: [...record.backups, ...record.mods.filter(needsBackup)],
+      backups: [...record.backups, ...record.mods.filter(isDisplaced)],
     };
   }
 
-  private applyEdit(record: BrowserRecord, { id, written, receipt, removed, backups }: ModEdit): BrowserRecord {
+  private applyEdit(record: BrowserRecord, edit: ModEdit): BrowserRecord {
+    const { id, written, receipt, removed, lost = [], discarded = [] } = edit;
     const old = this.own.has(id) ? record.mods.find((mod) => mod.id === id) : undefined;
     const isRenamed = written.id !== id;
     // A lone mod's file is named after the mod, so a rename writes it anew.
     const kept = [...(old?.files ?? [])].filter(([path]) => !removed.includes(path) && !(isRenamed && old?.isLone));
     const files = new Map([...kept, ...written.files]);
-    const next = { ...(isRenamed ? { receipt } : { shadows: this.siteDigestOf(id), ...old }), ...written, files };
-    // A backup is the whole mod with the lost version in it, so that it can be installed like any pack.
-    const withVersion = ([path, bytes]: FileVersion): BrowserMod => ({
+    const origin = isRenamed ? {} : { shadows: this.siteDigestOf(id), ...old };
+    const next = { ...origin, ...(receipt !== undefined && { receipt: receipt ?? undefined }), ...written, files };
+    const withFiles = (given: readonly FileVersion[]): BrowserMod => ({
       id,
       isLone: written.isLone,
-      files: new Map(old?.files).set(path, bytes),
+      receipt: old?.receipt,
+      files: new Map([...(old?.files ?? []), ...given]),
     });
+    const displaced = [lost, discarded].filter(({ length }) => length > 0).map(withFiles);
     const others = record.mods.filter((mod) => mod.id !== id && mod.id !== next.id);
     return {
       ...record,
       mods: files.size > 0 ? [...others, next] : others,
-      backups: [...record.backups, ...backups.map(withVersion)],
+      backups: [...record.backups, ...displaced],
     };
   }
 
-  protected async commit(changes: readonly StoreChange[]): Promise<string[]> {
+  protected async write(changes: readonly StoreChange[]): Promise<Written> {
     // An install or a removal was checked against all of the mods, and an edit against only its own.
     const isChecked = ({ id }: BrowserMod): boolean =>
       changes.some((change) => change.kind !== "edit" || [change.id, change.written.id].includes(id));
-    const signatureOf = ({ mods }: BrowserRecord): string =>
-      mods
-        .filter(isChecked)
-        .map((mod) => `${mod.id} ${digestOf(mod)}`)
-        .join();
-    await this.slot.update((stored) => {
-      let record = parseRecord(stored, this.record);
+    const signatureOf = ({ mods }: BrowserRecord): string => mods.filter(isChecked).map(keyOf).join();
+    let { record } = this;
+    await this.storage.mods.update((stored) => {
+      record = parseRecord(stored, this.record);
       if (signatureOf(record) !== signatureOf(this.record)) throw new StaleStoreError();
       for (const change of changes)
         record = change.kind === "edit" ? this.applyEdit(record, change) : this.applyReplacement(record, change);
       return record;
     });
-    const backedUp = changes.flatMap((change) =>
+    const displaced = changes.flatMap((change) =>
       change.kind === "edit"
-        ? change.backups.map(([path]) => pathInMods(change.written, path))
-        : change.evictions.flatMap(({ name, needsBackup }) => (needsBackup ? name : [])),
+        ? [...(change.lost ?? []), ...(change.discarded ?? [])].map(([path]) => pathInMods(change.written, path))
+        : change.evictions.flatMap(({ name, isDisplaced }) => (isDisplaced ? name : [])),
     );
-    return backedUp.map((name) =>
-      this.slot.hasUnstored
-        ? `The browser could not store a backup of the old ${name}. Download it under Mods before you close this page.`
-        : `The old ${name} is kept in this browser, under Mods.`,
+    const notes = [...new Set(displaced)].map((name) =>
+      this.storage.mods.hasUnstored
+        ? `The browser could not store the old ${name}. It is in Versions only until you close this page.`
+        : `The old ${name} is kept in Versions.`,
     );
+    return { notes, reopen: () => new BrowserStore(this.site, this.storage, record) };
   }
 }

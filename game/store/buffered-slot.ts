@@ -2,7 +2,7 @@
 
 import { InputError } from "#runtime";
 import { type BrowserMod, type BrowserRecord, migrateRecord, parseRecord } from "./browser-format.ts";
-import { digestOf, type StorageSlot } from "./browser-store.ts";
+import { keyOf, type StorageSlot } from "./browser-store.ts";
 
 interface Unstored {
   /** What the storage held when the write failed. */
@@ -10,15 +10,13 @@ interface Unstored {
   readonly record: BrowserRecord;
 }
 
-const keyOf = (mod: BrowserMod): string => `${mod.id} ${digestOf(mod)}`;
-
 /** Returns the mods in `all` that none of the `others` is identical to. */
 function without(all: readonly BrowserMod[], others: readonly BrowserMod[]): BrowserMod[] {
   const keys = new Set(others.map(keyOf));
   return all.filter((mod) => !keys.has(keyOf(mod)));
 }
 
-/** A three-way merge. If another tab has stored a mod that was changed here too, that version becomes a backup. */
+/** A three-way merge. If another tab has stored a mod that was changed here too, that state waits to become a version. */
 function merge({ base, record }: Unstored, stored: BrowserRecord): BrowserRecord {
   const written = without(record.mods, base.mods);
   const changed = new Set([...written, ...without(base.mods, record.mods)].map(({ id }) => id));
@@ -35,8 +33,8 @@ function merge({ base, record }: Unstored, stored: BrowserRecord): BrowserRecord
 }
 
 /**
- * Holds in memory the changes that the storage refused, backups included, so that the mods still fly and can be
- * downloaded. Each later change tries to store all of them again, so a removal is never stored without its backup.
+ * Holds in memory the changes that the storage refused, so that the mods still fly and can be downloaded. Each later
+ * change tries to store all of them again, so a removal is never stored without what it displaced.
  */
 export class BufferedSlot implements StorageSlot {
   isDenied = false;

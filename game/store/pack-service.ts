@@ -8,7 +8,7 @@ import { retryIfStale } from "./store.ts";
 
 export interface PackService {
   preview(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<InstallPreview>;
-  /** Returns a sentence for each backup that it made. */
+  /** Returns a sentence for each thing of the user's that it replaced, which says where that is kept. */
   install(name: string, bytes: Uint8Array<ArrayBuffer>, force: boolean): Promise<string[]>;
   /** @param tuned Values to be the defaults in the pack. The user's own files are not changed. */
   export(ids: readonly string[], tuned: TunedParams): Promise<Uint8Array<ArrayBuffer>>;

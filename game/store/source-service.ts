@@ -1,18 +1,26 @@
 /** The operations of the page's editor. A server offers them over HTTP, and an exported site runs them in a worker. */
 
 import * as v from "valibot";
-import { fields, InputError, listOf, MAX_SOURCE_FILES, type PackedMod, rootOf, text } from "#runtime";
+import { fields, InputError, integerFrom, listOf, MAX_SOURCE_FILES, type PackedMod, rootOf, text } from "#runtime";
 import { type ModOrigin, newMod } from "./new-mod.ts";
+import { recordMods } from "./recording.ts";
 import { type ModStore, retryIfStale } from "./store.ts";
 import {
   checkEdits,
   conflictsOf,
   type FileEdit,
-  lostVersions,
+  givenUpBy,
   textFilesOf,
   windows1252FilesOf,
   writtenFiles,
 } from "./text-edits.ts";
+import {
+  createVersionQueries,
+  forgetVersions,
+  nameVersion,
+  restoreVersion,
+  type VersionQueries,
+} from "./version-service.ts";
 
 export interface ModText {
   /** The mod's text files, keyed by path inside the mod. */
@@ -28,7 +36,7 @@ export interface ModText {
 export interface WriteResult {
   /** The paths of the files that have changed since their edits began. If there are any, nothing was written. */
   readonly conflicts: readonly string[];
-  /** A sentence for each backup that was made. */
+  /** A sentence for each thing that the edits gave up, which says where it is kept. */
   readonly notes: readonly string[];
 }
 
@@ -54,7 +62,7 @@ async function write(store: ModStore, id: string, edits: readonly FileEdit[]): P
   const conflicts = conflictsOf(mod, edits);
   if (conflicts.length > 0) return { conflicts, notes: [] };
   const removed = edits.flatMap(({ path, text }) => (text === null ? path : []));
-  const notes = await store.save({ ...mod, files: writtenFiles(mod, edits) }, removed, lostVersions(mod, edits));
+  const notes = await store.save({ ...mod, files: writtenFiles(mod, edits) }, removed, givenUpBy(mod, edits));
   return { conflicts, notes };
 }
 
@@ -68,7 +76,7 @@ async function create(store: ModStore, id: string, origin: ModOrigin, edits: rea
   checkEdits(mod, moved);
   const files = new Map([...mod.files, ...writtenFiles(mod, moved)]);
   for (const { path, text } of moved) if (text === null) files.delete(path);
-  await store.save({ ...mod, files });
+  await store.save({ ...mod, files }, [], { unedited: mod });
 }
 
 /** Every request names the mod that is to be written, and the mod that it comes from, if any. */
@@ -100,6 +108,7 @@ const edits: v.GenericSchema<unknown, readonly FileEdit[]> = listOf(
   }),
   MAX_SOURCE_FILES,
 );
+export const versionNumber = integerFrom(1, Number.MAX_SAFE_INTEGER);
 const answers = fields({ challenge: text, starter: v.optional(text) });
 
 /** The changes that the editor can make. A server's routes and a site's worker both follow from this table. */
@@ -124,10 +133,29 @@ export const OPERATIONS = {
     run: async (store, { id, from }) => store.rename(from, id),
     changesFrom: true,
   }),
-  /** Returns a sentence for each backup that it made. */
+  /** Returns the sentences that say where the mod is kept. */
   remove: operation({
     schema: fields({ id: text }),
-    run: async (store, { id }) => store.remove([id], true),
+    async run(store, { id }): Promise<string[]> {
+      // The editor promises a way back, even for an unedited mod from a pack.
+      await recordMods(store, [id]);
+      return store.remove([id], true);
+    },
+  }),
+  /** Saves a version again, or with a `path` one file of it. Returns the sentences that say where what it replaced is. */
+  restore: operation({
+    schema: fields({ id: text, number: versionNumber, path: v.optional(text) }),
+    run: (store, { id, number, path }) => restoreVersion(store, id, number, { path, isFromPage: true }),
+  }),
+  /** An empty name clears the version's. */
+  name: operation({
+    schema: fields({ id: text, number: versionNumber, name: text }),
+    run: (store, { id, number, name }) => nameVersion(store, id, number, name),
+  }),
+  /** Deletes the versions of a deleted mod. */
+  forget: operation({
+    schema: fields({ id: text }),
+    run: (store, { id }) => forgetVersions(store, id),
   }),
 };
 
@@ -135,7 +163,7 @@ export type OperationName = keyof typeof OPERATIONS;
 export type RequestOf<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]["run"]>[1];
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]["run"]>>;
 
-export interface SourceService {
+export interface SourceService extends VersionQueries {
   /** Returns null if there is no such mod. */
   read(id: string): Promise<ModText | null>;
   change<Name extends OperationName>(name: Name, request: RequestOf<Name>): Promise<ResultOf<Name>>;
@@ -143,6 +171,7 @@ export interface SourceService {
 
 export function createSourceService(open: () => ModStore | Promise<ModStore>): SourceService {
   return {
+    ...createVersionQueries(open),
     async read(id): Promise<ModText | null> {
       const store = await open();
       if (!store.list().includes(id)) return null;

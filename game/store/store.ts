@@ -22,42 +22,34 @@ import {
   suggest,
   whyInvalidId,
 } from "#runtime";
-import type { Eviction, FileVersion, ModReplacement, StoreChange } from "./changes.ts";
+import type { ModEdit, ModReplacement, StoreChange } from "./changes.ts";
 import { buildPack, checkPack } from "./export.ts";
 import { describeInstall, type InstallPreview, type InstallStep } from "./install.ts";
 import { checkScenarios } from "./mod-scenarios.ts";
 import { type NewDefaults, packWithDefaults, type TunedParams, withDefaults } from "./new-defaults.ts";
-import { differences, isEdited, type Receipt, receiptFor } from "./receipts.ts";
+import { differences, receiptFor } from "./receipts.ts";
+import { type KeptVersion, recordAfter, recordBefore } from "./recording.ts";
 import { withId } from "./renaming.ts";
 import { looksShipped } from "./shipped.ts";
-
-export interface StoredMod {
-  readonly id: string;
-  /** The name of the mod's folder, or of its file if it is a single file. */
-  readonly name: string;
-  /** The total size of the mod's files, known without reading them. */
-  readonly size: number;
-  /** Why `read` would miss some of the mod's files, if it would. */
-  readonly whyIncomplete?: string | undefined;
-  /** Whether the mod was stored over a mod of the exported site's, as keeping tuned params does. */
-  readonly isCopyOfSite?: boolean;
-  read(): PackedMod;
-  compile(): CompiledMod;
-  /** Returns undefined unless a pack installed the mod. */
-  receipt(): Receipt | undefined;
-  /** Whether the mod's folder also holds other files that the user may want, such as `.git`. */
-  hasExtras(): boolean;
-}
+import { planEviction, type StoredMod } from "./stored-mod.ts";
+import type { VersionStorage } from "./versions.ts";
 
 export interface Installation {
   readonly preview: InstallPreview;
-  /** Returns a sentence for each backup that it made. */
+  /** Returns what `ModStore.commit` does. */
   commit(force: boolean): Promise<string[]>;
 }
 
 export interface KeptDefaults extends Pick<NewDefaults, "kept" | "refusals"> {
   /** Sentences that say what was written where. */
   readonly notes: readonly string[];
+}
+
+export interface Written {
+  /** A sentence for each thing that was displaced. */
+  readonly notes: readonly string[];
+  /** Opens the store as the changes have left it. */
+  reopen(): ModStore;
 }
 
 /** The change would lose the user's work or break a mod, and was not forced. The caller says how to force it. */
@@ -83,13 +75,6 @@ export async function retryIfStale<Result>(change: () => Promise<Result>): Promi
   }
 }
 
-function planEviction(name: string, stored: StoredMod | undefined, isShipped = false): Eviction {
-  const receipt = stored?.receipt();
-  const edited = stored && receipt && isEdited(stored.read(), receipt) ? `you have edited ${name}` : undefined;
-  const objection = receipt ? edited : `${name} is ${isShipped ? "shipped with the game" : "your own"}`;
-  return { name, objection, needsBackup: objection !== undefined || stored?.hasExtras() === true };
-}
-
 /** Returns `after` with only the files that it does not share with `before`. */
 function changedFiles(before: PackedMod, after: PackedMod): PackedMod {
   return { ...after, files: new Map([...after.files].filter(([path, bytes]) => bytes !== before.files.get(path))) };
@@ -101,18 +86,43 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
   protected abstract readonly own: ReadonlyMap<string, Stored>;
   /** Whether to install a mod that is identical to the shipped mod with its id. */
   protected abstract readonly copiesShipped: boolean;
+  abstract readonly versions: VersionStorage;
+  /** The versions that hold what the last commit deleted or replaced. */
+  kept: readonly KeptVersion[] = [];
+  /** Called as soon as a commit has changed the mods, and before their new versions are recorded. */
+  onWritten: (() => void) | undefined;
   private readonly compiled = new Map<string, CompiledMod>();
 
   /** Returns every top-level name in the user's storage, whether or not it belongs to a mod. */
   protected abstract names(): string[];
   protected abstract compileSource(source: ModSource): CompiledMod;
-  /**
-   * The store's only way to write. Makes all of the changes or none, and returns a sentence for each backup. Throws a
-   * StaleStoreError if need be.
-   */
-  protected abstract commit(changes: readonly StoreChange[]): Promise<string[]>;
+  /** Makes all of the changes or none. Throws a StaleStoreError if need be. */
+  protected abstract write(changes: readonly StoreChange[]): Promise<Written>;
+  /** Makes versions of the backups that earlier releases kept. It never fails, and does nothing the second time. */
+  abstract importBackups(): Promise<void>;
   /** Throws a StaleStoreError if a refusal could come from having seen another change half made. */
   protected checkCurrent(): void {}
+
+  /** Whether this mod of the user's is known to differ from when the store was opened. */
+  hasChanged(_id: string): boolean {
+    return false;
+  }
+
+  /** Whether an outside editor may be in the middle of saving this mod. */
+  looksHalfSaved(_id: string): boolean {
+    return false;
+  }
+
+  /** The store's only way to write. Returns a sentence for each thing that the user gave up, to say where it is kept. */
+  async commit(planned: readonly StoreChange[]): Promise<string[]> {
+    const { changes, kept } = await recordBefore(this, planned);
+    const { notes, reopen } = await this.write(changes);
+    this.kept = kept;
+    this.onWritten?.();
+    // The change is made, so it neither waits for its version nor fails with it. The next commit would record it.
+    (async (): Promise<void> => recordAfter(reopen(), changes))().catch(() => {});
+    return [...kept.map(({ note }) => note), ...notes];
+  }
 
   /** Says why a page may not write to the user's mod, or to these paths inside it. */
   whyPageCannotWrite(_id: string, _paths: readonly string[] = []): string | undefined {
@@ -140,6 +150,16 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
 
   isShipped(id: string): boolean {
     return !this.own.has(id);
+  }
+
+  /** Whether the user has a mod with this id, of their own making or from a pack. */
+  isOwn(id: string): boolean {
+    return this.own.has(id) && !this.isShipped(id);
+  }
+
+  /** Whether this is a shipped mod that is stored among the user's, as in a checkout. */
+  isShippedInPlace(id: string): boolean {
+    return this.own.has(id) && this.isShipped(id);
   }
 
   /** Whether the user's mod is a copy of the shipped mod that it shadows, as `keepDefaults` makes. */
@@ -185,15 +205,21 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
 
   /**
    * Writes these files into the user's mod, creating the mod if need be, and deletes the `removed` paths. The mod's
-   * other files and receipt are kept. Returns a sentence for each of the `backups`.
+   * other files and receipt are kept. Returns what `commit` does.
    */
-  async save(mod: PackedMod, removed: readonly string[] = [], backups: readonly FileVersion[] = []): Promise<string[]> {
-    if (!this.own.has(mod.id)) this.checkNewId(mod.id);
-    const badPath = [...mod.files.keys(), ...removed, ...backups.map(([path]) => path)].find((path) =>
+  async save(
+    mod: PackedMod,
+    removed: readonly string[] = [],
+    toKeep: Pick<ModEdit, "lost" | "discarded" | "unedited"> = {},
+  ): Promise<string[]> {
+    const { discarded = [] } = toKeep;
+    // Text that is only discarded takes no place, so nothing that has the name is in its way.
+    if (!this.own.has(mod.id)) this.checkNewId(mod.id, mod.files.size === 0 ? mod.id : undefined);
+    const badPath = [...mod.files.keys(), ...removed, ...discarded.map(([path]) => path)].find((path) =>
       path.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part)),
     );
     if (badPath !== undefined) throw new InputError(`"${badPath}" is not a path inside the mod.`);
-    return this.commit([{ kind: "edit", id: mod.id, written: mod, removed, backups }]);
+    return this.commit([{ kind: "edit", id: mod.id, written: mod, removed, ...toKeep }]);
   }
 
   async rename(id: string, newId: string): Promise<void> {
@@ -211,7 +237,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     // The receipt goes on saying that the mod is someone else's. With no files listed, the mod counts as edited.
     const pack = stored.receipt()?.pack ?? (this.isCopyOfShipped(id) ? id : undefined);
     const receipt = pack === undefined ? undefined : { ...receiptFor(pack, before), files: {} };
-    await this.commit([{ kind: "edit", id: stored.id, written, receipt, removed: [], backups: [] }]);
+    await this.commit([{ kind: "edit", id: stored.id, written, receipt: receipt ?? null, removed: [] }]);
   }
 
   /** Writes tuned values into the mod's source as its defaults. A shipped mod is copied to the user's mods for that. */
@@ -277,7 +303,7 @@ export abstract class ModStore<Stored extends StoredMod = StoredMod> {
     };
   }
 
-  /** Even `force` does not remove a mod that another mod needs. Returns a sentence for each backup that was made. */
+  /** Even `force` does not remove a mod that another mod needs. Returns what `commit` does. */
   async remove(ids: readonly string[], force: boolean): Promise<string[]> {
     const before = this.unlinked();
     const after = new Map(before);

@@ -11,7 +11,7 @@ import {
   type PackedMod,
   pathInMods,
 } from "#runtime";
-import type { FileVersion } from "./changes.ts";
+import type { FileVersion, ModEdit } from "./changes.ts";
 import { encodeWindows1252, rewriteText } from "./rewrite-text.ts";
 
 /** Text has "\n" line endings, whatever the file has. Null stands for a file that is not there. */
@@ -20,7 +20,7 @@ export interface FileEdit {
   /** The text that the edit started from. */
   readonly base: string | null;
   readonly text: string | null;
-  /** A text that the user chose to give up for this edit, which is kept as a backup. */
+  /** A text that the user chose to give up for this edit, which is kept among the versions. */
   readonly discarded?: string | undefined;
   /** Whether the file was read as Windows-1252, in which it is to be written again if it has been deleted since. */
   readonly wasWindows1252?: boolean | undefined;
@@ -48,7 +48,7 @@ export function checkEdits(mod: PackedMod, edits: readonly FileEdit[]): void {
   for (const { path, text, discarded } of edits) {
     if (!isTextFile(path) || path.split("/").some(isJunk))
       throw new InputError(`"${path}" is not a mod's text file. Those end in .ts, .js, .json, .md or .txt.`);
-    if (mod.isLone && (text === null || (mod.files.size > 0 && !mod.files.has(path))))
+    if (mod.isLone && mod.files.size > 0 && (text === null || !mod.files.has(path)))
       throw new InputError(`${mod.id} is a single file. Copy the mod to give it a folder with room for more.`);
     if ((text?.length ?? 0) > MAX_SOURCE_BYTES || (discarded?.length ?? 0) > MAX_SHOWN_BYTES)
       throw new InputError(`${path} is over the limit of ${inMiB(MAX_SOURCE_BYTES)}.`);
@@ -81,19 +81,20 @@ export function writtenFiles({ files }: PackedMod, edits: readonly FileEdit[]): 
   );
 }
 
-/** Returns what the edits would lose: each discarded text, and each file that is deleted and not just renamed. */
-export function lostVersions({ files }: PackedMod, edits: readonly FileEdit[]): FileVersion[] {
-  return edits.flatMap(({ path, base, text, discarded }): FileVersion[] => {
+/** Returns what the edits give up: each discarded text, and each file that is deleted and not just renamed. */
+export function givenUpBy({ files }: PackedMod, edits: readonly FileEdit[]): Pick<ModEdit, "lost" | "discarded"> {
+  const lost: FileVersion[] = [];
+  const unsaved: FileVersion[] = [];
+  for (const { path, base, text, discarded } of edits) {
     const stored = files.get(path);
     const isDeleted = text === null && !edits.some((other) => other.base === null && other.text === base);
-    if (discarded === undefined || discarded === base)
-      return stored && (isDeleted || discarded !== undefined) ? [[path, stored]] : [];
-    const unsaved: FileVersion = [path, encodeUnsaved(path, stored, discarded)];
-    return stored && isDeleted ? [[path, stored], unsaved] : [unsaved];
-  });
+    if (stored && (isDeleted || discarded === base)) lost.push([path, stored]);
+    if (discarded !== undefined && discarded !== base) unsaved.push([path, encodeUnsaved(path, stored, discarded)]);
+  }
+  return { lost, discarded: unsaved };
 }
 
-/** A backup must not be refused for a character that the file's encoding lacks. */
+/** Discarded text must not be refused for a character that the file's encoding lacks. */
 function encodeUnsaved(path: string, stored: Uint8Array | undefined, text: string): Uint8Array {
   try {
     return rewriteText(path, stored, text);

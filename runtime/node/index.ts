@@ -2,6 +2,7 @@
 export * from "../internal.ts";
 export {
   compileWithTimeout,
+  listFiles,
   listMods,
   listModsIn,
   listZips,

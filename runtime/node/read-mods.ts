@@ -59,7 +59,8 @@ function staysInside(link: string, folder: string): boolean {
   return path !== undefined && path.split(sep)[0] !== ".." && !isAbsolute(path);
 }
 
-function listFiles(root: string): Pick<ModListing, "files" | "whyIncomplete" | "links"> {
+/** Lists the files under a folder that would belong to a mod there. */
+export function listFiles(root: string): Pick<ModListing, "files" | "whyIncomplete" | "links"> {
   const files: ListedFile[] = [];
   const links: string[] = [];
   const folders = [""];

@@ -82,8 +82,8 @@ describeInBrowser("the editor under play", (rig) => {
     await code.press("Compare");
     await code.press("Keep mine");
     await expect.poll(onDisk).toBe(saying("mine"));
-    await page.getByText(/The old m.main\.ts is kept in/).waitFor();
-    expect(onDisk(".rocketthink/backups/1/m/main.ts")).toBe(saying("theirs"));
+    await page.getByText("The old m/main.ts is kept in Versions, as m@3").waitFor();
+    expect(await code.textAt("m", 3)).toBe(saying("theirs"));
 
     await code.replace("mine", "dropped");
     save({ "m/main.ts": saying("taken") });
@@ -91,7 +91,7 @@ describeInBrowser("the editor under play", (rig) => {
     await page.locator("#conflict").getByText("taken").first().waitFor();
     await code.press("Take theirs");
     await expect.poll(() => code.text()).toBe(saying("taken"));
-    expect([onDisk(), onDisk(".rocketthink/backups/2/m/main.ts")]).toEqual([saying("taken"), saying("dropped")]);
+    expect([onDisk(), await code.textAt("m", 6)]).toEqual([saying("taken"), saying("dropped")]);
 
     await code.press("README.md");
     save({ "m/README.md": "new" });
@@ -103,7 +103,10 @@ describeInBrowser("the editor under play", (rig) => {
     await code.choose("Delete this file…");
     await code.press("Delete");
     await page.getByText(/The old m.README\.md is kept in/).waitFor();
-    expect(onDisk(".rocketthink/backups/3/m/README.md")).toBe("new");
+    await code.press("Versions");
+    await code.press("Restore this file");
+    await code.showing("m/README.md");
+    expect(onDisk("m/README.md")).toBe("new");
   });
 
   test("brings back a mod that is deleted outside while it has unsaved text", async () => {
@@ -196,7 +199,9 @@ describeInBrowser("the editor under play", (rig) => {
     await code.press("Delete");
     await page.getByText("The old hornet is kept in").waitFor();
     await expect.poll(() => game.mod("hornet")).toBeUndefined();
-    expect(onDisk(".rocketthink/backups/1/hornet/lib/aim.ts")).toBe("export {};");
+    await code.bringBack("hornet");
+    await code.showing("hornet/main.ts");
+    expect(onDisk("hornet/lib/aim.ts")).toBe("export {};");
   });
 
   test("does not write to a linked mod, and loses nothing when the server is away", async () => {

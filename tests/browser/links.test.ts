@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { strFromU8, unzipSync } from "fflate";
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { decodeReplay } from "../../game/replay/format.ts";
 import { zipInLink } from "../../game/store/link-format.ts";
@@ -204,8 +204,9 @@ describeInBrowser("writing and sharing on an exported site", (rig) => {
     await press(page, "Remove wasp");
     await press(page, "Remove");
     await expect.poll(async () => (await game.mod("wasp")).params.turn).toMatchObject({ default: 1, max: 20 });
-    const [backup] = await Promise.all([page.waitForEvent("download"), press(page, "Download wasp")]);
-    expect(strFromU8(unzipSync(readFileSync(await backup.path()))["mods/wasp.ts"])).toContain("default: 5");
+    await press(page, "Close");
+    await (await CodeEditor.open(game)).bringBack("wasp");
+    await expect.poll(async () => (await game.mod("wasp")).params.turn).toMatchObject({ default: 5, max: 10 });
   });
 
   test("a phone gets the link's mod flying, with its description and its code, and no match", async () => {

@@ -23,7 +23,7 @@ async function expectToFire(game, id, said) {
 }
 
 describeInBrowser("packs in the game", (rig) => {
-  test("a dropped source file installs, the backup's notice stays, and errors show inside the open dialog", async () => {
+  test("a dropped source file installs, the notice of what it replaced stays, and errors show inside the open dialog", async () => {
     const { game, page, server } = await rig.play({ "own.ts": guidance("") });
     const files = tempFolder({ "own.ts": guidance('launch() { console.log("new"); }'), "a.png": "PNG" });
     const { hash } = await game.mod("own");

@@ -42,30 +42,24 @@ describeInBrowser("a site's storage", (rig) => {
     expect(await page.evaluate(() => globalThis.requests)).toBe(1);
     expect(await downloaded(page, "Download a copy", "mods/my-wasp/main.ts")).toContain("three");
 
-    for (const text of ["earlier", "later"]) {
-      await code.choose("New file…");
-      await code.answer("notes.md", "Create");
-      await code.showing("my-wasp/notes.md");
-      await page.keyboard.insertText(text);
-      await code.saveAndWait();
-      await code.choose("Delete this file…");
-      await code.press("Delete");
-      await code.showing("my-wasp/main.ts");
-    }
     await page.reload();
     await game.ready();
-    await press(page, "Mods");
-    expect(await downloaded(page, "Download my-wasp", "mods/my-wasp/notes.md")).toBe("later");
-    await press(page, "Delete the backup my-wasp");
-    await press(page, "Delete");
-    await page.getByRole("button", { name: "Download my-wasp (2)" }).waitFor({ state: "detached" });
-    expect(await downloaded(page, "Download my-wasp", "mods/my-wasp/notes.md")).toBe("earlier");
+    await code.showing("my-wasp/main.ts");
+    await code.choose("Delete this mod…");
+    await code.press("Delete");
+    await expect.poll(() => game.mod("my-wasp")).toBeUndefined();
+    await code.press("Versions");
+    await page.getByLabel("Deleted mods").selectOption("my-wasp");
+    await code.press("Forget…");
+    await code.press("Forget");
+    await expect.poll(() => game.read(({ editor }) => editor().parts.sources.deletedMods())).toEqual([]);
     expect([await page.evaluate(() => globalThis.requests), ...game.errors]).toEqual([1]);
   });
 
-  test("when it is full, a removed mod's backup can be downloaded, and the mod is still stored", async () => {
+  test("when it is full, a removed mod can be brought back, and the mod is still stored", async () => {
     const { url, folder } = await serveSite(WASP);
-    const { page, game } = await saveCopy(await rig.newContext(WIDE), url);
+    const code = await saveCopy(await rig.newContext(WIDE), url);
+    const { page, game } = code;
     // An init script does not reach workers, so the failure is put in front of the worker's own script.
     const name = readdirSync(join(folder, "assets")).find((file) => /^main-.*\.js$/.test(file));
     const fill = 'IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };';
@@ -75,8 +69,11 @@ describeInBrowser("a site's storage", (rig) => {
     await press(page, "Mods");
     await press(page, "Remove my-wasp");
     await press(page, "Remove");
-    await page.getByText("The browser could not store a backup of the old my-wasp").waitFor();
-    expect(await downloaded(page, "Download my-wasp", "mods/my-wasp/main.ts")).toContain("two");
+    await page.getByText("The old my-wasp is kept in Versions").waitFor();
+    await press(page, "Close");
+    await code.bringBack("my-wasp");
+    await code.showing("my-wasp/main.ts");
+    expect(await code.text()).toContain("two");
     const later = await GamePage.open(page.context(), url);
     await expect.poll(() => later.mod("my-wasp")).toBeDefined();
   });

@@ -75,6 +75,23 @@ export class CodeEditor {
     return this.page.getByLabel("More").selectOption({ label: command });
   }
 
+  /** Opens the versions of a deleted mod, and restores the last. */
+  async bringBack(id) {
+    await this.press("Versions");
+    await this.page.getByLabel("Deleted mods").selectOption(id);
+    await this.page.getByText("of a deleted mod").waitFor();
+    await this.press("Restore");
+  }
+
+  /** The text of a file in one of a mod's versions. */
+  textAt(id, number, path = "main.ts") {
+    return this.game.read(async ({ editor }, at) => (await editor().parts.sources.textAt(at.id, at.number))[at.path], {
+      id,
+      number,
+      path,
+    });
+  }
+
   save() {
     return this.page.keyboard.press("ControlOrMeta+s");
   }

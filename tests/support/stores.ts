@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { DiskStore } from "../../game/disk/disk-store.ts";
 import { migrateRecord } from "../../game/store/browser-format.ts";
 import { BrowserStore } from "../../game/store/browser-store.ts";
+import { BrowserVersions } from "../../game/store/browser-versions.ts";
+import { BufferedSlot } from "../../game/store/buffered-slot.ts";
 import { createSourceService } from "../../game/store/source-service.ts";
 import { guidance, shipped } from "./fly.ts";
 import { tempFolder } from "./folders.ts";
@@ -24,25 +26,43 @@ export function onDisk() {
   return async () => new DiskStore({ mods }, true);
 }
 
-export function inBrowser(stored, ...siteMods) {
-  const site = packOf("site", packed("quake3", shipped.quake3.source.files), ...siteMods);
+/** One value in a browser's storage, which can be filled, and which several tabs can share. */
+export function createSlot(value) {
   const slot = {
-    read: async () => structuredClone(stored),
-    update: async (change) => {
-      stored = structuredClone(change(structuredClone(stored)));
+    value,
+    isFull: false,
+    read: async () => structuredClone(slot.value),
+    async update(change) {
+      const next = change(structuredClone(slot.value));
+      if (slot.isFull) throw new DOMException("", "QuotaExceededError");
+      slot.value = structuredClone(next);
     },
   };
-  return async () => new BrowserStore(site, slot, await migrateRecord(await slot.read()));
+  return slot;
+}
+
+/** Returns a function that opens the store of one tab of a site. */
+export function openTab({ mods, versions = createSlot() }, site = packOf("site")) {
+  const storage = { mods: new BufferedSlot(mods), versions: new BrowserVersions(versions) };
+  return async () => new BrowserStore(site, storage, await migrateRecord(await storage.mods.read()));
+}
+
+export function inBrowser(stored, ...siteMods) {
+  const site = packOf("site", packed("quake3", shipped.quake3.source.files), ...siteMods);
+  return openTab({ mods: createSlot(stored) }, site);
 }
 
 /** The editor's operations, with their arguments in order. */
 export function editorOver(open) {
-  const { read, change } = createSourceService(open);
+  const { change, ...queries } = createSourceService(open);
   return {
-    read,
+    ...queries,
     write: (id, edits) => change("write", { id, edits }),
     create: (id, origin, edits) => change("create", { id, ...origin, edits }),
     rename: (from, id) => change("rename", { id, from }),
     remove: (id) => change("remove", { id }),
+    restore: (id, number, path) => change("restore", { id, number, path }),
+    name: (id, number, name) => change("name", { id, number, name }),
+    forget: (id) => change("forget", { id }),
   };
 }

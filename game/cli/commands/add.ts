@@ -100,11 +100,11 @@ export default async function add(name: string, specs: string[], options: ModsOp
     const old = existsSync(join(store.path, path))
       ? withFile(displayPath(join(store.path, path)), () => readTree(join(store.path, path)))
       : undefined;
-    const needsBackup =
+    const isEdited =
       old !== undefined && !isAsAdded(new Map([...old].map(([file, bytes]) => [file, decodeText(bytes)])));
-    return { path, files, needsBackup };
+    return { path, files, isEdited };
   });
-  const backups = store.replaceFolders(folders);
+  const kept = await store.replaceFolders(stored.id, folders);
   withFile(displayPath(store.path), () => setUpEditor(store.path));
   const hasOwnConfig = existsSync(join(stored.location, CONFIG_FILE));
   if (!hasOwnConfig) writeTree(stored.location, [[CONFIG_FILE, PACKAGES_CONFIG]]);
@@ -113,7 +113,7 @@ export default async function add(name: string, specs: string[], options: ModsOp
     print(oneLine(`Added ${summary} in ${displayPath(join(stored.location, packageFolder(name)))}`), "green");
     for (const note of notes) print(oneLine(note));
   }
-  for (const backup of backups) print(oneLine(backup));
+  for (const line of kept) print(oneLine(line));
   if (hasOwnConfig && !mod.source.files[CONFIG_FILE]?.includes("typeRoots"))
     printNote(`For your editor to find packages, add "typeRoots": ["./vendor"] to the mod's ${CONFIG_FILE}.`);
 }

@@ -5,6 +5,7 @@ import { describeProblem, type Engine, InputError, loadEngine, type ModChange, t
 import { DiskStore } from "../../disk/disk-store.ts";
 import { displayPath } from "../../disk/files.ts";
 import { findMap } from "../../disk/maps.ts";
+import { VersionRecorder } from "../../disk/version-recorder.ts";
 import { watchStore } from "../../disk/watch.ts";
 import { Clock } from "../../net/clock.ts";
 import { MATCH_PATH, MAX_SEATS } from "../../net/protocol.ts";
@@ -128,9 +129,11 @@ export default async function host(names: string[], options: HostOptions): Promi
   const addresses = guestAddresses(bind);
   const invitations = (addresses.length > 0 ? addresses : [ownAddress(bind)]).map((at) => link(at, tokens.guest));
 
+  const recorder = new VersionRecorder(store, (problem) => printNote(oneLine(problem)));
   const onChange = (changes: ModChange[]): void => {
     room.changeMods(changes);
     log.report(changes);
+    recorder.noteChanges(changes);
   };
   const watcher = watchStore(store, onChange, { poll: options.poll === true });
   const log = new ReloadLog(store, watcher.mods);

@@ -10,6 +10,7 @@ import { prepareZip } from "../../store/pack-service.ts";
 import { readLinkedPack } from "../../store/shared-pack.ts";
 import { retryIfStale } from "../../store/store.ts";
 import { parseWholeNumber } from "../flags.ts";
+import { printKept } from "../output/kept.ts";
 import { oneLine, plural, print, printTable } from "../output/terminal.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -73,17 +74,16 @@ export default async function install(source: string, options: Options): Promise
   const open = (): DiskStore => new DiskStore(options, true);
   let preview: InstallPreview | undefined;
   // If another install gets in first, the plan is made again, and only the last plan is true.
-  const notes = await retryIfStale(async () => {
-    const installation = await prepareZip(open(), name, bytes);
+  const { notes, store } = await retryIfStale(async () => {
+    const store = open();
+    const installation = await prepareZip(store, name, bytes);
     preview = installation.preview;
-    return installation.commit(options.force === true);
+    return { notes: await installation.commit(options.force === true), store };
   }).finally(() => preview && printPreview(preview));
-  for (const line of notes) print(oneLine(line));
+  printKept(notes, store.kept, options);
   const count = preview?.mods.filter(({ action }) => action !== "unchanged").length ?? 0;
   print(
-    count === 0
-      ? "All of it is installed already."
-      : `Installed ${plural(count, "mod")} in ${displayPath(open().path)}`,
+    count === 0 ? "All of it is installed already." : `Installed ${plural(count, "mod")} in ${displayPath(store.path)}`,
     "green",
   );
 }

@@ -3,6 +3,7 @@ import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { displayPath } from "../../disk/files.ts";
 import { storeToEdit } from "../../disk/outside-mods.ts";
 import { retryIfStale } from "../../store/store.ts";
+import { printKept } from "../output/kept.ts";
 import { oneLine, print } from "../output/terminal.ts";
 
 export default async function remove(names: string[], options: ModsOption & { force?: boolean }): Promise<void> {
@@ -13,7 +14,9 @@ export default async function remove(names: string[], options: ModsOption & { fo
       throw new InputError(`${name} is not among your mods. To remove it, add --mods ${displayPath(path)}`);
   }
   const ids = store.resolveIds(names);
-  const notes = await retryIfStale(() => new DiskStore(options).remove(ids, options.force === true));
-  for (const line of notes) print(oneLine(line));
+  await retryIfStale(async () => {
+    const current = new DiskStore(options);
+    printKept(await current.remove(ids, options.force === true), current.kept, options);
+  });
   print(oneLine(`Removed ${ids.join(", ")}`), "green");
 }

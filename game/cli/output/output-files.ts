@@ -42,7 +42,7 @@ function writableDestination(path: string): string {
 function whyReserved(destination: string, store: DiskStore): string | undefined {
   const name = basename(destination);
   if (caseKey(destination).split(sep).includes(SUPPORT_FOLDER))
-    return `${SUPPORT_FOLDER} holds the game's own records and your backups.`;
+    return `${SUPPORT_FOLDER} holds the game's own records and the versions of your mods.`;
   if (!SOURCE_NAME.test(name)) return undefined;
   const mod = foldersAbove(destination).find((folder) => existsSync(join(folder, MANIFEST_FILE)));
   if (mod) return `It is inside the mod ${displayPath(mod)}, and would be part of its source.`;

@@ -6,7 +6,7 @@ import { REPLAY_ROUTE } from "../../server/api.ts";
 import { createGameServer } from "../../server/http-server.ts";
 import { addLocalRoutes, type LocalOptions } from "../../server/local-routes.ts";
 import { isLocalRequest, Router } from "../../server/router.ts";
-import { print } from "../output/terminal.ts";
+import { oneLine, print, printNote } from "../output/terminal.ts";
 import { listen } from "./addresses.ts";
 import { openBrowser } from "./open-browser.ts";
 import { ReloadLog } from "./reload-log.ts";
@@ -23,7 +23,8 @@ export async function serveGame(options: ServeOptions, query = "", replay?: Uint
   const store = new DiskStore(options, true);
   const router = new Router(isLocalRequest);
   const port = await listen(createGameServer(router), options.port, DEFAULT_PORT);
-  const { watcher } = addLocalRoutes(router, store, options, (changes): void => log.report(changes));
+  const report = (problem: string): void => printNote(oneLine(problem));
+  const { watcher } = addLocalRoutes(router, store, options, report, (changes): void => log.report(changes));
   const log = new ReloadLog(store, watcher.mods);
   if (replay) router.routes.set(`GET ${REPLAY_ROUTE}`, () => replay);
 

@@ -1,9 +1,11 @@
 /** What the editor's buttons and its menu do. */
 
+import type { VersionInfo } from "../../store/versions.ts";
 import { sparUnlessPlaying } from "../services/matches.ts";
 import { beginCopy } from "../sharing/clipboard.ts";
 import { downloadPack, type Sharer, shareMods } from "../sharing/share-dialog.tsx";
 import { tunedAmong } from "../state/mod-settings.ts";
+import { versions } from "../state/versions.ts";
 import { ask } from "../ui/prompt.tsx";
 import { resolveConflict } from "./conflict-dialog.tsx";
 import type { OpenFile } from "./open-file.ts";
@@ -79,7 +81,7 @@ function fileCommands(workspace: Workspace, mod: OpenMod, file: OpenFile, isOwn:
   };
   const deleteFile = {
     title: `Delete ${path}?`,
-    advice: "It goes to your backups.",
+    advice: "You can bring it back from Versions.",
     confirm: "Delete",
     run: () => workspace.changeFiles(mod, [{ path, base: file.stored, text: null, discarded: file.text }]),
   };
@@ -105,7 +107,7 @@ export function menuCommands(workspace: Workspace, sharer: Sharer): Command[] {
   const remove = (): Promise<boolean> =>
     ask({
       title: `Delete ${mod.id}?`,
-      advice: `Whatever you have saved in it goes to your backups.${mod.unsaved.length > 0 ? " Unsaved changes are lost." : ""}`,
+      advice: "You can bring it back from Versions, under Deleted mods.",
       confirm: "Delete",
       run: () => workspace.remove(mod),
     });
@@ -115,6 +117,31 @@ export function menuCommands(workspace: Workspace, sharer: Sharer): Command[] {
     { label: "Download as a pack", isAvailable: true, run: () => download(workspace, mod, sharer) },
     ...fileCommands(workspace, mod, mod.shown, isOwn),
   ];
+}
+
+/** @param path Restores only this file. */
+export async function restore(workspace: Workspace, id: string, number: number, path?: string): Promise<void> {
+  await workspace.restore(id, number, path);
+  versions.close();
+}
+
+export function askVersionName(workspace: Workspace, id: string, { number, name = "" }: VersionInfo): Promise<boolean> {
+  return ask({
+    title: `Name version ${number}`,
+    advice: "A named version is never dropped. If another version has the name, it moves to this one.",
+    field: { label: "Name", value: name, placeholder: "Such as good" },
+    confirm: "Name",
+    run: (typed) => workspace.nameVersion(id, number, typed),
+  });
+}
+
+export function askToForget(workspace: Workspace, id: string): Promise<boolean> {
+  return ask({
+    title: `Forget ${id}?`,
+    advice: "Every version of it is deleted, and it cannot be brought back.",
+    confirm: "Forget",
+    run: () => workspace.forgetVersions(id),
+  });
 }
 
 export function download(workspace: Workspace, mod: OpenMod, sharer: Sharer): Promise<void> {

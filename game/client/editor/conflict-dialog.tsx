@@ -22,8 +22,8 @@ function Conflict({ file: { name, stored }, close }: { file: OpenFile; close: Cl
         {name.file} was {stored === null ? "deleted" : "changed"} outside this editor
       </h2>
       <p class="quiet">
-        Nothing has been overwritten. You can merge the two by editing yours here. The version that you give up goes to
-        your backups.
+        Nothing has been overwritten. You can merge the two by editing yours here. The text that you give up is kept in
+        Versions.
       </p>
       <div class="sides">
         <span>Theirs, as it is now stored</span>

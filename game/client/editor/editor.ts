@@ -8,6 +8,7 @@ import { notice } from "../state/notice.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { SITE_PATH } from "../state/storage.ts";
+import { versions } from "../state/versions.ts";
 import { topDialog } from "../ui/dialog.tsx";
 import { CodeView } from "./code-view.ts";
 import { save } from "./commands.ts";
@@ -37,6 +38,10 @@ export class Editor {
     this.view = new CodeView(workspace);
     this.trace = new TraceView(this.view);
     effect(() => this.view.showFile());
+    // A component would show the code only at its next render, which is too late for it to take the focus.
+    effect(() => {
+      this.view.container.hidden = versions.shown !== undefined;
+    });
     effect(() => workspace.current?.files.forEach(markFaults));
     effect(() => {
       const { id } = selection;
@@ -52,18 +57,25 @@ export class Editor {
     });
   }
 
-  /** The editor follows the player's choice of mod, but never leaves a file while it has the keyboard. */
+  /** The editor follows the player's choice of mod, but never leaves a file while it has the keyboard, or a mod's versions. */
   private follow(id: string): void {
     if (id === this.followed) return;
     this.followed = id;
     // An editor that was opened before the mods arrived has no file to leave.
     if (!this.workspace.current) this.workspace.refresh();
-    else if (!code.hasFocus && !topDialog()) void this.workspace.open(id).catch(() => {});
+    else if (!code.hasFocus && !topDialog() && !versions.shown) void this.workspace.open(id).catch(() => {});
   }
 
   /** Waits for a command, shows its error if it has one, and gives the keyboard back to the code. */
   run(command: Promise<unknown>): void {
-    void notice.attempt("edit", command).then(() => topDialog() || this.view.focus());
+    void notice.attempt("edit", command).then(() => topDialog() || this.focus());
+  }
+
+  /** The code is hidden while the versions are shown, and the panel then holds the keyboard. */
+  private focus(): void {
+    const { container } = this.view;
+    if (versions.shown) container.closest<HTMLElement>("#editor")?.focus();
+    else this.view.focus();
   }
 
   save(): void {
@@ -75,13 +87,14 @@ export class Editor {
   /** With no mod named, this shows the mod that is selected. */
   goTo(place: CodePlace): void {
     const { mod, isRestored, hasFocus = true } = place;
+    if (!place.isForVersions) versions.close();
     const isNewSelection = this.followed !== selection.id;
     const id = mod ?? (isNewSelection ? undefined : this.workspace.current?.id) ?? selection.id;
     const chosen = !isRestored && selection.weapons.find((weapon) => weapon.id === mod);
     this.followed = chosen ? chosen.id : selection.id;
     if (chosen) selection.select(chosen.id);
     // The keyboard moves at once, or the keys that follow would reach the game while the mod is read.
-    if (hasFocus) this.view.focus();
+    if (hasFocus) this.focus();
     const showing = this.show(id, place);
     if (hasFocus) this.run(showing);
     else void notice.attempt("edit", showing);

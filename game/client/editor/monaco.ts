@@ -13,6 +13,14 @@ const WORKERS: Record<string, new () => Worker> = { typescript: TypeScriptWorker
 // Left to itself, Monaco would start a worker from a blob, which the page's content policy forbids.
 self.MonacoEnvironment = { getWorker: (_id, label) => new (WORKERS[label] ?? EditorWorker)() };
 
+/** The language of code that is coloured as TypeScript is, and is not checked as one of the mod's files. */
+export const UNCHECKED_CODE = "unchecked-code";
+
+monaco.languages.register({ id: UNCHECKED_CODE });
+monaco.languages.registerTokensProviderFactory(UNCHECKED_CODE, {
+  create: async () => (await import("monaco-editor/languages/definitions/typescript/typescript")).language,
+});
+
 monaco.editor.defineTheme("rocketthink", {
   base: "vs-dark",
   inherit: true,
@@ -23,6 +31,12 @@ monaco.editor.defineTheme("rocketthink", {
     "editorLineNumber.foreground": "#56648a",
     "editorWidget.background": "#111827",
     "editorWidget.border": "#2a3550",
+    "diffEditor.insertedLineBackground": "#7ee7c018",
+    "diffEditor.insertedTextBackground": "#7ee7c030",
+    "diffEditor.removedLineBackground": "#ff8a8018",
+    "diffEditor.removedTextBackground": "#ff8a8038",
+    "diffEditor.unchangedRegionBackground": "#111827",
+    "diffEditor.unchangedRegionForeground": "#8e9cba",
   },
 });
 

@@ -27,7 +27,7 @@ export class OpenFile {
   base: string | null;
   /**
    * Set from when the player chooses their text over the stored text until that is saved. The draft keeps this earlier
-   * base, so that after a reload the conflict is found again, and the stored text is not overwritten without a backup.
+   * base, so that after a reload the conflict is found again, and the stored text is not overwritten unasked.
    */
   private beforeOverruling: { readonly base: string | null } | undefined;
   private restored: string | undefined;
@@ -70,7 +70,7 @@ export class OpenFile {
     return { path: name.path, base, text, wasWindows1252, discarded: (this.beforeOverruling && base) ?? undefined };
   }
 
-  /** Lets the next save replace `theirs`, and keep it as a backup. */
+  /** Lets the next save replace `theirs`, and say which version holds it. */
   overrule(theirs: string | null): void {
     this.beforeOverruling ??= { base: this.base };
     this.setBase(theirs);

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { code, SWITCH_KEY } from "../state/code.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
+import { versions } from "../state/versions.ts";
 import { Adopted, Button, Select } from "../ui/controls.tsx";
 import { topDialog } from "../ui/dialog.tsx";
 import { useWindowEvent } from "../ui/hooks.ts";
@@ -11,6 +12,7 @@ import { Banner } from "./banner.tsx";
 import { askNewMod, menuCommands, share } from "./commands.ts";
 import type { Editor } from "./editor.ts";
 import { faultsIn } from "./fault-markers.ts";
+import { VersionsView } from "./versions-view.tsx";
 
 export { Editor } from "./editor.ts";
 
@@ -21,9 +23,8 @@ function ModList({ editor }: { editor: Editor }): VNode {
   const ids = new Set([...selection.weapons, ...session.catalogue, ...mods].map(({ id }) => id));
   const isUnsaved = (id: string): boolean => mods.some((mod) => mod.id === id && mod.unsaved.length > 0);
   const choices = [...ids].map((id) => ({ value: id, label: isUnsaved(id) ? `${id} ●` : id }));
-  return (
-    <Select label="Mod to edit" value={current?.id ?? ""} choices={choices} onChoose={(mod) => editor.goTo({ mod })} />
-  );
+  const choose = (mod: string): void => (versions.shown ? versions.show(mod) : editor.goTo({ mod }));
+  return <Select label="Mod to edit" value={current?.id ?? ""} choices={choices} onChoose={choose} />;
 }
 
 function MoreMenu({ editor }: { editor: Editor }): VNode {
@@ -59,6 +60,15 @@ function Toolbar({ editor }: { editor: Editor }): VNode {
       {canWrite && (
         <Button disabled={!current} onPress={() => editor.run(askNewMod(workspace, current))}>
           Copy
+        </Button>
+      )}
+      {canWrite && (
+        <Button
+          disabled={!current && !versions.shown}
+          aria-pressed={versions.shown !== undefined}
+          onPress={() => (versions.shown ? editor.goTo({}) : current && versions.show(current.id))}
+        >
+          Versions
         </Button>
       )}
       <MoreMenu editor={editor} />
@@ -109,10 +119,10 @@ export function EditorPanel({ editor }: { editor: Editor }): VNode {
   return (
     <>
       <Toolbar editor={editor} />
-      <Tabs editor={editor} />
-      <Banner editor={editor} />
+      {versions.shown ? <VersionsView editor={editor} {...versions.shown} /> : <Tabs editor={editor} />}
+      {!versions.shown && <Banner editor={editor} />}
       <Adopted class="code" element={editor.view.container} />
-      <editor.trace.Note />
+      {!versions.shown && <editor.trace.Note />}
       <div class="quiet keys-hint">
         {session.can.configureMods && (
           <>

@@ -11,10 +11,13 @@ import { notice } from "../state/notice.ts";
 import { makeReactive } from "../state/reactive.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
+import { versions } from "../state/versions.ts";
 import type { Drafts } from "./drafts.ts";
 import { setImportable, type TypedMod } from "./language.ts";
 import type { OpenFile } from "./open-file.ts";
 import { OpenMod } from "./open-mod.ts";
+
+const MAX_ATTEMPTS = 5;
 
 export function unusedId(wanted: string): string {
   return firstFreeId(wanted, (id) => !session.catalogue.some((mod) => caseKey(mod.id) === caseKey(id)));
@@ -109,7 +112,7 @@ export class Workspace {
     });
   }
 
-  /** Says where any backups went. Returns the paths that have a conflict, once their new text has been read. */
+  /** Says where whatever was given up is kept. Returns the paths that have a conflict, once their new text has been read. */
   private async write(id: string, edits: readonly FileEdit[]): Promise<readonly string[]> {
     const { conflicts, notes } = await this.sources.change("write", { id, edits });
     for (const note of notes) notice.show("kept", note);
@@ -117,7 +120,7 @@ export class Workspace {
     return conflicts;
   }
 
-  /** Gives up a file's unsaved text for what is stored, and keeps that text as a backup. */
+  /** Gives up a file's unsaved text for what is stored, and keeps that text among the versions. */
   discardUnsaved(mod: OpenMod, file: OpenFile): Promise<void> {
     return this.enqueue(async () => {
       const { name, stored, text } = file;
@@ -132,6 +135,7 @@ export class Workspace {
   private async continueAs(id: string, from?: OpenMod): Promise<void> {
     const [shown, tuned] = [from?.shown, from ? tunedParams(from.id) : {}];
     tuneParams(id, tuned);
+    versions.close();
     if (session.can.toggleMods) setModEnabled(id, true);
     selection.selectWhenLoaded([id]);
     await this.load(id, (next) => {
@@ -170,10 +174,62 @@ export class Workspace {
 
   remove(mod: OpenMod): Promise<void> {
     return this.enqueue(async () => {
+      await this.setAsideUnsaved(mod);
       const notes = mod.stored ? await this.sources.change("remove", { id: mod.id }) : [];
+      versions.changes++;
       notice.show(notes.length > 0 ? "kept" : "note", [`Deleted ${mod.id}.`, ...notes].join(" "));
       this.forget(mod);
     });
+  }
+
+  /** Keeps all of the mod's unsaved text as one version, and then takes it out of the editor. */
+  private async setAsideUnsaved(mod: OpenMod): Promise<void> {
+    // The loop takes in whatever is typed, or saved outside, while a version is being written.
+    for (let attempt = 0; mod.unsaved.length > 0; attempt++) {
+      if (attempt === MAX_ATTEMPTS) throw new Error(`${mod.id} keeps changing, so nothing was done. Try again.`);
+      const { unsaved } = mod;
+      const edits = unsaved.map(({ name, stored, text }) => ({
+        path: name.path,
+        base: stored,
+        text: stored,
+        discarded: text,
+      }));
+      if ((await this.write(mod.id, edits)).length > 0) continue;
+      for (const [index, file] of unsaved.entries()) {
+        if (file.text !== edits[index]?.discarded) continue;
+        file.revert();
+        if (file.stored === null) mod.closeFile(file.name.path);
+      }
+    }
+  }
+
+  /** Saves a version again, or one deleted file of it, and shows the mod. */
+  restore(id: string, number: number, path?: string): Promise<void> {
+    return this.enqueue(async () => {
+      // Opening the mod brings back any drafts, which the restored text would otherwise conflict with.
+      const mod = await this.load(id);
+      const isBack = !mod?.stored || mod.stored.isShipped;
+      if (mod && path === undefined && !mod.stored?.isShipped) await this.setAsideUnsaved(mod);
+      const notes = await this.sources.change("restore", { id, number, path });
+      versions.changes++;
+      notice.show(
+        "note",
+        [`Restored ${path === undefined ? "" : `${path} from `}version ${number} of ${id}.`, ...notes].join(" "),
+      );
+      if (isBack) await this.continueAs(id);
+      else await this.load(id, (restored) => path !== undefined && restored.show(path));
+    });
+  }
+
+  async nameVersion(id: string, number: number, name: string): Promise<void> {
+    // A name that the browser could not store is there all the same, until the page closes.
+    await this.sources.change("name", { id, number, name }).finally(() => versions.changes++);
+  }
+
+  async forgetVersions(id: string): Promise<void> {
+    await this.sources.change("forget", { id });
+    versions.changes++;
+    versions.close();
   }
 
   private forget(mod: OpenMod): void {

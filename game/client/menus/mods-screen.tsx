@@ -99,24 +99,8 @@ function ModRow({ entry: { id, manifest } }: { entry: CatalogueEntry }): VNode {
   return <Row cells={cells} />;
 }
 
-function Backup({ site, index, attempt }: { site: Site; index: number; attempt: Attempt }): VNode {
-  const id = site.backups[index];
-  // A mod's earlier backups are numbered from 2.
-  const age = site.backups.slice(index).filter((other) => other === id).length;
-  const name = age > 1 ? `${id} (${age})` : id;
-  const remove = `Delete the backup ${name}`;
-  return (
-    <span class="pair">
-      <Button onPress={() => attempt(site.downloadBackup(index))}>Download {name}</Button>
-      <Button aria-label={remove} title={remove} onPress={() => attempt(site.deleteBackup(index))}>
-        ✕
-      </Button>
-    </span>
-  );
-}
-
 function KeptInBrowser({ site, attempt }: { site: Site; attempt: Attempt }): VNode {
-  const { installed, backups } = site;
+  const { installed } = site;
   return (
     <>
       {storage.authored.length > 0 && !storage.problem && (
@@ -130,12 +114,6 @@ function KeptInBrowser({ site, attempt }: { site: Site; attempt: Attempt }): VNo
               Remove {id}
             </Button>
           ))}
-        </div>
-      )}
-      {backups.length > 0 && (
-        <div class="row wrap backups">
-          <span class="quiet">Backups, newest first:</span>
-          {backups.map((_, index) => <Backup site={site} index={index} attempt={attempt} />).reverse()}
         </div>
       )}
     </>

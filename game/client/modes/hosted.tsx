@@ -138,6 +138,7 @@ function hostedSources(token: string): SourceService {
   };
   return {
     ...server,
+    versions: async (id) => (session.can.configureMods ? server.versions(id) : []),
     read: (id) =>
       session.can.configureMods
         ? server.read(id).catch(({ message }: Error) => fromMatch(id, message))

@@ -88,7 +88,7 @@ export class LocalMode implements PageMode {
 
   readonly siteAddress = this.site && new URL(".", location.href).href;
   readonly sources: SourceService = {
-    read: this.stored.read,
+    ...this.stored,
     change: (name, request) => {
       const change = this.stored.change(name, request);
       if (name === "remove") this.challenges.value?.startAgainAfter(request.id, change);

@@ -46,5 +46,13 @@ export function serverSources(token?: string): SourceService {
   const headers = token === undefined ? {} : authorizedBy(token);
   const call = async <Result>(name: string, body: object): Promise<Result> =>
     (await request(sourceRoute(name), {}, JSON.stringify(body), headers)).json();
-  return { read: (id) => call("read", { id }), change: call };
+  return {
+    read: (id) => call("read", { id }),
+    versions: (id) => call("versions", { id }),
+    sourceAt: (id, number) => call("sourceAt", { id, number }),
+    versionList: (id) => call("versionList", { id }),
+    textAt: (id, number) => call("textAt", { id, number }),
+    deletedMods: () => call("deletedMods", {}),
+    change: call,
+  };
 }

@@ -9,7 +9,7 @@ import { notice } from "../state/notice.ts";
 import { makeReactive } from "../state/reactive.ts";
 import { session } from "../state/session.ts";
 import { SITE_PATH, storage } from "../state/storage.ts";
-import { download } from "../ui/files.ts";
+import { versions } from "../state/versions.ts";
 import { ask } from "../ui/prompt.tsx";
 import type { SiteMods } from "../worker/pack-worker.ts";
 import { type PackWorkerApi, PackWorkerClient } from "./pack-worker.ts";
@@ -34,8 +34,6 @@ async function fetchSiteZip(): Promise<Uint8Array> {
 export class Site {
   /** The ids of the mods that the browser is keeping. */
   installed: readonly string[] = [];
-  /** The id of the mod in each backup, oldest first. */
-  backups: readonly string[] = [];
   private readonly siteZip = fetchSiteZip();
   readonly worker = new PackWorkerClient(async (api) => api.openSite(await this.siteZip, STORAGE_KEY), this.siteZip);
   /** Tells the site's other tabs when the stored mods change. */
@@ -60,6 +58,11 @@ export class Site {
 
   readonly sources: SourceService = {
     read: (id) => this.worker.run((api) => api.read(id)),
+    versions: (id) => this.worker.run((api) => api.versions(id)),
+    sourceAt: (id, number) => this.worker.run((api) => api.sourceAt(id, number)),
+    versionList: (id) => this.worker.run((api) => api.versionList(id)),
+    textAt: (id, number) => this.worker.run((api) => api.textAt(id, number)),
+    deletedMods: () => this.worker.run((api) => api.deletedMods()),
     change: async <Name extends OperationName>(name: Name, request: RequestOf<Name>) => {
       const { result, loaded } = await this.worker.run((api) => api.changeAndLoad(name, request));
       this.takeIn(loaded);
@@ -69,14 +72,17 @@ export class Site {
   };
 
   constructor() {
-    makeReactive(this, "installed", "backups");
+    makeReactive(this, "installed");
     const timer = setTimeout(() => notice.show("kept", DOWNLOADING, "download"), SLOW_DOWNLOAD_MS);
     const stopWaiting = (): void => {
       clearTimeout(timer);
       notice.clear("download");
     };
     this.siteZip.then(stopWaiting, stopWaiting);
-    this.changes.onmessage = (): void => void notice.attempt("site", this.load());
+    this.changes.onmessage = (): void => {
+      versions.changes++;
+      void notice.attempt("site", this.load());
+    };
     window.addEventListener("beforeunload", (event) => this.hasUnstored && event.preventDefault());
   }
 
@@ -102,7 +108,6 @@ export class Site {
   private takeIn(loaded: SiteMods): void {
     void session.runner.changeMods(loaded.changes);
     this.installed = loaded.installed;
-    this.backups = loaded.backups;
     if (!loaded.hasUnstored) notice.clear("storage");
     else if (!this.hasUnstored) notice.show("kept", NOT_STORED, "storage");
     this.hasUnstored = loaded.hasUnstored;
@@ -115,20 +120,11 @@ export class Site {
     const run = async (): Promise<void> => {
       for (const note of await this.sources.change("remove", { id })) notice.show("kept", note);
     };
-    await ask({ title: `Remove ${id}?`, advice: "You have written or changed it.", confirm: "Remove", run });
-  }
-
-  async downloadBackup(index: number): Promise<void> {
-    download(`${this.backups[index]}.zip`, await this.worker.run((api) => api.packBackup(index)));
-  }
-
-  async deleteBackup(index: number): Promise<void> {
-    const { backups } = this;
     await ask({
-      title: `Delete this backup of ${backups[index]}?`,
-      advice: "It cannot be brought back.",
-      confirm: "Delete",
-      run: () => this.change((api) => api.deleteBackup(index, backups.length)),
+      title: `Remove ${id}?`,
+      advice: "You have written or changed it. It stays in Versions.",
+      confirm: "Remove",
+      run,
     });
   }
 

@@ -105,6 +105,10 @@ export class OpenLink {
   over(stored: SourceService): SourceService {
     const find = (id: string | undefined): SharedMod | undefined => this.unkept.find((mod) => mod.id === id);
     return {
+      ...stored,
+      // Any versions under the id of a link's mod are those of a deleted mod of the player's.
+      versions: async (id) => (find(id) ? [] : stored.versions(id)),
+      versionList: async (id) => (find(id) ? { versions: [], isDeleted: false, problems: [] } : stored.versionList(id)),
       read: async (id) => {
         const { files } = find(id) ?? {};
         return (await stored.read(id)) ?? (files ? { files, isShipped: false } : null);

@@ -13,6 +13,8 @@ export interface CodePlace {
   readonly scrollTop?: number | undefined;
   /** Set for the place that the editor had before a reload. Going there does not change which mod is selected. */
   readonly isRestored?: boolean;
+  /** Set if the editor is to show the mod's versions, and not its code. */
+  readonly isForVersions?: boolean;
   /** Whether the editor takes the keyboard. By default it does. */
   readonly hasFocus?: boolean;
 }

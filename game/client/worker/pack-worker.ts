@@ -1,10 +1,9 @@
 /** Opens shared links, and runs an exported site's mod store. */
 
-import { get, update } from "idb-keyval";
+import { createStore, get, update } from "idb-keyval";
 import {
   type CompiledMod,
   compileMod,
-  InputError,
   linkAll,
   loadEngine,
   type ModChange,
@@ -12,12 +11,12 @@ import {
   type PackedMod,
   readPack,
   sourceOfPacked,
-  writePack,
 } from "#runtime";
 import { SITE_PACK } from "../../server/api.ts";
 import { changesBetween } from "../../sim/mod-registry.ts";
 import { type BrowserRecord, EMPTY_RECORD, migrateRecord } from "../../store/browser-format.ts";
-import { BrowserStore } from "../../store/browser-store.ts";
+import { type BrowserStorage, BrowserStore } from "../../store/browser-store.ts";
+import { BrowserVersions } from "../../store/browser-versions.ts";
 import { BufferedSlot } from "../../store/buffered-slot.ts";
 import { createInventory, type Inventory } from "../../store/inventory.ts";
 import { type ServedScenario, scenariosOf } from "../../store/mod-scenarios.ts";
@@ -41,8 +40,6 @@ export interface SiteMods {
   readonly superseded: readonly string[];
   /** The ids of the mods that the visitor has written or changed. */
   readonly authored: readonly string[];
-  /** The id of the mod in each backup, oldest first. */
-  readonly backups: string[];
   readonly outdated: readonly string[];
   /** Why the visitor's own mods could not be read, if they could not. */
   readonly problem: string | undefined;
@@ -59,9 +56,6 @@ export interface PackWorker extends PackService, SourceService, Inventory {
   /** This is `change` and then `load`, with no trip to the page between them to delay a save. */
   changeAndLoad(name: OperationName, request: RequestOf<OperationName>): Promise<{ result: unknown; loaded: SiteMods }>;
   ownScenarios(): Promise<ServedScenario[]>;
-  /** Packs a backup as it is, whether or not it loads. */
-  packBackup(index: number): Promise<Uint8Array<ArrayBuffer>>;
-  deleteBackup: BrowserStore["deleteBackup"];
   /** Returns false, with nothing removed, if the visitor wrote or edited the mod. */
   uninstall(id: string): Promise<boolean>;
 }
@@ -83,19 +77,27 @@ function createCachedCompiler(): (mod: PackedMod) => CompiledMod {
 export function createPackWorker(): PackWorker {
   let site: Pack;
   let slot: BufferedSlot;
+  let storage: BrowserStorage;
   const compile = createCachedCompiler();
   const readRecord = async (): Promise<BrowserRecord> => migrateRecord(await slot.read());
-  const openStore = async (): Promise<BrowserStore> => new BrowserStore(site, slot, await readRecord(), compile);
+  const openStore = async (): Promise<BrowserStore> => new BrowserStore(site, storage, await readRecord(), compile);
   let announced: readonly CompiledMod[] = [];
   const worker: PackWorker = {
     ...createPackService(openStore),
     ...createSourceService(openStore),
     // A site's own mods fly even if the visitor's cannot be read.
-    ...createInventory(() => openStore().catch(() => new BrowserStore(site, slot, EMPTY_RECORD, compile))),
+    ...createInventory(() => openStore().catch(() => new BrowserStore(site, storage, EMPTY_RECORD, compile))),
     openShared: async (zip, present) => openSharedPack(await loadEngine(), zip, present),
     async openSite(siteZip, key): Promise<void> {
       site = await readPack(siteZip, SITE_PACK);
       slot = new BufferedSlot({ read: () => get(key), update: (change) => update(key, change) });
+      // The versions have a database of their own, so that writing them does not hold up reading the mods.
+      const database = createStore("rocketthink-versions", "sites");
+      const versions = new BrowserVersions({
+        read: async () => get(key, database),
+        update: async (change) => update(key, change, database),
+      });
+      storage = { mods: slot, versions };
     },
     async load(): Promise<SiteMods> {
       let problem: string | undefined;
@@ -103,7 +105,7 @@ export function createPackWorker(): PackWorker {
         problem = message;
         return EMPTY_RECORD;
       });
-      const store = new BrowserStore(site, slot, record, compile);
+      const store = new BrowserStore(site, storage, record, compile);
       const mods = [...linkAll(store.unlinked()).values()];
       const changes = changesBetween(announced, mods);
       announced = mods;
@@ -115,7 +117,6 @@ export function createPackWorker(): PackWorker {
         installed,
         superseded: store.superseded,
         authored: store.authored,
-        backups: record.backups.map(({ id }) => id),
         outdated: store.outdated,
         problem,
         isDenied,
@@ -130,12 +131,6 @@ export function createPackWorker(): PackWorker {
       const store = await openStore();
       return store.list().flatMap((id) => (store.isShipped(id) ? [] : scenariosOf(store.get(id).read())));
     },
-    async packBackup(index): Promise<Uint8Array<ArrayBuffer>> {
-      const mod = (await readRecord()).backups[index];
-      if (!mod) throw new InputError("Another tab has deleted that backup.");
-      return writePack({ name: mod.id, version: "", author: "", description: "", mods: [mod] });
-    },
-    deleteBackup: async (index, count) => (await openStore()).deleteBackup(index, count),
     async uninstall(id): Promise<boolean> {
       try {
         await retryIfStale(async () => (await openStore()).remove([id], false));

@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { OPERATIONS } from "../../../game/store/source-service.ts";
 import { startHost, startServer } from "../../support/cli.ts";
 import { guidance } from "../../support/fly.ts";
 import { tempFolder } from "../../support/folders.ts";
@@ -15,6 +16,7 @@ const FILES = {
   "outside/mod.json": { api: 1 },
   "outside/main.ts": main,
 };
+const ROUTES = ["read", "versions", "sourceAt", "versionList", "textAt", "deletedMods", ...Object.keys(OPERATIONS)];
 const WRITTEN = '200 {"conflicts":[],"notes":[]}';
 const writing = (path, id = "m") => ({
   id,
@@ -38,7 +40,7 @@ test("play takes a write only from its own page, and never through a link", asyn
     { Origin: "http://other.test" },
     { Origin: `http://other.test:${port}`, Host: `other.test:${port}` },
   ])
-    for (const route of ["read", "write", "create", "rename", "remove"])
+    for (const route of ROUTES)
       expect(await post(port, `source/${route}`, writing("main.ts"), headers)).toMatch(/^403/);
   for (const [route, body] of [
     ["source/write", writing("main.ts", "linked")],
@@ -62,8 +64,8 @@ test("a host's mods can be read and written with the host's token alone", async 
   onTestFinished(stop);
   const as = (url) => ({ Origin: `http://127.0.0.1:${port}`, Authorization: `Bearer ${new URL(url).hash.slice(1)}` });
   for (const headers of [undefined, as(guestUrl)]) {
-    expect(await post(port, "source/read", { id: "m" }, headers)).toMatch(/^403 Only the host's own link/);
-    expect(await post(port, "source/write", writing("main.ts"), headers)).toMatch(/^403 Only the host's own link/);
+    for (const route of ROUTES)
+      expect(await post(port, `source/${route}`, { id: "m" }, headers)).toMatch(/^403 Only the host's own link/);
   }
   expect(await post(port, "source/write", writing("main.ts"), as(hostUrl))).toBe(WRITTEN);
 });

@@ -58,7 +58,7 @@ describe.concurrent("an output", { tags: "long" }, () => {
     ["run head-on --replay mods/mine/shot.json", "part of its source"],
     ["run head-on --svg mods/lead.ts", "part of the mods folder"],
     ["compare mine --html mods/tsconfig.json", "part of the mods folder"],
-    ["pack mine -o mods/.rocketthink/backups/1/old.txt", "your backups"],
+    ["pack mine -o mods/.rocketthink/backups/1/old.txt", "the versions of your mods"],
     ["fight lead mine --replays new/out --html new/OUT", "Two outputs"],
     ["fight lead mine --replays out --html out/lead-vs-mine-seed-1-courtyard-won.replay", "Two outputs"],
     ["fight lead mine --replays s.json/out", "Part of the path is a file"],

@@ -85,7 +85,7 @@ describe.concurrent("packs", () => {
   test("upgrading says what changed, and keeps whatever else was in the folder", async ({ expect }) => {
     const folder = writeFiles(await installed(first), { "mods/hunter/.git/HEAD": "mine" });
     expect((await cli(folder, "install", second)).stdout).toContain("1.0.0 → 1.1.0; changed main.ts, changed mod.json");
-    expect(read(folder, "mods/.rocketthink/backups/1/hunter/.git/HEAD")).toBe("mine");
+    expect(read(folder, "mods/.rocketthink/displaced/1/hunter/.git/HEAD")).toBe("mine");
   });
 
   test("an edited mod is listed as such, and is neither replaced nor removed without --force, which keeps a copy", {
@@ -108,11 +108,10 @@ describe.concurrent("packs", () => {
       edited,
       expect.stringContaining("1.2.0"),
     ]);
-    await cli(folder, "install", second, "--force");
-    expect([read(folder, "mods/.rocketthink/backups/1/hunter/main.ts"), read(folder, "mods/hunter/main.ts")]).toEqual([
-      edited,
-      expect.stringContaining("0.9"),
-    ]);
+    const { stdout } = await cli(folder, "install", second, "--force");
+    expect(read(folder, "mods/hunter/main.ts")).toContain("0.9");
+    await cli(folder, .../To bring it back: rocketthink (.*)/.exec(stdout)[1].split(" "));
+    expect(read(folder, "mods/hunter/main.ts")).toBe(edited);
   });
 
   test("a mod that the user wrote is safe too, whatever its shape or case", { tags: "long" }, async ({ expect }) => {
@@ -125,8 +124,9 @@ describe.concurrent("packs", () => {
       2,
       ["Hunter.js", "own.ts"],
     ]);
-    await cli(folder, "remove", "own", "--force");
-    expect(read(folder, "mods/.rocketthink/backups/1/own.ts")).toBe("own");
+    expect((await cli(folder, "remove", "own", "--force")).stdout).toContain("rocketthink versions own@1 --restore");
+    await cli(folder, "versions", "own", "--restore");
+    expect(read(folder, "mods/own.ts")).toBe("own");
   });
 
   test("neither remove nor an upgrade breaks a dependant", { tags: "long" }, async ({ expect }) => {

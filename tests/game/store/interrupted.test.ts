@@ -5,6 +5,9 @@ import { syncBuiltinESMExports } from "node:module";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DiskStore } from "../../../game/disk/disk-store.ts";
+import { readTree } from "../../../game/disk/files.ts";
+import { recordMods } from "../../../game/store/recording.ts";
+import { readVersion } from "../../../game/store/versions.ts";
 import { engine, guidance } from "../../support/fly.ts";
 import { tempFolder, writeFiles } from "../../support/folders.ts";
 import { editorOver, modOf, packOf } from "../../support/stores.ts";
@@ -38,13 +41,13 @@ async function intercepting(names, before, work) {
   }
 }
 
-/** Every file and folder, with each file's text. */
+/** Every file and folder, with each file's text. The versions have tests of their own, below. */
 function contentsOf(folder) {
   const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).map((entry) => {
     const path = join(entry.parentPath, entry.name);
     return [relative(folder, path).replaceAll("\\", "/"), entry.isFile() ? fs.readFileSync(path, "utf8") : null];
   });
-  return Object.fromEntries(entries.filter(([path]) => path !== ".rocketthink"));
+  return Object.fromEntries(entries.filter(([path]) => !/^\.rocketthink($|\/versions)/.test(path)));
 }
 
 const main = guidance("params: { a: { default: 1 }, b }", 'import { b } from "./b.ts";');
@@ -63,6 +66,21 @@ const TWO_FILES = [
 
 const open = (mods) => new DiskStore({ mods });
 const sourcesIn = (mods) => editorOver(() => open(mods));
+
+/** The mods of `FILES`, each with its first version. */
+const recordedFolder = await (async () => {
+  const mods = tempFolder(FILES);
+  await recordMods(open(mods), ["m", "lone"]);
+  const files = Object.fromEntries(readTree(mods));
+  return () => tempFolder(files);
+})();
+
+/** Throws if any version is damaged or lacks a content. */
+async function textsInVersions(mods) {
+  const index = await open(mods).versions.open();
+  expect(index.damaged()).toEqual([]);
+  return index.all().flatMap((version) => [...readVersion(index, version).files.values()].map(String));
+}
 
 const CHANGES = {
   "a save of two files": (mods) => sourcesIn(mods).write("m", TWO_FILES),
@@ -95,7 +113,7 @@ describe.each(Object.entries(CHANGES))("%s", (name, change) => {
   const options = { tags: ["a save of two files", "a copy"].includes(name) ? [] : ["long"] };
 
   async function outcomes() {
-    const mods = tempFolder(FILES);
+    const mods = recordedFolder();
     const before = contentsOf(mods);
     await change(mods);
     expect(contentsOf(mods)).not.toEqual(before);
@@ -104,15 +122,16 @@ describe.each(Object.entries(CHANGES))("%s", (name, change) => {
 
   test("changes nothing, and says why, if the disk is full at any step", options, async () => {
     const [before, after] = await outcomes();
-    const mods = tempFolder(FILES);
+    const mods = recordedFolder();
     for (let step = 0; ; step++) {
       let count = 0;
       const fill = () => {
         if (count++ === step) throw failure("ENOSPC");
       };
       const error = await intercepting(NEEDS_ROOM, fill, () => change(mods));
-      if (count <= step) break;
-      expect([error?.message, contentsOf(mods)]).toEqual(["The disk is full.", before]);
+      // From here on, only the new version is left to be written.
+      if (!error) break;
+      expect([error.message, contentsOf(mods)]).toEqual(["The disk is full.", before]);
     }
     expect(contentsOf(mods)).toEqual(after);
   });
@@ -120,17 +139,32 @@ describe.each(Object.entries(CHANGES))("%s", (name, change) => {
   test("is whole or absent, once the folder is next opened, if it is killed at any step", options, async () => {
     const [before, after] = await outcomes();
     for (let step = 0, wasKilled = true; wasKilled; step++) {
-      const mods = tempFolder(FILES);
+      const mods = recordedFolder();
       wasKilled = await killAt(step, () => change(mods));
       open(mods);
       expect(wasKilled ? [before, after] : [after]).toContainEqual(contentsOf(mods));
+      expect(await textsInVersions(mods)).toEqual(expect.arrayContaining([main, FILES["lone.ts"]]));
     }
   });
 });
 
+test("a disk that is full for a version stops no removal, and loses nothing", async () => {
+  for (let step = 0, count = 1; count >= step; step++) {
+    const mods = tempFolder(FILES);
+    count = 0;
+    const fill = () => {
+      if (count++ === step) throw failure("ENOSPC");
+    };
+    const error = await intercepting(NEEDS_ROOM, fill, () => open(mods).remove(["lone"], true));
+    const { "lone.ts": left, ".rocketthink/displaced/1/lone.ts": displaced } = contentsOf(mods);
+    expect([Boolean(error), step > 0 || !error]).toEqual([left !== undefined, true]);
+    expect([left, displaced, ...(await textsInVersions(mods))]).toContain(FILES["lone.ts"]);
+  }
+});
+
 test("a killed save leaves no file missing, and finishing it overwrites nothing that was typed since", async () => {
   for (let step = 0, wasKilled = true; wasKilled; step++) {
-    const mods = tempFolder(FILES);
+    const mods = recordedFolder();
     wasKilled = await killAt(step, () => sourcesIn(mods).write("m", TWO_FILES));
     expect(fs.readdirSync(join(mods, "m")).sort()).toEqual(["b.ts", "main.ts", "mod.json"]);
     writeFiles(mods, { "m/b.ts": "typed since" });
@@ -143,7 +177,7 @@ test("a killed save leaves no file missing, and finishing it overwrites nothing 
 
 test("a save that is killed while it rolls back is still whole or absent", async () => {
   for (let step = 0, count = 1; count > step - 1; step++) {
-    const mods = tempFolder(FILES);
+    const mods = recordedFolder();
     count = -1;
     const failThenKill = (name, [, to]) => {
       if (count >= 0 && count++ >= step) throw failure("KILLED");

@@ -3,14 +3,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { migrateRecord } from "../../../game/store/browser-format.ts";
-import { BrowserStore } from "../../../game/store/browser-store.ts";
 import { StaleStoreError } from "../../../game/store/store.ts";
 import { digestsOf } from "../../../runtime/packs/format.ts";
 import { tryLoad } from "../../../runtime/scheduler/try-load.ts";
 import { engine, guidance, shipped } from "../../support/fly.ts";
 import { ROOT } from "../../support/folders.ts";
-import { hunter, inBrowser, library, modOf, onDisk, packed, packOf } from "../../support/stores.ts";
+import { hunter, inBrowser, library, modOf, onDisk, openTab, packed, packOf } from "../../support/stores.ts";
 
 describe.each([
   ["on disk", onDisk],
@@ -65,7 +63,7 @@ describe.each([
     expect(await own()).toEqual([]);
   });
 
-  test("replaces or removes what the user saved only by force, and keeps a backup", async () => {
+  test("replaces or removes what the user saved only by force, and says where it is kept", async () => {
     const { install, remove, save, main } = storeOf();
     const edit = guidance("tick() {}");
     await install(packOf("a", modOf("a")));
@@ -126,8 +124,7 @@ test("the committed browser record of format 2 opens", async () => {
 test("on a site, the author's later update replaces a copy that was dropped before it", async () => {
   let stored;
   const slot = { read: async () => stored, update: async (change) => (stored = change(stored)) };
-  const siteWith = async (version) =>
-    new BrowserStore(packOf("site", library(version)), slot, await migrateRecord(stored));
+  const siteWith = (version) => openTab({ mods: slot }, packOf("site", library(version)))();
   await (await siteWith("1.0.0")).prepareInstall(engine, packOf("dropped", library("1.1.0"))).commit(false);
   expect((await siteWith("1.0.0")).find("aiming").manifest.version).toBe("1.1.0");
   const updated = await siteWith("1.2.0");
@@ -146,7 +143,7 @@ test("on a site, a visitor's mod keeps flying when a newer game ships one with i
       ),
     ),
   });
-  const siteWith = async (mods) => new BrowserStore({ name: "site", mods }, slot, await migrateRecord(stored));
+  const siteWith = (mods) => openTab({ mods: slot }, { name: "site", mods })();
   await (await siteWith([]))
     .prepareInstall(engine, { name: "dropped", mods: [mine({ version: "0.1.0" })] })
     .commit(false);
