@@ -134,10 +134,15 @@ command("challenge [names...]", "list the challenges, show a brief, or award a m
 command("fight <mods...>", "play every pair in real matches; each is a mod, a mod:preset, or a pack's zip")
   .option("--pilot <mod>", "give every fighter this mod's pilot, to compare rockets alone")
   .option(...PARAM)
-  .option("--rounds <n>", "seeds for each pair, each played from both sides (default: 48, or fewer for a league)")
+  .option("--decide", "given NEW and OLD, play until NEW is known to be better, worse or the same")
+  .option("--margin <rating>", "for --decide: the difference in rating that still counts as the same (default: 30)")
+  .option(
+    "--rounds <n>",
+    "seeds for each pair, each played from both sides (default: 48, or fewer for a league; with --decide, at most 10000)",
+  )
   .option("--map <name>", "may be repeated (default: the ruleset's built-in ones)", repeated)
   .option(...RULESET)
-  .option("--seed <n>", "of the first round (default: 1)")
+  .option("--seed <n>", "of the first round (default: 1, or a fresh one with --decide)")
   .option(...WORKERS)
   .option("--json", "print JSON")
   .option("--html <file>", "write the standings as one page")

@@ -51,6 +51,27 @@ export interface PilotResult {
   readonly fragLead: number | null;
 }
 
+/** One figure of an entrant less that of the first entrant, on the same seeds. */
+export interface Difference {
+  /** The mean over the trials, even for a figure that `Figures` gives as a median. */
+  readonly mean: number;
+  /** Student's interval, which also takes in 0 if fewer than six trials differ. Null with only one trial. */
+  readonly interval: Interval | null;
+  /** It is "undecided" unless the interval leaves out 0. */
+  readonly verdict: "better" | "worse" | "undecided";
+}
+
+/** A figure that does not apply is null. */
+export type Differences = Readonly<
+  Record<Exclude<keyof Figures, "shots" | "hits" | "interval" | "throttleRate" | "faults">, Difference | null>
+>;
+
+export interface PairedDifferences {
+  /** Each scenario has the same weight. */
+  readonly overall: Differences;
+  readonly scenarios: readonly (Differences & { readonly name: string })[];
+}
+
 export interface ComparisonResult {
   readonly format: 1;
   readonly trials: number;
@@ -62,6 +83,8 @@ export interface ComparisonResult {
     readonly params: Values;
     readonly overall: Figures;
     readonly scenarios: readonly (Figures & { readonly name: string })[];
+    /** From the first entrant, for which it is null. */
+    readonly difference: PairedDifferences | null;
   }[];
 }
 
@@ -72,7 +95,7 @@ export interface WinRecord {
   readonly draws: number;
   /** A draw is half a win. */
   readonly winRate: number;
-  /** The Wilson score interval for the win rate. */
+  /** For the win rate: Wilson's, widened as far as the two duels of a round go together, or that of a `Decision`. */
   readonly interval: Interval;
 }
 
@@ -146,6 +169,18 @@ export interface LeaguePair extends WinRecord {
   readonly watch: TellingDuel | null;
 }
 
+/** What a sequential test found, of the first label against the second. */
+export interface Decision {
+  /** "same" is within the margin, and "undecided" means that the rounds ran out. */
+  readonly verdict: "better" | "worse" | "same" | "undecided";
+  readonly duels: number;
+  /** In rating, as are `interval` and `margin`. */
+  readonly difference: number;
+  readonly interval: Interval;
+  readonly margin: number;
+  readonly labels: readonly [string, string];
+}
+
 export interface LeagueResult {
   readonly format: 1;
   readonly ruleset: string;
@@ -157,6 +192,8 @@ export interface LeagueResult {
   /** Best first. */
   readonly standings: readonly LeagueStanding[];
   readonly pairs: readonly LeaguePair[];
+  /** Present if the fight was asked to decide. `rounds` is then the number that it played. */
+  readonly decision?: Decision;
 }
 
 export interface RocketResult {

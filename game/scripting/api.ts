@@ -42,7 +42,12 @@ export interface FightOptions extends RunOptions {
   readonly maps?: readonly string[];
   /** Drives every fighter, so that only their rockets differ. */
   readonly pilot?: Entrant;
+  /** With `decide`, the most that may be played. */
   readonly rounds?: number;
+  /** Plays two entrants only until it is known how the first compares, on fresh seeds unless `seed` is given. */
+  readonly decide?: boolean;
+  /** For `decide`: the difference in rating within which the two are the same. Default: 30. */
+  readonly margin?: number;
 }
 
 /** Each result is what the command of that name prints with `--json`. Bad input rejects, and a mod's fault does not. */

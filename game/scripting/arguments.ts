@@ -15,6 +15,7 @@ import {
   withFileName,
 } from "#runtime";
 import { readMapFile } from "../disk/maps.ts";
+import { MAX_MARGIN } from "../lab/fights/decision.ts";
 import { MAX_ROUNDS } from "../lab/fights/league.ts";
 import { type EntrantRequest, MAX_ENTRANTS, splitPreset } from "../lab/requests/entrants.ts";
 import { MAX_MAPS } from "../lab/requests/fight.ts";
@@ -54,6 +55,8 @@ export const fightOptions = fields({
   ...common,
   maps: v.optional(someOf(text, MAX_MAPS)),
   rounds: v.optional(integerFrom(1, MAX_ROUNDS)),
+  decide: v.optional(v.boolean(shouldBe("true or false"))),
+  margin: v.optional(integerFrom(1, MAX_MARGIN)),
   pilot: v.optional(v.pipe(entrantSchema, v.transform(requestOf))),
 });
 

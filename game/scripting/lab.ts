@@ -3,7 +3,7 @@
 import { describeProblem, InputError, loadEngine, parseFields } from "#runtime";
 import { DiskStore } from "../disk/disk-store.ts";
 import { diskFinder } from "../disk/finder.ts";
-import { playLeague } from "../lab/fights/league.ts";
+import { playFight } from "../lab/fights/decision.ts";
 import { runJson } from "../lab/output/run-json.ts";
 import { planComparison } from "../lab/requests/compare.ts";
 import type { LabContext } from "../lab/requests/context.ts";
@@ -25,7 +25,15 @@ import {
   scenarioOf,
 } from "./arguments.ts";
 
-export type { ComparisonResult, Figures, LeagueResult, RunResult, Values } from "../lab/results.ts";
+export type {
+  ComparisonResult,
+  Decision,
+  Difference,
+  Figures,
+  LeagueResult,
+  RunResult,
+  Values,
+} from "../lab/results.ts";
 export type * from "./api.ts";
 
 /** A lab compiles each of your mods once. Open another to pick up edits. */
@@ -62,7 +70,9 @@ export function openLab(options: LabOptions = {}): Lab {
     fight: (entrants, options = {}) =>
       inLab(async (lab, workers) => {
         const request = parseFields(fightOptions, options, ["options"]);
-        return playLeague(await planFight(lab, { ...request, entrants: entrantsOf(entrants) }), workers);
+        if (request.margin !== undefined && !request.decide)
+          throw new InputError('"options.margin" is for deciding, so it needs "decide: true".');
+        return playFight(await planFight(lab, { ...request, entrants: entrantsOf(entrants) }), workers);
       }),
 
     params: (mod) =>

@@ -1,9 +1,11 @@
 import { loadEngine } from "#runtime";
 import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { diskFinder } from "../../disk/finder.ts";
+import { labelOf } from "../../lab/challenges/medals.ts";
+import { DIFFERENCE_KEY, differenceCells, knownDifferences } from "../../lab/output/difference-text.ts";
 import { reportHtml } from "../../lab/output/report-html.ts";
 import { planComparison } from "../../lab/requests/compare.ts";
-import type { Figures } from "../../lab/results.ts";
+import type { Differences, Figures, PairedDifferences } from "../../lab/results.ts";
 import { MAX_TRIALS } from "../../lab/scenarios/scenario-schema.ts";
 import {
   type Comparison,
@@ -12,6 +14,7 @@ import {
   type Standing,
   taskCount,
 } from "../../lab/trials/comparison.ts";
+import { pairedDifferences } from "../../lab/trials/differences.ts";
 import { THROTTLING_KEY } from "../../lab/trials/throttling.ts";
 import {
   isPiloted,
@@ -53,16 +56,39 @@ function printFigures(
   printTable(["Scenario", "Mod", ...headings.map((heading) => `>${heading}`)], [...blocks.flat(), ...overall]);
 }
 
-function printStandings({ trials }: Comparison, standings: readonly Standing[]): void {
+function printStandings(plan: Comparison, standings: readonly Standing[]): void {
   printFigures(standings, SUMMARY_HEADINGS, summaryCells, () => true);
   const hasPilots = standings.some(({ overall }) => isPiloted(overall));
   if (hasPilots) {
     print();
     printFigures(standings, PILOT_HEADINGS, pilotCells, isPiloted);
   }
-  print(`\n${trials} trials each. Miss and time are medians; damage and effort are means for one shot.`, "dim");
+  print(`\n${plan.trials} trials each. Miss and time are medians; damage and effort are means for one shot.`, "dim");
   if (hasPilots) print(PILOT_KEY, "dim");
   if (standings.some(({ overall }) => overall.throttleRate > 0)) print(THROTTLING_KEY, "yellow");
+  printDifferences(plan, standings);
+}
+
+/** With several scenarios, each has a row for the damage alone, and all the figures are given overall. */
+function differenceRows({ overall, scenarios }: PairedDifferences): string[][] {
+  const block = (title: string, differences: Differences, only?: string): string[][] =>
+    knownDifferences(differences)
+      .filter(([name]) => !only || name === only)
+      .map(([name, difference], row) => [row === 0 ? title : "", labelOf(name), ...differenceCells(name, difference)]);
+  if (scenarios.length === 1) return block(scenarios[0]?.name ?? "", overall);
+  const each = scenarios.flatMap((one) => block(one.name, one, one.damageDealt ? "damageDealt" : "damage"));
+  return [...each, [], ...block("overall", overall)];
+}
+
+function printDifferences(plan: Comparison, standings: readonly Standing[]): void {
+  for (const [index, differences] of pairedDifferences(plan, standings).entries()) {
+    if (!differences) continue;
+    print(`\n${oneLine(`${standings[index]?.label}, compared with ${standings[0]?.label}`)}`, "bold");
+    printTable(["Scenario", "Figure", ">Difference", ">95% interval", ""], differenceRows(differences));
+  }
+  if (standings.length > 1) print(`\n${DIFFERENCE_KEY}`, "dim");
+  if (standings.length > 1 && plan.scenarios.length > 1)
+    print("--json and --html have every figure for each scenario.", "dim");
 }
 
 export default async function compare(names: string[], options: Options): Promise<ExitStatus> {

@@ -5,8 +5,9 @@ import { writeAtomically } from "../../disk/atomic-write.ts";
 import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { withFile } from "../../disk/files.ts";
 import { diskFinder } from "../../disk/finder.ts";
+import { MAX_MARGIN, playFight } from "../../lab/fights/decision.ts";
 import type { Duel, DuelResult } from "../../lab/fights/duel.ts";
-import { duelCount, duelsOf, type League, MAX_ROUNDS, mapNameOf, playLeague } from "../../lab/fights/league.ts";
+import { duelCount, duelsOf, type League, MAX_ROUNDS, mapNameOf } from "../../lab/fights/league.ts";
 import { leagueHtml } from "../../lab/output/league-html.ts";
 import {
   describeDefeat,
@@ -16,6 +17,7 @@ import {
   methodOf,
   pairSummary,
   pairTitle,
+  percent,
   SIDE_HEADINGS,
   SIDE_KEY,
   STANDING_HEADINGS,
@@ -36,6 +38,8 @@ import { oneLine, print, printError, printJson, printNote, printTable } from "..
 
 interface Options extends ModsOption, ParamOption, RulesetOption {
   readonly pilot?: string;
+  readonly decide?: boolean;
+  readonly margin?: string;
   readonly rounds?: string;
   readonly map?: string[];
   readonly seed?: string;
@@ -88,6 +92,12 @@ function printPairs({ standings, pairs }: LeagueResult): void {
   print(`\n${SIDE_KEY}${rest}`, "dim");
 }
 
+function adviceFor({ decision, seed }: LeagueResult): string {
+  if (!decision) return "More --rounds narrow the intervals.";
+  const advice = decision.verdict === "undecided" ? "More --rounds or a wider --margin would decide it. " : "";
+  return `${advice}--seed ${seed} plays the same matches again.`;
+}
+
 function printLeague(result: LeagueResult): void {
   const names = result.standings.map(({ label }, place) => [`${place + 1}`, label]);
   const rightAligned = (headings: readonly string[]): string[] => [">", "Mod", ...headings.map((text) => `>${text}`)];
@@ -102,16 +112,18 @@ function printLeague(result: LeagueResult): void {
   );
   print(`\n${GRID_KEY}`, "dim");
   printPairs(result);
-  print(`${oneLine(methodOf(result))} More --rounds narrow the intervals.`, "dim");
+  print(`${oneLine(methodOf(result))} ${adviceFor(result)}`, "dim");
   if ([...result.standings, result.pilot].some((mod) => mod?.throttleRate)) print(THROTTLING_KEY, "yellow");
 }
 
-function checkWatchFlags(options: Options): void {
+function checkFlags(options: Options): void {
+  if (options.margin !== undefined && !options.decide)
+    throw new InputError("--margin is for deciding, so it needs --decide.");
   if (!options.watch) {
     if (options.port !== undefined) throw new InputError("--port is for the game, so it needs --watch.");
     return;
   }
-  const extra = (["rounds", "json", "html", "replays"] as const).find((flag) => options[flag] !== undefined);
+  const extra = (["decide", "rounds", "json", "html", "replays"] as const).find((flag) => options[flag] !== undefined);
   if (extra) throw new InputError(`--watch opens one match in the game, so it cannot go with --${extra}.`);
   if ((options.map?.length ?? 0) > 1) throw new InputError("--watch opens one match, so it takes one --map.");
 }
@@ -131,8 +143,9 @@ async function watchDuel(engine: Engine, league: League, { mods, port, open }: O
 }
 
 export default async function fight(names: string[], options: Options): Promise<ExitStatus> {
-  checkWatchFlags(options);
-  const { html, replays } = options;
+  checkFlags(options);
+  const { html, replays, decide } = options;
+  const roundsThatFit = decide && replays !== undefined ? MAX_REPLAYS / 2 : undefined;
   const threads = parseWorkers(options.workers);
   const store = new DiskStore(options);
   const lab = { engine: await loadEngine(), finder: diskFinder(store) };
@@ -142,7 +155,9 @@ export default async function fight(names: string[], options: Options): Promise<
     params: parseParams(options),
     maps: options.map,
     ruleset: parseRuleset(options),
-    rounds: parseCount("--rounds", options.rounds, MAX_ROUNDS),
+    rounds: parseCount("--rounds", options.rounds, MAX_ROUNDS) ?? roundsThatFit,
+    decide,
+    margin: parseCount("--margin", options.margin, MAX_MARGIN),
     seed: parseSeed(options.seed),
     keepsOrder: options.watch,
     modsFolder: options.mods,
@@ -152,16 +167,25 @@ export default async function fight(names: string[], options: Options): Promise<
   if (replays !== undefined) withFile(replays, () => mkdirSync(replays, { recursive: true }));
   const keep = (replay: Uint8Array, duel: Duel, points: number): void =>
     writeAtomically(join(replays ?? "", replayName(duel, OUTCOMES[2 * points], league)), [replay]);
-  const result = await withWorkers(Math.min(threads, duelCount(league)), "Fighting", (workers) =>
-    playLeague(league, workers, replays === undefined ? undefined : keep),
+  let score = "";
+  const onScore = (duels: number, winRate: number): void => {
+    score = `${percent(winRate)} after ${duels} matches`;
+  };
+  const result = await withWorkers(
+    Math.min(threads, duelCount(league)),
+    decide ? `Deciding from seed ${league.seed}:` : "Fighting",
+    (workers) => playFight(league, workers, { onReplay: replays === undefined ? undefined : keep, onScore }),
+    decide ? (): string => score : undefined,
   );
   if (!result) {
+    if (score) printNote(oneLine(`${league.question?.labels[0]} had ${score} from seed ${league.seed}, undecided.`));
     printNote(replays === undefined ? "Stopped. Nothing was written." : "Stopped. The replays so far are kept.");
     return EXIT.interrupted;
   }
 
   if (html) writeOutput(html, [leagueHtml(result)]);
-  if (replays !== undefined) printNote(oneLine(`Wrote ${duelCount(league)} replays in ${replays}`));
+  if (replays !== undefined)
+    printNote(oneLine(`Wrote ${2 * result.rounds * result.pairs.length} replays in ${replays}`));
   if (options.json) await printJson([JSON.stringify(result)]);
   else printLeague(result);
   const faults = faultLines(result);

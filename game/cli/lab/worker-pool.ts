@@ -105,15 +105,19 @@ export class WorkerPool implements Threads {
   }
 }
 
-/** Does some work on a pool, under a progress bar. Returns undefined if the user interrupts it. */
+/**
+ * Does some work on a pool, under a progress bar. Returns undefined if the user interrupts it.
+ * @param status For work whose length is not known: returns the words that are shown in place of the bar.
+ */
 export async function withWorkers<Result>(
   threads: number,
   label: string,
   work: (workers: Workers) => Promise<Result>,
+  status?: () => string,
 ): Promise<Result | undefined> {
   const [pool, progress] = [new WorkerPool(threads), new Progress(label)];
   try {
-    return await pool.unlessInterrupted(work, (fraction) => progress.update(fraction));
+    return await pool.unlessInterrupted(work, (fraction) => progress.update(status ? undefined : fraction, status?.()));
   } finally {
     pool.abandonTasks();
     progress.finish();

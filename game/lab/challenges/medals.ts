@@ -61,7 +61,9 @@ export function medalFor({ medals }: Challenge, figures: Figures): Medal | null 
   return MEDALS[firstMissed < 0 ? MEDALS.length - 1 : firstMissed - 1] ?? null;
 }
 
-function formatFigure(name: FigureName, value: number | null): string {
+export const labelOf = (name: FigureName): string => FIGURES[name].label;
+
+export function formatFigure(name: FigureName, value: number | null): string {
   const { unit, digits } = FIGURES[name];
   return value === null ? "-" : Number((isRate(name) ? 100 * value : value).toFixed(digits)) + unit;
 }

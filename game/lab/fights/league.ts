@@ -5,9 +5,10 @@ import type { GameMap } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { ConductRecord, LeagueResult, LeagueStanding } from "../results.ts";
 import { upTo } from "../statistics.ts";
+import type { DuelTask } from "../tasks.ts";
 import { throttleRateOf } from "../trials/throttling.ts";
 import type { Workers } from "../workers.ts";
-import { borrowedPilotOf, type Conduct, type Duel, type Fighter } from "./duel.ts";
+import { borrowedPilotOf, type Conduct, type Duel, type DuelResult, type Fighter } from "./duel.ts";
 import { type CommandFor, type Played, pairOf, winRecordOf } from "./pairs.ts";
 import { fitRatings } from "./ratings.ts";
 
@@ -75,8 +76,8 @@ function resultOf(league: League, sidesOf: (fighter: number, opponent: number) =
   const ratings = fitRatings(fighters.length, (a, b) => winRecordOf(sidesOf(a, b)).winRate * 2 * rounds);
   const ranked = fighters
     .map(({ label }, index) => {
-      const sides = upTo(fighters.length).flatMap((opponent) => sidesOf(index, opponent));
-      return { index, label, record: winRecordOf(sides), sides };
+      const byOpponent = upTo(fighters.length).map((opponent) => sidesOf(index, opponent));
+      return { index, label, record: winRecordOf(...byOpponent), sides: byOpponent.flat() };
     })
     .sort((a, b) => b.record.winRate - a.record.winRate);
 
@@ -118,21 +119,30 @@ export function duelsOf(league: League): Duel[] {
   );
 }
 
-/** @param onReplay If given, each duel is recorded, and handed over with the points of its first seat. */
-export async function playLeague(
-  league: League,
-  workers: Workers,
-  onReplay?: (replay: Uint8Array, duel: Duel, points: number) => void,
-): Promise<LeagueResult> {
+export interface LeagueOptions {
+  /** If given, each duel is recorded, and handed over with the points of its first seat. */
+  readonly onReplay?: ((replay: Uint8Array, duel: Duel, points: number) => void) | undefined;
+  /** Is told of each duel, in order. */
+  readonly onDuel?: (result: DuelResult, duel: Duel) => void;
+  /** Is asked after each duel. In a league of two, it may end the play after any whole round. */
+  readonly isEnough?: () => boolean;
+}
+
+export async function playLeague(league: League, workers: Workers, options: LeagueOptions = {}): Promise<LeagueResult> {
   const { fighters } = league;
+  const { onReplay, onDuel, isEnough } = options;
   const tasks = duelsOf(league).map((duel) => ({ kind: "duel", duel, withReplay: onReplay !== undefined }) as const);
   const table = fighters.map(() => fighters.map((): Played[] => []));
-  await workers.each(tasks, ({ sides, seconds, replay }, { duel }) => {
+  const onResult = (result: DuelResult, { duel }: DuelTask): void => {
+    const { sides, seconds, replay } = result;
     const [a = 0, b = 0] = duel.fighters.map((fighter) => fighters.indexOf(fighter));
     const setting = { duel, mapName: mapNameOf(league, duel), seconds };
     table[a]?.[b]?.push({ ...sides[0], ...setting, seat: 0 });
     table[b]?.[a]?.push({ ...sides[1], ...setting, seat: 1 });
     if (replay) onReplay?.(replay, duel, sides[0].points);
-  });
-  return resultOf(league, (a, b) => table[a]?.[b] ?? []);
+    onDuel?.(result, duel);
+  };
+  await workers.each(tasks, onResult, isEnough);
+  const sidesOf = (a: number, b: number): Played[] => table[a]?.[b] ?? [];
+  return resultOf({ ...league, rounds: sidesOf(0, 1).length / 2 }, sidesOf);
 }

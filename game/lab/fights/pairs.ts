@@ -2,7 +2,7 @@
 
 import { recordFrom } from "#runtime";
 import type { LeaguePair, PairSide, TellingDuel, WinRecord } from "../results.ts";
-import { median, sum, wilsonInterval } from "../statistics.ts";
+import { mean, median, squaredDeviations, sum, upTo, wilsonInterval } from "../statistics.ts";
 import type { Duel, Side } from "./duel.ts";
 import { ROCKET_ENDS } from "./rocket-ends.ts";
 
@@ -17,11 +17,30 @@ export interface Played extends Side {
 /** Returns the command that shows a duel, or null if there is none. */
 export type CommandFor = (duel: Duel, mapName: string) => string | null;
 
-export function winRecordOf(sides: readonly Side[]): WinRecord {
+/**
+ * How many times more the win rate varies than it would if every duel were independent. A seed can favour one fighter
+ * from both sides, and then a round tells no more than one duel. One imagined round of that kind is counted in, so that
+ * a few rounds, or rounds that were all won, are not taken for independent.
+ */
+function designEffect(byOpponent: readonly (readonly Side[])[], winRate: number): number {
+  const rounds = byOpponent.map((sides) =>
+    upTo(sides.length / 2).map((round) => mean(sides.slice(2 * round, 2 * round + 2).map(({ points }) => points))),
+  );
+  const degrees = sum(rounds.map(({ length }) => Math.max(0, length - 1)));
+  const observed = sum(rounds.map(squaredDeviations)) + 0.25;
+  const ifIndependent = (degrees * winRate * (1 - winRate) + 0.25) / 2;
+  return Math.min(Math.max(observed / ifIndependent, 1), 2);
+}
+
+/** @param byOpponent In each list, the two duels of a round follow each other. */
+export function winRecordOf(...byOpponent: readonly (readonly Side[])[]): WinRecord {
+  const sides = byOpponent.flat();
   const countOf = (wanted: number): number => sides.filter(({ points }) => points === wanted).length;
   const [wins, losses, draws] = [countOf(1), countOf(0), countOf(0.5)];
   const points = wins + draws / 2;
-  return { wins, losses, draws, winRate: points / sides.length, interval: wilsonInterval(points, sides.length) };
+  const winRate = points / sides.length;
+  const effect = designEffect(byOpponent, winRate);
+  return { wins, losses, draws, winRate, interval: wilsonInterval(points / effect, sides.length / effect) };
 }
 
 function totalsOf(sides: readonly Side[]): PairSide {

@@ -8,6 +8,10 @@ const MEAN_RATING = 1500;
 const RATING_PER_TENFOLD_ODDS = 400;
 const ITERATIONS = 2000;
 
+/** The win rate of a fighter that is rated this far above its opponent. */
+export const scoreOfRating = (difference: number): number => 1 / (1 + 10 ** (-difference / RATING_PER_TENFOLD_ODDS));
+export const ratingOfScore = (score: number): number => RATING_PER_TENFOLD_ODDS * Math.log10(score / (1 - score));
+
 /** @param pointsOf What one fighter won from another, with a draw as a half. */
 export function fitRatings(count: number, pointsOf: (fighter: number, opponent: number) => number): number[] {
   // Each pair is given one extra draw. Without it, a fighter who never won would be rated at minus infinity.

@@ -1,12 +1,16 @@
 /** The words and table cells that describe a league, in the terminal and in its report alike. */
 
 import { DUEL } from "../fights/duel.ts";
+import { MAX_DIFFERENCE } from "../fights/rating-test.ts";
 import { ROCKET_ENDS } from "../fights/rocket-ends.ts";
-import type { Interval, LeaguePair, LeagueResult, LeagueStanding, TellingDuel } from "../results.ts";
+import type { Decision, Interval, LeaguePair, LeagueResult, LeagueStanding, TellingDuel } from "../results.ts";
 import { formatThrottleRate, throttlingClause } from "../trials/throttling.ts";
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export const percentRange = ([low, high]: Interval): string => `${Math.round(low * 100)}–${percent(high)}`;
+
+const signed = (value: number): string =>
+  value.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: 0 });
 
 export const STANDING_HEADINGS = [
   "Won",
@@ -49,7 +53,23 @@ export function gridOf({ standings, pairs }: LeagueResult): (GridCell | undefine
 
 const inWords = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
-export function verdictOf({ standings }: LeagueResult): string {
+function describeDecision({ verdict, duels, difference, interval, margin, labels: [fresh, old] }: Decision): string {
+  const finding = {
+    better: `${fresh} is better than ${old}.`,
+    worse: `${fresh} is worse than ${old}.`,
+    same: `${fresh} is the same as ${old}, within ${margin} in rating.`,
+    undecided: `${fresh} against ${old} is undecided: the rounds ran out.`,
+  }[verdict];
+  // An end that leaves out 0 must not be rounded to it.
+  const [low, high] = interval.map((end) => signed(Math.abs(end) < 1 ? Math.sign(end) : end));
+  const isOpen = [interval[0] <= -MAX_DIFFERENCE, interval[1] >= MAX_DIFFERENCE];
+  const bounds = isOpen[0] ? `${high} or less` : isOpen[1] ? `${low} or more` : `${low} to ${high}`;
+  const range = isOpen.every(Boolean) ? "too few for an interval" : `95% interval ${bounds}`;
+  return `${finding} Rating ${signed(difference)} after ${duels} matches (${range}).`;
+}
+
+export function verdictOf({ standings, decision }: LeagueResult): string {
+  if (decision) return describeDecision(decision);
   const leaders = standings.filter(({ places: [best] }) => best === 1).map(({ label }) => label);
   if (leaders.length === 1) return `${leaders[0]} is the ${standings.length === 2 ? "better" : "best"}.`;
   return `${inWords(leaders)} cannot be told apart: the gap could be luck.`;

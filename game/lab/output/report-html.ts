@@ -1,12 +1,16 @@
 /** Renders a comparison as one self-contained HTML page. */
 
 import type { Terrain } from "#runtime";
-import type { Figures } from "../results.ts";
+import { labelOf } from "../challenges/medals.ts";
+import type { Differences, Figures } from "../results.ts";
 import type { NamedScenario } from "../scenarios/scenario.ts";
+import { FIGURE_NAMES } from "../scenarios/scenario-schema.ts";
 import { type Comparison, DRAWN_TRIALS, type Standing } from "../trials/comparison.ts";
+import { pairedDifferences } from "../trials/differences.ts";
 import { cellCentre, ENVELOPE, ENVELOPE_TARGETS } from "../trials/envelope.ts";
 import { THROTTLING_KEY } from "../trials/throttling.ts";
 import { isPiloted, PILOT_HEADINGS, PILOT_KEY, pilotCells, SUMMARY_HEADINGS, summaryCells } from "../trials/trials.ts";
+import { DIFFERENCE_KEY, differenceCells } from "./difference-text.ts";
 import { cornersOf, extentOf, FieldView } from "./field-view.ts";
 import { htmlPage, rateBar } from "./html-page.ts";
 import { COLORS, type Content, type Markup, seriesColor, svg, tag } from "./markup.ts";
@@ -16,6 +20,9 @@ svg { max-width: 100%; height: auto; } figure { margin: 0; }
 .scenario { display: grid; grid-template-columns: 380px 1fr; gap: 20px; padding: 16px 0; font-size: 13px; }
 .scenario > div { overflow-x: auto; } .scenario th, .scenario td:first-child { white-space: normal; }
 .envelopes { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 16px; margin-bottom: 16px; }
+.differences { margin-top: 12px; overflow-x: auto; } .differences td { vertical-align: top; }
+.differences small { display: block; color: ${COLORS.quiet}; font-size: 11px; }
+.differences .better b { color: #067647; } .differences .worse b { color: #b42318; } .differences .undecided b { font-weight: 400; }
 @media (max-width: 900px) { .scenario { grid-template-columns: 1fr; } }`;
 
 const PATHS = { x: 0, y: 0, width: 400, height: 260 };
@@ -76,6 +83,23 @@ function shotTable(standings: readonly Standing[], summaryOf: SummaryOf): Markup
     ),
     rows,
   );
+}
+
+/** @param differences In the order of the standings. The first entrant has none. */
+function differenceTable(standings: readonly Standing[], differences: readonly (Differences | undefined)[]): Content {
+  const figures = FIGURE_NAMES.filter((figure) => differences.some((own) => own?.[figure]));
+  const rows = standings.slice(1).map((standing, index) => {
+    const cells = figures.map((figure) => {
+      const difference = differences[index + 1]?.[figure];
+      if (!difference) return tag("td", {}, "-");
+      const [size, interval, verdict] = differenceCells(figure, difference);
+      const words = [tag("b", {}, size), tag("small", {}, interval), tag("small", {}, verdict)];
+      return tag("td", { class: difference.verdict }, words);
+    });
+    return tag("tr", {}, tag("td", {}, name(standing, index + 1)), cells);
+  });
+  const headings = [`Compared with ${standings[0]?.label}`, ...figures.map(labelOf)].map((text) => tag("th", {}, text));
+  return figures.length > 0 && tag("div", { class: "differences" }, tag("table", {}, tag("tr", {}, headings), rows));
 }
 
 function overlaidPaths(
@@ -159,6 +183,7 @@ function envelope(standing: Standing, index: number, target: number): Markup {
 
 export function reportHtml(plan: Comparison, standings: readonly Standing[]): string {
   const title = standings.map(({ label }) => label).join(" vs ");
+  const differences = pairedDifferences(plan, standings);
   return htmlPage(
     title,
     STYLE,
@@ -170,6 +195,11 @@ export function reportHtml(plan: Comparison, standings: readonly Standing[]): st
       `Miss and time are medians. Damage and effort (the sum of a rocket's changes of velocity) are means for one shot. ${THROTTLING_KEY}`,
     ),
     tables(standings, ({ overall }) => overall),
+    differenceTable(
+      standings,
+      differences.map((own) => own?.overall),
+    ),
+    standings.length > 1 && tag("p", {}, DIFFERENCE_KEY.replace("\n", " ")),
     tag("h2", {}, "Hit envelopes"),
     tag(
       "p",
@@ -201,6 +231,10 @@ export function reportHtml(plan: Comparison, standings: readonly Standing[]): st
           {},
           words,
           tables(standings, ({ scenarios }) => scenarios[index]?.summary),
+          differenceTable(
+            standings,
+            differences.map((own) => own?.scenarios[index]),
+          ),
         ),
       );
     }),

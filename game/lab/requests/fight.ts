@@ -6,8 +6,9 @@ import { mapNamesFor } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import { isDivided } from "../../sim/sides.ts";
+import { DEFAULT_MARGIN, type Fight } from "../fights/decision.ts";
 import { fightersOf, type Piloting } from "../fights/fighters.ts";
-import { type League, leagueOf, MAX_FIGHTERS, type Venue } from "../fights/league.ts";
+import { leagueOf, MAX_FIGHTERS, MAX_ROUNDS, type Venue } from "../fights/league.ts";
 import type { CommandFor } from "../fights/pairs.ts";
 import { labelsOf, type SourcedEntrant } from "../labels.ts";
 import type { Finder, LabContext } from "./context.ts";
@@ -15,6 +16,8 @@ import { type EntrantRequest, type FoundEntrant, findEntrant, findEntrants, vary
 import { type NamedEntrant, watchCommand } from "./watch-command.ts";
 
 export const MAX_MAPS = 64;
+/** A fresh seed is below this, so that the seeds of all its rounds are safe integers. */
+const FRESH_SEEDS = 2 ** 48;
 
 export interface FightRequest {
   readonly entrants: readonly EntrantRequest[];
@@ -27,6 +30,10 @@ export interface FightRequest {
   readonly ruleset?: RulesetName | undefined;
   readonly rounds?: number | undefined;
   readonly seed?: number | undefined;
+  /** Whether to play only until it is known how the first entrant compares with the second. */
+  readonly decide?: boolean | undefined;
+  /** For `decide`: the difference in rating within which the two are the same. */
+  readonly margin?: number | undefined;
   /** Whether the first duel seats the entrants in the order given. */
   readonly keepsOrder?: boolean | undefined;
   /** The `--mods` of the commands that the result gives. */
@@ -63,10 +70,22 @@ function namedEntrant(found: FoundEntrant | undefined, varied: Entrant | undefin
   return { name: found.name, preset: found.preset, params: varied?.params };
 }
 
-export async function planFight(lab: LabContext, request: FightRequest): Promise<League> {
+/** Fresh seeds keep an author from tuning a mod, run after run, to the seeds that judge it. */
+function decidingRequest(request: FightRequest): FightRequest {
+  const { entrants, rounds = MAX_ROUNDS, seed = Math.floor(Math.random() * FRESH_SEEDS) } = request;
+  if (entrants.length !== 2)
+    throw new InputError(`To decide, name two mods, the new one and then the old. That is ${entrants.length}.`);
+  const highest = Number.MAX_SAFE_INTEGER - (rounds - 1);
+  if (seed > highest) throw new InputError(`Each round takes the next seed, so the first may be at most ${highest}.`);
+  return { ...request, rounds, seed };
+}
+
+export async function planFight(lab: LabContext, given: FightRequest): Promise<Fight> {
+  const request = given.decide ? decidingRequest(given) : given;
   checkFighterCount(request.entrants);
   const venue = findVenue(lab.finder, request.maps, request.ruleset);
-  const found = await findEntrants(lab.finder, request.entrants);
+  const found: FoundEntrant[] = request.decide ? [] : await findEntrants(lab.finder, request.entrants);
+  if (request.decide) for (const entrant of request.entrants) found.push(await findEntrant(lab.finder, entrant));
   checkFighterCount(found);
   const lender = request.pilot && (await findEntrant(lab.finder, request.pilot));
   const varied = varyEntrants(lab.engine, lender ? [...found, lender] : found, { params: request.params });
@@ -81,8 +100,10 @@ export async function planFight(lab: LabContext, request: FightRequest): Promise
     if (seats.length < 2 || (lender && !pilot)) return null;
     return watchCommand(duel, mapName, seats, { pilot, modsFolder: request.modsFolder });
   };
+  const labels = labelled.map(({ label }) => label) as [string, string];
+  const question = request.decide ? { margin: request.margin ?? DEFAULT_MARGIN, labels } : undefined;
   if (!request.keepsOrder) labelled.sort((a, b) => (a.label < b.label ? -1 : 1));
   const piloting = pilotingOf(lab.finder, venue, varied[found.length]);
   const fighters = fightersOf(lab.engine, lab.finder.compile, labelled, piloting);
-  return { ...leagueOf(fighters, venue, request.rounds, request.seed), commandFor };
+  return { ...leagueOf(fighters, venue, request.rounds, request.seed), commandFor, question };
 }

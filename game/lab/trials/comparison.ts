@@ -7,6 +7,7 @@ import type { ComparisonResult, Figures } from "../results.ts";
 import { upTo } from "../statistics.ts";
 import type { TrialsTask } from "../tasks.ts";
 import type { Workers } from "../workers.ts";
+import { pairedDifferences } from "./differences.ts";
 import { ENVELOPE, ENVELOPE_TARGETS, envelopeScenario } from "./envelope.ts";
 import { type TrialPlan, trialTasks } from "./trial-plan.ts";
 import { summarise, type Trial } from "./trials.ts";
@@ -82,14 +83,16 @@ export async function runComparison(comparison: Comparison, workers: Workers): P
   });
 }
 
-export function comparisonResult({ trials }: Comparison, standings: readonly Standing[]): ComparisonResult {
-  const results = standings.map(({ label, mod, preset = null, params = {}, overall, scenarios }) => ({
+export function comparisonResult(comparison: Comparison, standings: readonly Standing[]): ComparisonResult {
+  const differences = pairedDifferences(comparison, standings);
+  const results = standings.map(({ label, mod, preset = null, params = {}, overall, scenarios }, index) => ({
     label,
     mod: mod.source.id,
     preset,
     params,
     overall,
     scenarios: scenarios.map(({ name, summary }) => ({ name, ...summary })),
+    difference: differences[index] ?? null,
   }));
-  return { format: 1, trials, results };
+  return { format: 1, trials: comparison.trials, results };
 }
