@@ -1,15 +1,6 @@
 /** The mod store on disk: the package's shipped mods, and the user's mods folder. */
 
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import {
   type CompiledMod,
@@ -32,26 +23,14 @@ import { keptAs, recordMod } from "../store/recording.ts";
 import { SHIPPED_IDS } from "../store/shipped.ts";
 import { ModStore, StaleStoreError, type Written } from "../store/store.ts";
 import type { StoredMod } from "../store/stored-mod.ts";
-import { isSameBytes } from "../store/version-plans.ts";
 import { isSpecial } from "./atomic-write.ts";
+import { ChangePlan, receiptFile, receiptPath, wholeMod } from "./change-plan.ts";
 import { compileUnlessBuilt, isBroken } from "./compile.ts";
 import { DiskVersions, namesIn } from "./disk-versions.ts";
 import { displayPath, linkOnPath, readListed, readText, withFile } from "./files.ts";
 import { BACKUPS_FOLDER, importBackups } from "./import-backups.ts";
 import { SHIPPED_FOLDERS, SHIPPED_MODS } from "./package.ts";
-import {
-  type Addition,
-  commitChanges,
-  DISPLACED_FOLDER,
-  displacedPath,
-  type FolderChanges,
-  hiddenFromGit,
-  oneFile,
-  pathExists,
-  recover,
-  SUPPORT_FOLDER,
-  waitForOthers,
-} from "./transaction.ts";
+import { commitChanges, DISPLACED_FOLDER, oneFile, recover, waitForOthers } from "./transaction.ts";
 
 export interface ModsOption {
   readonly mods?: string | undefined;
@@ -64,8 +43,6 @@ export interface DiskMod extends StoredMod, ModListing {
 
 /** How long after a write a mod that is empty or broken is taken to be half saved. */
 const HALF_SAVED_MS = 1000;
-
-const receiptPath = (id: string): string => join(SUPPORT_FOLDER, "installed", `${id}.json`);
 
 /** A mod whose receipt cannot be read counts as the user's own, which errs on the side of keeping it. */
 function readReceipt(folder: string, id: string): Receipt | undefined {
@@ -112,25 +89,6 @@ function displacedMods(folder: string, own: ReadonlyMap<string, DiskMod>): Map<s
       .map((copy) => join(folder, place, copy)),
   );
   return new Map(newestFirst.flatMap((copy) => [...diskMods(copy)].filter(([id]) => displaced.includes(id))));
-}
-
-/** A transaction's steps while they are being gathered. */
-interface Plan extends FolderChanges {
-  readonly remove: FolderChanges["remove"][number][];
-  readonly add: Addition[];
-  readonly rename: [from: string, to: string][];
-  /** The paths at which the steps put what they displace. */
-  readonly displaced: string[];
-  /** Sentences for the user. */
-  readonly notes: string[];
-}
-
-const receiptFile = (id: string, receipt: Receipt): Addition =>
-  oneFile(receiptPath(id), `${JSON.stringify(receipt, null, 2)}\n`);
-
-function wholeMod(mod: PackedMod): Addition {
-  const files = [...mod.files].map(([path, bytes]) => [pathInMods(mod, path), bytes] as const);
-  return { path: mod.isLone ? (files[0]?.[0] ?? "") : mod.id, files };
 }
 
 function checkWritable(location: string): void {
@@ -245,51 +203,18 @@ export class DiskStore extends ModStore<DiskMod> {
     if (waitForOthers(this.path) || this.hasChanged()) throw new StaleStoreError();
   }
 
-  /** Plans to delete a file or folder, or to move it aside. */
-  private planRemoval(plan: Plan, path: string, isDisplaced = false): void {
-    plan.remove.push({ path, keepAt: isDisplaced ? this.planDisplacing(plan, path) : undefined });
-  }
-
-  private planDisplacing(plan: Plan, path: string): string {
-    const place = displacedPath(this.path, path, plan.displaced);
-    if (plan.displaced.length === 0) plan.add.push(...hiddenFromGit(this.path, DISPLACED_FOLDER));
-    plan.displaced.push(place);
-    plan.notes.push(`The old ${path} is kept in ${displayPath(join(this.path, place))}`);
-    return place;
-  }
-
-  private planReceipt(plan: Plan, id: string, receipt: Receipt | null | undefined): void {
-    this.planRemoval(plan, receiptPath(id));
-    if (receipt) plan.add.push(receiptFile(id, receipt));
-  }
-
-  private planReplacement(plan: Plan, { id, evictions, added }: ModReplacement): void {
-    for (const { name, isDisplaced } of evictions) this.planRemoval(plan, name, isDisplaced);
+  private planReplacement(plan: ChangePlan, { id, evictions, added }: ModReplacement): void {
+    for (const { name, isDisplaced } of evictions) plan.planRemoval(name, isDisplaced);
     const original = this.isCheckout && this.shipped.get(id);
     if (added) plan.add.push(wholeMod(added.mod));
     else if (original) {
       plan.rename.push([relative(SHIPPED_MODS, original.location), original.name]);
       plan.notes.push(`The shipped ${original.name} is back.`);
     }
-    this.planReceipt(plan, id, added?.receipt);
+    plan.planReceipt(id, added?.receipt);
   }
 
-  /** Plans to put a mod back in what is left of its folder, which may hold a `.git` that has to stay there. */
-  private planRefilling(plan: Plan, { id, files }: PackedMod): void {
-    for (const [inMod, bytes] of files) {
-      const path = join(id, inMod);
-      const file = join(this.path, path);
-      const link = linkOnPath(this.path, file);
-      if (link)
-        throw new InputError("It is a link, and a version is not restored through one.", inFile(displayPath(link)));
-      const isThere = pathExists(file);
-      if (isThere && !isSpecial(file) && isSameBytes(readFileSync(file), bytes)) continue;
-      if (isThere) this.planRemoval(plan, path, true);
-      plan.add.push(oneFile(path, bytes));
-    }
-  }
-
-  private planEdit(plan: Plan, edit: ModEdit): void {
+  private planEdit(plan: ChangePlan, edit: ModEdit): void {
     const { id, written, receipt, removed, lost = [], discarded = [] } = edit;
     const own = this.own.get(id);
     const pathOf = (path: string): string =>
@@ -299,24 +224,24 @@ export class DiskStore extends ModStore<DiskMod> {
     if (written.id !== own?.id)
       this.checkNewId(written.id, isRefilled || (!own && written.files.size === 0) ? id : own?.name);
     for (const [path, bytes] of [...lost, ...discarded])
-      plan.add.push(oneFile(this.planDisplacing(plan, pathOf(path)), bytes));
+      plan.add.push(oneFile(plan.planDisplacing(pathOf(path)), bytes));
     if (!own) {
-      if (isRefilled) this.planRefilling(plan, written);
+      if (isRefilled) plan.planRefilling(written);
       else if (written.files.size > 0) plan.add.push(wholeMod(written));
       // A mod of this id that was deleted by hand has left its receipt, which is not the new mod's.
-      this.planReceipt(plan, id, receipt);
+      plan.planReceipt(id, receipt);
       return;
     }
     const isRenamed = written.id !== id;
     // Renaming a lone mod only moves its file.
     const files = isRenamed && own.isLone ? [] : [...written.files];
     for (const path of [...files.map(([path]) => path), ...removed]) checkWritable(join(this.path, pathOf(path)));
-    for (const path of removed) this.planRemoval(plan, pathOf(path));
+    for (const path of removed) plan.planRemoval(pathOf(path));
     for (const [path, bytes] of files) plan.add.push(oneFile(pathOf(path), bytes));
-    if (isRenamed || receipt !== undefined) this.planRemoval(plan, receiptPath(id));
+    if (isRenamed || receipt !== undefined) plan.planRemoval(receiptPath(id));
     if (receipt) plan.add.push(receiptFile(written.id, receipt));
     if (!isRenamed) return;
-    if (!receipt) this.planRemoval(plan, receiptPath(written.id));
+    if (!receipt) plan.planRemoval(receiptPath(written.id));
     // The folder itself is renamed, so that whatever else it holds, such as `.git`, goes with it.
     plan.rename.push([own.name, own.isLone ? written.id + extname(own.name) : written.id]);
   }
@@ -345,7 +270,7 @@ export class DiskStore extends ModStore<DiskMod> {
       for (const { path, files, isEdited } of folders) {
         const isInVersion = holder !== undefined && !this.hasChanged(id);
         if (isEdited && isInVersion) plan.notes.push(keptAs(`The old ${path}`, id, holder).note);
-        this.planRemoval(plan, path, isEdited && !isInVersion);
+        plan.planRemoval(path, isEdited && !isInVersion);
         plan.add.push({ path, files: [...files].map(([file, text]) => [`${path}/${file}`, text]) });
       }
     });
@@ -354,8 +279,8 @@ export class DiskStore extends ModStore<DiskMod> {
   }
 
   /** Returns the plan's notes. `fill` is called once no other process can change the folder. */
-  private apply(fill: (plan: Plan) => void): string[] {
-    const plan: Plan = { remove: [], add: [], rename: [], displaced: [], notes: [] };
+  private apply(fill: (plan: ChangePlan) => void): string[] {
+    const plan = new ChangePlan(this.path);
     withFile(displayPath(this.path), () =>
       commitChanges(this.path, () => {
         fill(plan);

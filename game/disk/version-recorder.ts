@@ -4,7 +4,7 @@
  */
 
 import { InputError, listMods, type ModChange, signatureOf } from "#runtime";
-import { recordMods } from "../store/recording.ts";
+import { followRename, recordMods } from "../store/recording.ts";
 import { isBroken } from "./compile.ts";
 import { DiskStore } from "./disk-store.ts";
 
@@ -35,10 +35,18 @@ export class VersionRecorder {
     this.reported.add(problem);
   }
 
-  /** Returns whether all went well. */
-  private async record(ids: readonly string[], isSettled: (store: DiskStore, id: string) => boolean): Promise<boolean> {
+  /**
+   * Returns whether all went well.
+   * @param removed The mods that went as these changed, and so may have been renamed to them.
+   */
+  private async record(
+    ids: readonly string[],
+    isSettled: (store: DiskStore, id: string) => boolean,
+    removed: readonly string[] = [],
+  ): Promise<boolean> {
     try {
       const store = new DiskStore({ mods: this.store.path }, true);
+      for (const old of removed) for (const id of ids) await followRename(store, old, id);
       const problems = await recordMods(store, ids, (id) => isSettled(store, id));
       for (const problem of problems) this.reportOnce(problem);
       return problems.length === 0;
@@ -54,7 +62,8 @@ export class VersionRecorder {
     const ids = changes.flatMap((change) =>
       change.type === "changed" && !isBroken(change.mod) ? change.mod.source.id : [],
     );
-    if (ids.length > 0) setImmediate(() => void this.record(ids, (store, id) => !store.hasNewEmptyFile(id)));
+    const removed = changes.flatMap((change) => (change.type === "removed" ? change.id : []));
+    if (ids.length > 0) setImmediate(() => void this.record(ids, (store, id) => !store.hasNewEmptyFile(id), removed));
   }
 
   private poll(): void {

@@ -6,8 +6,8 @@
 import { InputError, inMiB, MAX_UNPACKED_BYTES, type PackedMod, pathInMods } from "#runtime";
 import type { ModEdit, ModReplacement, StoreChange } from "./changes.ts";
 import type { StoredMod } from "./stored-mod.ts";
-import { type ModState, planRecording, planRenaming } from "./version-plans.ts";
-import type { VersionStorage } from "./versions.ts";
+import { filesOf, type ModState, NO_CHANGES, planRecording, planRenaming } from "./version-plans.ts";
+import { lastSaved, type Version, type VersionStorage } from "./versions.ts";
 
 /** The parts of a `ModStore` that recording uses. */
 export interface RecordedStore {
@@ -77,6 +77,23 @@ export async function recordMods(
     states.filter((state) => typeof state !== "string"),
   );
   return [...states.filter((state) => typeof state === "string"), ...(problem === undefined ? [] : [problem])];
+}
+
+/** Moves the versions of a mod that has gone to a new mod with the same contents, as renaming it by hand makes. */
+export async function followRename(store: RecordedStore, id: string, newId: string): Promise<void> {
+  const state = store.isOwn(newId) && !store.isOwn(id) ? stateOf(store, newId, () => true) : "";
+  if (typeof state === "string") return;
+  const contentsOf = (files: Version["files"] = []): string =>
+    files
+      .map(({ digest }) => digest)
+      .sort()
+      .join();
+  await store.versions.update((index) => {
+    const isRenamed =
+      index.of(newId).length === 0 &&
+      contentsOf(lastSaved(index.of(id))?.files) === contentsOf(filesOf(index, state.mod));
+    return isRenamed ? planRenaming(index, { id, newId, taken: store.list() }) : NO_CHANGES;
+  });
 }
 
 /** Returns the number of the stored version that holds the user's mod as it is, recording one if need be. */

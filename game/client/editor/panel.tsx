@@ -49,6 +49,8 @@ function Toolbar({ editor }: { editor: Editor }): VNode {
   const { workspace, parts } = editor;
   const { current } = workspace;
   const canWrite = session.can.configureMods;
+  // No mod is open just after one has been deleted, which is when its versions are wanted.
+  const versioned = current?.id ?? selection.id;
   return (
     <div class="row toolbar">
       <ModList editor={editor} />
@@ -64,9 +66,9 @@ function Toolbar({ editor }: { editor: Editor }): VNode {
       )}
       {canWrite && (
         <Button
-          disabled={!current && !versions.shown}
+          disabled={versioned === undefined}
           aria-pressed={versions.shown !== undefined}
-          onPress={() => (versions.shown ? editor.goTo({}) : current && versions.show(current.id))}
+          onPress={() => (versions.shown ? editor.goTo({}) : versioned && versions.show(versioned))}
         >
           Versions
         </Button>

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
@@ -14,9 +14,9 @@ const saying = (word) => guidance(`launch() { console.log("${word}"); }`);
 const ACE = { "mods/ace/mod.json": { api: 1 }, "mods/ace/main.ts": saying("one") };
 
 /** Reads the stored versions without recording any, as listing them would. */
-async function stored(home, path = "main.ts") {
+async function stored(home, path = "main.ts", id = "ace") {
   const index = await new DiskStore({ mods: join(home, "mods") }).versions.open();
-  return index.of("ace").map((version) => readVersion(index, version).files.get(path)?.toString());
+  return index.of(id).map((version) => readVersion(index, version).files.get(path)?.toString());
 }
 
 /** A home in which ace has said "one", as the version named good, and now says "two". */
@@ -26,22 +26,28 @@ async function twoVersions(first = "one") {
   return writeFiles(home, { "mods/ace/main.ts": saying("two") });
 }
 
-test("two servers on one folder record each save of an outside editor once, a README's too", LONG, async () => {
-  const home = tempFolder(ACE);
-  const servers = [await startServer(home), await startHost(home, ["--bots", "0"])];
-  for (const { stop } of servers) onTestFinished(stop);
-  const expected = [saying("one")];
-  for (const word of ["two", "three"]) {
-    writeFiles(home, { "mods/ace/main.ts": saying(word) });
-    expected.push(saying(word));
-    await expect.poll(() => stored(home)).toEqual(expected);
-  }
-  writeFiles(home, { "mods/ace/main.ts": saying("three"), "mods/ace/README.md": "Notes" });
-  await expect
-    .poll(() => stored(home, "README.md"), { timeout: 10_000 })
-    .toEqual([undefined, undefined, undefined, "Notes"]);
-  expect(servers.map(({ stderr }) => stderr.includes("ersion"))).toEqual([false, false]);
-});
+test(
+  "two servers on one folder record each save of an outside editor once, a README's too, and follow a rename",
+  LONG,
+  async () => {
+    const home = tempFolder(ACE);
+    const servers = [await startServer(home), await startHost(home, ["--bots", "0"])];
+    for (const { stop } of servers) onTestFinished(stop);
+    const expected = [saying("one")];
+    for (const word of ["two", "three"]) {
+      writeFiles(home, { "mods/ace/main.ts": saying(word) });
+      expected.push(saying(word));
+      await expect.poll(() => stored(home)).toEqual(expected);
+    }
+    writeFiles(home, { "mods/ace/main.ts": saying("three"), "mods/ace/README.md": "Notes" });
+    await expect
+      .poll(() => stored(home, "README.md"), { timeout: 10_000 })
+      .toEqual([undefined, undefined, undefined, "Notes"]);
+    renameSync(join(home, "mods/ace"), join(home, "mods/king"));
+    await expect.poll(() => stored(home, "main.ts", "king")).toEqual([...expected, saying("three")]);
+    expect(servers.map(({ stderr }) => stderr.includes("ersion"))).toEqual([false, false]);
+  },
+);
 
 test("a version is an entrant, by number or by name, and an unknown one lists those that there are", LONG, async () => {
   const home = await twoVersions();
