@@ -82,8 +82,11 @@ describeInBrowser("the editor under play", (rig) => {
     await code.press("Compare");
     await code.press("Keep mine");
     await expect.poll(onDisk).toBe(saying("mine"));
-    await page.getByText("The old m/main.ts is kept in Versions, as m@3").waitFor();
-    expect(await code.textAt("m", 3)).toBe(saying("theirs"));
+    const keptText = async (what) => {
+      const [, number] = /m@(\d+)/.exec(await page.getByText(`${what} is kept in Versions`).textContent());
+      return code.textAt("m", Number(number));
+    };
+    expect(await keptText("The old m/main.ts")).toBe(saying("theirs"));
 
     await code.replace("mine", "dropped");
     save({ "m/main.ts": saying("taken") });
@@ -91,7 +94,7 @@ describeInBrowser("the editor under play", (rig) => {
     await page.locator("#conflict").getByText("taken").first().waitFor();
     await code.press("Take theirs");
     await expect.poll(() => code.text()).toBe(saying("taken"));
-    expect([onDisk(), await code.textAt("m", 6)]).toEqual([saying("taken"), saying("dropped")]);
+    expect([onDisk(), await keptText("Your unsaved text")]).toEqual([saying("taken"), saying("dropped")]);
 
     await code.press("README.md");
     save({ "m/README.md": "new" });
