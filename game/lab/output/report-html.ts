@@ -21,7 +21,7 @@ svg { max-width: 100%; height: auto; } figure { margin: 0; }
 .scenario > div { overflow-x: auto; } .scenario th, .scenario td:first-child { white-space: normal; }
 .envelopes { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 16px; margin-bottom: 16px; }
 .differences { margin-top: 12px; overflow-x: auto; } .differences td { vertical-align: top; }
-.differences small { display: block; color: ${COLORS.quiet}; font-size: 11px; }
+.differences small { display: block; color: ${COLORS.quiet}; font-size: 11px; white-space: normal; }
 .differences .better b { color: #067647; } .differences .worse b { color: #b42318; } .differences .undecided b { font-weight: 400; }
 @media (max-width: 900px) { .scenario { grid-template-columns: 1fr; } }`;
 
