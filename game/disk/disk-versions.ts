@@ -4,7 +4,7 @@
  */
 
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { describeError, describeProblem, InputError, MAX_UNPACKED_BYTES, parseFields, parseJsonFile } from "#runtime";
 import {
@@ -58,37 +58,55 @@ function readEntry(file: string, folderName: string, number: number): Entry {
   return { number, problem, digests: text.match(/[0-9a-f]{64}/g) ?? [] };
 }
 
-/** Each new version needs all of the others, to apply the limits, so a server parses each file once. By folder and name. */
-const parsed = new Map<string, Map<string, { stamp: string; entry: Entry }>>();
+interface ParsedFolder {
+  /** Undefined if the folder had only just changed, when a coarse clock could give its next change the same stamp. */
+  readonly stamp: string | undefined;
+  readonly files: Map<string, { stamp: string; entry: Entry }>;
+  readonly entries: Entry[];
+}
 
-function readEntries(lists: string, folderName: string): Entry[] {
+/** The coarsest file times, FAT's, go up in steps of this. */
+const FILE_CLOCK_MS = 2000;
+
+/** Each new version needs all of the others, to apply the limits, so a server parses each file once. */
+const parsed = new Map<string, ParsedFolder>();
+
+const statsOf = (path: string): Stats | undefined => withFile(path, () => lstatSync(path, { throwIfNoEntry: false }));
+const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino} ${size} ${ctimeMs}`;
+
+/** @param checksFiles Whether to look for damage to a file, which unlike a transaction leaves its folder's stamp alone. */
+function readEntries(lists: string, folderName: string, checksFiles: boolean): Entry[] {
   const folder = join(lists, folderName);
   const before = parsed.get(folder);
-  const now: NonNullable<typeof before> = new Map();
+  const own = existsSync(folder) ? statsOf(folder) : undefined;
+  const folderStamp = own && Date.now() - own.ctimeMs > FILE_CLOCK_MS ? stampOf(own) : undefined;
+  if (!checksFiles && folderStamp !== undefined && before?.stamp === folderStamp) return before.entries;
+  const now: ParsedFolder["files"] = new Map();
   for (const name of namesIn(folder).filter((name) => /^[1-9]\d{0,14}\.json$/.test(name))) {
     const file = join(folder, name);
-    const stats = withFile(displayPath(file), () => lstatSync(file, { throwIfNoEntry: false }));
+    const stats = statsOf(file);
     if (!stats?.isFile()) continue;
-    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-    const known = before?.get(name);
+    const stamp = stampOf(stats);
+    const known = before?.files.get(name);
     now.set(
       name,
       known?.stamp === stamp ? known : { stamp, entry: readEntry(file, folderName, Number.parseInt(name, 10)) },
     );
   }
-  parsed.set(folder, now);
-  return [...now.values()].map(({ entry }) => entry).sort((a, b) => a.number - b.number);
+  const entries = [...now.values()].map(({ entry }) => entry).sort((a, b) => a.number - b.number);
+  parsed.set(folder, { stamp: folderStamp, files: now, entries });
+  return entries;
 }
 
 function openIndex(folder: string): VersionIndex {
   const lists = join(folder, LISTS_FOLDER);
   const read = new Map<string, Entry[]>();
-  const entriesIn = (name: string): Entry[] => {
-    if (!read.has(name)) read.set(name, readEntries(lists, name));
+  const entriesIn = (name: string, checksFiles: boolean): Entry[] => {
+    if (!read.has(name)) read.set(name, readEntries(lists, name, checksFiles));
     return read.get(name) as Entry[];
   };
   const entriesOf = (id?: string): Entry[] =>
-    (id === undefined ? namesIn(lists) : [folderNameOf(id)]).flatMap(entriesIn);
+    (id === undefined ? namesIn(lists) : [folderNameOf(id)]).flatMap((name) => entriesIn(name, id !== undefined));
   return {
     all: () => entriesOf().filter(isVersion),
     of: (id) => entriesOf(id).filter(isVersion),

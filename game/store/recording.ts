@@ -7,7 +7,7 @@ import { InputError, inMiB, MAX_UNPACKED_BYTES, type PackedMod, pathInMods } fro
 import type { ModEdit, ModReplacement, StoreChange } from "./changes.ts";
 import type { StoredMod } from "./stored-mod.ts";
 import { filesOf, type ModState, NO_CHANGES, planRecording, planRenaming } from "./version-plans.ts";
-import { lastSaved, type Version, type VersionStorage } from "./versions.ts";
+import { isPathInMod, lastSaved, type Version, type VersionStorage } from "./versions.ts";
 
 /** The parts of a `ModStore` that recording uses. */
 export interface RecordedStore {
@@ -54,6 +54,8 @@ function stateOf(store: RecordedStore, id: string, isSettled: (id: string) => bo
   try {
     const mod = stored.read();
     if (mod.files.size === 0) return `${id} has no new versions, since none of its files can be read.`;
+    const odd = [...mod.files.keys()].find((path) => !isPathInMod(path));
+    if (odd !== undefined) return `${id} has no new versions, since the name "${odd}" cannot be stored.`;
     return { kind: "saved", mod, receipt: stored.receipt(), isSettled: () => !store.hasChanged(id) && isSettled(id) };
   } catch (error) {
     if (error instanceof InputError) return `${id} has no new versions. ${error.message}`;

@@ -4,7 +4,7 @@
  */
 
 import * as v from "valibot";
-import { InputError, isJunk, MIB, type PackedMod } from "#runtime";
+import { InputError, MIB, type PackedMod } from "#runtime";
 import { receiptSchema } from "./receipts.ts";
 
 export const VERSION_FORMAT = 1;
@@ -24,11 +24,10 @@ export interface VersionInfo {
   readonly isDiscarded?: boolean | undefined;
 }
 
-/** A mods folder can come from a stranger, and restoring must write nothing but a mod's own files. */
-const pathInMod = v.pipe(
-  v.string(),
-  v.check((path) => !path.split(/[\\/]/).some((part) => part === "" || isJunk(part)), "is not a path inside a mod."),
-);
+/** A mods folder can come from a stranger, and restoring must write nothing outside a mod or in its `.git`. */
+export const isPathInMod = (path: string): boolean => path.split(/[\\/]/).every((part) => /^[^.]/.test(part));
+
+const pathInMod = v.pipe(v.string(), v.check(isPathInMod));
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 export const versionSchema = v.object({

@@ -257,7 +257,7 @@ describeInBrowser("links under play", (rig) => {
     ]);
     await press(page, "Edit it");
     await game.until(({ editor }) => editor()?.view.editor.hasTextFocus());
-    expect(readdirSync(folder)).toEqual(["hunter.ts"]);
+    expect(readdirSync(folder).sort()).toEqual([".rocketthink", "hunter.ts"]);
     const code = new CodeEditor(game);
     await code.replace("hunting", "changed");
     await code.saveAndWait();

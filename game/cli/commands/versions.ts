@@ -3,7 +3,14 @@ import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { splitVersion } from "../../disk/outside-mods.ts";
 import { recordMods } from "../../store/recording.ts";
 import { retryIfStale } from "../../store/store.ts";
-import { deletedMods, forgetVersions, listVersions, nameVersion, restoreVersion } from "../../store/version-service.ts";
+import {
+  deletedMods,
+  forgetVersions,
+  listVersions,
+  nameVersion,
+  openVersion,
+  restoreVersion,
+} from "../../store/version-service.ts";
 import { oneLine, print, printNote, printTable } from "../output/terminal.ts";
 
 interface Options extends ModsOption {
@@ -63,6 +70,7 @@ export default async function versions(text: string | undefined, options: Option
     return printMods(store);
   }
   const { id, version } = await splitVersion(store, text);
+  if (version !== undefined) await openVersion(store, id, version);
   if (actions === 0) return printVersions(store, id);
   if (forget) {
     if (version !== undefined) throw new InputError(`--forget takes a whole deleted mod, and not one version.`);

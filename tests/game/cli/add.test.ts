@@ -104,17 +104,15 @@ describe("a mod with an ES package and a scoped CommonJS one", { tags: ["long"] 
     expect(fault).toMatchObject({ file: expect.stringMatching(/main\.ts$/), line: 3 });
   });
 
-  test("can add a package again, which keeps a copy of the old one only if it was edited", async () => {
+  test("can add a package again, which says where the old one is only if it was edited", async () => {
     const again = copy();
     const bundle = join(again, "mods/m/vendor/modern/index.js");
     expect((await cli(again, "add", "m", "./modern")).stdout.trim().split("\n")).toHaveLength(1);
     appendFileSync(bundle, "// my fix");
     const { stdout } = await cli(again, "add", "m", "./modern");
-    const copies = readdirSync(join(again, "mods"), { recursive: true }).filter(
-      (path) => path.endsWith("index.js") && read(again, "mods", path).includes("my fix"),
-    );
-    expect([copies.length, read(bundle).includes("my fix")]).toEqual([1, false]);
-    expect(stdout).toContain(join(copies[0], ".."));
+    expect(read(bundle)).not.toContain("my fix");
+    await cli(again, "versions", /kept in Versions, as (m@\d+)/.exec(stdout)[1], "--restore");
+    expect(read(bundle)).toContain("my fix");
   });
 });
 

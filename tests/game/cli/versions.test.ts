@@ -58,6 +58,7 @@ test("a version is an entrant, by number or by name, and an unknown one lists th
   expect(stdout).toContain("ace (ace@good)");
   for (const [args, message] of [
     [["fight", "ace", "ace@best"], 'ace has no version "best". It has 1 to 2, ace@good.'],
+    [["versions", "ace@9"], 'ace has no version "9"'],
     [["fight", "ace", "aec@1"], 'There is no mod "aec"'],
     [["fight", "ace", "lead@1"], "It has none"],
     [["tune", "ace@1", "--write"], "--write cannot change ace@1"],
