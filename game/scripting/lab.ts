@@ -10,7 +10,7 @@ import type { LabContext } from "../lab/requests/context.ts";
 import { findEntrant } from "../lab/requests/entrants.ts";
 import { planFight } from "../lab/requests/fight.ts";
 import { flyRun, planRun } from "../lab/requests/run.ts";
-import { loadOrThrow } from "../lab/requests/tune.ts";
+import { loadOrThrow } from "../lab/requests/objective.ts";
 import { comparisonResult, runComparison } from "../lab/trials/comparison.ts";
 import { ownThread, Workers } from "../lab/workers.ts";
 import type { Lab, LabOptions } from "./api.ts";

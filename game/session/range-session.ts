@@ -3,8 +3,7 @@ import { describeProblem, FieldError, InputError } from "#runtime";
 import { seedsOf } from "../lab/challenges/medals.ts";
 import { cornersOf, extentOf } from "../lab/output/field-view.ts";
 import { type NamedScenario, type Scenario, withRuleset } from "../lab/scenarios/scenario.ts";
-import { goalOf, modsNamedBy, ScenarioRunner, setupOf } from "../lab/scenarios/scenario-runner.ts";
-import type { TrialPlan } from "../lab/trials/trial-plan.ts";
+import { goalOf, ScenarioRunner, setupOf } from "../lab/scenarios/scenario-runner.ts";
 import type { ReplayRecorder } from "../replay/recorder.ts";
 import { pilotIdOf } from "../sim/controllers/pilots.ts";
 import { Match } from "../sim/match.ts";
@@ -117,13 +116,9 @@ export class RangeSession implements Session {
     return scenario.challenge ? (this.trial + 1) % seedsOf(scenario).length : this.trial + 1;
   }
 
-  /** Returns undefined while the range is stopped by a mistake. */
-  trialPlan(): TrialPlan | undefined {
-    if (this.isStopped) return undefined;
-    const { registry } = this.context;
-    const id = this.runner.subject;
-    const entrant = registry.entrant(id) ?? { mod: registry.findMod(id) };
-    return { ...this.named, entrant, opponents: modsNamedBy(this.named.scenario).map(registry.findMod) };
+  /** Undefined while the scenario's file has a mistake. */
+  get scenario(): NamedScenario | undefined {
+    return this.fileError ? undefined : this.named;
   }
 
   private get mode(): RangeMode {

@@ -1,6 +1,5 @@
-import type { CompiledMod, Engine, ModChange, ModSource } from "#runtime";
+import { type CompiledMod, changesSince, type Engine, type ModChange, type ModSource } from "#runtime";
 import type { NamedScenario } from "../lab/scenarios/scenario.ts";
-import type { TrialPlan } from "../lab/trials/trial-plan.ts";
 import type { ConnectOptions } from "../net/client/connection.ts";
 import { Clock } from "../net/clock.ts";
 import type { JoinRequest } from "../net/protocol.ts";
@@ -96,8 +95,17 @@ export class SessionRunner {
     if (this.session instanceof RangeSession) this.session.holdSeed(seed);
   }
 
-  trialPlan(): TrialPlan | undefined {
-    return this.session instanceof RangeSession ? this.session.trialPlan() : undefined;
+  rangeScenario(): NamedScenario | undefined {
+    return this.session instanceof RangeSession ? this.session.scenario : undefined;
+  }
+
+  /** How the mods that are flying differ from those with these hashes, by id. */
+  flyingSince(hashes: ReadonlyMap<string, string>): ModChange[] {
+    const { registry } = this;
+    return changesSince(
+      hashes,
+      registry.reports().map(({ id }) => registry.findMod(id)),
+    );
   }
 
   /** Gives the open range the result of an edit to its scenario. */

@@ -33,7 +33,7 @@ interface Options extends ModsOption, ParamOption, RulesetOption {
 const MAX_GENERATIONS = 1000;
 const MAX_SEEDS = 1000;
 
-function parseGoal({ against, pilot, map, scenario, for: figure }: Options): TuneRequest["goal"] {
+function parseObjective({ against, pilot, map, scenario, for: figure }: Options): TuneRequest["objective"] {
   if (against === undefined) {
     if (map) throw new InputError("--map is for matches, so it needs --against. A scenario has its own map.");
     if (pilot !== undefined)
@@ -94,7 +94,7 @@ async function tuneOn(pool: WorkerPool, text: string, options: Options): Promise
   const lab = { engine, finder: diskFinder(store) };
   const plan = await planTuning(lab, {
     entrant: { mod: name, preset, params: parseParams(options) },
-    goal: parseGoal(options),
+    objective: parseObjective(options),
     only: options.only?.flatMap((list) => list.split(",")).map((param) => param.trim()),
     ruleset: parseRuleset(options),
     generations: parseCount("--generations", options.generations, MAX_GENERATIONS),

@@ -1,38 +1,41 @@
-/** The panel under the range: the brief, the hints, the medals' targets, and a mark for each seed. */
+/** A challenge's part of the measuring panel: the brief, the hints, the medals' targets, and a mark for each seed. */
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { describeFigure, describeScore, describeTargets, type NamedChallenge } from "../../lab/challenges/medals.ts";
+import {
+  describeFigure,
+  describeScore,
+  describeTargets,
+  type NamedChallenge,
+  seedsOf,
+} from "../../lab/challenges/medals.ts";
 import { MEDALS } from "../../lab/scenarios/scenario-schema.ts";
-import type { Trial } from "../../lab/trials/trials.ts";
-import { verdictOf } from "../../lab/trials/verdict.ts";
 import { paramsOffDefault } from "../state/mod-settings.ts";
+import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
-import { Button, keepFocus } from "../ui/controls.tsx";
+import { Button } from "../ui/controls.tsx";
+import type { Challenges } from "./challenges.tsx";
 import { MedalBadge } from "./ladder-screen.tsx";
+import type { Award } from "./medal-judge.ts";
 import { progressIn, updateProgress } from "./progress.ts";
-import type { Score } from "./scorer.ts";
 
 interface PanelProps {
   readonly challenge: NamedChallenge;
-  readonly ladder: readonly NamedChallenge[];
-  readonly score: Score | undefined;
-  /** Whether any of the mods is an answer to the challenge. */
-  readonly isAnswered: boolean;
-  openLadder(): void;
-  leave(): void;
-  choose(challenge: NamedChallenge): void;
+  readonly challenges: Challenges;
+  /** The Tune button. */
+  readonly tune: VNode;
 }
 
 const MARK_CLASSES = { passed: "hit", partial: "partial", failed: "missed" } as const;
 
-function markOf({ scenario }: NamedChallenge, trial: Trial | undefined): { className: string; title: string } {
-  if (!trial) return { className: "waiting", title: "Not flown yet" };
-  const { grade, text } = verdictOf(scenario, trial);
-  return { className: MARK_CLASSES[grade], title: `Seed ${trial.seed}: ${text}` };
-}
+/** The award of the version that is being measured, once it has one. */
+const awardIn = ({ medals: { award }, measurer }: Challenges): Award | undefined =>
+  award?.job === measurer.job ? award : undefined;
 
-function Heading({ challenge, ladder, isAnswered, openLadder, leave, choose }: PanelProps): VNode {
+function Heading({ challenge, challenges, tune }: PanelProps): VNode {
+  const { ladder, parts } = challenges;
+  const isAnswered = session.catalogue.some(({ manifest }) => manifest.challenge === challenge.name);
+  const hasParams = Object.keys(selection.selected?.params ?? {}).length > 0;
   const { title, hints, best } = challenge.scenario.challenge;
   const number = ladder.findIndex(({ name }) => name === challenge.name) + 1;
   const next = number > 0 ? ladder[number] : undefined;
@@ -48,22 +51,23 @@ function Heading({ challenge, ladder, isAnswered, openLadder, leave, choose }: P
       )}
       <span class="gap" />
       {!isAnswered && (
-        <Button class="primary" onPress={() => choose(challenge)}>
+        <Button class="primary" onPress={() => challenges.choose(challenge)}>
           Start from the starter
         </Button>
       )}
+      {hasParams && tune}
       {hintsLeft > 0 && (
         <Button onPress={() => updateProgress(challenge, { hints: progress.hints + 1 })}>
           Hint ({hintsLeft} left)
         </Button>
       )}
       {next && (
-        <Button class={progress.medal ? "primary" : ""} onPress={() => choose(next)}>
+        <Button class={progress.medal ? "primary" : ""} onPress={() => challenges.choose(next)}>
           Next challenge
         </Button>
       )}
-      <Button onPress={openLadder}>All</Button>
-      <Button aria-label="Leave the challenge" onPress={leave}>
+      <Button onPress={() => challenges.openLadder()}>All</Button>
+      <Button aria-label="Leave the challenge" onPress={parts.leave}>
         ✕
       </Button>
     </div>
@@ -92,12 +96,15 @@ function Brief({ challenge }: PanelProps): VNode {
   );
 }
 
-function Verdict({ challenge, score }: PanelProps): VNode {
-  const problem = score?.problem ?? session.range?.problem;
+function Score({ challenge, challenges }: PanelProps): VNode {
+  const { measurer } = challenges;
+  const award = awardIn(challenges);
+  const problem = session.range?.problem ?? measurer.problem ?? (award && "problem" in award && award.problem);
   if (problem) return <span class="bad">{problem}</span>;
-  if (!score?.verdict) return <span class="quiet">Scoring…</span>;
-  const { mod, trials, verdict, whyNotOwn } = score;
-  const fault = trials.find((trial) => trial.fault)?.fault;
+  if (!award || "problem" in award) return <span class="quiet">Scoring…</span>;
+  const { job, medal, figures, whyNotOwn } = award;
+  const { id: mod } = job.mod.source;
+  const fault = figures.faults > 0 && measurer.measurement?.fault;
   const notes = [
     session.mods.find(({ id }) => id === mod)?.faults.some(({ kind }) => kind === "load") &&
       "the last save did not load",
@@ -107,26 +114,27 @@ function Verdict({ challenge, score }: PanelProps): VNode {
   return (
     <>
       <strong>{mod}: </strong>
-      {verdict.medal ? <MedalBadge medal={verdict.medal} /> : "no medal yet."}{" "}
-      {describeScore(challenge.scenario.challenge, verdict.figures)}
+      {medal ? <MedalBadge medal={medal} /> : "no medal yet."}{" "}
+      {describeScore(challenge.scenario.challenge, figures)}
       {notes.length > 0 && <span class="quiet"> ({notes.join("; ")})</span>}
       {fault && <span class="bad"> This version has a fault, so it earns no medal. {fault}</span>}
     </>
   );
 }
 
-function SeedMarks({ challenge, score }: PanelProps): VNode {
-  const { seeds = [], trials = [] } = score ?? {};
+function SeedMarks({ challenge, challenges }: PanelProps): VNode {
+  const marks = challenges.measurer.measurement?.fixed.marks ?? [];
   const { seed: flying, isHeld } = session.range ?? {};
   return (
     <fieldset class="marks" aria-label="Seeds">
-      {seeds.map((seed, index) => {
-        const { className, title } = markOf(challenge, trials[index]);
+      {seedsOf(challenge.scenario).map((seed, index) => {
+        const mark = marks[index];
+        const title = mark ? `Seed ${seed}: ${mark.text}` : "Not flown yet";
         const hold = (): unknown => session.runner.holdSeed(isHeld && flying === seed ? undefined : seed);
         return (
           <Button
             key={seed}
-            class={className}
+            class={mark ? MARK_CLASSES[mark.grade] : "waiting"}
             title={title}
             aria-label={title}
             aria-pressed={seed === flying}
@@ -145,10 +153,11 @@ function SeedMarks({ challenge, score }: PanelProps): VNode {
 
 export function ChallengePanel(props: PanelProps): VNode {
   const { medals } = props.challenge.scenario.challenge;
-  const medal = props.score?.verdict?.medal;
+  const award = awardIn(props.challenges);
+  const medal = award && "medal" in award && award.medal;
   const earned = medal ? MEDALS.indexOf(medal) : -1;
   return (
-    <section id="challenge" aria-label="Challenge" onMouseDown={keepFocus}>
+    <section id="challenge" aria-label="Challenge">
       <Heading {...props} />
       <Brief {...props} />
       <div class="row wrap targets">
@@ -159,7 +168,7 @@ export function ChallengePanel(props: PanelProps): VNode {
         ))}
       </div>
       <p role="status">
-        <Verdict {...props} />
+        <Score {...props} />
       </p>
       <SeedMarks {...props} />
     </section>

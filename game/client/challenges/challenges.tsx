@@ -1,29 +1,28 @@
 /** Challenges in the page. A challenge is open for as long as the range is flying its scenario. */
 
-import type { VNode } from "preact";
 import { caseKey } from "#runtime";
 import { ladder } from "../../lab/challenges/ladder.ts";
-import { answerTo, beats, isChallenge, type NamedChallenge } from "../../lab/challenges/medals.ts";
+import { answerTo, isChallenge, type NamedChallenge } from "../../lab/challenges/medals.ts";
 import { hasOpenPilot } from "../../lab/scenarios/scenario.ts";
 import type { CatalogueEntry } from "../../store/catalogue.ts";
 import { firstFreeId } from "../../store/free-id.ts";
 import type { Inventory } from "../../store/inventory.ts";
 import { whyNotMadeByPlayer } from "../../store/origins.ts";
 import type { SourceService } from "../../store/source-service.ts";
+import type { Measurer } from "../measuring/measurer.ts";
 import type { Ranges } from "../services/ranges.ts";
 import type { OpenLink } from "../sharing/open-link.ts";
 import { code } from "../state/code.ts";
 import { setModEnabled, tuneParams } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
-import { makeReactive, when } from "../state/reactive.ts";
+import { when } from "../state/reactive.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { closeDialogs, openDialog } from "../ui/dialog.tsx";
-import { ChallengePanel } from "./challenge-panel.tsx";
 import { LadderScreen } from "./ladder-screen.tsx";
+import { MedalJudge } from "./medal-judge.ts";
 import { progressIn, syncProgress, updateProgress } from "./progress.ts";
-import { type Score, Scorer } from "./scorer.ts";
 
 export interface ChallengeParts {
   readonly ranges: Ranges;
@@ -33,69 +32,26 @@ export interface ChallengeParts {
   leave(): void;
 }
 
-function OpenChallenge({ challenges }: { challenges: Challenges }): VNode | null {
-  const { current, ladder, scorer, parts } = challenges;
-  if (!current) return null;
-  return (
-    <ChallengePanel
-      challenge={current}
-      ladder={ladder}
-      score={scorer.score}
-      isAnswered={session.catalogue.some(({ manifest }) => manifest.challenge === current.name)}
-      openLadder={() => void challenges.openLadder()}
-      choose={(chosen) => challenges.choose(chosen)}
-      leave={parts.leave}
-    />
-  );
-}
-
 export class Challenges {
   readonly ladder = ladder();
-  readonly scorer: Scorer;
+  readonly medals: MedalJudge;
   private readonly progressRead: Promise<void>;
-  current: NamedChallenge | undefined;
   private isChoosing = false;
-  private latestFollow = 0;
-  /** The panel under the range, which is empty unless a challenge is open. */
-  readonly panel: VNode = <OpenChallenge challenges={this} />;
 
-  constructor(readonly parts: ChallengeParts) {
+  constructor(
+    readonly parts: ChallengeParts,
+    readonly measurer: Measurer,
+  ) {
     this.progressRead = syncProgress(parts.ranges.scenarios);
-    this.scorer = new Scorer(parts.inventory, (challenge, score) => void this.record(challenge, score));
-    makeReactive(this, "current");
-    // A change of mod, params or scenario starts the range again with a new arena. A rewound range branches instead.
-    for (const event of ["arena", "branched"] as const) session.on(event, () => void this.followRange());
-    void this.followRange();
+    this.medals = new MedalJudge(measurer, parts.inventory, this.progressRead);
   }
 
   private get others(): NamedChallenge[] {
     return this.parts.ranges.scenarios.filter(isChallenge);
   }
 
-  private async followRange(): Promise<void> {
-    const follow = ++this.latestFollow;
-    const isOpen = session.range?.isChallenge;
-    const plan = isOpen ? await session.runner.trialPlan() : undefined;
-    if (follow !== this.latestFollow) return;
-    const entry = plan && { name: plan.name, scenario: plan.scenario };
-    if (entry && isChallenge(entry)) {
-      this.current = entry;
-      await this.scorer.update(entry, plan);
-    } else {
-      if (!isOpen) this.current = undefined;
-      this.scorer.clear();
-    }
-  }
-
-  private async record(challenge: NamedChallenge, { verdict, whyNotOwn }: Score): Promise<void> {
-    if (!verdict || whyNotOwn) return;
-    await this.progressRead;
-    const goal = challenge.scenario.challenge;
-    const achieved = { medal: verdict.medal, value: verdict.figures[goal.best] };
-    const before = progressIn(challenge);
-    if (!beats(goal, achieved, before)) return;
-    updateProgress(challenge, achieved);
-    notice.show("good", achieved.medal === before.medal ? "A new personal best" : `You have won ${achieved.medal}`);
+  get all(): NamedChallenge[] {
+    return [...this.ladder, ...this.others];
   }
 
   async openLadder(): Promise<void> {
@@ -160,9 +116,13 @@ export class Challenges {
     });
   }
 
+  trySelectedMod(challenge: NamedChallenge): void {
+    if (selection.id !== undefined) void notice.attempt("open", this.fly(challenge, selection.id));
+  }
+
   /** Starts the open challenge again if the player is deleting the answer that it flies. Call this before the deletion. */
   startAgainAfter(id: string, deletion: Promise<unknown>): void {
-    const { current } = this;
+    const { challenge: current } = this.measurer;
     const entry = (): CatalogueEntry | undefined => session.catalogue.find((mod) => mod.id === id);
     if (!current || id !== selection.id || entry()?.manifest.challenge !== current.name) return;
     // The editor reports a deletion that fails.
@@ -178,7 +138,7 @@ export class Challenges {
    */
   async judge(name: string, mod: string): Promise<boolean> {
     const named = (wanted: string): NamedChallenge | undefined =>
-      [...this.ladder, ...this.others].find((entry) => entry.name === wanted);
+      this.all.find((entry) => entry.name === wanted);
     const challenge = named(name) ?? named(this.parts.link.scenarioNameHere(name));
     if (challenge) await this.fly(challenge, mod);
     else notice.show("note", `${mod} answers the challenge "${name}", which you do not have. Ask for its link too.`);

@@ -12,6 +12,7 @@ import type { PackService } from "../../store/pack-service.ts";
 import type { SourceService } from "../../store/source-service.ts";
 import type { Challenges } from "../challenges/challenges.tsx";
 import { SessionBar } from "../hud/session-bar.tsx";
+import type { Measuring } from "../measuring/panel.tsx";
 import { MainMenu } from "../menus/main-menu.tsx";
 import { openMenu } from "../menus/menu-screen.tsx";
 import { openModsScreen } from "../menus/mods-screen.tsx";
@@ -30,6 +31,7 @@ import { HAS_ONLY_TOUCH, layout } from "../state/layout.ts";
 import { sendModSettings } from "../state/mod-settings.ts";
 import { notice } from "../state/notice.ts";
 import { playback } from "../state/playback.ts";
+import { when } from "../state/reactive.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
@@ -83,7 +85,7 @@ export class LocalMode implements PageMode {
     this.inventory,
   );
   private readonly stored = this.link.over(this.site?.sources ?? serverSources());
-  private readonly challenges = signal<Challenges | undefined>(undefined);
+  private readonly measuring = signal<Measuring | undefined>(undefined);
   private isOpeningLadder = false;
 
   readonly siteAddress = this.site && new URL(".", location.href).href;
@@ -91,7 +93,7 @@ export class LocalMode implements PageMode {
     ...this.stored,
     change: (name, request) => {
       const change = this.stored.change(name, request);
-      if (name === "remove") this.challenges.value?.startAgainAfter(request.id, change);
+      if (name === "remove") this.measuring.value?.challenges.startAgainAfter(request.id, change);
       return change;
     },
   };
@@ -114,7 +116,7 @@ export class LocalMode implements PageMode {
   readonly status = [<LocalStatus openMenu={this.openMenu} />, <SparringOffer />];
   readonly cards = [<LinkCard link={this.link} ranges={this.ranges} />, <SessionBar leave={this.leave} />];
   readonly panels = <LabControls ranges={this.ranges} openFile={this.openFile} leave={this.leave} />;
-  readonly belowArena = computed(() => this.challenges.value?.panel);
+  readonly belowArena = computed(() => this.measuring.value?.panel);
   readonly demonstration = signal<VNode | undefined>(undefined);
 
   constructor(private readonly tab: Tab) {
@@ -139,12 +141,13 @@ export class LocalMode implements PageMode {
     if (playback.isBackdrop) playback.openWithMods(() => this.ranges.open(FIRST_RANGE));
   }
 
+  /** The challenges come with the measuring panel, which scores them. */
   private async loadChallenges(): Promise<Challenges> {
-    const { Challenges } = await import("../challenges/challenges.tsx");
+    const { startMeasuring } = await import("../measuring/panel.tsx");
     const { ranges, sources, inventory, link } = this;
     const leave = (): void => void playback.resumeMatch().then(this.openMenu);
-    this.challenges.value ??= new Challenges({ ranges, sources, inventory, link, leave });
-    return this.challenges.value;
+    this.measuring.value ??= startMeasuring({ ranges, sources, inventory, link, leave }, this.keep);
+    return this.measuring.value.challenges;
   }
 
   private async openLadder(): Promise<void> {
@@ -225,6 +228,8 @@ export class LocalMode implements PageMode {
     session.on("over", () => code.hasFocus || openResults(this.openMenu));
     // A challenge can also be opened as a range, from the workbench, the address or a dropped file.
     session.on("arena", () => session.range?.isChallenge && this.loadChallenges());
+    // The editor tells of a download that fails, since its own fails too.
+    void when(() => code.isOpen).then(() => this.loadChallenges().catch(() => {}));
     // A browser does not reload the page when only the fragment changes, as when a second link is opened in its tab.
     window.addEventListener("hashchange", () => {
       if (!hasPackLink(location.hash)) return;

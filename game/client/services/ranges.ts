@@ -20,7 +20,7 @@ export const FIRST_RANGE = "crossing";
 export type StoredRange = NonNullable<TabState["range"]>;
 
 /** A scenario that names no ruleset is flown under the one that the player has been using. */
-async function start(named: NamedScenario, forced?: RulesetName, heldSeed?: number): Promise<void> {
+export async function startRange(named: NamedScenario, forced?: RulesetName, heldSeed?: number): Promise<void> {
   const ruleset = forced ?? named.scenario.ruleset ?? session.range?.ruleset ?? settings.current.match.ruleset;
   const open = async (): Promise<void> => {
     await playback.open((runner) => runner.openRange(named, ruleset, selection.id));
@@ -85,7 +85,7 @@ export class Ranges {
     ruleset?: RulesetName,
     heldSeed?: number,
   ): Promise<void> {
-    if (entry && "scenario" in entry) await start(entry, ruleset, heldSeed);
+    if (entry && "scenario" in entry) await startRange(entry, ruleset, heldSeed);
     else notice.fail("open", entry?.error ?? `There is no scenario "${name}".`);
   }
 

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { paramValueSchema } from "#runtime";
-import { MEDALS } from "../../lab/scenarios/scenario-schema.ts";
+import { FIGURE_NAMES, MEDALS } from "../../lab/scenarios/scenario-schema.ts";
 import { MAX_BOTS, MODES } from "../../sim/game-modes.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
 import { SKILLS } from "../../sim/setup.ts";
@@ -34,6 +34,16 @@ const progressSchema = v.object({
   mod: v.fallback(v.string(), ""),
 });
 
+/** What each save is measured on. */
+const objectiveSchema = v.object({
+  kind: v.fallback(v.picklist(["arena", "nothing", "scenarios", "fight"]), "arena"),
+  /** The scenarios. None means the standard ones. */
+  names: v.fallback(v.array(v.string()), []),
+  against: v.fallback(v.string(), ""),
+  ruleset: v.fallback(v.nullable(v.picklist(RULESET_NAMES)), null),
+  figure: v.fallback(v.nullable(v.picklist(FIGURE_NAMES)), null),
+});
+
 /** The settings that name mods. Each exported site keeps its own, because the sites of one host share storage. */
 const modChoicesSchema = v.object({
   /** The id of the selected mod. Empty until the player chooses a mod. */
@@ -47,6 +57,9 @@ const modChoicesSchema = v.object({
   challenges: v.fallback(v.record(v.string(), v.fallback(progressSchema, v.parse(progressSchema, {}))), {}),
   /** The param values that the player has tuned, keyed by mod id. */
   params: v.fallback(v.record(v.string(), v.fallback(v.record(v.string(), paramValueSchema), {})), {}),
+  objective: v.fallback(objectiveSchema, v.parse(objectiveSchema, {})),
+  /** The number of the named version that each save is measured against, keyed by mod id. */
+  baselines: v.fallback(v.record(v.string(), v.number()), {}),
 });
 
 const settingsSchema = v.looseObject({

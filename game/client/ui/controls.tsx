@@ -29,6 +29,8 @@ export interface Choice<Value> {
   readonly label: string;
   readonly isDisabled?: boolean;
   readonly isHidden?: boolean;
+  /** The heading that it is listed under. A group's choices must stand together. */
+  readonly group?: string;
 }
 
 export const choicesOf = <Value extends string>(names: readonly Value[]): Choice<Value>[] =>
@@ -40,6 +42,12 @@ interface SelectProps<Value> extends Pick<SelectHTMLAttributes, "class" | "disab
   readonly choices: readonly Choice<Value>[];
   onChoose(value: Value, list: HTMLSelectElement): unknown;
 }
+
+const optionOf = ({ value, label, isDisabled, isHidden }: Choice<string | number>): VNode => (
+  <option key={value} value={value} disabled={isDisabled} hidden={isHidden}>
+    {label}
+  </option>
+);
 
 /** A list that shows `value` until `onChoose` has changed it, which it may fail to do. */
 export function Select<Value extends string | number>(props: SelectProps<Value>): VNode {
@@ -62,11 +70,10 @@ export function Select<Value extends string | number>(props: SelectProps<Value>)
         if (chosen) onChoose(chosen.value, currentTarget);
       }}
     >
-      {choices.map((choice) => (
-        <option key={choice.value} value={choice.value} disabled={choice.isDisabled} hidden={choice.isHidden}>
-          {choice.label}
-        </option>
-      ))}
+      {[...new Set(choices.map(({ group }) => group))].map((group) => {
+        const options = choices.filter((choice) => choice.group === group).map(optionOf);
+        return group === undefined ? options : <optgroup label={group}>{options}</optgroup>;
+      })}
     </select>
   );
 }

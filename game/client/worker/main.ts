@@ -8,7 +8,11 @@ const WORKERS: Record<WorkerName, () => Promise<object>> = {
   session: async () => new SessionWorker(await loadEngine()),
   refly: async () => new ReflyWorker(await loadEngine()),
   lab: async () => new LabWorker(await loadEngine()),
-  // Only an exported site or a shared link needs the compiler and the zip libraries.
+  // These two need the compiler, which a first visit to a server's game does not.
+  measuring: async () => {
+    const [{ MeasuringWorker }, engine] = await Promise.all([import("./measuring-worker.ts"), loadEngine()]);
+    return new MeasuringWorker(engine);
+  },
   packs: async () => (await import("./pack-worker.ts")).createPackWorker(),
 };
 

@@ -48,7 +48,7 @@ export function answerTo({ name, scenario }: NamedChallenge): { challenge: strin
   return { challenge: name, starter: starter && `${starter.join("\n").trimEnd()}\n` };
 }
 
-export function seedsOf({ seed, trials = DEFAULT_TRIALS }: Scenario): number[] {
+export function seedsOf({ seed, trials = DEFAULT_TRIALS }: Pick<Scenario, "seed" | "trials">): number[] {
   return Array.from({ length: trials }, (_, trial) => seed + trial);
 }
 
@@ -67,6 +67,10 @@ export function formatFigure(name: FigureName, value: number | null): string {
   const { unit, digits } = FIGURES[name];
   return value === null ? "-" : Number((isRate(name) ? 100 * value : value).toFixed(digits)) + unit;
 }
+
+/** Such as "+12%". */
+export const formatChange = (name: FigureName, change: number): string =>
+  (change < 0 ? "−" : "+") + formatFigure(name, Math.abs(change));
 
 /** Such as "time to hit 1.52 s". */
 export const describeFigure = (name: FigureName, value: number | null): string =>

@@ -1,42 +1,24 @@
 /** Turns a request to tune a mod into a search, and finds its mistakes before any worker starts. */
 
-import {
-  describeProblem,
-  type Engine,
-  InputError,
-  type ModReport,
-  type ParamSpecs,
-  type ParamValues,
-  resolveParams,
-  suggest,
-  tryLoad,
-  UnloadableError,
-} from "#runtime";
+import { InputError, type ModReport, type ParamSpecs, type ParamValues, resolveParams, suggest } from "#runtime";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
-import type { Fighter } from "../fights/duel.ts";
-import { fightersOf } from "../fights/fighters.ts";
 import { MAX_DUELS } from "../fights/league.ts";
-import { createNumbering } from "../labels.ts";
-import { hasOpenPilot, type NamedScenario, whyUnmeasurable } from "../scenarios/scenario.ts";
 import { entrantValues } from "../scenarios/scenario-runner.ts";
-import type { FigureName } from "../scenarios/scenario-schema.ts";
 import { figureObjective, type Objective, winObjective } from "../tuning/objectives.ts";
 import { type Tuning, usualSize } from "../tuning/tuner.ts";
 import { comparisonOf, MAX_TOTAL_TRIALS } from "./compare.ts";
 import type { LabContext } from "./context.ts";
 import { type EntrantRequest, findEntrant } from "./entrants.ts";
-import { type FightRequest, findVenue, pilotingOf } from "./fight.ts";
-import type { ScenarioRequest } from "./run.ts";
+import { figureFor, findOpposition, loadOrThrow, type ObjectiveRequest } from "./objective.ts";
 
 const MAX_PARAMS = 64;
 
 export interface TuneRequest {
   /** The search starts from its preset, and holds its params at their values. */
   readonly entrant: EntrantRequest;
-  readonly goal:
-    | { readonly figure?: FigureName | undefined; readonly scenarios?: readonly ScenarioRequest[] | undefined }
-    | ({ readonly against: EntrantRequest } & Pick<FightRequest, "maps" | "pilot">);
+  /** A fight is tuned for wins, whatever the figure. */
+  readonly objective: ObjectiveRequest;
   /** The params to search. Default: all that are not held. */
   readonly only?: readonly string[] | undefined;
   readonly ruleset?: RulesetName | undefined;
@@ -51,12 +33,6 @@ export interface TuningPlan extends Tuning {
   /** The mod's hash and defaults when the search began. */
   readonly hash: string;
   readonly defaults: ParamValues;
-}
-
-export function loadOrThrow(engine: Engine, { mod }: Entrant): ModReport {
-  const report = tryLoad(engine, mod);
-  if (report.faults[0]) throw new UnloadableError(`${report.id} does not load: ${describeProblem(report.faults[0])}`);
-  return report;
 }
 
 function specsToSearch(
@@ -77,37 +53,14 @@ function specsToSearch(
   return Object.fromEntries(chosen);
 }
 
-/** A pilot could raise the damage of a shot by seldom firing, so by default it is tuned for the lead or for all its damage. */
-function figureFor(scenarios: readonly NamedScenario[], asked: FigureName | undefined): FigureName {
-  const isMeasurable = (figure: FigureName): boolean =>
-    scenarios.every(({ scenario }) => !whyUnmeasurable(scenario, figure));
-  const [only, another] = scenarios.map(({ scenario }) => scenario);
-  const best = only && !another && hasOpenPilot(only) ? only.challenge?.best : undefined;
-  const figure = asked ?? best ?? (["fragLead", "damageDealt"] as const).find(isMeasurable) ?? "damage";
-  for (const { name, scenario } of scenarios) {
-    const objection = whyUnmeasurable(scenario, figure);
-    if (objection) throw new InputError(`${name} cannot be tuned for ${figure}, which ${objection}.`);
+async function objectiveOf(lab: LabContext, entrant: Entrant, request: TuneRequest): Promise<Objective> {
+  const { objective, ruleset, seed } = request;
+  if (!("against" in objective)) {
+    const plan = comparisonOf(lab, [entrant], { scenarios: objective.scenarios, ruleset, seed });
+    return figureObjective(figureFor(plan.scenarios, objective.figure), plan);
   }
-  return figure;
-}
-
-async function objectiveOf(
-  lab: LabContext,
-  entrant: Entrant,
-  { goal, ruleset, seed }: TuneRequest,
-): Promise<Objective> {
-  if (!("against" in goal)) {
-    const plan = comparisonOf(lab, [entrant], { scenarios: goal.scenarios, ruleset, seed });
-    return figureObjective(figureFor(plan.scenarios, goal.figure), plan);
-  }
-  const opponent = await findEntrant(lab.finder, goal.against);
-  loadOrThrow(lab.engine, opponent);
-  const numbered = createNumbering();
-  const pair = [entrant, opponent].map((one) => ({ ...one, label: numbered(one.mod.source.id) }));
-  const venue = findVenue(lab.finder, goal.maps, ruleset);
-  const piloting = pilotingOf(lab.finder, venue, goal.pilot && (await findEntrant(lab.finder, goal.pilot)));
-  const fighters = fightersOf(lab.engine, lab.finder.compile, pair, piloting);
-  return winObjective(fighters as [Fighter, Fighter], venue, seed ?? 1);
+  const { venue, pairFor } = await findOpposition(lab, objective, ruleset);
+  return winObjective(pairFor(entrant), venue, seed ?? 1);
 }
 
 export async function planTuning(lab: LabContext, request: TuneRequest): Promise<TuningPlan> {

@@ -60,7 +60,7 @@ test("a comparison needs no disk, and labels a repeat", async () => {
 });
 
 test("a search needs no disk, and stops when it is aborted", async () => {
-  const request = { entrant: { mod: "quake3" }, goal: { figure: "damage", scenarios: ["snapshot"] }, seeds: 1 };
+  const request = { entrant: { mod: "quake3" }, objective: { figure: "damage", scenarios: ["snapshot"] }, seeds: 1 };
   const tuner = new Tuner(await planTuning({ engine, finder }, request));
   const [stop, figures] = [new AbortController(), []];
   const stopAfterOne = (_, figure) => {

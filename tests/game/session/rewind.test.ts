@@ -210,7 +210,7 @@ test.each([
   game.runner.seek(20);
   game.save(after);
   expect(game.last("range")?.mode).toMatchObject({ hits: 0, shots: 0 });
-  expect(game.runner.trialPlan().entrant.mod.hash).toBe(after.hash);
+  expect(game.runner.flyingSince(new Map()).map(({ mod }) => mod.hash)).toEqual([after.hash]);
   expect(game.finishTrial()).toEqual({ hits, shots: 1 });
   expect(game.last("range").mode).toMatchObject({ hits, shots: 1 });
 });
@@ -230,9 +230,9 @@ test("a rewound range stops when its mod is removed, and starts again when the m
   game.run(50);
   game.runner.seek(20);
   game.runner.changeMods([{ type: "removed", id: "test" }]);
-  expect([game.last("arena").arena.mode.problem, game.runner.trialPlan()]).toEqual([
+  expect([game.last("arena").arena.mode.problem, game.runner.flyingSince(new Map())]).toEqual([
     expect.stringContaining('no mod "test"'),
-    undefined,
+    [],
   ]);
   game.save(LEAD);
   expect(game.finishTrial()).toEqual({ hits: 1, shots: 1 });

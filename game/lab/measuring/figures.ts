@@ -1,0 +1,4 @@
+import type { FigureName } from "../scenarios/scenario-schema.ts";
+
+/** What a fight can be measured by. The first is the default, since it still moves while every duel is lost. */
+export const DUEL_FIGURES = ["fragLead", "winRate", "damageDealt", "damageTaken"] as const satisfies FigureName[];
