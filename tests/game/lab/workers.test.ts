@@ -43,6 +43,18 @@ test.each([
   expect([threads.sent(), results]).toEqual(["ab", []]);
 });
 
+test("work that has enough hands over no more, though later results are in", async () => {
+  const [threads, results] = [heldThreads(2), []];
+  const work = new Workers(threads).each(
+    [..."abcd"],
+    (result) => results.push(result),
+    () => results.length === 1,
+  );
+  for (const task of "bac") await threads.settle(task);
+  await work;
+  expect([threads.sent(), results]).toEqual(["abc", ["A"]]);
+});
+
 // What a page has: mods in memory, and tasks that are copied to another thread.
 const engine = await loadEngine();
 const finder = {
