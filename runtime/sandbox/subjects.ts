@@ -38,7 +38,7 @@ const DECLARATIONS = {
     section: "pilot",
     contexts: { think: PILOT_CONTEXT, tick: PILOT_CONTEXT },
     writeView: writePilotView,
-    canAct: ({ body }): boolean => body.health > 0,
+    canAct: ({ body }: Subjects["pilot"]): boolean => body.health > 0,
     mayBeUnsampled: (): boolean => false,
     letGo: releaseControls,
     keepsCommands: false,
@@ -54,7 +54,7 @@ const DECLARATIONS = {
     },
     writeView: writeRocketView,
     canAct: (): boolean => true,
-    mayBeUnsampled: ({ age }): boolean => age === 0,
+    mayBeUnsampled: ({ age }: Subjects["rocket"]): boolean => age === 0,
     letGo(rocket): void {
       rocket.command.kind = "coast";
       rocket.lock = 0;

@@ -32,7 +32,7 @@ const NAMES = KINDS.map(({ name }) => name);
 export class Perception {
   isDrawing = false;
   /** Each kind samples in its own phase, by its own rules. It has no seekers without rules, or before that phase. */
-  readonly seekers = recordFrom(NAMES, (): Seekers | undefined => undefined);
+  readonly seekers: Record<SubjectName, Seekers | undefined> = recordFrom(NAMES, () => undefined);
   /** The samples that have been taken and have not yet arrived, oldest first. */
   private readonly delayed = recordFrom(NAMES, (): SeekersSnapshot[] => []);
   private readonly noise: Random;

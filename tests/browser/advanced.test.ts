@@ -68,9 +68,11 @@ describeInBrowser("the new kinds of rocket and the advanced rules", (rig) => {
     const first = await names(".mod")();
     expect(first.slice(0, 3)).toEqual(["wire", "zed", "quake3"]);
     await page.keyboard.press("Digit0");
-    await expect.poll(names(".mod")).toHaveLength(7);
+    await expect.poll(names(".mod")).toContain("dumbfire");
     await page.keyboard.press("Digit7");
     await game.until(({ selection }) => selection.selected.id === "dumbfire");
+    await press(page, "0 1 more");
+    await expect.poll(names(".mod")).toEqual(["veteran"]);
     await press(page, "0 9 more");
     await expect.poll(names(".mod")).toEqual(first);
   });

@@ -62,6 +62,7 @@ describeInBrowser("before a site's mods have arrived", (rig) => {
     const { game, page, arrive } = await openSlowly();
     await press(page, "Code");
     await page.getByRole("button", { name: "Close the editor" }).click();
+    await press(page, "Workbench");
     await page.getByLabel("Practice range").selectOption("head-on");
     arrive();
     await game.ready();
