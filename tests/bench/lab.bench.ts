@@ -47,12 +47,15 @@ test("a standoff duel against real time", async () => {
   const { fightersOf } = await import("../../game/lab/fights/fighters.ts");
   const { MAPS, mapNamesFor } = await import("../../game/sim/map.ts");
   const { engine, shipped } = await import("../support/fly.ts");
-  const { SHIPPED_PILOTS } = await import("../support/trial-worker.ts");
   const maps = mapNamesFor("standoff").map((name) => MAPS[name]);
   const entrantOf = (label) => ({ label, mod: shipped[label] });
   const rows = [];
-  for (const rival of ["lead", ...SHIPPED_PILOTS.map(({ source }) => source.id)]) {
-    const pair = ["tracker", rival];
+  for (const pair of [
+    ["tracker", "lead"],
+    ["dodger", "sparring"],
+    ["veteran", "tracker"],
+    ["veteran", "dodger"],
+  ]) {
     const fighters = fightersOf(engine, compileMod, pair.map(entrantOf), { fallback: entrantOf("sparring") });
     const duels = Array.from({ length: 12 }, (_, seed) => ({
       fighters,

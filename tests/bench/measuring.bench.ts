@@ -72,7 +72,10 @@ describeInBrowser("measuring", (rig) => {
       }
       for (const [index, what] of ["first figures", "verdict"].entries()) {
         const all = times.map((pair) => pair[index]);
-        rows.push([`${towards}: ${what}, median and worst`, `${Math.round(median(all))} ms, ${Math.round(Math.max(...all))} ms`]);
+        rows.push([
+          `${towards}: ${what}, median and worst`,
+          `${Math.round(median(all))} ms, ${Math.round(Math.max(...all))} ms`,
+        ]);
       }
     }
 

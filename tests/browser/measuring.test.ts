@@ -66,7 +66,9 @@ describeInBrowser("measuring", (rig) => {
     const { panel, home, folder } = await edit({ "ace.ts": leading(-1) }, "crossing");
     await panel.says("On the 40 fixed seeds");
     await panel.press("Tune");
-    const { params, before, after } = JSON.parse((await cli(home, "tune", "ace", "--scenario", "crossing", "--json")).stdout);
+    const { params, before, after } = JSON.parse(
+      (await cli(home, "tune", "ace", "--scenario", "crossing", "--json")).stdout,
+    );
     const found = panel.root.locator("#tuning", { hasText: "A clear gain" });
     await found.waitFor({ timeout: 90_000 });
     const [from, to] = [before, after].map(({ damage }) => Number(damage.toFixed(1)));
@@ -93,7 +95,10 @@ describeInBrowser("measuring", (rig) => {
     const manifest = { api: 1, dependencies: { sign: "*" } };
     const main = (more = "") => `import { SIGN } from "sign";\n${leading(1, `if (SIGN < 0) return; ${more}`)}`;
     const library = (sign) => ({ "sign/main.ts": `export const SIGN = ${sign};` });
-    const { game, panel, save, home } = await edit({ "ace/main.ts": main(), "ace/mod.json": manifest, ...library(1) }, "crossing");
+    const { game, panel, save, home } = await edit(
+      { "ace/main.ts": main(), "ace/mod.json": manifest, ...library(1) },
+      "crossing",
+    );
     await panel.says("Change the code and save");
 
     save({ "ace/main.ts": `${main()} {` });
@@ -130,7 +135,10 @@ describeInBrowser("measuring", (rig) => {
     await panel.root.getByText("On the 6 fixed rounds").waitFor({ timeout: 60_000 });
     await panel.watchWorst();
     await game.until(({ session }) => session.arena.mode.isRerun);
-    expect(await game.read(({ session }) => session.arena.seats.map(({ name }) => name).sort())).toEqual(["ace", "sparring"]);
+    expect(await game.read(({ session }) => session.arena.seats.map(({ name }) => name).sort())).toEqual([
+      "ace",
+      "sparring",
+    ]);
     expect(await panel.root.getByLabel("Working towards").inputValue()).toBe("fight sparring");
   });
 });

@@ -114,8 +114,7 @@ function Score({ challenge, challenges }: PanelProps): VNode {
   return (
     <>
       <strong>{mod}: </strong>
-      {medal ? <MedalBadge medal={medal} /> : "no medal yet."}{" "}
-      {describeScore(challenge.scenario.challenge, figures)}
+      {medal ? <MedalBadge medal={medal} /> : "no medal yet."} {describeScore(challenge.scenario.challenge, figures)}
       {notes.length > 0 && <span class="quiet"> ({notes.join("; ")})</span>}
       {fault && <span class="bad"> This version has a fault, so it earns no medal. {fault}</span>}
     </>

@@ -137,8 +137,7 @@ export class Challenges {
    * Returns false if there is neither.
    */
   async judge(name: string, mod: string): Promise<boolean> {
-    const named = (wanted: string): NamedChallenge | undefined =>
-      this.all.find((entry) => entry.name === wanted);
+    const named = (wanted: string): NamedChallenge | undefined => this.all.find((entry) => entry.name === wanted);
     const challenge = named(name) ?? named(this.parts.link.scenarioNameHere(name));
     if (challenge) await this.fly(challenge, mod);
     else notice.show("note", `${mod} answers the challenge "${name}", which you do not have. Ask for its link too.`);

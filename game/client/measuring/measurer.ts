@@ -157,7 +157,11 @@ export class Measurer {
       "against" in objective
         ? [objective.against, DEFAULT_PILOT]
         : objective.scenarios.flatMap(({ scenario }) => modsNamedBy(scenario));
-    const conditions = [requestFor(objective), objective.ruleset, others.map((one) => this.client.flying.get(one)?.hash)];
+    const conditions = [
+      requestFor(objective),
+      objective.ruleset,
+      others.map((one) => this.client.flying.get(one)?.hash),
+    ];
     return JSON.stringify([id, hash, paramsOffDefault(id), conditions, this.chosenBaseline(id), versions.changes]);
   }
 

@@ -25,7 +25,9 @@ interface PickerProps {
 type Entry = Choice<string> & { pick(): unknown };
 
 const scenarioNames = ({ scenarios }: Ranges): string[] =>
-  scenarios.flatMap((entry) => ("scenario" in entry && hasOpenRole(entry.scenario) && !isChallenge(entry) ? entry.name : []));
+  scenarios.flatMap((entry) =>
+    "scenario" in entry && hasOpenRole(entry.scenario) && !isChallenge(entry) ? entry.name : [],
+  );
 
 function ScenarioBoxes({ all, first, close }: { all: string[]; first: string[]; close: Close<string[]> }): VNode {
   const ticked = useSignal(first);
@@ -102,7 +104,8 @@ export function ObjectivePicker(props: PickerProps): VNode {
   const { kind, names, against, ruleset, figure } = settings.current.objective;
   const value = [kind, ...(kind === "scenarios" ? names : kind === "fight" ? [against] : [])].join(" ");
   const entries = entriesOf(props);
-  const label = kind === "fight" ? `a fight against ${against}` : names.length > 1 ? `${names.length} scenarios` : names[0];
+  const label =
+    kind === "fight" ? `a fight against ${against}` : names.length > 1 ? `${names.length} scenarios` : names[0];
   const unlisted = entries.some((entry) => entry.value === value) ? [] : [{ value, label: label ?? "" }];
   const ownRules = kind === "scenarios" ? [{ value: "", label: "own rules" }] : [];
   const figures = objective ? figuresFor(objective) : [];

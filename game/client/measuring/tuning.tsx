@@ -38,7 +38,8 @@ export class Tuning {
   ) {
     makeReactive(this, "run");
     measurer.client.listen((event) => {
-      if (event.type === "tuning") this.change({ fraction: event.fraction, best: describeFigure(event.figure, event.best) });
+      if (event.type === "tuning")
+        this.change({ fraction: event.fraction, best: describeFigure(event.figure, event.best) });
     });
   }
 
@@ -109,7 +110,11 @@ function Found({ result }: { result: TunedValues }): VNode {
   const values = changedIn(result).map((name) => `${name} ${formatParam(start[name])} → ${formatParam(params[name])}`);
   if (values.length === 0) return <>found nothing better than its defaults.</>;
   const [low, high] = change.interval.map((end) => formatChange(figure, end));
-  const [tone, word] = isWorse ? ["worse", "Worse"] : change.isClear ? ["better", "A clear gain"] : ["", "No clear gain"];
+  const [tone, word] = isWorse
+    ? ["worse", "Worse"]
+    : change.isClear
+      ? ["better", "A clear gain"]
+      : ["", "No clear gain"];
   return (
     <>
       {values.join(", ")}. <strong class={`verdict ${tone}`}>{word}</strong> {labelOf(figure)}{" "}

@@ -85,7 +85,8 @@ function FixedFigures({ job, measurement: { figure, fixed } }: Props): VNode {
       {isDone ? `On the ${seeds} fixed ${unitOf(job)}` : "So far"}
       {isTuned && ", with your tuned params"}: {labelOf(figure)}{" "}
       {before !== undefined && `${formatFigure(figure, before)} → `}
-      <strong>{formatFigure(figure, value)}</strong>, {figures ? describeFigures([], figures) || `${marks.length} trials` : won}
+      <strong>{formatFigure(figure, value)}</strong>,{" "}
+      {figures ? describeFigures([], figures) || `${marks.length} trials` : won}
     </p>
   );
 }

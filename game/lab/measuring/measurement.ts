@@ -100,7 +100,12 @@ async function flySeeds(
 }
 
 /** Flies whichever of the fixed seeds the contender has not flown yet. */
-export function flyFixedSeeds(set: TestSet, contender: Contender, workers: Workers, onSeed?: () => void): Promise<void> {
+export function flyFixedSeeds(
+  set: TestSet,
+  contender: Contender,
+  workers: Workers,
+  onSeed?: () => void,
+): Promise<void> {
   const { fixed } = contender;
   let next = fixed.length;
   return flySeeds([contender], rangesOf(set, next, set.fixedSeeds), workers, ([outcomes = []]) => {
@@ -139,8 +144,8 @@ const signOf = (figure: FigureName): number => (isMoreBetter(figure) ? 1 : -1);
 
 /** How much better one seed went. */
 function gainOf([after, before]: Pair, figure: FigureName): number {
-  const valueOf = (outcomes: readonly Outcome[]): number => mean(outcomes.map(({ values }) => values[figure] ?? 0));
-  return signOf(figure) * (valueOf(after) - valueOf(before));
+  const meanOf = (outcomes: readonly Outcome[]): number => mean(outcomes.map(({ values }) => values[figure] ?? 0));
+  return signOf(figure) * (meanOf(after) - meanOf(before));
 }
 
 function regressionsIn(pairs: readonly Pair[], figure: FigureName): Regression[] {
@@ -187,7 +192,13 @@ export async function measure(
       fixed: {
         seeds: set.fixedSeeds,
         isDone: isFlown,
-        marks: outcomes.map(({ name, seed, duel, grade, text }) => ({ name, seed, ...(duel && { duel }), grade, text })),
+        marks: outcomes.map(({ name, seed, duel, grade, text }) => ({
+          name,
+          seed,
+          ...(duel && { duel }),
+          grade,
+          text,
+        })),
         value: figureOver(outcomes, figure),
         figures: figuresOf(entrant),
         before: hasBaseline ? figureOver(baseline.fixed.flat(), figure) : undefined,

@@ -4,8 +4,8 @@ import { InputError, type ParamValues, resolveParams, tryLoad } from "#runtime";
 import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import type { Challenge } from "../challenges/medals.ts";
-import type { Contender, MeasuringPlan } from "../measuring/measurement.ts";
 import { DUEL_FIGURES } from "../measuring/figures.ts";
+import type { Contender, MeasuringPlan } from "../measuring/measurement.ts";
 import { duelSet, type Outcome, scenarioSet, type TestSet } from "../measuring/test-set.ts";
 import { standardScenarios } from "../scenarios/scenario.ts";
 import { modsNamedBy } from "../scenarios/scenario-runner.ts";
@@ -70,7 +70,7 @@ async function findTestSet(lab: LabContext, { objective, ruleset }: MeasureReque
 
 /** An older version may lack a param, or not allow its value, and then flies its own default. */
 function withAllowedParams({ engine }: LabContext, entrant: Entrant): Entrant {
-  const allowed = resolveParams(tryLoad(engine, entrant.mod).params, entrant.params);
+  const allowed = resolveParams(tryLoad(engine, entrant.mod).params, entrant.params ?? {});
   const params: ParamValues = Object.fromEntries(
     Object.entries(entrant.params ?? {}).filter(([name, value]) => allowed[name] === value),
   );

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { PageFinder } from "../../../game/client/worker/page-finder.ts";
 import { ladder } from "../../../game/lab/challenges/ladder.ts";
+import { playLeague } from "../../../game/lab/fights/league.ts";
 import { measure } from "../../../game/lab/measuring/measurement.ts";
 import { planComparison } from "../../../game/lab/requests/compare.ts";
 import { planFight } from "../../../game/lab/requests/fight.ts";
 import { OutcomeCache, planMeasuring } from "../../../game/lab/requests/measure.ts";
-import { playLeague } from "../../../game/lab/fights/league.ts";
 import { runComparison } from "../../../game/lab/trials/comparison.ts";
 import { runScenario } from "../../../game/lab/trials/run.ts";
 import { ownThread, Workers } from "../../../game/lab/workers.ts";
@@ -27,7 +27,11 @@ const leadsIf = (condition) =>
 const [GOOD, BAD] = [leadsIf("true"), leadsIf("false")];
 
 const planFor = (entrant, baseline, { cache, ...rest } = {}) =>
-  planMeasuring(lab, { entrant, baseline, objective: { scenarios: ["crossing"] }, firstFreshSeed: 5000, ...rest }, cache);
+  planMeasuring(
+    lab,
+    { entrant, baseline, objective: { scenarios: ["crossing"] }, firstFreshSeed: 5000, ...rest },
+    cache,
+  );
 const measured = async (...args) => measure(await planFor(...args), workers);
 
 test("a plain gain is called within a few fresh seeds, and the fixed seeds give compare's figures", async () => {
@@ -80,7 +84,11 @@ test("less effort is no gain if it costs hits", async () => {
 
 test("a challenge is measured by the first target that is still to be met", async () => {
   const [{ name, scenario }] = ladder();
-  const medals = { bronze: { hitRate: { min: 0 } }, silver: { timeToHit: { max: 0.01 } }, gold: { effort: { max: 0 } } };
+  const medals = {
+    bronze: { hitRate: { min: 0 } },
+    silver: { timeToHit: { max: 0.01 } },
+    gold: { effort: { max: 0 } },
+  };
   const scenarios = [{ name, scenario: { ...scenario, trials: 7, challenge: { ...scenario.challenge, medals } } }];
   const { figure, fixed } = await measured(GOOD, undefined, { objective: { scenarios } });
   expect([figure, fixed.marks.length]).toEqual(["timeToHit", 7]);
@@ -104,7 +112,9 @@ test("a baseline that cannot take part leaves the version its score", async () =
   await expect(planFor(BAD, undefined, { objective: { scenarios } })).rejects.toThrow("pilot");
 });
 
-test("a fight's fixed rounds are those of the fight command, and a plain gain is called", { tags: "long" }, async () => {
+test("a fight's fixed rounds are those of the fight command, and a plain gain is called", {
+  tags: "long",
+}, async () => {
   const conditions = { objective: { against: { mod: "sparring" }, figure: "winRate" }, ruleset: "standoff" };
   const idler = version("pilot: { tick() {} }");
   const { fixed, fresh } = await measured({ mod: "dodger" }, idler, conditions);
