@@ -113,7 +113,7 @@ describeInBrowser("measuring", (rig) => {
     expect(await panel.says("against its defaults")).toMatch(/^Worse.*with your tuned params/);
     await game.read(({ tuneParams }) => tuneParams("ace", {}));
 
-    expect((await cli(home, "versions", "ace", "1", "--name", "<b>first</b>")).status).toBe(0);
+    expect((await cli(home, "versions", "ace@1", "--name", "<b>first</b>")).status).toBe(0);
     save({ "ace/main.ts": main("throw new Error('<i>oops</i>');") });
     expect(await panel.says("Has a fault")).toContain("<i>oops</i>");
     save({ "ace/main.ts": main("// Mended.") });

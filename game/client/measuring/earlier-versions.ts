@@ -23,10 +23,6 @@ export class EarlierVersions {
     private readonly hashOf: (source: ModSource) => Promise<string | undefined>,
   ) {}
 
-  async list(id: string): Promise<VersionInfo[]> {
-    return (await this.sources.versions(id)).filter(({ isDiscarded }) => !isDiscarded);
-  }
-
   async load(id: string, version: VersionInfo): Promise<LoadedVersion | undefined> {
     const key = JSON.stringify([id, version.number, version.savedAt]);
     const source = this.fetched.get(key) ?? (await this.sources.sourceAt(id, version.number));

@@ -74,7 +74,7 @@ export class Measurer {
 
   constructor(
     private readonly ranges: Ranges,
-    sources: SourceService,
+    private readonly sources: SourceService,
   ) {
     makeReactive(this, "objective", "inArena", "job", "measurement", "problem", "named", "chart");
     this.earlier = new EarlierVersions(sources, (source) => this.client.api.hashOf(source));
@@ -204,7 +204,7 @@ export class Measurer {
     const { id } = mod.source;
     const params = paramsOffDefault(id);
     // The score does not depend on the versions, so it is given even while the server is away.
-    const saved = await this.earlier.list(id).catch(() => []);
+    const saved = await this.sources.versions(id).catch(() => []);
     const { label, entrant, note } = await this.baselineOf(mod, params, saved).catch(
       ({ message }: Error): Baseline => ({ note: message }),
     );
@@ -230,7 +230,7 @@ export class Measurer {
     const { id } = mod.source;
     const points: ChartPoint[] = [];
     // The save that is being measured may have been recorded since the versions were last listed.
-    for await (const version of this.earlier.distinct(id, await this.earlier.list(id))) {
+    for await (const version of this.earlier.distinct(id, await this.sources.versions(id))) {
       const isFlying = version.hash === mod.hash && isEmpty(request.entrant.params ?? {});
       if (points.length === 0 && !isFlying) points.push({ version: undefined, value: fixed.value });
       const asked = { ...request, entrant: { mod: version.source }, baseline: undefined };
