@@ -38,6 +38,7 @@ const rocketthinkDebug = {
   rewind,
   camera,
   editor: loadedEditor,
+  measurer: () => (mode instanceof LocalMode ? mode.measuring.value?.measurer : undefined),
   tunedParams,
   tuneParams,
 };

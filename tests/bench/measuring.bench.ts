@@ -49,17 +49,17 @@ describeInBrowser("measuring", (rig) => {
 
     // Each version is new, so none has its figures from an earlier round.
     const saveAs = async (from, to) => {
-      await code.replace(`lead: { default: ${from},`, `lead: { default: ${to},`);
+      await code.replace(`default: ${from},`, `default: ${to},`);
       await code.save();
       return game.until(() => globalThis.times?.verdict && globalThis.times);
     };
     const rows = [];
     let lead = 0;
-    for (const [towards, rounds] of [
-      ["crossing", ROUNDS],
-      ["the 10 standard scenarios", 3],
+    for (const [towards, option, rounds] of [
+      ["crossing", "crossing", ROUNDS],
+      ["The standard scenarios", { value: "scenarios" }, 3],
     ]) {
-      await panel.choose("Working towards", towards);
+      await panel.choose("Working towards", option);
       const times = [];
       for (let round = 0; round < rounds; round++) {
         for (const next of [1.9 + rows.length / 100 + round / 1000, 1 + rows.length / 100 + round / 1000]) {

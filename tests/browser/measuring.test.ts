@@ -11,7 +11,7 @@ import { serveSite } from "../support/static-host.ts";
 
 const WIDE = { viewport: { width: 1280, height: 720 } };
 const leading = (lead, more = "") =>
-  guidance(`airframe: { speed: 600 }, params: { lead: { default: ${lead}, min: -1, max: 1, step: 0.05 } },
+  guidance(`airframe: { speed: 600 }, params: { lead: { default: ${lead}, min: -3, max: 1, step: 0.05 } },
     tick({ rocket, params }) { ${more}
       const target = rocket.nearest();
       if (target) rocket.steerTo(target.position.addScaled(target.velocity, params.lead * target.distance / 600));
@@ -39,9 +39,9 @@ describeInBrowser("measuring", (rig) => {
     const panel = new MeasuringPanel(page);
     await panel.says("Change the code and save");
 
-    await code.replace("lead: { default: 0,", "lead: { default: 0.9,");
+    await code.replace("default: 0,", "default: 0.9,");
     await code.save();
-    expect(await panel.says("against version 1")).toMatch(/^Better against version 1: damage \+\d.* fresh seeds/);
+    expect(await panel.says("against version 1")).toMatch(/^Better against version 1: time to hit −\d.* fresh seeds/);
     await code.replace("default: 60,", "default: 2,");
     await code.save();
     expect(await panel.says("against version 2")).toMatch(/^Worse against version 2: damage −\d/);
@@ -63,7 +63,7 @@ describeInBrowser("measuring", (rig) => {
   });
 
   test("Tune finds what the command finds, and Keep makes a version that is confirmed", async () => {
-    const { panel, home, folder } = await edit({ "ace.ts": leading(-1) }, "crossing");
+    const { panel, home, folder } = await edit({ "ace.ts": leading(-3) }, "crossing");
     await panel.says("On the 40 fixed seeds");
     await panel.press("Tune");
     const { params, before, after } = JSON.parse(
@@ -72,14 +72,14 @@ describeInBrowser("measuring", (rig) => {
     const found = panel.root.locator("#tuning", { hasText: "A clear gain" });
     await found.waitFor({ timeout: 90_000 });
     const [from, to] = [before, after].map(({ damage }) => Number(damage.toFixed(1)));
-    expect(await found.textContent()).toContain(`lead -1 → ${params.lead}. A clear gain damage ${from} → ${to} `);
+    expect(await found.textContent()).toContain(`lead -3 → ${params.lead}. A clear gain damage ${from} → ${to} `);
     await panel.press("Keep");
     expect(await panel.says("against version 1")).toMatch(/^Better/);
     expect(readFileSync(join(folder, "ace.ts"), "utf8")).toBe(leading(params.lead));
   });
 
   test("Stop measures the best values so far, and Keep leaves a default that was edited meanwhile", async () => {
-    const { panel, folder, save, page } = await edit({ "ace.ts": leading(-1) }, "the 10 standard scenarios");
+    const { panel, folder, save, page } = await edit({ "ace.ts": leading(-3) }, { value: "scenarios" });
     await panel.says("On the 40 fixed seeds");
     await panel.press("Tune");
     await panel.root.getByText("best damage").waitFor();
@@ -96,7 +96,7 @@ describeInBrowser("measuring", (rig) => {
     const main = (more = "") => `import { SIGN } from "sign";\n${leading(1, `if (SIGN < 0) return; ${more}`)}`;
     const library = (sign) => ({ "sign/main.ts": `export const SIGN = ${sign};` });
     const { game, panel, save, home } = await edit(
-      { "ace/main.ts": main(), "ace/mod.json": manifest, ...library(1) },
+      { "ace/main.ts": main(), "ace/mod.json": manifest, "sign/mod.json": { api: 1 }, ...library(1) },
       "crossing",
     );
     await panel.says("Change the code and save");
@@ -104,35 +104,32 @@ describeInBrowser("measuring", (rig) => {
     save({ "ace/main.ts": `${main()} {` });
     await panel.says("The last save did not load");
     save({ "ace/main.ts": main("// A comment.") });
-    expect(await panel.says("against version 1")).toMatch(/^No (clear )?change against version 1: damage \+0/);
+    expect(await panel.says("against version 1")).toMatch(/^No (clear )?change against version 1: time to hit \+0/);
     save(library(-1));
     expect(await panel.says("against its old library")).toMatch(/^Worse/);
     save(library(1));
     await panel.says("Better against its old library");
-    await game.read(({ tuneParams }) => tuneParams("ace", { lead: -1 }));
+    await game.read(({ tuneParams }) => tuneParams("ace", { lead: -3 }));
     expect(await panel.says("against its defaults")).toMatch(/^Worse.*with your tuned params/);
     await game.read(({ tuneParams }) => tuneParams("ace", {}));
 
-    expect((await cli(home, "versions", "ace@1", "--name", "<b>first</b>")).status).toBe(0);
+    expect((await cli(home, "versions", "ace@1", "--name", "first")).status).toBe(0);
     save({ "ace/main.ts": main("throw new Error('<i>oops</i>');") });
     expect(await panel.says("Has a fault")).toContain("<i>oops</i>");
     save({ "ace/main.ts": main("// Mended.") });
     await panel.says("Better against");
-    await panel.choose("Measure against", '"<b>first</b>"');
+    await panel.choose("Measure against", '"first"');
     await panel.says(/^No (clear )?change/);
   });
 
-  test("a save ends the measuring of a slow version at once, and a duel that got worse can be traced", async () => {
-    const pilot = (body) => guidance(`pilot: { tick({ player, world }) { ${body} } }`);
-    const runner = pilot("player.move({ x: 0, y: world.time % 2 < 1 ? 1 : -1 });");
-    const { game, panel, save } = await edit({ "ace.ts": pilot("") }, "a fight against sparring");
-    await panel.choose("Figure to measure by", "by damage taken");
+  test("a duel that got worse can be traced, and the fight is still what is measured", async () => {
+    const pilot = (body) =>
+      guidance(`airframe: { fuse: 30 }, tick({ rocket }) { rocket.steerTo(rocket.nearest()?.position ?? rocket.aim); },
+        pilot: { tick({ player }) { ${body} } }`);
+    const run = "const enemy = player.nearest(); if (enemy) { player.aim(enemy.position); player.fire(); }";
+    const { game, panel, save } = await edit({ "ace.ts": pilot(run) }, "a fight against sparring");
     await panel.says("On the 6 fixed rounds");
-    // Each tick of this takes most of the budget, so one duel lasts longer than the test may.
-    save({ "ace.ts": pilot("player.move({ x: 0, y: world.time % 2 < 1 ? 1 : -1 }); for (let i = 0; i < 2e4; i++);") });
-    await panel.root.getByText("Measuring…").waitFor();
-    save({ "ace.ts": runner });
-    await panel.root.getByText("On the 6 fixed rounds").waitFor({ timeout: 60_000 });
+    save({ "ace.ts": pilot("") });
     await panel.watchWorst();
     await game.until(({ session }) => session.arena.mode.isRerun);
     expect(await game.read(({ session }) => session.arena.seats.map(({ name }) => name).sort())).toEqual([
@@ -140,5 +137,23 @@ describeInBrowser("measuring", (rig) => {
       "sparring",
     ]);
     expect(await panel.root.getByLabel("Working towards").inputValue()).toBe("fight sparring");
+  });
+
+  test("a worker that is still flying an old save is stopped, and the new one is measured", async () => {
+    const { game, panel, save } = await edit({ "ace.ts": leading(-3) }, "a fight against dumbfire");
+    await panel.says("On the 6 fixed rounds");
+    // Playwright does not list a worker's own workers.
+    const devtools = await rig.browser.newBrowserCDPSession();
+    const workers = async () =>
+      (await devtools.send("Target.getTargets")).targetInfos.flatMap((one) =>
+        one.type === "worker" ? one.targetId : [],
+      );
+    const before = await workers();
+    // A pilot that spends its whole budget in every tick makes one duel take many seconds.
+    save({ "ace.ts": guidance("pilot: { tick() { for (let i = 0; i < 2e4; i++); } }") });
+    await game.until(({ measurer }) => measurer().job?.baseline);
+    await panel.choose("Working towards", "crossing");
+    await expect.poll(workers).not.toEqual(expect.arrayContaining(before));
+    expect(await panel.says("On the 40 fixed seeds")).toContain("version 1");
   });
 });

@@ -9,7 +9,9 @@ export class MeasuringPanel {
   /** Waits for a finished measurement whose first line has this text, and returns all that it says. */
   async says(text) {
     const findings = this.root.locator('.findings[aria-busy="false"]', { hasText: text });
-    await findings.waitFor({ timeout: 120_000 });
+    await findings.waitFor({ timeout: 90_000 }).catch(async () => {
+      throw new Error(`The panel never said ${text}. It says: ${await this.root.locator(".findings").textContent()}`);
+    });
     return findings.textContent();
   }
 
@@ -17,8 +19,9 @@ export class MeasuringPanel {
     return this.root.getByRole("button", { name, exact: true }).click();
   }
 
-  choose(list, label) {
-    return this.root.getByLabel(list).selectOption({ label });
+  /** @param option A label, or `{ value }`. */
+  choose(list, option) {
+    return this.root.getByLabel(list).selectOption(option.value ? option : { label: option });
   }
 
   watchWorst() {

@@ -109,6 +109,9 @@ export function ObjectivePicker(props: PickerProps): VNode {
   const unlisted = entries.some((entry) => entry.value === value) ? [] : [{ value, label: label ?? "" }];
   const ownRules = kind === "scenarios" ? [{ value: "", label: "own rules" }] : [];
   const figures = objective ? figuresFor(objective) : [];
+  const chosenFigure = figures.find((name) => name === figure);
+  const shown = chosenFigure ? undefined : (measurement ?? measurer.chart)?.figure;
+  const usual = { value: "", label: shown ? `by ${labelOf(shown)} (auto)` : "by whatever suits" };
   return (
     <>
       <span class="quiet">Working towards</span>
@@ -131,9 +134,9 @@ export function ObjectivePicker(props: PickerProps): VNode {
       {objective && (
         <Select
           label="Figure to measure by"
-          value={figures.find((name) => name === figure) ?? measurement?.figure ?? measurer.chart?.figure ?? "damage"}
-          choices={figures.map((name) => ({ value: name, label: `by ${labelOf(name)}` }))}
-          onChoose={andBlur((chosen) => choose({ figure: chosen }))}
+          value={chosenFigure ?? ""}
+          choices={[usual, ...figures.map((name) => ({ value: name, label: `by ${labelOf(name)}` }))]}
+          onChoose={andBlur((chosen) => choose({ figure: figures.find((name) => name === chosen) ?? null }))}
         />
       )}
     </>

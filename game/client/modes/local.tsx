@@ -85,7 +85,7 @@ export class LocalMode implements PageMode {
     this.inventory,
   );
   private readonly stored = this.link.over(this.site?.sources ?? serverSources());
-  private readonly measuring = signal<Measuring | undefined>(undefined);
+  readonly measuring = signal<Measuring | undefined>(undefined);
   private isOpeningLadder = false;
 
   readonly siteAddress = this.site && new URL(".", location.href).href;

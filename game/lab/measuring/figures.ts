@@ -1,4 +1,4 @@
 import type { FigureName } from "../scenarios/scenario-schema.ts";
 
-/** What a fight can be measured by. The first is the default, since it still moves while every duel is lost. */
+/** What a fight can be measured by. The first is the default, since it moves more readily than the win rate. */
 export const DUEL_FIGURES = ["fragLead", "winRate", "damageDealt", "damageTaken"] as const satisfies FigureName[];

@@ -3,33 +3,27 @@
  * sees and could tune to. The verdict comes only from a sequential test on fresh seeds.
  */
 
-import { keysOf } from "#runtime";
-import { type Challenge, isMoreBetter } from "../challenges/medals.ts";
+import { isMoreBetter } from "../challenges/medals.ts";
 import type { Figures, Interval } from "../results.ts";
-import { type FigureName, MEDALS } from "../scenarios/scenario-schema.ts";
+import type { FigureName } from "../scenarios/scenario-schema.ts";
 import { type Estimate, PairedTest } from "../sequential-test.ts";
 import { intervalOfMean, mean, upTo } from "../statistics.ts";
-import { isWithin } from "../trials/expectations.ts";
-import { summarise } from "../trials/trials.ts";
 import type { Workers } from "../workers.ts";
-import { type Case, figureOver, type Job, type Outcome, type SeedRange, type TestSet } from "./test-set.ts";
+import { type ChosenFigure, type Contest, chooseFigure } from "./figure-choice.ts";
+import {
+  type Case,
+  type Contender,
+  figureOver,
+  figuresOf,
+  type Job,
+  type Outcome,
+  type SeedRange,
+  type TestSet,
+} from "./test-set.ts";
 
 const MAX_REGRESSIONS = 5;
 
-/** One version of the mod, ready to fly the test set. */
-export interface Contender {
-  jobsFor(seeds: SeedRange): Job[];
-  /** Its outcomes on the fixed seeds, for each seed, as far as they have been flown. Kept from one plan to the next. */
-  readonly fixed: Outcome[][];
-}
-
-export interface MeasuringPlan {
-  readonly set: TestSet;
-  readonly entrant: Contender;
-  readonly baseline: Contender | undefined;
-  readonly figure: FigureName;
-  /** Given if the figure is to be whichever of this challenge's targets is the next to meet. */
-  readonly challenge: Challenge | undefined;
+export interface MeasuringPlan extends Contest {
   readonly firstFreshSeed: number;
 }
 
@@ -41,10 +35,7 @@ export interface Regression extends Case {
 
 export type Mark = Pick<Outcome, "name" | "seed" | "duel" | "grade" | "text">;
 
-export interface Measurement {
-  readonly figure: FigureName;
-  /** Whether `figure` is the hit rate in place of a cost, because the version has fewer hits than its baseline. */
-  readonly isCostSetAside: boolean;
+export interface Measurement extends ChosenFigure {
   readonly fixed: {
     readonly seeds: number;
     readonly isDone: boolean;
@@ -114,30 +105,6 @@ export function flyFixedSeeds(
   });
 }
 
-function figuresOf({ fixed }: Contender): Figures | undefined {
-  const trials = fixed.flat().flatMap(({ trial }) => trial ?? []);
-  return trials.length > 0 ? summarise(trials) : undefined;
-}
-
-/** The first target that either version misses is the one that the author is working on. */
-function nextTargetOf({ medals, best }: Challenge, contenders: readonly Contender[]): FigureName {
-  const all = contenders.flatMap((contender) => figuresOf(contender) ?? []);
-  const missed = MEDALS.flatMap((medal) =>
-    keysOf(medals[medal]).filter((name) => all.some((figures) => !isWithin(figures[name], medals[medal][name]))),
-  );
-  return missed[0] ?? best;
-}
-
-/** A rocket that does nothing has the least effort and ops, so those two are never bought with hits. */
-function chooseFigure(plan: MeasuringPlan): Pick<Measurement, "figure" | "isCostSetAside"> {
-  const { set, entrant, challenge } = plan;
-  const baseline = plan.baseline?.fixed.length === set.fixedSeeds ? plan.baseline : undefined;
-  const figure = challenge ? nextTargetOf(challenge, baseline ? [entrant, baseline] : [entrant]) : plan.figure;
-  const [hits = 0, hitsBefore = hits] = [entrant, baseline].map((one) => one && figuresOf(one)?.hits);
-  const isCostSetAside = (figure === "effort" || figure === "opsPerTick") && hits < hitsBefore;
-  return { figure: isCostSetAside ? "hitRate" : figure, isCostSetAside };
-}
-
 type Pair = readonly [after: readonly Outcome[], before: readonly Outcome[]];
 
 const signOf = (figure: FigureName): number => (isMoreBetter(figure) ? 1 : -1);
@@ -200,7 +167,7 @@ export async function measure(
           text,
         })),
         value: figureOver(outcomes, figure),
-        figures: figuresOf(entrant),
+        figures: figuresOf(outcomes),
         before: hasBaseline ? figureOver(baseline.fixed.flat(), figure) : undefined,
       },
       fault: [...outcomes, ...freshPairs.flatMap(([after]) => after)].find(({ fault }) => fault)?.fault ?? undefined,

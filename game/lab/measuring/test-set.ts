@@ -5,6 +5,7 @@ import type { Entrant } from "../../sim/setup.ts";
 import { seedsOf } from "../challenges/medals.ts";
 import { DUEL, type Duel, type DuelResult, type Fighter } from "../fights/duel.ts";
 import { mapNameOf, roundOf, type Venue } from "../fights/league.ts";
+import type { Figures } from "../results.ts";
 import { FIGURE_NAMES, type FigureName } from "../scenarios/scenario-schema.ts";
 import { mean, sum, upTo } from "../statistics.ts";
 import type { ResultOf, Task } from "../tasks.ts";
@@ -53,9 +54,16 @@ export interface TestSet {
   enter(entrant: Entrant): (seeds: SeedRange) => Job[];
 }
 
+/** One version of the mod, ready to fly the test set. */
+export interface Contender {
+  jobsFor(seeds: SeedRange): Job[];
+  /** Its outcomes on the fixed seeds, for each seed, as far as they have been flown. Kept from one plan to the next. */
+  readonly fixed: Outcome[][];
+}
+
 /** The fresh seeds are limited to about this many seconds of play for each version, so that measuring soon ends. */
 const FRESH_SECONDS = 4000;
-const FRESH_SEEDS = { min: 40, max: 400 };
+const FRESH_SEEDS = { min: 100, max: 400 };
 const FIXED_ROUNDS = 6;
 /** A shot's trial takes about as long as sending it to a thread, so those go several at a time. */
 const SEEDS_PER_SHORT_JOB = 4;
@@ -126,9 +134,15 @@ export function duelSet(venue: Venue, pairFor: (entrant: Entrant) => readonly [F
   };
 }
 
+/** Undefined unless the outcomes are trials. */
+export function figuresOf(outcomes: readonly Outcome[]): Figures | undefined {
+  const trials = outcomes.flatMap(({ trial }) => trial ?? []);
+  return trials.length > 0 ? summarise(trials) : undefined;
+}
+
 /** A figure over many outcomes, as `compare` and `fight` give it. */
 export function figureOver(outcomes: readonly Outcome[], figure: FigureName): number | null {
-  const trials = outcomes.flatMap(({ trial }) => trial ?? []);
-  if (trials.length > 0) return summarise(trials)[figure];
+  const figures = figuresOf(outcomes);
+  if (figures) return figures[figure];
   return outcomes.length > 0 ? mean(outcomes.map(({ values }) => values[figure] ?? 0)) : null;
 }

@@ -5,8 +5,8 @@ import type { RulesetName } from "../../sim/rules.ts";
 import type { Entrant } from "../../sim/setup.ts";
 import type { Challenge } from "../challenges/medals.ts";
 import { DUEL_FIGURES } from "../measuring/figures.ts";
-import type { Contender, MeasuringPlan } from "../measuring/measurement.ts";
-import { duelSet, type Outcome, scenarioSet, type TestSet } from "../measuring/test-set.ts";
+import type { MeasuringPlan } from "../measuring/measurement.ts";
+import { type Contender, duelSet, type Outcome, scenarioSet, type TestSet } from "../measuring/test-set.ts";
 import { standardScenarios } from "../scenarios/scenario.ts";
 import { modsNamedBy } from "../scenarios/scenario-runner.ts";
 import type { FigureName } from "../scenarios/scenario-schema.ts";
@@ -63,7 +63,7 @@ async function findTestSet(lab: LabContext, { objective, ruleset }: MeasureReque
   const set = scenarioSet(scenarios, (entrant) =>
     comparisonOf(lab, [entrant], { scenarios: named }).scenarios.map((plan) => ({ ...plan, entrant })),
   );
-  const challenge = scenarios.length === 1 && !objective.figure ? scenarios[0]?.challenge : undefined;
+  const challenge = scenarios.length === 1 ? scenarios[0]?.challenge : undefined;
   const conditions = [named, scenarios.flatMap(modsNamedBy).map((id) => lab.finder.mod(id).hash)];
   return { set, conditions, figure: figureFor(named, objective.figure), challenge };
 }
@@ -97,5 +97,6 @@ export async function planMeasuring(
       if (error instanceof InputError) return undefined;
       throw error;
     }));
-  return { set, entrant, baseline, figure, challenge, firstFreshSeed: request.firstFreshSeed };
+  const { objective, firstFreshSeed } = request;
+  return { set, entrant, baseline, figure, isDefault: objective.figure === undefined, challenge, firstFreshSeed };
 }

@@ -82,6 +82,15 @@ test("less effort is no gain if it costs hits", async () => {
   });
 });
 
+test("where damage cannot tell two versions apart, the time to hit or the miss does", async () => {
+  const slow = version(`airframe: { speed: 450 }, tick({ rocket }) { ${STEER} }`);
+  const wild = version("airframe: { speed: 600 }, tick({ rocket }) { rocket.turn(-200); }");
+  expect(await measured(GOOD, slow)).toMatchObject({ figure: "timeToHit", fresh: { verdict: "better" } });
+  expect(await measured(wild, BAD)).toMatchObject({ figure: "missDistance", fresh: { verdict: "worse" } });
+  const objective = { scenarios: ["crossing"], figure: "damage" };
+  expect(await measured(GOOD, slow, { objective })).toMatchObject({ figure: "damage", fresh: { verdict: "same" } });
+});
+
 test("a challenge is measured by the first target that is still to be met", async () => {
   const [{ name, scenario }] = ladder();
   const medals = {
