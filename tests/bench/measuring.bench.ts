@@ -43,31 +43,31 @@ describeInBrowser("measuring", (rig) => {
     await code.showing("ace/main.ts");
     const panel = new MeasuringPanel(game.page);
     const idle = await tickRate(game);
-    await panel.choose("Working towards", "weaving");
-    await panel.says("On the 40 fixed seeds");
+    await game.page.locator("#measuring").waitFor();
     await game.read(timeTheAnswer);
 
-    // Each version is new, so none has its figures from an earlier round.
-    const saveAs = async (from, to) => {
-      await code.replace(`default: ${from},`, `default: ${to},`);
+    // Each version is new, so none has its figures from an earlier round. A narrow view loses the target.
+    let [view, saves] = ["default: 60,", 0];
+    const saveWith = async (degrees) => {
+      await game.read(() => Object.assign(globalThis, { times: undefined }));
+      const next = `default: ${degrees} + 0 * ${++saves},`;
+      await code.replace(view, next);
+      view = next;
       await code.save();
       return game.until(() => globalThis.times?.verdict && globalThis.times);
     };
     const rows = [];
-    let lead = 0;
     for (const [towards, option, rounds] of [
       ["crossing", "crossing", ROUNDS],
       ["The standard scenarios", { value: "scenarios" }, 3],
     ]) {
       await panel.choose("Working towards", option);
+      await panel.says(option.value ? "of 560 hit" : "of 40 hit");
       const times = [];
       for (let round = 0; round < rounds; round++) {
-        for (const next of [1.9 + rows.length / 100 + round / 1000, 1 + rows.length / 100 + round / 1000]) {
-          await game.read(() => Object.assign(globalThis, { times: undefined }));
-          const { saved, figures, verdict } = await saveAs(lead, next.toFixed(3));
-          lead = next.toFixed(3);
-          if (next < 1.5) times.push([figures - saved, verdict - saved]);
-        }
+        await saveWith(2);
+        const { saved, figures, verdict } = await saveWith(60);
+        times.push([figures - saved, verdict - saved]);
         expect(await panel.says("fresh")).toContain("Better");
       }
       for (const [index, what] of ["first figures", "verdict"].entries()) {
