@@ -2,6 +2,7 @@
 
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import { manifestSchema } from "#runtime";
+import { settingsSchema } from "../lab/league/settings.ts";
 import { scenarioSchema } from "../lab/scenarios/scenario-schema.ts";
 import { mapSchema } from "../sim/map.ts";
 
@@ -12,6 +13,7 @@ const convert = (schema: Parameters<typeof toJsonSchema>[0]): JsonSchema =>
 export default {
   mod: convert(manifestSchema),
   map: convert(mapSchema),
+  league: convert(settingsSchema),
   scenario: {
     ...convert(scenarioSchema),
     required: ["format"],

@@ -152,6 +152,22 @@ command("fight <mods...>", "play every pair in real matches; each is a mod, a mo
   .option("--no-open", "for --watch: do not open a browser")
   .action(lazily(() => import("./commands/fight.ts")));
 
+program
+  .command("league [folder]")
+  .description("play the missing pairs of a league that is kept in a folder, and make its site")
+  .showHelpAfterError("Usage: rocketthink league [folder] [options]")
+  .option("--init", "start a league: write league.json, entries/, a README and a GitHub workflow")
+  .option("--shipped", "for --init: enter the shipped mods")
+  .option("--shard <k/n>", "play only the k-th of n shares of the pairs")
+  .option("--site <dir>", "write the standings and the game as a static site")
+  .option("--verify", "play the recorded duels again, and name any that differs")
+  .option("--sample <n>", "for --verify: only this many duels, drawn at random")
+  .option("--check", "play nothing, and fail if any entry is refused")
+  .option("--prune", "delete the results of entries and rules that are gone")
+  .option(...WORKERS)
+  .option("--json", "print JSON")
+  .action(lazily(() => import("./commands/league.ts")));
+
 command("tune <mod>", "search a mod's params for the most damage, or for wins; write mod:preset to start from a preset")
   .option("--scenario <scenario>", "may be repeated (default: the 14 standard ones)", repeated)
   .option(
@@ -188,7 +204,7 @@ command("pack <mods...>", "put mods, and all that they need, in one zip")
   .option("--description <text>", "default: the first mod's")
   .action(lazily(() => import("./commands/pack.ts")));
 
-command("install <file-or-url>", "install all of a pack or a shared link, or none of it")
+command("install <file-or-url>", "install all of a pack, a shared link or a league's entry, or none of it")
   .option("--force", "replace mods that you wrote or edited, which stay in their versions")
   .option("--sha256 <hash>", "refuse a zip that has any other hash")
   .option("--timeout <seconds>", "for a download (default: 60)")

@@ -27,6 +27,11 @@ export class Workers {
     private readonly options: WorkOptions = {},
   ) {}
 
+  /** How many unfinished tasks it takes to keep the threads busy. */
+  get capacity(): number {
+    return this.threads.capacity;
+  }
+
   /**
    * Hands over the results in the order of the tasks, so that no figure depends on which thread was quicker.
    * @param isEnough Asked after each result. Once it says yes, the other tasks are dropped.

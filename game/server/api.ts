@@ -5,6 +5,8 @@ import type { CompiledMod, CopiedZip, ModChange } from "#runtime";
 /** The server marks the page with one of these `<meta>` names. A page with neither comes from `rocketthink play`. */
 export const SITE_META = "rocketthink-site";
 export const HOSTED_META = "rocketthink-hosted";
+/** The game's page on a league's site has this one too. */
+export const LEAGUE_META = "rocketthink-league";
 
 /** Routes are relative to the page, so that an exported site can supply them as files. */
 export const REPLAY_ROUTE = "replay";

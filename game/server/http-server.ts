@@ -17,7 +17,7 @@ export const MAX_CONNECTIONS = 256;
 
 /** Returns the built page, with these tags added to its head. */
 export function pageWith(tags: string): string {
-  return readFileSync(join(CLIENT_FILES, "index.html"), "utf8").replace("<title>", `${tags}<title>`);
+  return readFileSync(join(CLIENT_FILES, "index.html"), "utf8").replace("<title>", () => `${tags}<title>`);
 }
 
 /** Every file is read at the start, so no request is ever turned into a path on disk. */

@@ -15,6 +15,8 @@ export interface Answered {
 export interface ModOrigin {
   /** The id of the mod to copy. */
   readonly from?: string | undefined;
+  /** The id to credit, if the mod that is copied is known to its author by another. */
+  readonly copiedFrom?: string | undefined;
   /** The challenge that the mod is to answer. Without `from`, the mod begins as the challenge's starter. */
   readonly answers?: Answered | undefined;
   /** Whether to begin as the starter that has a pilot, if neither `from` nor the challenge supplies the code. */
@@ -83,7 +85,7 @@ function templateFrom(store: ModStore, name: string): Template {
 /** Returns the mod, which is always a folder and is not yet saved, and the path of its main file. */
 export function newMod(store: ModStore, id: string, options: NewModOptions): { mod: PackedMod; main: string } {
   store.checkNewId(id);
-  const { from, schemas, answers } = options;
+  const { from, copiedFrom, schemas, answers } = options;
   const { files, manifest, main } = from === undefined ? starterTemplate(options) : templateFrom(store, from);
   const $schema = schemas && `../${schemas}/mod.schema.json`;
   const fields = {
@@ -91,6 +93,7 @@ export function newMod(store: ModStore, id: string, options: NewModOptions): { m
     api: API_VERSION,
     name: id,
     ...manifest,
+    ...(copiedFrom !== undefined && { copiedFrom }),
     ...(answers && { challenge: answers.challenge }),
     version: "0.1.0",
   };

@@ -1,7 +1,7 @@
 /** Gives a mod, or its copy, another id. */
 
 import { applyEdits, type FormattingOptions, findNodeAtLocation, modify, parseTree } from "jsonc-parser";
-import { decodeText, encodingOf, MANIFEST_FILE, type PackedMod, parseManifest } from "#runtime";
+import { API_VERSION, decodeText, encodingOf, MANIFEST_FILE, type PackedMod, parseManifest } from "#runtime";
 import { rewriteText } from "./rewrite-text.ts";
 
 const escapeNonAscii = (json: string): string =>
@@ -58,4 +58,13 @@ export function withId({ id, isLone, files }: PackedMod, newId: string): PackedM
     return [path, path === MANIFEST_FILE ? renameInManifest(bytes, id, newId) : bytes];
   });
   return { id: newId, isLone, files: new Map(renamed) };
+}
+
+/** A lone mod has no manifest to name its author in, so it becomes a folder. */
+export function withAuthor(mod: PackedMod, author: string): PackedMod {
+  if (author === "") return mod;
+  const { id, isLone } = mod;
+  const files = new Map([...mod.files].map(([path, bytes]) => [isLone ? `main${path.slice(id.length)}` : path, bytes]));
+  const manifest = files.get(MANIFEST_FILE) ?? new TextEncoder().encode(`{\n  "api": ${API_VERSION}\n}\n`);
+  return { id, isLone: false, files: files.set(MANIFEST_FILE, setManifestFields(manifest, { author })) };
 }

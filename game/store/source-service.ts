@@ -122,6 +122,7 @@ export const OPERATIONS = {
     schema: fields({
       id: text,
       from: v.optional(text),
+      copiedFrom: v.optional(text),
       answers: v.optional(answers),
       pilot: v.optional(v.boolean()),
       edits,

@@ -3,6 +3,7 @@ export * from "../internal.ts";
 export {
   compileWithTimeout,
   listFiles,
+  listMod,
   listMods,
   listModsIn,
   listZips,

@@ -88,7 +88,8 @@ export function listFiles(root: string): Pick<ModListing, "files" | "whyIncomple
   return { files, links, whyIncomplete };
 }
 
-function listEntry(folder: string, name: string): ModListing | undefined {
+/** Returns undefined if the file or folder of this name is not a mod. */
+export function listMod(folder: string, name: string): ModListing | undefined {
   const location = join(folder, name);
   const stats = attempt(() => statSync(location));
   const path = name.normalize("NFC");
@@ -119,7 +120,7 @@ function listEntry(folder: string, name: string): ModListing | undefined {
 export function listMods(folder: string, replaceable: readonly string[] = [], only = ""): Map<string, ModListing> {
   const listings = new Map<string, ModListing>();
   for (const name of namesIn(folder)) {
-    const entry = name.normalize("NFC").startsWith(only) && listEntry(folder, name);
+    const entry = name.normalize("NFC").startsWith(only) && listMod(folder, name);
     if (!entry) continue;
     const duplicate = listings.get(entry.id);
     if (duplicate && replaceable.includes(entry.location)) continue;

@@ -3,6 +3,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { decodeText, digest, InputError, inFile, isSourceName, isZip, MAX_PACK_BYTES } from "#runtime";
 import { DiskStore, type ModsOption } from "../../disk/disk-store.ts";
 import { displayPath, readBytes } from "../../disk/files.ts";
+import { ENTRY_META } from "../../lab/league/site-data.ts";
 import type { InstallPreview } from "../../store/install.ts";
 import { zipInLink } from "../../store/link-format.ts";
 import { hasPackLink } from "../../store/pack-link.ts";
@@ -38,6 +39,13 @@ async function zipFromFile(file: string): Promise<Zip> {
   return hasPackLink(text) ? zipFromLink(text) : { bytes, name: basename(file) };
 }
 
+/** The page of a league's entry names its pack. A name with no slash or colon cannot lead to another host. */
+function packNamedBy(page: Uint8Array): string | undefined {
+  return isZip(page)
+    ? undefined
+    : new RegExp(`<meta name="?${ENTRY_META}"? content="?([\\w~-]+\\.zip)`).exec(decodeText(page))?.[1];
+}
+
 async function fetchZip(source: string, timeout: string | undefined): Promise<Zip> {
   if (hasPackLink(source)) return zipFromLink(source);
   if (!/^[a-z][\w+.-]+:\/\//i.test(source)) return zipFromFile(source);
@@ -46,10 +54,13 @@ async function fetchZip(source: string, timeout: string | undefined): Promise<Zi
   const seconds = timeout === undefined ? DEFAULT_TIMEOUT_SECONDS : parseWholeNumber("--timeout", timeout, 1, 86_400);
   // The HTTP client is loaded only for a download, which keeps it out of the start-up time of other installs.
   const { download } = await import("../sharing/download.ts");
-  return {
-    bytes: await download(source, seconds),
-    name: basename(unescapeUrl(new URL(source).pathname)) || "download",
-  };
+  const zipAt = async (url: string): Promise<Zip> => ({
+    bytes: await download(url, seconds),
+    name: basename(unescapeUrl(new URL(url).pathname)) || "download",
+  });
+  const found = await zipAt(source);
+  const besidePage = isSourceName(found.name) ? undefined : packNamedBy(found.bytes);
+  return besidePage ? zipAt(new URL(besidePage, source).href) : found;
 }
 
 function printPreview({ name, version, author, description, mods }: InstallPreview): void {

@@ -15,19 +15,29 @@ import {
   text,
 } from "#runtime";
 import { writeAtomically } from "../../disk/atomic-write.ts";
-import { readText, withFile } from "../../disk/files.ts";
+import type { DiskStore } from "../../disk/disk-store.ts";
+import { filesRead, readText, withFile } from "../../disk/files.ts";
 import { pathExists } from "../../disk/transaction.ts";
 import { SITE_META } from "../../server/api.ts";
+import { checkOutputs } from "../output/output-files.ts";
+import { oneLine, printNote } from "../output/terminal.ts";
 
 /** Lists each file that an export wrote, with its SHA-256. During an export it has both the old hash and the new. */
-export const SITE_RECORD = ".rocketthink-export.json";
+const SITE_RECORD = ".rocketthink-export.json";
 const recordSchema = fields({ format: formatVersion(1), files: recordOf(listOf(text, 100)) });
 type Hashes = v.InferOutput<typeof recordSchema>["files"];
+
+/** An earlier export is about to be replaced, so its files must not be counted among the command's inputs. */
+function readOwn(file: string): string {
+  const content = readText(file);
+  filesRead.delete(file);
+  return content;
+}
 
 function readHashes(folder: string): Hashes | undefined {
   const file = join(folder, SITE_RECORD);
   if (!existsSync(file)) return undefined;
-  return parseJsonFile(file, readText(file), (json) => parseFields(recordSchema, json)).files;
+  return parseJsonFile(file, readOwn(file), (json) => parseFields(recordSchema, json)).files;
 }
 
 function writeHashes(folder: string, files: Hashes): void {
@@ -35,13 +45,13 @@ function writeHashes(folder: string, files: Hashes): void {
 }
 
 /** Throws unless the folder is missing, empty or an earlier export. Dotfiles such as `.git` are ignored. */
-export function checkSiteFolder(folder: string): void {
+function checkSiteFolder(folder: string): void {
   const page = join(folder, "index.html");
   const isFree = withFile(
     folder,
     () => !existsSync(folder) || readdirSync(folder).every((name) => name.startsWith(".")),
   );
-  if (isFree || readHashes(folder) || (existsSync(page) && readText(page).includes(SITE_META))) return;
+  if (isFree || readHashes(folder) || (existsSync(page) && readOwn(page).includes(SITE_META))) return;
   throw new InputError(`${folder} has other things in it. Export to an empty folder, or over an earlier export.`);
 }
 
@@ -50,7 +60,7 @@ function freeName(file: string): string {
 }
 
 /** Files are written in order, so the page should come last. Returns a sentence for each edited file that was kept. */
-export function writeSite(folder: string, files: ReadonlyMap<string, Uint8Array>): string[] {
+function writeSite(folder: string, files: ReadonlyMap<string, Uint8Array>): string[] {
   const before = readHashes(folder);
   const after = Object.fromEntries([...files].map(([path, bytes]) => [path, [digest(bytes)]]));
   const present = (path: string): string[] => {
@@ -86,4 +96,15 @@ export function writeSite(folder: string, files: ReadonlyMap<string, Uint8Array>
     if (!files.has(path) && !isEdited(path)) withFile(folder, () => rmSync(join(folder, path), { force: true }));
   writeHashes(folder, after);
   return notes;
+}
+
+/** Throws unless a site with these files may be written in the folder. */
+export function checkSite(folder: string, paths: Iterable<string>, store: DiskStore): void {
+  checkOutputs([{ folder, files: [SITE_RECORD, ...paths] }], store);
+  checkSiteFolder(folder);
+}
+
+export function publishSite(folder: string, files: ReadonlyMap<string, Uint8Array>, store: DiskStore): void {
+  checkSite(folder, files.keys(), store);
+  for (const note of writeSite(folder, files)) printNote(oneLine(note));
 }

@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { isChallenge } from "../../lab/challenges/medals.ts";
+import { type Errand, errandIn, GAME_PAGE } from "../../lab/league/site-data.ts";
 import { FEED_PATH } from "../../server/api.ts";
 import { MODES } from "../../sim/game-modes.ts";
 import { RULESET_NAMES } from "../../sim/rules.ts";
@@ -12,6 +13,7 @@ import type { PackService } from "../../store/pack-service.ts";
 import type { SourceService } from "../../store/source-service.ts";
 import type { Challenges } from "../challenges/challenges.tsx";
 import { SessionBar } from "../hud/session-bar.tsx";
+import type { League } from "../league/league.tsx";
 import type { Measuring } from "../measuring/panel.tsx";
 import { MainMenu } from "../menus/main-menu.tsx";
 import { openMenu } from "../menus/menu-screen.tsx";
@@ -35,7 +37,7 @@ import { when } from "../state/reactive.ts";
 import { selection } from "../state/selection.ts";
 import { session } from "../state/session.ts";
 import { settings } from "../state/settings.ts";
-import { IS_SITE, SITE_PATH } from "../state/storage.ts";
+import { IS_LEAGUE, IS_SITE, SITE_PATH } from "../state/storage.ts";
 import type { Tab } from "../state/tab-state.ts";
 import { closeDialogs } from "../ui/dialog.tsx";
 import { LabControls } from "../workbench/lab-controls.tsx";
@@ -54,7 +56,11 @@ const query = new URLSearchParams(location.search);
 const askedRuleset = RULESET_NAMES.find((name) => name === query.get("ruleset"));
 const askedMode = MODES.find((name) => name === query.get("mode"));
 const askedRange = query.get("range");
-const isDemonstration = HAS_ONLY_TOUCH && !askedMode && askedRange === null && !query.has("replay");
+const askedErrand = (): Errand | undefined => (IS_LEAGUE ? errandIn(location.hash) : undefined);
+const hasErrand = askedErrand() !== undefined;
+/** Whether the address says what the page is to open with. */
+const isAsked = askedMode !== undefined || askedRange !== null || query.has("replay") || hasErrand;
+const isDemonstration = HAS_ONLY_TOUCH && !isAsked;
 
 async function loadSite(site: Site): Promise<void> {
   const { featured, problem, superseded, outdated } = await site.load();
@@ -86,9 +92,10 @@ export class LocalMode implements PageMode {
   );
   private readonly stored = this.link.over(this.site?.sources ?? serverSources());
   readonly measuring = signal<Measuring | undefined>(undefined);
+  private readonly league = signal<League | undefined>(undefined);
   private isOpeningLadder = false;
 
-  readonly siteAddress = this.site && new URL(".", location.href).href;
+  readonly siteAddress = this.site && new URL(IS_LEAGUE ? GAME_PAGE : ".", location.href).href;
   readonly sources: SourceService = {
     ...this.stored,
     change: (name, request) => {
@@ -114,7 +121,11 @@ export class LocalMode implements PageMode {
   private readonly leave = (): void => void playback.resumeMatch().then(() => playback.isMatchBegun || this.openMenu());
 
   readonly status = [<LocalStatus openMenu={this.openMenu} />, <SparringOffer />];
-  readonly cards = [<LinkCard link={this.link} ranges={this.ranges} />, <SessionBar leave={this.leave} />];
+  readonly cards = [
+    <LinkCard link={this.link} ranges={this.ranges} />,
+    <SessionBar leave={this.leave} />,
+    computed(() => this.league.value?.card),
+  ];
   readonly panels = <LabControls ranges={this.ranges} openFile={this.openFile} leave={this.leave} />;
   readonly belowArena = computed(() => this.measuring.value?.panel);
   readonly demonstration = signal<VNode | undefined>(undefined);
@@ -176,6 +187,17 @@ export class LocalMode implements PageMode {
     if (!weapon) code.open({ mod: pack.mods[0]?.id });
   }
 
+  /** Loads the league if this is the first time, and does what the address asks of it. */
+  private async serveLeague(): Promise<void> {
+    const { link, offers, sources, exportPack, openFile } = this;
+    const { loadLeague } = await import("../league/league.tsx");
+    const loaded = this.league.value ?? (await loadLeague({ link, offers, sources, exportPack, openFile }));
+    this.league.value ??= loaded;
+    await session.modsArrived;
+    const errand = askedErrand();
+    if (errand) await this.league.value.run(errand);
+  }
+
   private async demonstrate(): Promise<VNode> {
     // A link that cannot be opened must not seem to have been, so no other mod is shown in its place.
     if (hasPackLink(location.hash)) await this.link.load(await this.link.read(location.hash));
@@ -193,11 +215,10 @@ export class LocalMode implements PageMode {
   private async openFirstSession(): Promise<void> {
     const { ranges, tab } = this;
     // A link's mods are not loaded until the player has agreed to that again.
-    const { range: earlier, fight } = isDemonstration || hasPackLink(location.hash) ? {} : tab.before;
+    const { range: earlier, fight } = isDemonstration || hasErrand || hasPackLink(location.hash) ? {} : tab.before;
     if (askedMode) beginMatch({ mode: askedMode }, Number(query.get("seed")) || undefined);
     else showBackdrop();
-    if (!isDemonstration && !askedMode && !earlier && !fight && askedRange === null && !query.has("replay"))
-      this.openMenu();
+    if (!isDemonstration && !isAsked && !earlier && !fight) this.openMenu();
     if (!isDemonstration && hasPackLink(location.hash)) this.openLink(location.hash);
 
     // A range needs the mods, and may be one of their scenarios.
@@ -221,6 +242,7 @@ export class LocalMode implements PageMode {
     if (this.site) void notice.attempt("site", loadSite(this.site), "The mods did not load: ");
     else void session.runner.followFeed(`ws://${location.host}${FEED_PATH}`);
     void notice.attempt("open", this.openFirstSession());
+    if (IS_LEAGUE) void notice.attempt("league", this.serveLeague());
     pauseWhileAway();
     closeMenuOnOpening();
     fightAgainOnSave();
@@ -232,8 +254,9 @@ export class LocalMode implements PageMode {
     void when(() => code.isOpen).then(() => this.loadChallenges().catch(() => {}));
     // A browser does not reload the page when only the fragment changes, as when a second link is opened in its tab.
     window.addEventListener("hashchange", () => {
-      if (!hasPackLink(location.hash)) return;
+      if (!hasPackLink(location.hash) && !askedErrand()) return;
       if (isDemonstration) location.reload();
+      else if (askedErrand()) void notice.attempt("league", this.serveLeague());
       else this.openLink(location.hash);
     });
   }

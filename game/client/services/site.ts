@@ -12,8 +12,8 @@ import { SITE_PATH, storage } from "../state/storage.ts";
 import { versions } from "../state/versions.ts";
 import { ask } from "../ui/prompt.tsx";
 import type { SiteMods } from "../worker/pack-worker.ts";
+import { fetchSiteFile } from "../worker/site-file.ts";
 import { type PackWorkerApi, PackWorkerClient } from "./pack-worker.ts";
-import { bytesOf } from "./server.ts";
 
 const STORAGE_KEY = `rocketthink packs ${SITE_PATH}`;
 const NOT_STORED =
@@ -21,20 +21,10 @@ const NOT_STORED =
 const DOWNLOADING = "This site's mods are still downloading.";
 const SLOW_DOWNLOAD_MS = 2000;
 
-async function fetchSiteZip(): Promise<Uint8Array> {
-  const response = await fetch(SITE_PACK).catch(() => undefined);
-  if (response?.ok) return bytesOf(response);
-  throw new Error(
-    response?.status === 404
-      ? `${SITE_PACK} is missing from this site. Its author has to upload the whole exported folder.`
-      : `${SITE_PACK} could not be downloaded. Check your connection, and reload the page.`,
-  );
-}
-
 export class Site {
   /** The ids of the mods that the browser is keeping. */
   installed: readonly string[] = [];
-  private readonly siteZip = fetchSiteZip();
+  private readonly siteZip = fetchSiteFile(SITE_PACK);
   readonly worker = new PackWorkerClient(async (api) => api.openSite(await this.siteZip, STORAGE_KEY), this.siteZip);
   /** Tells the site's other tabs when the stored mods change. */
   private readonly changes = new BroadcastChannel(STORAGE_KEY);

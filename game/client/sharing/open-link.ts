@@ -53,7 +53,11 @@ export class OpenLink {
   /** Checks a link and returns what it holds. Nothing in the game changes. */
   async read(text: string): Promise<SharedPack> {
     // The reader and its dictionary are loaded on first use.
-    const zip = (await import("../../store/link-format.ts")).zipInLink(text);
+    return this.readZip((await import("../../store/link-format.ts")).zipInLink(text));
+  }
+
+  /** Like `read`, for a pack that did not come in a link. */
+  async readZip(zip: Uint8Array): Promise<SharedPack> {
     await session.modsArrived;
     const assets = new Map(await this.inventory.assets());
     const present = new Map(this.earlier);

@@ -5,7 +5,8 @@ const SHOWN_FOR_MS = { good: 2000, note: 12_000, bad: 12_000, kept: undefined };
 const MAX_PASSING_NOTICES = 3;
 
 /** What the player was trying to do. An error goes as soon as another try at the same thing has worked. */
-export type Topic = "open" | "edit" | "tune" | "join" | "replay" | "progress" | "site" | "download" | "storage";
+export type Topic =
+  "open" | "edit" | "tune" | "join" | "replay" | "progress" | "site" | "download" | "storage" | "league";
 
 export interface Notice {
   readonly tone: keyof typeof SHOWN_FOR_MS;

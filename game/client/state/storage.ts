@@ -1,8 +1,11 @@
-import { SITE_META } from "../../server/api.ts";
+import { LEAGUE_META, SITE_META } from "../../server/api.ts";
 import { makeReactive } from "./reactive.ts";
 
 /** Whether the page is an exported site, which has no server to keep anything for it. */
 export const IS_SITE = document.querySelector(`meta[name="${SITE_META}"]`) !== null;
+
+/** Whether the site is a league's. */
+export const IS_LEAGUE = document.querySelector(`meta[name="${LEAGUE_META}"]`) !== null;
 
 /** Sites that share an origin share its storage, so what a site stores is keyed by its path. */
 export const SITE_PATH = new URL(".", location.href).pathname;

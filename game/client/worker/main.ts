@@ -8,10 +8,14 @@ const WORKERS: Record<WorkerName, () => Promise<object>> = {
   session: async () => new SessionWorker(await loadEngine()),
   refly: async () => new ReflyWorker(await loadEngine()),
   lab: async () => new LabWorker(await loadEngine()),
-  // These two need the compiler, which a first visit to a server's game does not.
+  // These need the compiler, which a first visit to a server's game does not.
   measuring: async () => {
     const [{ MeasuringWorker }, engine] = await Promise.all([import("./measuring-worker.ts"), loadEngine()]);
     return new MeasuringWorker(engine);
+  },
+  league: async () => {
+    const [{ LeagueWorker }, engine] = await Promise.all([import("./league-worker.ts"), loadEngine()]);
+    return new LeagueWorker(engine);
   },
   packs: async () => (await import("./pack-worker.ts")).createPackWorker(),
 };

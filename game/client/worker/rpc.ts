@@ -4,7 +4,7 @@ import { type BirpcReturn, createBirpc, type EventOptions } from "birpc";
 import { describeError, FieldError, InputError } from "#runtime";
 
 /** All workers run the same script, so that it is downloaded once. A worker's name picks its job. */
-export type WorkerName = "session" | "refly" | "measuring" | "lab" | "packs";
+export type WorkerName = "session" | "refly" | "measuring" | "lab" | "league" | "packs";
 
 export function connect<Api extends object>(worker: Worker, options: EventOptions<Api> = {}): BirpcReturn<Api> {
   return createBirpc<Api>(

@@ -3,14 +3,13 @@
 import { InputError } from "#runtime";
 import type { GameMap } from "../../sim/map.ts";
 import type { RulesetName } from "../../sim/rules.ts";
-import type { ConductRecord, LeagueResult, LeagueStanding } from "../results.ts";
+import type { LeagueResult } from "../results.ts";
 import { upTo } from "../statistics.ts";
 import type { DuelTask } from "../tasks.ts";
-import { throttleRateOf } from "../trials/throttling.ts";
 import type { Workers } from "../workers.ts";
-import { borrowedPilotOf, type Conduct, type Duel, type DuelResult, type Fighter } from "./duel.ts";
-import { type CommandFor, type Played, pairOf, winRecordOf } from "./pairs.ts";
-import { fitRatings } from "./ratings.ts";
+import { borrowedPilotOf, type Duel, type DuelResult, type Fighter } from "./duel.ts";
+import type { CommandFor, Played } from "./pairs.ts";
+import { type Contestant, standingsOf } from "./standings.ts";
 
 export const MAX_FIGHTERS = 32;
 export const MAX_ROUNDS = 10_000;
@@ -65,51 +64,6 @@ export function roundOf(
 
 export const mapNameOf = ({ maps }: Venue, duel: Duel): string => maps.find(({ map }) => map === duel.map)?.name ?? "";
 
-function conductRecordOf(label: string, duels: readonly Conduct[]): ConductRecord {
-  const faults = duels.flatMap(({ fault }) => fault ?? []);
-  return { label, throttleRate: throttleRateOf(duels), faults: faults.length, fault: faults[0] ?? null };
-}
-
-/** @param sidesOf One fighter's results against another, by their places in `league.fighters`. */
-function resultOf(league: League, sidesOf: (fighter: number, opponent: number) => Played[]): LeagueResult {
-  const { fighters, ruleset, rounds, seed } = league;
-  const ratings = fitRatings(fighters.length, (a, b) => winRecordOf(sidesOf(a, b)).winRate * 2 * rounds);
-  const ranked = fighters
-    .map(({ label }, index) => {
-      const byOpponent = upTo(fighters.length).map((opponent) => sidesOf(index, opponent));
-      return { index, label, record: winRecordOf(...byOpponent), sides: byOpponent.flat() };
-    })
-    .sort((a, b) => b.record.winRate - a.record.winRate);
-
-  const standings = ranked.map(({ index, label, record, sides }): LeagueStanding => {
-    const [low, high] = record.interval;
-    const surelyAbove = ranked.filter((other) => other.record.interval[0] > high).length;
-    const surelyBelow = ranked.filter((other) => other.record.interval[1] < low).length;
-    const places = [1 + surelyAbove, ranked.length - surelyBelow] as const;
-    const { pilot } = fighters[index] as Fighter;
-    const driver = pilot === "own" ? pilot : pilot ? "borrowed" : "bot";
-    return { ...conductRecordOf(label, sides), ...record, rating: ratings[index] ?? 0, places, driver };
-  });
-  const pairs = ranked.flatMap((higher, place) =>
-    ranked.slice(place + 1).map((lower) => {
-      const duels = [sidesOf(higher.index, lower.index), sidesOf(lower.index, higher.index)] as const;
-      return pairOf([higher.label, lower.label], duels, league.commandFor);
-    }),
-  );
-  const lent = fighters.map(borrowedPilotOf).find(Boolean);
-  const drives = ranked.flatMap(({ sides }) => sides.flatMap(({ pilot }) => pilot ?? []));
-  return {
-    format: 1,
-    ruleset,
-    maps: league.maps.slice(0, rounds).map(({ name }) => name),
-    rounds,
-    seed,
-    pilot: lent ? conductRecordOf(lent.label, drives) : null,
-    standings,
-    pairs,
-  };
-}
-
 export function duelsOf(league: League): Duel[] {
   const { fighters, rounds, seed } = league;
   return fighters.flatMap((first, index) =>
@@ -144,5 +98,12 @@ export async function playLeague(league: League, workers: Workers, options: Leag
   };
   await workers.each(tasks, onResult, isEnough);
   const sidesOf = (a: number, b: number): Played[] => table[a]?.[b] ?? [];
-  return resultOf({ ...league, rounds: sidesOf(0, 1).length / 2 }, sidesOf);
+  const contestants = fighters.map(({ label, pilot }): Contestant => {
+    return { label, driver: pilot === "own" ? pilot : pilot ? "borrowed" : "bot" };
+  });
+  const lender = fighters.map(borrowedPilotOf).find(Boolean)?.label;
+  const rounds = sidesOf(0, 1).length / 2;
+  const maps = league.maps.slice(0, rounds).map(({ name }) => name);
+  const { ruleset, seed, commandFor } = league;
+  return { format: 1, ruleset, maps, rounds, seed, ...standingsOf(contestants, sidesOf, { lender, commandFor }) };
 }

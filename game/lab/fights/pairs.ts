@@ -6,23 +6,30 @@ import { mean, median, squaredDeviations, sum, upTo, wilsonInterval } from "../s
 import type { Duel, Side } from "./duel.ts";
 import { ROCKET_ENDS } from "./rocket-ends.ts";
 
+/** What tells a duel from the others on its map. */
+export interface DuelHeading extends Pick<Duel, "ruleset" | "seed"> {
+  readonly fighters: readonly [{ readonly label: string }, { readonly label: string }];
+}
+
 /** A duel, as one of its fighters played it. */
 export interface Played extends Side {
-  readonly duel: Duel;
+  readonly duel: DuelHeading;
   readonly mapName: string;
   readonly seat: 0 | 1;
   readonly seconds: number;
 }
 
 /** Returns the command that shows a duel, or null if there is none. */
-export type CommandFor = (duel: Duel, mapName: string) => string | null;
+export type CommandFor = (duel: DuelHeading, mapName: string) => string | null;
+
+type Scored = Pick<Side, "points">;
 
 /**
  * How many times more the win rate varies than it would if every duel were independent. A seed can favour one fighter
  * from both sides, and then a round tells no more than one duel. One imagined round of that kind is counted in, so that
  * a few rounds, or rounds that were all won, are not taken for independent.
  */
-function designEffect(byOpponent: readonly (readonly Side[])[], winRate: number): number {
+function designEffect(byOpponent: readonly (readonly Scored[])[], winRate: number): number {
   const rounds = byOpponent.map((sides) =>
     upTo(sides.length / 2).map((round) => mean(sides.slice(2 * round, 2 * round + 2).map(({ points }) => points))),
   );
@@ -33,12 +40,12 @@ function designEffect(byOpponent: readonly (readonly Side[])[], winRate: number)
 }
 
 /** @param byOpponent In each list, the two duels of a round follow each other. */
-export function winRecordOf(...byOpponent: readonly (readonly Side[])[]): WinRecord {
+export function winRecordOf(...byOpponent: readonly (readonly Scored[])[]): WinRecord {
   const sides = byOpponent.flat();
   const countOf = (wanted: number): number => sides.filter(({ points }) => points === wanted).length;
   const [wins, losses, draws] = [countOf(1), countOf(0), countOf(0.5)];
   const points = wins + draws / 2;
-  const winRate = points / sides.length;
+  const winRate = points / (sides.length || 1);
   const effect = designEffect(byOpponent, winRate);
   return { wins, losses, draws, winRate, interval: wilsonInterval(points / effect, sides.length / effect) };
 }

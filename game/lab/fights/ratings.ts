@@ -14,14 +14,18 @@ export const ratingOfScore = (score: number): number => RATING_PER_TENFOLD_ODDS 
 
 /** @param pointsOf What one fighter won from another, with a draw as a half. */
 export function fitRatings(count: number, pointsOf: (fighter: number, opponent: number) => number): number[] {
+  if (count === 1) return [MEAN_RATING];
   // Each pair is given one extra draw. Without it, a fighter who never won would be rated at minus infinity.
   const points = upTo(count).map((a) => upTo(count).map((b) => (a === b ? 0 : pointsOf(a, b) + 0.5)));
+  const games = points.map((row, a) => row.map((won, b) => won + (points[b]?.[a] ?? 0)));
+  const totals = points.map(sum);
   let strengths = upTo(count).map(() => 1);
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const last = strengths;
-    strengths = points.map((row, a) => {
-      const expected = row.map((won, b) => (won + (points[b]?.[a] ?? 0)) / ((last[a] ?? 1) + (last[b] ?? 1)));
-      return sum(row) / sum(expected);
+    strengths = games.map((row, a) => {
+      let expected = 0;
+      for (let b = 0; b < count; b++) expected += (row[b] ?? 0) / ((last[a] ?? 1) + (last[b] ?? 1));
+      return (totals[a] ?? 0) / expected;
     });
   }
   const logs = strengths.map(Math.log10);

@@ -10,6 +10,7 @@ import { fightersOf } from "../fights/fighters.ts";
 import { roundOf, type Venue } from "../fights/league.ts";
 import { createNumbering } from "../labels.ts";
 import { upTo } from "../statistics.ts";
+import { MAX_LEAGUE_ROUNDS } from "./settings.ts";
 
 export interface LeagueRules extends Venue {
   readonly rounds: number;
@@ -42,4 +43,16 @@ export function duelsOfPair(
 
 export function outcomeOf({ sides: [first, second], seconds }: DuelResult): DuelOutcome {
   return { points: first.points, frags: [first.frags, second.frags], seconds };
+}
+
+export const mapNameOfDuel = ({ maps }: Venue, duel: number): string => maps[(duel >> 1) % maps.length]?.name ?? "";
+
+/** Lowers a seed that was drawn at random if need be, so that the seeds of all of its rounds are safe integers. */
+export const firstSeedFrom = (drawn: number): number => Math.min(drawn, Number.MAX_SAFE_INTEGER - MAX_LEAGUE_ROUNDS);
+
+/** Such as "ace won 3 to 1 in 27.45 s". Two outcomes are the same if their descriptions are. */
+export function describeOutcome({ points, frags, seconds }: DuelOutcome, seats: readonly string[]): string {
+  const score = (points === 0 ? frags.toReversed() : frags).join(" to ");
+  const result = points === 0.5 ? "a draw at" : `${seats[points === 1 ? 0 : 1]} won`;
+  return `${result} ${score} in ${seconds.toFixed(2)} s`;
 }

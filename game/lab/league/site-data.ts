@@ -4,53 +4,53 @@
  */
 
 import type { ModSource } from "#runtime";
-import type { GameMap } from "../../sim/map.ts";
-import type { RulesetName } from "../../sim/rules.ts";
+import type { Venue } from "../fights/league.ts";
 import type { LeagueStanding } from "../results.ts";
 import type { DuelOutcome } from "./pairing.ts";
 
-/** The game. `index.html` is the league's own page, which loads none of the game. */
+/** The game. `index.html` has the standings, and loads none of the game. */
 export const GAME_PAGE = "play.html";
-/** The name of a `<meta>` in the game's page, whose content is the league's name. */
-export const LEAGUE_META = "rocketthink-league";
+export const LEAGUE_FILE = "standings.json";
+/** The name of a `<meta>` in an entry's page, whose content is the name of the entry's pack, beside the page. */
+export const ENTRY_META = "rocketthink-entry";
 
-export const LEAGUE_FILE = "league/league.json";
-/** The entry as a pack, with its libraries. */
-export const entryPackFile = (id: string): string => `league/entries/${id}.zip`;
-export const entryRecordFile = (id: string): string => `league/records/${id}.json`;
+/** An entry has a page, a pack and a record of its duels. */
+export const entryFile = (stem: string, ending: "html" | "zip" | "json"): string => `entries/${stem}.${ending}`;
 
-export const urlOfFile = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
+/**
+ * What the game's page is asked to do. It is written in the fragment, which a host keeps if it redirects `play.html` to
+ * `play`. The ids are those of entries, and a duel counts from 1.
+ */
+export type Errand =
+  | { readonly watch: string; readonly against: string; readonly duel?: string }
+  | { readonly fork: string }
+  | { readonly league: "try" | "enter" };
 
-export const entryAddress = (id: string): string => `./#${new URLSearchParams({ entry: id })}`;
-export const forkAddress = (id: string): string => `${GAME_PAGE}?${new URLSearchParams({ fork: id })}`;
-/** These open the game at Try mine and at Enter. */
-export const TRY_ADDRESS = `${GAME_PAGE}?league=try`;
-export const ENTER_ADDRESS = `${GAME_PAGE}?league=enter`;
+export const fragmentOf = (errand: Errand): string => `#${new URLSearchParams(errand)}`;
+export const addressOf = (errand: Errand): string => GAME_PAGE + fragmentOf(errand);
 
-/** @param duel Its index among the pair's. The address counts from 1. */
-export function duelAddress(entry: string, against: string, duel: number): string {
-  return `${GAME_PAGE}?${new URLSearchParams({ entry, against, duel: String(duel + 1) })}`;
+export function errandIn(fragment: string): Errand | undefined {
+  const { watch, against, duel = "1", fork, league } = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
+  if (watch !== undefined) return { watch, against: against ?? "", duel };
+  if (fork !== undefined) return { fork };
+  return league === "try" || league === "enter" ? { league } : undefined;
 }
 
 /** The label is the entry's id. */
-export interface SiteEntry extends LeagueStanding {
-  readonly name: string;
-  readonly author: string;
-  readonly description: string;
+export interface SiteEntry extends Pick<LeagueStanding, "label" | "winRate" | "interval"> {
+  /** The name of the entry's files, without their endings. */
+  readonly stem: string;
 }
 
-export interface SiteLeague {
+export interface SiteLeague extends Venue {
   readonly name: string;
   /** What the organiser asks of whoever wants to enter. Plain text. */
   readonly instructions: string;
-  readonly ruleset: RulesetName;
   readonly rounds: number;
-  readonly maps: readonly { readonly name: string; readonly map: GameMap }[];
   /** See `LeagueRules`. */
   readonly pilot: ModSource | null;
   /** Best first. */
   readonly entries: readonly SiteEntry[];
-  readonly refused: readonly { readonly entry: string; readonly reason: string }[];
 }
 
 /** One of an entry's pairs. A pair that has not been played is left out. */
@@ -62,6 +62,6 @@ export interface SitePair {
   readonly duels: readonly DuelOutcome[];
 }
 
-export interface EntryRecord {
-  readonly pairs: readonly SitePair[];
-}
+/** The points, in each duel, of the entry whose pair this is. */
+export const pointsIn = ({ isFirst, duels }: SitePair): number[] =>
+  duels.map(({ points }, duel) => (isFirst === (duel % 2 === 0) ? points : 1 - points));

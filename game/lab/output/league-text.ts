@@ -23,11 +23,12 @@ export const STANDING_HEADINGS = [
   "Throttled",
 ];
 
+export const placesOf = (places: LeagueStanding["places"]): string => [...new Set(places)].join("–");
+
 export function standingCells(standing: LeagueStanding): string[] {
   const { wins, draws, losses, winRate, interval, rating, places, throttleRate } = standing;
-  const range = [...new Set(places)].join("–");
   const record = [...[wins, draws, losses].map(String), percent(winRate), percentRange(interval)];
-  return [...record, String(rating), range, formatThrottleRate(throttleRate)];
+  return [...record, String(rating), placesOf(places), formatThrottleRate(throttleRate)];
 }
 
 export interface GridCell {
@@ -38,17 +39,20 @@ export interface GridCell {
 
 export const GRID_KEY = "The row's win rate against the column, in per cent. One in brackets could be luck.";
 
-/** The head-to-head grid, in the order of the standings. The diagonal is undefined. */
-export function gridOf({ standings, pairs }: LeagueResult): (GridCell | undefined)[][] {
-  return standings.map(({ label: row }) =>
-    standings.map(({ label: column }) => {
-      const pair = row !== column && pairs.find(({ labels }) => labels.includes(row) && labels.includes(column));
-      if (!pair) return undefined;
-      const winRate = pair.labels[0] === row ? pair.winRate : 1 - pair.winRate;
-      const figure = Math.round(winRate * 100);
-      return { winRate, isDecided: pair.isDecided, text: pair.isDecided ? `${figure}` : `(${figure})` };
-    }),
-  );
+/** The head-to-head grid, in the order of the standings. The diagonal is undefined, as is a pair that has not played. */
+export function gridOf({ standings, pairs }: Pick<LeagueResult, "standings" | "pairs">): (GridCell | undefined)[][] {
+  const places = new Map(standings.map(({ label }, place) => [label, place]));
+  const grid = standings.map(() => standings.map((): GridCell | undefined => undefined));
+  for (const { labels, winRate, isDecided } of pairs) {
+    const [higher = 0, lower = 0] = labels.map((label) => places.get(label));
+    const cellOf = (rate: number): GridCell => {
+      const figure = Math.round(rate * 100);
+      return { winRate: rate, isDecided, text: isDecided ? `${figure}` : `(${figure})` };
+    };
+    grid[higher]?.splice(lower, 1, cellOf(winRate));
+    grid[lower]?.splice(higher, 1, cellOf(1 - winRate));
+  }
+  return grid;
 }
 
 const inWords = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
@@ -68,11 +72,14 @@ function describeDecision({ verdict, duels, difference, interval, margin, labels
   return `${finding} Rating ${signed(difference)} after ${duels} matches (${range}).`;
 }
 
-export function verdictOf({ standings, decision }: LeagueResult): string {
+const MAX_NAMED_LEADERS = 8;
+
+export function verdictOf({ standings, decision }: Pick<LeagueResult, "standings" | "decision">): string {
   if (decision) return describeDecision(decision);
   const leaders = standings.filter(({ places: [best] }) => best === 1).map(({ label }) => label);
   if (leaders.length === 1) return `${leaders[0]} is the ${standings.length === 2 ? "better" : "best"}.`;
-  return `${inWords(leaders)} cannot be told apart: the gap could be luck.`;
+  const named = leaders.length > MAX_NAMED_LEADERS ? `The first ${leaders.length}` : inWords(leaders);
+  return `${named} cannot be told apart: the gap could be luck.`;
 }
 
 export const SIDE_HEADINGS = ["Shots", "Hit rate", "Damage", "Self-kills", "Hit", "Missed", "Shot down", "Decoyed"];
@@ -122,7 +129,7 @@ export function methodOf(result: LeagueResult): string {
   );
 }
 
-export function faultLines({ standings, pilot }: LeagueResult): string[] {
+export function faultLines({ standings, pilot }: Pick<LeagueResult, "standings" | "pilot">): string[] {
   const ofFighters = standings.flatMap(({ label, faults, fault, wins, draws, losses }) =>
     fault ? `${label} had a fault in ${faults} of its ${wins + draws + losses} matches. The first: ${fault}` : [],
   );

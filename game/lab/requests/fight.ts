@@ -40,7 +40,7 @@ export interface FightRequest {
   readonly modsFolder?: string | undefined;
 }
 
-export function findVenue(finder: Finder, names?: readonly string[], ruleset?: RulesetName): Venue {
+export function findVenue(finder: Pick<Finder, "map">, names?: readonly string[], ruleset?: RulesetName): Venue {
   const maps = names ?? mapNamesFor(ruleset);
   if (maps.length > MAX_MAPS) throw new InputError(`That is ${maps.length} maps, and the limit is ${MAX_MAPS}.`);
   const found = maps.map((name) => ({ name, map: finder.map(name) }));

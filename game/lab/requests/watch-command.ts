@@ -1,7 +1,7 @@
 /** Words the command that shows one duel of a fight. */
 
 import type { ParamValues } from "#runtime";
-import type { Duel } from "../fights/duel.ts";
+import type { DuelHeading } from "../fights/pairs.ts";
 
 /** An entrant as a command names it. Its params are those that `--param` gave it. */
 export interface NamedEntrant {
@@ -20,7 +20,7 @@ const argumentOf = ({ name, preset }: NamedEntrant): string => (preset === undef
 
 /** @param seats The duel's fighters, in order. */
 export function watchCommand(
-  { ruleset, seed }: Duel,
+  { ruleset, seed }: DuelHeading,
   mapName: string,
   seats: readonly NamedEntrant[],
   { pilot, modsFolder }: { readonly pilot: NamedEntrant | undefined; readonly modsFolder: string | undefined },

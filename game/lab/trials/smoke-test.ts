@@ -69,10 +69,12 @@ function pilotScript(mod: string, params: ParamValues, { seats }: MatchSetup): S
   ];
 }
 
+/** @param isAsInDuel Leaves out what a duel does not use: the presets, drawing and the reload. */
 export function smokeTest(
   engine: Engine,
   mod: CompiledMod,
   ruleset: RulesetName = "classic",
+  { isAsInDuel = false } = {},
 ): { faults: Fault[]; warnings: string[] } {
   const { id } = mod.source;
   const setup = setupOf(withRuleset(SCENARIO, ruleset));
@@ -83,7 +85,7 @@ export function smokeTest(
   const fly = (scriptFor: (match: Match) => Script, load: string): void => {
     const match = new Match(engine, setup, ({ level, text }) => level !== "log" && warnings.add(text));
     match.mods.warnOfNaN();
-    match.apply({ type: "drawing", enabled: true });
+    match.apply({ type: "drawing", enabled: !isAsInDuel });
     match.apply({ type: "load", mod });
     const script = new Map(scriptFor(match).map(([seconds, inputs]) => [toTicks(seconds), inputs]));
     const flyUntil = (seconds: number): void => {
@@ -99,14 +101,14 @@ export function smokeTest(
     };
     flyUntil(RELOAD_AT_SECONDS);
     if (match.mods.mod(id)?.status === "running") {
-      match.apply({ type: "load", mod });
+      if (!isAsInDuel) match.apply({ type: "load", mod });
       flyUntil(SCENARIO.duration);
     }
     match.close();
   };
 
   const report = tryLoad(engine, mod);
-  const presets = Object.values(report.presets).slice(0, MAX_PRESETS);
+  const presets = Object.values(report.presets).slice(0, isAsInDuel ? 0 : MAX_PRESETS);
   fly((match) => {
     for (const warning of clampWarnings(match, id, ruleset)) warnings.add(warning);
     return rocketScript(id, presets);
