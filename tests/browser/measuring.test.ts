@@ -59,13 +59,36 @@ describeInBrowser("measuring", (rig) => {
     await page.reload();
     await game.ready();
     expect(await panel.says("against version 3")).toMatch(/^Better/);
+    await page.getByRole("button", { name: "Stop repeating this seed" }).click();
+    await game.until(({ session }) => session.range && !session.range.isHeld);
+
+    await panel.choose("Working towards", { value: "challenge first-turn" });
+    await page.getByRole("button", { name: "Leave the challenge" }).click();
+    await game.until(({ session }) => session.range?.name === "crossing");
+    expect(await page.locator("#menu-screen").count()).toBe(0);
     expect(game.errors).toEqual([]);
   });
 
+  test("the chart puts a version that seldom hits below one that always does, and marks a fault", async () => {
+    const { panel, save } = await edit({ "ace.ts": leading(0.2) }, "crossing");
+    await panel.choose("Figure to measure by", { value: "timeToHit" });
+    await panel.says("Change the code and save");
+    save({ "ace.ts": leading(1, "if (rocket.age > 0.7) throw new Error('oops');") });
+    await panel.says("against version 1");
+    save({ "ace.ts": leading(1) });
+    await panel.says("against version 2");
+    await expect.poll(() => panel.chart()).toHaveLength(3);
+    expect((await panel.chart()).map((title) => title.endsWith("with a fault"))).toEqual([false, true, false]);
+    const points = panel.root.locator(".version-chart button");
+    const [, faulty, good] = await points.evaluateAll((all) => all.map(({ style }) => Number.parseFloat(style.top)));
+    expect(good).toBeLessThan(faulty);
+  });
+
   test("Tune finds what the command finds, and Keep makes a version that is confirmed", async () => {
-    const { panel, home, folder } = await edit({ "ace.ts": leading(-3) }, "crossing");
+    const { panel, home, folder, code } = await edit({ "ace.ts": leading(-3) }, "crossing");
     await panel.says("On the 40 fixed seeds");
     await panel.press("Tune");
+    await code.replace("/ 600", "/ 600.0");
     const { params, before, after } = JSON.parse(
       (await cli(home, "tune", "ace", "--scenario", "crossing", "--json")).stdout,
     );
@@ -76,6 +99,12 @@ describeInBrowser("measuring", (rig) => {
     await panel.press("Keep");
     expect(await panel.says("against version 1")).toMatch(/^Better/);
     expect(readFileSync(join(folder, "ace.ts"), "utf8")).toBe(leading(params.lead));
+    // The text that was not saved has gained the new default, and saves with no conflict.
+    const merged = leading(params.lead).replace("/ 600", "/ 600.0");
+    await expect.poll(() => code.text()).toBe(merged);
+    await code.replace("600.0", "600.0");
+    await code.saveAndWait();
+    expect(readFileSync(join(folder, "ace.ts"), "utf8")).toBe(merged);
   });
 
   test("Stop measures the best values so far, and Keep leaves a default that was edited meanwhile", async () => {

@@ -1,4 +1,5 @@
 import { batch } from "@preact/signals";
+import { applyPatch, structuredPatch } from "diff";
 import type { FileEdit } from "../../store/text-edits.ts";
 import { makeReactive } from "../state/reactive.ts";
 import type { Draft, Drafts } from "./drafts.ts";
@@ -89,6 +90,16 @@ export class OpenFile {
     if (stored === this.base) return;
     if (stored === this.text) this.setBase(stored);
     else if (!this.isUnsaved && stored !== null) this.revert();
+  }
+
+  /** Makes the store's change to the base in the unsaved text too, unless that has changed the same lines. */
+  mergeStored(): void {
+    const { base, stored, text } = this;
+    if (!this.hasConflict || base === null || stored === null) return;
+    const merged = applyPatch(text, structuredPatch("", "", base, stored, undefined, undefined, { context: 1 }));
+    if (merged === false) return;
+    this.replaceText(merged);
+    this.setBase(stored);
   }
 
   /** Makes `base` the text that the edit counts as starting from, as it is once `base` has been saved. */

@@ -94,6 +94,19 @@ export class Workspace {
     });
   }
 
+  /** Waits for a change that the page itself makes to a mod, such as Keep, and carries it into any unsaved text. */
+  async mergeAfter<Result>(id: string, change: () => Promise<Result>): Promise<Result> {
+    const mod = this.mods.find((open) => open.id === id);
+    const edited = mod?.unsaved.filter(({ hasConflict }) => !hasConflict) ?? [];
+    const result = await change();
+    if (edited.length > 0)
+      await this.enqueue(async () => {
+        mod?.update(await this.sources.read(id));
+        for (const file of edited) file.mergeStored();
+      });
+    return result;
+  }
+
   /** Saves all of the mod's unsaved files as one reload. Returns false, with nothing written, if any has a conflict. */
   save(mod: OpenMod): Promise<boolean> {
     return this.enqueue(async () => {

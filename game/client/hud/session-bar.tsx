@@ -17,12 +17,13 @@ export function describeRangeScore({ pilot, fragLimit, successes, trials, hits, 
 }
 
 function RangeHeading({ mode }: { mode: RangeMode }): VNode {
-  const { name, seed, ruleset } = mode;
+  const { name, seed, ruleset, isHeld } = mode;
   return (
     <>
       <span class="name">
         Range: {name} · seed {seed} · {describeRangeScore(mode)} since the last change
       </span>
+      {isHeld && <Button onPress={() => session.runner.holdSeed(undefined)}>Stop repeating this seed</Button>}
       <Select
         label="Range rules"
         value={ruleset}

@@ -4,6 +4,7 @@ import { batch, computed, effect, untracked } from "@preact/signals";
 import type { CompiledMod, ParamValues } from "#runtime";
 import type { NamedChallenge } from "../../lab/challenges/medals.ts";
 import type { Measurement } from "../../lab/measuring/measurement.ts";
+import type { Score } from "../../lab/measuring/test-set.ts";
 import type { EntrantRequest } from "../../lab/requests/entrants.ts";
 import type { MeasureRequest } from "../../lab/requests/measure.ts";
 import { modsNamedBy } from "../../lab/scenarios/scenario-runner.ts";
@@ -40,10 +41,9 @@ export interface Job {
   readonly note: string | undefined;
 }
 
-export interface ChartPoint {
+export interface ChartPoint extends Score {
   /** Undefined for what is flying, if no version is that. */
   readonly version: VersionInfo | undefined;
-  readonly value: number | null;
 }
 
 interface Baseline {
@@ -226,18 +226,20 @@ export class Measurer {
     });
   }
 
-  private async drawChart({ mod, request }: Job, { figure, fixed }: Measurement, ticket: number): Promise<void> {
+  private async drawChart({ mod, request }: Job, { figure }: Measurement, ticket: number): Promise<void> {
     const { id } = mod.source;
     const points: ChartPoint[] = [];
+    const scoreOf = (entrant: EntrantRequest): Promise<Score> =>
+      this.client.api
+        .scoreOf({ ...request, entrant, baseline: undefined }, figure)
+        .catch(() => ({ value: null, hasFault: false }));
     // The save that is being measured may have been recorded since the versions were last listed.
     for await (const version of this.earlier.distinct(id, await this.sources.versions(id))) {
       const isFlying = version.hash === mod.hash && isEmpty(request.entrant.params ?? {});
-      if (points.length === 0 && !isFlying) points.push({ version: undefined, value: fixed.value });
-      const asked = { ...request, entrant: { mod: version.source }, baseline: undefined };
       if (ticket !== this.ticket || points.length === CHART_VERSIONS) break;
+      if (points.length === 0 && !isFlying) points.push({ version: undefined, ...(await scoreOf(request.entrant)) });
       const { number, name, savedAt } = version;
-      const value = await this.client.api.figureOf(asked, figure).catch(() => null);
-      points.unshift({ version: { number, name, savedAt }, value });
+      points.unshift({ version: { number, name, savedAt }, ...(await scoreOf({ mod: version.source })) });
     }
     if (ticket === this.ticket) this.chart = { id, figure, points };
   }

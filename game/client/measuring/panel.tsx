@@ -27,7 +27,7 @@ function Panel({ challenges, tuning }: { challenges: Challenges; tuning: Tuning 
         <ChallengePanel challenge={challenge} challenges={challenges} tune={tune} />
       ) : (
         measurer.isShown && (
-          <div class="row">
+          <div class="row wrap">
             <ObjectivePicker
               measurer={measurer}
               ranges={challenges.parts.ranges}

@@ -145,7 +145,8 @@ export function TuningRow({ tuning }: { tuning: Tuning }): VNode | null {
   return (
     <div id="tuning" class="row">
       <p class={problem && "bad"}>
-        Tuning {id}: {result ? <Found result={result} /> : problem}
+        Tuning {id}
+        {isStopped && ", stopped early"}: {result ? <Found result={result} /> : problem}
       </p>
       {canKeep && (
         <Button

@@ -96,7 +96,7 @@ function Regressions({ measurer, job, measurement: { figure, regressions } }: Pr
   const hasOneName = "scenarios" in job.objective && job.objective.scenarios.length === 1;
   return (
     <fieldset class="regressions" aria-label="Seeds that got worse">
-      <span class="quiet">Watch one that got worse:</span>
+      <span class="quiet name">Watch one that got worse:</span>
       {regressions.map((found) => (
         <Button
           key={JSON.stringify(found)}

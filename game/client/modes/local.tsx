@@ -11,7 +11,9 @@ import type { Inventory } from "../../store/inventory.ts";
 import { hasPackLink } from "../../store/pack-link.ts";
 import type { PackService } from "../../store/pack-service.ts";
 import type { SourceService } from "../../store/source-service.ts";
+import type { KeptDefaults } from "../../store/store.ts";
 import type { Challenges } from "../challenges/challenges.tsx";
+import { loadedEditor } from "../editor/code-panel.tsx";
 import { SessionBar } from "../hud/session-bar.tsx";
 import type { League } from "../league/league.tsx";
 import type { Measuring } from "../measuring/panel.tsx";
@@ -117,8 +119,11 @@ export class LocalMode implements PageMode {
         openResults={() => openResults(this.openMenu)}
       />,
     );
-  /** Leaves a range or a replay for the player's match, or for the menu if they have begun none. */
-  private readonly leave = (): void => void playback.resumeMatch().then(() => playback.isMatchBegun || this.openMenu());
+  /** Leaves a range or a replay for the player's match. With none begun, it is for the range before, or the menu. */
+  private readonly leave = (): void => {
+    if (!this.ranges.returnToEarlier())
+      void playback.resumeMatch().then(() => playback.isMatchBegun || this.openMenu());
+  };
 
   readonly status = [<LocalStatus openMenu={this.openMenu} />, <SparringOffer />];
   readonly cards = [
@@ -144,7 +149,8 @@ export class LocalMode implements PageMode {
 
   readonly keep: PackService["keep"] = async (id, values) => {
     if (this.link.pack?.mods.some((mod) => mod.id === id)) await this.link.keep();
-    return this.packs.keep(id, values);
+    const keep = (): Promise<KeptDefaults> => this.packs.keep(id, values);
+    return loadedEditor()?.workspace.mergeAfter(id, keep) ?? keep();
   };
 
   private openCode(): void {
@@ -156,7 +162,7 @@ export class LocalMode implements PageMode {
   private async loadChallenges(): Promise<Challenges> {
     const { startMeasuring } = await import("../measuring/panel.tsx");
     const { ranges, sources, inventory, link } = this;
-    const leave = (): void => void playback.resumeMatch().then(this.openMenu);
+    const leave = (): void => void (ranges.returnToEarlier() || playback.resumeMatch().then(this.openMenu));
     this.measuring.value ??= startMeasuring({ ranges, sources, inventory, link, leave }, this.keep);
     return this.measuring.value.challenges;
   }

@@ -36,12 +36,15 @@ export class Ranges {
   temporary: readonly ServedScenario[] = [];
   /** What the open range was last told of its scenario, if that is one of `scenarios`. */
   private listed: ServedScenario | undefined;
+  /** The last range that was not a challenge, unless a match has been shown since. */
+  private earlier: StoredRange | undefined;
   private lastFile: { readonly name: string; readonly text: string } | undefined;
 
   /** @param fetchOwn Gives the scenarios of the mods that the browser keeps, on an exported site. */
   constructor(private readonly fetchOwn?: () => Promise<ServedScenario[]>) {
     makeReactive(this, "scenarios");
-    session.on("arena", () => {
+    session.on("arena", ({ arena: { mode } }) => {
+      if (mode.type !== "replay" && !session.range?.isChallenge) this.earlier = this.current;
       const name = session.range?.name;
       if (name !== this.listed?.name) this.listed = name === undefined ? undefined : this.find(name);
     });
@@ -109,6 +112,14 @@ export class Ranges {
     const { name, ruleset, isChallenge, isHeld, seed } = session.range;
     const text = this.lastFile?.name === name ? this.lastFile.text : undefined;
     return { name, ruleset, isChallenge, mod: selection.id, heldSeed: isHeld ? seed : undefined, text };
+  }
+
+  /** Goes back from a replay or a challenge to the range that it took the place of. Returns false if there is none. */
+  returnToEarlier(): boolean {
+    const { earlier } = this;
+    if (!earlier || playback.isMatchBegun || (session.range && !session.range.isChallenge)) return false;
+    void this.reopen({ ...earlier, mod: undefined, heldSeed: undefined }, []);
+    return true;
   }
 
   /** @param others Scenarios that are not in the list of ranges, such as the ladder's. */

@@ -3,7 +3,7 @@
 import { type Engine, linkMod, type ModChange, type ModSource, tryLoad } from "#runtime";
 import type { DuelResult } from "../../lab/fights/duel.ts";
 import { flyFixedSeeds, type Measurement, measure } from "../../lab/measuring/measurement.ts";
-import { type Case, figureOver } from "../../lab/measuring/test-set.ts";
+import { type Case, type Score, scoreOver } from "../../lab/measuring/test-set.ts";
 import type { LabContext } from "../../lab/requests/context.ts";
 import { type MeasureRequest, OutcomeCache, planMeasuring } from "../../lab/requests/measure.ts";
 import { planTuning, type TuneRequest } from "../../lab/requests/tune.ts";
@@ -76,12 +76,12 @@ export class MeasuringWorker {
     return unlessAborted(measure(plan, this.workersFor(signal), onProgress), signal).finally(() => clearTimeout(timer));
   }
 
-  /** The entrant's figure on the fixed seeds. Stopping the measurement stops this too. */
-  async figureOf(request: MeasureRequest, figure: FigureName): Promise<number | null> {
+  /** The entrant's score on the fixed seeds. Stopping the measurement stops this too. */
+  async scoreOf(request: MeasureRequest, figure: FigureName): Promise<Score> {
     const { signal } = this.measuring;
     const { set, entrant } = await planMeasuring(this.lab, request, this.cache);
     await unlessAborted(flyFixedSeeds(set, entrant, this.workersFor(signal)), signal);
-    return figureOver(entrant.fixed.flat(), figure);
+    return scoreOver(entrant.fixed.flat(), figure);
   }
 
   /** Plays one of a measurement's duels again, and records it. */

@@ -146,3 +146,16 @@ export function figureOver(outcomes: readonly Outcome[], figure: FigureName): nu
   if (figures) return figures[figure];
   return outcomes.length > 0 ? mean(outcomes.map(({ values }) => values[figure] ?? 0)) : null;
 }
+
+/** How a version is ranked among the others. */
+export interface Score {
+  readonly value: number | null;
+  readonly hasFault: boolean;
+}
+
+/** The time to hit counts each miss as the whole trial, as the verdict does, or a version could gain by missing. */
+export function scoreOver(outcomes: readonly Outcome[], figure: FigureName): Score {
+  const value =
+    figure === "timeToHit" ? mean(outcomes.map(({ values }) => values[figure] ?? 0)) : figureOver(outcomes, figure);
+  return { value, hasFault: outcomes.some(({ fault }) => fault !== null) };
+}
