@@ -18,7 +18,7 @@ import { LeagueResults, RESULTS_FOLDER } from "./league-results.ts";
 import { findMap } from "./maps.ts";
 
 export const SETTINGS_FILE = "league.json";
-/** The standings are made with every duel in memory. */
+/** The standings are made with every record in memory. */
 export const MAX_LEAGUE_DUELS = 500_000;
 
 export interface LeagueFolder {

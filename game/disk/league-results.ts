@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { decodeText, FieldError, InputError, inFile, isRecord, MIB } from "#runtime";
 import { splitPairKey } from "../lab/league/keys.ts";
 import { type PairRecord, parseRecord, RECORD_FORMAT, textOfRecord } from "../lab/league/record.ts";
-import type { Pair } from "../lab/league/schedule.ts";
-import type { Recorded } from "../lab/league/verify.ts";
+import type { Pair, Recorded } from "../lab/league/schedule.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { readBytes, withFile } from "./files.ts";
 

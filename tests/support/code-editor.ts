@@ -16,7 +16,7 @@ export class CodeEditor {
 
   /** Waits until the editor shows this file, named from the mods folder. */
   showing(file) {
-    return this.game.until(({ editor }, path) => editor().view.editor.getModel()?.uri.path === `/${path}`, file);
+    return this.game.until(({ editor }, path) => editor()?.view.editor.getModel()?.uri.path === `/${path}`, file);
   }
 
   text() {

@@ -6,8 +6,15 @@ import { type LeagueFolder, MAX_LEAGUE_DUELS, openLeague } from "../../disk/leag
 import { SHIPPED_MODS } from "../../disk/package.ts";
 import { firstSeedFrom } from "../../lab/league/pairing.ts";
 import { recordOfPair } from "../../lab/league/record.ts";
-import { isInShard, type Pair, playBookings, type Referee, type Shard } from "../../lab/league/schedule.ts";
-import { auditsOf, type Recorded, verifyDuels } from "../../lab/league/verify.ts";
+import {
+  isInShard,
+  type Pair,
+  playBookings,
+  type Recorded,
+  type Referee,
+  type Shard,
+} from "../../lab/league/schedule.ts";
+import { auditsOf, verifyDuels } from "../../lab/league/verify.ts";
 import { sum } from "../../lab/statistics.ts";
 import { drawSeed } from "../../net/seed.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";

@@ -8,6 +8,7 @@ import type { LeagueFolder } from "../../disk/league-folder.ts";
 import { RESULTS_FOLDER } from "../../disk/league-results.ts";
 import { outcomeOf } from "../../lab/league/pairing.ts";
 import { duelsIn } from "../../lab/league/record.ts";
+import type { Recorded } from "../../lab/league/schedule.ts";
 import { entryFile, GAME_PAGE, LEAGUE_FILE, type SiteLeague, type SitePair } from "../../lab/league/site-data.ts";
 import { LEAGUE_META } from "../../server/api.ts";
 import { oneLine, printNote } from "../output/terminal.ts";
@@ -36,15 +37,18 @@ export function checkLeagueSite(target: string, { folder }: LeagueFolder, store:
   checkSite(target, ["index.html"], store);
 }
 
-function pairsByEntry({ league, recorded }: LeagueRun): Map<string, SitePair[]> {
-  const pairs = new Map(league.entries.map(({ id }): [string, SitePair[]] => [id, []]));
-  for (const { pair, record } of recorded) {
+function pairsOfEntry(id: string, recorded: readonly Recorded[]): SitePair[] {
+  return recorded.flatMap(({ pair, record }) => {
     const [first, second] = pair.entries;
-    const played = { seed: record.seed, duels: duelsIn(record).map(outcomeOf) };
-    pairs.get(first.id)?.push({ against: second.id, isFirst: true, ...played });
-    pairs.get(second.id)?.push({ against: first.id, isFirst: false, ...played });
-  }
-  return pairs;
+    const isFirst = first.id === id;
+    if (!isFirst && second.id !== id) return [];
+    return {
+      against: isFirst ? second.id : first.id,
+      isFirst,
+      seed: record.seed,
+      duels: duelsIn(record).map(outcomeOf),
+    };
+  });
 }
 
 function dataOf({ league, table, stems }: Showing): SiteLeague {
@@ -59,15 +63,14 @@ function dataOf({ league, table, stems }: Showing): SiteLeague {
 }
 
 export function writeLeagueSite(engine: Engine, target: string, run: LeagueRun, shipped: DiskStore): void {
-  const { league, table } = run;
+  const { league, table, recorded } = run;
   const stems = new Map(league.entries.map(({ id }) => [id, stemOf(id)]));
   const showing = { league, table, stems };
   const pack = publishedPack(gatherMods(engine, shipped, []));
   const files = gameFiles(pack, GAME_PAGE, [`<meta name="${LEAGUE_META}" content="1" />`]);
   const add = (path: string, text: string): unknown => files.set(path, Buffer.from(text));
-  const pairs = pairsByEntry(run);
   for (const entry of league.entries) {
-    const [stem, played] = [stemOf(entry.id), pairs.get(entry.id) ?? []];
+    const [stem, played] = [stemOf(entry.id), pairsOfEntry(entry.id, recorded)];
     files.set(entryFile(stem, "zip"), entry.zip);
     add(entryFile(stem, "json"), JSON.stringify(played));
     add(entryFile(stem, "html"), entryPage(showing, entry, played));

@@ -86,15 +86,14 @@ export function recordOfPair(
   return { format: RECORD_FORMAT, ...heading, seconds, sides: [sideOf(0), sideOf(1)] };
 }
 
-/** Returns one of a record's duels as `playDuel` gave it, but for rounding. */
-export function duelIn({ sides, seconds }: PairRecord, duel: number): DuelResult {
-  const conductOf = ({ ticksFlown, ticksThrottled, fault }: ConductRecord): Conduct => ({
-    ticksFlown: ticksFlown[duel] as number,
-    ticksThrottled: ticksThrottled[duel] as number,
-    fault: fault[duel] ?? null,
-  });
-  const at = (figures: readonly number[]): number => figures[duel] as number;
-  const sideOf = (own: SideRecord, other: SideRecord): Side => ({
+function conductIn({ ticksFlown, ticksThrottled, fault }: ConductRecord, duel: number): Conduct {
+  return { ticksFlown: ticksFlown[duel] ?? 0, ticksThrottled: ticksThrottled[duel] ?? 0, fault: fault[duel] ?? null };
+}
+
+export function sideIn({ sides }: PairRecord, entry: 0 | 1, duel: number): Side {
+  const [own, other] = [sides[entry], sides[entry === 0 ? 1 : 0]];
+  const at = (figures: readonly number[]): number => figures[duel] ?? 0;
+  return {
     points: at(own.points),
     frags: at(own.frags),
     lead: at(own.frags) - at(other.frags),
@@ -103,11 +102,16 @@ export function duelIn({ sides, seconds }: PairRecord, duel: number): DuelResult
     damage: at(own.damage),
     selfKills: at(own.selfKills),
     rockets: { hit: at(own.hit), missed: at(own.missed), shotDown: at(own.shotDown), decoyed: at(own.decoyed) },
-    ...conductOf(own),
-    pilot: own.pilot && conductOf(own.pilot),
-  });
-  const [first, second] = [sides[seatOf(0, duel)], sides[seatOf(1, duel)]];
-  return { sides: [sideOf(first, second), sideOf(second, first)], seconds: at(seconds) };
+    pilot: own.pilot && conductIn(own.pilot, duel),
+    ...conductIn(own, duel),
+  };
+}
+
+/** Returns one of a record's duels as `playDuel` gave it, but for rounding. */
+export function duelIn(record: PairRecord, duel: number): DuelResult {
+  // Swapping seats is its own inverse, so `seatOf` also gives the entry that is in a seat.
+  const inSeat = (seat: 0 | 1): Side => sideIn(record, seatOf(seat, duel), duel);
+  return { sides: [inSeat(0), inSeat(1)], seconds: record.seconds[duel] ?? 0 };
 }
 
 export const duelsIn = (record: PairRecord): DuelResult[] =>

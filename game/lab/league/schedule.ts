@@ -7,6 +7,7 @@ import type { Workers } from "../workers.ts";
 import type { Entry } from "./entry.ts";
 import { keyOfPair, keyOfRules } from "./keys.ts";
 import { duelsOfPair, type LeagueRules } from "./pairing.ts";
+import type { PairRecord } from "./record.ts";
 
 export interface Pair {
   readonly key: string;
@@ -14,6 +15,11 @@ export interface Pair {
   readonly entries: readonly [Entry, Entry];
   /** Their places among all of the entries, in the order of the ids. */
   readonly places: readonly [number, number];
+}
+
+export interface Recorded {
+  readonly pair: Pair;
+  readonly record: PairRecord;
 }
 
 /** `index` counts from 1. */

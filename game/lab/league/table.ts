@@ -5,8 +5,8 @@ import type { CommandFor, Played } from "../fights/pairs.ts";
 import { type Contestant, type Standings, standingsOf } from "../fights/standings.ts";
 import type { Entry } from "./entry.ts";
 import { type LeagueRules, mapNameOfDuel } from "./pairing.ts";
-import { duelsIn, seatOf } from "./record.ts";
-import type { Recorded } from "./verify.ts";
+import { seatOf, sideIn } from "./record.ts";
+import type { Recorded } from "./schedule.ts";
 
 export function tableOf(
   entries: readonly Entry[],
@@ -16,19 +16,33 @@ export function tableOf(
 ): Standings {
   const other = rules.pilot ? "borrowed" : "bot";
   const contestants = entries.map(({ id, hasPilot }): Contestant => ({ label: id, driver: hasPilot ? "own" : other }));
-  const table = entries.map(() => entries.map((): Played[] => []));
-  for (const { pair, record } of recorded) {
-    const [a, b] = pair.places;
+  const records = new Map(
+    recorded.map(
+      ({
+        pair: {
+          places: [a, b],
+        },
+        record,
+      }) => [a * entries.length + b, record],
+    ),
+  );
+  const sidesOf = (own: number, opponent: number): Played[] => {
+    const [a, b] = own < opponent ? [own, opponent] : [opponent, own];
+    const record = records.get(a * entries.length + b);
+    if (!record) return [];
     const [first, second] = [contestants[a], contestants[b]] as [Contestant, Contestant];
-    const seatings = [[first, second] as const, [second, first] as const] as const;
-    for (const [index, { sides, seconds }] of duelsIn(record).entries()) {
-      const [seat, otherSeat] = [seatOf(0, index), seatOf(1, index)];
-      const duel = { fighters: seatings[seat], ruleset: rules.ruleset, seed: record.seed + (index >> 1) };
-      const mapName = mapNameOfDuel(rules, index);
-      table[a]?.[b]?.push(Object.assign(sides[seat], { duel, mapName, seconds, seat }));
-      table[b]?.[a]?.push(Object.assign(sides[otherSeat], { duel, mapName, seconds, seat: otherSeat }));
-    }
-  }
+    const entry = own === a ? 0 : 1;
+    return record.seconds.map((seconds, index): Played => {
+      const fighters = index % 2 === 0 ? ([first, second] as const) : ([second, first] as const);
+      const duel = { fighters, ruleset: rules.ruleset, seed: record.seed + (index >> 1) };
+      return Object.assign(sideIn(record, entry, index), {
+        duel,
+        mapName: mapNameOfDuel(rules, index),
+        seconds,
+        seat: seatOf(entry, index),
+      });
+    });
+  };
   const lender = contestants.some(({ driver }) => driver === "borrowed") ? DEFAULT_PILOT : undefined;
-  return standingsOf(contestants, (a, b) => table[a]?.[b] ?? [], { lender, commandFor });
+  return standingsOf(contestants, sidesOf, { lender, commandFor });
 }

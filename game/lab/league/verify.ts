@@ -3,13 +3,8 @@
 import type { DuelResult } from "../fights/duel.ts";
 import { upTo } from "../statistics.ts";
 import { describeOutcome, outcomeOf } from "./pairing.ts";
-import { asRecorded, duelIn, type PairRecord } from "./record.ts";
-import { type Pair, playBookings, type Referee } from "./schedule.ts";
-
-export interface Recorded {
-  readonly pair: Pair;
-  readonly record: PairRecord;
-}
+import { asRecorded, duelIn } from "./record.ts";
+import { playBookings, type Recorded, type Referee } from "./schedule.ts";
 
 export interface Audit extends Recorded {
   /** The indices of the duels to play again. */
