@@ -6,7 +6,8 @@ import { startServer } from "../support/cli.ts";
 import { CodeEditor } from "../support/code-editor.ts";
 import { guidance } from "../support/fly.ts";
 import { ROOT, tempFolder, writeFiles } from "../support/folders.ts";
-import { serveSite } from "../support/static-host.ts";
+import { chasers, leagueFolder, runLeague } from "../support/league.ts";
+import { serveFolder, serveSite } from "../support/static-host.ts";
 import { describeInEachBrowser, eventually } from "./browsers.ts";
 
 const [, CHASER] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
@@ -128,6 +129,18 @@ describeInEachBrowser((rig) => {
     await game.press("Edit it");
     await game.until(() => globalThis.logs.includes("1234"));
     expect(await (await openedEditor(game)).text()).toBe(source.replace("mistake", "coast"));
+  });
+
+  test("a league's duel goes as Node recorded it, and an entry is forked and tried", async () => {
+    const folder = leagueFolder(chasers(2), { ruleset: "standoff", maps: ["canyon"] });
+    await runLeague(folder, "--site", "site");
+    const game = await rig.open(`${await serveFolder(join(folder, "site"))}/play.html#watch=m0&against=m1`);
+    await game.shows("#league-card [role=status]", "Matches the record");
+    await game.read(() => location.assign("#fork=m1"));
+    await game.click("dialog button", "Fork");
+    await (await openedEditor(game)).showing("my-m1/main.ts");
+    await game.press("Try mine");
+    await game.shows("#league .placing", "my-m1 would place");
   });
 
   test("a site's challenge opens, and a save in it earns a medal", async () => {

@@ -29,6 +29,7 @@ import {
 /** The front page has the grid of this many leaders, since a grid's size goes with the square of its entries. */
 const MAX_IN_FRONT_GRID = 20;
 const MAX_AUTHOR_LENGTH = 40;
+const UNDECIDED_GRID_KEY = "The row's win rate against the column, in per cent. Any one of them could be luck.";
 
 function standings(showing: Showing): Markup {
   const authors = new Map(showing.league.entries.map(({ id, pack }) => [id, pack.author]));
@@ -60,24 +61,25 @@ function standings(showing: Showing): Markup {
   );
 }
 
-function gridCell(cell: GridCell | undefined, watch: string, against: string): Markup {
+function gridCell(cell: GridCell | undefined, watch: string, against: string, hasBrackets: boolean): Markup {
   if (!cell) return tag("td", {});
-  return tag(
-    "td",
-    { style: `--rate:${Math.round(cell.winRate * 100)}%` },
-    link(addressOf({ watch, against }), cell.text),
-  );
+  const rate = Math.round(cell.winRate * 100);
+  const text = hasBrackets ? cell.text : `${rate}`;
+  return tag("td", { style: `--rate:${rate}%` }, link(addressOf({ watch, against }), text));
 }
 
 function grid(showing: Showing, limit = Number.POSITIVE_INFINITY): Content {
   const labels = showing.table.standings.slice(0, limit).map(({ label }) => label);
   const all = gridOf(showing.table);
+  // A few rounds decide no pair, and brackets around every figure would say nothing.
+  const hasBrackets = showing.table.pairs.some(({ isDecided }) => isDecided);
+  const key = hasBrackets ? GRID_KEY : UNDECIDED_GRID_KEY;
   const rows = labels.map((label, row) => [
     cells([tag("span", {}, `${row + 1}`), " ", entryLink(showing, "", label)]),
-    labels.map((against, column) => gridCell(all[row]?.[column], label, against)),
+    labels.map((against, column) => gridCell(all[row]?.[column], label, against, hasBrackets)),
   ]);
   const headings = ["", ...labels.map((title, place) => tag("span", { title }, `${place + 1}`))];
-  return [tag("p", {}, `${GRID_KEY} Choose one to watch that pair's duels.`), table("grid", headings, rows)];
+  return [tag("p", {}, `${key} Choose one to watch that pair's duels.`), table("grid", headings, rows)];
 }
 
 function method({ league: { rules, pairs }, table: played }: Showing): string {

@@ -35,8 +35,8 @@ export async function loadLeague(parts: LeagueParts): Promise<League> {
   const card = (
     <section id="league-card" class="card">
       <header>
-        <a class="name" href="./" title="The standings">
-          {site.data.name}
+        <a class="name gap" href="./">
+          {site.data.name}: standings
         </a>
         <Button onPress={tryMine}>Try mine</Button>
         <Button onPress={() => enter()}>Enter</Button>
