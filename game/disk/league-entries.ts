@@ -62,6 +62,8 @@ function readListing(listing: ModListing): PackedMod {
 /** A folder takes its libraries from the folders beside it, as a mod in a mods folder does. */
 function readFolder(folder: string, name: string, beside: readonly Dirent[]): Pack {
   const listing = listMod(folder, name);
+  if (!listing && existsSync(join(folder, name, "pack.json")))
+    throw new InputError("It is a pack that has been unzipped. Put the zip itself here.");
   if (!listing)
     throw new InputError(`It is not a mod. An entry is a zip, a .ts or .js file, or a folder with a ${MANIFEST_FILE}.`);
   const mods = [readListing(listing)];

@@ -105,6 +105,18 @@ describeInBrowser("a league's site", (rig) => {
     await page.getByText(/This differs from the record: here it was champ won/).waitFor();
     const { x, width } = await page.locator("#league-card").boundingBox();
     expect([x >= 0, x + width <= 390]).toEqual([true, true]);
+
+    await page.goto(`${url}play.html#fork=champ`);
+    await press(page, "Fork");
+    await page.locator(".view-line").first().waitFor();
+    await page.reload();
+    await page.locator(".view-line").nth(3).waitFor();
+    for (const isOpen of [true, false]) {
+      await page.getByRole("button", { name: "Workbench" }).tap();
+      await page.locator(isOpen ? "#workbench" : "#editor").waitFor();
+    }
+    await page.getByRole("button", { name: "Enter", exact: true }).tap();
+    await page.getByText("Put it in the <box>.").waitFor();
   });
 
   test("an address or a file that is gone is named, and a mod that the league would refuse is not handed in", async () => {

@@ -60,7 +60,13 @@ async function fetchZip(source: string, timeout: string | undefined): Promise<Zi
   });
   const found = await zipAt(source);
   const besidePage = isSourceName(found.name) ? undefined : packNamedBy(found.bytes);
-  return besidePage ? zipAt(new URL(besidePage, source).href) : found;
+  if (besidePage) return zipAt(new URL(besidePage, source).href);
+  if (/^\s*<!doctype html/i.test(decodeText(found.bytes.subarray(0, 100))))
+    throw new InputError(
+      "It is a web page that names no mod. For a league's entry, give its own page, such as …/entries/veteran.html.",
+      inFile(source),
+    );
+  return found;
 }
 
 function printPreview({ name, version, author, description, mods }: InstallPreview): void {

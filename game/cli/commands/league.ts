@@ -155,7 +155,8 @@ export default async function league(given: string | undefined, options: Options
     !verification ||
     (verification.differences.length + damaged.length === 0 && (pairs.length === 0 || recorded.length > 0));
   const leftOver = results.leftOver(pairs);
-  const isPruned = options.prune === true && isSound;
+  // A refused entry may be broken only for now, and what it was before cannot be told from its files.
+  const isPruned = options.prune === true && isSound && refused.length === 0;
   if (isPruned) for (const file of leftOver) withFile(file, () => rmSync(file, { force: true, recursive: true }));
   const table = tableFor(opened, recorded);
   const played = 2 * rules.rounds * fresh.length;

@@ -69,8 +69,8 @@ function record(showing: Showing, id: string, opponents: readonly Opponent[]): C
   const count = Math.min(EXTREMES, opponents.length >> 1);
   const worst = opponents.toSorted((a, b) => a.winRate - b.winRate).filter((one) => opponents.indexOf(one) >= count);
   return [
-    section("Does best against", opponents.slice(0, count)),
-    section("Does worst against", worst.slice(0, count)),
+    section("Easiest opponents", opponents.slice(0, count)),
+    section("Hardest opponents", worst.slice(0, count)),
     opponents.length > 2 * count &&
       tag(
         "details",

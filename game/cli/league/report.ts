@@ -83,6 +83,8 @@ export function printLeagueRun(run: LeagueRun, withStandings: boolean): void {
   if (pairs.length > 0)
     print(`The league has ${count}, and results for ${recorded.length} of ${plural(pairs.length, "pair")}.`);
   else print(oneLine(`The league has ${count}. Put mods' folders or zips in ${join(folder, ENTRIES_FOLDER)}.`));
+  if (leftOver.length === 0) return;
   const unused = `${plural(leftOver.length, "result")} of entries or rules that are gone`;
-  if (leftOver.length > 0) print(isPruned ? `Deleted ${unused}.` : `--prune would delete ${unused}.`, "dim");
+  if (refused.length > 0) print(`Kept ${unused} or refused. --prune waits until no entry is refused.`, "dim");
+  else print(isPruned ? `Deleted ${unused}.` : `--prune would delete ${unused}.`, "dim");
 }

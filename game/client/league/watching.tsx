@@ -4,6 +4,8 @@ import type { VNode } from "preact";
 import { type DuelOutcome, describeOutcome, mapNameOfDuel } from "../../lab/league/pairing.ts";
 import { fragmentOf, type SitePair } from "../../lab/league/site-data.ts";
 import { openReplay } from "../services/replays.ts";
+import { code } from "../state/code.ts";
+import { HAS_ONLY_TOUCH } from "../state/layout.ts";
 import { makeReactive } from "../state/reactive.ts";
 import { session } from "../state/session.ts";
 import { Select } from "../ui/controls.tsx";
@@ -26,6 +28,8 @@ const orderOf = (id: string, { against, isFirst }: SitePair): [string, string] =
 /** Opens a duel's replay with its mods running, so that it can be inspected and traced. */
 export async function showDuel(name: string, replay: Uint8Array): Promise<void> {
   closeDialogs();
+  // A phone has no room for a replay's controls above the editor.
+  if (HAS_ONLY_TOUCH) code.close();
   await openReplay(name, replay);
   await session.runner.lookIntoReplay();
 }

@@ -62,7 +62,8 @@ const askedErrand = (): Errand | undefined => (IS_LEAGUE ? errandIn(location.has
 const hasErrand = askedErrand() !== undefined;
 /** Whether the address says what the page is to open with. */
 const isAsked = askedMode !== undefined || askedRange !== null || query.has("replay") || hasErrand;
-const isDemonstration = HAS_ONLY_TOUCH && !isAsked;
+/** A league's visitor has come to watch, fork and enter, which a phone can do and a demonstration would hide. */
+const isDemonstration = HAS_ONLY_TOUCH && !isAsked && (!IS_LEAGUE || hasPackLink(location.hash));
 
 async function loadSite(site: Site): Promise<void> {
   const { featured, problem, superseded, outdated } = await site.load();

@@ -132,7 +132,9 @@ test("a site has an entry's words only as text and none of its notes, and instal
   ).toEqual([]);
 
   const home = tempFolder();
-  const { status, stderr } = await cli(home, "install", `${await serveFolder(join(folder, "www"))}/club/${path}`);
+  const address = `${await serveFolder(join(folder, "www"))}/club/`;
+  expect((await cli(home, "install", address)).stderr).toContain("give its own page");
+  const { status, stderr } = await cli(home, "install", address + path);
   expect([status, stderr]).toEqual([0, ""]);
   expect(readFileSync(join(home, "mods", id, "main.ts"), "utf8")).toContain(markup);
 });

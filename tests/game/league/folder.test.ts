@@ -53,6 +53,11 @@ test(
     expect(addedSince(withAce).filter((ids) => ids.includes("m7"))).toHaveLength(20);
     expect(resultsIn(folder)).toMatchObject(withAce);
 
+    const beforeTypo = resultsIn(folder);
+    writeFiles(folder, inEntries({ "m7.ts": "{{" }));
+    await runLeague(folder, "--prune");
+    expect(resultsIn(folder)).toEqual(beforeTypo);
+    writeFiles(folder, inEntries({ "m7.ts": chaser(123) }));
     expect((await runLeague(folder, "--prune")).played).toBe(0);
     expect(Object.keys(resultsIn(folder))).toHaveLength(210);
     writeFiles(folder, { "league.json": { format: 1, ruleset: "advanced", rounds: 1, maps: ["flats"] } });
