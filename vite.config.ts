@@ -28,7 +28,7 @@ const NODE_BUILD = { outDir: join(root, "dist/node"), target: "node20", emptyOut
 /** One flat folder, so that every chunk is the same way from the package's root. */
 const NODE_OUTPUT = { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" };
 /** The modules that use a parser are among these, and each gets a chunk of its own. */
-const OWN_CHUNK = /runtime.(?:loader.|common.(?=json-file))([\w-]+)\.ts$/;
+const OWN_CHUNK = /runtime.(?:loader.|common.(?=json-file)|(?=compiler))([\w-]+)/;
 /** Libraries that load files of their own at run time, such as native code or a worker's script. */
 const UNBUNDLED = ["open", "rolldown", "tinypool", "undici", "ws"];
 

@@ -19,6 +19,7 @@ export * from "./common/text.ts";
 export type { Shape } from "./diagnostics/debug-draw.ts";
 export type { Fault, LogLine } from "./diagnostics/fault-log.ts";
 export { type TracedFile, Tracer } from "./diagnostics/tracer.ts";
+export * from "./loader/compilable.ts";
 export * from "./loader/compile.ts";
 export * from "./loader/default-literals.ts";
 export * from "./loader/imports.ts";

@@ -62,6 +62,7 @@ export class Host {
   meter!: QuickJsApi["meter"];
   writer!: ObjectWriter;
   boot!: BindingsBoot;
+  programs!: PooledInstance<BindingsBoot>["programs"];
   sharedBuffer!: Uint8Array<ArrayBuffer>;
 
   constructor(
@@ -69,8 +70,8 @@ export class Host {
     public random: Random,
   ) {}
 
-  attach({ api, writer, boot }: PooledInstance<BindingsBoot>): void {
-    Object.assign(this, { api, writer, boot, meter: api.meter });
+  attach({ api, writer, boot, programs }: PooledInstance<BindingsBoot>): void {
+    Object.assign(this, { api, writer, boot, programs, meter: api.meter });
     this.sharedBuffer = api.bytesAt(boot.sharedBufferAddress, SHARED_BUFFER_BYTES);
   }
 

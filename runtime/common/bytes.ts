@@ -8,6 +8,13 @@ export function concat(parts: readonly ArrayLike<number>[]): Uint8Array<ArrayBuf
   return whole;
 }
 
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
 /** Collects a stream's chunks, and throws as soon as they pass the limit. Every size-capped read goes through this. */
 export class CappedBuffer {
   size = 0;

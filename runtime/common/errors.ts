@@ -11,6 +11,8 @@ export const inFile = (file: string): Location => ({ file, line: null });
 /** Something wrong in a user's file. */
 export interface Problem extends Location {
   readonly message: string;
+  /** Further problems that were found with it. */
+  readonly others?: readonly Problem[];
 }
 
 /** Bad input, as opposed to a bug: its message is for the user, and needs no stack. */

@@ -68,6 +68,18 @@ export const MAX_SOURCE_FILES = 200;
 /** Some TypeScript takes the parser exponential time. Ordinary code at the size limit takes about a second. */
 export const COMPILE_TIMEOUT_MS = 5000;
 export const COMPILE_TIMEOUT_MESSAGE = `Stripping the types took over ${COMPILE_TIMEOUT_MS / 1000} s. Is something nested very deeply?`;
+/** For all of a mod's compiled functions together. `steps` counts syntax nodes, again wherever they are inlined. */
+export const MAX_COMPILED = {
+  characters: 100_000,
+  lines: 5000,
+  functions: 256,
+  constants: 256,
+  steps: 100_000,
+} as const;
+/** For one compiled function. `parts` bounds the numbers in its parameters, in its result, and in any one value. */
+export const MAX_IN_COMPILED = { nesting: 200, parts: 128, locals: 5000 } as const;
+/** How much of the host's stack the recursion of compiled functions may take, on top of what QuickJS takes. */
+export const COMPILED_STACK_BYTES = 192 * KIB;
 /** The limit on the length of a mod's params and presets, written as JSON. */
 export const MAX_DESCRIPTION_LENGTH = 64 * KIB;
 

@@ -9,7 +9,7 @@ import type { HookName } from "../sandbox/subjects.ts";
 
 export type FaultKind = FailureKind | "load";
 
-export interface Fault extends Problem {
+export interface Fault extends Omit<Problem, "others"> {
   readonly mod: string;
   readonly kind: FaultKind;
   readonly hook: HookName | null;

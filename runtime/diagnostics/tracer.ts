@@ -55,6 +55,9 @@ class LineRecorder implements ProbeListener {
   /** The probe whose line is running, and the meter's reading when it was passed. */
   private current: Tally | undefined;
   private reading = 0;
+  private host: Host | undefined;
+  /** Stand-ins for the probes that compiled functions do not have, by place. */
+  private readonly compiledLines = new Map<string, Probe>();
 
   constructor(
     private readonly mod: CompiledMod,
@@ -71,11 +74,13 @@ class LineRecorder implements ProbeListener {
     this.reading = allowance;
   }
 
-  onProbe(call: ProbeCall, { meter }: Host): void {
+  onProbe(call: ProbeCall, host: Host): void {
+    const { meter } = host;
+    this.host = host;
     const index = call.number(0);
     const probe = this.probes[index];
     const text = call.isUndefined(1) ? undefined : call.text(1);
-    const spent = this.reading - meter.opsLeft();
+    const spent = this.reading - meter.opsLeft() - this.takeCompiled();
     if (!probe) this.overheads.set(index, spent);
     // A refund always leaves an op spent, so that no loop can run for nothing.
     else if (meter.opsLeft() >= 0) {
@@ -88,10 +93,38 @@ class LineRecorder implements ProbeListener {
     call.returnBoolean(probe?.type === "value" && text === undefined && this.valuesLeft-- > 0);
   }
 
-  /** The ops since the last probe are those of that probe's line. */
-  private record(probe: Probe, ops: number, text: string | undefined): void {
+  private tallyOf(probe: Probe): Tally {
     const tally = this.tallies.get(probe) ?? { ops: HOOKS.map(() => 0), runs: 0, value: undefined };
     this.tallies.set(probe, tally);
+    return tally;
+  }
+
+  /** Gives the lines of compiled functions what they have counted since the last probe, and returns the sum. */
+  private takeCompiled(): number {
+    let sum = 0;
+    this.host?.programs.takeCounts((place, ops) => {
+      sum += ops;
+      if (!this.current) return;
+      const at = place.lastIndexOf(":");
+      const [file, line] = [place.slice(0, at), Number(place.slice(at + 1))];
+      const probe = this.compiledLines.get(place) ?? {
+        type: "resume",
+        file,
+        line,
+        start: 0,
+        end: 0,
+        owner: -1,
+        label: "",
+      };
+      this.compiledLines.set(place, probe);
+      this.charge(this.tallyOf(probe), ops);
+    });
+    return sum;
+  }
+
+  /** The ops since the last probe are those of that probe's line. */
+  private record(probe: Probe, ops: number, text: string | undefined): void {
+    const tally = this.tallyOf(probe);
     this.charge(this.current ?? tally, ops);
     this.current = tally;
     if (text === undefined) tally.runs++;
@@ -103,14 +136,14 @@ class LineRecorder implements ProbeListener {
   }
 
   endHook(opsLeft: number): void {
-    if (this.current) this.charge(this.current, this.reading - opsLeft);
+    if (this.current) this.charge(this.current, this.reading - opsLeft - this.takeCompiled());
     this.isRecording = false;
     this.valuesLeft = 0;
     this.current = undefined;
   }
 
   take(spent: UsageReport["hooks"] | undefined): TracedFile[] {
-    const { tallies, probes } = this;
+    const [{ tallies }, probes] = [this, [...this.probes, ...this.compiledLines.values()]];
     this.tallies = new Map();
     const scales = HOOKS.map(({ name }, hookIndex) => {
       const traced = [...tallies.values()].reduce((sum, { ops }) => sum + (ops[hookIndex] ?? 0), 0);

@@ -3,26 +3,26 @@
  * stays on the line where its author wrote it. No mod code runs here.
  */
 
-import { InputError } from "../common/errors.ts";
+import { describeLocation, InputError, type Problem } from "../common/errors.ts";
 import { Hash } from "../common/hash.ts";
 import { parseJsonFile } from "../common/json-file.ts";
-import { API_VERSION, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
+import { API_VERSION, MAX_DISTINCT_FAULTS, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "../common/limits.ts";
 import { suggest } from "../common/suggest.ts";
+import { DIRECTIVE } from "../compiler/directive.ts";
+import { compileFunctions } from "../compiler/index.ts";
+import { editsToFill, type ParsedScript, scriptOf, sourcesOf } from "./fast-functions.ts";
 import { joinPath, specifiersOfNamedImports } from "./imports.ts";
 import { markLines } from "./line-marks.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
 import { namesOf } from "./module-names.ts";
 import { packageAt } from "./packages.ts";
-import { applyEdits, isTypeScript, parseNodes } from "./syntax.ts";
+import { applyEdits, type Edit, isTypeScript, parseNodes } from "./syntax.ts";
 import { prepareForStripping, refuseUnsupported, stripTypes } from "./typescript.ts";
 
-/** Adds to `namedImports` each file from which this one imports anything but the default export. */
-function compileScript(file: string, source: string, namedImports: Set<string | undefined>): Module {
-  const nodes = parseNodes(file, source) ?? [];
+function compileScript({ path: file, text: source, nodes }: ParsedScript, fills: readonly Edit[]): Module {
   refuseUnsupported(file, nodes);
-  for (const specifier of specifiersOfNamedImports(nodes)) namedImports.add(joinPath(file, specifier));
-  const marks = markLines(file, nodes);
+  const marks = [...markLines(file, nodes), ...fills];
   const code = isTypeScript(file)
     ? stripTypes(file, applyEdits(source, [...marks, ...prepareForStripping(source, nodes)]))
     : applyEdits(source, marks);
@@ -40,14 +40,42 @@ function compileJson(file: string, source: string, isImportedByKey: boolean): st
   return `const all = ${json}; export default all; ${exports.join("")}`;
 }
 
+type Files = readonly (readonly [path: string, text: string])[];
+
+/** An added package's JavaScript is loaded as it is. */
+export function parseScripts(source: ModSource, files: Files = Object.entries(source.files)): ParsedScript[] {
+  const root = rootOf(source);
+  const isBundle = (path: string): boolean => packageAt(source.files, path) !== undefined && !isTypeScript(path);
+  return files
+    .filter(([path]) => isCodeFile(path) && !isJson(path) && !isBundle(path))
+    .map(([path, text]) => scriptOf(root + path, text, parseNodes(root + path, text) ?? []));
+}
+
 /** A file that does not compile is a problem only if something imports it. */
-function compileModules(source: ModSource, files: readonly [path: string, text: string][]): CompiledMod["modules"] {
-  const namedImports = new Set<string | undefined>();
-  const compile = (path: string, file: string, text: string): Module => {
+function compileModules(
+  source: ModSource,
+  files: Files,
+  main: string,
+  isTraced: boolean,
+): Pick<CompiledMod, "modules" | "program"> {
+  const scripts = parseScripts(source, files);
+  const isAsked = scripts.some(({ text }) => text.includes(DIRECTIVE));
+  const {
+    problems = [],
+    fills = [],
+    program,
+  } = isAsked ? compileFunctions(sourcesOf(source.id, main, scripts), isTraced) : {};
+  const namedImports = new Set(
+    scripts.flatMap(({ path, nodes }) => specifiersOfNamedImports(nodes).map((specifier) => joinPath(path, specifier))),
+  );
+  const compile = (file: string, text: string): Module => {
+    const script = scripts.find(({ path }) => path === file);
     try {
-      if (isJson(path)) return { code: compileJson(file, text, namedImports.has(file)) };
-      const isBundle = packageAt(source.files, path) !== undefined && !isTypeScript(path);
-      return isBundle ? { code: text } : compileScript(file, text, namedImports);
+      if (!script) return { code: isJson(file) ? compileJson(file, text, namedImports.has(file)) : text };
+      const edits = [...fills].flatMap(([declared, slot]) =>
+        declared.file === script ? editsToFill(source.id, declared, slot) : [],
+      );
+      return compileScript(script, edits);
     } catch (error) {
       if (error instanceof InputError) return { problem: error.toProblem() };
       throw error;
@@ -55,7 +83,28 @@ function compileModules(source: ModSource, files: readonly [path: string, text: 
   };
   const root = rootOf(source);
   const jsonLast = files.toSorted(([a], [b]) => Number(isJson(a)) - Number(isJson(b)));
-  return Object.fromEntries(jsonLast.map(([path, text]) => [root + path, compile(path, root + path, text)]));
+  const modules = Object.fromEntries(jsonLast.map(([path, text]) => [root + path, compile(root + path, text)]));
+  return { modules: withRefusals(modules, main, problems), ...(program && { program }) };
+}
+
+/** What the compiler refuses stops the mod from loading. A syntax error is reported first, as it may be the cause. */
+function withRefusals(
+  modules: CompiledMod["modules"],
+  main: string,
+  problems: readonly Problem[],
+): CompiledMod["modules"] {
+  const distinct = [...new Map(problems.toReversed().map((one) => [describeLocation(one), one])).values()];
+  const [first, ...others] = distinct.sort((a, b) =>
+    a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : `${a.file}` < `${b.file}` ? -1 : 1,
+  );
+  if (!first) return modules;
+  const syntaxError = Object.values(modules).find(
+    (module) => "problem" in module && module.problem.file === first.file,
+  );
+  return {
+    ...modules,
+    [main]: syntaxError ?? { problem: { ...first, others: others.slice(0, MAX_DISTINCT_FAULTS - 1) } },
+  };
 }
 
 const isJson = (path: string): boolean => path.endsWith(".json");
@@ -66,7 +115,8 @@ function checkSize(files: [string, string][]): void {
   if (files.length > MAX_SOURCE_FILES) throw new InputError(`The mod has over ${MAX_SOURCE_FILES} code files.`);
 }
 
-function findMain(id: string, root: string, manifest: Manifest, modules: CompiledMod["modules"]): string {
+function findMain(id: string, root: string, manifest: Manifest, files: Files): string {
+  const modules = Object.fromEntries(files.map(([path]) => [root + path, true]));
   const wanted =
     root === ""
       ? (Object.keys(modules)[0] ?? id)
@@ -96,6 +146,11 @@ export function unloadableMod(source: ModSource, error: InputError): CompiledMod
 
 /** Never throws on bad input. A mod that cannot be compiled has its `problem` set, which loading then reports. */
 export function compileMod(source: ModSource): CompiledMod {
+  return compileSource(source, false);
+}
+
+/** @param isTraced Has the mod's compiled functions count what each of their lines costs. */
+export function compileSource(source: ModSource, isTraced: boolean): CompiledMod {
   const { id } = source;
   const root = rootOf(source);
   const files = Object.entries(source.files)
@@ -112,9 +167,9 @@ export function compileMod(source: ModSource): CompiledMod {
         : parseManifest(root + MANIFEST_FILE, manifestText, (warning) => warnings.push(warning));
     if (manifest.id !== undefined && manifest.id !== id)
       warnings.push(`${MANIFEST_FILE} gives the id "${manifest.id}", but a mod's id is the name of its folder.`);
-    const modules = compileModules(source, files);
+    const main = findMain(id, root, manifest, files);
     const hash = files.reduce((sum, [path, text]) => sum.text(path).text(text), new Hash()).toString();
-    return { source, hash, manifest, main: findMain(id, root, manifest, modules), modules, warnings };
+    return { source, hash, manifest, main, ...compileModules(source, files, main, isTraced), warnings };
   } catch (error) {
     if (error instanceof InputError) return unloadableMod(source, error);
     throw error;

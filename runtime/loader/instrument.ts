@@ -2,7 +2,8 @@
 
 import type { Node } from "@babel/types";
 import { PROBE_CALLS } from "../common/probe-calls.ts";
-import { compileMod } from "./compile.ts";
+import { isFastFunction } from "../compiler/directive.ts";
+import { compileSource } from "./compile.ts";
 import { linkMod } from "./link.ts";
 import { type CompiledMod, isCodeFile, rootOf } from "./mod.ts";
 import { packageAt } from "./packages.ts";
@@ -56,7 +57,11 @@ function instrumentFile(file: string, source: string, probes: Probe[]): string {
   const parents = parentsOf(nodes);
   const textOf = (part: Node): string => source.slice(startOf(part), endOf(part)).slice(0, MAX_LABEL_LENGTH);
   const owners = new Map<Node | undefined, Node | undefined>();
+  const compiled = new Set<Node | undefined>();
   const edits = nodes.flatMap(({ node, parent }): Edit[] => {
+    // A compiled function counts its own lines.
+    if (compiled.has(parent) || isFastFunction(node)) compiled.add(node);
+    if (compiled.has(node)) return [];
     const owner = parent && isFunction(parent) ? parent : owners.get(parent);
     // An enum's values are worked out by the compiler.
     owners.set(node, node.type === "TSEnumDeclaration" ? undefined : owner);
@@ -100,7 +105,7 @@ export function instrumentMod(mod: CompiledMod): { instrumented: CompiledMod; pr
       const isScript = isCodeFile(path) && !path.endsWith(".json") && !packageAt(source.files, path);
       return [path, isScript ? instrumentFile(rootOf(source) + path, text, probes) : text];
     });
-    return compileMod({ id: source.id, files: Object.fromEntries(files) });
+    return compileSource({ id: source.id, files: Object.fromEntries(files) }, true);
   };
   const libraries = (mod.libraries ?? []).map(instrument);
   return { instrumented: linkMod(instrument(mod), (id) => libraries.find(({ source }) => source.id === id)), probes };

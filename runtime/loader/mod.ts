@@ -2,6 +2,7 @@
 
 import { codeFrame, type Location, type Problem } from "../common/errors.ts";
 import { caseKey, isJunk, whyUnportable } from "../common/file-names.ts";
+import type { Program } from "../common/program.ts";
 import type { Manifest } from "./manifest.ts";
 import { packageAt } from "./packages.ts";
 
@@ -40,6 +41,8 @@ export interface CompiledMod {
   readonly main: string;
   /** Keyed by path from the mods folder, such as `lead/main.ts`. Faults name files by the same paths. */
   readonly modules: Readonly<Record<string, Module>>;
+  /** Its `"use fast"` functions, if it has any. */
+  readonly program?: Program;
   /** Every library that the mod needs, directly or indirectly. `linkMod` adds them. */
   readonly libraries?: readonly CompiledMod[];
   /** What is doubtful in `mod.json`. */

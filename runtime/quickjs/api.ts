@@ -181,10 +181,10 @@ export class QuickJsApi {
   }
 
   /**
-   * Makes a function that calls `HostCallbacks.callFunction` with this id. The library exports no way to make a
-   * function from a C pointer, so a plain object is rewritten as one.
+   * Makes a function that calls `HostCallbacks.callFunction`, or another entry of the function table, with this id.
+   * The library exports no way to make a function from a C pointer, so a plain object is rewritten as one.
    */
-  newHostFunction(id: number): Handle {
+  newHostFunction(id: number, pointer: number = TRAMPOLINE.pointer): Handle {
     const { wasm } = this;
     const { context } = this.addresses;
     const handle = this.newObject();
@@ -193,7 +193,7 @@ export class QuickJsApi {
     wasm.setWord(object + C_FUNCTION.realm, context);
     // A function holds a counted reference to its realm.
     wasm.setWord(context, wasm.word(context) + 1);
-    wasm.setWord(object + C_FUNCTION.pointer, TRAMPOLINE.pointer);
+    wasm.setWord(object + C_FUNCTION.pointer, pointer);
     wasm.view.setUint8(object + C_FUNCTION.length, 0);
     wasm.view.setUint8(object + C_FUNCTION.convention, WITH_MAGIC);
     wasm.view.setInt16(object + C_FUNCTION.magic, id, true);

@@ -12,6 +12,7 @@ import {
   FRAME,
   OBJECT,
   POLL_COUNTER_OFFSET,
+  SCRATCH,
   SCRIPT_CLASSES,
   STACK_FLOOR,
 } from "./layout.ts";
@@ -44,6 +45,7 @@ export class CallStack {
   begin(allowance: number): void {
     this.allowance = allowance;
     this.overrunTrace = undefined;
+    this.wasm.setWord(SCRATCH.allowance, allowance);
     this.pollAfter(POLL_INTERVAL.first);
   }
 

@@ -9,5 +9,6 @@ export { type Borrower, compileQuickJs, InstancePool, type PooledInstance } from
 export type { ObjectReader, Scalar } from "./object-reader.ts";
 export type { FieldWriter, ObjectAddress, ObjectWriter, Template } from "./object-writer.ts";
 export { joinFields } from "./object-writer.ts";
+export { isRequest, type ProgramHost } from "./program-runner.ts";
 export type { Handle } from "./values.ts";
 export { NO_HOST, OutOfMemory } from "./wasm-instance.ts";

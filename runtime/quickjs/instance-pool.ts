@@ -6,6 +6,7 @@
  */
 
 import { deflatedWasmBase64 } from "virtual:sandbox-build";
+import { fromBase64 } from "../common/bytes.ts";
 import { MAX_WASM_INSTANCES } from "../common/limits.ts";
 import { createContext, QuickJsApi } from "./api.ts";
 import { HeapCopier, type Makers } from "./heap-copier.ts";
@@ -13,6 +14,8 @@ import { HeapGraph, pinBuiltIns } from "./heap-graph.ts";
 import { type CoreObjects, HostCall } from "./host-call.ts";
 import type { MemoryImage } from "./image.ts";
 import { ObjectWriter } from "./object-writer.ts";
+import { ProgramRunner } from "./program-runner.ts";
+import { ProgramValues } from "./program-values.ts";
 import { type ContextAddresses, NO_HOST, WasmInstance } from "./wasm-instance.ts";
 
 /** A wasm instance, with all that code outside this folder may use on it. */
@@ -21,6 +24,7 @@ export interface PooledInstance<Boot> {
   readonly writer: ObjectWriter;
   readonly call: HostCall;
   readonly boot: Boot;
+  readonly programs: ProgramRunner;
   newGraph(): HeapGraph;
   newCopier(makers: Makers): HeapCopier;
 }
@@ -69,6 +73,7 @@ export class InstancePool<Boot extends CoreObjects> {
       writer,
       boot,
       call: new HostCall(wasm, api, addresses, boot),
+      programs: new ProgramRunner(wasm, api, addresses, new ProgramValues(wasm, writer, boot)),
       newGraph: () => new HeapGraph(wasm, api, addresses, this.builtIns),
       newCopier: (makers) => new HeapCopier(wasm, api, makers),
     };
@@ -96,8 +101,7 @@ export class InstancePool<Boot extends CoreObjects> {
  * first, because a server's gzip finds few of its repeats once it is base64.
  */
 export async function compileQuickJs(): Promise<WebAssembly.Module> {
-  const binary = atob(deflatedWasmBase64);
-  const deflated = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  const deflated = fromBase64(deflatedWasmBase64);
   const reader = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
   // A `Response` could gather the chunks, but making one loads Node's whole HTTP client.
   const chunks = [];

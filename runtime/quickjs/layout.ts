@@ -1,9 +1,9 @@
 /**
- * The memory layout of one exact build of QuickJS. No file outside this folder may import it.
+ * The memory layout of one exact build of QuickJS. Only this folder and the compiler may import it.
  * `tests/runtime/quickjs/layout.test.ts` has a test for each value, which fails if an upgrade moves that value.
  */
 
-import { STACK_BYTES, STACK_MARGIN_BYTES } from "../common/limits.ts";
+import { MIB, STACK_BYTES, STACK_MARGIN_BYTES } from "../common/limits.ts";
 
 export const QUICKJS_PACKAGE = "@jitl/quickjs-wasmfile-release-sync";
 /** The build refuses any other `.wasm`, because a wrong offset would corrupt memory without an error. */
@@ -92,6 +92,62 @@ export const TRAMPOLINE = { pointer: 471, self: STATIC_END, result: STATIC_END +
 /** `JSRuntime.host_promise_rejection_tracker`, the tracker's index in the function table, and its host call's id. */
 export const REJECTION_TRACKER = { inRuntime: 160, pointer: TRAMPOLINE.pointer + 1, id: -1 } as const;
 
+/**
+ * The function table's entries for the C functions behind `Math`, each from doubles to a double. `hypot` is instead
+ * `JSValue (JSContext *context, JSValue this, int count, JSValue *arguments)`. The build adds `fmod`.
+ */
+export const MATH_POINTERS = {
+  acos: 357,
+  asin: 358,
+  atan: 359,
+  atan2: 360,
+  cos: 361,
+  exp: 362,
+  log: 363,
+  pow: 364,
+  sin: 365,
+  tan: 366,
+  cosh: 369,
+  sinh: 370,
+  tanh: 371,
+  acosh: 372,
+  asinh: 373,
+  atanh: 374,
+  expm1: 375,
+  log1p: 376,
+  log2: 377,
+  log10: 378,
+  cbrt: 379,
+  hypot: 380,
+  fmod: REJECTION_TRACKER.pointer + 1,
+} as const;
+export const FMOD_FUNCTION = 544;
+
+/**
+ * Where compiled functions meet QuickJS. Each program has an entry of the function table from `pointer` on, and a word
+ * from `slots` on, below the C library's first static, that holds the address of its slots.
+ */
+export const PROGRAMS = {
+  pointer: MATH_POINTERS.fmod + 1,
+  slots: 16,
+  exports: { table: "table", ops: "ops" },
+} as const;
+/** Addresses in the part of the stack that is never reached. No snapshot holds them, so nothing here outlasts a hook. */
+export const SCRATCH = {
+  /** The ops that the running attempt began with. */
+  allowance: STATIC_END + 16,
+  /** How many arrays the running call has made and still holds. */
+  allocated: STATIC_END + 20,
+  /** Not 0 if any counter is. */
+  hasCounted: STATIC_END + 24,
+  /** The cells of arguments and results, and those of module constants. */
+  cells: STATIC_END + 32,
+  constants: STATIC_END + 32 + MIB / 2,
+  /** For each program, `counterBytes` of 64-bit counts of fuel, one for each place. */
+  counters: STATIC_END + 32 + MIB,
+  counterBytes: MIB / 16,
+} as const;
+
 /** The indices of `JS_CallInternal`, of its locals `pc` and `sf`, and of `js_poll_interrupts`. */
 export const INTERPRETER = { function: 221, counterLocal: 21, frameLocal: 25, poll: 127 } as const;
 
@@ -141,6 +197,8 @@ export const CLASS = {
   cFunction: 12,
   regExp: 18,
   sharedBuffer: 20,
+  uint8ClampedArray: 21,
+  float32Array: 31,
   float64Array: 32,
   dataView: 33,
   bigInt: 34,
@@ -190,6 +248,7 @@ export const TAG = {
   boolean: 1,
   null: 2,
   undefined: 3,
+  uninitialized: 4,
   exception: 6,
   shortBigInt: 7,
   float: 8,

@@ -26,11 +26,6 @@ export class ObjectReader {
     return wasm.stringAt(wasm.word(wasm.word(this.addresses.runtime + ATOMS_OFFSET) + atom * 4), MAX_TEXT_LENGTH);
   }
 
-  private isNumber(value: Handle): boolean {
-    const tag = this.wasm.values.tagOf(value);
-    return tag === TAG.int || tag < TAG.first || tag >= TAG.float;
-  }
-
   /**
    * Visits everything under `value` that is not an object, until `visit` returns true. `keys` holds the atoms of the path
    * to the value that is being visited, or to the one at which the walk stopped.
@@ -62,7 +57,7 @@ export class ObjectReader {
   }
 
   private readonly isNaN = (leaf: Handle): boolean =>
-    this.isNumber(leaf) && Number.isNaN(this.wasm.values.readNumber(leaf));
+    this.wasm.values.isNumber(leaf) && Number.isNaN(this.wasm.values.readNumber(leaf));
 
   /** Returns the path of the first NaN, such as "aim.x". */
   findNaN(root: Handle): string | undefined {
@@ -78,7 +73,7 @@ export class ObjectReader {
     this.valuesLeft = MAX_VALUES;
     this.walk(root, keys, (leaf) => {
       const tag = wasm.values.tagOf(leaf);
-      if (this.isNumber(leaf)) found.push([this.pathOf(keys), wasm.values.readNumber(leaf)]);
+      if (wasm.values.isNumber(leaf)) found.push([this.pathOf(keys), wasm.values.readNumber(leaf)]);
       else if (tag === TAG.boolean) found.push([this.pathOf(keys), wasm.word(leaf) !== 0]);
       else if (tag === TAG.string) found.push([this.pathOf(keys), wasm.stringAt(wasm.word(leaf), MAX_TEXT_LENGTH)]);
       return false;

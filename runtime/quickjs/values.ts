@@ -24,6 +24,11 @@ export class Values {
     return this.words[(value >> 2) + 1] as number;
   }
 
+  isNumber(value: Handle): boolean {
+    const tag = this.tagOf(value);
+    return tag === INT_TAG || tag < FIRST_TAG || tag >= FLOAT_TAG;
+  }
+
   /** Returns NaN for anything but a number. No conversion is tried, so no script runs. */
   readNumber(value: Handle): number {
     const payload = this.words[value >> 2] as number;

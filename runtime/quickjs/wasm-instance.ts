@@ -19,6 +19,7 @@ import {
   HEAP_END_ADDRESS,
   IMPORT,
   LIST_NEXT,
+  PROGRAMS,
   PROPERTY_TYPE_SHIFT,
   REJECTION_TRACKER,
   SHAPE,
@@ -74,6 +75,8 @@ export const NO_HOST: HostCallbacks = { callFunction: detached, resolveImport: d
 
 export class WasmInstance {
   readonly c: CFunctions;
+  /** What a program of compiled functions is linked to. */
+  readonly shared: { memory: WebAssembly.Memory; table: WebAssembly.Table; ops: WebAssembly.Global };
   readonly buffer: ArrayBuffer;
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** The same memory. WebAssembly is little-endian, as is every computer that runs a browser. */
@@ -100,6 +103,8 @@ export class WasmInstance {
     const inert = Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, () => 0]));
     const imports = { ...inert, ...this.liveImports(), [IMPORT.memory]: memory };
     const { exports } = new WebAssembly.Instance(module, { [IMPORT.namespace]: imports });
+    const { table, ops } = PROGRAMS.exports;
+    this.shared = { memory, table: exports[table] as WebAssembly.Table, ops: exports[ops] as WebAssembly.Global };
     const names = { ...UNNAMED_EXPORTS, ...exportNames };
     this.c = Object.fromEntries(Object.entries(names).map(([name, short]) => [name, exports[short]])) as CFunctions;
   }

@@ -20,6 +20,7 @@ import { describeLoadFailure, Failure } from "./failure.ts";
 import { HOST_MODULES, loadAllowance, ModuleLoader } from "./module-loader.ts";
 import { createParamSet, type ParamSet, ParamSets, tryParamSet } from "./param-sets.ts";
 import { installProbes, type ProbeListener } from "./probe-listener.ts";
+import { installPrograms } from "./programs.ts";
 import { Sandbox, type SandboxSnapshot } from "./sandbox.ts";
 import { HOOKS, type Hook, KINDS, MEMORIES, type Member, SHARED, type SubjectKind } from "./subjects.ts";
 
@@ -119,6 +120,7 @@ export class ModInstance {
   private evaluate(quickJs: QuickJs): Problem | undefined {
     const { api, boot } = quickJs;
     if (this.probes) installProbes(quickJs);
+    installPrograms(quickJs, this.modules.programs);
     const entry = api.evalModule(`${HOST_MODULES}entry`, `export * as main from ${JSON.stringify(this.mod.main)};`);
     if (!entry)
       return { file: this.mod.main, line: null, message: "The top level awaits a promise that never settles." };

@@ -2,6 +2,7 @@
 
 import { InputError, type Problem } from "../common/errors.ts";
 import { LOAD_OPS, LOAD_STEP, MAX_SOURCE_BYTES } from "../common/limits.ts";
+import type { Program } from "../common/program.ts";
 import { resolveImport } from "../loader/imports.ts";
 import { type CompiledMod, moduleOf } from "../loader/mod.ts";
 import type { QuickJsApi } from "../quickjs/index.ts";
@@ -25,9 +26,13 @@ export function loadAllowance(mod: CompiledMod): number {
 
 export class ModuleLoader {
   readonly loaded: string[] = [];
+  /** The compiled functions of the mod and of its libraries. */
+  readonly programs: readonly Program[];
   private problem: Problem | undefined;
 
-  constructor(private readonly mod: CompiledMod) {}
+  constructor(private readonly mod: CompiledMod) {
+    this.programs = [mod, ...(mod.libraries ?? [])].flatMap(({ program }) => program ?? []);
+  }
 
   get hasProblem(): boolean {
     return this.problem !== undefined;

@@ -15,6 +15,7 @@ import {
   encodeDelta,
   type Handle,
   HEAP_BYTES,
+  isRequest,
   type MemoryImage,
   type ObjectReader,
   OutOfMemory,
@@ -76,12 +77,14 @@ export class Sandbox implements Borrower {
     const { host, modules, probes } = this;
     assert(this.parked, "A closed sandbox must not be used");
     const quickJs = this.engine.lend(this, this.parked);
-    const { api, call } = quickJs;
+    const { api, call, programs } = quickJs;
     this.parked = undefined;
     host.attach(quickJs);
+    programs.link(modules.programs, host);
     const callBinding = (id: number, count: number, address: number): void => {
       call.begin(count, address);
-      dispatch(id, call, host);
+      if (isRequest(id)) programs.answer(id, count, address);
+      else dispatch(id, call, host);
     };
     const callBindingOrProbe: typeof callBinding = (id, count, address) => {
       if (id !== PROBE_CALL_ID) return callBinding(id, count, address);

@@ -19,7 +19,7 @@ export interface VersionOptions {
   readonly onFault: ((fault: Fault, quarantine: string | null) => void) | undefined;
 }
 
-export interface VersionsSnapshot extends Pick<ModVersions, "latest" | "loadFault"> {
+export interface VersionsSnapshot extends Pick<ModVersions, "latest" | "loadFaults"> {
   readonly instance: ModInstanceSnapshot | undefined;
 }
 
@@ -29,7 +29,7 @@ export class ModVersions {
   /** The last version that loaded. */
   instance: ModInstance | undefined = undefined;
   /** Why `latest` did not load. */
-  loadFault: Fault | undefined = undefined;
+  loadFaults: readonly Fault[] = [];
   /** Every version that is loaded while this is set runs in its instrumented form. */
   tracer: Tracer | undefined = undefined;
 
@@ -41,12 +41,12 @@ export class ModVersions {
   ) {}
 
   snapshot(): VersionsSnapshot {
-    return { latest: this.latest, loadFault: this.loadFault, instance: this.instance?.snapshot() };
+    return { latest: this.latest, loadFaults: this.loadFaults, instance: this.instance?.snapshot() };
   }
 
-  restore({ latest, loadFault, instance }: VersionsSnapshot): void {
+  restore({ latest, loadFaults, instance }: VersionsSnapshot): void {
     this.latest = latest;
-    this.loadFault = loadFault;
+    this.loadFaults = loadFaults;
     this.instance = instance && this.instantiate(instance.mod).restore(instance);
   }
 
@@ -80,18 +80,19 @@ export class ModVersions {
 
   /** Swaps the running version for its instrumented form, by a reload that the mod is not told of. */
   instrument(tasks: readonly Task[]): void {
-    const { instance, latest, loadFault } = this;
+    const { instance, latest, loadFaults } = this;
     const wereDue = tasks.map(({ isReloadDue }) => isReloadDue);
     if (instance) this.load(instance.mod, tasks);
     this.latest = latest;
-    this.loadFault = loadFault;
+    this.loadFaults = loadFaults;
     for (const [index, task] of tasks.entries()) task.isReloadDue &&= wereDue[index] === true;
   }
 
   /** The tasks let go of their subjects, and start afresh if the mod is loaded again. */
   unload(tasks: readonly Task[]): void {
     this.replaceInstance(undefined);
-    this.latest = this.loadFault = undefined;
+    this.latest = undefined;
+    this.loadFaults = [];
     for (const task of tasks) {
       task.switchVersion(0);
       task.letGo();
@@ -110,9 +111,10 @@ export class ModVersions {
     const instance = this.instantiate(mod);
     const problem = mod.problem ?? instance.load();
     this.usage.addOverhead(instance.sandbox.lastOps);
-    this.loadFault = problem && this.faultLog.describe(mod, "load", null, problem);
-    if (!this.loadFault) return instance;
-    this.options.onFault?.(this.loadFault, null);
+    const problems = problem ? [problem, ...(problem.others ?? [])] : [];
+    this.loadFaults = problems.map((one) => this.faultLog.describe(mod, "load", null, one));
+    if (!problem) return instance;
+    for (const fault of this.loadFaults) this.options.onFault?.(fault, null);
     instance.sandbox.close();
     return undefined;
   }

@@ -47,7 +47,7 @@ export function defaultColor(id: string): string {
 }
 
 export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModReport {
-  const { instance, loadFault } = scheduler.versions;
+  const { instance, loadFaults } = scheduler.versions;
   const { quarantine } = scheduler;
   const { id } = latest.source;
   const { isLibrary = false, params = {}, presets = {}, hooks = {} } = instance?.description ?? {};
@@ -64,7 +64,7 @@ export function reportOn(scheduler: ModScheduler, latest: CompiledMod): ModRepor
     presets,
     values: resolveParams(params, scheduler.tuned),
     airframe: instance?.previewAirframe(scheduler.tuned) ?? DEFAULT_AIRFRAME,
-    faults: [...(loadFault ? [loadFault] : []), ...scheduler.faultLog.report()],
+    faults: [...loadFaults, ...scheduler.faultLog.report()],
     rockets: scheduler.queueOf(KIND.rocket).tasks.length,
     pilots: scheduler.queueOf(KIND.pilot).tasks.length,
     usage: scheduler.usage.report(),

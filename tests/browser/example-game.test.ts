@@ -150,7 +150,7 @@ describeInBrowser("another game", (rig) => {
       );
     const sources = assets(".map").flatMap((map) => JSON.parse(map).sources);
     expect(sources.filter((path) => /valibot/.test(path))).not.toEqual([]);
-    expect(sources.filter((path) => /babel|sucrase|jsonc|semver|zip\.js|\/compile-/.test(path))).toEqual([]);
+    expect(sources.filter((path) => /babel|sucrase|jsonc|semver|zip\.js|\/compiler?-/.test(path))).toEqual([]);
     const bytes = assets(".js").reduce((sum, code) => sum + gzipSync(code).length, 0);
     expect(bytes).toBeLessThan(300_000);
   });

@@ -81,7 +81,7 @@ export default async function run(name: string, options: Options): Promise<ExitS
   if (svg) writeOutput(svg, [runSvg(result, basename(name, ".json"))]);
   if (replay && recorder) writeOutput(replay, [encodeReplay(recorder.replay())]);
   if (recorder?.isFull) printNote("The run was too big to record whole. The replay has its beginning.");
-  if (json) await printJson(runJson(result, profile?.lines));
-  else printRun(result, store, profile?.lines);
+  if (json) await printJson(runJson(result, profile));
+  else printRun(result, store, profile);
   return result.mods.some(({ faults }) => faults.length > 0) ? EXIT.failed : EXIT.ok;
 }

@@ -5,7 +5,7 @@ import type { DiskStore } from "../../disk/disk-store.ts";
 import { sum } from "../../lab/statistics.ts";
 import type { FlightRecord } from "../../lab/trials/flight-recorder.ts";
 import { describePilotResult } from "../../lab/trials/pilot-result.ts";
-import type { ProfileLine } from "../../lab/trials/profile.ts";
+import type { Profile } from "../../lab/trials/profile.ts";
 import type { Run } from "../../lab/trials/run.ts";
 import { printFault } from "../output/faults.ts";
 import { oneLine, print, printTable } from "../output/terminal.ts";
@@ -39,7 +39,7 @@ function printFlights(flights: readonly FlightRecord[]): void {
   print(`… ${flights.length} rockets in all: ${[...counts].map(([end, count]) => `${count} ${end}`).join(", ")}.`);
 }
 
-function printProfile(lines: readonly ProfileLine[], store: DiskStore): void {
+function printProfile({ lines, compilable }: Profile, store: DiskStore): void {
   const total = sum(lines.map(({ ops }) => ops));
   const rows = lines.slice(0, MAX_PROFILE_ROWS).map(({ mod, file, line, ops }) => {
     const code = sourceOf(store.find(mod), file)?.split("\n")[line - 1] ?? "";
@@ -48,9 +48,15 @@ function printProfile(lines: readonly ProfileLine[], store: DiskStore): void {
   print();
   printTable([">Ops", ">Share", "Line", "Code"], rows);
   if (lines.length > rows.length) print(`… and ${lines.length - rows.length} cheaper lines, which --json has.`);
+  for (const { name, file, line, ops, callees } of compilable) {
+    const share = `${((100 * ops) / total).toFixed(0)}% of the ops`;
+    const others = callees.length > 0 ? `, and ${callees.map((callee) => `${callee}'s`).join(", ")},` : "";
+    const advice = `${name} takes ${share}, and would compile as it stands: begin its body${others} with "use fast".`;
+    print(`\n${oneLine(`${file}:${line}: ${advice}`)}`, "green");
+  }
 }
 
-export function printRun(run: Run, store: DiskStore, profile?: readonly ProfileLine[]): void {
+export function printRun(run: Run, store: DiskStore, profile?: Profile): void {
   const { flights, subject, pilot, mods, logs, hash } = run;
   for (const { time, mod, level, text } of logs.slice(0, MAX_LOG_LINES)) {
     print(oneLine(`${time.toFixed(2).padStart(6)} s  ${mod}: ${text}`), level === "log" ? undefined : "yellow");

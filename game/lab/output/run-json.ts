@@ -1,6 +1,6 @@
 /** The output of `rocketthink run --json`. Programs depend on it: add fields, but never change an existing field. */
 import { type FlightRecord, trackRows } from "../trials/flight-recorder.ts";
-import type { ProfileLine } from "../trials/profile.ts";
+import type { Profile } from "../trials/profile.ts";
 import type { Run } from "../trials/run.ts";
 
 const RUN_FORMAT = 1;
@@ -19,10 +19,7 @@ function rocketJson(flight: FlightRecord): string {
 }
 
 /** Yields the JSON in pieces, because the tracks of a big run exceed the maximum length of a string. */
-export function* runJson(
-  { hash, flights, pilot, mods, logs }: Run,
-  profile?: readonly ProfileLine[],
-): Generator<string> {
+export function* runJson({ hash, flights, pilot, mods, logs }: Run, profile?: Profile): Generator<string> {
   yield `{"format":${RUN_FORMAT},"hash":"${hash}","rockets":[`;
   for (const [index, flight] of flights.entries()) yield (index ? "," : "") + rocketJson(flight);
   const rest = {
@@ -39,7 +36,8 @@ export function* runJson(
       .map(({ frame: _, ...fault }) => fault)
       .sort((a, b) => a.time - b.time),
     logs,
-    profile,
+    profile: profile?.lines,
+    compilable: profile?.compilable,
   };
   yield `],${JSON.stringify(rest).slice(1)}`;
 }

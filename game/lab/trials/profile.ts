@@ -1,8 +1,9 @@
 /** Finds which lines a run's ops went to. */
 
-import { type Engine, Tracer } from "#runtime";
+import { type CompiledMod, compilableFunctions, type Engine, Tracer } from "#runtime";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { FindMod } from "../scenarios/scenario-runner.ts";
+import { sum } from "../statistics.ts";
 import { type Run, type RunOptions, runScenario } from "./run.ts";
 
 export interface ProfileLine {
@@ -12,15 +13,46 @@ export interface ProfileLine {
   readonly ops: number;
 }
 
+/** A costly function that would compile as it stands. Its ops include those of its callees. */
+export interface Compilable extends ProfileLine {
+  readonly name: string;
+  /** The functions that it calls, which need the directive too. */
+  readonly callees: readonly string[];
+}
+
 export interface Profile {
   /** Costliest first. */
   readonly lines: readonly ProfileLine[];
+  readonly compilable: readonly Compilable[];
   /** False if the traced flight differed, as that of a mod that plans by `opsLeft` or nearly overruns may. */
   readonly isSameFlight: boolean;
 }
 
 const faultsOf = ({ mods }: Run): string =>
   JSON.stringify(mods.map(({ faults }) => faults.map(({ kind, hook, count }) => [kind, hook, count])));
+
+/** The share of a run's ops from which a function is costly. */
+const COSTLY_SHARE = 0.1;
+
+/** A function is left out if another that is listed calls it. */
+function findCompilable(id: string, mod: CompiledMod | undefined, lines: readonly ProfileLine[]): Compilable[] {
+  const own = lines.filter((line) => line.mod === id);
+  const candidates = (mod ? compilableFunctions(mod) : []).map(({ lastLine, ...candidate }) => {
+    const inside = own.filter(
+      ({ file, line }) => file === candidate.file && line >= candidate.line && line <= lastLine,
+    );
+    return { mod: id, ...candidate, ops: sum(inside.map(({ ops }) => ops)) };
+  });
+  const costly = candidates
+    .filter(({ ops }) => ops > 0)
+    .map((one) => {
+      const parts = candidates.filter((other) => other === one || one.callees.includes(other.name));
+      return { ...one, ops: sum(parts.map(({ ops }) => ops)) };
+    })
+    .filter(({ ops }) => ops >= COSTLY_SHARE * sum(lines.map((line) => line.ops)))
+    .sort((a, b) => b.ops - a.ops || b.callees.length - a.callees.length);
+  return costly.filter(({ name }, at) => !costly.slice(0, at).some(({ callees }) => callees.includes(name)));
+}
 
 /**
  * Flies the run a second time with tracing on, so that tracing can change nothing else that is reported of it. The
@@ -47,5 +79,8 @@ export function profileRun(
     tracer.take(usage.hooks).flatMap(({ file, lines }) => lines.map(({ line, ops }) => ({ mod, file, line, ops }))),
   );
   const isSameFlight = traced.hash === run.hash && faultsOf(traced) === faultsOf(run);
-  return { lines: lines.filter(({ ops }) => ops > 0).sort((a, b) => b.ops - a.ops), isSameFlight };
+  const flown = (id: string): CompiledMod | undefined =>
+    options.entrant?.mod?.source.id === id ? options.entrant.mod : findMod(id);
+  const compilable = run.mods.flatMap(({ id }) => findCompilable(id, flown(id), lines));
+  return { lines: lines.filter(({ ops }) => ops > 0).sort((a, b) => b.ops - a.ops), compilable, isSameFlight };
 }

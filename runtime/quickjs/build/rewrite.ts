@@ -3,7 +3,15 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { C_FUNCTIONS, QUICKJS_PACKAGE, UNNAMED_EXPORTS, WASM_SHA256 } from "../layout.ts";
+import {
+  C_FUNCTIONS,
+  FMOD_FUNCTION,
+  MATH_POINTERS,
+  PROGRAMS,
+  QUICKJS_PACKAGE,
+  UNNAMED_EXPORTS,
+  WASM_SHA256,
+} from "../layout.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { addDirectCall, DIRECT_CALL_EXPORT } from "./direct-call.ts";
 import { orderFunctions } from "./function-order.ts";
@@ -29,9 +37,11 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
       `${file} has the SHA-256 ${hash}, not ${WASM_SHA256}. See "Upgrading QuickJS" in docs/architecture.md.`,
     );
   const module = new WasmModule(wasm);
-  addTrampoline(module, addMeter(module));
+  const ops = addMeter(module);
+  addTrampoline(module, ops);
   addProgramCounter(module);
   addStackGuard(module);
+  module.growTable(MATH_POINTERS.fmod, [FMOD_FUNCTION]);
   const loader = readFileSync(join(dirname(file), "emscripten-module.browser.mjs"), "utf8");
   const minified = [...loader.matchAll(/\bc\._(\w+)=\s*b\.([\w$]+)/g)].map(([, name, short]) => [name, short]);
   const exportNames: Record<string, string> = Object.fromEntries([
@@ -41,6 +51,9 @@ export function rewriteQuickJs(root: string): RewrittenQuickJs {
   addDirectCall(module, exportNames);
   removeDeadCode(module, Object.values({ ...UNNAMED_EXPORTS, ...exportNames }));
   orderFunctions(module);
+  // These come last, because the two steps above keep only the exports that are functions.
+  module.addExport(PROGRAMS.exports.table, 0, "table");
+  module.addExport(PROGRAMS.exports.ops, ops, "global");
   // A lower `memLevel` makes shorter blocks, each with a Huffman code that fits it better.
   return {
     deflatedWasmBase64: deflateSync(module.toBytes(), { level: 9, memLevel: 6 }).toString("base64"),

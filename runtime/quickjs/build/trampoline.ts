@@ -5,7 +5,7 @@
  * trampoline passes `this` and the result at fixed addresses, and takes the host's charge off the meter itself.
  */
 import { IMPORT, REJECTION_TRACKER, TAG, TRAMPOLINE } from "../layout.ts";
-import { constant, get, leb, local, OPCODE as OP, SECTION, set, TYPE, type WasmModule } from "./wasm-binary.ts";
+import { constant, get, leb, local, OPCODE as OP, set, TYPE, type WasmModule } from "./wasm-binary.ts";
 
 /** `JSValue (JSContext *context, JSValue this, int count, JSValue *arguments, int magic)`. */
 const PARAMETERS = [TYPE.i32, TYPE.i64, TYPE.i32, TYPE.i32, TYPE.i32];
@@ -37,11 +37,5 @@ export function addTrampoline(module: WasmModule, ops: number): void {
     [OP.end, constant(TRAMPOLINE.result), OP.load64, 3, 0],
   ].flat(2);
   const trampoline = module.addFunction(PARAMETERS, [TYPE.i64], code);
-  const tracker = addRejectionTracker(module, host);
-
-  const table = module.open(SECTION.table);
-  const heading = [...table.take(3)];
-  if (table.number() !== TRAMPOLINE.pointer || !table.done) throw new Error("QuickJS's table of functions has changed");
-  module.sections.set(SECTION.table, Uint8Array.from([...heading, ...leb(REJECTION_TRACKER.pointer + 1)]));
-  module.append(SECTION.element, [0, ...constant(TRAMPOLINE.pointer), OP.end, 2, ...leb(trampoline), ...leb(tracker)]);
+  module.growTable(TRAMPOLINE.pointer, [trampoline, addRejectionTracker(module, host)]);
 }

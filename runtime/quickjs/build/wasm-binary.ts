@@ -64,7 +64,7 @@ export const SECTION = {
 } as const;
 export const TYPE = { i32: 0x7f, i64: 0x7e, function: 0x60, none: 0x40 } as const;
 const HEADER_BYTES = 8;
-const FUNCTION_KIND = 0;
+const EXPORT_KIND = { function: 0, table: 1, global: 3 } as const;
 
 export interface Instruction {
   readonly opcode: number;
@@ -144,12 +144,21 @@ export class WasmModule {
         reader.byte(),
         reader.number(),
       ];
-      return kind === FUNCTION_KIND ? { name, index } : [];
+      return kind === EXPORT_KIND.function ? { name, index } : [];
     });
   }
 
-  addExport(name: string, functionIndex: number): void {
-    this.append(SECTION.export, [...sized(new TextEncoder().encode(name)), FUNCTION_KIND, ...leb(functionIndex)]);
+  addExport(name: string, index: number, kind: keyof typeof EXPORT_KIND = "function"): void {
+    this.append(SECTION.export, [...sized(new TextEncoder().encode(name)), EXPORT_KIND[kind], ...leb(index)]);
+  }
+
+  /** Adds functions to the function table, which must have `size` entries. */
+  growTable(size: number, functions: readonly number[]): void {
+    const table = this.open(SECTION.table);
+    const heading = [...table.take(3)];
+    if (table.number() !== size || !table.done) throw new Error("QuickJS's table of functions has changed");
+    this.sections.set(SECTION.table, Uint8Array.from([...heading, ...leb(size + functions.length)]));
+    this.append(SECTION.element, [0, ...constant(size), OPCODE.end, functions.length, ...functions.flatMap(leb)]);
   }
 
   /** The module's own functions, in index order. */

@@ -278,6 +278,19 @@ test("the interpreter is the module's largest function", () => {
   expect(largest.index).toBe(layout.INTERPRETER.function);
 });
 
+test("the function table has Math's functions where the compiler imports them, and pow squares by multiplying", () =>
+  inQuickJs(({ wasm }) => {
+    wasm.allow(1e9);
+    const at = (name) => wasm.shared.table.get(layout.MATH_POINTERS[name]);
+    for (const name of Object.keys(layout.MATH_POINTERS).filter((name) => name !== "hypot")) {
+      const x = name === "acosh" ? 1.7 : 0.7;
+      expect(at(name)(x, 0.3), name).toBeCloseTo(name === "fmod" ? x % 0.3 : Math[name](x, 0.3), 12);
+    }
+    const xs = Array.from({ length: 50_000 }, (_, index) => Math.sqrt(index));
+    const pow = at("pow");
+    expect(xs.filter((x) => pow(x, 2) !== x * x)).toEqual([]);
+  }));
+
 test("objects that the host writes are ordinary frozen objects", () => {
   expect(
     evaluate("[Object.isFrozen(vec(1, 2)), Object.keys(vec(1, 2)), Object.getOwnPropertyDescriptor(vec(1, 2), 'y')]"),

@@ -1,0 +1,185 @@
+/** Finds what a name means at the top level of a file, through any imports. */
+
+import { parse } from "@babel/parser";
+import type { Node, TSEnumDeclaration, VariableDeclarator } from "@babel/types";
+import contact from "../../../sdk/contact.ts?raw";
+import engagement from "../../../sdk/engagement.ts?raw";
+import matrix from "../../../sdk/matrix.ts?raw";
+import numbers from "../../../sdk/numbers.ts?raw";
+import vec from "../../../sdk/vec.ts?raw";
+import world from "../../../sdk/world.ts?raw";
+import { bare, type FunctionNode, isFunction, keyOf, namesIn, type SourceFile } from "./syntax.ts";
+
+interface Declared {
+  readonly name: string;
+  readonly file: SourceFile;
+  /** The whole top-level statement, before which any JSDoc comment stands. */
+  readonly statement: Node;
+}
+
+export interface FunctionMeaning extends Declared {
+  readonly kind: "function";
+  readonly node: FunctionNode;
+}
+
+export interface ConstantMeaning extends Declared {
+  readonly kind: "constant";
+  readonly node: VariableDeclarator;
+}
+
+export interface EnumMeaning extends Declared {
+  readonly kind: "enum";
+  readonly node: TSEnumDeclaration;
+}
+
+export type Meaning =
+  | FunctionMeaning
+  | ConstantMeaning
+  | EnumMeaning
+  | (Declared & { readonly kind: "variable" | "class" | "type"; readonly node: Node })
+  | { readonly kind: "namespace"; readonly file: SourceFile }
+  /** Such as "Math.sin". */
+  | { readonly kind: "global"; readonly name: string }
+  /** From a file that is not compiled with this one. */
+  | { readonly kind: "foreign"; readonly specifier: string };
+
+type Entry = Meaning | { readonly kind: "import"; readonly specifier?: string | undefined; readonly name: string };
+/** TypeScript lets a type and a value have one name. */
+export type Space = "value" | "type";
+
+interface TopLevel {
+  readonly names: Record<Space, Map<string, Entry>>;
+  readonly exports: Map<string, Entry>;
+  /** The specifiers of `export * from`. */
+  readonly stars: string[];
+}
+
+/** A chain of re-exports that is longer than this is taken for a circle. */
+const MAX_HOPS = 16;
+
+let sdk: SourceFile | undefined;
+
+/** The SDK's arithmetic is inlined from its own source, so that it has one definition. */
+export function sdkFile(): SourceFile {
+  if (sdk) return sdk;
+  const text = [vec, numbers, engagement, matrix, contact, world].join("\n").replace(/^import .*/gm, "");
+  const { body } = parse(text, { sourceType: "module", plugins: ["typescript"], attachComment: false }).program;
+  sdk = { path: "the SDK", text, body, isSdk: true };
+  return sdk;
+}
+
+function declarationsIn(file: SourceFile, statement: Node, node: Node): (Meaning & Declared)[] {
+  if (node.type === "VariableDeclaration")
+    return node.declarations.flatMap((declarator) =>
+      namesIn(declarator.id).map((name): Meaning & Declared => {
+        const value = declarator.init && bare(declarator.init);
+        if (node.kind !== "const" || node.declare) return { kind: "variable", name, file, statement, node };
+        if (value && isFunction(value)) return { kind: "function", name, file, statement, node: value };
+        return { kind: "constant", name, file, statement, node: declarator };
+      }),
+    );
+  const name = "id" in node && node.id ? keyOf(node.id) : undefined;
+  if (name === undefined) return [];
+  if (node.type === "FunctionDeclaration") return [{ kind: "function", name, file, statement, node }];
+  if (node.type === "TSEnumDeclaration") return [{ kind: "enum", name, file, statement, node }];
+  if (node.type === "ClassDeclaration") return [{ kind: "class", name, file, statement, node }];
+  const isType = node.type === "TSInterfaceDeclaration" || node.type === "TSTypeAliasDeclaration";
+  return isType ? [{ kind: "type", name, file, statement, node }] : [];
+}
+
+function readTopLevel(file: SourceFile): TopLevel {
+  const top: TopLevel = { names: { value: new Map(), type: new Map() }, exports: new Map(), stars: [] };
+  const declare = (name: string, entry: Entry): void => {
+    if (entry.kind !== "type") top.names.value.set(name, entry);
+    if (!["function", "constant", "variable"].includes(entry.kind)) top.names.type.set(name, entry);
+  };
+  for (const statement of file.body) {
+    const specifier =
+      "source" in statement && statement.source?.type === "StringLiteral" ? statement.source.value : undefined;
+    const imported = (name: Node | string): Entry => ({
+      kind: "import",
+      specifier,
+      name: typeof name === "string" ? name : (keyOf(name) ?? ""),
+    });
+    if (statement.type === "ExportAllDeclaration") top.stars.push(statement.source.value);
+    for (const item of ("specifiers" in statement && statement.specifiers) || []) {
+      if (item.type === "ImportSpecifier") declare(item.local.name, imported(item.imported));
+      else if (item.type === "ImportDefaultSpecifier") declare(item.local.name, imported("default"));
+      else if (item.type === "ImportNamespaceSpecifier") declare(item.local.name, imported("*"));
+      else top.exports.set(keyOf(item.exported) ?? "", imported(item.type === "ExportSpecifier" ? item.local : "*"));
+    }
+    const isDefault = statement.type === "ExportDefaultDeclaration";
+    const inner = isDefault || statement.type === "ExportNamedDeclaration" ? statement.declaration : undefined;
+    if (isDefault && inner?.type === "Identifier") top.exports.set("default", imported(inner));
+    for (const meaning of declarationsIn(file, statement, inner ?? statement)) {
+      declare(meaning.name, meaning);
+      if (inner) top.exports.set(isDefault ? "default" : meaning.name, imported(meaning.name));
+    }
+  }
+  return top;
+}
+
+export class Names {
+  private readonly tops = new Map<SourceFile, TopLevel>();
+
+  /** @param findFile Returns "sdk" for the SDK, and undefined for a file that is not among the mod's own scripts. */
+  constructor(private readonly findFile: (importer: SourceFile, specifier: string) => SourceFile | "sdk" | undefined) {}
+
+  private topOf(file: SourceFile): TopLevel {
+    const top = this.tops.get(file) ?? readTopLevel(file);
+    this.tops.set(file, top);
+    return top;
+  }
+
+  functionsIn(file: SourceFile): FunctionMeaning[] {
+    return [...this.topOf(file).names.value.values()].filter((entry) => entry.kind === "function");
+  }
+
+  lookUp(file: SourceFile, name: string, space: Space = "value", hops = 0): Meaning {
+    const entry = this.topOf(file).names[space].get(name);
+    return entry ? this.follow(file, entry, space, hops) : { kind: "global", name };
+  }
+
+  private follow(file: SourceFile, entry: Entry, space: Space, hops: number): Meaning {
+    if (entry.kind !== "import") return entry;
+    const { specifier, name } = entry;
+    if (specifier === undefined && hops < MAX_HOPS) return this.lookUp(file, name, space, hops + 1);
+    const found = specifier === undefined || hops >= MAX_HOPS ? undefined : this.findFile(file, specifier);
+    const source = found === "sdk" ? sdkFile() : found;
+    const meaning =
+      source &&
+      (name === "*" ? { kind: "namespace" as const, file: source } : this.exportOf(source, name, space, hops + 1));
+    return meaning ?? { kind: "foreign", specifier: specifier ?? file.path };
+  }
+
+  exportOf(file: SourceFile, name: string, space: Space = "value", hops = 0): Meaning | undefined {
+    const files = new Set([file]);
+    for (const exporter of files) {
+      const { exports, stars } = this.topOf(exporter);
+      const entry = exports.get(name);
+      if (entry) return this.follow(exporter, entry, space, hops);
+      for (const found of stars.map((specifier) => this.findFile(exporter, specifier)))
+        if (found) files.add(found === "sdk" ? sdkFile() : found);
+    }
+    return undefined;
+  }
+
+  /** A method of the SDK's `Vec`. */
+  methodOfVec(name: string, isStatic: boolean): FunctionMeaning | undefined {
+    const vec = this.lookUp(sdkFile(), "Vec");
+    const members = vec.kind === "class" && vec.node.type === "ClassDeclaration" ? vec.node.body.body : [];
+    const node = members.find(
+      (member) =>
+        member.type === "ClassMethod" &&
+        member.kind === "method" &&
+        member.static === isStatic &&
+        keyOf(member.key) === name,
+    );
+    return node?.type === "ClassMethod"
+      ? { kind: "function", name, file: sdkFile(), statement: node, node }
+      : undefined;
+  }
+}
+
+export const isVecClass = (meaning: Meaning | undefined): boolean =>
+  meaning?.kind === "class" && meaning.file.isSdk === true;
