@@ -9,7 +9,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * Derived from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or the
  * op costs do. When a replay fails to verify, the fingerprint tells a change of rules from a damaged file.
  */
-export const RULES_FINGERPRINT = "b8a4caacc9194c5d";
+export const RULES_FINGERPRINT = "11b02419baf928df";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;

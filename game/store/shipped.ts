@@ -17,6 +17,7 @@ const SHIPPED_NAMES = new Map([
   ["dumbfire", "Dumbfire"],
   ["sparring", "Sparring"],
   ["dodger", "Dodger"],
+  ["evader", "Evader"],
   ["veteran", "Veteran"],
 ]);
 

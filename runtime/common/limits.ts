@@ -75,9 +75,13 @@ export const MAX_COMPILED = {
   functions: 256,
   constants: 256,
   steps: 100_000,
+  bytes: 2 * MIB,
 } as const;
-/** For one compiled function. `parts` bounds the numbers in its parameters, in its result, and in any one value. */
-export const MAX_IN_COMPILED = { nesting: 200, parts: 128, locals: 5000 } as const;
+/**
+ * For one compiled function. `parts` bounds the numbers in its parameters and in any one value, and the last two what
+ * it holds at once.
+ */
+export const MAX_IN_COMPILED = { nesting: 200, parts: 128, locals: 5000, arrays: 128 } as const;
 /** How much of the host's stack the recursion of compiled functions may take, on top of what QuickJS takes. */
 export const COMPILED_STACK_BYTES = 192 * KIB;
 /** The limit on the length of a mod's params and presets, written as JSON. */

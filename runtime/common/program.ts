@@ -52,8 +52,8 @@ export function describeType(type: Type): string {
 export interface Input {
   readonly name: string;
   readonly type: Type;
-  /** A parameter's default. */
-  readonly otherwise?: number;
+  /** A parameter's default. It is text because JSON has no Infinity, NaN or −0. */
+  readonly otherwise?: string;
 }
 
 export interface Constant extends Input {

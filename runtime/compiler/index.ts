@@ -35,6 +35,9 @@ export interface Compilation {
   readonly fills: ReadonlyMap<Declaration, number>;
 }
 
+const TOO_LARGE =
+  "the code is too large once its inner functions are inlined. Move them to the top level, or compile less.";
+
 const sizeOf = ({ node: { start, end } }: FunctionMeaning): number => (end ?? 0) - (start ?? 0);
 const linesOf = ({ node }: FunctionMeaning): number => (node.loc?.end.line ?? 0) - lineOf(node) + 1;
 const withCommas = (count: number): string => count.toLocaleString("en");
@@ -104,14 +107,7 @@ function check(names: Names, functions: readonly FunctionMeaning[]): { unit: Mod
   unit.checkAll();
   const refused = functions.find((_, index) => !unit.checked[index]);
   problems.push(...unit.problems.flatMap((problem) => problem ?? []));
-  if (refused && problems.length === 0)
-    problems.push(
-      problemAt(
-        refused.file,
-        refused.node,
-        "this is too large once its inner functions are inlined. Move them to the top level.",
-      ),
-    );
+  if (refused && problems.length === 0) problems.push(problemAt(refused.file, refused.node, TOO_LARGE));
   return { unit, problems };
 }
 
@@ -165,14 +161,21 @@ export function compileFunctions({ key, scripts, findFile }: Sources, isCounting
     functions,
     checked.map(({ statements }) => statements),
   );
-  const crowded = fast[plans.findIndex(({ types }) => types.length > MAX_IN_COMPILED.locals)];
-  if (crowded) {
-    const message = `this holds over ${withCommas(MAX_IN_COMPILED.locals)} numbers at once. Keep them in a typed array.`;
-    return { problems: [problemAt(crowded.file, crowded.node, message)], fills: new Map() };
-  }
-  const wasmBase64 = toBase64(
-    emitModule({ functions, constants, plans, tables, isCounting }) as Uint8Array<ArrayBuffer>,
-  );
+  const refuse = ({ file, node }: FunctionMeaning, message: string): Compilation => ({
+    problems: [problemAt(file, node, message)],
+    fills: new Map(),
+  });
+  const crowded = fast[plans.findIndex(({ isCrowded }) => isCrowded)];
+  const { locals, arrays } = MAX_IN_COMPILED;
+  if (crowded)
+    return refuse(
+      crowded,
+      `this holds over ${withCommas(locals)} numbers or ${arrays} arrays at once. Keep them in one typed array.`,
+    );
+  const wasm = emitModule({ functions, constants, plans, tables, isCounting });
+  // The counters of a trace are not the author's code.
+  if (wasm.length > MAX_COMPILED.bytes && !isCounting) return refuse(fast[0] as FunctionMeaning, TOO_LARGE);
+  const wasmBase64 = toBase64(wasm as Uint8Array<ArrayBuffer>);
   const { slots, records, places, stops } = tables;
   const lists = { records: records.items, places, stops: stops.items };
   return { problems, fills, program: { key, wasmBase64, slots, functions, constants, ...lists, isCounting } };

@@ -197,8 +197,8 @@ export class ProgramRunner {
       const { type, otherwise } = parameter;
       if (otherwise === undefined || this.wasm.values.tagOf(value) !== TAG.undefined) {
         if (!cells.put(value, type)) return parameter;
-      } else if (type.kind === "number") cells.putNumber(otherwise);
-      else cells.putWord(otherwise);
+      } else if (type.kind === "number") cells.putNumber(Number(otherwise));
+      else cells.putWord(Number(otherwise));
     }
     for (const index of compiled.constants) {
       const constant = program.constants[index] as Constant;

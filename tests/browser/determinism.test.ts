@@ -5,6 +5,7 @@ import { Hash } from "../../runtime/common/hash.ts";
 import { MISS, sweepRect } from "../../runtime/world/geometry.ts";
 import { Scanner } from "../../runtime/world/scan.ts";
 import { WallGrid } from "../../runtime/world/wall-grid.ts";
+import { shipped } from "../support/fly.ts";
 import { ADVANCED_MODS, CROWD_MODS, MINUTE_MODS, STANDOFF_MODS } from "../support/trial-worker.ts";
 import { advancedMatch, crowdedMatch, minuteMatch, standoffMatch } from "../support/trials.ts";
 
@@ -20,7 +21,8 @@ test("a 60-second match has its pinned hash in Node", async () => {
   expect([launched > 60, deaths > 0, mods.flatMap(({ faults }) => faults)]).toEqual([true, true, []]);
   expect(hash).toBe("551379237c25f29e");
   const print = new Hash().text(hash).text(advanced.hash).text(standoff.hash);
-  for (const { ops } of [...mods, ...advanced.mods, ...standoff.mods]) print.number(ops);
+  const compiled = await standoffMatch([shipped.evader], 300);
+  for (const { ops } of [...mods, ...advanced.mods, ...standoff.mods, ...compiled.mods]) print.number(ops);
   expect(print.toString()).toBe(RULES_FINGERPRINT);
 });
 

@@ -54,6 +54,20 @@ describeInBrowser("the editor under play", (rig) => {
     expect([await game.read(({ playback }) => playback.isPaused), await code.text()]).toEqual([true, saying("p 2 h")]);
   });
 
+  test("marks each line of a compiled function that is outside the subset, and flies it once mended", async () => {
+    const body = ['"use fast";', "console.log(x);", "x += [x].indexOf(x);", "return 2 * x;"].join("\n");
+    const { game, code } = await edit({
+      "m.ts": `function f(x: number) {\n${body}\n}\n${guidance("launch() { console.log(f(21)); }")}`,
+    });
+    await expect.poll(() => code.errors()).toEqual(["console.log(x);", "x += [x].indexOf(x);"]);
+    for (const line of await code.errors()) await code.replace(line, " ");
+    await code.saveAndWait();
+    await expect.poll(() => code.errors()).toEqual([]);
+    await game.page.keyboard.press("F4");
+    await game.fire(100, 0);
+    await expect.poll(() => game.logs()).toContain("42");
+  });
+
   test("says over the arena what a save could not keep", async () => {
     const { game, code, page } = await edit({
       "m.ts": guidance('state: () => ({ law: () => 1 }), launch() { console.log("one"); }'),

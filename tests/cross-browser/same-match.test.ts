@@ -4,6 +4,7 @@ import { hostDuel, VERSIONS } from "../support/duel.ts";
 import { shipped } from "../support/fly.ts";
 import {
   ADVANCED_MODS,
+  COMPILED_MODS,
   CROWD_MODS,
   HEAVY_MODS,
   MINUTE_MODS,
@@ -40,6 +41,7 @@ describeInEachBrowser((rig) => {
     ["an advanced match with splits, mines and flares", advancedMatch, ADVANCED_MODS],
     ["a standoff match with pilots", standoffMatch, STANDOFF_MODS],
     ["a standoff match of every shipped pilot", standoffMatch, SHIPPED_PILOTS],
+    ["an advanced match of compiled functions", advancedMatch, COMPILED_MODS],
     ["a crowded match", crowdedMatch, CROWD_MODS],
   ])("%s has the same hash and op counts as in Node", (name, trial, mods) => expectSameAsNode(name, trial, [mods]));
 

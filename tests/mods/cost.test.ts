@@ -15,6 +15,7 @@ const CEILINGS = {
   cluster: 1070,
   dodger: 220,
   dumbfire: 280,
+  evader: 220,
   interceptor: 780,
   lead: 520,
   mine: 230,

@@ -46,9 +46,13 @@ function skirmish(mod, weapon, ruleset, map) {
 
 const hasFailed = ({ attackers, faults }) => attackers < 2 || faults.length > 0;
 
-test.each(["sparring", "dodger", "veteran"])("%s finds and hurts its twin on every map", { tags: "long" }, (id) => {
-  expect(VENUES.map((venue) => skirmish(id, id, ...venue)).filter(hasFailed)).toEqual([]);
-});
+test.each(["sparring", "dodger", "evader", "veteran"])(
+  "%s finds and hurts its twin on every map",
+  { tags: "long" },
+  (id) => {
+    expect(VENUES.map((venue) => skirmish(id, id, ...venue)).filter(hasFailed)).toEqual([]);
+  },
+);
 
 test("sparring does so with any shipped rocket", { tags: "long" }, () => {
   const skirmishes = Object.keys(shipped).map((weapon) => skirmish("sparring", weapon, "classic", "courtyard"));

@@ -5,9 +5,10 @@ import { startHost } from "./cli.ts";
 import { guidance } from "./fly.ts";
 import { tempFolder, writeFiles } from "./folders.ts";
 
-const duellist = (members) =>
+const duellist = (members, top) =>
   guidance(
     `airframe: { speed: 300, lifetime: 15 }, params: { pull: { default: 2000, min: 0, max: 2000 } }, ${members}`,
+    top,
   );
 
 export const VERSIONS = {
@@ -16,7 +17,8 @@ export const VERSIONS = {
     tick({ rocket, params }) { rocket.turn(-params.pull); }`),
   runaway: duellist("tick() { while (true); }"),
   homing: duellist(
-    "tick({ rocket }) { const target = rocket.nearest(); if (target) rocket.steerTo(target.position); }",
+    "tick({ rocket }) { const target = rocket.nearest(); if (target) rocket.steerAlong(sight(rocket.position, target.position)); }",
+    'function sight(from: Vec, to: Vec) { "use fast"; return to.sub(from); }',
   ),
 };
 

@@ -306,7 +306,7 @@ function trial(f) {
 /** The typed arrays overlap in one buffer, so a store through one is read as other bits through the next. */
 export function randomModule(seed, count) {
   const writer = new Writer(seed);
-  const names = Array.from({ length: count }, (_, index) => `f${index}`);
+  const names = Array.from({ length: count }, (_, index) => `fn${index}`);
   const functions = names.map((name) => writer.function(name));
   const run = `export const run = () => [${names}].map((f) => [f, f, f].map(trial).join(" | ")).join("\\n");`;
   return { functions, text: [HEADING, ...functions, run].join("\n") };

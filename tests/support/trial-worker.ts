@@ -7,6 +7,7 @@ import { tryLoad } from "../../runtime/scheduler/try-load.ts";
 import { RECURSIONS, recursionMod } from "../cases/recursions.ts";
 import { engine, guidance, modOf, readCase, shipped } from "./fly.ts";
 import { ROOT } from "./folders.ts";
+import { randomModule } from "./random-programs.ts";
 
 export const RUNAWAYS = readdirSync(join(ROOT, "tests/cases/runaway-mods")).map((file) => {
   const text = readCase(`runaway-mods/${file}`);
@@ -70,6 +71,21 @@ export const MINUTE_MODS = [
 export const HEAVY_MODS = [
   shipped.planner,
   modOf(readCase("heavy/network-on-host.ts").replace('"relu"', '"tanh"'), "network"),
+];
+/** Steers by a hash of what generated functions give, so that one wrong bit changes the match. */
+function steeredByProgram(seed) {
+  const { text, functions } = randomModule(seed, 40);
+  const members = `thinkEvery: 0.05, think({ rocket }) {
+    const results = trial(ALL[Math.floor(Math.random() * ALL.length)]);
+    rocket.turn(hash(Uint8Array.from(results.split(/\\D/).filter(Boolean), Number)) % 2000);
+  }`;
+  const hash = `/** @param {Uint8Array} bytes */ function hash(bytes) { "use fast"; let h = 0; for (const byte of bytes) h = (h * 31 + byte) | 0; return h; }`;
+  const main = `${text}\n${hash}\nconst ALL = [${functions.map((_, index) => `fn${index}`)}];\nexport default { ${members} };`;
+  return compileMod({ id: `program${seed}`, files: { [`program${seed}.js`]: main } });
+}
+export const COMPILED_MODS = [
+  ...[1, 2, 3].map(steeredByProgram),
+  modOf(readCase("compiled/particle-filter.ts").replace("default: 5000", "default: 200"), "filter"),
 ];
 export const CROWD_MODS = ["interceptor", "lead", "pronav", "quake3", "swarm", "ut2004"].map((id) => shipped[id]);
 

@@ -34,7 +34,7 @@ const faultsOf = ({ mods }: Run): string =>
 /** The share of a run's ops from which a function is costly. */
 const COSTLY_SHARE = 0.1;
 
-/** A function is left out if another that is listed calls it. */
+/** A function's ops count towards only the costliest of those that call it. */
 function findCompilable(id: string, mod: CompiledMod | undefined, lines: readonly ProfileLine[]): Compilable[] {
   const own = lines.filter((line) => line.mod === id);
   const candidates = (mod ? compilableFunctions(mod) : []).map(({ lastLine, ...candidate }) => {
@@ -43,15 +43,18 @@ function findCompilable(id: string, mod: CompiledMod | undefined, lines: readonl
     );
     return { mod: id, ...candidate, ops: sum(inside.map(({ ops }) => ops)) };
   });
-  const costly = candidates
-    .filter(({ ops }) => ops > 0)
-    .map((one) => {
-      const parts = candidates.filter((other) => other === one || one.callees.includes(other.name));
-      return { ...one, ops: sum(parts.map(({ ops }) => ops)) };
-    })
-    .filter(({ ops }) => ops >= COSTLY_SHARE * sum(lines.map((line) => line.ops)))
-    .sort((a, b) => b.ops - a.ops || b.callees.length - a.callees.length);
-  return costly.filter(({ name }, at) => !costly.slice(0, at).some(({ callees }) => callees.includes(name)));
+  const left = new Set<Compilable>(candidates);
+  const partsOf = (one: Compilable): Compilable[] =>
+    [...left].filter((other) => other === one || one.callees.includes(other.name));
+  const opsOf = (one: Compilable): number => sum(partsOf(one).map(({ ops }) => ops));
+  const least = COSTLY_SHARE * sum(lines.map(({ ops }) => ops));
+  const listed: Compilable[] = [];
+  for (const one of candidates.filter(({ ops }) => ops > 0).sort((a, b) => opsOf(b) - opsOf(a))) {
+    if (!left.has(one) || opsOf(one) < least) continue;
+    listed.push({ ...one, ops: opsOf(one) });
+    for (const part of partsOf(one)) left.delete(part);
+  }
+  return listed;
 }
 
 /**

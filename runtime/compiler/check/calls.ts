@@ -72,8 +72,8 @@ function callCompiled(checker: Checker, node: CallExpression, meaning: FunctionM
   const { index, parameters, result, isInlined } = signature;
   checkCount(checker, node, meaning.node, node.arguments.length);
   const given = argumentsOf(checker, node.arguments);
-  const passed = parameters.map(({ name, type, otherwise = 0 }, at): Value => {
-    const value = given[at] ?? { type, parts: [(type.kind === "number" ? number : word)(otherwise)] };
+  const passed = parameters.map(({ name, type, otherwise }, at): Value => {
+    const value = given[at] ?? { type, parts: [(type.kind === "number" ? number : word)(Number(otherwise))] };
     const kept = narrowed(value, type);
     // Narrowing drops fields, which would be missed if the callee handed the value back.
     if (kept && (kept === value || !contains(result, type))) return kept;

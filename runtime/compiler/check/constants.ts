@@ -23,20 +23,26 @@ export function resultTypeOf(names: Names, meaning: FunctionMeaning, isCompiled 
   return annotation && readType(names, file, annotation);
 }
 
+/** The expression that gives a constant its value, as in `a = 1` or in `[a, b] = [1, 2]`. */
+export function initialiserOf({ node: { id, init }, name }: ConstantMeaning): Node | undefined {
+  if (id.type === "Identifier") return init ?? undefined;
+  if (id.type !== "ArrayPattern" || init?.type !== "ArrayExpression") return undefined;
+  if (init.elements.some((item) => item?.type === "SpreadElement")) return undefined;
+  return init.elements[id.elements.findIndex((item) => item?.type === "Identifier" && item.name === name)] ?? undefined;
+}
+
 /** A guess that is wrong does no harm, since the host checks each constant when a function is called. */
 export function typeOfConstant(names: Names, constant: ConstantMeaning): Type | undefined {
   let steps = 0;
 
-  function ofConstant({ file, node: { id, init }, statement, name }: ConstantMeaning, depth: number): Type | undefined {
+  function ofConstant(meaning: ConstantMeaning, depth: number): Type | undefined {
+    const { file, statement, name } = meaning;
+    const { id, init } = meaning.node;
     const annotation = (id.type === "Identifier" && id.typeAnnotation) || typeInComment(file, statement, "type");
     if (annotation) return readType(names, file, annotation);
+    const own = initialiserOf(meaning);
+    if (own) return infer(file, own, depth + 1);
     const whole = init ? infer(file, init, depth + 1) : undefined;
-    if (id.type === "Identifier") return whole;
-    if (id.type === "ArrayPattern") {
-      const item =
-        init?.type === "ArrayExpression" && init.elements[id.elements.findIndex((it) => it && keyOf(it) === name)];
-      return item ? infer(file, item, depth + 1) : NUMBER;
-    }
     const property =
       id.type === "ObjectPattern" ? id.properties.find((it) => "value" in it && keyOf(it.value) === name) : undefined;
     return fieldOf(whole, property && "key" in property ? keyOf(property.key) : undefined);

@@ -7,7 +7,7 @@ import { describeType, type Input, type Type } from "../../common/program.ts";
 import { get, number, partsOf } from "../ir.ts";
 import { Tables } from "../tables.ts";
 import { ALLOWED_TYPES, readType, typeInComment } from "./annotations.ts";
-import { resultTypeOf, typeOfConstant } from "./constants.ts";
+import { initialiserOf, resultTypeOf, typeOfConstant } from "./constants.ts";
 import { type CheckedFunction, Checker, Scope, type Signature, type Unit } from "./context.ts";
 import { branch, expression } from "./expressions.ts";
 import { checkFrame, outlineOf, plainValueOf } from "./frames.ts";
@@ -88,7 +88,8 @@ export class ModUnit implements Unit {
       const type = annotation ? readType(this.names, file, annotation) : (given?.type ?? NUMBER);
       if (!type || type.kind === "nothing" || (given && !isSameType(given.type, type)))
         return refuseAt(file, pattern, `${name} has to be ${ALLOWED_TYPES}`);
-      return { name, type, ...(given && { otherwise: plainValueOf(given) ?? 0 }) };
+      const otherwise = given && plainValueOf(given);
+      return { name, type, ...(given && { otherwise: Object.is(otherwise, -0) ? "-0" : String(otherwise) }) };
     });
     if (parameters.flatMap(({ type }) => partsOf(type)).length > MAX_IN_COMPILED.parts)
       refuseAt(file, node, `the parameters hold over ${MAX_IN_COMPILED.parts} numbers. Pass a typed array.`);
@@ -179,8 +180,8 @@ export class ModUnit implements Unit {
       return (
         this.memberOf(meaning, member) ?? checker.refuse(at, `${checker.quote(at)} is not a plain number. Give it one.`)
       );
-    const { id, init } = meaning.node;
-    const known = checker.constants.get(meaning) ?? (id.type === "Identifier" && init && this.fold(meaning.file, init));
+    const init = initialiserOf(meaning);
+    const known = checker.constants.get(meaning) ?? (init && this.fold(meaning.file, init));
     if (known) return known;
     const { type, cell } = this.cellsOf.get(meaning) ?? { type: typeOfConstant(this.names, meaning), cell: this.cells };
     if (!type || type.kind === "nothing") checker.refuse(at, `${meaning.name} has to be ${ALLOWED_TYPES}`);

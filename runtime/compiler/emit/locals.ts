@@ -3,6 +3,7 @@
  * first compiler gives every local a place on the stack, so this keeps frames small and compiling quick.
  */
 
+import { MAX_IN_COMPILED } from "../../common/limits.ts";
 import { type Expression, forEachLocal, type Label, Local, type Statement } from "../ir.ts";
 import type { ValueType } from "../opcodes.ts";
 import { OPERATORS } from "../operators.ts";
@@ -14,6 +15,8 @@ export interface Frame {
   readonly types: readonly ValueType[];
   /** For each call and allocation, the references that are still needed after it. */
   readonly references: ReadonlyMap<Statement, readonly Local[]>;
+  /** Whether it holds more at once than the limits allow. The references are then incomplete. */
+  readonly isCrowded: boolean;
 }
 
 /**
@@ -69,7 +72,7 @@ export function allocateLocals(statements: readonly Statement[]): Frame {
   const types: ValueType[] = [];
   const free: Record<ValueType, number[]> = { i32: [], i64: [], f64: [] };
   const [live, references] = [new Set<Local>(), new Map<Statement, Local[]>()];
-  let [nextBorn, nextDying] = [0, 0];
+  let [nextBorn, nextDying, isCrowded] = [0, 0, false];
   statements.forEach((statement, at) => {
     for (let local = born[nextBorn]; local?.first === at; local = born[++nextBorn]) {
       local.index = free[typeOf(local)].pop() ?? types.push(typeOf(local)) - 1;
@@ -79,7 +82,9 @@ export function allocateLocals(statements: readonly Statement[]): Frame {
       free[typeOf(local)].push(local.index);
       if (local.isReference) live.delete(local);
     }
-    if (statement.action.op === "call" || statement.action.op === "allocate") references.set(statement, [...live]);
+    if (statement.action.op !== "call" && statement.action.op !== "allocate") return;
+    isCrowded ||= live.size > MAX_IN_COMPILED.arrays;
+    if (!isCrowded) references.set(statement, [...live]);
   });
-  return { types, references };
+  return { types, references, isCrowded: isCrowded || types.length > MAX_IN_COMPILED.locals };
 }

@@ -79,11 +79,10 @@ interface Bounds {
 function update(local: Local, statement: Statement, bounds: Bounds, round: number): boolean {
   const { base, step } = bounds;
   const taken = statement.action.op === "set" ? stepOf(statement.operands[0] as Expression, local) : undefined;
-  if (taken && step && rangeOf(taken.low * MAX_STEPS, taken.high * MAX_STEPS)) bounds.step = join(step, taken, false);
-  else {
-    const range = rangeOfResult(statement);
-    bounds.base = base && range && join(base, range, round >= EXACT_ROUNDS && !local.value);
-  }
+  const range = rangeOfResult(statement);
+  if (range && taken && step && rangeOf(taken.low * MAX_STEPS, taken.high * MAX_STEPS))
+    bounds.step = join(step, taken, false);
+  else bounds.base = base && range && join(base, range, round >= EXACT_ROUNDS && !local.value);
   if (round >= MAX_ROUNDS) bounds.base = undefined;
   if (bounds.base === base && bounds.step === step) return false;
   local.range =

@@ -89,6 +89,14 @@ test.each([
     257,
     "may compile 256 functions",
   ],
+  [
+    "200 arrays at once",
+    inFunction(
+      `${Array.from({ length: 200 }, (_, at) => `const a${at} = [n];`).join("")} ${Array.from({ length: 200 }, (_, at) => `a${at}[0]++;`).join("")}`,
+    ),
+    1,
+    "128 arrays at once",
+  ],
   ["too much code", inFunction("n = n + 1; ".repeat(10_000)), 1, "may compile 100,000 characters"],
   [
     "inner functions that double the code at each level",
