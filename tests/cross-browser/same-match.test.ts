@@ -5,6 +5,7 @@ import { shipped } from "../support/fly.ts";
 import {
   ADVANCED_MODS,
   COMPILED_MODS,
+  COMPILED_RUNAWAYS,
   CROWD_MODS,
   HEAVY_MODS,
   MINUTE_MODS,
@@ -45,8 +46,9 @@ describeInEachBrowser((rig) => {
     ["a crowded match", crowdedMatch, CROWD_MODS],
   ])("%s has the same hash and op counts as in Node", (name, trial, mods) => expectSameAsNode(name, trial, [mods]));
 
-  test.each([...RUNAWAYS, ...NESTED])("$file has the same ops and faults as in Node", ({ file, mod }) =>
-    expectSameAsNode(file, besideQuake3, [shipped.quake3, mod], ({ result }) => result),
+  test.each([...RUNAWAYS, ...COMPILED_RUNAWAYS, ...NESTED])(
+    "$file has the same ops and faults as in Node",
+    ({ file, mod }) => expectSameAsNode(file, besideQuake3, [shipped.quake3, mod], ({ result }) => result),
   );
 
   // tests/browser has hosted matches for Chromium.

@@ -87,6 +87,20 @@ export const COMPILED_MODS = [
   ...[1, 2, 3].map(steeredByProgram),
   modOf(readCase("compiled/particle-filter.ts").replace("default: 5000", "default: 200"), "filter"),
 ];
+const SUMS = Array.from({ length: 40 }, (_, index) => `a${index}`);
+/** The recursions begin with QuickJS's stack nearly full too, which is the most that a mod can ask of the host's. */
+export const COMPILED_RUNAWAYS = Object.entries({
+  "compiled spin": ["for (;;) n = (n * 1e-310) % 3 + Math.sin(n);", "f(1)"],
+  "compiled recursion": ["return f(n) + 1;", "deep(50)"],
+  "compiled recursion with many locals": [
+    `const ${SUMS.map((name) => `${name} = n++`)}; return f(n) + ${SUMS.join(" + ")};`,
+    "deep(50)",
+  ],
+  "compiled recursion through the interpreter": ["return f(n);", 'f("text")'],
+}).map(([file, [body, call]]) => {
+  const top = `function f(n) { "use fast"; ${body} } const deep = (n) => (n ? [1, 2].sort(() => deep(n - 1)) : f(1));`;
+  return { file, mod: modOf(guidance(`tick() { ${call}; }`, top), "compiled") };
+});
 export const CROWD_MODS = ["interceptor", "lead", "pronav", "quake3", "swarm", "ut2004"].map((id) => shipped[id]);
 
 /** Returns a function that calls one of `trials.ts`'s exports in a worker of the browser's. */

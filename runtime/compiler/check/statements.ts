@@ -185,7 +185,8 @@ function statement(checker: Checker, node: Node, names: readonly string[] = []):
       return checker.inScope(() => switchOn(checker, node, names));
     case "LabeledStatement": {
       const all = [...names, node.label.name];
-      const inner = (): unknown => checker.within(node.body, () => statement(checker, node.body, all));
+      const inner = (): unknown =>
+        checker.inScope(() => checker.within(node.body, () => statement(checker, node.body, all)));
       return checker.block((exit) => withTarget(checker, { names: all, exit, isBreakable: false }, inner));
     }
     case "BreakStatement":

@@ -10,13 +10,13 @@ import { ARRAY_KINDS, REQUEST } from "../../common/program.ts";
 import { SCRATCH, TAG } from "../../quickjs/layout.ts";
 import { type Action, type Expression, kindOf, type Label, type Local, type Statement } from "../ir.ts";
 import { F64, I32, I64, OP, type ValueType } from "../opcodes.ts";
-import { ELEMENTS, LIBRARY, type LibraryName, PRICE } from "../operators.ts";
+import { ELEMENTS, LIBRARY, PRICE } from "../operators.ts";
 import type { Tables } from "../tables.ts";
 import { type Body, CELL_BYTES, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
 import { type Access, ElementEmitter, type IfMissing } from "./elements.ts";
 import { ExpressionEmitter } from "./expressions.ts";
+import { emitLibraryCall } from "./library.ts";
 import { type Frame, typeOf } from "./locals.ts";
-import { remainderOf } from "./ranges.ts";
 
 /** What the emitter knows of each function before it emits any. */
 export interface Plan extends Frame {
@@ -88,7 +88,6 @@ export class FunctionEmitter {
     for (const statement of plan.statements) {
       const { action } = statement;
       const isMarker = action.op === "block" || action.op === "loop" || action.op === "end";
-      if (isMarker && action.label.jumps === 0) continue;
       if (!isMarker) run.push(statement);
       if (!isMarker && !endsRun(statement)) continue;
       this.run(run);
@@ -281,8 +280,10 @@ export class FunctionEmitter {
     else if (action.op === "store")
       elements.store(action.array, operands as Access, operands[4] as Expression, this.stopFor(action.stop, operands));
     else if (action.op === "jump") this.jump(action.label, operands[0]);
-    else if (action.op === "library") this.library(action.name, statement);
-    else if (action.op === "call") this.call(action.callee, statement);
+    else if (action.op === "library") {
+      emitLibraryCall(code, this.emit, action.name, statement, () => this.checkFuel(statement.place));
+      this.setLocal(results[0] as Local);
+    } else if (action.op === "call") this.call(action.callee, statement);
     else if (action.op === "allocate") this.allocate(ARRAY_KINDS.indexOf(action.array), statement);
     else if (action.op === "copy") elements.copy(action.array, operands, () => this.stop(action.stop + 1));
     else if (action.op === "input") this.input(action.cell, results);
@@ -326,63 +327,6 @@ export class FunctionEmitter {
     if (!result.range && ELEMENTS[array].range) this.code.op(F64.fromI64);
     this.setLocal(result);
     if (label) this.payForSubnormals();
-  }
-
-  private library(name: LibraryName, { operands, results: [result], place }: Statement): void {
-    const { code, emit } = this;
-    const [a, b] = operands as [Expression, Expression];
-    const call = (): unknown => code.call(IMPORTS.indexOf(name));
-    if (name === "fmod" && result?.range && remainderOf(emit.rangeOf(a), emit.rangeOf(b))) {
-      emit.i64(a);
-      emit.i64(b).op(I64.remS);
-    } else if (name === "random") call();
-    else {
-      this.checkFuel(place);
-      if (name === "hypot") {
-        for (const [at, operand] of operands.entries()) {
-          code.i32(0);
-          emit
-            .audited(operand)
-            .box()
-            .memory(I64.store, SCRATCH.cells + at * CELL_BYTES);
-        }
-        code.i32(0).i64(tagged(TAG.undefined)).i32(2).i32(SCRATCH.cells).metered(call).unbox();
-      } else {
-        for (const operand of operands) emit.audited(operand);
-        if (name === "fmod") this.remainder(call);
-        else code.metered(call);
-      }
-      emit.countIfSubnormal();
-    }
-    this.setLocal(result as Local);
-  }
-
-  /** `fmod` works bit by bit, so it is spared a dividend that is already small, and whole numbers. */
-  private remainder(call: () => unknown): void {
-    const { code } = this;
-    const { float: a, otherFloat: b, integer: i, otherInteger: j } = code;
-    const [done, slow] = [{}, {}];
-    code.set(b).set(a).open(OP.block, done, "f64");
-    code.get(a).get(a).op(F64.abs).get(b).op(F64.lt).branchIf(done).op(OP.drop).open(OP.block, slow);
-    // Past these two tests, 1 ≤ b ≤ |a| < 2⁶³, so neither conversion can trap.
-    code
-      .get(a)
-      .op(F64.abs)
-      .f64(2 ** 63)
-      .op(F64.lt)
-      .get(b)
-      .f64(1)
-      .op(F64.ge)
-      .op(I32.and)
-      .op(I32.eqz)
-      .branchIf(slow);
-    for (const [float, integer] of [
-      [a, i],
-      [b, j],
-    ] as const)
-      code.get(float).op(I64.trunc).tee(integer).op(F64.fromI64).get(float).op(F64.ne).branchIf(slow);
-    code.get(i).get(j).op(I64.remS).op(F64.fromI64).get(a).op(F64.copysign).branch(done).end();
-    code.get(a).get(b).metered(call).end();
   }
 
   private call(callee: number, statement: Statement): void {
