@@ -68,6 +68,13 @@ describeInBrowser("the editor under play", (rig) => {
     await expect.poll(() => game.logs()).toContain("42");
   });
 
+  test("has its command list from the start", async () => {
+    const { page, code } = await edit(folderMod("one"));
+    await code.showing("m/main.ts");
+    await page.keyboard.press("F1");
+    await expect.poll(() => page.locator(".quick-input-widget").isVisible()).toBe(true);
+  });
+
   test("says over the arena what a save could not keep", async () => {
     const { game, code, page } = await edit({
       "m.ts": guidance('state: () => ({ law: () => 1 }), launch() { console.log("one"); }'),

@@ -13,6 +13,8 @@ import { oneLine, print, printTable } from "../output/terminal.ts";
 const MAX_ROCKET_ROWS = 20;
 const MAX_LOG_LINES = 40;
 const MAX_PROFILE_ROWS = 15;
+/** A call that takes more than this is worth compiling. */
+const HEAVY_OPS = 50_000;
 const CODE_WIDTH = 70;
 
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
@@ -39,7 +41,7 @@ function printFlights(flights: readonly FlightRecord[]): void {
   print(`… ${flights.length} rockets in all: ${[...counts].map(([end, count]) => `${count} ${end}`).join(", ")}.`);
 }
 
-function printProfile({ lines, compilable }: Profile, store: DiskStore): void {
+function printProfile({ lines, compilable }: Profile, { mods }: Run, store: DiskStore): void {
   const total = sum(lines.map(({ ops }) => ops));
   const rows = lines.slice(0, MAX_PROFILE_ROWS).map(({ mod, file, line, ops }) => {
     const code = sourceOf(store.find(mod), file)?.split("\n")[line - 1] ?? "";
@@ -54,6 +56,10 @@ function printProfile({ lines, compilable }: Profile, store: DiskStore): void {
     const advice = `${name} takes ${share}, and would compile as it stands: begin its body${others} with "use fast".`;
     print(`\n${oneLine(`${file}:${line}: ${advice}`)}`, "green");
   }
+  const isHeavy = ({ id, usage }: Run["mods"][number]): boolean =>
+    !store.find(id).program && Object.values(usage.hooks).some(({ peak }) => peak > HEAVY_OPS);
+  if (compilable.length === 0 && mods.some(isHeavy))
+    print('\nA loop over numbers takes far fewer ops in a function that begins with "use fast": see docs/compiled.md.');
 }
 
 export function printRun(run: Run, store: DiskStore, profile?: Profile): void {
@@ -82,7 +88,7 @@ export function printRun(run: Run, store: DiskStore, profile?: Profile): void {
     print();
     printTable(["Mod", "Hook", ">Calls", ">Mean ops", ">Peak ops"], calls);
   }
-  if (profile) printProfile(profile, store);
+  if (profile) printProfile(profile, run, store);
   for (const { id, faults, quarantine, usage } of mods) {
     if (faults.length > 0 || usage.throttledTicks > 0) print();
     for (const fault of faults) printFault(fault, store);

@@ -50,8 +50,9 @@ export class CodeView {
 
   private setModel(model: monaco.editor.ITextModel | null, readOnly: boolean): void {
     const hadFocus = this.container.contains(document.activeElement);
-    // If the model is changed while Monaco has the focus, it goes on taking text but ignores the cursor keys.
-    if (hadFocus) this.container.focus();
+    // If the model is changed while the focus is anywhere in the container, Monaco does not learn that it has the focus.
+    // It then takes text, but ignores keys such as F1.
+    if (hadFocus) this.container.closest<HTMLElement>("#editor")?.focus();
     this.editor.setModel(model);
     this.editor.updateOptions({ readOnly });
     if (hadFocus) this.focus();

@@ -128,7 +128,7 @@ export class TraceView {
           </Button>
         )}
         {isCopy && " This is the text that it ran, read-only; a tab above shows yours."}
-        {traced && " Each line has its share of this tick's ops, and its values."}
+        {traced && " Each line has its share of this tick's ops and, unless it is compiled, its values."}
         {!trace.isExact && " They may be off, as the mod depends on module variables or on opsLeft."}
         {others.length > 0 && (traced ? " It also ran " : " It ran ")}
         {others.map((other) => (

@@ -1,6 +1,5 @@
-/** Reads the types that an author wrote, in TypeScript or in JSDoc comments. */
+/** Reads the types that an author wrote. */
 
-import { parse } from "@babel/parser";
 import type { Node } from "@babel/types";
 import { MAX_IN_COMPILED } from "../../common/limits.ts";
 import { ARRAY_KINDS, type ArrayKind, type RecordType, type Type } from "../../common/program.ts";
@@ -9,8 +8,8 @@ import { isVecClass, type Meaning, type Names } from "./names.ts";
 import { keyOf, type SourceFile } from "./syntax.ts";
 import { BOOLEAN, isSameType, NOTHING, NUMBER, NUMBERS, VEC } from "./values.ts";
 
-export const ALLOWED_TYPES =
-  "a number, a boolean, a Vec, a typed array, a number[], or an object or a tuple of those. Keep a list of points in a Float64Array, as x, y, x, y…";
+export const wrongType = (name: string): string =>
+  `${name} has a type that is not compiled. Use numbers, booleans, Vec, typed arrays, number[], or objects of those. Put a list of points, rectangles or rows in one Float64Array, one after another.`;
 
 /** These end a type that contains itself, and bound the work on one that contains another many times. */
 const MAX_DEPTH = 12;
@@ -91,8 +90,12 @@ export function readType(names: Names, inFile: SourceFile, annotation: Node): Ty
         return objectOf(fieldsOf(first).filter(isShared));
       }
       case "TSTypeReference":
+      case "TSImportType":
       case "TSExpressionWithTypeArguments": {
-        const meaning = meaningOf(file, node.type === "TSTypeReference" ? node.typeName : node.expression);
+        const meaning = meaningOf(
+          file,
+          "typeName" in node ? node.typeName : "expression" in node ? node.expression : node,
+        );
         const argument = node.typeParameters?.params[0];
         if (isVecClass(meaning)) return VEC;
         if (meaning?.kind === "enum") return NUMBER;
@@ -109,31 +112,12 @@ export function readType(names: Names, inFile: SourceFile, annotation: Node): Ty
 
   function meaningOf(file: SourceFile, name: Node): Meaning | undefined {
     if (name.type === "Identifier") return names.lookUp(file, name.name, "type");
+    if (name.type === "TSImportType" && name.qualifier?.type === "Identifier")
+      return names.typeFrom(file, name.argument.value, name.qualifier.name);
     if (name.type !== "TSQualifiedName" || name.left.type !== "Identifier") return undefined;
     const holder = names.lookUp(file, name.left.name);
     return holder.kind === "namespace" ? names.exportOf(holder.file, name.right.name, "type") : undefined;
   }
 
   return read(inFile, annotation, 0);
-}
-
-const MAX_COMMENT_LENGTH = 4000;
-
-/**
- * Returns the type that a tag gives in the JSDoc comment before a statement.
- * @param name That of a parameter, for the tag "param".
- */
-export function typeInComment({ text }: SourceFile, statement: Node, tag: string, name = ""): Node | undefined {
-  const start = statement.start ?? 0;
-  const before = text.slice(Math.max(0, start - MAX_COMMENT_LENGTH), start).trimEnd();
-  const comment = before.endsWith("*/") ? before.slice(before.lastIndexOf("/*")) : "";
-  const tags = comment.matchAll(/@(\w+?)s?\s*\{([^@\n]*)\}[ \t]*\[?([\w$]*)/g);
-  const written = [...tags].find((found) => found[1] === tag && (tag !== "param" || found[3] === name))?.[2];
-  if (written === undefined) return undefined;
-  try {
-    return parse(`type T = ${written}`, { plugins: ["typescript"] }).program.body[0];
-  } catch {
-    // No type is a statement, so the caller refuses this as it does any type that it cannot hold.
-    return statement;
-  }
 }

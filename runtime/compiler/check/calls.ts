@@ -24,6 +24,8 @@ export function whyUnusable(meaning: Meaning, text: string): string {
   if (meaning.kind === "function") return `${text} is a function, which can only be called.`;
   if (meaning.kind === "global" && meaning.name === "undefined")
     return "there is no undefined in compiled code. Use NaN or -1 for none, and `list[i] ?? 0` for a missing element.";
+  if (meaning.kind === "global" && meaning.name.startsWith("console."))
+    return `${text} is not available in compiled code. Return the numbers, and log them in the hook.`;
   return `${text} is not available in compiled code. ${HOOK_ADVICE}`;
 }
 

@@ -2,7 +2,8 @@
 
 import type { Node } from "@babel/types";
 import type { Type } from "../../common/program.ts";
-import { isArrayKind, objectOf, readType, typeInComment } from "./annotations.ts";
+import { isArrayKind, objectOf, readType } from "./annotations.ts";
+import { typeInComment } from "./jsdoc.ts";
 import { type ConstantMeaning, type FunctionMeaning, isVecClass, type Names } from "./names.ts";
 import { keyOf, type SourceFile } from "./syntax.ts";
 import { BOOLEAN, NUMBER, NUMBERS, VEC } from "./values.ts";

@@ -172,6 +172,8 @@ export class Checker extends Builder {
   }
 
   refuseType(node: Node, value: Value, wanted: string): never {
+    if (wanted.startsWith("an array") && bare(node).type === "MemberExpression" && this.quote(node).endsWith("]`"))
+      this.refuse(node, "an array of arrays is not compiled. Use one array, as list[row * columns + column].");
     const hint = value.type.kind === "number" && bare(node).type === "Identifier" ? UNTYPED : "";
     return this.refuse(node, `${this.quote(node)} is ${named(value.type)}, where ${wanted} is needed.${hint}`);
   }

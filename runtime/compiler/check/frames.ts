@@ -61,13 +61,11 @@ function bindParameters(checker: Checker, { node, file }: Body, given: readonly 
     const [pattern, fallback] =
       parameter.type === "AssignmentPattern" ? [parameter.left, parameter.right] : [parameter];
     const value = given[index] ?? (fallback && checker.expression(fallback));
-    declare(
-      checker,
-      pattern,
-      pattern,
-      value ?? checker.refuse(parameter, "this parameter was given no argument."),
-      false,
-    );
+    if (!value) checker.refuse(parameter, "this parameter was given no argument.");
+    // A function's own parameter has no value only if its type has been refused.
+    if (value.type.kind === "nothing" && !checker.frame.outer?.node)
+      for (const name of namesIn(pattern)) scope.bindings.set(name, { kind: "refused" });
+    else declare(checker, pattern, pattern, value, false);
   }
 }
 

@@ -8,6 +8,7 @@ import matrix from "../../../sdk/matrix.ts?raw";
 import numbers from "../../../sdk/numbers.ts?raw";
 import vec from "../../../sdk/vec.ts?raw";
 import world from "../../../sdk/world.ts?raw";
+import { declarationsInComments } from "./jsdoc.ts";
 import { bare, type FunctionNode, isFunction, keyOf, namesIn, type SourceFile } from "./syntax.ts";
 
 interface Declared {
@@ -89,11 +90,14 @@ function declarationsIn(file: SourceFile, statement: Node, node: Node): (Meaning
 
 function readTopLevel(file: SourceFile): TopLevel {
   const top: TopLevel = { names: { value: new Map(), type: new Map() }, exports: new Map(), stars: [] };
-  const declare = (name: string, entry: Entry): void => {
-    if (entry.kind !== "type") top.names.value.set(name, entry);
+  const declare = (name: string, entry: Entry, isValue = entry.kind !== "type"): void => {
+    if (isValue) top.names.value.set(name, entry);
     if (!["function", "constant", "variable"].includes(entry.kind)) top.names.type.set(name, entry);
   };
-  for (const statement of file.body) {
+  const inComments = file.isSdk ? [] : declarationsInComments(file);
+  for (const statement of [...inComments, ...file.body]) {
+    // What a comment imports is not there when the mod runs.
+    const isReal = !inComments.includes(statement);
     const specifier =
       "source" in statement && statement.source?.type === "StringLiteral" ? statement.source.value : undefined;
     const imported = (name: Node | string): Entry => ({
@@ -103,9 +107,9 @@ function readTopLevel(file: SourceFile): TopLevel {
     });
     if (statement.type === "ExportAllDeclaration") top.stars.push(statement.source.value);
     for (const item of ("specifiers" in statement && statement.specifiers) || []) {
-      if (item.type === "ImportSpecifier") declare(item.local.name, imported(item.imported));
-      else if (item.type === "ImportDefaultSpecifier") declare(item.local.name, imported("default"));
-      else if (item.type === "ImportNamespaceSpecifier") declare(item.local.name, imported("*"));
+      if (item.type === "ImportSpecifier") declare(item.local.name, imported(item.imported), isReal);
+      else if (item.type === "ImportDefaultSpecifier") declare(item.local.name, imported("default"), isReal);
+      else if (item.type === "ImportNamespaceSpecifier") declare(item.local.name, imported("*"), isReal);
       else top.exports.set(keyOf(item.exported) ?? "", imported(item.type === "ExportSpecifier" ? item.local : "*"));
     }
     const isDefault = statement.type === "ExportDefaultDeclaration";
@@ -138,6 +142,10 @@ export class Names {
   lookUp(file: SourceFile, name: string, space: Space = "value", hops = 0): Meaning {
     const entry = this.topOf(file).names[space].get(name);
     return entry ? this.follow(file, entry, space, hops) : { kind: "global", name };
+  }
+
+  typeFrom(file: SourceFile, specifier: string, name: string): Meaning {
+    return this.follow(file, { kind: "import", specifier, name }, "type", 0);
   }
 
   private follow(file: SourceFile, entry: Entry, space: Space, hops: number): Meaning {

@@ -44,6 +44,12 @@ function bind(checker: Checker, { kind }: VariableDeclaration, id: Node, source:
 function declaration(checker: Checker, node: VariableDeclaration): void {
   for (const { id, init } of node.declarations) {
     const [name = ""] = namesIn(id);
+    const value = init && bare(init);
+    if (value?.type === "ArrayExpression" && value.elements.length === 0)
+      checker.refuse(
+        value,
+        "an array cannot grow. Make it as long as it can get, as new Array(n).fill(0) or a typed array, and count what is in use.",
+      );
     if (init && isFunction(bare(init)) && node.kind === "const") declareClosure(checker, name, bare(init));
     else if (init) bind(checker, node, id, init, checker.expression(init));
     else if (node.kind !== "var") declareUnset(checker, id, name);

@@ -6,14 +6,15 @@ import { MAX_COMPILED, MAX_IN_COMPILED } from "../../common/limits.ts";
 import { describeType, type Input, type Type } from "../../common/program.ts";
 import { get, number, partsOf } from "../ir.ts";
 import { Tables } from "../tables.ts";
-import { ALLOWED_TYPES, readType, typeInComment } from "./annotations.ts";
+import { readType, wrongType } from "./annotations.ts";
 import { initialiserOf, resultTypeOf, typeOfConstant } from "./constants.ts";
 import { type CheckedFunction, Checker, Scope, type Signature, type Unit } from "./context.ts";
 import { branch, expression } from "./expressions.ts";
 import { checkFrame, outlineOf, plainValueOf } from "./frames.ts";
+import { typeInComment } from "./jsdoc.ts";
 import type { ConstantMeaning, EnumMeaning, FunctionMeaning, Names } from "./names.ts";
 import { statements } from "./statements.ts";
-import { keyOf, nodesIn, quote, Refusal, refuseAt, type SourceFile, unlessRefused } from "./syntax.ts";
+import { keyOf, nodesIn, problemAt, quote, Refusal, refuseAt, type SourceFile, unlessRefused } from "./syntax.ts";
 import { findUnset } from "./unset.ts";
 import { isSameType, localsFor, NOTHING, NUMBER, numberValue, type Value } from "./values.ts";
 import { newVariable } from "./variables.ts";
@@ -86,8 +87,11 @@ export class ModUnit implements Unit {
       const annotation =
         ("typeAnnotation" in pattern && pattern.typeAnnotation) || typeInComment(file, statement, "param", name);
       const type = annotation ? readType(this.names, file, annotation) : (given?.type ?? NUMBER);
-      if (!type || type.kind === "nothing" || (given && !isSameType(given.type, type)))
-        return refuseAt(file, pattern, `${name} has to be ${ALLOWED_TYPES}`);
+      if (!type || type.kind === "nothing" || (given && !isSameType(given.type, type))) {
+        // The body is checked all the same, so that its own problems are shown with this one.
+        this.problems.push(problemAt(file, pattern, wrongType(name)));
+        return { name, type: NOTHING.type };
+      }
       const otherwise = given && plainValueOf(given);
       return { name, type, ...(given && { otherwise: Object.is(otherwise, -0) ? "-0" : String(otherwise) }) };
     });
@@ -184,7 +188,7 @@ export class ModUnit implements Unit {
     const known = checker.constants.get(meaning) ?? (init && this.fold(meaning.file, init));
     if (known) return known;
     const { type, cell } = this.cellsOf.get(meaning) ?? { type: typeOfConstant(this.names, meaning), cell: this.cells };
-    if (!type || type.kind === "nothing") checker.refuse(at, `${meaning.name} has to be ${ALLOWED_TYPES}`);
+    if (!type || type.kind === "nothing") checker.refuse(at, wrongType(meaning.name));
     const locals = localsFor(type);
     if (cell === this.cells) this.cells += locals.length;
     if (this.cellsOf.set(meaning, { type, cell }).size > MAX_COMPILED.constants)

@@ -44,6 +44,8 @@ export interface Setting {
 const AUDIT = { shift: 6, multiplier: 0x1f_3779_b97f_4a7d } as const;
 const [FUEL_PARAMETER, ROOM_PARAMETER, FIRST_PARAMETER] = [0, 1, 2];
 
+const CHARGED_AS_IT_RUNS = ["library", "allocate", "copy", "load", "store"];
+
 export const passedAs = (kind: string): ValueType => (kind === "number" ? "f64" : "i32");
 
 const endsRun = ({ action }: Statement): boolean =>
@@ -57,6 +59,7 @@ export class FunctionEmitter {
   private readonly elements: ElementEmitter;
   private readonly firstLocal: number;
   private readonly subnormals: number;
+  private readonly fuelBefore: number;
   /** How many arrays had been made when the function began. */
   private readonly mark: number;
   private readonly exit = {};
@@ -71,6 +74,7 @@ export class FunctionEmitter {
   ) {
     const { code, types } = plan;
     this.code = code;
+    this.fuelBefore = code.declare("i64");
     this.subnormals = code.declare("i32");
     this.mark = code.declare("i32");
     this.firstLocal = this.mark + 1;
@@ -170,10 +174,15 @@ export class FunctionEmitter {
     const prices = run.map((statement) => this.priceOf(statement));
     const price = prices.reduce((sum, part) => sum + part, 0);
     if (price > 0) code.spend(price);
-    if (this.setting.isCounting)
-      for (const [at, { place }] of run.entries()) if (prices[at]) this.count(place, prices[at]);
+    const { isCounting } = this.setting;
+    if (isCounting) for (const [at, { place }] of run.entries()) this.count(place, () => code.i64(prices[at] ?? 0));
     const emitRun = (): void => {
-      for (const statement of run) this.statement(statement);
+      for (const statement of run)
+        if (isCounting && CHARGED_AS_IT_RUNS.includes(statement.action.op)) {
+          code.get(code.fuel).set(this.fuelBefore);
+          this.statement(statement);
+          this.count(statement.place, () => code.get(this.fuelBefore).get(code.fuel).op(I64.sub));
+        } else this.statement(statement);
     };
     const maySlow = ({ action, operands }: Statement): boolean =>
       (action.op === "library" && operands.length > 0) || operands.some(emit.maySlow);
@@ -217,14 +226,13 @@ export class FunctionEmitter {
       .set(audit);
   }
 
-  private count(place: number, price: number): void {
+  private count(place: number, emitFuel: () => Body): void {
     const { code } = this;
     code
       .getGlobal(GLOBAL.countersAt)
       .getGlobal(GLOBAL.countersAt)
       .memory(I64.load, place * CELL_BYTES);
-    code
-      .i64(price)
+    emitFuel()
       .op(I64.add)
       .memory(I64.store, place * CELL_BYTES);
   }

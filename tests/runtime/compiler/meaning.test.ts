@@ -131,7 +131,11 @@ test.each([
     "Int32Array(0:3,1:0)",
   ],
   ["arrays that are made", fast("n", "return new Array(n).fill(1.5);"), "f(2)", "Array(0:1.5,1:1.5)"],
-  ["an empty array", fast("", "const none = []; return { none, copy: none.slice() };"), "f()"],
+  [
+    "an empty array",
+    fast("", "const none = new Array(0).fill(0); return { none, copy: none.slice(), more: [] };"),
+    "f()",
+  ],
   [
     "a name that hides a constant",
     `const x = 1;\n${fast("", "let sum = x; { const x = 2; sum += x; } for (const x of [4, 8]) sum += x; return sum + x;")}`,
@@ -183,6 +187,17 @@ test("functions, constants and types come from the mod's other files", () => {
     "lib/table.ts": "export const TABLE = Float32Array.from([1, 5])",
   };
   expect(agreed(files, "f({ x: 2 })")).toBe("9.5");
+});
+
+test.each([
+  ['{import("rocketthink/sdk").Vec}', ""],
+  ["{Point}", '/** @typedef {import("rocketthink/sdk").Vec} Point */'],
+  ["{VecLike}", '/** @import { VecLike } from "rocketthink/sdk" */'],
+  ["{Point}", "/** @typedef {{ x: number, y: number }} Point */"],
+  ["{Point}", "/**\n * @typedef {object} Point\n * @property {number} x\n * @property {number} y\n */"],
+])("JSDoc names a type as %s %s", (type, heading) => {
+  const source = `${heading}\n/** @param ${type} p */ ${fast("p", "return p.x + p.y;")}`;
+  expect(agreed(source, "f(vec(1, 2))", "main.js")).toBe("3");
 });
 
 test("JavaScript gives its types in JSDoc", () => {

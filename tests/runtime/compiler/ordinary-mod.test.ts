@@ -111,6 +111,19 @@ test("a profile has the lines inside compiled functions, and its flight is the r
   expect(total / Object.values(run.mods[0].usage.hooks).reduce((sum, { ops }) => sum + ops, 0)).toBeCloseTo(1, 1);
 });
 
+test("a profile lays the cost of making an array to the line that makes it", () => {
+  const top = 'function f() { "use fast";\nconst list = new Float64Array(50000);\nreturn list[0]; }';
+  const options = { entrant: { mod: modOf(guidance("launch() { f(); }", top)) } };
+  const [first, second] = profileRun(
+    engine,
+    CROSSING,
+    findMod,
+    options,
+    runScenario(engine, CROSSING, findMod, options),
+  ).lines;
+  expect([first.line, first.ops > 10 * second.ops]).toEqual([2, true]);
+});
+
 test("--profile names a costly function that would compile, and check marks each line that would not", async () => {
   const broken = FILTER.replace("let sum = 0;", "let sum = 0; console.log(n);").replace(
     "let l = 1e-6;",

@@ -12,7 +12,9 @@ test.each([
   ['const s = "text";', "Use numbers, or an enum"],
   ["return null;", "Use NaN or -1"],
   ["return a[0] === undefined;", "?? 0"],
-  ["console.log(n);", "Do that in the hook"],
+  ["console.log(n);", "log them in the hook"],
+  ["const list = []; list[0] = n;", "an array cannot grow"],
+  ["return a[0][1];", "row * columns + column"],
   ["return new Map();", "Use typed arrays"],
   ["return a.map((x) => x);", "Write a for loop"],
   ["const list = [1]; list.push(n);", "as long as it can get"],
@@ -56,13 +58,13 @@ test.each([
   ["a plain function", `const g = (x) => x;\n${inFunction("return g(n);")}`, 3, 'Begin its body with "use fast" too'],
   ["a module's variable", `let count = 0;\n${inFunction("return count;")}`, 3, "Make it a const, or pass it in"],
   ["an assignment to one", `let count = 0;\n${inFunction("count++;")}`, 3, "keep it in a typed array"],
-  ["a list of vectors", inFunction("", "points: Vec[]"), 1, "Keep a list of points in a Float64Array"],
-  ["a constant list of them", `const AT = [vec(1, 2)];\n${inFunction("return AT[0].x;")}`, 3, "Keep a list of points"],
+  ["a list of vectors", inFunction("", "points: Vec[]"), 1, "in one Float64Array"],
+  ["a constant list of them", `const AT = [vec(1, 2)];\n${inFunction("return AT[0].x;")}`, 3, "in one Float64Array"],
   [
     "a type that contains itself",
     `interface Tree { a: Tree; b: Tree; c: Tree }\n${inFunction("", "tree: Tree")}`,
     2,
-    "tree has to be",
+    "tree has a type that",
   ],
   ["an optional parameter", inFunction("", "n?: number"), 1, "with a default"],
   ["a missing return", inFunction("if (n) return 1;"), 1, "may end without a result"],
@@ -113,6 +115,12 @@ test.each([
 test("each line that is outside the subset is a fault, and nothing that only follows from one is", () => {
   const source = `${inFunction('const s = "a";\nn += s;\nconsole.log(n);\nreturn n;')}\nfunction g(a: Float64Array) { "use fast"; return f(a, 1); }`;
   expect(faultsOf(source).map(({ line }) => line)).toEqual([2, 4]);
+});
+
+test("a function's body is checked even if a parameter is refused", () => {
+  expect(faultsOf(inFunction("n += points[0].x;\nreturn null;", "points: Vec[], n")).map(({ line }) => line)).toEqual([
+    1, 3,
+  ]);
 });
 
 test("a syntax error is reported as one", () => {
