@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { defineConfig } from "vite";
 import { devServerPlugin } from "./game/build/dev-plugin.ts";
 import { editorPlugin } from "./game/build/editor-plugin.ts";
+import { loaderPlugin } from "./game/build/loader-plugin.ts";
 import { noticesPlugin } from "./game/build/notices-plugin.ts";
 import { phaserPlugin } from "./game/build/phaser-plugin.ts";
 import { schemasPlugin } from "./game/build/schemas-plugin.ts";
@@ -49,7 +50,7 @@ export default defineConfig({
   worker: {
     format: "es",
     rolldownOptions: { output: { ...OUTPUT, codeSplitting: { groups: [WORKER_CORE] } } },
-    plugins: () => [sandbox, noticesPlugin(root), editorPlugin(root)],
+    plugins: () => [sandbox, loaderPlugin, noticesPlugin(root), editorPlugin(root)],
   },
   // One set of plugin instances for every build, so that the notices cover them all.
   builder: { sharedConfigBuild: true },
