@@ -142,7 +142,16 @@ export class QuickJsApi {
   /** Returns "" for anything but a string. No conversion is tried, so no script runs. */
   readText(value: Handle): string {
     const tag = this.values.tagOf(value);
-    if (tag !== TAG.string && tag !== TAG.rope) return "";
+    return tag === TAG.string || tag === TAG.rope ? this.textOf(value) : "";
+  }
+
+  /** QuickJS gives a few numbers one digit more than other engines do. */
+  textOfNumber(number: number): string {
+    this.values.writeNumber(TRAMPOLINE.result, number);
+    return this.textOf(TRAMPOLINE.result);
+  }
+
+  private textOf(value: Handle): string {
     const address = this.c.QTS_GetString(this.addresses.context, value);
     const text = this.wasm.readText(address);
     this.c.QTS_FreeCString(this.addresses.context, address);

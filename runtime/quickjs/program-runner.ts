@@ -268,7 +268,7 @@ export class ProgramRunner {
   private stop({ stops, places }: Program, position: number, isBlamed: boolean): void {
     const { wasm, api, cells } = this;
     const { place, error, text } = stops[position] as Stop;
-    const message = text.reduce((before, piece) => `${before}${cells.takeNumber()}${piece}`);
+    const message = text.reduce((before, piece) => `${before}${api.textOfNumber(cells.takeNumber())}${piece}`);
     if (error === "overrun") {
       const { callStack } = api;
       if (isBlamed) callStack.overrunTrace = `    at ${places[place]}\n${callStack.trace()}`;

@@ -5,8 +5,8 @@ import { bundled } from "./bundled.ts";
 
 const PROGRAMS = Number(process.env.PROGRAMS ?? 1_000_000);
 const [IN_A_MODULE, MODULES_IN_A_PROCESS] = [40, 250];
-/** The tests use the seeds below this one. */
-const FIRST_SEED = 1000;
+/** The tests use the seeds below 1,000. */
+const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1000);
 
 test(`${PROGRAMS} programs`, { timeout: 4 * 3_600_000 }, async () => {
   const inProcess = await bundled("compiled/race.ts");

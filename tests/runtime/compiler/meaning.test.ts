@@ -219,6 +219,7 @@ test.each([
     3,
     /^RangeError: 0.6666666666666666 is over 1$/,
   ],
+  ["a number that QuickJS prints in its own way", `\nthrow new Error(\`\${n}\`);`, "f(2 ** -24)", 2, /^Error: 5.96/],
   ["a negative length", "\nreturn new Float64Array(n);", "f(-1)", 2, /^RangeError/],
   ["a length of 2 ** 31", "\nreturn new Uint8Array(n);", "f(2 ** 31)", 2, /^RangeError/],
   ["a fraction for an Array's length", "\nreturn new Array(n).fill(0);", "f(1.5)", 2, /^RangeError/],
