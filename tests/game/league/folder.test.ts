@@ -152,7 +152,9 @@ test("--init starts a league that runs, and changes no file that is there", asyn
     played: 0,
     refused: [{ entry: "lead" }],
   });
-  expect(checked.standings).toHaveLength(17);
+  const others = readdirSync(join(home, "club/entries")).filter((id) => id !== "lead");
+  expect(others).toEqual(expect.arrayContaining(["dumbfire", "evader", "veteran"]));
+  expect(checked.standings.map(({ label }) => label).sort()).toEqual(others.sort());
   writeFileSync(join(home, "club/league.json"), "edited");
   expect((await cli(home, "league", "club", "--init")).status).toBe(2);
   expect(readFileSync(join(home, "club/league.json"), "utf8")).toBe("edited");
