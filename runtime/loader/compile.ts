@@ -10,14 +10,14 @@ import { API_VERSION, MAX_DISTINCT_FAULTS, MAX_SOURCE_BYTES, MAX_SOURCE_FILES } 
 import { suggest } from "../common/suggest.ts";
 import { DIRECTIVE } from "../compiler/directive.ts";
 import { compileFunctions } from "../compiler/index.ts";
-import { editsToFill, type ParsedScript, scriptOf, sourcesOf } from "./fast-functions.ts";
+import { editsToFill, sourcesOf } from "./fast-functions.ts";
 import { joinPath, specifiersOfNamedImports } from "./imports.ts";
 import { markLines } from "./line-marks.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 import { type CompiledMod, findModule, isCodeFile, type ModSource, type Module, RESERVED_ID, rootOf } from "./mod.ts";
 import { namesOf } from "./module-names.ts";
-import { packageAt } from "./packages.ts";
-import { applyEdits, type Edit, isTypeScript, parseNodes } from "./syntax.ts";
+import { type Files, isJson, type ParsedScript, parseScripts } from "./scripts.ts";
+import { applyEdits, type Edit, isTypeScript } from "./syntax.ts";
 import { prepareForStripping, refuseUnsupported, stripTypes } from "./typescript.ts";
 
 function compileScript({ path: file, text: source, nodes }: ParsedScript, fills: readonly Edit[]): Module {
@@ -38,17 +38,6 @@ function compileJson(file: string, source: string, isImportedByKey: boolean): st
     (key, index) => `const v${index} = all[${JSON.stringify(key)}]; export { v${index} as ${JSON.stringify(key)} };`,
   );
   return `const all = ${json}; export default all; ${exports.join("")}`;
-}
-
-type Files = readonly (readonly [path: string, text: string])[];
-
-/** An added package's JavaScript is loaded as it is. */
-export function parseScripts(source: ModSource, files: Files = Object.entries(source.files)): ParsedScript[] {
-  const root = rootOf(source);
-  const isBundle = (path: string): boolean => packageAt(source.files, path) !== undefined && !isTypeScript(path);
-  return files
-    .filter(([path]) => isCodeFile(path) && !isJson(path) && !isBundle(path))
-    .map(([path, text]) => scriptOf(root + path, text, parseNodes(root + path, text) ?? []));
 }
 
 /** A file that does not compile is a problem only if something imports it. */
@@ -106,8 +95,6 @@ function withRefusals(
     [main]: syntaxError ?? { problem: { ...first, others: others.slice(0, MAX_DISTINCT_FAULTS - 1) } },
   };
 }
-
-const isJson = (path: string): boolean => path.endsWith(".json");
 
 function checkSize(files: [string, string][]): void {
   const size = files.reduce((sum, [, content]) => sum + content.length, 0);

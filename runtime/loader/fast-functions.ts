@@ -2,19 +2,11 @@
 
 import type { Node } from "@babel/types";
 import { FILL_SLOT } from "../common/program.ts";
-import type { Declaration, Script, Sources } from "../compiler/index.ts";
+import type { Declaration, Sources } from "../compiler/index.ts";
 import { joinPath, SDK_MODULE } from "./imports.ts";
 import { findModule } from "./mod.ts";
-import { type Edit, endOf, insert, type NodeInTree, startOf, wrap } from "./syntax.ts";
-
-export interface ParsedScript extends Script {
-  readonly nodes: readonly NodeInTree[];
-}
-
-export function scriptOf(path: string, text: string, nodes: readonly NodeInTree[]): ParsedScript {
-  const program = nodes[0]?.node;
-  return { path, text, nodes, body: program?.type === "Program" ? program.body : [] };
-}
+import type { ParsedScript } from "./scripts.ts";
+import { type Edit, endOf, insert, startOf, wrap } from "./syntax.ts";
 
 /** Undefined stands for an `import()` whose specifier is worked out as the mod runs. */
 function specifiersIn({ nodes }: ParsedScript): (string | undefined)[] {

@@ -71,8 +71,8 @@ describeInBrowser("the new kinds of rocket and the advanced rules", (rig) => {
     await expect.poll(names(".mod")).toContain("dumbfire");
     await page.keyboard.press("Digit7");
     await game.until(({ selection }) => selection.selected.id === "dumbfire");
-    await press(page, "0 10 more");
-    await expect.poll(names(".mod")).toEqual(["veteran"]);
+    await press(page, "0 11 more");
+    await expect.poll(names(".mod")).toEqual(["evader", "veteran"]);
     await press(page, "0 18 more");
     await expect.poll(names(".mod")).toEqual(first);
   });

@@ -28,33 +28,40 @@ test.each(mapNamesFor("standoff"))("on %s a rocket flies for a second, and no pl
 
 const VENUES = RULESET_NAMES.flatMap((ruleset) => mapNamesFor(ruleset).map((map) => [ruleset, map]));
 
-/** Plays until both players have been hurt by the other. */
-function skirmish(mod, weapon, ruleset, map) {
-  const seats = ["a", "b"].map((name) => ({ name, team: name, control: { type: "pilot", mod, weapon } }));
+/** Plays until the first `needed` seats have each hurt the other, and returns those of them that never did. */
+function skirmish(pilots, weapon, ruleset, map, needed = 2) {
+  const seats = pilots.map((mod, seat) => ({
+    name: "ab"[seat],
+    team: "ab"[seat],
+    control: { type: "pilot", mod, weapon },
+  }));
   const match = new Match(engine, { ...MAPS[map], seed: 1, rules: RULESETS[ruleset], seats, timeLimit: 90 });
-  for (const id of new Set([mod, weapon])) match.apply({ type: "load", mod: shipped[id] });
-  const attackers = new Set();
-  while (!match.isOver && attackers.size < 2) {
+  for (const id of new Set([...pilots, weapon])) match.apply({ type: "load", mod: shipped[id] });
+  const harmless = new Set([0, 1].slice(0, needed));
+  while (!match.isOver && harmless.size > 0) {
     match.step();
     for (const { type, by, player } of match.events)
-      if (type === "hurt" && by.seat !== player.seat) attackers.add(by.seat);
+      if (type === "hurt" && by.seat !== player.seat) harmless.delete(by.seat);
   }
-  const { faults } = match.mods.mod(mod);
+  const { faults } = match.mods.mod(pilots[0]);
   match.close();
-  return { mod, weapon, ruleset, map, attackers: attackers.size, faults };
+  return { pilots, weapon, ruleset, map, harmless: [...harmless], faults };
 }
 
-const hasFailed = ({ attackers, faults }) => attackers < 2 || faults.length > 0;
+const hasFailed = ({ harmless, faults }) => harmless.length > 0 || faults.length > 0;
 
-test.each(["sparring", "dodger", "evader", "veteran"])(
-  "%s finds and hurts its twin on every map",
-  { tags: "long" },
-  (id) => {
-    expect(VENUES.map((venue) => skirmish(id, id, ...venue)).filter(hasFailed)).toEqual([]);
-  },
-);
+test.each(["sparring", "dodger", "veteran"])("%s finds and hurts its twin on every map", { tags: "long" }, (id) => {
+  expect(VENUES.map((venue) => skirmish([id, id], id, ...venue)).filter(hasFailed)).toEqual([]);
+});
 
-test("sparring does so with any shipped rocket", { tags: "long" }, () => {
-  const skirmishes = Object.keys(shipped).map((weapon) => skirmish("sparring", weapon, "classic", "courtyard"));
+// Under the standoff rules evader dodges nearly every shot, so two of them can play a whole match unhurt.
+test("evader finds and hurts sparring on every map", { tags: "long" }, () => {
+  expect(VENUES.map((venue) => skirmish(["evader", "sparring"], "evader", ...venue, 1)).filter(hasFailed)).toEqual([]);
+});
+
+test("sparring hurts its twin with any shipped rocket", { tags: "long" }, () => {
+  const skirmishes = Object.keys(shipped).map((weapon) =>
+    skirmish(["sparring", "sparring"], weapon, "classic", "courtyard"),
+  );
   expect(skirmishes.filter(hasFailed)).toEqual([]);
 });

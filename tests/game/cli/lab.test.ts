@@ -120,7 +120,7 @@ describe.concurrent("the lab's commands", () => {
 
   test("the shipped mods pass their own scenarios", { tags: "long" }, async ({ expect }) => {
     const { status, stdout } = await cli(tempFolder(), "test");
-    expect([status, stdout]).toEqual([0, expect.stringMatching(/^(pass {2}.*\n){25}\n25 passed, 0 failed/)]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/^(pass {2}.*\n){26}\n26 passed, 0 failed/)]);
   });
 
   test("test exits 1 on a failure and 2 on a bad file, finds a map of format 1, and --watch runs again on a save", {

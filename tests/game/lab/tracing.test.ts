@@ -123,7 +123,8 @@ test("run gives state in the CSV and ops by line, and neither changes the flight
   const run = async (...flags) =>
     JSON.parse((await cli(home, "run", "snapshot", "--mod", "m", "--json", "--csv", "a.csv", ...flags)).stdout);
   const plain = await run();
-  const { profile, ...rest } = await run("--state", "--profile");
+  const { profile, compilable, ...rest } = await run("--state", "--profile");
+  expect(compilable).toEqual([]);
   expect([rest, profile[0]]).toEqual([plain, { mod: "m", file: "m.ts", line: 4, ops: expect.any(Number) }]);
   const [heading, first] = readFileSync(join(home, "a.csv"), "utf8").split("\n");
   expect([heading.split("accel,")[1], first.endsWith(`,1,"'=é,€",0,0`)]).toEqual([

@@ -152,7 +152,7 @@ test("--init starts a league that runs, and changes no file that is there", asyn
     played: 0,
     refused: [{ entry: "lead" }],
   });
-  const others = readdirSync(join(home, "club/entries")).filter((id) => id !== "lead");
+  const others = readdirSync(join(home, "club/entries")).filter((id) => id !== "lead" && id !== ".gitkeep");
   expect(others).toEqual(expect.arrayContaining(["dumbfire", "evader", "veteran"]));
   expect(checked.standings.map(({ label }) => label).sort()).toEqual(others.sort());
   writeFileSync(join(home, "club/league.json"), "edited");

@@ -115,11 +115,11 @@ test("a match that is restored over and over stays the same as one that never is
           if (saved.awaitingEnd.length > 0) met.add("a waiting end");
           if (saved.seats.some(({ follows }) => follows.length > 0)) met.add("a chase");
           if (saved.flares.length > 0) met.add("a flare");
-          for (const [, { plain, instance, loadFault, queues }] of saved.runtime.mods) {
+          for (const [, { plain, instance, loadFaults, queues }] of saved.runtime.mods) {
             if (queues.flatMap(({ tasks }) => tasks).some(({ isStateInherited }) => isStateInherited))
               met.add("a waiting fragment");
             if (plain.quarantine) met.add(instance.sandbox.death ? "a dead sandbox" : "a quarantine");
-            if (loadFault) met.add("a broken save");
+            if (loadFaults.length > 0) met.add("a broken save");
             if (queues.some(({ resume }) => resume)) met.add("throttling");
           }
         }
