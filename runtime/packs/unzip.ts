@@ -116,7 +116,12 @@ export async function unzip(bytes: Uint8Array): Promise<Unzipped> {
     for (const [path, entry] of wanted) {
       current = path;
       const content = new CappedBuffer(bytesLeft, tooBig);
-      await entry.getData(new WritableStream({ write: content.write }), { checkCrc32: true });
+      await entry
+        .getData(new WritableStream({ write: content.write }), { checkCrc32: true })
+        .catch((error: unknown) => {
+          // zip.js closes a stream that has failed, and on Node 24 the error from that replaces the stream's own.
+          throw content.size > bytesLeft ? tooBig : error;
+        });
       bytesLeft -= content.size;
       files.push({ entry, path, content: content.bytes() });
     }

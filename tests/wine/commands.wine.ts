@@ -6,6 +6,7 @@ import { WebSocket } from "ws";
 import { cli } from "../support/cli.ts";
 import { guidance } from "../support/fly.ts";
 import { tempFolder } from "../support/folders.ts";
+import { chasers, leagueFolder, runLeague } from "../support/league.ts";
 import { startWine, windowsPath } from "./wine.ts";
 
 const CHASER = guidance(`params: { speed: { default: 200, min: 200, max: 900 } },
@@ -36,6 +37,7 @@ test.each([
   "run crossing --mod mine --json",
   "compare mine lead --trials 4 --json",
   "fight mine lead --rounds 1 --json",
+  "fight evader tracker --ruleset standoff --rounds 1 --json",
   "challenge first-turn --mod mine --json",
   "list --json",
 ])("%s prints what it prints on Linux", async (command) => {
@@ -79,6 +81,14 @@ test("tune writes what it writes on Linux, and a replay recorded here verifies t
   expect(read(here, "mods/mine/main.ts")).toBe(read(there, "mods/mine/main.ts"));
   await succeed(here, "run", "crossing", "--mod", "mine", "--replay", "shot.replay");
   expect((await cli(here, "replay", "shot.replay", "--verify")).status).toBe(0);
+});
+
+test("a league played here verifies on Linux, and a second run plays nothing", async () => {
+  const folder = leagueFolder(chasers(3));
+  const { standings } = JSON.parse(await succeed(folder, "league", "--json", "--site", "www\\league"));
+  expect(await runLeague(folder, "--verify")).toMatchObject({ status: 0, verified: 6, differences: [], standings });
+  expect(existsSync(join(folder, "www/league/index.html"))).toBe(true);
+  expect(JSON.parse(await succeed(folder, "league", "--json")).played).toBe(0);
 });
 
 test("an output cannot replace a mod's source under another spelling of its path", async () => {
