@@ -11,6 +11,8 @@
  * The values that a program needs between calls, such as module constants, are in the *slots* of one array in the heap.
  */
 
+export const CELL_BYTES = 8;
+
 /** The typed arrays are in the order of QuickJS's classes. */
 export const ARRAY_KINDS = [
   "Uint8ClampedArray",

@@ -143,7 +143,8 @@ class LineRecorder implements ProbeListener {
   }
 
   take(spent: UsageReport["hooks"] | undefined): TracedFile[] {
-    const [{ tallies }, probes] = [this, [...this.probes, ...this.compiledLines.values()]];
+    const { tallies } = this;
+    const probes = [...this.probes, ...this.compiledLines.values()];
     this.tallies = new Map();
     const scales = HOOKS.map(({ name }, hookIndex) => {
       const traced = [...tallies.values()].reduce((sum, { ops }) => sum + (ops[hookIndex] ?? 0), 0);

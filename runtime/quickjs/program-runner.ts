@@ -170,16 +170,16 @@ export class ProgramRunner {
     const isFilled = (slot: number): boolean => wasm.values.tagOf(cells.slot(slot)) !== TAG.symbol;
     // Until the top level has reached a constant, only the interpreter can tell whether this call throws for lack of it.
     const isReady = (wasm.word(state) & STATE.ready) !== 0 || compiled.needs.every(isFilled);
-    const misfit = isReady ? this.putInputs(program, compiled, count, address) : undefined;
-    if (isReady && !misfit) {
+    const mismatch = isReady ? this.putInputs(program, compiled, count, address) : undefined;
+    if (isReady && !mismatch) {
       wasm.setWord(state, wasm.word(state) | STATE.ready);
       return;
     }
-    if (misfit && (wasm.word(state) & STATE.warned) === 0) {
+    if (mismatch && (wasm.word(state) & STATE.warned) === 0) {
       wasm.setWord(state, wasm.word(state) | STATE.warned);
       this.host?.output.log(
         "warn",
-        `${compiled.place}: ${compiled.name} ran uncompiled, because ${misfit.name} was not a plain ${describeType(misfit.type)}.`,
+        `${compiled.place}: ${compiled.name} ran uncompiled, because ${mismatch.name} was not a plain ${describeType(mismatch.type)}.`,
       );
     }
     const given = Math.min(count, compiled.parameters.length);

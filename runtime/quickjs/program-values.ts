@@ -6,7 +6,15 @@
  */
 
 import { MutablePoint } from "../common/math.ts";
-import { ARRAY_KINDS, type ArrayType, type RecordType, SLOT, type Type, ZERO_VEC } from "../common/program.ts";
+import {
+  ARRAY_KINDS,
+  type ArrayType,
+  CELL_BYTES,
+  type RecordType,
+  SLOT,
+  type Type,
+  ZERO_VEC,
+} from "../common/program.ts";
 import { cloneObject, originalAt } from "./clone-object.ts";
 import type { CoreObjects } from "./host-call.ts";
 import { ARRAY, CLASS, OBJECT, SHAPE, TAG, VALUE_BYTES } from "./layout.ts";
@@ -14,7 +22,6 @@ import type { ObjectWriter } from "./object-writer.ts";
 import type { Handle, Values } from "./values.ts";
 import type { WasmInstance } from "./wasm-instance.ts";
 
-const CELL_BYTES = 8;
 /** These approximate real time. */
 const OPS = { value: 2, newObject: 20, elementsInOne: 8, keysInOne: 8 } as const;
 const point = new MutablePoint();

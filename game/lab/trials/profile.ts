@@ -44,15 +44,15 @@ function findCompilable(id: string, mod: CompiledMod | undefined, lines: readonl
     return { mod: id, ...candidate, ops: sum(inside.map(({ ops }) => ops)) };
   });
   const left = new Set<Compilable>(candidates);
-  const partsOf = (one: Compilable): Compilable[] =>
+  const withCallees = (one: Compilable): Compilable[] =>
     [...left].filter((other) => other === one || one.callees.includes(other.name));
-  const opsOf = (one: Compilable): number => sum(partsOf(one).map(({ ops }) => ops));
+  const opsOf = (one: Compilable): number => sum(withCallees(one).map(({ ops }) => ops));
   const least = COSTLY_SHARE * sum(lines.map(({ ops }) => ops));
   const listed: Compilable[] = [];
   for (const one of candidates.filter(({ ops }) => ops > 0).sort((a, b) => opsOf(b) - opsOf(a))) {
     if (!left.has(one) || opsOf(one) < least) continue;
     listed.push({ ...one, ops: opsOf(one) });
-    for (const part of partsOf(one)) left.delete(part);
+    for (const part of withCallees(one)) left.delete(part);
   }
   return listed;
 }

@@ -17,10 +17,13 @@ export function numbersOf(checker: Checker, nodes: readonly Node[]): Expression[
   return checker.inOrder(nodes, (node) => numberValue(numberOf(checker, node))).map(onlyPart);
 }
 
+/** False of 0, −0 and NaN. */
+const isTruthy = (x: Expression): Expression => operate(">", operate("abs", x), number(0));
+
 export function truthOf(checker: Checker, node: Node, value = checker.expression(node)): Expression {
   if (value.type.kind === "boolean") return onlyPart(value);
   if (value.type.kind !== "number") checker.refuseType(node, value, "a boolean or a number");
-  return operate(">", operate("abs", onlyPart(value)), number(0));
+  return isTruthy(onlyPart(value));
 }
 
 function power(builder: Builder, base: Expression, exponent: Expression): Expression {
@@ -65,7 +68,7 @@ function sign(builder: Builder, operand: Expression): Expression {
   const isBeyond = (op: "<" | ">"): Expression => operate("fromWord", operate(op, x, number(0)));
   return builder.either(
     (otherwise) => {
-      builder.jump(otherwise, operate("!", operate(">", operate("abs", x), number(0))));
+      builder.jump(otherwise, operate("!", isTruthy(x)));
       return operate("-", isBeyond(">"), isBeyond("<"));
     },
     () => x,
@@ -109,7 +112,7 @@ export const BUILT_INS = new Map<string, BuiltIn>([
     },
   ],
   ["Number", { arity: 1, make: (_, x) => x }],
-  ["Boolean", test((x) => operate(">", operate("abs", x), number(0)))],
+  ["Boolean", test(isTruthy)],
   ["isNaN", IS_NAN],
   ["isFinite", IS_FINITE],
   ["Number.isNaN", IS_NAN],

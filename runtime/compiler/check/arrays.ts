@@ -30,7 +30,7 @@ export const isTupleOfNumbers = ({ type }: Value): boolean =>
  * A tuple of numbers needs no memory while it is only returned or destructured. Once it has a name, it can be indexed
  * and changed, so it becomes an array.
  */
-export function lasting(checker: Checker, node: Node, value: Value, array: ArrayKind = "Array"): Value {
+export function materialize(checker: Checker, node: Node, value: Value, array: ArrayKind = "Array"): Value {
   if (!isTupleOfNumbers(value)) return value;
   const items = value.parts.slice(1);
   const made = allocate(checker, array, number(items.length), node);
@@ -39,7 +39,7 @@ export function lasting(checker: Checker, node: Node, value: Value, array: Array
 }
 
 export function arrayOf(checker: Checker, node: Node, given = checker.expression(node)): ArrayValue {
-  const { type, parts } = lasting(checker, node, given);
+  const { type, parts } = materialize(checker, node, given);
   return type.kind === "array" ? { type, parts, node } : checker.refuseType(node, given, "an array of numbers");
 }
 
@@ -134,7 +134,7 @@ function copy(checker: Checker, to: ArrayValue, from: ArrayValue, offset: Expres
 }
 
 function copyOf(checker: Checker, kind: ArrayKind, source: ArrayValue): ArrayValue {
-  const from = { ...source, parts: source.parts.map(checker.hold) };
+  const from = checker.held(source);
   const made = allocate(checker, kind, lengthOf(from), from.node);
   copy(checker, made, from, number(0));
   return made;
@@ -146,7 +146,7 @@ export function newArray(checker: Checker, node: Node, kind: ArrayKind, given: r
   if (!argument || given.length > 1)
     checker.refuse(node, `give new ${kind} one argument: a length, or an array to copy.`);
   const value = checker.expression(argument);
-  if (kind !== "Array" && isTupleOfNumbers(value)) return lasting(checker, node, value, kind);
+  if (kind !== "Array" && isTupleOfNumbers(value)) return materialize(checker, node, value, kind);
   if (kind !== "Array" && value.type.kind === "array") return copyOf(checker, kind, arrayOf(checker, argument, value));
   if (value.type.kind !== "number") checker.refuseType(argument, value, "a length");
   const asked = checker.hold(onlyPart(value));
@@ -169,7 +169,7 @@ const ADVICE: readonly (readonly [methods: RegExp, advice: string])[] = [
 ];
 
 export function callMethod(checker: Checker, node: Node, receiver: ArrayValue, name: string, given: Node[]): Value {
-  const array = { ...receiver, parts: receiver.parts.map(checker.hold) };
+  const array = checker.held(receiver);
   const [first, ...rest] = given;
   if (name === "slice" && !first) return copyOf(checker, array.type.array, array);
   if (name === "fill" && first && given.length <= 3) {
@@ -181,7 +181,7 @@ export function callMethod(checker: Checker, node: Node, receiver: ArrayValue, n
     return array;
   }
   if (name === "set" && first && given.length <= 2 && array.type.array !== "Array") {
-    const value = checker.held(lasting(checker, first, checker.expression(first), array.type.array));
+    const value = checker.held(materialize(checker, first, checker.expression(first), array.type.array));
     const from = arrayOf(checker, first, value);
     const offset = rest[0] ? toInteger(checker, numberOf(checker, rest[0])) : number(0);
     copy(checker, array, from, offset);

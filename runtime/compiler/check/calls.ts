@@ -6,7 +6,7 @@ import { DIRECTIVE } from "../directive.ts";
 import { get, number, word } from "../ir.ts";
 import { isArrayKind } from "./annotations.ts";
 import { BUILT_INS, callBuiltIn, wrongCount } from "./arithmetic.ts";
-import { arrayOf, callMethod, isTupleOfNumbers, lasting, newArray } from "./arrays.ts";
+import { arrayOf, callMethod, isTupleOfNumbers, materialize, newArray } from "./arrays.ts";
 import type { Checker, Frame, Signature } from "./context.ts";
 import { type Body, checkFrame } from "./frames.ts";
 import { type FunctionMeaning, isVecClass, type Meaning } from "./names.ts";
@@ -30,7 +30,7 @@ export function whyUnusable(meaning: Meaning, text: string): string {
 }
 
 function argumentsOf(checker: Checker, nodes: readonly Node[]): Value[] {
-  return checker.inOrder(nodes, (node) => lasting(checker, node, checker.expression(node)));
+  return checker.inOrder(nodes, (node) => materialize(checker, node, checker.expression(node)));
 }
 
 function checkCount(checker: Checker, node: CallExpression, { params }: Body["node"], count: number): void {
@@ -55,8 +55,8 @@ function inlineFromSdk(checker: Checker, node: CallExpression, meaning: Function
   checkCount(checker, node, meaning.node, node.arguments.length);
   const given = argumentsOf(checker, node.arguments);
   try {
-    const isBlind = given.some(({ type }) => type.kind === "boolean");
-    if (!isBlind) return checkFrame(checker, { ...meaning, ...(self && { self }) }, given);
+    const hasBoolean = given.some(({ type }) => type.kind === "boolean");
+    if (!hasBoolean) return checkFrame(checker, { ...meaning, ...(self && { self }) }, given);
   } catch (error) {
     if (!(error instanceof Refusal) || checker.frame.file.isSdk) throw error;
   }

@@ -162,8 +162,8 @@ export class Checker extends Builder {
   }
 
   /** Keeps a value as it is now. */
-  held(value: Value): Value {
-    return { type: value.type, parts: value.parts.map(this.hold) };
+  held<Held extends Value>(value: Held): Held {
+    return { ...value, parts: value.parts.map(this.hold) };
   }
 
   /** Ends the call with an error. `text` has one more piece than there are numbers. */

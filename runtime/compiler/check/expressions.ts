@@ -6,7 +6,7 @@ import { ZERO_VEC } from "../../common/program.ts";
 import { type Label, number, operate, word } from "../ir.ts";
 import { isFieldName } from "./annotations.ts";
 import { binary, GLOBAL_NUMBERS, numberOf, truthOf } from "./arithmetic.ts";
-import { arrayOf, isTupleOfNumbers, itemOf, lasting, lengthOf, load } from "./arrays.ts";
+import { arrayOf, isTupleOfNumbers, itemOf, lengthOf, load, materialize } from "./arrays.ts";
 import { call, construct, whyUnusable } from "./calls.ts";
 import type { Checker } from "./context.ts";
 import { plainValueOf } from "./frames.ts";
@@ -129,7 +129,7 @@ function logical(checker: Checker, node: LogicalExpression): Value {
 
 function record(checker: Checker, node: Node, kind: "object" | "tuple", items: readonly [string, Node][]): Value {
   const values = checker.inOrder(items, ([, item]) => {
-    const value = lasting(checker, item, checker.expression(item));
+    const value = materialize(checker, item, checker.expression(item));
     return value.type.kind === "nothing" ? checker.refuseType(item, value, "a value") : value;
   });
   // A later field of the same name takes the earlier one's place.

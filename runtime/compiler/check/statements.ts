@@ -75,8 +75,7 @@ function loopBody(checker: Checker, body: Node, names: readonly string[], exit: 
 function forOf(checker: Checker, node: ForOfStatement, names: readonly string[]): void {
   const { left, right, body } = node;
   for (const name of lexicalNamesIn(left)) checker.scope.bindings.set(name, { kind: "pending" });
-  const found = arrayOf(checker, right);
-  const array = { ...found, parts: found.parts.map(checker.hold) };
+  const array = checker.held(arrayOf(checker, right));
   forEachIndex(checker, [number(0), lengthOf(array)], (index, exit) => {
     const item = numberValue(load(checker, array, index));
     if (left.type === "VariableDeclaration") bind(checker, left, left.declarations[0]?.id ?? left, right, item);

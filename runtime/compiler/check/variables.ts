@@ -6,7 +6,7 @@ import type { Type } from "../../common/program.ts";
 import { suggest } from "../../common/suggest.ts";
 import { number, operate } from "../ir.ts";
 import { binary, numberOf, truthOf } from "./arithmetic.ts";
-import { arrayOf, elementFor, itemOf, lasting, load, store } from "./arrays.ts";
+import { arrayOf, elementFor, itemOf, load, materialize, store } from "./arrays.ts";
 import type { Checker, Variable } from "./context.ts";
 import { bare, keyOf, Refusal } from "./syntax.ts";
 import { fieldOf, isSameType, localsFor, named, numberValue, type Value } from "./values.ts";
@@ -100,7 +100,7 @@ function variablePlace(checker: Checker, node: Node, name: string): Place {
   return {
     read: () => readVariable(checker, node, binding),
     write(source, value) {
-      setVariable(checker, source, binding, lasting(checker, source, value));
+      setVariable(checker, source, binding, materialize(checker, source, value));
       return readVariable(checker, node, binding);
     },
   };
@@ -112,8 +112,7 @@ function elementPlace(checker: Checker, node: MemberExpression): Place {
       node,
       `${checker.quote(node)} cannot be assigned. Work in local variables, and return a new object.`,
     );
-  const found = arrayOf(checker, node.object);
-  const array = { ...found, parts: found.parts.map(checker.hold) };
+  const array = checker.held(arrayOf(checker, node.object));
   const given = checker.expression(node.property);
   if (given.type.kind !== "number") checker.refuseType(node.property, given, "an index");
   const index = checker.hold(numberOf(checker, node.property, given));
@@ -177,7 +176,7 @@ export function declare(checker: Checker, pattern: Node, source: Node, value: Va
     if (target.type !== "Identifier") checker.refuse(target, `${checker.quote(target)} cannot be declared here.`);
     if (part.type.kind === "nothing") checker.refuseType(source, part, "a value");
     const { name } = target;
-    const kept = lasting(checker, target, part);
+    const kept = materialize(checker, target, part);
     const made = checker.scope.bindings.get(name);
     if (made?.kind === "variable") setVariable(checker, source, made, kept);
     else if (isConstant || !checker.frame.assigned.has(name))

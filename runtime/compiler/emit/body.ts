@@ -15,7 +15,6 @@ export const GLOBAL = { ops: 0, firstId: 1, slotsAt: 2, countersAt: 3, stop: 4 }
 export const THROWN = 2 ** 31 - 1;
 /** The imported functions. The module's own follow them. */
 export const IMPORTS = ["request", ...Object.keys(LIBRARY)];
-export const CELL_BYTES = 8;
 
 /** A tag is a value's high word. */
 export const tagged = (tag: number): number => tag * 2 ** 32;

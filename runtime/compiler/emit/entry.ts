@@ -4,10 +4,18 @@
  */
 
 import { COMPILED_STACK_BYTES } from "../../common/limits.ts";
-import { type CompiledFunction, type Constant, FUEL_SHIFT, REQUEST, STATE, type Type } from "../../common/program.ts";
+import {
+  CELL_BYTES,
+  type CompiledFunction,
+  type Constant,
+  FUEL_SHIFT,
+  REQUEST,
+  STATE,
+  type Type,
+} from "../../common/program.ts";
 import { SCRATCH, TAG, VALUE_BYTES } from "../../quickjs/layout.ts";
 import { F64, I32, I64, OP } from "../opcodes.ts";
-import { Body, CELL_BYTES, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
+import { Body, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
 import type { Plan, Setting } from "./function.ts";
 
 const [COUNT, ARGUMENTS, MAGIC] = [2, 3, 4];
@@ -49,10 +57,10 @@ class EntryEmitter extends Body {
   }
 
   /** Copies a number or a boolean from the value at an offset from a local, or branches if it is not one. */
-  private copyScalar({ kind }: Type, [base, offset]: readonly [number, number], cell: number, misfit: object): void {
+  private copyScalar({ kind }: Type, [base, offset]: readonly [number, number], cell: number, mismatch: object): void {
     this.get(base).memory(I32.load, offset + 4);
     if (kind === "boolean") {
-      this.i32(TAG.boolean).op(I32.ne).branchIf(misfit);
+      this.i32(TAG.boolean).op(I32.ne).branchIf(mismatch);
       this.i32(0).get(base).memory(I32.load, offset).memory(I32.store, cell);
       return;
     }
@@ -61,7 +69,7 @@ class EntryEmitter extends Body {
       .op(I32.sub)
       .i32(TAG.float - TAG.first)
       .op(I32.ltU);
-    this.get(this.word).i32(TAG.int).op(I32.ne).op(I32.and).branchIf(misfit);
+    this.get(this.word).i32(TAG.int).op(I32.ne).op(I32.and).branchIf(mismatch);
     this.i32(0).get(base).memory(I64.load, offset).unbox().memory(F64.store, cell);
   }
 

@@ -6,13 +6,13 @@
  * loop and before each call.
  */
 
-import { ARRAY_KINDS, REQUEST } from "../../common/program.ts";
+import { ARRAY_KINDS, CELL_BYTES, REQUEST } from "../../common/program.ts";
 import { SCRATCH, TAG } from "../../quickjs/layout.ts";
 import { type Action, type Expression, kindOf, type Label, type Local, type Statement } from "../ir.ts";
 import { F64, I32, I64, OP, type ValueType } from "../opcodes.ts";
 import { ELEMENTS, LIBRARY, PRICE } from "../operators.ts";
 import type { Tables } from "../tables.ts";
-import { type Body, CELL_BYTES, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
+import { type Body, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
 import { type Access, ElementEmitter, type IfMissing } from "./elements.ts";
 import { ExpressionEmitter } from "./expressions.ts";
 import { emitLibraryCall } from "./library.ts";

@@ -1,10 +1,11 @@
 /** Emits the calls of `Math.random`, and of QuickJS's own functions for `Math` and `%`. */
 
+import { CELL_BYTES } from "../../common/program.ts";
 import { SCRATCH, TAG } from "../../quickjs/layout.ts";
 import type { Expression, Statement } from "../ir.ts";
 import { F64, I32, I64, OP } from "../opcodes.ts";
 import type { LibraryName } from "../operators.ts";
-import { type Body, CELL_BYTES, IMPORTS, tagged } from "./body.ts";
+import { type Body, IMPORTS, tagged } from "./body.ts";
 import type { ExpressionEmitter } from "./expressions.ts";
 import { remainderOf } from "./ranges.ts";
 
