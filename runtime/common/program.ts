@@ -79,8 +79,8 @@ export interface CompiledFunction {
 }
 
 /** A way in which compiled code can stop. A number from the cells goes between each two pieces of `text`. */
-export interface Stop {
-  readonly place: number;
+export interface Stop<Place = number> {
+  readonly place: Place;
   /** The name of an Error class, or "overrun". */
   readonly error: string;
   readonly text: readonly string[];

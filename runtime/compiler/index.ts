@@ -1,25 +1,30 @@
 /**
  * Compiles a mod's `"use fast"` functions to WebAssembly, in two steps. `check/` turns their syntax into the IR of
  * `ir.ts`, or says what is outside the subset. `emit/` turns the IR into a module, with the prices of `operators.ts`.
+ * Both work on one function at a time, and the numbers of `tables.ts` link the functions.
  */
 
 import { toBase64 } from "@exodus/bytes/base64.js";
 import type { Problem } from "../common/errors.ts";
 import { MAX_COMPILED, MAX_IN_COMPILED } from "../common/limits.ts";
-import type { CompiledFunction, Constant, Program } from "../common/program.ts";
-import type { CheckedFunction, Declaration } from "./check/context.ts";
+import type { Program } from "../common/program.ts";
+import type { Declaration } from "./check/context.ts";
 import { checkFunctions, findMisuses, type Script, TOO_LARGE, withCommas } from "./check/index.ts";
-import { type FunctionMeaning, Names } from "./check/names.ts";
+import { type FunctionMeaning, ModNames } from "./check/names.ts";
 import { lineOf, problemAt } from "./check/syntax.ts";
+import type { Reusable } from "./check/unit.ts";
 import { isFastFunction } from "./directive.ts";
-import { emitModule, planFunctions } from "./emit/module.ts";
+import { emitModule } from "./emit/module.ts";
+import { planFunctions } from "./emit/plan.ts";
+import type { IrFunction } from "./ir.ts";
+import { Tables, usesOf } from "./tables.ts";
 
 export type { Declaration, Script };
 
 export interface Sources {
   readonly key: string;
   readonly scripts: readonly Script[];
-  readonly findFile: ConstructorParameters<typeof Names>[0];
+  readonly findFile: ConstructorParameters<typeof ModNames>[0];
 }
 
 export interface Compilation {
@@ -29,56 +34,27 @@ export interface Compilation {
   readonly fills: ReadonlyMap<Declaration, number>;
 }
 
-/** All that a function uses, itself or through the functions that it calls. */
-function usesOf({ uses }: CheckedFunction, byMeaning: ReadonlyMap<Declaration, CheckedFunction>): Declaration[] {
-  const all = new Set(uses);
-  for (const used of all) for (const further of byMeaning.get(used)?.uses ?? []) all.add(further);
-  return [...all];
+const MAX_REMEMBERED_MODS = 4;
+/** From the last version that compiled of each mod, least recently compiled first. A save compiles only what it changed. */
+const remembered = new Map<string, Reusable>();
+
+function remember(key: string, reusable: Reusable): void {
+  remembered.delete(key);
+  remembered.set(key, reusable);
+  if (remembered.size > MAX_REMEMBERED_MODS) remembered.delete(remembered.keys().next().value as string);
 }
 
 export function compileFunctions({ key, scripts, findFile }: Sources, isCounting: boolean): Compilation {
-  const names = new Names(findFile);
+  const names = new ModNames(findFile);
   const fast = scripts.flatMap((script) =>
     names.functionsIn(script).filter(({ file, node }) => file === script && isFastFunction(node)),
   );
-  const { unit, problems } = checkFunctions(names, fast);
+  const { unit, problems } = checkFunctions(names, fast, remembered.get(key));
   problems.push(...scripts.flatMap((script) => findMisuses(script, fast)));
-  const fills = new Map<Declaration, number>();
-  if (problems.length > 0 || fast.length === 0) return { problems, fills };
+  if (problems.length > 0 || fast.length === 0) return { problems, fills: new Map() };
 
-  const { tables, cellsOf } = unit;
-  const checked = unit.checked as CheckedFunction[];
-  const byMeaning = new Map<Declaration, CheckedFunction>(checked.map((one) => [one.meaning, one]));
-  for (const meaning of fast) fills.set(meaning, tables.takeSlots(2));
-  for (const { uses } of checked) for (const used of uses) if (!fills.has(used)) fills.set(used, tables.takeSlots(1));
-  const slotOf = (declaration: Declaration): number => fills.get(declaration) as number;
-  const read = [...cellsOf].filter(([meaning]) => fills.has(meaning));
-  const constants = read.map(
-    ([meaning, { type, cell }]): Constant => ({
-      name: meaning.name,
-      type: tables.withSlots(type),
-      slot: slotOf(meaning),
-      cell,
-    }),
-  );
-  const functions = checked.map((one): CompiledFunction => {
-    const { meaning, parameters, result } = one;
-    const uses = usesOf(one, byMeaning);
-    return {
-      name: meaning.name,
-      place: `${meaning.file.path}:${lineOf(meaning.node)}`,
-      slot: slotOf(meaning),
-      parameters: parameters.map((parameter) => ({ ...parameter, type: tables.withSlots(parameter.type) })),
-      result: tables.withSlots(result),
-      constants: read.flatMap(([constant], index) => (uses.includes(constant) ? index : [])),
-      needs: uses.map(slotOf),
-    };
-  });
-
-  const plans = planFunctions(
-    functions,
-    checked.map(({ statements }) => statements),
-  );
+  const checked = fast.map(({ id }) => unit.checked.get(id) as IrFunction);
+  const plans = planFunctions(checked);
   const refuse = ({ file, node }: FunctionMeaning, message: string): Compilation => ({
     problems: [problemAt(file, node, message)],
     fills: new Map(),
@@ -90,12 +66,15 @@ export function compileFunctions({ key, scripts, findFile }: Sources, isCounting
       crowded,
       `this holds over ${withCommas(locals)} numbers or ${arrays} arrays at once. Keep them in one typed array.`,
     );
-  const wasm = emitModule({ functions, constants, plans, tables, isCounting });
+  const tables = new Tables(checked, (id) => names.declarationOf(id) as Declaration);
+  const { functions, constants, slots, records, places, stops, declared } = tables;
+  const wasm = emitModule({ functions, constants, plans, linker: tables, isCounting });
   // The counters of a trace are not the author's code.
   if (wasm.length > MAX_COMPILED.bytes && !isCounting) return refuse(fast[0] as FunctionMeaning, TOO_LARGE);
+  remember(key, unit.reusable);
   const wasmBase64 = toBase64(wasm as Uint8Array<ArrayBuffer>);
-  const { slots, records, places, stops } = tables;
-  const lists = { records: records.items, places, stops: stops.items };
+  const lists = { records: records.items, places: places.items, stops: stops.items };
+  const fills = new Map([...declared.values()].map(({ declaration, slot }) => [declaration, slot]));
   return { problems, fills, program: { key, wasmBase64, slots, functions, constants, ...lists, isCounting } };
 }
 
@@ -110,22 +89,16 @@ export interface Candidate {
 
 /** The top-level functions that have no directive, and that would compile if they and their callees had one. */
 export function findCandidates({ scripts, findFile }: Sources): Candidate[] {
-  const names = new Names(findFile);
+  const names = new ModNames(findFile);
   const all = scripts.flatMap((script) => names.functionsIn(script).filter(({ file }) => file === script));
-  const checked = checkFunctions(names, all).unit.checked.flatMap((one) => one ?? []);
-  const byMeaning = new Map<Declaration, CheckedFunction>(checked.map((one) => [one.meaning, one]));
-  const isPlain = (used: Declaration): boolean => used.kind === "function" && !isFastFunction(used.node);
-  return checked
-    .filter(({ meaning }) => isPlain(meaning))
-    .map((one) => {
-      const { name, file, node } = one.meaning;
-      const callees = usesOf(one, byMeaning).filter((used) => used !== one.meaning && isPlain(used));
-      return {
-        name,
-        file: file.path,
-        line: lineOf(node),
-        lastLine: node.loc?.end.line ?? 0,
-        callees: callees.map((used) => used.name),
-      };
-    });
+  const { checked } = checkFunctions(names, all).unit;
+  const plain = all.filter(({ node }) => !isFastFunction(node));
+  return plain.flatMap(({ id, name, file, node }) => {
+    const one = checked.get(id);
+    if (!one) return [];
+    const callees = [...usesOf(one, checked)].flatMap(
+      (used) => plain.find((other) => other.id === used && used !== id)?.name ?? [],
+    );
+    return { name, file: file.path, line: lineOf(node), lastLine: node.loc?.end.line ?? 0, callees };
+  });
 }

@@ -3,12 +3,22 @@
  *
  * An expression is a tree with no side effects. A function is a flat list of statements, in which blocks nest as in
  * WebAssembly: a jump to a block goes to its end, and a jump to a loop goes to its start. Vectors and objects are gone
- * by now, replaced by their parts (scalar replacement).
+ * by now, replaced by their parts (scalar replacement). Nothing in it depends on where a function stands in its file
+ * or in the module, so the IR of a function that a save has not changed can be used again.
  */
 
 import type { Problem } from "../common/errors.ts";
-import type { ArrayKind, Type } from "../common/program.ts";
+import type { ArrayKind, Input, Stop, Type } from "../common/program.ts";
 import { type Kind, type LibraryName, OPERATORS, type OperatorName, type Range } from "./operators.ts";
+
+/** Names a top-level declaration by its file and its name. */
+export type Id = string;
+
+/** A line, counted from the first line of a declaration. */
+export interface Place {
+  readonly owner: Id;
+  readonly offset: number;
+}
 
 export class Local {
   /** Whether it holds the address of an array's object, and so keeps that array alive. */
@@ -86,25 +96,25 @@ export interface Label {
 export type Action =
   /** (value) → local */
   | { readonly op: "set" }
-  /** () → the function's parameters, or else the parts of a constant, which begin at this cell */
-  | { readonly op: "input"; readonly cell?: number }
+  /** () → the function's parameters, or else the parts of a constant */
+  | { readonly op: "input"; readonly constant?: Id }
   /** (…array, index) → element. If the index is out of range, it jumps if it has a label, and otherwise stops. */
-  | { readonly op: "load"; readonly array: ArrayKind; readonly stop: number; readonly label?: Label }
+  | { readonly op: "load"; readonly array: ArrayKind; readonly stop: Stop<Place>; readonly label?: Label }
   /** (…array, index, value) */
-  | { readonly op: "store"; readonly array: ArrayKind; readonly stop: number }
+  | { readonly op: "store"; readonly array: ArrayKind; readonly stop: Stop<Place> }
   /** (…to, …from, offset), where the offset is whole */
-  | { readonly op: "copy"; readonly array: ArrayKind; readonly stop: number }
+  | { readonly op: "copy"; readonly array: ArrayKind; readonly stop: Stop<Place> }
   /** (length) → …array, where the length is whole and not negative */
   | { readonly op: "allocate"; readonly array: ArrayKind }
   /** (…numbers) → number */
   | { readonly op: "library"; readonly name: LibraryName }
   /** (…parameters) → …result */
-  | { readonly op: "call"; readonly callee: number }
+  | { readonly op: "call"; readonly callee: Id }
   | { readonly op: "block" | "loop" | "end"; readonly label: Label }
   /** () or (condition) */
   | { readonly op: "jump"; readonly label: Label }
   /** (…numbers for the message) */
-  | { readonly op: "stop"; readonly stop: number }
+  | { readonly op: "stop"; readonly stop: Stop<Place> }
   /** (…result), which is the last statement */
   | { readonly op: "return" };
 
@@ -112,8 +122,18 @@ export interface Statement {
   readonly action: Action;
   readonly operands: readonly Expression[];
   readonly results: readonly Local[];
-  /** An index in the program's places. */
-  readonly place: number;
+  readonly place: Place;
+}
+
+export interface IrFunction {
+  readonly id: Id;
+  readonly parameters: readonly Input[];
+  readonly result: Type;
+  readonly statements: readonly Statement[];
+  /** The declarations that it uses directly, or in what is inlined in it. */
+  readonly uses: readonly Id[];
+  /** Those of them that the host has to read for each call. */
+  readonly constants: ReadonlyMap<Id, Type>;
 }
 
 /** The kind of each of a type's parts. "reference" is the word that `Local.isReference` describes. */

@@ -9,15 +9,12 @@ import type { ParsedScript } from "./scripts.ts";
 import { type Edit, endOf, insert, startOf, wrap } from "./syntax.ts";
 
 /** Undefined stands for an `import()` whose specifier is worked out as the mod runs. */
-function specifiersIn({ nodes }: ParsedScript): (string | undefined)[] {
+function specifiersIn({ body, nodes }: ParsedScript): (string | undefined)[] {
   const textOf = (node: Node | undefined): string | undefined =>
     node?.type === "StringLiteral" ? node.value : undefined;
-  return nodes
-    .filter(({ node }) => node.type === "Import" || "source" in node)
-    .flatMap(({ node, parent }) => {
-      if (parent?.type === "CallExpression") return [textOf(parent.arguments[0])];
-      return "source" in node && node.source ? [textOf(node.source)] : [];
-    });
+  const declared = body.flatMap((node) => ("source" in node && node.source ? textOf(node.source) : []));
+  const calls = nodes.filter(({ node }) => node.type === "Import").map(({ parent }) => parent);
+  return [...declared, ...calls.map((call) => textOf(call?.type === "CallExpression" ? call.arguments[0] : undefined))];
 }
 
 /**

@@ -75,23 +75,29 @@ test("loading 500 lines", async () => {
     if ([...functions, ...added].join("\n").split("\n").length < 500) added.push(text);
   const lines = [...functions, ...added].join("\n").split("\n").length;
   const constants = KERNELS.match(/^const (STEP|F|H|T|DX) .*/gm);
-  const text = [
-    KERNELS.split("\n")[1],
-    ...constants,
-    ...functions,
-    ...added,
-    'function version() { "use fast"; return VERSION; }',
-    "export default {};",
-  ];
+  const text = [KERNELS.split("\n")[1], ...constants, ...functions, ...added, "export default {};"];
   expect(lines).toBeGreaterThanOrEqual(500);
-  const times = await inProcess("raceLoads", text.join("\n"));
+  const mod = text.join("\n");
+  const changed = "$& const version = VERSION;";
+  const saves = {
+    "A hook": mod.replace("export default {}", "export default { tick: () => VERSION }"),
+    "A constant": mod.replace("STEP = 0.04", "STEP = 0.04VERSION"),
+    "The longest function": mod.replace(/^function search\(.*\s+"use fast";/m, changed),
+    "Every function": mod.replaceAll('"use fast";', changed),
+  };
+  const rows = [];
+  for (const [name, save] of Object.entries(saves)) {
+    expect(save).toContain("VERSION");
+    const times = await inProcess("raceLoads", save);
+    rows.push([
+      name,
+      ...Object.values(times).map(([fast, plain]) => `${(fast - plain).toFixed(1)} to ${plain.toFixed(0)}`),
+    ]);
+  }
   printReport(
-    `From text to a loaded mod, for ${lines} compiled lines, in ms`,
-    ["Save", "With the directives", "Without", "Added"],
-    Object.entries(times).map(([when, [fast, plain]]) => [
-      when,
-      ...[fast, plain, fast - plain].map((ms) => ms.toFixed(1)),
-    ]),
+    `What ${lines} compiled lines add to the ms from text to a loaded mod`,
+    ["The save changes", "Saves 1 to 10", "Saves 11 to 60"],
+    rows,
   );
 });
 

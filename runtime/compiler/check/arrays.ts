@@ -1,8 +1,8 @@
 /** Checks what can be done with an array: making one, its elements, `fill` and `set`. */
 
 import type { Node } from "@babel/types";
-import type { ArrayKind, ArrayType } from "../../common/program.ts";
-import { type Expression, get, type Label, Local, number, operate } from "../ir.ts";
+import type { ArrayKind, ArrayType, Stop } from "../../common/program.ts";
+import { type Expression, get, type Label, Local, number, operate, type Place } from "../ir.ts";
 import { ELEMENTS } from "../operators.ts";
 import { numberOf, numbersOf } from "./arithmetic.ts";
 import type { Checker } from "./context.ts";
@@ -43,9 +43,9 @@ export function arrayOf(checker: Checker, node: Node, given = checker.expression
   return type.kind === "array" ? { type, parts, node } : checker.refuseType(node, given, "an array of numbers");
 }
 
-function stopFor(checker: Checker, { node }: ArrayValue): number {
+function stopFor(checker: Checker, { node }: ArrayValue): Stop<Place> {
   const text = ["There is no element ", ` in ${checker.quote(node)}, whose length is `, "."];
-  return checker.unit.tables.stop(checker.place, "RangeError", ...text);
+  return { place: checker.place, error: "RangeError", text };
 }
 
 /** @param label Where to jump if there is no such element. */
@@ -122,7 +122,7 @@ function stopUnless(checker: Checker, condition: Expression, message: string): v
 function copy(checker: Checker, to: ArrayValue, from: ArrayValue, offset: Expression): void {
   const message = "invalid array length";
   if (to.type.array === from.type.array) {
-    const stop = checker.unit.tables.stop(checker.place, "RangeError", message);
+    const stop = { place: checker.place, error: "RangeError", text: [message] };
     checker.add({ op: "copy", array: to.type.array, stop }, [...to.parts, ...from.parts, offset]);
     return;
   }

@@ -5,7 +5,17 @@
  * `h = h * 31 + c; h |= 0`, the large sum never reaches the variable, whose range stays that of 32 bits.
  */
 
-import { type Action, constantOf, type Expression, get, kindOf, type Label, Local, type Statement } from "../ir.ts";
+import {
+  type Action,
+  constantOf,
+  type Expression,
+  get,
+  kindOf,
+  type Label,
+  Local,
+  type Place,
+  type Statement,
+} from "../ir.ts";
 import type { LibraryName } from "../operators.ts";
 
 const SET: Action = { op: "set" };
@@ -15,7 +25,7 @@ const isFixed = (expression: Expression): boolean =>
 export class Builder {
   private readonly statements: Statement[] = [];
   /** That of the statements that are added next. */
-  place = 0;
+  place: Place = { owner: "", offset: 0 };
   /** How many times a variable has been set. */
   private writes = 0;
   private readonly known = new Map<Local, Expression>();

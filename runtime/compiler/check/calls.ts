@@ -14,7 +14,7 @@ import { bare, keyOf, Refusal } from "./syntax.ts";
 import { isSameType, localsFor, named, narrowed, newRecord, type Value } from "./values.ts";
 
 /** Inlining stops past these, so that it never takes code over a limit that the source is within. */
-const INLINING = { depth: 40, steps: 20_000 } as const;
+export const INLINING = { depth: 40, steps: 20_000 } as const;
 const HOOK_ADVICE = "Do that in the hook, and pass in the numbers.";
 
 export function whyUnusable(meaning: Meaning, text: string): string {
@@ -71,7 +71,7 @@ const contains = (type: Type, part: Type): boolean =>
   isSameType(type, part) || ("fields" in type && type.fields.some(([, field]) => contains(field, part)));
 
 function callCompiled(checker: Checker, node: CallExpression, meaning: FunctionMeaning, signature: Signature): Value {
-  const { index, parameters, result, isInlined } = signature;
+  const { parameters, result, isInlined } = signature;
   checkCount(checker, node, meaning.node, node.arguments.length);
   const given = argumentsOf(checker, node.arguments);
   const passed = parameters.map(({ name, type, otherwise }, at): Value => {
@@ -81,12 +81,12 @@ function callCompiled(checker: Checker, node: CallExpression, meaning: FunctionM
     if (kept && (kept === value || !contains(result, type))) return kept;
     return checker.refuse(node, `${meaning.name} takes ${named(type)} as ${name}, and is given ${named(value.type)}.`);
   });
-  checker.uses.add(meaning);
+  checker.uses.add(meaning.id);
   const { depth, steps } = checker.unit;
   if (isInlined && depth < INLINING.depth && steps < INLINING.steps) return checkFrame(checker, meaning, passed);
   const locals = localsFor(result);
   checker.add(
-    { op: "call", callee: index },
+    { op: "call", callee: meaning.id },
     passed.flatMap(({ parts }) => parts.map(checker.hold)),
     locals,
   );

@@ -16,8 +16,8 @@ const NOT_A_NUMBER = /^(String|Template|Null|RegExp|BigInt)Literal$|Function|^Cl
 
 /** @param isCompiled A compiled function returns `[number, number]` as two numbers, and not as an array. */
 export function resultTypeOf(names: Names, meaning: FunctionMeaning, isCompiled = false): Type | undefined {
-  const { file, node, statement } = meaning;
-  const annotation = node.returnType ?? typeInComment(file, statement, "return");
+  const { file, node } = meaning;
+  const annotation = node.returnType ?? typeInComment(meaning, "return");
   const written = annotation && "typeAnnotation" in annotation ? annotation.typeAnnotation : undefined;
   if (isCompiled && written?.type === "TSTupleType" && readType(names, file, written) === NUMBERS)
     return { kind: "tuple", fields: written.elementTypes.map((_, index) => [String(index), NUMBER]) };
@@ -37,9 +37,9 @@ export function typeOfConstant(names: Names, constant: ConstantMeaning): Type | 
   let steps = 0;
 
   function ofConstant(meaning: ConstantMeaning, depth: number): Type | undefined {
-    const { file, statement, name } = meaning;
+    const { file, name } = meaning;
     const { id, init } = meaning.node;
-    const annotation = (id.type === "Identifier" && id.typeAnnotation) || typeInComment(file, statement, "type");
+    const annotation = (id.type === "Identifier" && id.typeAnnotation) || typeInComment(meaning, "type");
     if (annotation) return readType(names, file, annotation);
     const own = initialiserOf(meaning);
     if (own) return infer(file, own, depth + 1);

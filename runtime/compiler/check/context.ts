@@ -4,8 +4,7 @@ import type { Node } from "@babel/types";
 import type { Problem } from "../../common/errors.ts";
 import { MAX_COMPILED, MAX_IN_COMPILED } from "../../common/limits.ts";
 import type { Input, Type } from "../../common/program.ts";
-import type { Expression, Label, Local, Statement } from "../ir.ts";
-import type { Tables } from "../tables.ts";
+import type { Expression, Id, Label, Local, Statement } from "../ir.ts";
 import { Builder } from "./builder.ts";
 import type { ConstantMeaning, EnumMeaning, FunctionMeaning, Meaning, Names } from "./names.ts";
 import { bare, type FunctionNode, keyOf, lineOf, quote, Refusal, refuseAt, type SourceFile } from "./syntax.ts";
@@ -52,6 +51,8 @@ export interface Target {
 export interface Frame {
   readonly file: SourceFile;
   readonly node: FunctionNode | undefined;
+  /** The top-level function that it is, or is written in. A constant's initialiser has none. */
+  readonly owner: FunctionMeaning | undefined;
   readonly outer?: Frame;
   /** Holds its parameters and each `var`. */
   readonly scope: Scope;
@@ -65,23 +66,14 @@ export interface Frame {
 export type Declaration = FunctionMeaning | ConstantMeaning | EnumMeaning;
 
 export interface Signature {
-  readonly index: number;
   readonly parameters: readonly Input[];
   readonly result: Type;
   readonly isInlined: boolean;
 }
 
-export interface CheckedFunction extends Signature {
-  readonly meaning: FunctionMeaning;
-  readonly statements: readonly Statement[];
-  /** The declarations that it uses directly, or in what is inlined in it. */
-  readonly uses: ReadonlySet<Declaration>;
-}
-
-/** What the checker of one function needs from that of the whole mod. */
+/** What the check of one top-level function knows of the rest of the mod. */
 export interface Unit {
   readonly names: Names;
-  readonly tables: Tables;
   /** Undefined stands for a refusal that follows from an earlier one. */
   readonly problems: (Problem | undefined)[];
   /** The syntax nodes that have been checked, and how many are open. */
@@ -102,10 +94,10 @@ export interface Rules {
 
 export class Checker extends Builder {
   scope: Scope;
-  readonly uses = new Set<Declaration>();
+  readonly uses = new Set<Id>();
   /** Each constant is read once, by one of these statements, which go before all others. */
   readonly prologue: Statement[] = [];
-  readonly constants = new Map<Declaration, Value>();
+  readonly constants = new Map<Id, Value>();
 
   constructor(
     readonly unit: Unit,
@@ -132,7 +124,8 @@ export class Checker extends Builder {
     if (unit.steps > MAX_COMPILED.steps) throw new Refusal();
     unit.steps++;
     unit.depth++;
-    if (!frame.file.isSdk) this.place = unit.tables.place(frame.file.path, lineOf(node));
+    const { owner } = frame;
+    if (owner && !frame.file.isSdk) this.place = { owner: owner.id, offset: lineOf(node) - lineOf(owner.statement) };
     try {
       return check();
     } finally {
@@ -168,7 +161,7 @@ export class Checker extends Builder {
 
   /** Ends the call with an error. `text` has one more piece than there are numbers. */
   stop(error: string, text: readonly string[], numbers: readonly Expression[] = []): void {
-    this.add({ op: "stop", stop: this.unit.tables.stop(this.place, error, ...text) }, numbers);
+    this.add({ op: "stop", stop: { place: this.place, error, text } }, numbers);
   }
 
   refuseType(node: Node, value: Value, wanted: string): never {
@@ -197,7 +190,7 @@ export class Checker extends Builder {
     if (meaning.kind !== "constant") return meaning;
     const member = memberOfMath(meaning.node, meaning.name);
     if (member === undefined || this.unit.names.lookUp(meaning.file, "Math").kind !== "global") return meaning;
-    this.uses.add(meaning);
+    this.uses.add(meaning.id);
     return { kind: "global", name: `Math.${member}` };
   }
 }

@@ -3,6 +3,7 @@
 import type { Node } from "@babel/types";
 import { constantOf } from "../ir.ts";
 import { type Checker, type Frame, Scope } from "./context.ts";
+import type { FunctionMeaning } from "./names.ts";
 import { type FunctionNode, isFunction, namesIn, nodesIn, problemAt, type SourceFile } from "./syntax.ts";
 import { NOTHING, type Value } from "./values.ts";
 import { declare, newVariable, readVariable, setVariable } from "./variables.ts";
@@ -40,14 +41,10 @@ export function outlineOf(outer: FunctionNode): Outline {
 export const unsetProblem = (file: SourceFile, node: Node, name: string): ReturnType<typeof problemAt> =>
   problemAt(file, node, `${name} may be read before it has a value. Give it one where it is declared.`);
 
-export interface Body {
-  readonly file: SourceFile;
-  readonly node: FunctionNode;
-  /** The scope that a closure was made in. */
-  readonly scope?: Scope;
-  /** The `this` of one of Vec's methods. */
-  readonly self?: Value;
-}
+/** A closure, with the scope that it was made in, or else a declared function, with its `this` if it is Vec's method. */
+export type Body =
+  | { readonly kind: "closure"; readonly file: SourceFile; readonly node: FunctionNode; readonly scope: Scope }
+  | (FunctionMeaning & { readonly self?: Value });
 
 function bindParameters(checker: Checker, { node, file }: Body, given: readonly Value[]): void {
   const { scope } = checker;
@@ -82,14 +79,25 @@ function checkBody(checker: Checker, node: FunctionNode): Value | undefined {
 
 /** Returns the function's result. */
 export function checkFrame(checker: Checker, body: Body, given: readonly Value[]): Value {
-  const { file, node, self } = body;
+  const { file, node } = body;
   const outer = checker.frame;
+  const owner = body.kind === "closure" ? outer.owner : body;
   const ifUnset = problemAt(file, node, "this function may end without a result. End it with a return.");
   const result = newVariable("the result", ifUnset);
-  const scope = new Scope(body.scope);
-  if (self) scope.bindings.set("this", { kind: "value", value: checker.held(self) });
+  const scope = new Scope(body.kind === "closure" ? body.scope : undefined);
+  if ("self" in body) scope.bindings.set("this", { kind: "value", value: checker.held(body.self) });
   const end = checker.open();
-  const frame: Frame = { file, node, outer, scope, result, end, targets: [], assigned: outlineOf(node).assigned };
+  const frame: Frame = {
+    file,
+    node,
+    owner,
+    outer,
+    scope,
+    result,
+    end,
+    targets: [],
+    assigned: outlineOf(node).assigned,
+  };
   checker.frame = frame;
   try {
     const direct = checker.inScope(() => {

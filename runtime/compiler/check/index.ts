@@ -4,9 +4,9 @@ import type { Node } from "@babel/types";
 import type { Problem } from "../../common/errors.ts";
 import { MAX_COMPILED } from "../../common/limits.ts";
 import { DIRECTIVE } from "../directive.ts";
-import type { FunctionMeaning, Names } from "./names.ts";
+import type { FunctionMeaning, ModNames } from "./names.ts";
 import { lineOf, problemAt, quote, type SourceFile } from "./syntax.ts";
-import { ModUnit } from "./unit.ts";
+import { ModUnit, type Reusable } from "./unit.ts";
 
 export interface Script extends SourceFile {
   /** Every node that is not inside a type. */
@@ -79,14 +79,15 @@ function overLimit(functions: readonly FunctionMeaning[]): Problem[] {
 }
 
 export function checkFunctions(
-  names: Names,
+  names: ModNames,
   functions: readonly FunctionMeaning[],
+  earlier?: Reusable,
 ): { unit: ModUnit; problems: Problem[] } {
-  const unit = new ModUnit(names, functions);
+  const unit = new ModUnit(names, earlier);
   const problems = overLimit(functions);
   if (problems.length > 0) return { unit, problems };
-  unit.checkAll();
-  const refused = functions.find((_, index) => !unit.checked[index]);
+  unit.checkAll(functions);
+  const refused = functions.find(({ id }) => !unit.checked.has(id));
   problems.push(...unit.problems.flatMap((problem) => problem ?? []));
   if (refused && problems.length === 0) problems.push(problemAt(refused.file, refused.node, TOO_LARGE));
   return { unit, problems };

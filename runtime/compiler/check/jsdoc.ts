@@ -18,14 +18,22 @@ function statementsIn(text: string): Node[] {
   }
 }
 
+interface Commented {
+  readonly statement: Node;
+  readonly comment: string;
+}
+
+export function commentBefore({ text }: SourceFile, statement: Node): string {
+  const start = statement.start ?? 0;
+  const before = text.slice(Math.max(0, start - MAX_COMMENT_LENGTH), start).trimEnd();
+  return before.endsWith("*/") ? before.slice(before.lastIndexOf("/*")) : "";
+}
+
 /**
  * Returns the type that a tag gives in the comment before a statement.
  * @param name That of a parameter, for the tag "param".
  */
-export function typeInComment({ text }: SourceFile, statement: Node, tag: string, name = ""): Node | undefined {
-  const start = statement.start ?? 0;
-  const before = text.slice(Math.max(0, start - MAX_COMMENT_LENGTH), start).trimEnd();
-  const comment = before.endsWith("*/") ? before.slice(before.lastIndexOf("/*")) : "";
+export function typeInComment({ comment, statement }: Commented, tag: string, name = ""): Node | undefined {
   const written = [...comment.matchAll(TAG)].find(
     (found) => found[1] === tag && (tag !== "param" || found[3] === name),
   );
@@ -33,9 +41,9 @@ export function typeInComment({ text }: SourceFile, statement: Node, tag: string
   return written && (statementsIn(`type T = ${written[2]}`)[0] ?? statement);
 }
 
-/** A statement for each `@import` and `@typedef` in a file. */
-export function declarationsInComments({ text }: SourceFile): Node[] {
-  if (!/@(import|typedef)/.test(text)) return [];
+/** A statement for each `@import` and `@typedef` in a file, with the TypeScript that it was parsed from. */
+export function declarationsInComments({ text }: SourceFile): Map<Node, string> {
+  if (!/@(import|typedef)/.test(text)) return new Map();
   const imports = [...text.matchAll(/@(import [^@\n]{1,500}?from ["'][^"'\n]{1,500}["'])/g)].map(
     ([, line]) => `${line}`,
   );
@@ -44,5 +52,6 @@ export function declarationsInComments({ text }: SourceFile): Node[] {
     if (tag === "typedef") aliases.push({ name, type, fields: [] });
     else if (tag === "property" || tag === "prop") aliases.at(-1)?.fields.push(`${name}: ${type}`);
   const types = aliases.map(({ name, type, fields }) => `type ${name} = ${fields.length > 0 ? `{ ${fields} }` : type}`);
-  return [...imports, ...types].slice(0, MAX_DECLARATIONS).flatMap(statementsIn);
+  const written = [...imports, ...types].slice(0, MAX_DECLARATIONS);
+  return new Map(written.flatMap((line) => statementsIn(line).map((statement) => [statement, line] as const)));
 }

@@ -8,14 +8,21 @@ import matrix from "../../../sdk/matrix.ts?raw";
 import numbers from "../../../sdk/numbers.ts?raw";
 import vec from "../../../sdk/vec.ts?raw";
 import world from "../../../sdk/world.ts?raw";
-import { declarationsInComments } from "./jsdoc.ts";
+import type { Id } from "../ir.ts";
+import { commentBefore, declarationsInComments } from "./jsdoc.ts";
 import { bare, type FunctionNode, isFunction, keyOf, namesIn, type SourceFile } from "./syntax.ts";
 
-interface Declared {
-  readonly name: string;
+interface TopStatement {
   readonly file: SourceFile;
-  /** The whole top-level statement, before which any JSDoc comment stands. */
   readonly statement: Node;
+  readonly text: string;
+  /** The comment before it, which may give types in JSDoc. */
+  readonly comment: string;
+}
+
+interface Declared extends TopStatement {
+  readonly id: Id;
+  readonly name: string;
 }
 
 export interface FunctionMeaning extends Declared {
@@ -69,23 +76,25 @@ export function sdkFile(): SourceFile {
   return sdk;
 }
 
-function declarationsIn(file: SourceFile, statement: Node, node: Node): (Meaning & Declared)[] {
+const declared = (top: TopStatement, name: string): Declared => ({ ...top, name, id: `${top.file.path}#${name}` });
+
+function declarationsIn(top: TopStatement, node: Node): (Meaning & Declared)[] {
   if (node.type === "VariableDeclaration")
     return node.declarations.flatMap((declarator) =>
       namesIn(declarator.id).map((name): Meaning & Declared => {
         const value = declarator.init && bare(declarator.init);
-        if (node.kind !== "const" || node.declare) return { kind: "variable", name, file, statement, node };
-        if (value && isFunction(value)) return { kind: "function", name, file, statement, node: value };
-        return { kind: "constant", name, file, statement, node: declarator };
+        if (node.kind !== "const" || node.declare) return { ...declared(top, name), kind: "variable", node };
+        if (value && isFunction(value)) return { ...declared(top, name), kind: "function", node: value };
+        return { ...declared(top, name), kind: "constant", node: declarator };
       }),
     );
   const name = "id" in node && node.id ? keyOf(node.id) : undefined;
   if (name === undefined) return [];
-  if (node.type === "FunctionDeclaration") return [{ kind: "function", name, file, statement, node }];
-  if (node.type === "TSEnumDeclaration") return [{ kind: "enum", name, file, statement, node }];
-  if (node.type === "ClassDeclaration") return [{ kind: "class", name, file, statement, node }];
+  if (node.type === "FunctionDeclaration") return [{ ...declared(top, name), kind: "function", node }];
+  if (node.type === "TSEnumDeclaration") return [{ ...declared(top, name), kind: "enum", node }];
+  if (node.type === "ClassDeclaration") return [{ ...declared(top, name), kind: "class", node }];
   const isType = node.type === "TSInterfaceDeclaration" || node.type === "TSTypeAliasDeclaration";
-  return isType ? [{ kind: "type", name, file, statement, node }] : [];
+  return isType ? [{ ...declared(top, name), kind: "type", node }] : [];
 }
 
 function readTopLevel(file: SourceFile): TopLevel {
@@ -94,10 +103,10 @@ function readTopLevel(file: SourceFile): TopLevel {
     if (isValue) top.names.value.set(name, entry);
     if (!["function", "constant", "variable"].includes(entry.kind)) top.names.type.set(name, entry);
   };
-  const inComments = file.isSdk ? [] : declarationsInComments(file);
-  for (const statement of [...inComments, ...file.body]) {
+  const inComments = file.isSdk ? new Map<Node, string>() : declarationsInComments(file);
+  for (const statement of [...inComments.keys(), ...file.body]) {
     // What a comment imports is not there when the mod runs.
-    const isReal = !inComments.includes(statement);
+    const isReal = !inComments.has(statement);
     const specifier =
       "source" in statement && statement.source?.type === "StringLiteral" ? statement.source.value : undefined;
     const imported = (name: Node | string): Entry => ({
@@ -115,7 +124,9 @@ function readTopLevel(file: SourceFile): TopLevel {
     const isDefault = statement.type === "ExportDefaultDeclaration";
     const inner = isDefault || statement.type === "ExportNamedDeclaration" ? statement.declaration : undefined;
     if (isDefault && inner?.type === "Identifier") top.exports.set("default", imported(inner));
-    for (const meaning of declarationsIn(file, statement, inner ?? statement)) {
+    const text = inComments.get(statement) ?? file.text.slice(statement.start ?? 0, statement.end ?? 0);
+    const comment = isReal ? commentBefore(file, statement) : "";
+    for (const meaning of declarationsIn({ file, statement, text, comment }, inner ?? statement)) {
       declare(meaning.name, meaning);
       if (inner) top.exports.set(isDefault ? "default" : meaning.name, imported(meaning.name));
     }
@@ -123,16 +134,37 @@ function readTopLevel(file: SourceFile): TopLevel {
   return top;
 }
 
-export class Names {
+/** All that the check of a function may ask about code outside that function. */
+export interface Names {
+  lookUp(file: SourceFile, name: string, space?: Space): Meaning;
+  typeFrom(file: SourceFile, specifier: string, name: string): Meaning;
+  exportOf(file: SourceFile, name: string, space?: Space): Meaning | undefined;
+  /** A method of the SDK's `Vec`. */
+  methodOfVec(name: string, isStatic: boolean): FunctionMeaning | undefined;
+}
+
+let sdkTop: TopLevel | undefined;
+
+export class ModNames implements Names {
+  /** The files that a name has led to, by path. */
+  readonly files = new Map<string, SourceFile>();
   private readonly tops = new Map<SourceFile, TopLevel>();
 
   /** @param findFile Returns "sdk" for the SDK, and undefined for a file that is not among the mod's own scripts. */
   constructor(private readonly findFile: (importer: SourceFile, specifier: string) => SourceFile | "sdk" | undefined) {}
 
   private topOf(file: SourceFile): TopLevel {
-    const top = this.tops.get(file) ?? readTopLevel(file);
+    if (file.isSdk) sdkTop ??= readTopLevel(file);
+    const top = (file.isSdk ? sdkTop : this.tops.get(file)) ?? readTopLevel(file);
     this.tops.set(file, top);
+    this.files.set(file.path, file);
     return top;
+  }
+
+  /** The value with this id, which has to be one that a name has led to. */
+  declarationOf(id: Id): Meaning {
+    const split = id.lastIndexOf("#");
+    return this.lookUp(this.files.get(id.slice(0, split)) ?? sdkFile(), id.slice(split + 1));
   }
 
   functionsIn(file: SourceFile): FunctionMeaning[] {
@@ -154,6 +186,7 @@ export class Names {
     if (specifier === undefined && hops < MAX_HOPS) return this.lookUp(file, name, space, hops + 1);
     const found = specifier === undefined || hops >= MAX_HOPS ? undefined : this.findFile(file, specifier);
     const source = found === "sdk" ? sdkFile() : found;
+    if (source) this.files.set(source.path, source);
     const meaning =
       source &&
       (name === "*" ? { kind: "namespace" as const, file: source } : this.exportOf(source, name, space, hops + 1));
@@ -172,7 +205,6 @@ export class Names {
     return undefined;
   }
 
-  /** A method of the SDK's `Vec`. */
   methodOfVec(name: string, isStatic: boolean): FunctionMeaning | undefined {
     const vec = this.lookUp(sdkFile(), "Vec");
     const members = vec.kind === "class" && vec.node.type === "ClassDeclaration" ? vec.node.body.body : [];
@@ -183,9 +215,8 @@ export class Names {
         member.static === isStatic &&
         keyOf(member.key) === name,
     );
-    return node?.type === "ClassMethod"
-      ? { kind: "function", name, file: sdkFile(), statement: node, node }
-      : undefined;
+    if (node?.type !== "ClassMethod") return undefined;
+    return { ...declared({ file: sdkFile(), statement: node, text: "", comment: "" }, name), kind: "function", node };
   }
 }
 

@@ -1,205 +1,105 @@
-/** Checks all of a mod's compiled functions, each after those that it calls, and keeps the constants that they read. */
+/** Checks all of a mod's compiled functions, each after those that it calls, unless an earlier check of it still holds. */
 
-import type { Node } from "@babel/types";
 import type { Problem } from "../../common/errors.ts";
-import { MAX_COMPILED, MAX_IN_COMPILED } from "../../common/limits.ts";
-import { describeType, type Input, type Type } from "../../common/program.ts";
-import { get, number, partsOf } from "../ir.ts";
-import { Tables } from "../tables.ts";
-import { readType, wrongType } from "./annotations.ts";
-import { initialiserOf, resultTypeOf, typeOfConstant } from "./constants.ts";
-import { type CheckedFunction, Checker, Scope, type Signature, type Unit } from "./context.ts";
-import { branch, expression } from "./expressions.ts";
-import { checkFrame, outlineOf, plainValueOf } from "./frames.ts";
-import { typeInComment } from "./jsdoc.ts";
-import type { ConstantMeaning, EnumMeaning, FunctionMeaning, Names } from "./names.ts";
-import { statements } from "./statements.ts";
-import { keyOf, nodesIn, problemAt, quote, Refusal, refuseAt, type SourceFile, unlessRefused } from "./syntax.ts";
-import { findUnset } from "./unset.ts";
-import { isSameType, localsFor, NOTHING, NUMBER, numberValue, type Value } from "./values.ts";
-import { newVariable } from "./variables.ts";
+import { MAX_COMPILED } from "../../common/limits.ts";
+import type { Type } from "../../common/program.ts";
+import type { Id } from "../ir.ts";
+import type { Signature } from "./context.ts";
+import { Dependencies, RecordedNames } from "./dependencies.ts";
+import { type CheckedFunction, FunctionUnit, TOO_MANY_CONSTANTS } from "./function.ts";
+import type { FunctionMeaning, ModNames } from "./names.ts";
+import { Refusal, refuseAt } from "./syntax.ts";
 
-const RULES = { expression, branch, statements };
-/** A function of no more syntax nodes than this is inlined, which engines do not do for WebAssembly. */
-const INLINED_STEPS = 160;
+interface Check {
+  readonly checked: CheckedFunction;
+  readonly callees: readonly Id[];
+  readonly dependencies: Dependencies;
+}
 
-export class ModUnit implements Unit {
-  readonly tables = new Tables();
+/** The checks that the next version of a mod may be able to use. */
+export type Reusable = ReadonlyMap<Id, Check>;
+
+export class ModUnit {
   readonly problems: (Problem | undefined)[] = [];
-  steps = 0;
-  depth = 0;
-  /** In the order of `functions`, with undefined for one that was refused. */
-  readonly checked: (CheckedFunction | undefined)[] = [];
-  /** The constants that the host has to read for each call. */
-  readonly cellsOf = new Map<ConstantMeaning, { readonly type: Type; readonly cell: number }>();
-  private cells = 0;
+  /** A function that was refused is not here. */
+  readonly checked = new Map<Id, CheckedFunction>();
+  readonly reusable = new Map<Id, Check>();
+  private steps = 0;
+  private readonly constants = new Set<Id>();
   /** A function is "open" from when its check is due until it has been checked. */
-  private readonly states = new Map<FunctionMeaning, "open" | "done">();
-  /** What a recursive call took a function's result to be, before that was known. */
-  private readonly assumed = new Map<FunctionMeaning, Type>();
-  private readonly folded = new Map<Node, Value | undefined>();
+  private readonly states = new Map<Id, "waiting" | "open" | "done">();
+  private readonly assumed = new Map<Id, Type>();
+  /** The checks of functions that call each other depend on which came first, so they are not used again. */
+  private readonly mutual = new Set<Id>();
 
   constructor(
-    readonly names: Names,
-    readonly functions: readonly FunctionMeaning[],
+    private readonly names: ModNames,
+    private readonly earlier: Reusable = new Map(),
   ) {}
 
-  checkAll(): void {
-    for (const meaning of this.functions) this.checkAfterCallees(meaning);
+  checkAll(functions: readonly FunctionMeaning[]): void {
+    for (const { id } of functions) this.states.set(id, "waiting");
+    for (const { id } of functions) this.checkAfterCallees(id);
   }
 
-  private newChecker(file: SourceFile): Checker {
-    const [scope, result, end] = [new Scope(), newVariable(""), { jumps: 0, isLoop: false }];
-    return new Checker(this, RULES, { file, node: undefined, scope, result, end, targets: [], assigned: new Set() });
-  }
-
-  private checkAfterCallees(meaning: FunctionMeaning): void {
-    if (this.states.has(meaning) || !this.functions.includes(meaning)) return;
-    this.states.set(meaning, "open");
-    const outside = this.newChecker(meaning.file);
-    for (const node of outlineOf(meaning.node).callees) {
-      const callee = outside.meaningOf(node);
-      if (callee?.kind === "function") this.checkAfterCallees(callee);
-    }
+  private checkAfterCallees(id: Id): void {
+    if (this.states.get(id) !== "waiting") return;
+    this.states.set(id, "open");
+    const meaning = this.names.declarationOf(id) as FunctionMeaning;
+    const earlier = this.earlier.get(id);
+    const same = earlier?.dependencies.haveSameNames(this.names) ? earlier : undefined;
+    const callees = same?.callees ?? this.newUnit(id, new Dependencies()).calleesOf(meaning);
+    for (const callee of callees) this.checkAfterCallees(callee);
     try {
-      this.checked[this.functions.indexOf(meaning)] = this.check(meaning);
+      this.add(meaning, (same && this.reuse(same)) ?? this.check(meaning));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.problems.push(error.problem);
     }
-    this.states.set(meaning, "done");
+    this.states.set(id, "done");
   }
 
-  private parametersOf({ file, node, statement }: FunctionMeaning): Input[] {
-    const parameters = node.params.map((parameter): Input => {
-      const [pattern, fallback] =
-        parameter.type === "AssignmentPattern" ? [parameter.left, parameter.right] : [parameter];
-      const name = keyOf(pattern) ?? quote(file, pattern);
-      if (pattern.type === "RestElement" || name === "this" || ("optional" in pattern && pattern.optional))
-        refuseAt(
-          file,
-          pattern,
-          `${quote(file, pattern)} cannot be a parameter. Use a plain one, with a default if you like.`,
-        );
-      const given =
-        fallback &&
-        (this.fold(file, fallback) ?? refuseAt(file, fallback, "a default has to be a constant number or boolean."));
-      const annotation =
-        ("typeAnnotation" in pattern && pattern.typeAnnotation) || typeInComment(file, statement, "param", name);
-      const type = annotation ? readType(this.names, file, annotation) : (given?.type ?? NUMBER);
-      if (!type || type.kind === "nothing" || (given && !isSameType(given.type, type))) {
-        // The body is checked all the same, so that its own problems are shown with this one.
-        this.problems.push(problemAt(file, pattern, wrongType(name)));
-        return { name, type: NOTHING.type };
-      }
-      const otherwise = given && plainValueOf(given);
-      return { name, type, ...(given && { otherwise: Object.is(otherwise, -0) ? "-0" : String(otherwise) }) };
-    });
-    if (parameters.flatMap(({ type }) => partsOf(type)).length > MAX_IN_COMPILED.parts)
-      refuseAt(file, node, `the parameters hold over ${MAX_IN_COMPILED.parts} numbers. Pass a typed array.`);
-    return parameters;
+  private reuse(check: Check): Check | undefined {
+    const { checked, dependencies } = check;
+    if (this.mutual.has(checked.id)) return undefined;
+    if (!dependencies.haveSameSignatures(this.checked) || !dependencies.haveSameLimits(this.steps)) return undefined;
+    this.steps += dependencies.stepsTaken;
+    return check;
   }
 
-  private check(meaning: FunctionMeaning): CheckedFunction {
-    const { file, node, name } = meaning;
-    if (node.async || node.generator)
-      refuseAt(file, node, `${name} cannot be async or a generator. Make it a plain function.`);
-    const [problems, steps] = [this.problems.length, this.steps];
-    const parameters = this.parametersOf(meaning);
-    const checker = this.newChecker(file);
-    const result = checker.within(node, () => {
-      const locals = parameters.map(({ type }) => localsFor(type));
-      checker.add({ op: "input" }, [], locals.flat());
-      const value = checkFrame(
-        checker,
-        meaning,
-        parameters.map(({ type }, at) => ({ type, parts: locals[at]?.map(get) ?? [] })),
-      );
-      checker.add({ op: "return" }, checker.held(value).parts);
-      return value.type;
-    });
-    if (this.problems.length > problems) throw new Refusal();
-    const made = checker.finish();
-    const unset = findUnset(made);
-    if (unset) throw new Refusal(unset);
-    const assumed = this.assumed.get(meaning);
-    if (assumed && !isSameType(assumed, result))
-      refuseAt(file, node, `${name} is recursive, so give it the return type ${describeType(result)}.`);
-    const [input, ...rest] = made;
-    const isRecursive = rest.some(({ action }) => action.op === "call" && !this.checked[action.callee]);
-    return {
-      meaning,
-      index: this.functions.indexOf(meaning),
-      parameters,
-      result,
-      isInlined: !isRecursive && !assumed && this.steps - steps <= INLINED_STEPS,
-      statements: [...(input ? [input] : []), ...checker.prologue, ...rest],
-      uses: checker.uses,
-    };
-  }
-
-  signatureOf(meaning: FunctionMeaning): Signature | undefined {
-    const index = this.functions.indexOf(meaning);
-    if (index < 0) return undefined;
-    if (this.states.get(meaning) !== "open") return this.checked[index] ?? refuseQuietly();
-    const hasResult = outlineOf(meaning.node).returns.some(({ argument }) => argument);
-    const result = hasResult ? (resultTypeOf(this.names, meaning, true) ?? NUMBER) : NOTHING.type;
-    this.assumed.set(meaning, result);
-    return { index, parameters: this.parametersOf(meaning), result, isInlined: false };
-  }
-
-  /** Works out a number or a boolean that is the same in every load, such as `2 * Math.PI`. */
-  private fold(file: SourceFile, node: Node): Value | undefined {
-    if (this.folded.has(node)) return this.folded.get(node);
-    this.folded.set(node, undefined);
-    // Only the SDK's functions are followed, so that the order of the checks does not depend on constants.
-    const isPlain = nodesIn(node).every((part) => {
-      const callee = part.type === "CallExpression" && this.newChecker(file).meaningOf(part.callee);
-      return (
-        !/^(Array|Object|New)Expression$/.test(part.type) &&
-        !(callee && callee.kind === "function" && !callee.file.isSdk)
-      );
-    });
-    const checker = this.newChecker(file);
-    const value = isPlain ? unlessRefused(() => checker.expression(node)) : undefined;
-    const known = value && plainValueOf(value) !== undefined && checker.prologue.length === 0 ? value : undefined;
-    this.folded.set(node, known);
-    return known;
-  }
-
-  private memberOf({ file, node }: EnumMeaning, name: string): Value | undefined {
-    let last: number | undefined = -1;
-    for (const { id, initializer } of node.members) {
-      const value = initializer && this.fold(file, initializer);
-      if (initializer) last = value?.type === NUMBER ? plainValueOf(value) : undefined;
-      else if (last !== undefined) last++;
-      if (keyOf(id) === name) return last === undefined ? undefined : numberValue(number(last));
+  private check(meaning: FunctionMeaning): Check {
+    const dependencies = new Dependencies();
+    const unit = this.newUnit(meaning.id, dependencies);
+    // Looking up its own name makes the function's own text a dependency.
+    unit.names.lookUp(meaning.file, meaning.name);
+    try {
+      return { callees: unit.calleesOf(meaning), checked: unit.check(meaning), dependencies };
+    } finally {
+      dependencies.noteSteps(this.steps, unit.steps);
+      this.steps = unit.steps;
     }
-    return undefined;
   }
 
-  readConstant(checker: Checker, meaning: ConstantMeaning | EnumMeaning, at: Node, member = ""): Value {
-    checker.uses.add(meaning);
-    if (meaning.kind === "enum")
-      return (
-        this.memberOf(meaning, member) ?? checker.refuse(at, `${checker.quote(at)} is not a plain number. Give it one.`)
-      );
-    const init = initialiserOf(meaning);
-    const known = checker.constants.get(meaning) ?? (init && this.fold(meaning.file, init));
-    if (known) return known;
-    const { type, cell } = this.cellsOf.get(meaning) ?? { type: typeOfConstant(this.names, meaning), cell: this.cells };
-    if (!type || type.kind === "nothing") checker.refuse(at, wrongType(meaning.name));
-    const locals = localsFor(type);
-    if (cell === this.cells) this.cells += locals.length;
-    if (this.cellsOf.set(meaning, { type, cell }).size > MAX_COMPILED.constants)
-      checker.refuse(at, `over ${MAX_COMPILED.constants} constants have to be read. Keep some together in an array.`);
-    checker.prologue.push({ action: { op: "input", cell }, operands: [], results: locals, place: checker.place });
-    const value = { type, parts: locals.map(get) };
-    checker.constants.set(meaning, value);
-    return value;
+  private add({ id, file, node }: FunctionMeaning, check: Check): void {
+    for (const constant of check.checked.constants.keys())
+      if (!this.constants.has(constant) && this.constants.add(constant).size > MAX_COMPILED.constants)
+        refuseAt(file, node, TOO_MANY_CONSTANTS);
+    this.checked.set(id, check.checked);
+    if (!this.mutual.has(id)) this.reusable.set(id, check);
   }
-}
 
-function refuseQuietly(): never {
-  throw new Refusal();
+  private newUnit(caller: Id, dependencies: Dependencies): FunctionUnit {
+    const { problems, steps, assumed } = this;
+    const names = new RecordedNames(this.names, dependencies);
+    const signatureOf = ({ id }: FunctionMeaning): Signature | "open" | undefined => {
+      const state = this.states.get(id);
+      if (state === "open" && id !== caller) this.mutual.add(id).add(caller);
+      if (state === undefined || state === "open") return state;
+      const signature = this.checked.get(id);
+      if (!signature) throw new Refusal();
+      dependencies.noteSignature(id, signature);
+      return signature;
+    };
+    return new FunctionUnit({ names, problems, steps, assumed, signatureOf });
+  }
 }

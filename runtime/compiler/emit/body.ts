@@ -1,7 +1,8 @@
 /** What every emitted function can do: count fuel, ask the host, and move numbers in and out of QuickJS's NaN boxing. */
 
-import { FUEL_SHIFT, type REQUEST } from "../../common/program.ts";
+import { FUEL_SHIFT, type REQUEST, type Stop } from "../../common/program.ts";
 import { FLOAT_BIAS, SCRATCH, TAG } from "../../quickjs/layout.ts";
+import type { Id, Place } from "../ir.ts";
 import { F64, I32, I64, OP, TYPE, type ValueType } from "../opcodes.ts";
 import { LIBRARY } from "../operators.ts";
 import { Code } from "./code.ts";
@@ -16,11 +17,28 @@ export const THROWN = 2 ** 31 - 1;
 /** The imported functions. The module's own follow them. */
 export const IMPORTS = ["request", ...Object.keys(LIBRARY)];
 
+/** The type of a block that gives an index, a length and a stop. It follows the imports' types, and goes before the rest. */
+export const MISSING_TYPE = IMPORTS.length;
+
+/** The numbers that depend on the rest of the mod. */
+export interface Linker {
+  functionOf(id: Id): number;
+  /** The first of a constant's cells. */
+  cellOf(id: Id): number;
+  placeOf(place: Place): number;
+  stopOf(stop: Stop<Place>): number;
+}
+
+export const overrunAt = (place: Place): Stop<Place> => ({ place, error: "overrun", text: [""] });
+
 /** A tag is a value's high word. */
 export const tagged = (tag: number): number => tag * 2 ** 32;
 
 export class Body extends Code {
   private readonly declared: ValueType[] = [];
+  private readonly relocations: { readonly at: number; readonly resolve: (linker: Linker) => number }[] = [];
+  /** Equal stops are made one object, which the linker then lists once. */
+  private readonly stops = new Map<string, Stop<Place>>();
   readonly fuel: number;
   /** Each of these is in use only from one instruction to a few later, with no operand worked out in between. */
   readonly float: number;
@@ -42,13 +60,37 @@ export class Body extends Code {
     return this.parameters.length + this.declared.push(type) - 1;
   }
 
+  /** Leaves room for an instruction's immediate operand, which is known only when the module is linked. */
+  relocated(resolve: (linker: Linker) => number): this {
+    this.relocations.push({ at: this.length, resolve });
+    return this;
+  }
+
+  /** Leaves the value that the global `stop` takes. */
+  stopCode(given: Stop<Place>, sign: 1 | -1 = 1): this {
+    const { place, error, text } = given;
+    const key = `${place.owner}\0${place.offset}\0${error}\0${text.join("\0")}`;
+    const stop = this.stops.get(key) ?? given;
+    this.stops.set(key, stop);
+    return this.byte(I32.const).relocated((linker) => sign * (1 + linker.stopOf(stop)));
+  }
+
   /** The function as the code section has it. */
-  finish(): Uint8Array {
+  link(linker: Linker): Uint8Array {
+    const { bytes } = this;
     const whole = new Code();
-    return whole
-      .list(this.declared, (type) => whole.byte(1).byte(TYPE[type]))
-      .append(this.bytes)
-      .byte(OP.end).bytes;
+    whole.list(this.declared, (type) => whole.byte(1).byte(TYPE[type]));
+    let copied = 0;
+    for (const { at, resolve } of this.relocations) {
+      whole.appendPart(bytes, copied, at).leb(resolve(linker));
+      copied = at;
+    }
+    return whole.appendPart(bytes, copied, bytes.length).byte(OP.end).bytes;
+  }
+
+  /** A load or a store at an offset that the linker works out. */
+  relocatedMemory(opcode: number, offset: (linker: Linker) => number): this {
+    return this.byte(opcode).byte(0).relocated(offset);
   }
 
   /** `amount` leaves an i64. */

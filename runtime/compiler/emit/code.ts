@@ -7,7 +7,7 @@ const doubleBytes = new Uint8Array(double.buffer);
 
 export class Code {
   private buffer = new Uint8Array(1024);
-  private length = 0;
+  protected length = 0;
   private readonly heights = new Map<object, number>();
   private height = 0;
 
@@ -32,6 +32,16 @@ export class Code {
     this.reserve(bytes.length);
     this.buffer.set(bytes, this.length);
     this.length += bytes.length;
+    return this;
+  }
+
+  /** The pieces between relocations are so short that making a view of each would take longer than this loop. */
+  appendPart(bytes: Uint8Array, start: number, end: number): this {
+    this.reserve(end - start);
+    const { buffer } = this;
+    let { length } = this;
+    for (let at = start; at < end; at++) buffer[length++] = bytes[at] as number;
+    this.length = length;
     return this;
   }
 

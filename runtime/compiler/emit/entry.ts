@@ -14,9 +14,10 @@ import {
   type Type,
 } from "../../common/program.ts";
 import { SCRATCH, TAG, VALUE_BYTES } from "../../quickjs/layout.ts";
+import type { Statement } from "../ir.ts";
 import { F64, I32, I64, OP } from "../opcodes.ts";
-import { Body, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
-import type { Plan, Setting } from "./function.ts";
+import { Body, GLOBAL, IMPORTS, overrunAt, THROWN, tagged } from "./body.ts";
+import type { Plan } from "./plan.ts";
 
 const [COUNT, ARGUMENTS, MAGIC] = [2, 3, 4];
 /** What QuickJS's call of a C function and this function's own work cost, in fuel. */
@@ -32,7 +33,8 @@ class EntryEmitter extends Body {
 
   constructor(
     private readonly constants: readonly Constant[],
-    private readonly setting: Setting,
+    private readonly plans: readonly Plan[],
+    private readonly isCounting: boolean,
   ) {
     super(["i32", "i64", "i32", "i32", "i32"], ["i64"]);
   }
@@ -97,22 +99,22 @@ class EntryEmitter extends Body {
   }
 
   private run({ result }: CompiledFunction, index: number): void {
-    const { code, allocates, statements } = this.setting.plans[index] as Plan;
-    const overrun = 1 + this.setting.tables.stop(statements[0]?.place ?? 0, "overrun", "");
+    const { parameters, results, links, statements } = this.plans[index] as Plan;
+    const overrun = overrunAt((statements[0] as Statement).place);
     this.getGlobal(GLOBAL.ops).op(I64.extendS).i64(FUEL_SHIFT).op(I64.shl).tee(this.start).set(this.fuel);
-    this.isSpent().when(() => this.i32(-overrun).setGlobal(GLOBAL.stop).branch(this.stopped));
-    if (this.setting.isCounting) this.i32(0).i32(1).memory(I32.store, SCRATCH.hasCounted);
+    this.isSpent().when(() => this.stopCode(overrun, -1).setGlobal(GLOBAL.stop).branch(this.stopped));
+    if (this.isCounting) this.i32(0).i32(1).memory(I32.store, SCRATCH.hasCounted);
     this.spend(ENTRY_PRICE).get(this.fuel).i32(COMPILED_STACK_BYTES);
-    for (const [at, type] of code.parameters.slice(2).entries())
+    for (const [at, type] of parameters.slice(2).entries())
       this.i32(0).memory(type === "f64" ? F64.load : I32.load, SCRATCH.cells + at * CELL_BYTES);
     this.call(IMPORTS.length + index);
 
     // The numbers for a stop's message are in the cells, so a result goes there only if there is no stop.
-    const parts = code.results.slice(1).map((type, at) => ({ type, local: this.resultLocal(type, at), at }));
+    const parts = results.slice(1).map((type, at) => ({ type, local: this.resultLocal(type, at), at }));
     for (const { local } of parts.toReversed()) this.set(local);
     this.set(this.fuel).returnFuel().getGlobal(GLOBAL.stop).branchIf(this.stopped);
     const [{ local = 0 } = {}] = parts;
-    if (allocates || !isScalar(result)) {
+    if (links.allocates || !isScalar(result)) {
       for (const part of parts)
         this.i32(0)
           .get(part.local)
@@ -191,7 +193,8 @@ class EntryEmitter extends Body {
 export function emitEntry(
   functions: readonly CompiledFunction[],
   constants: readonly Constant[],
-  setting: Setting,
+  plans: readonly Plan[],
+  isCounting: boolean,
 ): Body {
-  return new EntryEmitter(constants, setting).emitAll(functions);
+  return new EntryEmitter(constants, plans, isCounting).emitAll(functions);
 }

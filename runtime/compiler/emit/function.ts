@@ -6,35 +6,27 @@
  * loop and before each call.
  */
 
-import { ARRAY_KINDS, CELL_BYTES, REQUEST } from "../../common/program.ts";
+import { ARRAY_KINDS, CELL_BYTES, REQUEST, type Stop } from "../../common/program.ts";
 import { SCRATCH, TAG } from "../../quickjs/layout.ts";
-import { type Action, type Expression, kindOf, type Label, type Local, type Statement } from "../ir.ts";
-import { F64, I32, I64, OP, type ValueType } from "../opcodes.ts";
+import {
+  type Action,
+  type Expression,
+  type Id,
+  kindOf,
+  type Label,
+  type Local,
+  type Place,
+  type Statement,
+} from "../ir.ts";
+import { F64, I32, I64, OP } from "../opcodes.ts";
 import { ELEMENTS, LIBRARY, PRICE } from "../operators.ts";
-import type { Tables } from "../tables.ts";
-import { type Body, GLOBAL, IMPORTS, THROWN, tagged } from "./body.ts";
+import { Body, GLOBAL, IMPORTS, type Linker, MISSING_TYPE, overrunAt, THROWN, tagged } from "./body.ts";
 import { type Access, ElementEmitter, type IfMissing } from "./elements.ts";
 import { ExpressionEmitter } from "./expressions.ts";
 import { emitLibraryCall } from "./library.ts";
-import { type Frame, typeOf } from "./locals.ts";
-
-/** What the emitter knows of each function before it emits any. */
-export interface Plan extends Frame {
-  readonly statements: readonly Statement[];
-  readonly code: Body;
-  /** An estimate of what a call takes from the host's stack. */
-  readonly frameBytes: number;
-  /** Whether it, or any function that it calls, makes arrays. */
-  allocates: boolean;
-}
-
-export interface Setting {
-  readonly plans: readonly Plan[];
-  readonly tables: Tables;
-  readonly isCounting: boolean;
-  /** The index of the type of a block that gives an index, a length and a stop. */
-  readonly missingType: number;
-}
+import { typeOf } from "./locals.ts";
+import { type Callee, type Plan, passedAs } from "./plan.ts";
+import { findScattered } from "./scatter.ts";
 
 /**
  * Testing every number for being subnormal would double the time of all arithmetic. So a run that has slow arithmetic
@@ -46,14 +38,12 @@ const [FUEL_PARAMETER, ROOM_PARAMETER, FIRST_PARAMETER] = [0, 1, 2];
 
 const CHARGED_AS_IT_RUNS = ["library", "allocate", "copy", "load", "store"];
 
-export const passedAs = (kind: string): ValueType => (kind === "number" ? "f64" : "i32");
-
 const endsRun = ({ action }: Statement): boolean =>
   action.op === "load"
     ? action.label !== undefined
     : ["jump", "call", "allocate", "stop", "return"].includes(action.op);
 
-export class FunctionEmitter {
+class FunctionEmitter {
   private readonly code: Body;
   private readonly emit: ExpressionEmitter;
   private readonly elements: ElementEmitter;
@@ -65,14 +55,15 @@ export class FunctionEmitter {
   private readonly exit = {};
   private readonly missing = {};
   /** The loops that are open. A stop leaves each by its handler. `start` holds the fuel with which the loop began. */
-  private readonly loops: { readonly handler: object; readonly start: number; readonly place: number }[] = [];
+  private readonly loops: { readonly handler: object; readonly start: number; readonly place: Place }[] = [];
   private readonly starts: number[] = [];
 
   constructor(
     private readonly plan: Plan,
-    private readonly setting: Setting,
+    private readonly isCounting: boolean,
   ) {
-    const { code, types } = plan;
+    const { parameters, results, types } = plan;
+    const code = new Body(parameters, results);
     this.code = code;
     this.fuelBefore = code.declare("i64");
     this.subnormals = code.declare("i32");
@@ -83,11 +74,12 @@ export class FunctionEmitter {
     this.elements = new ElementEmitter(code, this.emit);
   }
 
-  emitAll(): void {
+  emitAll(): Body {
     const { code, plan } = this;
+    findScattered(plan.statements, plan.links.isCalled);
     code.get(FUEL_PARAMETER).set(code.fuel);
-    if (plan.allocates) code.i32(0).memory(I32.load, SCRATCH.allocated).set(this.mark);
-    code.open(OP.block, this.exit).open(OP.block, this.missing, this.setting.missingType);
+    if (plan.links.allocates) code.i32(0).memory(I32.load, SCRATCH.allocated).set(this.mark);
+    code.open(OP.block, this.exit).open(OP.block, this.missing, MISSING_TYPE);
     let run: Statement[] = [];
     for (const statement of plan.statements) {
       const { action } = statement;
@@ -110,22 +102,19 @@ export class FunctionEmitter {
         .memory(F64.store, SCRATCH.cells + cell * CELL_BYTES);
     code.end().get(code.fuel);
     for (const type of code.results.slice(1)) code.zero(type);
-  }
-
-  private stopCode(place: number, error: string, text = ""): number {
-    return 1 + this.setting.tables.stop(place, error, text);
+    return code;
   }
 
   private get handler(): object {
     return this.loops.at(-1)?.handler ?? this.exit;
   }
 
-  private checkFuel(place: number): void {
+  private checkFuel(place: Place): void {
     const { code } = this;
-    code.isSpent().when(() => code.i32(-this.stopCode(place, "overrun")).setGlobal(GLOBAL.stop).branch(this.handler));
+    code.isSpent().when(() => code.stopCode(overrunAt(place), -1).setGlobal(GLOBAL.stop).branch(this.handler));
   }
 
-  private openLoop(label: object, place: number): void {
+  private openLoop(label: object, place: Place): void {
     const { code, loops, starts } = this;
     const loop = { handler: {}, start: starts[loops.length] ?? code.declare("i64"), place };
     starts[loops.length] = loop.start;
@@ -139,7 +128,7 @@ export class FunctionEmitter {
     const { code } = this;
     const { start, place } = this.loops.pop() as (typeof this.loops)[number];
     code.end().end().getGlobal(GLOBAL.stop).i32(0).op(I32.ltS).isEarly(start).op(I32.and);
-    code.when(() => code.i32(this.stopCode(place, "overrun")).setGlobal(GLOBAL.stop)).branch(this.handler);
+    code.when(() => code.stopCode(overrunAt(place)).setGlobal(GLOBAL.stop)).branch(this.handler);
   }
 
   private priceOf({ action, operands, results }: Statement): number {
@@ -174,7 +163,7 @@ export class FunctionEmitter {
     const prices = run.map((statement) => this.priceOf(statement));
     const price = prices.reduce((sum, part) => sum + part, 0);
     if (price > 0) code.spend(price);
-    const { isCounting } = this.setting;
+    const { isCounting } = this;
     if (isCounting) for (const [at, { place }] of run.entries()) this.count(place, () => code.i64(prices[at] ?? 0));
     const emitRun = (): void => {
       for (const statement of run)
@@ -226,15 +215,11 @@ export class FunctionEmitter {
       .set(audit);
   }
 
-  private count(place: number, emitFuel: () => Body): void {
+  private count(place: Place, emitFuel: () => Body): void {
     const { code } = this;
-    code
-      .getGlobal(GLOBAL.countersAt)
-      .getGlobal(GLOBAL.countersAt)
-      .memory(I64.load, place * CELL_BYTES);
-    emitFuel()
-      .op(I64.add)
-      .memory(I64.store, place * CELL_BYTES);
+    const counter = (linker: Linker): number => linker.placeOf(place) * CELL_BYTES;
+    code.getGlobal(GLOBAL.countersAt).getGlobal(GLOBAL.countersAt).relocatedMemory(I64.load, counter);
+    emitFuel().op(I64.add).relocatedMemory(I64.store, counter);
   }
 
   private setLocal(local: Local): void {
@@ -261,9 +246,11 @@ export class FunctionEmitter {
     for (const operand of operands) this.emit.as(passedAs(kindOf(operand)), operand);
   }
 
-  private readCells(locals: readonly Local[], address: number): void {
+  private readCells(locals: readonly Local[], address: (linker: Linker) => number): void {
     for (const [at, local] of locals.entries()) {
-      this.code.i32(0).memory(local.kind === "number" ? F64.load : I32.load, address + at * CELL_BYTES);
+      this.code
+        .i32(0)
+        .relocatedMemory(local.kind === "number" ? F64.load : I32.load, (linker) => address(linker) + at * CELL_BYTES);
       this.setLocal(local);
     }
   }
@@ -276,8 +263,8 @@ export class FunctionEmitter {
     }
   }
 
-  private stop(stop: number): void {
-    this.code.i32(stop).setGlobal(GLOBAL.stop).branch(this.exit);
+  private stop(stop: Stop<Place>): void {
+    this.code.stopCode(stop).setGlobal(GLOBAL.stop).branch(this.exit);
   }
 
   private statement(statement: Statement): void {
@@ -293,11 +280,11 @@ export class FunctionEmitter {
       this.setLocal(results[0] as Local);
     } else if (action.op === "call") this.call(action.callee, statement);
     else if (action.op === "allocate") this.allocate(ARRAY_KINDS.indexOf(action.array), statement);
-    else if (action.op === "copy") elements.copy(action.array, operands, () => this.stop(action.stop + 1));
-    else if (action.op === "input") this.input(action.cell, results);
+    else if (action.op === "copy") elements.copy(action.array, operands, () => this.stop(action.stop));
+    else if (action.op === "input") this.input(action.constant, results);
     else if (action.op === "stop") {
       this.writeCells(operands);
-      this.stop(action.stop + 1);
+      this.stop(action.stop);
     } else {
       this.payForSubnormals();
       code.get(code.fuel);
@@ -306,8 +293,9 @@ export class FunctionEmitter {
     }
   }
 
-  private input(cell: number | undefined, locals: readonly Local[]): void {
-    if (cell !== undefined) this.readCells(locals, SCRATCH.constants + cell * CELL_BYTES);
+  private input(constant: Id | undefined, locals: readonly Local[]): void {
+    if (constant !== undefined)
+      this.readCells(locals, (linker) => SCRATCH.constants + linker.cellOf(constant) * CELL_BYTES);
     else
       for (const [at, { index }] of locals.entries()) this.code.get(FIRST_PARAMETER + at).set(this.firstLocal + index);
   }
@@ -319,12 +307,12 @@ export class FunctionEmitter {
     else this.code.branch(label);
   }
 
-  private stopFor(stop: number, [, , length]: readonly Expression[]): IfMissing {
+  private stopFor(stop: Stop<Place>, [, , length]: readonly Expression[]): IfMissing {
     return (emitIndex) => {
       emitIndex();
       this.emit
         .i32(length as Expression)
-        .i32(stop + 1)
+        .stopCode(stop)
         .branch(this.missing);
     };
   }
@@ -337,17 +325,17 @@ export class FunctionEmitter {
     if (label) this.payForSubnormals();
   }
 
-  private call(callee: number, statement: Statement): void {
+  private call(callee: Id, statement: Statement): void {
     const { code } = this;
     const { operands, results, place } = statement;
-    const { frameBytes, allocates } = this.setting.plans[callee] as Plan;
+    const { frameBytes, allocates } = this.plan.links.callees[callee] as Callee;
     this.payForSubnormals();
     this.checkFuel(place);
     code.get(ROOM_PARAMETER).i32(frameBytes).op(I32.ltS);
-    code.when(() => this.stop(this.stopCode(place, "InternalError", "stack overflow")));
+    code.when(() => this.stop({ place, error: "InternalError", text: ["stack overflow"] }));
     code.get(code.fuel).get(ROOM_PARAMETER).i32(frameBytes).op(I32.sub);
     this.pass(operands);
-    code.call(IMPORTS.length + callee);
+    code.byte(OP.call).relocated((linker) => IMPORTS.length + linker.functionOf(callee));
     for (const local of results.toReversed()) this.setLocal(local);
     code.set(code.fuel).getGlobal(GLOBAL.stop).branchIf(this.handler);
     this.payForSubnormals();
@@ -376,7 +364,18 @@ export class FunctionEmitter {
       .get(code.otherInteger)
       .i64(tagged(TAG.uninitialized))
       .op(I64.ne)
-      .when(() => this.stop(THROWN));
-    this.readCells(results, SCRATCH.cells);
+      .when(() => code.i32(THROWN).setGlobal(GLOBAL.stop).branch(this.exit));
+    this.readCells(results, () => SCRATCH.cells);
   }
+}
+
+/** The code that was last emitted for each function, and all that it depends on besides the function's own IR. */
+const emitted = new WeakMap<readonly Statement[], { readonly key: string; readonly body: Body }>();
+
+export function emitFunction(plan: Plan, isCounting: boolean): Body {
+  const key = JSON.stringify([plan.links, isCounting]);
+  const last = emitted.get(plan.statements);
+  const body = last?.key === key ? last.body : new FunctionEmitter(plan, isCounting).emitAll();
+  emitted.set(plan.statements, { key, body });
+  return body;
 }

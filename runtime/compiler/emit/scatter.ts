@@ -16,12 +16,14 @@ export function isScattered(expression: Expression): boolean {
 
 /** Fills in each local's `isScattered`. A function that others call cannot tell what it is given. */
 export function findScattered(statements: readonly Statement[], isCalled: boolean): void {
+  // The statements may have been emitted before, for a version of the mod in which `isCalled` differed.
+  for (const { results } of statements) for (const local of results) local.isScattered = false;
   for (let round = 0, hasChanged = true; hasChanged; round++) {
     hasChanged = false;
     for (const { action, operands, results } of statements)
       for (const local of results) {
         if (local.isScattered || local.kind === "word") continue;
-        if (action.op === "input") local.isScattered = isCalled && action.cell === undefined;
+        if (action.op === "input") local.isScattered = isCalled && action.constant === undefined;
         else local.isScattered = action.op !== "set" || round >= MAX_ROUNDS || isScattered(operands[0] as Expression);
         hasChanged ||= local.isScattered;
       }

@@ -71,7 +71,7 @@ export function raceCalls(cases) {
 export function raceLoads(text) {
   let version = 0;
   const load = (source) => () => {
-    const { faults } = tryLoad(engine, moduleMod(source.replace("VERSION", ++version)));
+    const { faults } = tryLoad(engine, moduleMod(source.replaceAll("VERSION", ++version)));
     if (faults.length > 0) throw new Error(faults[0].message);
   };
   const once = (source) => {
@@ -79,9 +79,9 @@ export function raceLoads(text) {
     load(source)();
     return performance.now() - start;
   };
-  const rounds = Array.from({ length: 30 }, () => [withoutDirectives(text), text].map(once).reverse());
+  const rounds = Array.from({ length: 61 }, () => [withoutDirectives(text), text].map(once).reverse());
   const medians = (some) => [0, 1].map((arm) => median(some.map((times) => times[arm])));
-  return { first: rounds[0], early: medians(rounds.slice(1, 6)), later: medians(rounds.slice(10)) };
+  return { early: medians(rounds.slice(1, 11)), later: medians(rounds.slice(11)) };
 }
 
 /** The milliseconds until each runaway is stopped: the first time, before the engine has optimised it, and later. */
