@@ -30,6 +30,9 @@ const NODE_BUILD = { outDir: join(root, "dist/node"), target: "node20", emptyOut
 const NODE_OUTPUT = { ...OUTPUT, entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" };
 /** The modules that use a parser are among these, and each gets a chunk of its own. */
 const OWN_CHUNK = /runtime.(?:loader.|common.(?=json-file)|(?=compiler))([\w-]+)/;
+/** The compiler inlines the SDK's arithmetic from the SDK's source. */
+const SDK_SOURCE = /sdk.\w+\.ts\?raw$/;
+const chunkOf = (id: string): string | null => (SDK_SOURCE.test(id) ? "compiler" : (OWN_CHUNK.exec(id)?.[1] ?? null));
 /** Libraries that load files of their own at run time, such as native code or a worker's script. */
 const UNBUNDLED = ["open", "rolldown", "tinypool", "undici", "ws"];
 
@@ -89,7 +92,7 @@ export default defineConfig({
             // Another game's bundler leaves a parser out only if it can leave out every chunk that imports it.
             codeSplitting: {
               includeDependenciesRecursively: false,
-              groups: [{ debugName: "loader", name: (id: string): string | null => OWN_CHUNK.exec(id)?.[1] ?? null }],
+              groups: [{ debugName: "loader", name: chunkOf }],
             },
           },
         },

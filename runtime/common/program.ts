@@ -11,6 +11,7 @@
  * The values that a program needs between calls, such as module constants, are in the *slots* of one array in the heap.
  */
 
+export const DIRECTIVE = "use fast";
 export const CELL_BYTES = 8;
 
 /** The typed arrays are in the order of QuickJS's classes. */

@@ -1,6 +1,5 @@
 import type { Node } from "@babel/types";
-
-export const DIRECTIVE = "use fast";
+import { DIRECTIVE } from "../common/program.ts";
 
 export function isFastFunction(node: Node): boolean {
   const body = "params" in node && "body" in node ? node.body : undefined;

@@ -44,7 +44,7 @@ function remember(key: string, reusable: Reusable): void {
   if (remembered.size > MAX_REMEMBERED_MODS) remembered.delete(remembered.keys().next().value as string);
 }
 
-export function compileFunctions({ key, scripts, findFile }: Sources, isCounting: boolean): Compilation {
+export function compileFunctions({ key, scripts, findFile }: Sources, isCounting = false): Compilation {
   const names = new ModNames(findFile);
   const fast = scripts.flatMap((script) =>
     names.functionsIn(script).filter(({ file, node }) => file === script && isFastFunction(node)),

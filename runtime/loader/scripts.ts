@@ -1,7 +1,4 @@
-/**
- * Parses a mod's scripts. This is apart from `compile.ts`, whose declarations are public and so must not need Babel's
- * types, which a game does not install.
- */
+/** Parses a mod's scripts. */
 
 import type { Script } from "../compiler/index.ts";
 import { isCodeFile, type ModSource, rootOf } from "./mod.ts";

@@ -1,6 +1,6 @@
 /** Turns a pack into mods that a runtime can load. */
 
-import { compileMod } from "../loader/compile.ts";
+import { asksForCompiler, compileFiles } from "../loader/compile-files.ts";
 import { linkAll } from "../loader/link.ts";
 import type { CompiledMod } from "../loader/mod.ts";
 import { type PackInfo, sourceOfPacked } from "./format.ts";
@@ -13,6 +13,10 @@ export interface OpenedPack extends PackInfo {
 
 export async function compilePack(bytes: Uint8Array, fileName: string): Promise<OpenedPack> {
   const { name, version, author, description, mods } = await readPack(bytes, fileName);
-  const compiled = new Map(mods.map((mod) => [mod.id, compileMod(sourceOfPacked(mod))]));
+  const compiled = new Map<string, CompiledMod>();
+  for (const source of mods.map(sourceOfPacked)) {
+    const compiler = asksForCompiler(source) ? await import("../compiler/index.ts") : undefined;
+    compiled.set(source.id, compileFiles(source, compiler?.compileFunctions));
+  }
   return { name, version, author, description, mods: [...linkAll(compiled).values()] };
 }

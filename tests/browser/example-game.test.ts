@@ -176,8 +176,9 @@ describeInBrowser("another game", (rig) => {
     expect(await build()).toMatchObject({ status: 1, output: expect.stringContaining("There is no folder of mods") });
   });
 
-  test("a built game opens a pack, and fetches the compiler only then", async () => {
-    expect((await cli(home, "pack", "tracker", "--output", "tracker.zip")).status).toBe(0);
+  test("a built game opens a pack, and fetches the parsers only then, and the compiler only for a mod that asks", async () => {
+    for (const id of ["tracker", "evader"])
+      expect((await cli(home, "pack", id, "--output", `${id}.zip`)).status).toBe(0);
     writeFiles(home, {
       "main.ts": `import { createRuntime, openPack } from "rocketthink/runtime";
         const runtime = await createRuntime();
@@ -186,15 +187,24 @@ describeInBrowser("another game", (rig) => {
     });
     expect((await build()).status).toBe(0);
     const { page } = await open("preview");
-    const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").length);
-    const before = await fetched();
-    const loaded = await page.evaluate(
-      async (bytes) => {
-        for (const mod of (await globalThis.openPack(Uint8Array.from(bytes))).mods) globalThis.runtime.load(mod);
-        return globalThis.runtime.mods().map(({ id, status }) => [id, status]);
-      },
-      [...readFileSync(join(home, "tracker.zip"))],
-    );
-    expect([loaded, (await fetched()) > before]).toEqual([[["tracker", "running"]], true]);
+    const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    const load = (id) =>
+      page.evaluate(
+        async (bytes) => {
+          for (const mod of (await globalThis.openPack(Uint8Array.from(bytes))).mods) globalThis.runtime.load(mod);
+          return globalThis.runtime.mods().map(({ id, status }) => `${id} ${status}`);
+        },
+        [...readFileSync(join(home, `${id}.zip`))],
+      );
+    const hasFetched = async () => {
+      const scripts = (await fetched()).filter((url) => url.endsWith(".js"));
+      const code = scripts.map((url) => readFileSync(join(home, "dist", new URL(url).pathname))).join();
+      const marks = { parsers: "Unterminated template", compiler: "is not compiled", sdk: "export class Vec " };
+      return Object.keys(marks).filter((name) => code.includes(marks[name]));
+    };
+    expect(await hasFetched()).toEqual([]);
+    expect([await load("tracker"), await hasFetched()]).toEqual([["tracker running"], ["parsers"]]);
+    expect(await load("evader")).toContain("evader running");
+    expect(await hasFetched()).toEqual(["parsers", "compiler", "sdk"]);
   });
 });

@@ -1,8 +1,7 @@
 /** Checks calls. Closures, the SDK's functions and small compiled functions are inlined. */
 
 import type { CallExpression, NewExpression, Node } from "@babel/types";
-import { describeType, type Type } from "../../common/program.ts";
-import { DIRECTIVE } from "../directive.ts";
+import { DIRECTIVE, describeType, type Type } from "../../common/program.ts";
 import { get, number, word } from "../ir.ts";
 import { isArrayKind } from "./annotations.ts";
 import { BUILT_INS, callBuiltIn, wrongCount } from "./arithmetic.ts";

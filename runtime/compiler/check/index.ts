@@ -3,7 +3,7 @@
 import type { Node } from "@babel/types";
 import type { Problem } from "../../common/errors.ts";
 import { MAX_COMPILED } from "../../common/limits.ts";
-import { DIRECTIVE } from "../directive.ts";
+import { DIRECTIVE } from "../../common/program.ts";
 import type { FunctionMeaning, ModNames } from "./names.ts";
 import { lineOf, problemAt, quote, type SourceFile } from "./syntax.ts";
 import { ModUnit, type Reusable } from "./unit.ts";

@@ -2,7 +2,7 @@
 
 import type { ArrowFunctionExpression, ClassMethod, FunctionDeclaration, FunctionExpression, Node } from "@babel/types";
 import type { Problem } from "../../common/errors.ts";
-import { DIRECTIVE } from "../directive.ts";
+import { DIRECTIVE } from "../../common/program.ts";
 
 export interface SourceFile {
   readonly path: string;

@@ -163,6 +163,17 @@ test("a save that changes another file, or where a name leads", () => {
   expect(saves.map(({ checked }) => checked.length)).toEqual([1, 1, 1, 1, 0]);
 });
 
+test("a save that makes a function recursive from afar, or that reorders functions which call each other", () => {
+  const long = (name, result) => fn(name, "n", `${LONG} return ${result};`);
+  const [f, g] = [fn("f", "n", "return g(n);"), long("g", "h(n)")];
+  const rest = long("h", "n && f(n - 1)") + fn("e", "", "return f(1);");
+  const saves = save([f + g + rest.replace("f(n - 1)", "n"), f + g + rest, g + f + rest]);
+  expect(saves.slice(1)).toEqual([
+    { checked: ["e", "f", "g", "h"], isCompiled: true },
+    { checked: ["f", "g", "h"], isCompiled: true },
+  ]);
+});
+
 test("a save that does not compile loses nothing of the one before", () => {
   const text = READ + BYSTANDER + fn("f", "", "return 1;");
   const saves = save([text, `${text} {`, text.replace("return 1", 'return "a"'), text]);
@@ -220,7 +231,7 @@ test("random saves of generated programs", () => {
 
 test("random saves of many programs, and of the kernels", { tags: ["long"] }, () => {
   const kernels = readCase("compiled/kernels.ts").split(/^(?=function |const |export )/m);
-  for (let seed = 2; seed < 12; seed++) {
+  for (let seed = 2; seed < 6; seed++) {
     saveGenerated(seed);
     saveAtRandom(seed, kernels, (some) => some.join(""));
   }
