@@ -30,7 +30,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
 
 /**
  * Reads a mod pack, and runs none of its code. It rejects with an Error that says what is wrong with the zip. The
- * compiler is loaded on first use, so a bundler keeps it out of a game's first load.
+ * parsers are fetched on first use, so a bundler keeps them out of a game's first load.
  * @param fileName Names the pack and its mod if the zip does not.
  */
 export async function openPack(bytes: Uint8Array | ArrayBuffer, fileName = "pack.zip"): Promise<OpenedPack> {

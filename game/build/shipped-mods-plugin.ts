@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Plugin, runnerImport } from "vite";
 import type { listMods, readMod } from "#runtime";
 
-/** Compiles the shipped mods for `game/disk/compile.ts`. Node cannot import the compiler's source without Vite. */
+/** Compiles the shipped mods for `game/disk/compile.ts`. Node cannot import the loader's source without Vite. */
 export function shippedModsPlugin(root: string, ids: readonly string[]): Plugin {
   return {
     name: "rocketthink:shipped-mods",

@@ -117,7 +117,7 @@ export class SessionRunner {
     return this.tryToOpen(() => new ReplaySession(this.context, name, decodeReplay(name, bytes)));
   }
 
-  /** Runs the open replay's mods, if it verifies. The compiler is loaded on first use. */
+  /** Runs the open replay's mods, if it verifies. The loader is fetched on first use. */
   async lookIntoReplay(): Promise<void> {
     const { RerunSession } = await import("./rerun-session.ts");
     const watched = this.session;

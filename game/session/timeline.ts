@@ -198,7 +198,7 @@ export class Timeline {
     return future;
   }
 
-  /** What the subject's hooks did in the step to the tick that is shown. The compiler is loaded on first use. */
+  /** What the subject's hooks did in the step to the tick that is shown. The loader is fetched on first use. */
   async traceOf(id: number): Promise<TickTrace | undefined> {
     const { SubjectTrace } = await import("./trace.ts");
     const { shown, history } = this;

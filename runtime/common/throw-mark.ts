@@ -1,2 +1,2 @@
-/** The global that the compiler calls in a `throw` statement, and the prelude defines. Only an Error has a trace. */
+/** The global that the loader calls in a `throw` statement, and the prelude defines. Only an Error has a trace. */
 export const THROW_MARK = "__thrownAt";

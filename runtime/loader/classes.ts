@@ -27,17 +27,17 @@ function parameterProperties(method: ClassMethod, body: Node, superCalls: readon
 }
 
 export function rewriteClasses(nodes: readonly NodeInTree[]): Edit[] {
-  const parents = parentsOf(nodes);
+  const calls = nodes.filter(({ node }) => node.type === "CallExpression" && node.callee.type === "Super");
+  const parents = parentsOf(calls.length > 0 ? nodes : []);
   const superCalls = new Map<Node | undefined, Node[]>();
-  for (const { node } of nodes) {
-    if (node.type !== "CallExpression" || node.callee.type !== "Super") continue;
+  for (const { node } of calls) {
     let owner: Node | undefined = node;
     while (owner && owner.type !== "ClassMethod") owner = parents.get(owner);
     superCalls.set(owner, [...(superCalls.get(owner) ?? []), node]);
   }
-  return nodes.flatMap(({ node, parent }) => {
-    const isMember = parent?.type === "ClassBody" || node.type === "ObjectMethod";
-    if (!parent || !isMember || !("key" in node) || ("computed" in node && node.computed)) return [];
+  const members = nodes.filter(({ node, parent }) => parent?.type === "ClassBody" || node.type === "ObjectMethod");
+  return members.flatMap(({ node, parent }) => {
+    if (!parent || !("key" in node) || ("computed" in node && node.computed)) return [];
     const { key } = node;
     if (key.type === "Identifier" && MODIFIER.test(key.name))
       return replace(startOf(key), startOf(key) + key.name.length, `"${key.name}"`);

@@ -56,7 +56,7 @@ function compileModules(
   const scripts = parseScripts(source, files);
   const { problems = [], fills = [], program } = compileFunctions?.(sourcesOf(source.id, main, scripts)) ?? {};
   const namedImports = new Set(
-    scripts.flatMap(({ path, nodes }) => specifiersOfNamedImports(nodes).map((specifier) => joinPath(path, specifier))),
+    scripts.flatMap(({ path, body }) => specifiersOfNamedImports(body).map((specifier) => joinPath(path, specifier))),
   );
   const compile = (file: string, text: string): Module => {
     const script = scripts.find(({ path }) => path === file);

@@ -44,6 +44,7 @@ function rewrite(
 }
 
 export function rewriteEnums(nodes: readonly NodeInTree[]): Edit[] {
+  if (!nodes.some(({ node }) => node.type === "TSEnumDeclaration")) return [];
   const parents = parentsOf(nodes);
   /** The names that each enum's initialisers use. */
   const namesUsed = new Map<Node, string[]>();

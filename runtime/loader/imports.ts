@@ -1,10 +1,10 @@
 /** Resolves imports. Only files in memory are considered, so no import can reach the disk. */
 
+import type { Node } from "@babel/types";
 import { InputError } from "../common/errors.ts";
 import { closestMatch } from "../common/suggest.ts";
 import { type CompiledMod, findModule, locateText, ownerOf, RESERVED_ID, rootOf } from "./mod.ts";
 import { PACKAGE_MAIN, packageAt, packageFolder, packagesIn, splitSpecifier } from "./packages.ts";
-import type { NodeInTree } from "./syntax.ts";
 
 export const SDK_MODULE = "rocketthink/sdk";
 
@@ -20,8 +20,8 @@ export function joinPath(importer: string, specifier: string): string | undefine
 }
 
 /** The specifiers from which a module imports or exports anything but the default. */
-export function specifiersOfNamedImports(nodes: readonly NodeInTree[]): string[] {
-  return nodes.flatMap(({ node }) => {
+export function specifiersOfNamedImports(body: readonly Node[]): string[] {
+  return body.flatMap((node) => {
     if (node.type === "ExportAllDeclaration" || node.type === "ExportNamedDeclaration") return node.source?.value ?? [];
     const isNamed =
       node.type === "ImportDeclaration" && node.specifiers.some(({ type }) => type !== "ImportDefaultSpecifier");

@@ -63,7 +63,7 @@ function instrumentFile(file: string, source: string, probes: Probe[]): string {
     if (compiled.has(parent) || isFastFunction(node)) compiled.add(node);
     if (compiled.has(node)) return [];
     const owner = parent && isFunction(parent) ? parent : owners.get(parent);
-    // An enum's values are worked out by the compiler.
+    // An enum's values are worked out by the loader.
     owners.set(node, node.type === "TSEnumDeclaration" ? undefined : owner);
     if (!owner || !parent || isTypeOnly(node)) return [];
     const call = (type: Probe["type"], at: Node, label = ""): string => {

@@ -26,5 +26,6 @@ function exportedTypeOf({ node }: NodeInTree): string | [] {
 }
 
 export function namesOf(nodes: readonly NodeInTree[]): ModuleNames {
-  return { imports: nodes.flatMap(importEntryOf), exportedTypes: nodes.flatMap(exportedTypeOf) };
+  const outer = nodes.filter(({ parent }) => parent?.type === "Program" || parent?.type.endsWith("Declaration"));
+  return { imports: outer.flatMap(importEntryOf), exportedTypes: outer.flatMap(exportedTypeOf) };
 }

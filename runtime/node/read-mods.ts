@@ -151,7 +151,7 @@ export function signatureOf({ location, problem, files }: ModListing, isWatched:
 
 function readCode({ files }: ModListing): Record<string, string> {
   const code = files.filter(({ path }) => isCodeFile(path));
-  // Files may be twice the limit, since UTF-16 takes two bytes a character. The compiler applies the exact limit.
+  // Files may be twice the limit, since UTF-16 takes two bytes a character. The loader applies the exact limit.
   if (code.reduce((sum, { stats }) => sum + stats.size, 0) > 2 * MAX_SOURCE_BYTES || code.length > MAX_SOURCE_FILES) {
     throw new InputError(`The mod's code is over the limit of ${MAX_SOURCE_BYTES} bytes in ${MAX_SOURCE_FILES} files.`);
   }

@@ -1,4 +1,4 @@
-/** Runs jobs in the worker that has the compiler and the zip libraries. */
+/** Runs jobs in the worker that has the loader and the zip libraries. */
 
 import type { BirpcReturn } from "birpc";
 import { COMPILE_TIMEOUT_MS } from "#runtime";
@@ -17,7 +17,7 @@ interface Running {
   stop(reason: string): void;
 }
 
-/** Untrusted code can hang the compiler, and only a worker can be terminated. The next job then gets a new worker. */
+/** Untrusted code can hang the loader, and only a worker can be terminated. The next job then gets a new worker. */
 export class PackWorkerClient {
   private running: Running | undefined;
 

@@ -8,7 +8,7 @@ const WORKERS: Record<WorkerName, () => Promise<object>> = {
   session: async () => new SessionWorker(await loadEngine()),
   refly: async () => new ReflyWorker(await loadEngine()),
   lab: async () => new LabWorker(await loadEngine()),
-  // These need the compiler, which a first visit to a server's game does not.
+  // These need the loader, which a first visit to a server's game does not.
   measuring: async () => {
     const [{ MeasuringWorker }, engine] = await Promise.all([import("./measuring-worker.ts"), loadEngine()]);
     return new MeasuringWorker(engine);

@@ -22,7 +22,7 @@ import { describeFault } from "../trials/trials.ts";
 import { keyOfMod } from "./keys.ts";
 
 export const MAX_ENTRY_BYTES = 2 * MIB;
-/** The mod and its libraries. Each may take the compiler several seconds. */
+/** The mod and its libraries. Each may take the loader several seconds. */
 export const MAX_ENTRY_MODS = 8;
 export const MAX_ID_LENGTH = 64;
 

@@ -11,7 +11,7 @@ let lastThrown: unknown;
 let lastPlace = "";
 
 /**
- * The compiler puts a call of this in `throw` statements. An Error that is thrown again keeps its own trace, but the
+ * The loader puts a call of this in `throw` statements. An Error that is thrown again keeps its own trace, but the
  * trace of a new subclass of Error would start inside its constructor.
  */
 export function markThrow(place: string, isNew: boolean, value: unknown): unknown {
