@@ -5,7 +5,7 @@ import type { Type } from "../../common/program.ts";
 import { isArrayKind, objectOf, readType } from "./annotations.ts";
 import { typeInComment } from "./jsdoc.ts";
 import { type ConstantMeaning, type FunctionMeaning, isVecClass, type Names } from "./names.ts";
-import { keyOf, type SourceFile } from "./syntax.ts";
+import { keyOf, nodesIn, type SourceFile } from "./syntax.ts";
 import { BOOLEAN, NUMBER, NUMBERS, VEC } from "./values.ts";
 
 const MAX_STEPS = 1000;
@@ -30,6 +30,21 @@ export function initialiserOf({ node: { id, init }, name }: ConstantMeaning): No
   if (id.type !== "ArrayPattern" || init?.type !== "ArrayExpression") return undefined;
   if (init.elements.some((item) => item?.type === "SpreadElement")) return undefined;
   return init.elements[id.elements.findIndex((item) => item?.type === "Identifier" && item.name === name)] ?? undefined;
+}
+
+const foldable = new WeakMap<Node, readonly Node[] | undefined>();
+
+/**
+ * What an initialiser calls, or undefined if it cannot be a number or is too long to work out. Each function that reads
+ * the constant asks, and an initialiser may be a table of a hundred thousand numbers.
+ */
+export function calleesIfFoldable(initialiser: Node): readonly Node[] | undefined {
+  if (foldable.has(initialiser)) return foldable.get(initialiser);
+  const nodes = nodesIn(initialiser);
+  const isPlain = nodes.length <= MAX_STEPS && !nodes.some(({ type }) => /^(Array|Object|New)Expression$/.test(type));
+  const callees = isPlain ? nodes.flatMap((node) => (node.type === "CallExpression" ? node.callee : [])) : undefined;
+  foldable.set(initialiser, callees);
+  return callees;
 }
 
 /** A guess that is wrong does no harm, since the host checks each constant when a function is called. */
@@ -97,6 +112,7 @@ export function typeOfConstant(names: Names, constant: ConstantMeaning): Type | 
       case "ArrayExpression":
         return node.elements.slice(0, 8).every((item) => item && inner(item) === NUMBER) ? NUMBERS : undefined;
       case "ObjectExpression":
+        if (node.properties.length > MAX_STEPS) return undefined;
         return objectOf(
           node.properties.map((it) =>
             it.type === "ObjectProperty" ? [keyOf(it.key, it.computed), inner(it.value)] : [undefined, undefined],

@@ -6,14 +6,14 @@ import { MAX_COMPILED, MAX_IN_COMPILED } from "../../common/limits.ts";
 import { describeType, type Input, type Type } from "../../common/program.ts";
 import { get, type Id, type IrFunction, number, partsOf } from "../ir.ts";
 import { readType, wrongType } from "./annotations.ts";
-import { initialiserOf, resultTypeOf, typeOfConstant } from "./constants.ts";
+import { calleesIfFoldable, initialiserOf, resultTypeOf, typeOfConstant } from "./constants.ts";
 import { Checker, Scope, type Signature, type Unit } from "./context.ts";
 import { branch, expression } from "./expressions.ts";
 import { checkFrame, outlineOf, plainValueOf } from "./frames.ts";
 import { typeInComment } from "./jsdoc.ts";
 import type { ConstantMeaning, EnumMeaning, FunctionMeaning, Names } from "./names.ts";
 import { statements } from "./statements.ts";
-import { keyOf, nodesIn, problemAt, quote, Refusal, refuseAt, type SourceFile, unlessRefused } from "./syntax.ts";
+import { keyOf, problemAt, quote, Refusal, refuseAt, type SourceFile, unlessRefused } from "./syntax.ts";
 import { findUnset } from "./unset.ts";
 import { isSameType, localsFor, NOTHING, NUMBER, numberValue, type Value } from "./values.ts";
 import { newVariable } from "./variables.ts";
@@ -147,29 +147,28 @@ export class FunctionUnit implements Unit {
     if (this.folded.has(node)) return this.folded.get(node);
     this.folded.set(node, undefined);
     // Only the SDK's functions are followed, so that the order of the checks does not depend on constants.
-    const isPlain = nodesIn(node).every((part) => {
-      const callee = part.type === "CallExpression" && this.newChecker(file).meaningOf(part.callee);
-      return (
-        !/^(Array|Object|New)Expression$/.test(part.type) &&
-        !(callee && callee.kind === "function" && !callee.file.isSdk)
-      );
-    });
     const checker = this.newChecker(file);
+    const isPlain = calleesIfFoldable(node)?.every((part) => {
+      const callee = checker.meaningOf(part);
+      return callee?.kind !== "function" || callee.file.isSdk;
+    });
     const value = isPlain ? unlessRefused(() => checker.expression(node)) : undefined;
+    if (this.steps > MAX_COMPILED.steps) throw new Refusal();
     const known = value && plainValueOf(value) !== undefined && checker.prologue.length === 0 ? value : undefined;
     this.folded.set(node, known);
     return known;
   }
 
   private memberOf({ file, node }: EnumMeaning, name: string): Value | undefined {
-    let last: number | undefined = -1;
-    for (const { id, initializer } of node.members) {
-      const value = initializer && this.fold(file, initializer);
-      if (initializer) last = value?.type === NUMBER ? plainValueOf(value) : undefined;
-      else if (last !== undefined) last++;
-      if (keyOf(id) === name) return last === undefined ? undefined : numberValue(number(last));
-    }
-    return undefined;
+    const at = node.members.findIndex(({ id }) => keyOf(id) === name);
+    if (at < 0) return undefined;
+    const from = node.members.findLastIndex(({ initializer }, index) => initializer && index <= at);
+    const initializer = node.members[from]?.initializer;
+    if (!initializer) return numberValue(number(at));
+    const value = this.fold(file, initializer);
+    let last = value?.type === NUMBER ? plainValueOf(value) : undefined;
+    for (let index = from; index < at && last !== undefined; index++) last++;
+    return last === undefined ? undefined : numberValue(number(last));
   }
 
   readConstant(checker: Checker, meaning: ConstantMeaning | EnumMeaning, at: Node, member = ""): Value {

@@ -41,6 +41,8 @@ export function typeInComment({ comment, statement }: Commented, tag: string, na
   return written && (statementsIn(`type T = ${written[2]}`)[0] ?? statement);
 }
 
+const isAboutTypes = ({ type }: Node): boolean => type === "ImportDeclaration" || type === "TSTypeAliasDeclaration";
+
 /** A statement for each `@import` and `@typedef` in a file, with the TypeScript that it was parsed from. */
 export function declarationsInComments({ text }: SourceFile): Map<Node, string> {
   if (!/@(import|typedef)/.test(text)) return new Map();
@@ -53,5 +55,11 @@ export function declarationsInComments({ text }: SourceFile): Map<Node, string> 
     else if (tag === "property" || tag === "prop") aliases.at(-1)?.fields.push(`${name}: ${type}`);
   const types = aliases.map(({ name, type, fields }) => `type ${name} = ${fields.length > 0 ? `{ ${fields} }` : type}`);
   const written = [...imports, ...types].slice(0, MAX_DECLARATIONS);
-  return new Map(written.flatMap((line) => statementsIn(line).map((statement) => [statement, line] as const)));
+  return new Map(
+    written.flatMap((line) =>
+      statementsIn(line)
+        .filter(isAboutTypes)
+        .map((statement) => [statement, line] as const),
+    ),
+  );
 }

@@ -68,8 +68,7 @@ export class Body extends Code {
 
   /** Leaves the value that the global `stop` takes. */
   stopCode(given: Stop<Place>, sign: 1 | -1 = 1): this {
-    const { place, error, text } = given;
-    const key = `${place.owner}\0${place.offset}\0${error}\0${text.join("\0")}`;
+    const key = JSON.stringify(given);
     const stop = this.stops.get(key) ?? given;
     this.stops.set(key, stop);
     return this.byte(I32.const).relocated((linker) => sign * (1 + linker.stopOf(stop)));

@@ -198,6 +198,22 @@ test("a save that takes the mod past the steps at which inlining stops, or past 
   expect(save(versions).map(({ isCompiled }) => isCompiled)).toEqual([true, false]);
 });
 
+test("a function in a JSDoc comment is not one of the mod's", () => {
+  const comment = '/** @typedef {number; function f(a: number[]) { "use fast"; return a[9]; }} T */ 0;';
+  expect(save([comment + fn("g", "", "return 1;")])).toEqual([{ checked: ["g"], isCompiled: true }]);
+});
+
+test("each function works out its own constants, and pays only for the member of an enum that it reads", () => {
+  const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+  const readers = (body) => many(110, (at) => fn(`f${at}`, "", body)).join("");
+  const members = `enum E { ${many(1000, (at) => `m${at} = ${at}`)} }`;
+  expect(save([members + readers("return E.m999;")])[0].isCompiled).toBe(true);
+
+  const long = `enum E { m = Math.max(${many(950, () => 1)}) }`;
+  const { modules } = compileSource({ id: "long", files: { "long.ts": long + readers("return E.m;") } }, false);
+  expect(modules["long.ts"].problem.message).toContain("too large");
+});
+
 /** Each save moves, drops, restores or changes a random line or function, and some are traced. */
 function saveAtRandom(seed, pieces, around) {
   const random = new Random(seed, "saves");
