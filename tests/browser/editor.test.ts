@@ -68,6 +68,18 @@ describeInBrowser("the editor under play", (rig) => {
     await expect.poll(() => game.logs()).toContain("42");
   });
 
+  test("colours a file as it is shown, though the page is never idle", async () => {
+    const { page, code } = await edit({ ...folderMod("one"), "m/other.ts": 'export const other = "text";\n' });
+    await code.showing("m/main.ts");
+    const tokens = () => page.locator("#editor .view-line span > span").allTextContents();
+    await expect.poll(tokens).toContain('"one"');
+    await page.evaluate(() => {
+      window.requestIdleCallback = () => 0;
+    });
+    await page.getByText("other.ts", { exact: true }).click();
+    await expect.poll(tokens).toContain('"text"');
+  });
+
   test("has its command list from the start", async () => {
     const { page, code } = await edit(folderMod("one"));
     await code.showing("m/main.ts");

@@ -55,6 +55,8 @@ export class CodeView {
     if (hadFocus) this.container.closest<HTMLElement>("#editor")?.focus();
     this.editor.setModel(model);
     this.editor.updateOptions({ readOnly });
+    // Monaco would otherwise colour the text only once the page is idle, which a busy arena can put off for seconds.
+    this.editor.handleInitialized?.();
     if (hadFocus) this.focus();
   }
 
