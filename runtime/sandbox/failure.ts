@@ -24,7 +24,7 @@ export class Failure {
 }
 
 const STACK_MESSAGE =
-  "Stack overflow: calls are nested too deeply (about 450 fit). Does the recursion end? If so, use a loop and a list.";
+  "Stack overflow: calls are nested too deeply (some hundreds fit). Does the recursion end? If so, use a loop and a list.";
 const MEMORY_MESSAGE = `Out of memory: a mod has ${inMiB(MOD_MEMORY_BYTES)}.`;
 
 /** QuickJS's messages are terse, so the commonest get a sentence on what the author most likely needs to hear. */
