@@ -35,7 +35,7 @@ export interface Compilation {
 }
 
 const MAX_REMEMBERED_MODS = 4;
-/** From the last version that compiled of each mod, least recently compiled first. A save compiles only what it changed. */
+/** The checks from each mod's last version that compiled, with the least recently compiled mod first. */
 const remembered = new Map<string, Reusable>();
 
 function remember(key: string, reusable: Reusable): void {
@@ -94,9 +94,9 @@ export function findCandidates({ scripts, findFile }: Sources): Candidate[] {
   const { checked } = checkFunctions(names, all).unit;
   const plain = all.filter(({ node }) => !isFastFunction(node));
   return plain.flatMap(({ id, name, file, node }) => {
-    const one = checked.get(id);
-    if (!one) return [];
-    const callees = [...usesOf(one, checked)].flatMap(
+    const candidate = checked.get(id);
+    if (!candidate) return [];
+    const callees = [...usesOf(candidate, checked)].flatMap(
       (used) => plain.find((other) => other.id === used && used !== id)?.name ?? [],
     );
     return { name, file: file.path, line: lineOf(node), lastLine: node.loc?.end.line ?? 0, callees };

@@ -130,9 +130,9 @@ export interface IrFunction {
   readonly parameters: readonly Input[];
   readonly result: Type;
   readonly statements: readonly Statement[];
-  /** The declarations that it uses directly, or in what is inlined in it. */
+  /** The declarations that the function uses directly, or in the code that it inlines. */
   readonly uses: readonly Id[];
-  /** Those of them that the host has to read for each call. */
+  /** The constants that the host has to read for each call. */
   readonly constants: ReadonlyMap<Id, Type>;
 }
 

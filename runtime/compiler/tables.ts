@@ -25,6 +25,11 @@ export function usesOf({ uses }: IrFunction, checked: ReadonlyMap<Id, IrFunction
   return all;
 }
 
+interface Entry {
+  readonly declaration: Declaration;
+  readonly slot: number;
+}
+
 export class Tables implements Linker {
   slots: number = SLOT.free;
   readonly functions: CompiledFunction[];
@@ -33,13 +38,15 @@ export class Tables implements Linker {
   readonly stops = new Interned<Stop>();
   readonly records = new Interned<[slot: number, names: string[]]>();
   /** Each declaration that the program uses, and the slot that has to be filled with its value. */
-  readonly declared = new Map<Id, { readonly declaration: Declaration; readonly slot: number }>();
+  readonly declared = new Map<Id, Entry>();
   private readonly positions = new Map<Id, number>();
   private readonly cells = new Map<Id, number>();
 
   constructor(functions: readonly IrFunction[], declarationOf: (id: Id) => Declaration) {
-    const declare = (id: Id, slots: number): unknown =>
-      this.declared.has(id) || this.declared.set(id, { declaration: declarationOf(id), slot: this.takeSlots(slots) });
+    const declare = (id: Id, slots: number): void => {
+      if (!this.declared.has(id))
+        this.declared.set(id, { declaration: declarationOf(id), slot: this.takeSlots(slots) });
+    };
     for (const [position, { id }] of functions.entries()) {
       declare(id, 2);
       this.positions.set(id, position);
@@ -52,12 +59,12 @@ export class Tables implements Linker {
       this.cells.set(id, cell);
       cell += partsOf(type).length;
     }
-    const byId = new Map(functions.map((one) => [one.id, one]));
-    this.functions = functions.map((one) => this.describe(one, usesOf(one, byId)));
+    const byId = new Map(functions.map((checked) => [checked.id, checked]));
+    this.functions = functions.map((checked) => this.describe(checked, usesOf(checked, byId)));
   }
 
-  private entryOf(id: Id): { declaration: Declaration; slot: number } {
-    return this.declared.get(id) as { declaration: Declaration; slot: number };
+  private entryOf(id: Id): Entry {
+    return this.declared.get(id) as Entry;
   }
 
   private describe({ id, parameters, result }: IrFunction, uses: ReadonlySet<Id>): CompiledFunction {

@@ -20,7 +20,7 @@ import { type Files, isJson, type ParsedScript, parseScripts } from "./scripts.t
 import { applyEdits, type Edit, isTypeScript } from "./syntax.ts";
 import { prepareForStripping, refuseUnsupported, stripTypes } from "./typescript.ts";
 
-/** The compiler of `"use fast"` functions is handed in, so that a caller who can wait need not load it unasked. */
+/** The compiler of `"use fast"` functions is handed in, so that an asynchronous caller can import it on demand. */
 type CompileFunctions = (sources: Sources) => Compilation;
 
 export const asksForCompiler = ({ files }: ModSource): boolean =>
@@ -132,7 +132,7 @@ export function unloadableMod(source: ModSource, error: InputError): CompiledMod
   };
 }
 
-/** @param compileFunctions Has to be given for a mod that asks for it. */
+/** @param compileFunctions Has to be given if `asksForCompiler(source)`. */
 export function compileFiles(source: ModSource, compileFunctions: CompileFunctions | undefined): CompiledMod {
   const { id } = source;
   const root = rootOf(source);

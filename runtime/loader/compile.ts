@@ -1,4 +1,4 @@
-/** Compiles a mod without waiting, and so with the compiler of `"use fast"` functions loaded. */
+/** Compiles a mod synchronously, which needs a static import of the compiler of `"use fast"` functions. */
 
 import { compileFunctions } from "../compiler/index.ts";
 import { asksForCompiler, compileFiles } from "./compile-files.ts";

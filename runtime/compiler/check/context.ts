@@ -51,7 +51,7 @@ export interface Target {
 export interface Frame {
   readonly file: SourceFile;
   readonly node: FunctionNode | undefined;
-  /** The top-level function that it is, or is written in. A constant's initialiser has none. */
+  /** The top-level function whose text holds this frame's code. A constant's initialiser has no owner. */
   readonly owner: FunctionMeaning | undefined;
   readonly outer?: Frame;
   /** Holds its parameters and each `var`. */

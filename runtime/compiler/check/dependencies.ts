@@ -30,7 +30,7 @@ const describe = ({ parameters, result, isInlined }: Signature): string =>
 /** A check goes differently once the mod's steps have passed either of these limits. */
 const limitsPassed = (steps: number): number => Number(steps >= INLINING.steps) + Number(steps > MAX_COMPILED.steps);
 
-/** It holds no syntax, so that it keeps no earlier version's tree alive. */
+/** Holds no syntax node, so that no earlier version's tree is kept alive. */
 export class Dependencies {
   private readonly names = new Map<string, { path: string; question: Question; answer: Answer }>();
   private readonly signatures = new Map<Id, string>();
@@ -69,7 +69,7 @@ export class Dependencies {
     });
   }
 
-  /** Whether a check that begins after so many steps stays on the side of each limit that the recorded one was on. */
+  /** Whether a check that begins after so many steps stays on the side of each limit that the recorded check was on. */
   haveSameLimits(steps: number): boolean {
     return new Set([...this.steps, steps, steps + this.stepsTaken].map(limitsPassed)).size === 1;
   }

@@ -26,8 +26,8 @@ export const TOO_MANY_CONSTANTS = `over ${MAX_COMPILED.constants} constants have
 
 export type CheckedFunction = IrFunction & Signature;
 
-/** What the check of one function is told by that of the whole mod. */
-export interface Surroundings {
+/** What `ModUnit` gives to the check of one function. */
+export interface ModContext {
   readonly names: Names;
   readonly problems: (Problem | undefined)[];
   /** The syntax nodes that were checked before this function. */
@@ -46,8 +46,8 @@ export class FunctionUnit implements Unit {
   private isRecursive = false;
   private readonly folded = new Map<Node, Value | undefined>();
 
-  constructor(private readonly surroundings: Surroundings) {
-    ({ names: this.names, problems: this.problems, steps: this.steps } = surroundings);
+  constructor(private readonly context: ModContext) {
+    ({ names: this.names, problems: this.problems, steps: this.steps } = context);
   }
 
   private newChecker(file: SourceFile, owner?: FunctionMeaning): Checker {
@@ -117,7 +117,7 @@ export class FunctionUnit implements Unit {
     const made = checker.finish();
     const unset = findUnset(made);
     if (unset) throw new Refusal(unset);
-    const assumed = this.surroundings.assumed.get(id);
+    const assumed = this.context.assumed.get(id);
     if (assumed && !isSameType(assumed, result))
       refuseAt(file, node, `${name} is recursive, so give it the return type ${describeType(result)}.`);
     const [input, ...rest] = made;
@@ -133,12 +133,12 @@ export class FunctionUnit implements Unit {
   }
 
   signatureOf(meaning: FunctionMeaning): Signature | undefined {
-    const known = this.surroundings.signatureOf(meaning);
+    const known = this.context.signatureOf(meaning);
     if (known !== "open") return known;
     this.isRecursive = true;
     const hasResult = outlineOf(meaning.node).returns.some(({ argument }) => argument);
     const result = hasResult ? (resultTypeOf(this.names, meaning, true) ?? NUMBER) : NOTHING.type;
-    this.surroundings.assumed.set(meaning.id, result);
+    this.context.assumed.set(meaning.id, result);
     return { parameters: this.parametersOf(meaning), result, isInlined: false };
   }
 
@@ -146,8 +146,8 @@ export class FunctionUnit implements Unit {
   private fold(file: SourceFile, node: Node): Value | undefined {
     if (this.folded.has(node)) return this.folded.get(node);
     this.folded.set(node, undefined);
-    // Only the SDK's functions are followed, so that the order of the checks does not depend on constants.
     const checker = this.newChecker(file);
+    // Only the SDK's functions are followed, so that the order of the checks does not depend on constants.
     const isPlain = calleesIfFoldable(node)?.every((part) => {
       const callee = checker.meaningOf(part);
       return callee?.kind !== "function" || callee.file.isSdk;
@@ -167,6 +167,7 @@ export class FunctionUnit implements Unit {
     if (!initializer) return numberValue(number(at));
     const value = this.fold(file, initializer);
     let last = value?.type === NUMBER ? plainValueOf(value) : undefined;
+    // Each member adds 1 to the member before, which for a fraction can round differently from a single sum.
     for (let index = from; index < at && last !== undefined; index++) last++;
     return last === undefined ? undefined : numberValue(number(last));
   }

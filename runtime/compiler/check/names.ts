@@ -16,7 +16,7 @@ interface TopStatement {
   readonly file: SourceFile;
   readonly statement: Node;
   readonly text: string;
-  /** The comment before it, which may give types in JSDoc. */
+  /** The comment before the statement, which may give types in JSDoc. */
   readonly comment: string;
 }
 
@@ -161,7 +161,7 @@ export class ModNames implements Names {
     return top;
   }
 
-  /** The value with this id, which has to be one that a name has led to. */
+  /** The value with this id, whose file has to be among `files`. */
   declarationOf(id: Id): Meaning {
     const split = id.lastIndexOf("#");
     return this.lookUp(this.files.get(id.slice(0, split)) ?? sdkFile(), id.slice(split + 1));

@@ -1,4 +1,4 @@
-/** Checks all of a mod's compiled functions, each after those that it calls, unless an earlier check of it still holds. */
+/** Checks all of a mod's compiled functions, callees first, and reuses each earlier check that still holds. */
 
 import type { Problem } from "../../common/errors.ts";
 import { MAX_COMPILED } from "../../common/limits.ts";
@@ -70,7 +70,7 @@ export class ModUnit {
   private check(meaning: FunctionMeaning): Check {
     const dependencies = new Dependencies();
     const unit = this.newUnit(meaning.id, dependencies);
-    // Looking up its own name makes the function's own text a dependency.
+    // Looking up the function's name, and its callees again, records its text and theirs as dependencies.
     unit.names.lookUp(meaning.file, meaning.name);
     try {
       return { callees: unit.calleesOf(meaning), checked: unit.check(meaning), dependencies };

@@ -81,12 +81,12 @@ export function destructure(
 }
 
 /** Somewhere to put a value, whose array and index have been worked out. */
-interface Place {
+interface Lvalue {
   read(): Value;
   write(node: Node, value: Value): Value;
 }
 
-function variablePlace(checker: Checker, node: Node, name: string): Place {
+function variableLvalue(checker: Checker, node: Node, name: string): Lvalue {
   const binding = checker.scope.find(name);
   if (binding?.kind === "refused") throw new Refusal();
   if (!binding)
@@ -106,7 +106,7 @@ function variablePlace(checker: Checker, node: Node, name: string): Place {
   };
 }
 
-function elementPlace(checker: Checker, node: MemberExpression): Place {
+function elementLvalue(checker: Checker, node: MemberExpression): Lvalue {
   if (!node.computed)
     checker.refuse(
       node,
@@ -126,15 +126,15 @@ function elementPlace(checker: Checker, node: MemberExpression): Place {
   };
 }
 
-function placeOf(checker: Checker, target: Node): Place {
+function lvalueOf(checker: Checker, target: Node): Lvalue {
   const node = bare(target);
-  if (node.type === "Identifier") return variablePlace(checker, node, node.name);
-  if (node.type === "MemberExpression") return elementPlace(checker, node);
+  if (node.type === "Identifier") return variableLvalue(checker, node, node.name);
+  if (node.type === "MemberExpression") return elementLvalue(checker, node);
   return checker.refuse(node, `${checker.quote(node)} cannot be assigned. Assign a variable or an element.`);
 }
 
 export function assignPattern(checker: Checker, pattern: Node, source: Node, value: Value): void {
-  destructure(checker, pattern, source, value, (target, part) => placeOf(checker, target).write(source, part));
+  destructure(checker, pattern, source, value, (target, part) => lvalueOf(checker, target).write(source, part));
 }
 
 export function assignment(checker: Checker, { left, operator, right }: AssignmentExpression): Value {
@@ -143,30 +143,30 @@ export function assignment(checker: Checker, { left, operator, right }: Assignme
     assignPattern(checker, left, right, value);
     return value;
   }
-  const place = placeOf(checker, left);
+  const lvalue = lvalueOf(checker, left);
   const sign = operator.slice(0, -1);
-  if (sign === "") return place.write(right, checker.expression(right));
-  if (sign === "??") return place.read();
+  if (sign === "") return lvalue.write(right, checker.expression(right));
+  if (sign === "??") return lvalue.read();
   if (sign === "||" || sign === "&&") {
-    const [result, old] = [newVariable(checker.quote(left)), place.read()];
+    const [result, old] = [newVariable(checker.quote(left)), lvalue.read()];
     setVariable(checker, left, result, old);
     checker.block((end) => {
       const truth = truthOf(checker, left, old);
       checker.jump(end, sign === "||" ? truth : operate("!", truth));
-      setVariable(checker, right, result, place.write(right, checker.expression(right)));
+      setVariable(checker, right, result, lvalue.write(right, checker.expression(right)));
     });
     return readVariable(checker, left, result);
   }
-  const [a, b] = checker.inOrder([left, right], (node) => (node === left ? place.read() : checker.expression(node)));
+  const [a, b] = checker.inOrder([left, right], (node) => (node === left ? lvalue.read() : checker.expression(node)));
   const result = binary(checker, sign, numberOf(checker, left, a), numberOf(checker, right, b));
-  return place.write(right, numberValue(result ?? number(0)));
+  return lvalue.write(right, numberValue(result ?? number(0)));
 }
 
 export function update(checker: Checker, { argument, operator, prefix }: UpdateExpression): Value {
-  const place = placeOf(checker, argument);
-  const old = numberOf(checker, argument, place.read());
+  const lvalue = lvalueOf(checker, argument);
+  const old = numberOf(checker, argument, lvalue.read());
   const before = prefix ? old : checker.hold(old);
-  const after = place.write(argument, numberValue(operate(operator === "++" ? "+" : "-", old, number(1))));
+  const after = lvalue.write(argument, numberValue(operate(operator === "++" ? "+" : "-", old, number(1))));
   return prefix ? after : numberValue(before);
 }
 

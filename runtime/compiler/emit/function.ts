@@ -19,13 +19,14 @@ import {
   type Statement,
 } from "../ir.ts";
 import { F64, I32, I64, OP } from "../opcodes.ts";
-import { ELEMENTS, LIBRARY, PRICE } from "../operators.ts";
+import { ELEMENTS, PRICE } from "../operators.ts";
 import { Body, GLOBAL, IMPORTS, type Linker, MISSING_TYPE, overrunAt, THROWN, tagged } from "./body.ts";
 import { type Access, ElementEmitter, type IfMissing } from "./elements.ts";
 import { ExpressionEmitter } from "./expressions.ts";
 import { emitLibraryCall } from "./library.ts";
 import { typeOf } from "./locals.ts";
 import { type Callee, type Plan, passedAs } from "./plan.ts";
+import { priceOf } from "./prices.ts";
 import { findScattered } from "./scatter.ts";
 
 /**
@@ -131,36 +132,10 @@ class FunctionEmitter {
     code.when(() => code.stopCode(overrunAt(place)).setGlobal(GLOBAL.stop)).branch(this.handler);
   }
 
-  private priceOf({ action, operands, results }: Statement): number {
-    const { emit } = this;
-    const sum = operands.reduce((total, operand) => total + emit.priceOf(operand), 0);
-    switch (action.op) {
-      case "load":
-      case "store": {
-        const wrapping = operands[4] && ELEMENTS[action.array].range ? emit.priceOfWrapping(operands[4]) : 0;
-        return sum + PRICE[action.op] + wrapping + (emit.rangeOf(operands[3] as Expression) ? 0 : PRICE.index);
-      }
-      case "library":
-        return sum + LIBRARY[action.name].price;
-      case "jump":
-        return sum + (action.label.isLoop ? PRICE.loop : PRICE.jump);
-      case "set": {
-        const value = operands[0] as Expression;
-        const wrapping = results[0]?.shadow ? emit.priceOfWrapping(value) : 0;
-        return sum + wrapping + (value.op === "get" && value.local.isVariable ? PRICE.part : 0);
-      }
-      case "input":
-      case "return":
-        return sum + PRICE.part * (operands.length + results.length);
-      default:
-        return sum + PRICE.call;
-    }
-  }
-
   private run(run: readonly Statement[]): void {
     const { code, emit, subnormals } = this;
     if (run.length === 0) return;
-    const prices = run.map((statement) => this.priceOf(statement));
+    const prices = run.map((statement) => priceOf(emit, statement));
     const price = prices.reduce((sum, part) => sum + part, 0);
     if (price > 0) code.spend(price);
     const { isCounting } = this;
