@@ -25,7 +25,7 @@ export function usesOf({ uses }: IrFunction, checked: ReadonlyMap<Id, IrFunction
   return all;
 }
 
-interface Entry {
+interface SlottedDeclaration {
   readonly declaration: Declaration;
   readonly slot: number;
 }
@@ -38,7 +38,7 @@ export class Tables implements Linker {
   readonly stops = new Interned<Stop>();
   readonly records = new Interned<[slot: number, names: string[]]>();
   /** Each declaration that the program uses, and the slot that has to be filled with its value. */
-  readonly declared = new Map<Id, Entry>();
+  readonly declared = new Map<Id, SlottedDeclaration>();
   private readonly positions = new Map<Id, number>();
   private readonly cells = new Map<Id, number>();
 
@@ -54,7 +54,7 @@ export class Tables implements Linker {
     for (const id of functions.flatMap(({ uses }) => uses)) declare(id, 1);
     let cell = 0;
     for (const [id, type] of new Map(functions.flatMap(({ constants }) => [...constants]))) {
-      const { declaration, slot } = this.entryOf(id);
+      const { declaration, slot } = this.lookUp(id);
       this.constants.push({ name: declaration.name, type: this.withSlots(type), slot, cell });
       this.cells.set(id, cell);
       cell += partsOf(type).length;
@@ -63,12 +63,12 @@ export class Tables implements Linker {
     this.functions = functions.map((checked) => this.describe(checked, usesOf(checked, byId)));
   }
 
-  private entryOf(id: Id): Entry {
-    return this.declared.get(id) as Entry;
+  private lookUp(id: Id): SlottedDeclaration {
+    return this.declared.get(id) as SlottedDeclaration;
   }
 
   private describe({ id, parameters, result }: IrFunction, uses: ReadonlySet<Id>): CompiledFunction {
-    const { declaration, slot } = this.entryOf(id);
+    const { declaration, slot } = this.lookUp(id);
     return {
       name: declaration.name,
       place: `${declaration.file.path}:${lineOf(declaration.node)}`,
@@ -76,7 +76,7 @@ export class Tables implements Linker {
       parameters: parameters.map((parameter) => ({ ...parameter, type: this.withSlots(parameter.type) })),
       result: this.withSlots(result),
       constants: [...this.cells.keys()].flatMap((constant, index) => (uses.has(constant) ? index : [])),
-      needs: [...uses].map((used) => this.entryOf(used).slot),
+      needs: [...uses].map((used) => this.lookUp(used).slot),
     };
   }
 
@@ -89,7 +89,7 @@ export class Tables implements Linker {
   }
 
   placeOf({ owner, offset }: Place): number {
-    const { file, statement } = this.entryOf(owner).declaration;
+    const { file, statement } = this.lookUp(owner).declaration;
     const text = `${file.path}:${lineOf(statement) + offset}`;
     return this.places.indexOf(text, () => text);
   }

@@ -44,15 +44,15 @@ function findCompilable(id: string, mod: CompiledMod | undefined, lines: readonl
     return { mod: id, ...candidate, ops: sum(inside.map(({ ops }) => ops)) };
   });
   const left = new Set<Compilable>(candidates);
-  const withCallees = (one: Compilable): Compilable[] =>
-    [...left].filter((other) => other === one || one.callees.includes(other.name));
-  const opsOf = (one: Compilable): number => sum(withCallees(one).map(({ ops }) => ops));
+  const withCallees = (caller: Compilable): Compilable[] =>
+    [...left].filter((other) => other === caller || caller.callees.includes(other.name));
+  const opsOf = (caller: Compilable): number => sum(withCallees(caller).map(({ ops }) => ops));
   const least = COSTLY_SHARE * sum(lines.map(({ ops }) => ops));
   const listed: Compilable[] = [];
-  for (const one of candidates.filter(({ ops }) => ops > 0).sort((a, b) => opsOf(b) - opsOf(a))) {
-    if (!left.has(one) || opsOf(one) < least) continue;
-    listed.push({ ...one, ops: opsOf(one) });
-    for (const part of withCallees(one)) left.delete(part);
+  for (const caller of candidates.filter(({ ops }) => ops > 0).sort((a, b) => opsOf(b) - opsOf(a))) {
+    if (!left.has(caller) || opsOf(caller) < least) continue;
+    listed.push({ ...caller, ops: opsOf(caller) });
+    for (const counted of withCallees(caller)) left.delete(counted);
   }
   return listed;
 }

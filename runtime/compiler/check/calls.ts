@@ -7,7 +7,7 @@ import { isArrayKind } from "./annotations.ts";
 import { BUILT_INS, callBuiltIn, wrongCount } from "./arithmetic.ts";
 import { arrayOf, callMethod, isTupleOfNumbers, materialize, newArray } from "./arrays.ts";
 import type { Checker, Frame, Signature } from "./context.ts";
-import { type Body, checkFrame } from "./frames.ts";
+import { type Callable, checkFrame } from "./frames.ts";
 import { type FunctionMeaning, isVecClass, type Meaning } from "./names.ts";
 import { bare, keyOf, Refusal } from "./syntax.ts";
 import { isSameType, localsFor, named, narrowed, newRecord, type Value } from "./values.ts";
@@ -32,21 +32,21 @@ function argumentsOf(checker: Checker, nodes: readonly Node[]): Value[] {
   return checker.inOrder(nodes, (node) => materialize(checker, node, checker.expression(node)));
 }
 
-function checkCount(checker: Checker, node: CallExpression, { params }: Body["node"], count: number): void {
+function checkCount(checker: Checker, node: CallExpression, { params }: Callable["node"], count: number): void {
   const least = params.findLastIndex(({ type }) => type !== "AssignmentPattern") + 1;
   if (count < least || count > params.length)
     checker.refuse(node, wrongCount(checker.quote(node.callee), count < least ? least : params.length, count));
 }
 
-function inline(checker: Checker, node: CallExpression, body: Body): Value {
+function inline(checker: Checker, node: CallExpression, callee: Callable): Value {
   for (let frame: Frame | undefined = checker.frame; frame; frame = frame.outer)
-    if (frame.node === body.node)
+    if (frame.node === callee.node)
       checker.refuse(
         node,
         `a function inside another cannot call itself. Move it to the top level, with "${DIRECTIVE}".`,
       );
-  checkCount(checker, node, body.node, node.arguments.length);
-  return checkFrame(checker, body, argumentsOf(checker, node.arguments));
+  checkCount(checker, node, callee.node, node.arguments.length);
+  return checkFrame(checker, callee, argumentsOf(checker, node.arguments));
 }
 
 /** A mistake in a call shows up inside the SDK's code, and is reported at the call. */

@@ -42,11 +42,11 @@ export const unsetProblem = (file: SourceFile, node: Node, name: string): Return
   problemAt(file, node, `${name} may be read before it has a value. Give it one where it is declared.`);
 
 /** A closure, with the scope that it was made in, or else a declared function, with its `this` if it is Vec's method. */
-export type Body =
+export type Callable =
   | { readonly kind: "closure"; readonly file: SourceFile; readonly node: FunctionNode; readonly scope: Scope }
   | (FunctionMeaning & { readonly self?: Value });
 
-function bindParameters(checker: Checker, { node, file }: Body, given: readonly Value[]): void {
+function bindParameters(checker: Checker, { node, file }: Callable, given: readonly Value[]): void {
   const { scope } = checker;
   const { vars } = outlineOf(node);
   // A function's own name, like a parameter further on, hides any constant of that name.
@@ -78,14 +78,14 @@ function checkBody(checker: Checker, node: FunctionNode): Value | undefined {
 }
 
 /** Returns the function's result. */
-export function checkFrame(checker: Checker, body: Body, given: readonly Value[]): Value {
-  const { file, node } = body;
+export function checkFrame(checker: Checker, callee: Callable, given: readonly Value[]): Value {
+  const { file, node } = callee;
   const outer = checker.frame;
-  const owner = body.kind === "closure" ? outer.owner : body;
+  const owner = callee.kind === "closure" ? outer.owner : callee;
   const ifUnset = problemAt(file, node, "this function may end without a result. End it with a return.");
   const result = newVariable("the result", ifUnset);
-  const scope = new Scope(body.kind === "closure" ? body.scope : undefined);
-  if ("self" in body) scope.bindings.set("this", { kind: "value", value: checker.held(body.self) });
+  const scope = new Scope(callee.kind === "closure" ? callee.scope : undefined);
+  if ("self" in callee) scope.bindings.set("this", { kind: "value", value: checker.held(callee.self) });
   const end = checker.open();
   const frame: Frame = {
     file,
@@ -101,7 +101,7 @@ export function checkFrame(checker: Checker, body: Body, given: readonly Value[]
   checker.frame = frame;
   try {
     const direct = checker.inScope(() => {
-      bindParameters(checker, body, given);
+      bindParameters(checker, callee, given);
       return checkBody(checker, node);
     }, scope);
     checker.close(end);

@@ -143,20 +143,19 @@ export interface Names {
   methodOfVec(name: string, isStatic: boolean): FunctionMeaning | undefined;
 }
 
-let sdkTop: TopLevel | undefined;
+/** The SDK's file is the same object for every mod, so its top level is read only once. */
+const topLevels = new WeakMap<SourceFile, TopLevel>();
 
 export class ModNames implements Names {
   /** The files that a name has led to, by path. */
   readonly files = new Map<string, SourceFile>();
-  private readonly tops = new Map<SourceFile, TopLevel>();
 
   /** @param findFile Returns "sdk" for the SDK, and undefined for a file that is not among the mod's own scripts. */
   constructor(private readonly findFile: (importer: SourceFile, specifier: string) => SourceFile | "sdk" | undefined) {}
 
   private topOf(file: SourceFile): TopLevel {
-    if (file.isSdk) sdkTop ??= readTopLevel(file);
-    const top = (file.isSdk ? sdkTop : this.tops.get(file)) ?? readTopLevel(file);
-    this.tops.set(file, top);
+    const top = topLevels.get(file) ?? readTopLevel(file);
+    topLevels.set(file, top);
     this.files.set(file.path, file);
     return top;
   }

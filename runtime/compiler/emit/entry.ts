@@ -99,7 +99,7 @@ class EntryEmitter extends Body {
   }
 
   private run({ result }: CompiledFunction, index: number): void {
-    const { parameters, results, links, statements } = this.plans[index] as Plan;
+    const { parameters, results, callGraph, statements } = this.plans[index] as Plan;
     const overrun = overrunAt((statements[0] as Statement).place);
     this.getGlobal(GLOBAL.ops).op(I64.extendS).i64(FUEL_SHIFT).op(I64.shl).tee(this.start).set(this.fuel);
     this.isSpent().when(() => this.stopCode(overrun, -1).setGlobal(GLOBAL.stop).branch(this.stopped));
@@ -114,7 +114,7 @@ class EntryEmitter extends Body {
     for (const { local } of parts.toReversed()) this.set(local);
     this.set(this.fuel).returnFuel().getGlobal(GLOBAL.stop).branchIf(this.stopped);
     const [{ local = 0 } = {}] = parts;
-    if (links.allocates || !isScalar(result)) {
+    if (callGraph.allocates || !isScalar(result)) {
       for (const part of parts)
         this.i32(0)
           .get(part.local)

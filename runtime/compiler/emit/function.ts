@@ -77,9 +77,9 @@ class FunctionEmitter {
 
   emitAll(): Body {
     const { code, plan } = this;
-    findScattered(plan.statements, plan.links.isCalled);
+    findScattered(plan.statements, plan.callGraph.isCalled);
     code.get(FUEL_PARAMETER).set(code.fuel);
-    if (plan.links.allocates) code.i32(0).memory(I32.load, SCRATCH.allocated).set(this.mark);
+    if (plan.callGraph.allocates) code.i32(0).memory(I32.load, SCRATCH.allocated).set(this.mark);
     code.open(OP.block, this.exit).open(OP.block, this.missing, MISSING_TYPE);
     let run: Statement[] = [];
     for (const statement of plan.statements) {
@@ -303,7 +303,7 @@ class FunctionEmitter {
   private call(callee: Id, statement: Statement): void {
     const { code } = this;
     const { operands, results, place } = statement;
-    const { frameBytes, allocates } = this.plan.links.callees[callee] as Callee;
+    const { frameBytes, allocates } = this.plan.callGraph.callees[callee] as Callee;
     this.payForSubnormals();
     this.checkFuel(place);
     code.get(ROOM_PARAMETER).i32(frameBytes).op(I32.ltS);
@@ -348,7 +348,7 @@ class FunctionEmitter {
 const emitted = new WeakMap<readonly Statement[], { readonly key: string; readonly body: Body }>();
 
 export function emitFunction(plan: Plan, isCounting: boolean): Body {
-  const key = JSON.stringify([plan.links, isCounting]);
+  const key = JSON.stringify([plan.callGraph, isCounting]);
   const last = emitted.get(plan.statements);
   const body = last?.key === key ? last.body : new FunctionEmitter(plan, isCounting).emitAll();
   emitted.set(plan.statements, { key, body });

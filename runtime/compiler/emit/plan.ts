@@ -29,7 +29,7 @@ export interface Callee {
 
 export interface Plan extends Analysis {
   /** What follows from the other functions. */
-  readonly links: {
+  readonly callGraph: {
     readonly isCalled: boolean;
     readonly allocates: boolean;
     readonly callees: Readonly<Record<Id, Callee>>;
@@ -79,7 +79,7 @@ export function planFunctions(functions: readonly IrFunction[]): Plan[] {
   ];
   return [...all].map(([id, analysis]) => ({
     ...analysis,
-    links: {
+    callGraph: {
       isCalled: called.has(id),
       allocates: allocating.has(id),
       callees: Object.fromEntries(analysis.calls.map(calleeOf)),
