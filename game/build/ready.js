@@ -2,7 +2,7 @@
 // fresh clone. It is JavaScript on Node's built-ins alone, since it runs before anything is installed.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -65,4 +65,6 @@ whenStale("dist/.built", SOURCES, () => {
   // The declarations come first, because the page's editor is built with them.
   runTool("typescript", "bin/tsc", ["-p", "game/build/tsconfig.types.json"]);
   runTool("vite", "bin/vite.js", ["build", "--logLevel", "warn"]);
+  // npm makes the command executable only when it links it, so a later build would break an earlier `npm link`.
+  chmodSync(join(root, "dist/node/cli.js"), 0o755);
 });

@@ -27,6 +27,11 @@ test.each(["20.18.3", "21.7.3", "22.11.0", "23.1.0"])(
   },
 );
 
+test.skipIf(process.platform === "win32")("a build leaves the command executable, as `npm link` needs it", () => {
+  const { bin, version } = readJson("package.json");
+  expect(spawnSync(join(ROOT, bin.rocketthink), ["--version"], { encoding: "utf8" }).stdout).toContain(version);
+});
+
 test.each(["20.19.0", "22.12.0", "24.0.0"])("every dependency supports Node %s, as `engines` says", (version) => {
   const packages = Object.entries(readJson("package-lock.json").packages);
   const unsupported = packages.filter(
