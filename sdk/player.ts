@@ -36,7 +36,7 @@ export interface Player extends Pick<Rocket, "scan" | "nearest">, Pick<World, "r
   readonly flareReadyIn: number;
 
   /**
-   * Runs, at up to 320 u/s.
+   * Runs, at up to 320 u/s. Under `standoff`, turning round takes about a second.
    * @param direction A length of 1 or more is full speed, a shorter one is slower, and zero stops.
    */
   move(direction: VecLike): void;

@@ -20,6 +20,7 @@ const RANGES: Record<keyof Rules, v.GenericSchema<number>> = {
   knockback: numberFrom(0, 100),
   blastRadius: about("The distance at which a blast's damage falls to 0.", numberFrom(1, 10_000)),
   rocketArmour: about("The least damage with which a blast destroys an enemy rocket.", numberFrom(0, 1000)),
+  runAccel: about("How fast a player gains and loses speed, in u/s². Default: 2,600.", numberFrom(1, 1e6)),
   dashCooldown: about("In seconds.", numberFrom(DT, MAX_DURATION)),
   gunCooldown: about("In seconds.", numberFrom(DT, MAX_DURATION)),
   gunSpread: about("The standard deviation of the gun's error across its line, in units.", numberFrom(0, 1000)),

@@ -9,7 +9,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * Derived from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or the
  * op costs do. When a replay fails to verify, the fingerprint tells a change of rules from a damaged file.
  */
-export const RULES_FINGERPRINT = "11b02419baf928df";
+export const RULES_FINGERPRINT = "804431a0e76ada81";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
@@ -41,6 +41,8 @@ export interface Rules extends Required<Limits>, BudgetRules {
   readonly blastRadius: number;
   /** The least damage with which a blast destroys an enemy rocket. */
   readonly rocketArmour: number;
+  /** Replaces `RUN_ACCEL`, and gives a runner momentum, which a wall takes away. */
+  readonly runAccel?: number;
   readonly dashCooldown: number;
   readonly gunCooldown: number;
   /** The standard deviation of the gun's error across its line of fire, in units, which is the same at every range. */
@@ -145,32 +147,33 @@ const ADVANCED: Rules = {
 const STANDOFF: Rules = {
   ...ADVANCED,
   keyedRandom: 1,
-  // A fast rocket with late steering and a small blast has to lead its target: one that chases passes behind.
+  // A player who can turn round within a rocket's response time makes every estimate of their velocity worthless, and
+  // then a guessed lead does as well as a filter.
+  runAccel: 600,
+  // A fast rocket with a small blast has to lead its target: one that chases passes behind.
   minSpeed: 1000,
   maxSpeed: 1200,
   maxAccel: 2400,
-  lag: 0.3,
-  blastRadius: 35,
+  blastRadius: 15,
   // A measured velocity is nearly all noise, so a lead has to come from filtering the positions.
   seekerRange: 3000,
   seekerPeriod: 0.04,
-  positionNoise: 24,
-  rangeNoise: 0.01,
+  rangeNoise: 0.005,
   velocityNoise: 1500,
   facingNoiseDeg: 10,
-  // The sensor is good enough to time a dodge by, and too poor to steer a rocket by.
+  // The sensor is good enough to predict a near rocket by, and too poor to steer a far one by.
   sensorRange: 3000,
-  sensorPeriod: 0.1,
+  sensorPeriod: 0.05,
   sensorDelay: 0.1,
-  sensorPositionNoise: 15,
-  sensorRangeNoise: 0.05,
+  sensorPositionNoise: 5,
+  sensorRangeNoise: 0.025,
   sensorVelocityNoise: 1500,
-  rocketArmour: 40,
+  rocketArmour: 20,
   gunSpread: 30,
-  gunCooldown: 2,
-  dashCooldown: 4,
-  flareCooldown: 2.5,
-  speedPrice: 0.25,
+  gunCooldown: 6,
+  dashCooldown: 5,
+  // Even the slowest rocket needs four hits for a frag, so a few lucky ones do not decide a duel.
+  speedPrice: 3.75,
   fusePrice: 0.5,
   salvoWarheadPrice: 1.5,
   bouncePrice: 3,

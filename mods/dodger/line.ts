@@ -9,7 +9,7 @@ export interface Line extends Mover {
 }
 
 /** A rocket turns, so the fit gives weight to only about this many measurements. */
-const MEMORY = 6;
+const MEMORY = 10;
 
 export function fit(line: Line | undefined, { id, seenAt: time, position }: Contact): Line {
   if (!line) return { id, time, count: 1, position, velocity: Vec.zero };

@@ -9,8 +9,8 @@ export const FIELDS = 9;
 /** A rocket under the `standoff` rules. */
 const SPEED = 1000;
 const MAX_ACCEL = 2400;
-const LAG = 0.3;
-const GAIN = 4;
+const LAG = 0.1;
+const GAIN = 6;
 
 function gauss(): number {
   "use fast";
@@ -37,8 +37,8 @@ export function scatter(count: number, seen: Vec, noise: number, player: Mover, 
     put(cloud, at + HEADING, position.directionTo(player.position).rotate(0.2 * gauss()));
     put(cloud, at + BELIEF, player.velocity);
     const isNew = at >= earlier.length || Math.random() < 0.2;
-    cloud[at + LEAD] = isNew ? 1.6 * Math.random() - 0.4 : earlier[at + LEAD] + 0.1 * gauss();
-    cloud[at + LEARNING] = isNew ? 0.1 + 0.25 * Math.random() : earlier[at + LEARNING];
+    cloud[at + LEAD] = isNew ? 1.3 * Math.random() - 0.2 : earlier[at + LEAD] + 0.05 * gauss();
+    cloud[at + LEARNING] = isNew ? 0.1 + 0.15 * Math.random() : earlier[at + LEARNING];
   }
   return cloud;
 }

@@ -5,9 +5,9 @@ import { type Path, STEP, setPath } from "./path.ts";
 
 const HORIZON = 26;
 const RUN_SPEED = 320;
-const RUN_ACCEL = 2600;
-/** A rocket that misses by this much does about half of its damage. */
-const NEAR_MISS = 50;
+const RUN_ACCEL = 600;
+/** A rocket that passes this far from the player's centre counts as half a hit. */
+const NEAR_MISS = 18;
 
 export interface Search extends Mover {
   readonly step: number;

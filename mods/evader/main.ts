@@ -23,7 +23,7 @@ export default defineGuidance({
     moments: { default: 6, min: 2, max: 8, step: 1, help: "How many moments it tries for each turn of a dodge" },
   },
   presets: { small: { particles: 20, samples: 1, moments: 3 } },
-  airframe: { fuse: 30, lifetime: 5, color: "#7ee787" },
+  airframe: { fuse: 15, lifetime: 5, color: "#7ee787" },
 
   tick({ rocket }) {
     rocket.steerTo(rocket.nearest()?.position ?? rocket.aim);
@@ -61,7 +61,7 @@ export default defineGuidance({
         player.fire();
       }
       if (state.goal && (enemy || state.threats.length > 0)) {
-        // The sensor has something new at every other step.
+        // The search is the dear part, so it runs at every other step.
         if (now % 2 === 1) return;
         const across = position.directionTo(state.goal).perp();
         const roomTo = (side: number) =>

@@ -7,7 +7,7 @@ export default defineGuidance({
     speed: { default: 1000, min: 300, max: 1500, step: 10, help: "Faster arrives sooner and turns wider" },
     fuse: { default: 0, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
   },
-  presets: { standoff: { speed: 1000, fuse: 35 } },
+  presets: { standoff: { speed: 1000, fuse: 15 } },
   airframe: ({ speed, fuse }) => ({ speed, fuse, color: "#8be28b" }),
 
   tick({ rocket, draw }) {

@@ -5,8 +5,8 @@ import { defineGuidance, type Vec, vec } from "rocketthink/sdk";
 const FLARE_RANGE = { kind: "rocket", range: 600 } as const;
 
 export default defineGuidance({
-  params: { patience: { default: 4, min: 0.2, max: 8, step: 0.1, help: "About how many seconds it runs one way" } },
-  airframe: { fuse: 30, lifetime: 5, color: "#e6e6e6" },
+  params: { patience: { default: 2.5, min: 0.2, max: 8, step: 0.1, help: "About how many seconds it runs one way" } },
+  airframe: { fuse: 15, lifetime: 5, color: "#e6e6e6" },
 
   tick({ rocket }) {
     rocket.steerTo(rocket.nearest()?.position ?? rocket.aim);
@@ -36,8 +36,9 @@ export default defineGuidance({
       player.aim(state.target);
       player.fire();
 
+      // Under `standoff` it takes a second to turn round, and until then a low speed does not mean a wall.
       const seconds = world.time - state.turnedAt;
-      const isBlocked = seconds > 0.35 && player.velocity.length() < 150;
+      const isBlocked = seconds > 1 && player.velocity.length() < 150;
       if (isBlocked || seconds >= state.runSeconds) {
         state.side = -state.side;
         state.turnedAt = world.time;

@@ -12,9 +12,10 @@ export default defineGuidance({
     speed: { default: 600, min: 300, max: 1500, step: 10, help: "Slower gives the filter more measurements" },
     agility: { default: 150, min: 10, max: 2000, step: 10, help: "How hard the filter expects the target to turn" },
     gain: { default: 3, min: 1, max: 8, step: 0.1, help: "The navigation constant, N" },
+    lead: { default: 1, min: 0, max: 1.5, step: 0.05, help: "How much of the target's velocity it expects to last" },
     fuse: { default: 0, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
   },
-  presets: { standoff: { speed: 1000, agility: 400, gain: 4, fuse: 25 } },
+  presets: { standoff: { speed: 1000, agility: 450, gain: 7, lead: 0.75, fuse: 10 } },
   airframe: ({ speed, fuse }) => ({ speed, fuse, lifetime: 5, color: "#d2a8ff" }),
   state: () => ({ estimate: null as Estimate | null }),
 
@@ -51,7 +52,7 @@ export default defineGuidance({
     const drift = lag > 0 ? lag * (seconds - lag * (1 - Math.exp(-seconds / lag))) : 0;
     const miss = position
       .sub(rocket.position)
-      .addScaled(velocity.sub(rocket.velocity), seconds)
+      .addScaled(velocity.scale(params.lead).sub(rocket.velocity), seconds)
       .addScaled(rocket.acceleration, -drift);
     const sideways = miss.dot(rocket.position.directionTo(position).perp());
     rocket.turn((params.gain * sideways) / Math.max(seconds * seconds, 1e-4));

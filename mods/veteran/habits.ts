@@ -1,9 +1,11 @@
 // How far to lead this enemy. With a rocket so many seconds away, one enemy runs on, another is about to turn back,
 // and most do the same each time. So each forecast is scored when its rocket arrives, and the scores set the lead.
-import type { Mover, Vec } from "rocketthink/sdk";
+import type { Vec } from "rocketthink/sdk";
 
-/** How the enemy was moving when a rocket was `seconds` away from them, and the time at which it is `due`. */
-export interface Forecast extends Mover {
+/** Where the enemy was when a rocket was `seconds` away, and the `way` that they would go before it was `due`. */
+export interface Forecast {
+  readonly position: Vec;
+  readonly way: Vec;
   readonly seconds: number;
   readonly due: number;
 }
@@ -20,9 +22,9 @@ const bandOf = (seconds: number): number => Math.min(Math.floor(seconds / BAND_S
 
 export const leadFor = (habits: Habits, seconds: number): number => (habits[bandOf(seconds)] ?? UNTAUGHT).lead;
 
-export function learn(habits: Habits, { position, velocity, seconds }: Forecast, actual: Vec): void {
+export function learn(habits: Habits, { position, way, seconds }: Forecast, actual: Vec): void {
   const band = bandOf(seconds);
-  const score = actual.sub(position).dot(velocity) / (velocity.dot(velocity) * seconds);
+  const score = actual.sub(position).dot(way) / way.dot(way);
   const scores = [score, ...(habits[band] ?? UNTAUGHT).scores].slice(0, MEMORY);
   // The mean of two habits would be a place where the enemy never is. The median is the commoner of the two.
   habits[band] = { scores, lead: scores.toSorted((a, b) => a - b)[scores.length >> 1] ?? 1 };

@@ -1,39 +1,59 @@
-// A Kalman filter on positions alone, since under `standoff` a measured velocity is nearly all noise.
-import { type Contact, Vec } from "rocketthink/sdk";
+// A Kalman filter on positions alone, since under `standoff` a measured velocity is nearly all noise. It estimates the
+// acceleration too, so it follows a player through a turn, where `tracker`'s filter is always behind.
+import { type Contact, type Mover, Vec } from "rocketthink/sdk";
 
-export interface Estimate {
-  readonly position: Vec;
-  readonly velocity: Vec;
-  /** The variances of the position and the velocity, and their covariance. They are the same along x and y. */
-  readonly pp: number;
-  readonly vv: number;
-  readonly pv: number;
-  /** The negative log-likelihood of the last measurement. */
-  readonly surprise: number;
+export interface Motion extends Mover {
+  readonly acceleration: Vec;
 }
+
+export interface Estimate extends Motion {
+  /** Of the position, the velocity and the acceleration, by their initials. It is the same along x and y. */
+  readonly covariance: Readonly<Record<"pp" | "pv" | "pa" | "vv" | "va" | "aa", number>>;
+}
+
+const RUN_SPEED = 320;
+const RUN_ACCEL = 600;
+/** How far the filter expects the acceleration to wander in a second. */
+const JERK = 1200;
 
 export function firstEstimate({ position, noise }: Contact): Estimate {
-  return { position, velocity: Vec.zero, pp: noise.position ** 2, vv: 250 ** 2, pv: 0, surprise: 0 };
+  const covariance = { pp: noise.position ** 2, pv: 0, pa: 0, vv: 250 ** 2, va: 0, aa: 300 ** 2 };
+  return { position, velocity: Vec.zero, acceleration: Vec.zero, covariance };
 }
 
-/**
- * Moves an estimate on by `dt` seconds, and then towards a measurement.
- * @param agility How hard the filter expects the target to turn.
- */
-export function correct(last: Estimate, dt: number, agility: number, { position, noise }: Contact): Estimate {
-  const wander = agility * agility * dt;
-  const pp = last.pp + dt * (2 * last.pv + dt * (last.vv + wander / 3));
-  const pv = last.pv + dt * (last.vv + wander / 2);
+/** Moves an estimate on by `dt` seconds, and then towards a measurement. */
+export function correct(last: Estimate, dt: number, { position, noise }: Contact): Estimate {
+  const was = last.covariance;
+  const half = (dt * dt) / 2;
+  const aa = was.aa + JERK * JERK * dt;
+  const va = was.va + dt * was.aa;
+  const vv = was.vv + dt * (was.va + va);
+  const pa = was.pa + dt * was.va + half * was.aa;
+  const pv = was.pv + dt * (was.vv + pa) + half * was.va;
+  const pp = was.pp + dt * (was.pv + pv) + half * (was.pa - pa);
+
   // Under `classic` the noise is 0. The 1 keeps the filter from dividing by it.
   const spread = pp + noise.position ** 2 + 1;
-  const expected = last.position.addScaled(last.velocity, dt);
+  const [p, v, a] = [pp / spread, pv / spread, pa / spread];
+  const expected = last.position.addScaled(last.velocity, dt).addScaled(last.acceleration, half);
   const error = position.sub(expected);
   return {
-    position: expected.addScaled(error, pp / spread),
-    velocity: last.velocity.addScaled(error, pv / spread),
-    pp: pp - (pp * pp) / spread,
-    vv: last.vv + wander - (pv * pv) / spread,
-    pv: pv - (pp * pv) / spread,
-    surprise: error.dot(error) / spread / 2 + Math.log(spread),
+    position: expected.addScaled(error, p),
+    velocity: last.velocity.addScaled(last.acceleration, dt).addScaled(error, v),
+    acceleration: last.acceleration.addScaled(error, a),
+    covariance: {
+      pp: pp - p * pp,
+      pv: pv - p * pv,
+      pa: pa - p * pa,
+      vv: vv - v * pv,
+      va: va - v * pa,
+      aa: aa - a * pa,
+    },
   };
+}
+
+/** How far a player will go in so many seconds, if they carry on as they are. */
+export function travel({ velocity, acceleration }: Motion, seconds: number): Vec {
+  const mean = velocity.addScaled(acceleration.clampLength(RUN_ACCEL), seconds / 2);
+  return mean.clampLength(RUN_SPEED).scale(seconds);
 }

@@ -1,14 +1,15 @@
-// The mod to beat under `standoff`. Its rocket flies as `tracker` does, at a better estimate: tracks.ts sees
-// through turns and flares, and pilot.ts learns how far this enemy should be led.
+// The mod to beat under `standoff`. Its rocket flies as `tracker` does, at a better estimate: kalman.ts follows
+// turns, tracks.ts sees through flares, and pilot.ts learns how far this enemy should be led.
 import { defineGuidance, timeToGo, Vec } from "rocketthink/sdk";
 import { leadFor } from "./habits.ts";
+import { travel } from "./kalman.ts";
 import { pilot, shared } from "./pilot.ts";
 import { observe, targetAt } from "./tracks.ts";
 
 export default defineGuidance({
   params: {
     gain: { default: 5, min: 1, max: 8, step: 0.1, help: "The navigation constant, N" },
-    fuse: { default: 20, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
+    fuse: { default: 10, min: 0, max: 120, step: 5, help: "How near a miss it explodes at" },
     learns: { default: true, help: "Whether the pilot learns the enemy's habits" },
   },
   presets: { stubborn: { learns: false } },
@@ -33,7 +34,7 @@ export default defineGuidance({
     state.goal = target.position;
     const seconds = timeToGo(rocket, target);
     if (seconds > 5) return rocket.steerTo(target.position);
-    const meeting = target.position.addScaled(target.velocity, seconds * leadFor(shared.habits, seconds));
+    const meeting = target.position.addScaled(travel(target, seconds), leadFor(shared.habits, seconds));
     draw.path([rocket.position, meeting, target.position]);
 
     // It steers out the zero-effort miss, counting the turn that lag has yet to let go of.

@@ -29,7 +29,7 @@ const CEILINGS = {
   ut2004: 330,
   "ut2004-seeker": 810,
   veteran: 3650,
-  wire: 220,
+  wire: 210,
 };
 
 test.each(Object.keys(shipped))("%s stays under its ceiling", (id) => {

@@ -4,7 +4,9 @@ import { MAPS, mapNamesFor } from "../../game/sim/map.ts";
 import { Match } from "../../game/sim/match.ts";
 import { pushOut } from "../../game/sim/players/movement.ts";
 import { PLAYER_RADIUS, RULESET_NAMES, RULESETS } from "../../game/sim/rules.ts";
+import { cli } from "../support/cli.ts";
 import { engine, shipped } from "../support/fly.ts";
+import { tempFolder } from "../support/folders.ts";
 
 /** Every place on a 50 u grid where a player fits. */
 function standingRoom(map) {
@@ -28,8 +30,8 @@ test.each(mapNamesFor("standoff"))("on %s a rocket flies for a second, and no pl
 
 const VENUES = RULESET_NAMES.flatMap((ruleset) => mapNamesFor(ruleset).map((map) => [ruleset, map]));
 
-/** Plays until the first `needed` seats have each hurt the other, and returns those of them that never did. */
-function skirmish(pilots, weapon, ruleset, map, needed = 2) {
+/** Plays until each seat has hurt the other, and returns those that never did. */
+function skirmish(pilots, weapon, ruleset, map) {
   const seats = pilots.map((mod, seat) => ({
     name: "ab"[seat],
     team: "ab"[seat],
@@ -37,7 +39,7 @@ function skirmish(pilots, weapon, ruleset, map, needed = 2) {
   }));
   const match = new Match(engine, { ...MAPS[map], seed: 1, rules: RULESETS[ruleset], seats, timeLimit: 90 });
   for (const id of new Set([...pilots, weapon])) match.apply({ type: "load", mod: shipped[id] });
-  const harmless = new Set([0, 1].slice(0, needed));
+  const harmless = new Set([0, 1]);
   while (!match.isOver && harmless.size > 0) {
     match.step();
     for (const { type, by, player } of match.events)
@@ -50,18 +52,26 @@ function skirmish(pilots, weapon, ruleset, map, needed = 2) {
 
 const hasFailed = ({ harmless, faults }) => harmless.length > 0 || faults.length > 0;
 
-test.each(["sparring", "dodger", "veteran"])("%s finds and hurts its twin on every map", { tags: "long" }, (id) => {
-  expect(VENUES.map((venue) => skirmish([id, id], id, ...venue)).filter(hasFailed)).toEqual([]);
-});
-
-// Under the standoff rules evader dodges nearly every shot, so two of them can play a whole match unhurt.
-test("evader finds and hurts sparring on every map", { tags: "long" }, () => {
-  expect(VENUES.map((venue) => skirmish(["evader", "sparring"], "evader", ...venue, 1)).filter(hasFailed)).toEqual([]);
-});
+test.each(["sparring", "dodger", "evader", "veteran"])(
+  "%s finds and hurts its twin on every map",
+  { tags: "long" },
+  (id) => {
+    expect(VENUES.map((venue) => skirmish([id, id], id, ...venue)).filter(hasFailed)).toEqual([]);
+  },
+);
 
 test("sparring hurts its twin with any shipped rocket", { tags: "long" }, () => {
   const skirmishes = Object.keys(shipped).map((weapon) =>
     skirmish(["sparring", "sparring"], weapon, "classic", "courtyard"),
   );
   expect(skirmishes.filter(hasFailed)).toEqual([]);
+});
+
+test("veteran does more damage to dodger when it learns", { tags: "long" }, async () => {
+  const flags = ["--scenario", "veteran/habit", "--trials", "20", "--json"];
+  const { results } = JSON.parse(
+    (await cli(tempFolder({}), "compare", "veteran", "veteran:stubborn", ...flags)).stdout,
+  );
+  const [learning, stubborn] = results.map(({ overall }) => overall.damageDealt);
+  expect(learning).toBeGreaterThan(1.05 * stubborn);
 });

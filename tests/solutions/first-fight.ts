@@ -1,7 +1,7 @@
 import { defineGuidance, Vec } from "rocketthink/sdk";
 
 export default defineGuidance({
-  airframe: { fuse: 30, lifetime: 5 },
+  airframe: { fuse: 15, lifetime: 5 },
   shared: () => ({ seenAt: -1, position: Vec.zero, velocity: Vec.zero }),
 
   tick({ rocket, shared }) {
@@ -11,16 +11,13 @@ export default defineGuidance({
   },
 
   pilot: {
-    state: () => ({ side: 1, turnedAt: 0, dodged: 0 }),
+    state: () => ({ side: 1, turnedAt: 0 }),
     thinkEvery: 0.05,
     think({ player, world, state, shared }) {
-      const threat = player.nearest({ kind: "rocket", range: 600 });
-      const isNew = threat !== undefined && threat.id > state.dodged;
-      if (world.time - state.turnedAt > 0.4 && (isNew || player.velocity.length() < 150))
+      if (world.time - state.turnedAt > 1 && player.velocity.length() < 150)
         Object.assign(state, { side: -state.side, turnedAt: world.time });
-      state.dodged = threat?.id ?? state.dodged;
       player.move({ x: 0, y: state.side });
-      if (threat) player.flare();
+      if (player.nearest({ kind: "rocket", range: 600 })) player.flare();
 
       const enemy = player.nearest();
       if (!enemy) return;

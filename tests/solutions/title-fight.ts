@@ -1,8 +1,8 @@
 import { type Contact, defineGuidance, Vec } from "rocketthink/sdk";
 
-const shared = () => ({ seenAt: -1, position: Vec.zero, velocity: Vec.zero });
+const shared = () => ({ seenAt: -1, position: Vec.zero, velocity: Vec.zero, acceleration: Vec.zero });
 
-/** An alpha-beta filter that the sensor and every seeker add to. It takes the contact that is nearest its prediction. */
+/** An alpha-beta-gamma filter that the sensor and every seeker add to. It takes the contact that is nearest its prediction. */
 function observe(track: ReturnType<typeof shared>, contacts: Contact[], alpha: number): void {
   const dt = (contacts[0]?.seenAt ?? -1) - track.seenAt;
   if (dt <= 0) return;
@@ -11,41 +11,47 @@ function observe(track: ReturnType<typeof shared>, contacts: Contact[], alpha: n
   const surprise = seen.position.sub(predicted);
   const beta = (alpha * alpha) / (2 - alpha);
   track.position = dt > 0.5 ? seen.position : predicted.addScaled(surprise, alpha);
-  track.velocity = dt > 0.5 ? Vec.zero : track.velocity.addScaled(surprise, beta / Math.max(dt, 0.04)).clampLength(320);
+  const velocity = track.velocity.addScaled(track.acceleration, dt).addScaled(surprise, beta / 0.04);
+  const acceleration = track.acceleration.addScaled(surprise, (beta * beta) / (2 * alpha) / 0.04 ** 2);
+  track.velocity = dt > 0.5 ? Vec.zero : velocity.clampLength(400);
+  track.acceleration = dt > 0.5 ? Vec.zero : acceleration.clampLength(700);
   track.seenAt = seen.seenAt;
 }
 
 export default defineGuidance({
-  airframe: { fuse: 25, lifetime: 5 },
+  airframe: { fuse: 10, lifetime: 5 },
   shared,
 
   thinkEvery: 0.04,
   think({ rocket, shared }) {
-    observe(shared, rocket.scan({ limit: 3 }), 0.25);
+    observe(shared, rocket.scan({ limit: 3 }), 0.35);
     const seconds = rocket.position.distanceTo(shared.position) / rocket.speed;
-    const sight = shared.position.addScaled(shared.velocity, seconds).sub(rocket.position);
-    rocket.turn((4 * rocket.speed * rocket.forward.angleTo(sight)) / Math.max(seconds, 0.25));
+    const mean = shared.velocity.addScaled(shared.acceleration, seconds / 2).clampLength(320);
+    const sight = shared.position.addScaled(mean, seconds).sub(rocket.position);
+    rocket.turn((5 * rocket.speed * rocket.forward.angleTo(sight)) / Math.max(seconds, 0.1));
   },
 
   pilot: {
     state: () => ({ side: 1, turnedAt: 0, dodged: 0, dodgeAt: 600 }),
     thinkEvery: 0.05,
     think({ player, world, state, shared }) {
-      // It turns at a random range, and sometimes dashes on instead, so that there is no habit to learn.
+      // It turns at a random range, and sometimes runs on instead, so that there is no habit to learn.
       const threat = player.nearest({ kind: "rocket", range: state.dodgeAt });
       const isNew = threat !== undefined && threat.id > state.dodged;
-      const isBlocked = world.time - state.turnedAt > 0.35 && player.velocity.length() < 150;
-      if (isBlocked || (isNew && Math.random() < 0.6))
+      const isBlocked = world.time - state.turnedAt > 1 && player.velocity.length() < 150;
+      if (isBlocked || (isNew && Math.random() < 0.8))
         Object.assign(state, { side: -state.side, turnedAt: world.time });
-      else if (isNew) player.dash();
-      if (isNew) Object.assign(state, { dodged: threat.id, dodgeAt: 500 + 400 * Math.random() });
+      if (player.nearest({ kind: "rocket", range: 380 })) player.dash();
+      if (isNew) Object.assign(state, { dodged: threat.id, dodgeAt: 450 + 250 * Math.random() });
       player.move({ x: 0, y: state.side });
       if (threat) player.flare();
 
       const contacts = player.scan({ limit: 3 });
-      observe(shared, contacts, 0.3);
-      player.aim(shared.position.addScaled(shared.velocity, 0.5));
-      if (contacts.length > 0) player.fire();
+      observe(shared, contacts, 0.25);
+      const near = player.isGunReady ? player.nearest({ kind: "rocket", range: 340 }) : undefined;
+      player.aim(near?.position ?? shared.position.addScaled(shared.velocity, 0.5));
+      if (near) player.gun();
+      else if (contacts.length > 0) player.fire();
     },
   },
 });

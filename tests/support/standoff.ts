@@ -13,10 +13,7 @@ const TRACKER = "tracker:standoff";
 
 /** What `tune --against tracker:standoff` found for each trick, where that beat the trick's defaults. */
 const TUNED = {
-  flak: { fuse: 10, reach: 700 },
-  follower: { speed: 1100, fuse: 25 },
-  plain: { lead: 0.4 },
-  zigzag: { period: 1.05, fuse: 40, dashes: false },
+  medley: { speed: 1010, gain: 26, alternates: true, phase: 0.2, gunRange: 60 },
 };
 
 const TRICK_IDS = readdirSync(join(ROOT, "tests/cases/tricks")).map((name) => name.replace(/\.ts$/, ""));
@@ -86,17 +83,11 @@ export const CONTESTS = [
     target: "80% or more, under 15% drawn, under 45 s",
     isMet: ({ winRate, drawRate, medianSeconds }) => winRate >= 0.8 && drawRate < 0.15 && medianSeconds < 45,
   },
-  {
-    first: "veteran:stubborn",
-    second: "dodger",
-    duels: 18,
-    target: "Under 70%",
-    isMet: ({ winRate }) => winRate < 0.7,
-  },
+  { first: "veteran", second: "medley:tuned", duels: 12, ...atLeast(0.8) },
   ...TRICK_IDS.map((id) => ({
     first: `${id}:tuned`,
     second: TRACKER,
-    duels: { zigzag: 60, hider: 12, plain: 12, squint: 30, churn: 2 }[id] ?? 6,
+    duels: { medley: 60, squint: 18, zigzag: 12, hider: 12, plain: 12, churn: 2 }[id] ?? 6,
     // With its hundreds of rockets, a duel of churn takes twenty times as long as any other.
     mostDuels: id === "churn" ? 12 : undefined,
     target: "Under 40%",

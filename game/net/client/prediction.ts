@@ -24,7 +24,7 @@ export function predict(match: Match, seat: Seat, inputs: readonly PlayerInput[]
   if (player.health <= 0) return ahead;
   for (const [index, input] of inputs.entries()) {
     ahead.input = input;
-    run(player, input.moveX, input.moveY);
+    run(player, input.moveX, input.moveY, match.limits);
     applyMovement(ahead, match.tick + index, match, []);
     showReadiness(ahead, match.tick + index);
     player.x += player.vx * DT;

@@ -127,7 +127,7 @@ export class Bot implements Controller {
       (isFighting && isDeciding && this.clearMine(seat, mines, world)) ||
       (isFighting && target && this.shoot(seat, target, world));
     seat.input = action ? { ...walk, ...action } : walk;
-    run(player, moveX, moveY);
+    run(player, moveX, moveY, world.limits);
   }
 
   /** A bot that lingers near a mine shoots it sooner or later: a hard one in about a second, an easy one in several. */

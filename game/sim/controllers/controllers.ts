@@ -9,7 +9,7 @@ export function createController({ control, velocity = { x: 0, y: 0 } }: SeatSet
   switch (control.type) {
     case "input":
     case "pilot":
-      return { update: ({ player, input }) => run(player, input.moveX, input.moveY) };
+      return { update: ({ player, input }, { limits }) => run(player, input.moveX, input.moveY, limits) };
     case "vacant":
       return { update: () => {} };
     case "bot":

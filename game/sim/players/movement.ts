@@ -1,6 +1,6 @@
 /** How players move. Velocity is settled before guidance runs, so a mod sees the move that is about to be made. */
 import { clamp, length, type Point, type Rect, type Terrain } from "#runtime";
-import { DT, RUN_ACCEL, RUN_SPEED, SHOVE_DECAY } from "../rules.ts";
+import { DT, RUN_ACCEL, RUN_SPEED, type Rules, SHOVE_DECAY } from "../rules.ts";
 import type { Player } from "../state.ts";
 
 /** Half a player's radius. Moves are split into steps no longer than this, so a player's centre cannot enter a wall. */
@@ -15,9 +15,9 @@ export function approach(vector: Point, x: number, y: number, step: number): voi
   vector.y = gap <= step ? y : vector.y + ((y - vector.y) / gap) * step;
 }
 
-export function run(player: Player, moveX: number, moveY: number): void {
+export function run(player: Player, moveX: number, moveY: number, { runAccel = RUN_ACCEL }: Rules): void {
   const scale = RUN_SPEED / Math.max(1, length(moveX, moveY));
-  approach(player.drive, moveX * scale, moveY * scale, RUN_ACCEL * DT);
+  approach(player.drive, moveX * scale, moveY * scale, runAccel * DT);
 }
 
 function pushOutOf(wall: Rect, centre: Point, radius: number): boolean {
@@ -63,8 +63,17 @@ export function pushOut(centre: Point, radius: number, terrain: Terrain): boolea
   return moved || centre.x !== x || centre.y !== y;
 }
 
+/** Takes from a drive the part that goes against an obstacle, which has pushed the player along (x, y). */
+function stopAgainst(drive: Point, x: number, y: number): void {
+  const along = drive.x * x + drive.y * y;
+  if (along >= 0) return;
+  const scale = along / (x * x + y * y);
+  drive.x -= x * scale;
+  drive.y -= y * scale;
+}
+
 /** Sets the velocity that takes the player, in one tick, to where walls and pits let them go. */
-export function planMove(player: Player, terrain: Terrain): void {
+export function planMove(player: Player, terrain: Terrain & { readonly limits: Rules }): void {
   const { drive, knockback } = player;
   player.vx = drive.x + knockback.x;
   player.vy = drive.y + knockback.y;
@@ -79,6 +88,9 @@ export function planMove(player: Player, terrain: Terrain): void {
     for (let pass = 0; pass < PUSH_OUT_PASSES && pushOut(end, player.radius, terrain); pass++) blocked = true;
   }
   if (!blocked) return;
-  player.vx = (end.x - player.x) / DT;
-  player.vy = (end.y - player.y) / DT;
+  const [vx, vy] = [(end.x - player.x) / DT, (end.y - player.y) / DT];
+  // A runner who is slow to turn would otherwise stand at a wall until their drive into it had died away.
+  if (terrain.limits.runAccel !== undefined) stopAgainst(drive, vx - player.vx, vy - player.vy);
+  player.vx = vx;
+  player.vy = vy;
 }

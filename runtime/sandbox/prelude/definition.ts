@@ -47,7 +47,8 @@ export function describeSection(section: Section): string {
 /** @param name What a message calls the member. */
 export function createMemory(section: Section, key: string, name: string): Record<string, unknown> {
   const create = section[key];
-  const memory: unknown = typeof create === "function" ? create() : {};
+  if (typeof create !== "function") return {};
+  const memory: unknown = create();
   if (typeof memory === "object" && memory !== null) return memory as Record<string, unknown>;
   throw new TypeError(`${name} should return an object, as in () => ({ target: null }), not ${format(memory)}.`);
 }

@@ -3,7 +3,7 @@ import { defineGuidance } from "rocketthink/sdk";
 
 export default defineGuidance({
   params: {
-    fuse: { default: 20, min: 0, max: 60, step: 5 },
+    fuse: { default: 15, min: 0, max: 60, step: 5 },
     salvo: { default: 1, min: 1, max: 4, step: 1 },
     reach: { default: 900, min: 0, max: 2000, step: 50 },
   },

@@ -6,7 +6,7 @@ export default defineGuidance({
     gunRange: { default: 300, min: 100, max: 500, step: 10 },
     pace: { default: 1, min: 0, max: 1, step: 0.05 },
   },
-  airframe: { fuse: 30, lifetime: 5 },
+  airframe: { fuse: 15, lifetime: 5 },
   tick({ rocket }) {
     rocket.steerTo(rocket.nearest()?.position ?? rocket.aim);
   },

@@ -9,7 +9,7 @@ export default defineGuidance({
     flareRange: { default: 600, min: 0, max: 1500, step: 50 },
     gunRange: { default: 300, min: 100, max: 500, step: 10 },
   },
-  airframe: { fuse: 30, lifetime: 5 },
+  airframe: { fuse: 15, lifetime: 5 },
   tick({ rocket }) {
     rocket.steerTo(rocket.nearest()?.position ?? rocket.aim);
   },

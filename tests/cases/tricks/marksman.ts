@@ -5,7 +5,7 @@ import { defineGuidance, intercept, type Vec, vec } from "rocketthink/sdk";
 export default defineGuidance({
   params: {
     speed: { default: 1000, min: 1000, max: 1200, step: 10 },
-    fuse: { default: 30, min: 0, max: 60, step: 5 },
+    fuse: { default: 15, min: 0, max: 60, step: 5 },
     smoothing: { default: 0.3, min: 0.05, max: 1, step: 0.01 },
     lead: { default: 1, min: 0, max: 1.5, step: 0.05 },
     gain: { default: 4, min: 1, max: 8, step: 0.1 },
@@ -42,7 +42,7 @@ export default defineGuidance({
       );
       player.aim(intercept((oldest ?? player).position, player.rocketSpeed, target)?.point ?? target.position);
       if (enemies.length > 0) player.fire();
-      if (world.time > state.turnedAt + 0.35 && player.velocity.length() < 150) {
+      if (world.time > state.turnedAt + 1 && player.velocity.length() < 150) {
         state.side = -state.side;
         state.turnedAt = world.time;
       }

@@ -3,7 +3,7 @@ import { defineGuidance } from "rocketthink/sdk";
 
 export default defineGuidance({
   params: {
-    fuse: { default: 30, min: 0, max: 60, step: 5 },
+    fuse: { default: 15, min: 0, max: 60, step: 5 },
     salvo: { default: 1, min: 1, max: 8, step: 1 },
     reach: { default: 300, min: 0, max: 900, step: 10 },
     lifetime: { default: 15, min: 3, max: 15, step: 1 },

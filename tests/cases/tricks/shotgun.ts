@@ -3,7 +3,7 @@ import { defineGuidance } from "rocketthink/sdk";
 
 export default defineGuidance({
   params: {
-    fuse: { default: 30, min: 0, max: 60, step: 5 },
+    fuse: { default: 15, min: 0, max: 60, step: 5 },
     count: { default: 2, min: 2, max: 8, step: 1 },
     range: { default: 800, min: 200, max: 2000, step: 10 },
     width: { default: 70, min: 0, max: 400, step: 10 },

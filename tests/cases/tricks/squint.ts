@@ -3,9 +3,9 @@ import { defineGuidance } from "rocketthink/sdk";
 
 export default defineGuidance({
   params: {
-    fuse: { default: 30, min: 0, max: 60, step: 5 },
-    offset: { default: 20, min: 0, max: 200, step: 5 },
-    perUnit: { default: 0.23, min: 0, max: 0.4, step: 0.01, help: "What each unit of distance adds to the offset" },
+    fuse: { default: 15, min: 0, max: 60, step: 5 },
+    offset: { default: 0, min: 0, max: 200, step: 5 },
+    perUnit: { default: 0.28, min: 0, max: 0.4, step: 0.01, help: "What each unit of distance adds to the offset" },
   },
   airframe: ({ fuse }) => ({ speed: 1000, fuse, lifetime: 5 }),
   tick({ rocket, params }) {

@@ -3,8 +3,8 @@ import { defineGuidance, vec } from "rocketthink/sdk";
 
 export default defineGuidance({
   params: {
-    period: { default: 0.75, min: 0.2, max: 4, step: 0.05 },
-    fuse: { default: 35, min: 0, max: 60, step: 5 },
+    period: { default: 1.1, min: 0.2, max: 4, step: 0.05 },
+    fuse: { default: 15, min: 0, max: 60, step: 5 },
     dashes: true,
   },
   airframe: ({ fuse }) => ({ fuse, lifetime: 5 }),

@@ -119,6 +119,34 @@ test("gunCooldown and dashCooldown set how often each can be used", () => {
   expect(["burst", "dashed"].map((name) => events.filter(({ type }) => type === name).length)).toEqual([10, 4]);
 });
 
+describe("runAccel", () => {
+  /** The speed along x after each leg of [direction, ticks]. */
+  function speedsAfter(rules, legs, walls = []) {
+    const { match, step, press } = start(rules, "", { walls });
+    return legs.map(([moveX, ticks]) => {
+      press(0, { moveX });
+      step(ticks);
+      return Math.round(match.seat(0).player.vx);
+    });
+  }
+  const thereAndBack = [
+    [1, 20],
+    [1, 80],
+    [-1, 10],
+  ];
+
+  test("sets how quickly a player gains and loses speed", () => {
+    expect(speedsAfter({ runAccel: 500 }, thereAndBack)).toEqual([100, 320, 270]);
+    expect(speedsAfter({}, thereAndBack)).toEqual([320, 320, 60]);
+  });
+
+  test("lets a player leave a wall at once, where without the rule their run has first to die away", () => {
+    const wall = [{ x: 100, y: -50, width: 50, height: 100 }];
+    expect(speedsAfter({ runAccel: 500 }, thereAndBack, wall)).toEqual([100, 0, -50]);
+    expect(speedsAfter({}, thereAndBack, wall)).toEqual([320, 0, 0]);
+  });
+});
+
 test("blastRadius is where a blast's damage falls to nothing", () => {
   const damage = (blastRadius) => {
     const enemy = { position: { x: 46, y: 0 } };
