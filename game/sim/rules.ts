@@ -9,7 +9,7 @@ export const DT = 1 / TICKS_PER_SECOND;
  * Derived from the hash and the op counts of the reference match in the tests, so it changes whenever the rules or the
  * op costs do. When a replay fails to verify, the fingerprint tells a change of rules from a damaged file.
  */
-export const RULES_FINGERPRINT = "804431a0e76ada81";
+export const RULES_FINGERPRINT = "0b1a1552d296ad6e";
 
 export const PLAYER_RADIUS = 16;
 export const SPAWN_HEALTH = 125;
@@ -158,6 +158,7 @@ const STANDOFF: Rules = {
   // A measured velocity is nearly all noise, so a lead has to come from filtering the positions.
   seekerRange: 3000,
   seekerPeriod: 0.04,
+  positionNoise: 6,
   rangeNoise: 0.005,
   velocityNoise: 1500,
   facingNoiseDeg: 10,
@@ -169,9 +170,11 @@ const STANDOFF: Rules = {
   sensorRangeNoise: 0.025,
   sensorVelocityNoise: 1500,
   rocketArmour: 20,
-  gunSpread: 30,
+  // A dash or the gun saves a player who predicts nothing, so each is rare.
+  gunSpread: 45,
   gunCooldown: 6,
-  dashCooldown: 5,
+  dashCooldown: 10,
+  flareCooldown: 3,
   // Even the slowest rocket needs four hits for a frag, so a few lucky ones do not decide a duel.
   speedPrice: 3.75,
   fusePrice: 0.5,

@@ -1,12 +1,15 @@
-// A pilot that predicts where each rocket will cross its path. A rocket that is aimed at the player passes behind them,
-// so from those it runs on. One that is aimed ahead calls for a turn, at the one moment that works: sooner, and the
-// rocket has time to follow; later, and the player has hardly slowed. Its rocket is the same as `sparring`'s.
+// A pilot that predicts where and when each rocket will cross its path. Rockets that chase pass behind a runner, so
+// from those it runs on. If this enemy's rockets cross ahead of it, it turns back from each, at the one moment that
+// works: sooner, and the rocket has time to follow; later, and the player has hardly slowed. It also flares, and dashes
+// from a rocket that will still hit. Its own rocket is the same as `sparring`'s.
 import { closestApproach, defineGuidance, Vec, vec } from "rocketthink/sdk";
 import { along, fit, type Line } from "./line.ts";
 
 const ROCKETS = { kind: "rocket", limit: 3 } as const;
-/** Rockets that are aimed this many units ahead of the player are taken to be leading them. */
-const LEADING = 40;
+/** A line through fewer measurements than this may point anywhere. */
+const SETTLED = 8;
+/** After so many seconds without a turn, a rocket that leads has had time to show it. */
+const STEADY_SECONDS = 1.3;
 /** It dashes from a rocket that will pass this near, this soon. */
 const DANGER = { distance: 60, seconds: 0.25 };
 
@@ -36,7 +39,7 @@ export default defineGuidance({
       const lineOf = (id: number) => state.lines.find((line) => line.id === id);
       state.lines = player.scan(ROCKETS).map((rocket) => fit(lineOf(rocket.id), rocket));
 
-      for (const line of state.lines.filter(({ count }) => count >= 3)) {
+      for (const line of state.lines.filter(({ count }) => count >= SETTLED)) {
         const rocket = along(line, world.time);
         const { time } = closestApproach(rocket, { position, velocity: Vec.zero });
         if (time <= 0) continue;
@@ -48,10 +51,11 @@ export default defineGuidance({
         if (time > params.warning || line.id <= state.dodged) continue;
         state.dodged = line.id;
         player.flare();
-        // A lead shows only against a steady run. While it keeps turning it slowly forgets, and so looks again.
-        const lead = crossing.sub(position).dot(velocity.unit());
-        state.lead += world.time - state.turnedAt > 1.3 ? 0.35 * (lead - state.lead) : -0.01 * state.lead;
-        if (state.lead > LEADING) turnRound();
+        // `state.lead` is a running average of how far ahead the crossings are. Turning hides the answer, so the average
+        // then sinks, until the pilot runs on and measures again.
+        const isSteady = world.time - state.turnedAt > STEADY_SECONDS && velocity.length() > 280;
+        state.lead += isSteady ? 0.35 * (crossing.sub(position).dot(velocity.unit()) - state.lead) : -1;
+        if (state.lead > 0) turnRound();
       }
       draw.plot("the enemy's lead", state.lead);
       if (world.time - state.turnedAt > 1 && velocity.length() < 150) turnRound();

@@ -42,7 +42,7 @@ export default defineGuidance({
     if (!state.estimate) return rocket.coast();
     const { velocity, time, positionVariance } = state.estimate;
     const position = state.estimate.position.addScaled(velocity, world.time - time);
-    draw.circle(position, 2 * Math.sqrt(positionVariance));
+    if (draw.enabled) draw.circle(position, 2 * Math.sqrt(positionVariance));
     const seconds = timeToGo(rocket, { position, velocity });
     if (seconds > 5) return rocket.steerTo(position);
 
@@ -56,6 +56,6 @@ export default defineGuidance({
       .addScaled(rocket.acceleration, -drift);
     const sideways = miss.dot(rocket.position.directionTo(position).perp());
     rocket.turn((params.gain * sideways) / Math.max(seconds * seconds, 1e-4));
-    draw.plot("zero-effort miss", sideways);
+    if (draw.enabled) draw.plot("zero-effort miss", sideways);
   },
 });

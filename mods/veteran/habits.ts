@@ -1,31 +1,22 @@
-// How far to lead this enemy. With a rocket so many seconds away, one enemy runs on, another is about to turn back,
-// and most do the same each time. So each forecast is scored when its rocket arrives, and the scores set the lead.
-import type { Vec } from "rocketthink/sdk";
+// How this enemy aims. One that chases hits a player who is turning round, and misses one on a steady run. One that
+// leads does the opposite, and one that guesses is somewhere between. The pilot keeps count, and moves to suit.
 
-/** Where the enemy was when a rocket was `seconds` away, and the `way` that they would go before it was `due`. */
-export interface Forecast {
-  readonly position: Vec;
-  readonly way: Vec;
-  readonly seconds: number;
-  readonly due: number;
+export type Gait = "running" | "turning";
+/** For each gait, how many rockets have arrived during it, and how many of those hit. */
+export type Habits = Record<Gait, { rockets: number; hits: number }>;
+
+/** The weight that a gait's past keeps at each new rocket, since the enemy may learn too. */
+const MEMORY = 0.95;
+
+/** It starts as if it had seen three rockets in each gait, so that one surprise does not change its mind. */
+export const untaught = (): Habits => ({ running: { rockets: 3, hits: 1 }, turning: { rockets: 3, hits: 1.2 } });
+
+export function learn(habits: Habits, gait: Gait, wasHit: boolean): void {
+  const { rockets, hits } = habits[gait];
+  habits[gait] = { rockets: MEMORY * rockets + 1, hits: MEMORY * hits + Number(wasHit) };
 }
 
-/** For each band of time to go, the latest scores and their median. 1 is running on, and −1 is running back. */
-export type Habits = { readonly scores: readonly number[]; readonly lead: number }[];
+export const hitRate = (habits: Habits, gait: Gait): number => habits[gait].hits / habits[gait].rockets;
 
-const BAND_SECONDS = 0.2;
-const MEMORY = 21;
-/** It starts by believing that the enemy runs on, and one surprise does not change its mind. */
-const UNTAUGHT = { scores: [1, 1, 1], lead: 1 };
-
-const bandOf = (seconds: number): number => Math.min(Math.floor(seconds / BAND_SECONDS), 7);
-
-export const leadFor = (habits: Habits, seconds: number): number => (habits[bandOf(seconds)] ?? UNTAUGHT).lead;
-
-export function learn(habits: Habits, { position, way, seconds }: Forecast, actual: Vec): void {
-  const band = bandOf(seconds);
-  const score = actual.sub(position).dot(way) / way.dot(way);
-  const scores = [score, ...(habits[band] ?? UNTAUGHT).scores].slice(0, MEMORY);
-  // The mean of two habits would be a place where the enemy never is. The median is the commoner of the two.
-  habits[band] = { scores, lead: scores.toSorted((a, b) => a - b)[scores.length >> 1] ?? 1 };
-}
+export const saferGait = (habits: Habits): Gait =>
+  hitRate(habits, "running") < hitRate(habits, "turning") ? "running" : "turning";

@@ -7,14 +7,14 @@ export interface Motion extends Mover {
 }
 
 export interface Estimate extends Motion {
-  /** Of the position, the velocity and the acceleration, by their initials. It is the same along x and y. */
+  /** `pp` is the position's variance, `pv` its covariance with the velocity, and so on. They serve both x and y. */
   readonly covariance: Readonly<Record<"pp" | "pv" | "pa" | "vv" | "va" | "aa", number>>;
 }
 
 const RUN_SPEED = 320;
 const RUN_ACCEL = 600;
 /** How far the filter expects the acceleration to wander in a second. */
-const JERK = 1200;
+const JERK = 1800;
 
 export function firstEstimate({ position, noise }: Contact): Estimate {
   const covariance = { pp: noise.position ** 2, pv: 0, pa: 0, vv: 250 ** 2, va: 0, aa: 300 ** 2 };
@@ -25,6 +25,7 @@ export function firstEstimate({ position, noise }: Contact): Estimate {
 export function correct(last: Estimate, dt: number, { position, noise }: Contact): Estimate {
   const was = last.covariance;
   const half = (dt * dt) / 2;
+  // This is the textbook's F P Fᵀ + Q, with each line using the ones above it to save work.
   const aa = was.aa + JERK * JERK * dt;
   const va = was.va + dt * was.aa;
   const vv = was.vv + dt * (was.va + va);

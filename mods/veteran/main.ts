@@ -1,7 +1,6 @@
 // The mod to beat under `standoff`. Its rocket flies as `tracker` does, at a better estimate: kalman.ts follows
-// turns, tracks.ts sees through flares, and pilot.ts learns how far this enemy should be led.
+// turns, tracks.ts sees through flares, and pilot.ts learns how this enemy aims.
 import { defineGuidance, timeToGo, Vec } from "rocketthink/sdk";
-import { leadFor } from "./habits.ts";
 import { travel } from "./kalman.ts";
 import { pilot, shared } from "./pilot.ts";
 import { observe, targetAt } from "./tracks.ts";
@@ -22,8 +21,10 @@ export default defineGuidance({
     state.goal = rocket.aim;
   },
 
-  thinkEvery: 0.04,
+  thinkEvery: 0.02,
   think({ rocket, world, state, shared, params, draw }) {
+    // It looks often, so as to have each sample fresh, but has nothing to do until the next can have come.
+    if (world.time - state.seenAt < 0.035) return;
     // The seeker repeats itself between samples, and a measurement must be counted only once.
     const contacts = rocket.scan({ limit: 4 }).filter(({ seenAt }) => seenAt > state.seenAt);
     state.seenAt = contacts[0]?.seenAt ?? state.seenAt;
@@ -34,10 +35,11 @@ export default defineGuidance({
     state.goal = target.position;
     const seconds = timeToGo(rocket, target);
     if (seconds > 5) return rocket.steerTo(target.position);
-    const meeting = target.position.addScaled(travel(target, seconds), leadFor(shared.habits, seconds));
-    draw.path([rocket.position, meeting, target.position]);
+    const meeting = target.position.add(travel(target, seconds));
+    if (draw.enabled) draw.path([rocket.position, meeting, target.position]);
 
-    // It steers out the zero-effort miss, counting the turn that lag has yet to let go of.
+    // It turns in proportion to how far it would miss by if it asked for nothing more. With lag, the turn that it is in
+    // would die away slowly, and `drift` counts that.
     const { lag } = rocket.limits;
     const drift = lag > 0 ? lag * (seconds - lag * (1 - Math.exp(-seconds / lag))) : 0;
     const arrival = rocket.position.addScaled(rocket.velocity, seconds).addScaled(rocket.acceleration, drift);

@@ -42,7 +42,7 @@ test("a standoff match with pilots has its pinned hash", () => {
   const { hash, seen, mods } = standoff;
   expect(seen).toEqual(expect.arrayContaining(["burst", "dashed", "flared", "shot-down", "killed"]));
   expect(mods.flatMap(({ faults }) => faults)).toEqual([]);
-  expect(hash).toMatchInlineSnapshot(`"df5d2deb595a72ea"`);
+  expect(hash).toMatchInlineSnapshot(`"a48beb9a0aef5790"`);
 });
 
 test("a standoff match is the same when it is restored from snapshots", { tags: "long" }, async () => {

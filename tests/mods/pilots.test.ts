@@ -67,11 +67,11 @@ test("sparring hurts its twin with any shipped rocket", { tags: "long" }, () => 
   expect(skirmishes.filter(hasFailed)).toEqual([]);
 });
 
-test("veteran does more damage to dodger when it learns", { tags: "long" }, async () => {
+test("veteran takes less damage from a chasing rocket when it learns", { tags: "long" }, async () => {
   const flags = ["--scenario", "veteran/habit", "--trials", "20", "--json"];
   const { results } = JSON.parse(
     (await cli(tempFolder({}), "compare", "veteran", "veteran:stubborn", ...flags)).stdout,
   );
-  const [learning, stubborn] = results.map(({ overall }) => overall.damageDealt);
-  expect(learning).toBeGreaterThan(1.05 * stubborn);
+  const [learning, stubborn] = results.map(({ overall }) => overall.damageTaken);
+  expect(learning).toBeLessThan(0.8 * stubborn);
 });

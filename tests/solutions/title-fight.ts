@@ -22,9 +22,9 @@ export default defineGuidance({
   airframe: { fuse: 10, lifetime: 5 },
   shared,
 
-  thinkEvery: 0.04,
+  thinkEvery: 0.02,
   think({ rocket, shared }) {
-    observe(shared, rocket.scan({ limit: 3 }), 0.35);
+    observe(shared, rocket.scan({ limit: 3 }), 0.46);
     const seconds = rocket.position.distanceTo(shared.position) / rocket.speed;
     const mean = shared.velocity.addScaled(shared.acceleration, seconds / 2).clampLength(320);
     const sight = shared.position.addScaled(mean, seconds).sub(rocket.position);
@@ -39,10 +39,10 @@ export default defineGuidance({
       const threat = player.nearest({ kind: "rocket", range: state.dodgeAt });
       const isNew = threat !== undefined && threat.id > state.dodged;
       const isBlocked = world.time - state.turnedAt > 1 && player.velocity.length() < 150;
-      if (isBlocked || (isNew && Math.random() < 0.8))
+      if (isBlocked || (isNew && Math.random() < 0.65))
         Object.assign(state, { side: -state.side, turnedAt: world.time });
       if (player.nearest({ kind: "rocket", range: 380 })) player.dash();
-      if (isNew) Object.assign(state, { dodged: threat.id, dodgeAt: 450 + 250 * Math.random() });
+      if (isNew) Object.assign(state, { dodged: threat.id, dodgeAt: 400 + 250 * Math.random() });
       player.move({ x: 0, y: state.side });
       if (threat) player.flare();
 

@@ -13,7 +13,8 @@ const TRACKER = "tracker:standoff";
 
 /** What `tune --against tracker:standoff` found for each trick, where that beat the trick's defaults. */
 const TUNED = {
-  medley: { speed: 1010, gain: 26, alternates: true, phase: 0.2, gunRange: 60 },
+  squint: { fuse: 10 },
+  zigzag: { period: 1.3 },
 };
 
 const TRICK_IDS = readdirSync(join(ROOT, "tests/cases/tricks")).map((name) => name.replace(/\.ts$/, ""));

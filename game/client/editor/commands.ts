@@ -36,7 +36,9 @@ export async function save(workspace: Workspace, mod: OpenMod): Promise<boolean>
 export function askNewMod(workspace: Workspace, from?: OpenMod): Promise<boolean> {
   return ask({
     title: from ? `Copy ${from.id}` : "New mod",
-    advice: from ? "The copy is yours to change." : "It starts as a short, commented mod that chases its target.",
+    advice: from
+      ? "The copy is yours to change."
+      : "It starts as a short, commented mod whose rocket chases its target.",
     field: { label: "Id", value: unusedId(from ? `my-${from.id.replace(/^my-/, "")}` : "my-rocket") },
     option: from ? undefined : "With a pilot, which drives the player too",
     confirm: from ? "Copy" : "Create",

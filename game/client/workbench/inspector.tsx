@@ -22,7 +22,9 @@ function Memory({ recorded: { memory } }: { recorded: Flight }): VNode {
             <th>
               {owner}.{name}
             </th>
-            <td>{value}</td>
+            <td>
+              <div>{value}</div>
+            </td>
           </tr>
         )),
       )}
