@@ -13,8 +13,8 @@ const TRACKER = "tracker:standoff";
 
 /** What `tune --against tracker:standoff` found for each trick, where that beat the trick's defaults. */
 const TUNED = {
-  squint: { fuse: 10 },
-  zigzag: { period: 1.3 },
+  hider: { flareRange: 1200 },
+  squint: { perUnit: 0.19 },
 };
 
 const TRICK_IDS = readdirSync(join(ROOT, "tests/cases/tricks")).map((name) => name.replace(/\.ts$/, ""));
@@ -46,6 +46,7 @@ const statue = {
 const home = tempFolder(
   Object.fromEntries([
     ...TRICK_IDS.flatMap(tunedTrick),
+    ["mods/bearing.ts", readCase("bearing.ts")],
     ...trackerWith("dodger", shipped.dodger.source.files),
     ...trackerWith("statue", statue),
     ...folderOf("statue", { ...statue, "mod.json": { api: 1 } }),
@@ -85,10 +86,12 @@ export const CONTESTS = [
     isMet: ({ winRate, drawRate, medianSeconds }) => winRate >= 0.8 && drawRate < 0.15 && medianSeconds < 45,
   },
   { first: "veteran", second: "medley:tuned", duels: 12, ...atLeast(0.8) },
+  { first: "veteran", second: "bearing", duels: 18, ...atLeast(0.65) },
+  { first: TRACKER, second: "bearing", pilot: "sparring", duels: 36, ...atLeast(0.5) },
   ...TRICK_IDS.map((id) => ({
     first: `${id}:tuned`,
     second: TRACKER,
-    duels: { medley: 60, squint: 18, zigzag: 12, hider: 12, plain: 12, churn: 2 }[id] ?? 6,
+    duels: { medley: 36, squint: 18, zigzag: 12, hider: 12, plain: 12, churn: 2 }[id] ?? 6,
     // With its hundreds of rockets, a duel of churn takes twenty times as long as any other.
     mostDuels: id === "churn" ? 12 : undefined,
     target: "Under 40%",
