@@ -85,7 +85,7 @@ export const CONTESTS = [
     target: "80% or more, under 15% drawn, under 45 s",
     isMet: ({ winRate, drawRate, medianSeconds }) => winRate >= 0.8 && drawRate < 0.15 && medianSeconds < 45,
   },
-  { first: "veteran", second: "medley:tuned", duels: 12, ...atLeast(0.8) },
+  { first: "veteran", second: "medley:tuned", duels: 150, ...atLeast(0.8) },
   { first: "veteran", second: "bearing", duels: 18, ...atLeast(0.65) },
   { first: TRACKER, second: "bearing", pilot: "sparring", duels: 36, ...atLeast(0.5) },
   ...TRICK_IDS.map((id) => ({
