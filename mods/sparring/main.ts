@@ -5,7 +5,7 @@ import { defineGuidance, type Vec, vec } from "rocketthink/sdk";
 const FLARE_RANGE = { kind: "rocket", range: 600 } as const;
 
 export default defineGuidance({
-  // Longer runs would take it from wall to wall, and then where it is would tell which way it will go.
+  // Longer runs would go from wall to wall, and the player's position would then give away their next direction.
   params: { patience: { default: 1.4, min: 0.2, max: 8, step: 0.1, help: "About how many seconds it runs one way" } },
   airframe: { fuse: 15, lifetime: 5, color: "#e6e6e6" },
 

@@ -1,5 +1,5 @@
-// How this enemy aims. One that chases hits a player who is turning round, and misses one on a steady run. One that
-// leads does the opposite, and one that guesses is somewhere between. The pilot keeps count, and moves to suit.
+// How this enemy aims. A chasing rocket hits a player who is turning round, and misses a player on a steady run. A
+// leading rocket does the opposite. The pilot counts the hits in each gait, and moves to suit.
 
 export type Gait = "running" | "turning";
 /** For each gait, how many rockets have arrived during it, and how many of those hit. */

@@ -23,7 +23,7 @@ export default defineGuidance({
 
   thinkEvery: 0.02,
   think({ rocket, world, state, shared, params, draw }) {
-    // It looks often, so as to have each sample fresh, but has nothing to do until the next can have come.
+    // The rocket thinks twice in each seeker period, to get each sample early, and returns until a new sample is due.
     if (world.time - state.seenAt < 0.035) return;
     // The seeker repeats itself between samples, and a measurement must be counted only once.
     const contacts = rocket.scan({ limit: 4 }).filter(({ seenAt }) => seenAt > state.seenAt);
